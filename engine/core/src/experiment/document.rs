@@ -1,0 +1,120 @@
+//! From text to an experiment, with errors that point back into the text.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::resolve::{self, key_path};
+use crate::number::grouped;
+use crate::{Error, Experiment, Plan, Result, limits};
+
+/// A `KEY=VALUE` from the command line.
+#[derive(Clone, Debug)]
+pub struct Override {
+    text: String,
+    pub(super) key: String,
+    pub(super) value: Value,
+}
+
+impl FromStr for Override {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((key, value)) = text.split_once('=') else {
+            return Err(Error::new(format!("`--set {text}` has no value"))
+                .with_help("write KEY=VALUE, such as `learner.gamma=0.9`"));
+        };
+        let value = value.trim();
+        Ok(Self {
+            text: text.into(),
+            key: key.into(),
+            value: value.parse().unwrap_or_else(|_| value.into()),
+        })
+    }
+}
+
+impl Override {
+    /// The bytes of this override that `error` is about, if it is about this one.
+    fn locate(&self, error: &Error) -> Option<Range<usize>> {
+        let path = key_path(&self.key);
+        if error.key.is_empty() || !path.iter().zip(&error.key).all(|(a, b)| a == b) {
+            return None;
+        }
+        Some(match error.blames_key && error.key.len() <= path.len() {
+            true => 0..self.key.len(),
+            false => {
+                narrow(&self.text, self.key.len() + 1..self.text.len(), self.value.as_str(), error)
+            }
+        })
+    }
+}
+
+impl Experiment {
+    /// Reads an experiment file. Errors call it `name`.
+    pub fn parse(name: &str, text: &str, overrides: &[Override]) -> Result<Self> {
+        if text.len() > limits::FILE_BYTES {
+            let limit = grouped(limits::FILE_BYTES as u64);
+            return Err(Error::new(format!("`{name}` is over the limit of 1 MB ({limit} bytes)")));
+        }
+        let table = text.parse().map_err(|error: toml::de::Error| {
+            Error::new(format!("`{name}` is not valid TOML")).with_help(error.message()).placed(
+                name,
+                text,
+                error.span().unwrap_or_default(),
+            )
+        })?;
+        let checked = resolve::resolve(table, overrides).and_then(Plan::new);
+        checked.map(|plan| plan.experiment).map_err(|error| {
+            let set = overrides.iter().rev().find_map(|set| Some((set, set.locate(&error)?)));
+            match (set, locate(text, &error)) {
+                (Some((set, span)), _) => error.placed("--set", &set.text, span),
+                (None, Some(span)) => error.placed(name, text, span),
+                (None, None) => error.followed_by(&format!("(in `{name}`)")),
+            }
+        })
+    }
+
+    /// An environment's preset.
+    pub fn preset(id: &str, overrides: &[Override]) -> Result<Self> {
+        Self::parse(id, &Table::from_iter([("env".into(), id.into())]).to_string(), overrides)
+    }
+}
+
+/// The bytes of `text` that `error` is about: its setting, or else the nearest table around it.
+fn locate(text: &str, error: &Error) -> Option<Range<usize>> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let (mut value, mut span) = (&root, None);
+    for (depth, part) in error.key.iter().enumerate() {
+        let found = match value {
+            DeValue::Table(table) => (table.iter())
+                .find(|(key, _)| key.get_ref() == part)
+                .map(|(key, child)| (key.span(), child)),
+            DeValue::Array(items) => (part.parse().ok())
+                .and_then(|index: usize| items.get(index))
+                .map(|item| (item.span(), item)),
+            _ => None,
+        };
+        let Some((key_span, child)) = found else { break };
+        value = child.get_ref();
+        let blames_key = error.blames_key && depth + 1 == error.key.len();
+        span = Some(match blames_key || value.is_table() {
+            true => key_span,
+            false => narrow(text, child.span(), value.as_str(), error),
+        });
+    }
+    span
+}
+
+/// Narrows the span of a quoted expression to the error within it, unless escapes are in the way.
+fn narrow(text: &str, span: Range<usize>, expression: Option<&str>, error: &Error) -> Range<usize> {
+    let start = expression.and_then(|expression| text.get(span.clone())?.find(expression));
+    match (start, &error.within) {
+        (Some(start), Some(within)) => {
+            let narrowed = span.start + start + within.start..span.start + start + within.end;
+            text.get(narrowed.clone()).map_or(span, |_| narrowed)
+        }
+        _ => span,
+    }
+}

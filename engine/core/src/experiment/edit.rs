@@ -1,0 +1,135 @@
+//! Changing an experiment, and working out what a change does to training that is under way.
+
+use toml::{Table, Value};
+
+use super::resolve::{self, change_setting, key_path, removes};
+use super::{Edit, Effect, SECTIONS, Term};
+use crate::{Environment, Error, Experiment, Plan, Result};
+
+impl Experiment {
+    /// A checked copy with the value at a dotted key changed.
+    pub fn with(&self, key: &str, value: impl Into<Value>) -> Result<Self> {
+        let environment = Environment::find(&self.env.id)?;
+        let changed =
+            self.changed(&Table::from_iter([(key.into(), value.into())]), &environment)?;
+        Ok(Plan::new(changed)?.experiment)
+    }
+
+    /// The settings that hold once every edit is made, with no edits left.
+    pub fn folded(&self) -> Result<Self> {
+        let mut plan = Plan::new(Self { edit: Vec::new(), ..self.clone() })?;
+        for edit in &self.edit {
+            plan = plan.after(edit)?;
+        }
+        Ok(plan.experiment)
+    }
+
+    /// Checks each value by itself. `Plan` checks how they go together.
+    pub(crate) fn changed(&self, set: &Table, environment: &Environment) -> Result<Self> {
+        let mut table = self.to_table();
+        // Removals go first, since a TOML table promises no order.
+        let (removals, values): (Vec<_>, Vec<_>) =
+            set.iter().partition(|(key, value)| removes(key, value));
+        for (key, value) in removals.into_iter().chain(values) {
+            change_setting(&mut table, key, value.clone());
+        }
+        resolve::read(table, environment)
+    }
+
+    /// The dotted keys and values that turn these settings into those of `other`.
+    fn difference(&self, other: &Self) -> Table {
+        let outline = |experiment: &Self| -> Vec<(String, &str)> {
+            let terms = experiment.reward.iter();
+            terms.map(|(name, term)| (name.clone(), term.source().0)).collect()
+        };
+        let mut before = flatten(&self.to_table());
+        let mut set = Table::new();
+        if !outline(other).starts_with(&outline(self)) {
+            set.insert("reward".into(), false.into());
+            before.retain(|key, _| !key.starts_with("reward."));
+        }
+        let after = flatten(&other.to_table()).into_iter();
+        set.extend(after.filter(|(key, value)| key != "edit" && before.get(key) != Some(value)));
+        set
+    }
+}
+
+impl Plan {
+    /// What changing to the settings of `other` does, and the `set` of the edit that records it.
+    pub fn change_to(&self, other: &Self) -> (Effect, Table) {
+        let mut set = self.experiment.difference(&other.experiment);
+        set.retain(|key, _| effect_of(key) != Effect::Nothing);
+        let effect = match self.observations() == other.observations() {
+            true => set.keys().map(|key| effect_of(key)).max(),
+            false => Some(Effect::Restart),
+        };
+        (effect.unwrap_or(Effect::Nothing), set)
+    }
+
+    /// The plan once `edit` is made, with no edits left in it.
+    pub fn after(&self, edit: &Edit) -> Result<Self> {
+        let settled = Experiment { edit: Vec::new(), ..self.experiment.clone() };
+        let mut changed = settled.changed(&edit.set, &self.environment)?;
+        changed.edit.clear();
+        let fixed = |key: &&String| matches!(effect_of(key), Effect::Nothing | Effect::Restart);
+        if let Some(key) = edit.set.keys().find(fixed) {
+            return Err(Error::new(format!("`{key}` cannot change mid-run"))
+                .with_help("set it outside `[[edit]]`")
+                .at(key_path(key))
+                .blaming_key());
+        }
+        let plan = Self::with_environment(changed, self.environment.clone())?;
+        if plan.observations() != self.observations() {
+            return Err(Error::new("an edit cannot change the number of observations")
+                .with_help("terms with `observe = true` must keep as many memory values"));
+        }
+        Ok(plan)
+    }
+
+    /// Puts the edits in order of update, and checks that each can be made.
+    pub(crate) fn check_edits(&mut self) -> Result<()> {
+        let mut edits: Vec<_> = self.experiment.edit.drain(..).enumerate().collect();
+        edits.sort_by_key(|(_, edit)| edit.update);
+        let mut plan = self.clone();
+        for (index, edit) in edits {
+            plan = plan.after(&edit).map_err(|error| {
+                let blamed = error.key.join(".");
+                let key = edit.set.keys().find(|key| key_path(key).join(".").starts_with(&blamed));
+                let index = index.to_string();
+                error.at(["edit", &index, "set"].into_iter().chain(key.map(String::as_str)))
+            })?;
+            self.experiment.edit.push(edit);
+        }
+        Ok(())
+    }
+}
+
+fn effect_of(key: &str) -> Effect {
+    let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
+    let (fields, name) = match key_path(key)[..] {
+        ["env", "params", _] => return Effect::Live,
+        ["reward"] | ["reward", _] => return Effect::Compile,
+        ["reward", _, name] => (Some(Term::FIELDS), name),
+        [name] => (section(""), name),
+        [table, name] => (section(table), name),
+        _ => return Effect::Restart,
+    };
+    let field = fields.into_iter().flatten().find(|field| field.key == name);
+    field.map_or(Effect::Restart, |field| field.effect)
+}
+
+/// Nested tables as one table of dotted keys.
+pub(super) fn flatten(table: &Table) -> Table {
+    let mut flat = Table::new();
+    for (key, value) in table {
+        match value {
+            Value::Table(inner) => {
+                flat.extend(
+                    flatten(inner).into_iter().map(|(rest, v)| (format!("{key}.{rest}"), v)),
+                );
+            }
+            _ => drop(flat.insert(key.clone(), value.clone())),
+        }
+    }
+    flat
+}

@@ -1,0 +1,224 @@
+//! Settings are declared once, with `settings!`. Validation, forms and help read the declarations.
+
+use toml::{Table, Value};
+
+use crate::number::grouped;
+use crate::{Error, Result, limits};
+
+#[derive(Debug)]
+pub struct Field {
+    pub key: &'static str,
+    doc: &'static str,
+    pub kind: Kind,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Flag,
+    /// From the first to the second, inclusive. Also written `1e6` or `"1M"`.
+    Whole(u64, u64),
+    Number(f64, f64),
+    /// A number that is best shown on a logarithmic scale.
+    Magnitude(f64, f64),
+    Choice(&'static [&'static str]),
+    /// The widths of hidden layers.
+    Widths,
+    /// At most this many characters.
+    Text(usize),
+    Expression,
+}
+
+/// What changing a setting does to training that is under way, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// No update changes.
+    Nothing,
+    /// Applies at the next update.
+    Live,
+    /// One compile. The policy is kept, and every lane starts a new episode.
+    Compile,
+    Restart,
+}
+
+/// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, and
+/// what follows `+` has rules of its own.
+macro_rules! settings {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident {
+            $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])?
+              $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident;)*
+        } $(+ {
+            $($(#[$part_meta:meta])* $part:ident: $part_type:ty,)*
+        })?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        pub struct $name {
+            $($(#[doc = $doc])+ $(#[serde $serde])? pub $key: $type,)*
+            $($($(#[$part_meta])* pub $part: $part_type,)*)?
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)* $($($part: Default::default(),)*)? }
+            }
+        }
+
+        impl $name {
+            pub const FIELDS: &[$crate::experiment::Field] = &[$($crate::experiment::Field::new(
+                stringify!($key),
+                concat!($($doc),+),
+                $kind,
+                $crate::experiment::Effect::$effect,
+            ),)*];
+        }
+    };
+}
+pub(super) use settings;
+
+impl Field {
+    pub(super) const fn new(
+        key: &'static str,
+        doc: &'static str,
+        kind: Kind,
+        effect: Effect,
+    ) -> Self {
+        Self { key, doc, kind, effect }
+    }
+
+    pub fn doc(&self) -> &'static str {
+        self.doc.trim()
+    }
+}
+
+impl Kind {
+    /// What a value must be, as the end of a sentence.
+    pub fn describe(self) -> String {
+        match self {
+            Self::Flag => "true or false".into(),
+            Self::Whole(min, max) if min == max => min.to_string(),
+            Self::Whole(min, max) => {
+                format!("a whole number from {} to {}", grouped(min), grouped(max))
+            }
+            Self::Number(min, max) | Self::Magnitude(min, max) => {
+                format!("a number from {min} to {max}")
+            }
+            Self::Choice(choices) => choices.join(" or "),
+            Self::Widths => format!(
+                "a list of 1 to {} widths, each from 1 to {}",
+                limits::HIDDEN_LAYERS,
+                limits::WIDTH
+            ),
+            Self::Text(max) => format!("text of at most {} characters", grouped(max as u64)),
+            Self::Expression => "an expression in quotes".into(),
+        }
+    }
+
+    /// The value in its one canonical spelling, if it is of this kind.
+    pub(super) fn read(self, value: &Value) -> Option<Value> {
+        match self {
+            Self::Flag => value.as_bool().map(Value::from),
+            Self::Whole(min, max) => {
+                let whole = count(value).filter(|n| (min as f64..=max as f64).contains(n))?;
+                Some((whole as i64).into())
+            }
+            Self::Number(min, max) | Self::Magnitude(min, max) => {
+                number(value).filter(|n| (min..=max).contains(n)).map(Value::from)
+            }
+            Self::Choice(choices) => {
+                let typed = value.as_str()?.trim();
+                let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed))?;
+                Some((*choice).into())
+            }
+            Self::Widths => {
+                let widths = value.as_array()?;
+                let read = |width| Self::Whole(1, limits::WIDTH).read(width);
+                let widths: Vec<_> = widths.iter().map(read).collect::<Option<_>>()?;
+                (1..=limits::HIDDEN_LAYERS).contains(&widths.len()).then(|| widths.into())
+            }
+            Self::Text(max) => {
+                text(value).filter(|text| text.chars().count() <= max).map(Value::from)
+            }
+            Self::Expression => text(value).map(Value::from),
+        }
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    match value {
+        Value::Integer(whole) => Some(*whole as f64),
+        Value::Float(number) => Some(*number),
+        Value::String(text) => text.trim().parse().ok(),
+        _ => None,
+    }
+}
+
+fn count(value: &Value) -> Option<f64> {
+    let suffixed = || {
+        let text = value.as_str()?.trim();
+        let exponents = [(['k', 'K'], 3), (['m', 'M'], 6), (['g', 'G'], 9), (['b', 'B'], 9)];
+        exponents.into_iter().find_map(|(suffix, exponent)| {
+            // Parsed as one literal, since 1.1 * 1e6 is not whole in floating point.
+            format!("{}e{exponent}", text.strip_suffix(suffix)?.trim()).parse().ok()
+        })
+    };
+    number(value).or_else(suffixed).filter(|number| number.fract() == 0.0)
+}
+
+/// Line endings are unified, so that a file means the same on every system.
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.replace("\r\n", "\n")),
+        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A value as an error message quotes it.
+pub(super) fn quoted(value: &Value) -> String {
+    match value.to_string() {
+        text if text.len() <= 40 => text,
+        _ => format!("this {}", value.type_str()),
+    }
+}
+
+/// Checks the table at `path` and rewrites its values canonically. The keys in `parts` are left
+/// to the caller.
+pub(super) fn check_table(
+    table: &mut Table,
+    path: &[&str],
+    fields: &[Field],
+    parts: &[&str],
+) -> Result<()> {
+    for (key, value) in table.iter_mut().filter(|(key, _)| !parts.contains(&key.as_str())) {
+        let path = [path, &[key.as_str()]].concat();
+        let Some(field) = fields.iter().find(|field| field.key == key) else {
+            let valid = fields.iter().map(|field| field.key).chain(parts.iter().copied());
+            return Err(unknown_key(&path, valid));
+        };
+        *value = field.kind.read(value).ok_or_else(|| {
+            let (name, wanted) = (path.join("."), field.kind.describe());
+            let error = Error::new(format!("`{name}` must be {wanted}, not {}", quoted(value)));
+            match (field.kind, value.as_str()) {
+                (Kind::Choice(valid), Some(typed)) => {
+                    error.suggesting(typed, valid.iter().copied())
+                }
+                _ => error.with_help(field.doc()),
+            }
+            .at(&path)
+        })?;
+    }
+    Ok(())
+}
+
+pub(super) fn unknown_key<'a>(path: &[&str], valid: impl IntoIterator<Item = &'a str>) -> Error {
+    let key = path.last().copied().unwrap_or_default();
+    let error = Error::new(format!("unknown setting `{}`", path.join("."))).at(path).blaming_key();
+    match super::home_of(key) {
+        Some(home) => error.with_help(format!("`{key}` belongs {home}")),
+        None => error.suggesting(key, valid),
+    }
+}

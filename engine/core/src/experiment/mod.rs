@@ -1,0 +1,199 @@
+//! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
+//! spellings of it.
+
+mod document;
+mod edit;
+mod field;
+mod learner;
+mod resolve;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+pub use self::document::Override;
+use self::field::Kind::{Expression, Flag, Number, Text, Whole};
+use self::field::settings;
+pub use self::field::{Effect, Field, Kind};
+pub use self::learner::{Activation, Learner, LearnerKind, StdMode};
+use crate::limits;
+
+const FORMAT: u32 = 1;
+
+settings! {
+    /// A resolved experiment: presets are filled in, and every value has been checked.
+    pub struct Experiment {
+        /// The version of the file format.
+        format: u32 = FORMAT, Whole(1, FORMAT as u64), Nothing;
+        /// Marks a saved experiment: what it leaves out takes its default, never a preset's value.
+        resolved: bool = true, Flag, Nothing;
+        /// A title.
+        name: String = String::new(), Text(200), Nothing;
+        /// What the experiment shows.
+        notes: String = String::new(), Text(2000), Nothing;
+        /// The first run's seed. One seed on one adapter always gives the same result.
+        seed: u32 = 0, Whole(0, 4_000_000_000), Restart;
+        /// Independent runs, trained side by side with seeds counting up from `seed`.
+        seeds: u32 = 1, Whole(1, limits::RUNS), Restart;
+        /// Steps to train each run for, rounded up to whole updates.
+        steps: u64 = 1_000_000, Whole(1, 1_000_000_000_000), Nothing;
+    } + {
+        env: Env,
+        reward: IndexMap<String, Term>,
+        score: Score,
+        end: End,
+        learner: Learner,
+        evaluation: Evaluation,
+        /// In order of update.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        edit: Vec<Edit>,
+    }
+}
+
+settings! {
+    pub struct Env {
+        /// Which environment.
+        id: String = String::new(), Text(100), Restart;
+        /// Lanes: copies of the environment that each run steps in parallel.
+        count: u32 = 1024, Whole(1, limits::LANES), Restart;
+        /// The time limit of an episode, in steps.
+        max_steps: u32 = 1000, Whole(1, 100_000), Live;
+    } + {
+        params: IndexMap<String, Param>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Param {
+    Fixed(f64),
+    /// Drawn uniformly for each episode.
+    Range([f64; 2]),
+}
+
+impl Param {
+    pub fn bounds(self) -> [f64; 2] {
+        match self {
+            Self::Fixed(value) => [value; 2],
+            Self::Range(bounds) => bounds,
+        }
+    }
+}
+
+settings! {
+    /// A named part of the reward. It has either `expr` or `potential`.
+    pub struct Term {
+        /// What the term pays at each step.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        expr: Option<String> = None, Expression, Compile;
+        /// Pays the discounted change of this value, which guides without changing the best policy.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        potential: Option<String> = None, Expression, Compile;
+        /// Multiplies the term. At 0 the term is still measured.
+        weight: f64 = 1.0, Number(-1e9, 1e9), Live;
+        /// Switched off, the term counts as weight 0 and remembers its weight.
+        enabled: bool = true, Flag, Live;
+        /// Shows the term's memory to the policy, as extra observations.
+        observe: bool = false, Flag, Compile;
+    }
+}
+
+impl Term {
+    /// The weight that is paid.
+    pub fn paid_weight(&self) -> f64 {
+        if self.enabled { self.weight } else { 0.0 }
+    }
+
+    /// The key that holds the expression, and its text.
+    pub fn source(&self) -> (&'static str, &str) {
+        match &self.potential {
+            Some(text) => ("potential", text),
+            None => ("expr", self.expr.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
+settings! {
+    pub struct Score {
+        /// What you really want, summed over an episode. No gradient sees it.
+        expr: String = String::new(), Expression, Compile;
+    }
+}
+
+settings! {
+    /// Endings beside the environment's own. An empty expression is none.
+    pub struct End {
+        /// Ends the episode for good: nothing more can be earned.
+        terminate: String = String::new(), Expression, Compile;
+        /// Cuts the episode short, as a time limit does: the learner still counts what would follow.
+        truncate: String = String::new(), Expression, Compile;
+    }
+}
+
+settings! {
+    pub struct Evaluation {
+        /// Updates between evaluations.
+        every: u32 = 4, Whole(1, 1_000_000), Nothing;
+        /// Fresh episodes that each evaluation plays to their end, without exploration noise.
+        episodes: u32 = 128, Whole(100, 16_384), Restart;
+    }
+}
+
+/// A change made mid-run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    /// Applied before this update, counted from 0.
+    pub update: u32,
+    /// Dotted keys and their new values.
+    pub set: Table,
+}
+
+/// The tables whose keys are all declared, by name. The top level has the empty name.
+pub const SECTIONS: [(&str, &[Field]); 6] = [
+    ("", Experiment::FIELDS),
+    ("env", Env::FIELDS),
+    ("score", Score::FIELDS),
+    ("end", End::FIELDS),
+    ("learner", Learner::FIELDS),
+    ("evaluation", Evaluation::FIELDS),
+];
+
+/// Where a key that was put in the wrong table belongs.
+fn home_of(key: &str) -> Option<String> {
+    let declares = |(_, fields): &&(&str, &[Field])| fields.iter().any(|field| field.key == key);
+    Some(match SECTIONS.iter().find(declares)?.0 {
+        "" => "at the top of the file, above every table".into(),
+        "score" => "in `[score]`, or in a term's `[reward.NAME]`".into(),
+        section => format!("in `[{section}]`"),
+    })
+}
+
+impl Experiment {
+    /// Steps that one run takes in one update.
+    pub fn steps_per_update(&self) -> u64 {
+        u64::from(self.env.count) * u64::from(self.learner.horizon)
+    }
+
+    pub fn updates(&self) -> u64 {
+        self.steps.div_ceil(self.steps_per_update())
+    }
+
+    /// The weight that each term is paid, in order.
+    pub fn weights(&self) -> Vec<f64> {
+        self.reward.values().map(Term::paid_weight).collect()
+    }
+
+    /// The value at a dotted key.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        let root = Value::Table(self.to_table());
+        key.split('.').try_fold(&root, |value, part| value.get(part)).cloned()
+    }
+
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("every setting has a TOML spelling")
+    }
+
+    fn to_table(&self) -> Table {
+        Table::try_from(self).expect("every setting has a TOML spelling")
+    }
+}

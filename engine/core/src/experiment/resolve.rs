@@ -1,0 +1,222 @@
+//! Layers the user's settings over the environment's defaults and preset, and checks each value.
+
+use toml::{Table, Value};
+
+use super::field::{Kind, check_table, quoted, unknown_key};
+use super::{Edit, Env, Experiment, FORMAT, Override, SECTIONS, Term};
+use crate::{Environment, Error, Result, limits};
+
+const PARTS: &[&str] = &["env", "reward", "score", "end", "learner", "evaluation", "edit"];
+
+pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Experiment> {
+    if written.get("format").and_then(Value::as_integer) > Some(FORMAT.into()) {
+        return Err(Error::new("this experiment was written by a newer version of Rollick")
+            .with_help(format!("this version reads format {FORMAT}"))
+            .at(["format"]));
+    }
+    if let Some(id) = written.get("env").filter(|env| env.is_str()).cloned() {
+        set(&mut written, &["env", "id"], id);
+    }
+    // These choose the defaults that everything else is layered over.
+    let (choices, overrides): (Vec<_>, Vec<_>) = (overrides.iter()).partition(|set| {
+        matches!(key_path(&set.key)[..], ["env"] | ["env", "id"]) && set.value.is_str()
+    });
+    for choice in choices {
+        set(&mut written, &["env", "id"], choice.value.clone());
+    }
+
+    let environment = environment_of(&written)?;
+    let mut table = environment.defaults.clone();
+    if written.get("resolved") != Some(&true.into()) {
+        merge(&mut table, environment.presets.get("ppo").cloned().unwrap_or_default());
+    }
+    if written.contains_key("reward") {
+        table.remove("reward");
+    }
+    merge(&mut table, written);
+    for change in overrides {
+        change_setting(&mut table, &change.key, change.value.clone());
+    }
+    read(table, &environment)
+}
+
+fn environment_of(table: &Table) -> Result<std::sync::Arc<Environment>> {
+    let env = table.get("env");
+    if let Some(id) = env.and_then(|env| env.get("id")?.as_str()) {
+        return Environment::find(id).map_err(|error| error.at(["env", "id"]));
+    }
+    // A misspelt `env` or `id` is the likelier cause, and the more useful message.
+    match env.and_then(Value::as_table) {
+        Some(env) => check_table(&mut env.clone(), &["env"], Env::FIELDS, &["params"])?,
+        None => check_table(&mut table.clone(), &[], Experiment::FIELDS, PARTS)?,
+    }
+    Err(Error::new("the experiment names no environment")
+        .with_help("add a line such as `env = \"cartpole\"`")
+        .at(["env"]))
+}
+
+/// Splits a dotted key. No name contains a dot, so quotes around a part only need removing.
+pub(super) fn key_path(key: &str) -> Vec<&str> {
+    key.splitn(8, '.').map(|part| part.trim().trim_matches(['"', '\''])).collect()
+}
+
+/// Whether `false` at this key means removal: of one term, or of them all.
+pub(super) fn removes(key: &str, value: &Value) -> bool {
+    value.as_bool() == Some(false) && matches!(key_path(key)[..], ["reward"] | ["reward", _])
+}
+
+pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
+    let path = key_path(key);
+    let terms = table.get_mut("reward").and_then(Value::as_table_mut);
+    match (terms, path.get(1)) {
+        (Some(terms), None) if removes(key, &value) => terms.clear(),
+        (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
+            terms.retain(|other, _| other != name);
+        }
+        _ => set(table, &path, value),
+    }
+}
+
+fn set(table: &mut Table, path: &[&str], value: Value) {
+    let nest = |value, key: &&str| Table::from_iter([(key.to_string(), value)]).into();
+    if let Value::Table(nested) = path.iter().rev().fold(value, nest) {
+        merge(table, nested);
+    }
+}
+
+fn merge(base: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(over)) => merge(base, over),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// Checks every value of a complete table.
+pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experiment> {
+    for (name, fields) in SECTIONS {
+        match name {
+            "" => check_table(&mut table, &[], fields, PARTS)?,
+            "env" => check_table(child(&mut table, &[name])?, &[name], fields, &["params"])?,
+            _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
+        }
+    }
+    check_params(child(&mut table, &["env", "params"])?, environment)?;
+    check_terms(&mut table)?;
+    let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
+
+    let mut experiment: Experiment = table.try_into().map_err(|e| Error::new(e.message()))?;
+    experiment.resolved = true;
+    experiment.env.id.clone_from(&environment.id);
+    experiment.edit = edits;
+    Ok(experiment)
+}
+
+/// The table at `path`, made if it is missing.
+fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Table> {
+    path.iter().try_fold(root, |table, &key| {
+        match table.entry(key).or_insert(Table::new().into()) {
+            Value::Table(child) => Ok(child),
+            other => {
+                let name = path.join(".");
+                let example = match path {
+                    ["reward"] => "`[reward.NAME]` with `expr = \"...\"` under it".into(),
+                    ["reward", _] | ["score"] => {
+                        format!("`[{name}]` with `expr = \"...\"` under it")
+                    }
+                    _ => format!("`[{name}]` with its settings under it"),
+                };
+                Err(Error::new(format!("`{name}` must be a table, not {}", quoted(other)))
+                    .with_help(format!("write {example}"))
+                    .at(path))
+            }
+        }
+    })
+}
+
+/// Also fills in the defaults, and puts the parameters in the environment's order.
+fn check_params(params: &mut Table, environment: &Environment) -> Result<()> {
+    if let Some(name) = params.keys().find(|name| !environment.params.contains_key(*name)) {
+        let valid = environment.params.keys().map(String::as_str);
+        return Err(unknown_key(&["env", "params", name], valid));
+    }
+    let written = std::mem::take(params);
+    for (name, declared) in &environment.params {
+        let kind = Kind::Number(declared.range[0], declared.range[1]);
+        let value = written.get(name).cloned().unwrap_or(declared.default.into());
+        let checked = match value.as_array().map(Vec::as_slice) {
+            Some([low, high]) => (kind.read(low).zip(kind.read(high)))
+                .filter(|(low, high)| low.as_float() <= high.as_float())
+                .map(|(low, high)| vec![low, high].into()),
+            _ => kind.read(&value),
+        };
+        let checked = checked.ok_or_else(|| {
+            let (wanted, found) = (kind.describe(), quoted(&value));
+            Error::new(format!("`env.params.{name}` must be {wanted}, not {found}"))
+                .with_help("a pair `[low, high]` of such numbers is drawn from for each episode")
+                .at(["env", "params", name])
+        })?;
+        params.insert(name.clone(), checked);
+    }
+    Ok(())
+}
+
+fn check_terms(table: &mut Table) -> Result<()> {
+    let names: Vec<_> = child(table, &["reward"])?.keys().cloned().collect();
+    for (index, name) in names.iter().enumerate() {
+        let path = ["reward", name];
+        let refuse = |message: String| Error::new(message).at(path).blaming_key();
+        if index == limits::TERMS {
+            return Err(refuse(format!("a reward can have at most {} terms", limits::TERMS)));
+        }
+        let is_plain = key_path(name) == [name] && !name.contains(char::is_control);
+        if !is_plain || !(1..=limits::TERM_NAME_CHARS).contains(&name.chars().count()) {
+            return Err(refuse(format!(
+                "a term's name needs 1 to {} characters, no dots, and no spaces or quotes at its ends",
+                limits::TERM_NAME_CHARS
+            )));
+        }
+        let term = child(table, &path)?;
+        check_table(term, &path, Term::FIELDS, &[])?;
+        let (has_expr, has_potential) = (term.contains_key("expr"), term.contains_key("potential"));
+        if has_expr && has_potential {
+            return Err(refuse(format!("reward term `{name}` has both `expr` and `potential`"))
+                .with_help("make them two terms"));
+        }
+        if !has_expr && !has_potential {
+            let others = names.iter().map(String::as_str).filter(|other| other != name);
+            return Err(refuse(format!("reward term `{name}` needs an `expr` or a `potential`"))
+                .suggesting(name, others));
+        }
+    }
+    Ok(())
+}
+
+fn read_edits(edits: Value) -> Result<Vec<Edit>> {
+    let shape = "write `[[edit]]`, then `update = 20` and `set = { \"learner.gamma\" = 0.9 }`";
+    let Value::Array(edits) = edits else {
+        return Err(Error::new("`edit` must be a list of tables").with_help(shape).at(["edit"]));
+    };
+    if edits.len() > limits::EDITS {
+        let message = format!("an experiment can have at most {} edits", limits::EDITS);
+        return Err(Error::new(message).at(["edit"]).blaming_key());
+    }
+    let read = |(index, edit): (usize, Value)| {
+        let index = index.to_string();
+        let mut keys = edit.as_table().into_iter().flat_map(Table::keys);
+        if let Some(key) = keys.find(|key| !["update", "set"].contains(&key.as_str())) {
+            return Err(unknown_key(&["edit", &index, key], ["update", "set"]));
+        }
+        let update = edit.get("update").and_then(|n| Kind::Whole(0, limits::UPDATES).read(n));
+        match (update, edit.get("set")) {
+            (Some(Value::Integer(update)), Some(Value::Table(set))) => {
+                Ok(Edit { update: update as u32, set: super::edit::flatten(set) })
+            }
+            _ => Err(Error::new("an edit needs a whole number `update` and a table `set`")
+                .with_help(shape)
+                .at(["edit", &index])),
+        }
+    };
+    edits.into_iter().enumerate().map(read).collect()
+}

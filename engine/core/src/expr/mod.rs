@@ -1,0 +1,13 @@
+//! The reward language. Text is parsed, checked and lowered to a flat `Program` of scalar
+//! operations, from which the engine generates WGSL. No character of the text reaches a shader.
+
+mod functions;
+mod lower;
+mod names;
+mod parse;
+mod program;
+mod token;
+
+pub use self::functions::{FUNCTIONS, Function};
+pub use self::names::{Group, Name, Type, names};
+pub use self::program::{Binary, Id, Input, Memory, Observed, Op, Output, Program, Unary};

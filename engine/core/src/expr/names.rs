@@ -1,0 +1,131 @@
+//! The names that an expression can use in an environment.
+
+use super::program::{Input, Op};
+use crate::Environment;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Number,
+    /// Counts as 0 or 1 wherever a number is wanted.
+    Boolean,
+    Vector,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    State,
+    Signal,
+    Action,
+    Parameter,
+    Episode,
+    Constant,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub name: String,
+    pub doc: String,
+    pub unit: String,
+    pub kind: Type,
+    pub group: Group,
+    /// One for a scalar, and two for a vector.
+    pub(super) parts: Vec<Op>,
+}
+
+/// In the order that help should list them. The first of two equal names wins.
+pub fn names(environment: &Environment) -> Vec<Name> {
+    let mut names = Names(Vec::new());
+    let quantities = [
+        (Group::Signal, &environment.signals, Input::Signal as fn(usize) -> Input),
+        (Group::State, &environment.state, Input::State),
+    ];
+    for (group, declared, input) in quantities {
+        for (index, (name, quantity)) in declared.iter().enumerate() {
+            let kind = if quantity.boolean { Type::Boolean } else { Type::Number };
+            names.input(group, kind, name, &quantity.doc, &quantity.unit, [input(index)]);
+        }
+    }
+    for (name, vector) in &environment.vectors {
+        let parts = vector.parts.iter().filter_map(|part| {
+            let state = environment.state.get_index_of(part).map(Input::State);
+            state.or(environment.signals.get_index_of(part).map(Input::Signal))
+        });
+        names.input(Group::Signal, Type::Vector, name, &vector.doc, &vector.unit, parts);
+    }
+    names.actions(environment);
+    for (index, (name, param)) in environment.params.iter().enumerate() {
+        names.input(
+            Group::Parameter,
+            Type::Number,
+            name,
+            &param.doc,
+            &param.unit,
+            [Input::Param(index)],
+        );
+    }
+    for (name, kind, doc, input) in [
+        ("t", Type::Number, "Steps taken in this episode: 1 after the first", Input::Time),
+        ("terminated", Type::Boolean, "This step ends the episode for good", Input::Terminated),
+        ("truncated", Type::Boolean, "The episode is cut short at this step", Input::Truncated),
+    ] {
+        names.input(Group::Episode, kind, name, doc, "", [input]);
+    }
+    for (name, kind, doc, value) in [
+        ("pi", Type::Number, "Half a turn, in radians", std::f32::consts::PI),
+        ("true", Type::Boolean, "Counts as 1", 1.0),
+        ("false", Type::Boolean, "Counts as 0", 0.0),
+    ] {
+        names.add(Group::Constant, kind, name, doc, "", vec![Op::Number(value)]);
+    }
+    names.0
+}
+
+struct Names(Vec<Name>);
+
+impl Names {
+    fn add(&mut self, group: Group, kind: Type, name: &str, doc: &str, unit: &str, parts: Vec<Op>) {
+        let (name, doc, unit) = (name.into(), doc.into(), unit.into());
+        self.0.push(Name { name, doc, unit, kind, group, parts });
+    }
+
+    fn input(
+        &mut self,
+        group: Group,
+        kind: Type,
+        name: &str,
+        doc: &str,
+        unit: &str,
+        parts: impl IntoIterator<Item = Input>,
+    ) {
+        self.add(group, kind, name, doc, unit, parts.into_iter().map(Op::Input).collect());
+    }
+
+    fn actions(&mut self, environment: &Environment) {
+        for (index, (name, choice)) in environment.choices.iter().enumerate() {
+            self.input(Group::Action, Type::Boolean, name, &choice.doc, "", [Input::Chose(index)]);
+        }
+        for (index, (name, control)) in environment.controls.iter().enumerate() {
+            let (doc, unit) = (&control.doc, &control.unit);
+            self.input(Group::Action, Type::Number, name, doc, unit, [Input::Action(index)]);
+        }
+        let width = environment.action_width();
+        let kind = match width {
+            1 => Type::Number,
+            2 => Type::Vector,
+            _ => return,
+        };
+        let (doc, raw_doc) = match environment.is_discrete() {
+            true => ("The number of the choice made, from 0", "The same as `action`"),
+            false => ("The controls, clamped to their bounds", "The controls before clamping"),
+        };
+        self.input(Group::Action, kind, "action", doc, "", (0..width).map(Input::Action));
+        self.input(
+            Group::Action,
+            kind,
+            "raw_action",
+            raw_doc,
+            "",
+            (0..width).map(Input::RawAction),
+        );
+    }
+}

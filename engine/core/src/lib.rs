@@ -1,0 +1,21 @@
+//! Everything about Rollick that needs neither a GPU nor a screen: experiments, environments, the
+//! reward language and the messages between the engine and its hosts.
+//!
+//! Internal: nothing here is a promised API.
+
+pub mod environment;
+mod error;
+pub mod experiment;
+pub mod expr;
+pub mod limits;
+pub mod message;
+pub mod metrics;
+pub mod number;
+mod plan;
+pub mod scene;
+
+pub use environment::Environment;
+pub use error::{Error, Result};
+pub use experiment::Experiment;
+pub use plan::Plan;
+pub use toml::Value;

@@ -1,0 +1,17 @@
+//! Limits on what an experiment may ask for. Each is checked before anything is allocated.
+
+pub const FILE_BYTES: usize = 1_000_000;
+pub const RUNS: u64 = 4_096;
+/// Over all runs.
+pub const LANES: u64 = 1_048_576;
+pub const HIDDEN_LAYERS: usize = 4;
+pub const WIDTH: u64 = 256;
+/// The environment's own, plus the memory of observed terms.
+pub const OBSERVATIONS: usize = 128;
+pub const TERMS: usize = 32;
+pub const TERM_NAME_CHARS: usize = 40;
+pub const EXPRESSION_CHARS: usize = 2_000;
+pub const EXPRESSION_DEPTH: usize = 64;
+pub const EDITS: usize = 1_000;
+/// Counted in 32 bits on the GPU.
+pub const UPDATES: u64 = 2_000_000_000;

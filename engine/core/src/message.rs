@@ -1,0 +1,194 @@
+//! What hosts say to the engine, and what it says back. Commands are carried out in order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::metrics::{Alert, EpisodeId, Evaluations, Hint, Outcome, Progress, Stop, Totals};
+use crate::scene::Drawing;
+use crate::{Error, Experiment};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// Starts over with this experiment, paused. Its edits are made as their updates come.
+    /// Answered by `Loaded` and an evaluation of the untrained policy, or by `Refused`.
+    Load(Box<Experiment>),
+    /// Trains, or changes the goal of training that is under way.
+    Train(Goal),
+    /// Answered by `Paused`, once work in flight has ended and the policy has been evaluated.
+    Pause,
+    /// One update, then as `Pause`.
+    SingleUpdate,
+    /// The settings to train with from the next update on; their own `edit` list is ignored, and
+    /// edits still to come are dropped. Answered by `Edited`, by `Loaded` if the change needs a
+    /// restart or nothing is trained yet, or by `Refused`.
+    Edit(Box<Experiment>),
+    /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
+    Rewind { updates: u32 },
+    /// Answered by `Viewed` with the same `id`, or by `Refused`. It never changes training.
+    View { id: u32, run: u32, view: View },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    /// Each run stops once an evaluation reaches this score.
+    pub until: Option<f32>,
+    /// Go on past the experiment's `steps`, until paused.
+    pub endless: bool,
+    /// The most steps a second for each run.
+    pub pace: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The first event, unless it is `Failed`.
+    Ready(Adapter),
+    Compiling {
+        done: u32,
+        total: u32,
+    },
+    Loaded {
+        experiment: Box<Experiment>,
+        /// The environment without its agents.
+        world: Drawing,
+        compile_seconds: f64,
+    },
+    Progress(Progress),
+    Evaluated(Evaluations),
+    /// Settings changed, by `Command::Edit` or by an edit of the experiment.
+    Edited {
+        /// The first update that the change applies to.
+        update: u32,
+        /// The starting values with every edit: this repeats the run.
+        experiment: Box<Experiment>,
+        /// The settings that now hold, with no edits.
+        current: Box<Experiment>,
+        world: Drawing,
+    },
+    /// The checkpoints that `Rewind` and `View::Replay` can use, as numbers of updates done.
+    Checkpoints(Vec<u32>),
+    /// The fields are as in `Edited`.
+    Rewound {
+        updates: u32,
+        experiment: Box<Experiment>,
+        current: Box<Experiment>,
+        world: Drawing,
+    },
+    Hint(Hint),
+    /// `None` withdraws the run's alert: its score has recovered.
+    Alert {
+        run: u32,
+        alert: Option<Alert>,
+    },
+    Stopped {
+        run: u32,
+        stop: Stop,
+    },
+    Paused,
+    /// The goal is met, or every run has stopped. The engine is paused.
+    Finished(Vec<Outcome>),
+    Viewed {
+        id: u32,
+        viewed: Viewed,
+    },
+    /// A command was wrong, and nothing has changed.
+    Refused(Error),
+    /// The engine cannot go on. This is its last event.
+    Failed(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adapter {
+    pub name: String,
+    /// Such as `vulkan` or `webgpu`.
+    pub backend: String,
+    pub driver: String,
+    /// It runs on the CPU.
+    pub software: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Failure {
+    #[error("no GPU adapter was found")]
+    NoAdapter,
+    #[error("the GPU failed a calculation with a known answer: {0}")]
+    WrongAnswer(String),
+    #[error("the GPU was lost: {0}")]
+    DeviceLost(String),
+    #[error("the GPU reported an error: {0}")]
+    Gpu(String),
+}
+
+/// Something to look at. Each is limited in size, and refused past that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum View {
+    /// The next frames of agents that play the current policy, exploration noise included. The
+    /// agents carry on from the last such view. At most 512 agents and 64 frames.
+    Swarm { agents: u32, frames: u32 },
+    /// One episode of a checkpoint's deterministic policy, or with `None` of the current one.
+    /// It is cut off after 2,000 steps.
+    Replay { checkpoint: Option<u32>, start: EpisodeId },
+    /// One step of the current deterministic policy from each state. At most 16,384 states.
+    Probe { states: Vec<Vec<f32>> },
+    /// One step of the user's agent for each action, and of a ghost that plays the current policy
+    /// from the same start. At most 1,024 actions.
+    Drive { restart: Option<Start>, actions: Vec<Vec<f32>> },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Start {
+    Episode(EpisodeId),
+    /// With ranged parameters at their midpoints.
+    State(Vec<f32>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Viewed {
+    /// For each frame, its agents. The first agent is drawn in full.
+    Swarm(Vec<Vec<Sprite>>),
+    Replay(Replay),
+    /// Without drawings.
+    Probe(Vec<Step>),
+    /// Each list stops early where its episode ends, and is empty after that.
+    Drive {
+        user: Vec<Step>,
+        ghost: Vec<Step>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sprite {
+    /// Steps into its episode. 0 is a fresh start, so do not blend it with the frame before.
+    pub t: u32,
+    pub state: Vec<f32>,
+    pub drawing: Drawing,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Replay {
+    pub steps: Vec<Step>,
+    pub totals: Totals,
+}
+
+/// One transition, with what the policy made of the state before it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    /// What the policy saw, before normalisation, in the order of `Plan::observation_names`.
+    pub observation: Vec<f32>,
+    /// The probability of each choice, or the mean of each control in its own units.
+    pub policy: Vec<f32>,
+    /// The estimate of the discounted return from before the step, in the reward's units.
+    pub value: f32,
+    /// The choice's index, or the controls before clamping.
+    pub action: Vec<f32>,
+    pub next_state: Vec<f32>,
+    pub next_observation: Vec<f32>,
+    /// Unweighted.
+    pub terms: Vec<f32>,
+    pub reward: f32,
+    pub score: f32,
+    pub terminated: bool,
+    pub truncated: bool,
+    /// Why the step's numbers cannot be trusted. It ends the episode.
+    pub fault: Option<Stop>,
+    /// The agent after the step, drawn in full.
+    pub drawing: Drawing,
+}

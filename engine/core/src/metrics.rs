@@ -1,0 +1,186 @@
+//! What training reports. Terms are stored unweighted, so history can be priced at any weights.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::number::significant;
+
+/// Sums over an episode, or their means over several. All are undiscounted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    pub score: f32,
+    /// In steps.
+    pub length: f32,
+    /// Unweighted, in the order of the reward's terms.
+    pub terms: Vec<f32>,
+}
+
+impl Totals {
+    pub fn weighted(&self, weights: &[f64]) -> impl Iterator<Item = f64> {
+        self.terms.iter().zip(weights).map(|(sum, weight)| f64::from(*sum) * weight)
+    }
+
+    pub fn episodic_return(&self, weights: &[f64]) -> f64 {
+        self.weighted(weights).fold(0.0, |sum, term| sum + term)
+    }
+}
+
+/// A reward's term names and paid weights at one moment, in order.
+pub type Prices = IndexMap<String, f64>;
+
+/// One update of every run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Progress {
+    /// Updates done so far.
+    pub updates: u32,
+    /// Steps that each run has taken, unless it stopped earlier.
+    pub steps: u64,
+    /// Time spent training, less compiling, evaluating, viewing and pauses.
+    pub seconds: f64,
+    pub prices: Prices,
+    /// `None` for a run that has stopped.
+    pub runs: Vec<Option<Metrics>>,
+}
+
+/// One update of one run. Losses are means over its minibatches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Metrics {
+    /// Means over the training episodes that ended in this update, if any did. These episodes
+    /// have exploration noise, and began under older policies.
+    pub episodes: Option<Totals>,
+    pub episode_count: u32,
+    /// Each term's mean absolute value in a step, unweighted.
+    pub term_sizes: Vec<f32>,
+    /// The share of steps whose reward was negative.
+    pub negative_share: f32,
+    pub policy_loss: f32,
+    pub value_loss: f32,
+    pub entropy: f32,
+    pub approx_kl: f32,
+    pub clipfrac: f32,
+    pub explained_variance: f32,
+}
+
+/// Names the start of an evaluation episode, so that any policy can play it again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EpisodeId {
+    /// Updates done at the evaluation.
+    pub updates: u32,
+    pub index: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Episode {
+    pub id: EpisodeId,
+    pub totals: Totals,
+}
+
+/// One evaluation of every run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evaluations {
+    pub updates: u32,
+    pub steps: u64,
+    pub seconds: f64,
+    pub prices: Prices,
+    /// `None` for a run that has stopped.
+    pub runs: Vec<Option<Evaluation>>,
+}
+
+/// Fresh episodes of one run's deterministic policy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evaluation {
+    pub mean: Totals,
+    /// The standard error of the mean score.
+    pub score_error: f32,
+    /// By score.
+    pub best: Episode,
+    pub typical: Episode,
+    pub worst: Episode,
+}
+
+/// Why a run ended before its last step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    /// An evaluation reached the score that was asked for.
+    Reached,
+    /// A step gave a number that is undefined or not finite. It never reached the weights.
+    BadStep {
+        /// Such as "reward term `upright`".
+        culprit: String,
+        /// Such as "took the log of a number that is not positive".
+        cause: String,
+        /// The step's number within its episode, counted from 1; 0 is the reset.
+        t: u32,
+        /// After the step.
+        state: IndexMap<String, f32>,
+    },
+    /// A loss or gradient was not finite. It never reached the weights.
+    Diverged,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Reached => write!(f, "it reached the score"),
+            Self::BadStep { culprit, cause, t, state } => {
+                write!(f, "{culprit} {cause}, at t = {t}")?;
+                for (name, value) in state {
+                    write!(f, ", {name} = {}", significant(f64::from(*value), 4))?;
+                }
+                write!(f, ". The last good weights are kept")
+            }
+            Self::Diverged => write!(
+                f,
+                "the loss grew past what a 32-bit number holds. The last good weights are kept; \
+                 lower the reward's weights or `learner.learning_rate`"
+            ),
+        }
+    }
+}
+
+/// Evidence that a run is paid more for doing worse.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alert {
+    pub kind: AlertKind,
+    /// The term that brings most of the gain.
+    pub term: String,
+    pub steps: u64,
+    /// The score that the present one is compared with.
+    pub score_before: f32,
+    pub score: f32,
+    /// Both at the present weights.
+    pub return_before: f32,
+    pub episodic_return: f32,
+    /// An evaluation episode that shows it.
+    pub episode: Episode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AlertKind {
+    /// The score has fallen from its best.
+    ScoreFell,
+    /// The score never left the untrained policy's level.
+    ScoreNeverRose,
+}
+
+/// Advice about an experiment. It never stops anything.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub term: Option<String>,
+    pub message: String,
+}
+
+/// How a run stands when training ends.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub seed: u32,
+    pub steps: u64,
+    /// The latest evaluation that ended, with the prices of its time.
+    pub evaluation: Option<(Evaluation, Prices)>,
+    pub stop: Option<Stop>,
+    pub alerts: Vec<Alert>,
+    pub weights_sha256: String,
+}

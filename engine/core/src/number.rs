@@ -1,0 +1,52 @@
+//! Numbers as people read them.
+
+/// Three significant digits with a suffix: `950`, `32.8k`, `1.05M`.
+pub fn compact(value: f64) -> String {
+    let (scale, suffix) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(scale, _)| value.abs() >= scale * 0.9995)
+        .unwrap_or((1.0, ""));
+    format!("{}{suffix}", significant(value / scale, 3))
+}
+
+/// At least `digits` significant digits, with no trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    if !(1e-4..1e9).contains(&value.abs()) {
+        return format!("{value:.*e}", digits - 1);
+    }
+    let whole_digits = value.abs().log10().floor() as isize + 1;
+    let decimals = digits.saturating_add_signed(-whole_digits);
+    let text = format!("{value:.decimals$}");
+    match decimals {
+        0 => text,
+        _ => text.trim_end_matches('0').trim_end_matches('.').into(),
+    }
+}
+
+/// A whole number with its thousands set apart: `1,048,576`.
+pub fn grouped(value: u64) -> String {
+    match value {
+        ..1000 => value.to_string(),
+        _ => format!("{},{:03}", grouped(value / 1000), value % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_as_people_write_them() {
+        assert_eq!(compact(950.0), "950");
+        assert_eq!(compact(32_768.0), "32.8k");
+        assert_eq!(compact(999_999.0), "1M");
+        assert_eq!(significant(-151.26, 4), "-151.3");
+        assert_eq!(significant(0.003, 3), "0.003");
+        assert_eq!(significant(500.0, 3), "500");
+        assert_eq!(significant(1e-7, 2), "1.0e-7");
+        assert_eq!(grouped(1_048_076), "1,048,076");
+    }
+}

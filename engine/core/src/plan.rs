@@ -1,0 +1,86 @@
+//! An experiment that is ready to run: checked as a whole, with its expressions compiled.
+
+use std::sync::Arc;
+
+use toml::Table;
+
+use crate::experiment::StdMode;
+use crate::expr::Program;
+use crate::number::grouped;
+use crate::{Environment, Error, Experiment, Result, limits};
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub experiment: Experiment,
+    pub environment: Arc<Environment>,
+    pub program: Program,
+}
+
+impl Plan {
+    pub fn new(experiment: Experiment) -> Result<Self> {
+        let environment = Environment::find(&experiment.env.id)?;
+        Self::with_environment(experiment, environment)
+    }
+
+    pub fn with_environment(experiment: Experiment, environment: Arc<Environment>) -> Result<Self> {
+        // Fields are public, so any of them may have changed since they were read.
+        let experiment = experiment.changed(&Table::new(), &environment)?;
+        check_sizes(&experiment)?;
+        let program = Program::compile(&experiment, &environment)?;
+        let mut plan = Self { experiment, environment, program };
+        if plan.observations() > limits::OBSERVATIONS {
+            let message =
+                format!("a policy can have at most {} observations", limits::OBSERVATIONS);
+            return Err(Error::new(message).with_help("observe fewer terms").at(["reward"]));
+        }
+        plan.check_edits()?;
+        Ok(plan)
+    }
+
+    /// How many numbers the policy sees.
+    pub fn observations(&self) -> usize {
+        self.environment.observation.len() + self.program.observed.len()
+    }
+
+    /// The environment's own observations, then the memory of observed terms as `term.operator`.
+    pub fn observation_names(&self) -> Vec<String> {
+        let memory = self.program.observed.iter().map(|memory| memory.name.clone());
+        self.environment.observation.keys().cloned().chain(memory).collect()
+    }
+}
+
+fn check_sizes(experiment: &Experiment) -> Result<()> {
+    let learner = &experiment.learner;
+    let lane_counts = [
+        (["env", "count"], experiment.env.count),
+        (["evaluation", "episodes"], experiment.evaluation.episodes),
+    ];
+    for (key, each) in lane_counts {
+        let lanes = u64::from(each) * u64::from(experiment.seeds);
+        if lanes > limits::LANES {
+            let (name, lanes, limit) = (key.join("."), grouped(lanes), grouped(limits::LANES));
+            let message = format!("`seeds` × `{name}` is {lanes} lanes, over the limit of {limit}");
+            return Err(Error::new(message)
+                .with_help(format!("lower `seeds` or `{name}`"))
+                .at(["seeds"]));
+        }
+    }
+    let samples = experiment.steps_per_update();
+    if samples < 2 * u64::from(learner.minibatches) {
+        return Err(Error::new(format!(
+            "`env.count` × `learner.horizon` is {samples}, too few steps for {} minibatches of 2 or more",
+            learner.minibatches
+        ))
+        .with_help("lower `learner.minibatches`, or raise one of the others")
+        .at(["learner", "minibatches"]));
+    }
+    if experiment.updates() > limits::UPDATES {
+        let message = format!("`steps` needs more than {} updates", grouped(limits::UPDATES));
+        return Err(Error::new(message).with_help("lower it, or raise `env.count`").at(["steps"]));
+    }
+    if learner.std_mode == StdMode::Bounded && learner.min_std > learner.max_std {
+        let message = "`learner.min_std` is above `learner.max_std`";
+        return Err(Error::new(message).at(["learner", "min_std"]));
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! What environments draw: rounded convex shapes in world units, with y pointing up.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bounds {
+    pub low: [f32; 2],
+    pub high: [f32; 2],
+}
+
+/// What a shape stands for. The painter picks the colour, to suit its theme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// Scenery just off the background: earth, grass, a dial.
+    Ground,
+    /// What agents move on, such as a road.
+    Surface,
+    /// Paint on a surface.
+    Marking,
+    /// Rails, walls and posts.
+    Structure,
+    Goal,
+    Hazard,
+    /// Something to collect.
+    Pickup,
+    /// An agent's main part.
+    Body,
+    /// An agent's second colour.
+    Limb,
+    /// An agent's wheels and joints.
+    Detail,
+}
+
+impl Role {
+    /// In the order of the constants in `shapes.wgsl`.
+    pub const ALL: [Self; 10] = [
+        Self::Ground,
+        Self::Surface,
+        Self::Marking,
+        Self::Structure,
+        Self::Goal,
+        Self::Hazard,
+        Self::Pickup,
+        Self::Body,
+        Self::Limb,
+        Self::Detail,
+    ];
+}
+
+/// Every point within `radius` of a convex polygon: a circle has one corner, and a capsule two.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    /// Only the first `corner_count` are used.
+    pub corners: [[f32; 2]; 4],
+    pub corner_count: u8,
+    pub radius: f32,
+    pub role: Role,
+}
+
+/// Shapes to paint in order. An agent's first `Body` shape is the one to follow.
+pub type Drawing = Vec<Shape>;
