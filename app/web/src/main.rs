@@ -1,0 +1,19 @@
+//! Rollick's page. It sends `Command`s through `transport`, and `store` turns the engine's `Event`s
+//! into the signals that components read. Nothing here touches the GPU.
+
+#![allow(unreachable_pub, reason = "`#[component]` makes items that are always `pub`")]
+
+mod app;
+mod card;
+mod curves;
+mod notices;
+mod setup;
+mod stage;
+mod store;
+mod toolbar;
+mod transport;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(app::App);
+}

@@ -1,0 +1,113 @@
+//! Turns batches of simulated steps into smooth motion at the environment's own speed.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+use rollick_core::message::Sprite;
+use rollick_core::scene::{Drawing, Shape};
+
+/// Long enough to hide a slow readback, and short enough that the agents' policy is recent.
+const BATCH_SECONDS: f32 = 0.6;
+/// The most that one `View::Swarm` gives.
+const LARGEST_BATCH: f32 = 64.0;
+
+pub(super) struct Playback {
+    steps_per_second: f32,
+    frames: VecDeque<Vec<Sprite>>,
+    /// How far the picture is from the first frame to the second, from 0 to 1.
+    blend: f32,
+    is_awaiting: bool,
+}
+
+impl Playback {
+    pub(super) fn new(steps_per_second: f32) -> Self {
+        Self { steps_per_second, frames: VecDeque::new(), blend: 0.0, is_awaiting: false }
+    }
+
+    /// How many frames to ask for, if it is time to. It is not again until they are received.
+    pub(super) fn next_request(&mut self) -> Option<u32> {
+        let batch = (self.steps_per_second * BATCH_SECONDS).ceil().clamp(2.0, LARGEST_BATCH) as u32;
+        let is_due = !self.is_awaiting && self.frames.len() <= batch as usize;
+        self.is_awaiting |= is_due;
+        is_due.then_some(batch)
+    }
+
+    pub(super) fn receive(&mut self, frames: Vec<Vec<Sprite>>) {
+        self.frames.extend(frames);
+        self.is_awaiting = false;
+    }
+
+    /// Out of frames, the picture holds still.
+    pub(super) fn advance(&mut self, seconds: f32) {
+        let last = self.frames.len().saturating_sub(1) as f32;
+        let position = (self.blend + seconds * self.steps_per_second).min(last);
+        self.frames.drain(..position as usize);
+        self.blend = position.fract();
+    }
+
+    /// Each agent as it looks now.
+    pub(super) fn agents(&self) -> Vec<Drawing> {
+        let Some(from) = self.frames.front() else { return Vec::new() };
+        let to = self.frames.get(1).unwrap_or(from);
+        from.iter().zip(to).map(|(from, to)| between(from, to, self.blend)).collect()
+    }
+}
+
+fn between(from: &Sprite, to: &Sprite, blend: f32) -> Drawing {
+    let form = |shape: &Shape| (shape.role, shape.corner_count);
+    let has_same_shapes = from.drawing.iter().map(form).eq(to.drawing.iter().map(form));
+    if to.t == 0 || !has_same_shapes {
+        return from.drawing.clone();
+    }
+    let blended = |(from, to): (&Shape, &Shape)| {
+        let corner =
+            |i: usize| Vec2::from(from.corners[i]).lerp(to.corners[i].into(), blend).into();
+        Shape { corners: std::array::from_fn(corner), ..*from }
+    };
+    from.drawing.iter().zip(&to.drawing).map(blended).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rollick_core::scene::Role;
+
+    use super::*;
+
+    /// At 10 steps a second, one agent that is at each `(t, x)` in turn.
+    fn playing(steps: &[(u32, f32)]) -> Playback {
+        let frame = |&(t, x): &(u32, f32)| {
+            let dot =
+                Shape { corners: [[x, 0.0]; 4], corner_count: 1, radius: 1.0, role: Role::Body };
+            vec![Sprite { t, state: Vec::new(), drawing: vec![dot] }]
+        };
+        let mut playback = Playback::new(10.0);
+        playback.receive(steps.iter().map(frame).collect());
+        playback
+    }
+
+    fn x_after(playback: &mut Playback, seconds: f32) -> f32 {
+        playback.advance(seconds);
+        playback.agents()[0][0].corners[0][0]
+    }
+
+    #[test]
+    fn agents_glide_between_steps_and_hold_still_when_frames_run_out() {
+        let mut playback = playing(&[(0, 0.0), (1, 2.0), (2, 4.0)]);
+        assert_eq!(x_after(&mut playback, 0.15), 3.0);
+        assert_eq!(x_after(&mut playback, 9.0), 4.0);
+    }
+
+    #[test]
+    fn an_agent_does_not_glide_to_its_fresh_start() {
+        assert_eq!(x_after(&mut playing(&[(7, 5.0), (0, 0.0)]), 0.05), 5.0);
+    }
+
+    #[test]
+    fn frames_are_asked_for_ahead_and_one_batch_at_a_time() {
+        let mut playback = playing(&[(1, 0.0); 8]);
+        assert_eq!(playback.next_request(), None);
+        playback.advance(0.25);
+        assert_eq!(playback.next_request(), Some(6));
+        assert_eq!(playback.next_request(), None);
+    }
+}

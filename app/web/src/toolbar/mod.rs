@@ -1,0 +1,26 @@
+//! The bar across the top of the page.
+
+mod controls;
+mod picker;
+mod status;
+
+use leptos::prelude::*;
+
+use self::controls::Controls;
+use self::picker::EnvironmentPicker;
+use self::status::Status;
+
+/// What to train, the buttons that train it, and how far it has come.
+#[component]
+pub(crate) fn Toolbar() -> impl IntoView {
+    view! {
+        <header class="toolbar">
+            <div class="toolbar-group">
+                <h1>"rollick"</h1>
+                <EnvironmentPicker />
+            </div>
+            <Controls />
+            <Status />
+        </header>
+    }
+}

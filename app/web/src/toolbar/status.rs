@@ -1,0 +1,40 @@
+//! The figures of training.
+
+use leptos::prelude::*;
+use rollick_core::message::Adapter;
+use rollick_core::metrics::Progress;
+use rollick_core::number::{compact, grouped};
+
+use crate::store::Store;
+
+/// Steps, steps a second and the adapter. `data-steps` is a promise to outside scripts.
+#[component]
+pub(super) fn Status() -> impl IntoView {
+    let store = Store::get();
+    let steps = move || store.progress.read().as_ref().map_or(0, |progress| progress.steps);
+    let counter = move || format!("{} steps", grouped(steps()));
+    let speed = move || store.progress.read().as_ref().and_then(describe_speed);
+    let adapter = move || store.adapter.read().as_ref().map(describe_adapter);
+
+    view! {
+        <p class="status">
+            <span class="status-steps" data-steps=steps>{counter}</span>
+            <span>{speed}</span>
+            <span class="status-adapter">{adapter}</span>
+        </p>
+    }
+}
+
+fn describe_speed(progress: &Progress) -> Option<String> {
+    let speed = progress.steps as f64 / progress.seconds;
+    speed.is_finite().then(|| format!("{} steps/s", compact(speed)))
+}
+
+/// Browsers may keep the name to themselves.
+fn describe_adapter(adapter: &Adapter) -> String {
+    match adapter.name.trim() {
+        "" if adapter.software => "Software adapter".into(),
+        "" => "Your GPU".into(),
+        name => name.into(),
+    }
+}
