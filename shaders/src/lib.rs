@@ -3,6 +3,20 @@
 use include_dir::{Dir, include_dir};
 
 static ENVIRONMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/envs");
+static KERNELS: [(&str, Dir); 5] = [
+    ("common", include_dir!("$CARGO_MANIFEST_DIR/common")),
+    ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
+    ("nn", include_dir!("$CARGO_MANIFEST_DIR/nn")),
+    ("rollout", include_dir!("$CARGO_MANIFEST_DIR/rollout")),
+    ("view", include_dir!("$CARGO_MANIFEST_DIR/view")),
+];
+
+/// A file by its path without the extension, such as `nn/adam`.
+pub fn file(path: &str) -> Option<&'static str> {
+    let (folder, name) = path.split_once('/')?;
+    let (_, dir) = KERNELS.iter().find(|(known, _)| *known == folder)?;
+    dir.get_file(format!("{name}.wgsl"))?.contents_utf8()
+}
 
 /// The two files of a built-in environment.
 pub struct Folder {

@@ -1,1 +1,90 @@
-fn main() {}
+//! The `rollick` command.
+
+mod bench;
+mod check;
+mod engine;
+mod lists;
+mod output;
+mod source;
+mod step;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use rollick_core::message::Failure;
+
+use crate::source::Source;
+
+/// A reinforcement-learning playground that trains on your GPU.
+#[derive(Parser)]
+#[command(name = "rollick", version, after_help = "Try: rollick train cartpole")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print only JSON to standard output.
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train, and evaluate the result.
+    Train {
+        #[command(flatten)]
+        source: Source,
+        /// Stop each run once an evaluation reaches this score.
+        #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
+        until: Option<f32>,
+    },
+    /// Check an experiment, and print it with every setting filled in. Needs no GPU.
+    Check(Source),
+    /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
+    Step(Source),
+    /// Time training.
+    #[command(mut_arg("source", |source| source.required(false).default_value("cartpole-ppo").value_name("WORKLOAD").help(bench::HELP)))]
+    Bench(Source),
+    /// List the environments.
+    Envs,
+    /// List the GPUs. Set WGPU_ADAPTER_NAME to part of a name to choose one.
+    Adapters,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error(transparent)]
+    Input(#[from] rollick_core::Error),
+    #[error("error: no GPU adapter was found\n{}", engine::HOW_TO_GET_AN_ADAPTER)]
+    NoAdapter,
+    #[error("error: {0}")]
+    Engine(Failure),
+    #[error("error: {0}")]
+    Training(String),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] std::io::Error),
+}
+
+type Result<T> = std::result::Result<T, Problem>;
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let result = match command {
+        Command::Train { source, until } => train::run(&source, until, json),
+        Command::Check(source) => check::run(&source, json),
+        Command::Step(source) => step::run(&source),
+        Command::Bench(workload) => bench::run(&workload, json),
+        Command::Envs => lists::environments(json),
+        Command::Adapters => lists::adapters(json),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has seen enough.
+        Err(Problem::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(problem) => {
+            output::note(&problem);
+            ExitCode::from(if matches!(problem, Problem::Input(_)) { 2 } else { 1 })
+        }
+    }
+}

@@ -168,8 +168,37 @@ impl Environment {
         self.controls.len().max(1)
     }
 
+    pub fn check_state(&self, state: &[f32]) -> Result<()> {
+        check_numbers("a state", state, self.state.keys())
+    }
+
+    /// A choice's number, or a value for each control. Controls may lie outside their bounds.
+    pub fn check_action(&self, action: &[f32]) -> Result<()> {
+        let choices = self.choices.len();
+        match action {
+            _ if !self.is_discrete() => check_numbers("an action", action, self.controls.keys()),
+            [choice] if choice.fract() == 0.0 && (0.0..choices as f32).contains(choice) => Ok(()),
+            _ => Err(Error::new(format!(
+                "an action must be a whole number from 0 to {}",
+                choices - 1
+            ))),
+        }
+    }
+
     /// Steps to show in one real second.
     pub fn steps_per_second(&self) -> f32 {
         self.playback_speed / self.step_seconds
     }
+}
+
+fn check_numbers<'a>(
+    what: &str,
+    numbers: &[f32],
+    names: impl Iterator<Item = &'a String>,
+) -> Result<()> {
+    let names: Vec<_> = names.map(String::as_str).collect();
+    if numbers.len() == names.len() && numbers.iter().all(|number| number.is_finite()) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{what} must be a finite number for each of: {}", names.join(", "))))
 }

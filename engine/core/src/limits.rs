@@ -1,6 +1,8 @@
 //! Limits on what an experiment may ask for. Each is checked before anything is allocated.
 
-pub const FILE_BYTES: usize = 1_000_000;
+use crate::{Error, Result};
+
+pub const FILE_BYTES: usize = 1 << 20;
 pub const RUNS: u64 = 4_096;
 /// Over all runs.
 pub const LANES: u64 = 1_048_576;
@@ -15,3 +17,10 @@ pub const EXPRESSION_DEPTH: usize = 64;
 pub const EDITS: usize = 1_000;
 /// Counted in 32 bits on the GPU.
 pub const UPDATES: u64 = 2_000_000_000;
+
+pub fn check_file_size(name: &str, bytes: usize) -> Result<()> {
+    match bytes {
+        ..=FILE_BYTES => Ok(()),
+        _ => Err(Error::new(format!("`{name}` is over the limit of 1 MB for an experiment file"))),
+    }
+}

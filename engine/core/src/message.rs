@@ -147,7 +147,7 @@ pub enum Viewed {
     Replay(Replay),
     /// Without drawings.
     Probe(Vec<Step>),
-    /// Each list stops early where its episode ends, and is empty after that.
+    /// Both play on past the end of an episode; only a fault stops them.
     Drive {
         user: Vec<Step>,
         ghost: Vec<Step>,

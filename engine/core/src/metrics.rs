@@ -129,11 +129,11 @@ impl fmt::Display for Stop {
                 for (name, value) in state {
                     write!(f, ", {name} = {}", significant(f64::from(*value), 4))?;
                 }
-                write!(f, ". The last good weights are kept")
+                Ok(())
             }
             Self::Diverged => write!(
                 f,
-                "the loss grew past what a 32-bit number holds. The last good weights are kept; \
+                "the loss grew past what a 32-bit number holds; \
                  lower the reward's weights or `learner.learning_rate`"
             ),
         }
@@ -183,4 +183,11 @@ pub struct Outcome {
     pub stop: Option<Stop>,
     pub alerts: Vec<Alert>,
     pub weights_sha256: String,
+}
+
+impl Outcome {
+    /// What stopped the run, if something went wrong.
+    pub fn failure(&self) -> Option<&Stop> {
+        self.stop.as_ref().filter(|stop| **stop != Stop::Reached)
+    }
 }

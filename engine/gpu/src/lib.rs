@@ -1,1 +1,21 @@
+//! Rollick's engine: environments, networks and learners that run wholly on the GPU.
+//!
+//! It has no promised Rust API yet. Use the `rollick` command or the page.
 
+mod batch;
+mod engine;
+mod gpu;
+#[doc(hidden)]
+pub mod host;
+mod kernel;
+mod network;
+mod platform;
+mod pump;
+mod records;
+mod session;
+mod shape;
+mod task;
+mod train;
+mod tuning;
+mod viewer;
+mod wgsl;

@@ -7,7 +7,6 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use super::resolve::{self, key_path};
-use crate::number::grouped;
 use crate::{Error, Experiment, Plan, Result, limits};
 
 /// A `KEY=VALUE` from the command line.
@@ -54,10 +53,7 @@ impl Override {
 impl Experiment {
     /// Reads an experiment file. Errors call it `name`.
     pub fn parse(name: &str, text: &str, overrides: &[Override]) -> Result<Self> {
-        if text.len() > limits::FILE_BYTES {
-            let limit = grouped(limits::FILE_BYTES as u64);
-            return Err(Error::new(format!("`{name}` is over the limit of 1 MB ({limit} bytes)")));
-        }
+        limits::check_file_size(name, text.len())?;
         let table = text.parse().map_err(|error: toml::de::Error| {
             Error::new(format!("`{name}` is not valid TOML")).with_help(error.message()).placed(
                 name,

@@ -66,6 +66,14 @@ impl Plan {
         (effect.unwrap_or(Effect::Nothing), set)
     }
 
+    /// Takes from `other` the settings that change no update, such as `name` and `steps`.
+    pub fn take_labels(&mut self, other: &Experiment) -> Result<()> {
+        let mut set = self.experiment.difference(other);
+        set.retain(|key, _| effect_of(key) == Effect::Nothing);
+        self.experiment = self.experiment.changed(&set, &self.environment)?;
+        Ok(())
+    }
+
     /// The plan once `edit` is made, with no edits left in it.
     pub fn after(&self, edit: &Edit) -> Result<Self> {
         let settled = Experiment { edit: Vec::new(), ..self.experiment.clone() };

@@ -17,6 +17,7 @@ use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
 pub use self::learner::{Activation, Learner, LearnerKind, StdMode};
 use crate::limits;
+use crate::metrics::Prices;
 
 const FORMAT: u32 = 1;
 
@@ -181,6 +182,10 @@ impl Experiment {
     /// The weight that each term is paid, in order.
     pub fn weights(&self) -> Vec<f64> {
         self.reward.values().map(Term::paid_weight).collect()
+    }
+
+    pub fn prices(&self) -> Prices {
+        self.reward.keys().cloned().zip(self.weights()).collect()
     }
 
     /// The value at a dotted key.

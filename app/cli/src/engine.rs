@@ -1,0 +1,57 @@
+//! Runs the engine on one experiment, for a command that follows its events.
+
+use std::ops::ControlFlow;
+
+use rollick_core::Experiment;
+use rollick_core::message::{Adapter, Command, Event, Failure};
+use rollick_engine::host::{self, Options};
+
+use crate::{Problem, Result, output};
+
+pub(crate) const HOW_TO_GET_AN_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "Install your GPU's Vulkan driver. Without a GPU, a software one will do: on Debian or Ubuntu,\n  \
+     sudo apt install libvulkan1 mesa-vulkan-drivers\n\
+     If WGPU_ADAPTER_NAME is set, it must be part of a name that `rollick adapters` lists."
+} else {
+    "Install or update your GPU's driver: Rollick needs Metal, Direct3D 12 or Vulkan.\n\
+     If WGPU_ADAPTER_NAME is set, it must be part of a name that `rollick adapters` lists."
+};
+
+/// Go on and send these commands, or end with a result.
+pub(crate) type Reaction<T> = Result<ControlFlow<T, Vec<Command>>>;
+
+/// `react` sees every event from the loading of `experiment` on, except for errors.
+pub(crate) fn follow<T>(
+    experiment: &Experiment,
+    options: Options,
+    mut react: impl FnMut(Event) -> Reaction<T>,
+) -> Result<(Adapter, T)> {
+    let (mut adapter, mut ending) = (None, None);
+    let answer = |event| {
+        let reaction = match event {
+            Event::Ready(ready) => {
+                if ready.software {
+                    output::note(format!(
+                        "No GPU is in use: {} runs on the CPU, which is much slower.",
+                        ready.name
+                    ));
+                }
+                adapter = Some(ready);
+                return Some(vec![Command::Load(Box::new(experiment.clone()))]);
+            }
+            Event::Refused(error) => Err(error.into()),
+            Event::Failed(Failure::NoAdapter) => Err(Problem::NoAdapter),
+            Event::Failed(failure) => Err(Problem::Engine(failure)),
+            event => react(event),
+        };
+        match reaction {
+            Ok(ControlFlow::Continue(commands)) => return Some(commands),
+            Ok(ControlFlow::Break(result)) => ending = Some(Ok(result)),
+            Err(problem) => ending = Some(Err(problem)),
+        }
+        None
+    };
+    pollster::block_on(host::converse(Options { headless: true, ..options }, answer));
+    let result = ending.unwrap_or(Err(Problem::NoAdapter))?;
+    Ok((adapter.ok_or(Problem::NoAdapter)?, result))
+}

@@ -1,0 +1,49 @@
+//! The commands that list things.
+
+use rollick_core::Environment;
+use serde_json::{Value, json};
+
+use crate::{Problem, Result, output};
+
+/// As JSON, or as a table of the fields named in `columns`.
+fn print(items: Vec<Value>, columns: &[&str], json: bool) -> Result<()> {
+    if json {
+        return output::print_json(&items);
+    }
+    let cell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let row = |item: &Value| columns.iter().map(|column| cell(&item[column])).collect();
+    output::print_table(columns.iter().copied(), items.iter().map(row))
+}
+
+pub(crate) fn environments(json: bool) -> Result<()> {
+    let describe = |environment: &Environment| {
+        json!({
+            "id": environment.id,
+            "name": environment.name,
+            "summary": environment.summary,
+            "aliases": environment.aliases,
+            "actions": if environment.is_discrete() { "discrete" } else { "continuous" },
+            "state": environment.state.keys().collect::<Vec<_>>(),
+            "observation": environment.observation.keys().collect::<Vec<_>>(),
+            "signals": environment.signals.keys().collect::<Vec<_>>(),
+            "params": environment.params.keys().collect::<Vec<_>>(),
+        })
+    };
+    let items = Environment::all().iter().map(|environment| describe(environment));
+    print(items.collect(), &["id", "actions", "summary"], json)
+}
+
+pub(crate) fn adapters(json: bool) -> Result<()> {
+    let adapters = pollster::block_on(rollick_engine::host::adapters());
+    let items = adapters.iter().enumerate().map(|(index, adapter)| {
+        json!({
+            "id": index.to_string(),
+            "name": adapter.name,
+            "backend": adapter.backend,
+            "driver": adapter.driver,
+            "software": adapter.software,
+        })
+    });
+    print(items.collect(), &["name", "backend", "driver", "software"], json)?;
+    if adapters.is_empty() { Err(Problem::NoAdapter) } else { Ok(()) }
+}

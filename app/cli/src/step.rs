@@ -1,0 +1,82 @@
+//! `rollick step`: the environment and the reward, one line of JSON at a time.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use rollick_core::message::{Command, Event, Start, Step, View, Viewed};
+use rollick_core::metrics::Prices;
+use rollick_core::{Environment, Error, Experiment};
+use rollick_engine::host::Options;
+use serde::Deserialize;
+use serde_json::{Map, json};
+
+use crate::source::Source;
+use crate::{Problem, Result, engine, output};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    state: Option<Vec<f32>>,
+    action: Action,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`action` must be a number or a list of numbers")]
+enum Action {
+    One(f32),
+    Several(Vec<f32>),
+}
+
+pub(crate) fn run(source: &Source) -> Result<()> {
+    // Steps are taken under the starting values.
+    let experiment = Experiment { seeds: 1, edit: Vec::new(), ..source.experiment()? };
+    let (environment, prices) = (Environment::find(&experiment.env.id)?, experiment.prices());
+    let mut lines = (1..).zip(std::io::stdin().lines());
+    let options = Options { only_views: true, ..Options::default() };
+    let followed = engine::follow(&experiment, options, |event| {
+        match event {
+            Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {
+                print(user.first(), &prices)?
+            }
+            Event::Loaded { .. } => {}
+            _ => return Ok(Continue(Vec::new())),
+        }
+        let next = lines.find(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
+        let Some((number, line)) = next else { return Ok(Break(())) };
+        let view = (line
+            .map_err(|error| error.to_string())
+            .and_then(|line| read(&line, &environment)))
+        .map_err(|message| Error::new(format!("line {number} of standard input: {message}")))?;
+        Ok(Continue(vec![Command::View { id: 0, run: 0, view }]))
+    });
+    followed.map(drop)
+}
+
+fn read(line: &str, environment: &Environment) -> std::result::Result<View, String> {
+    let Line { state, action } = serde_json::from_str(line.trim_start_matches('\u{feff}'))
+        .map_err(|error| error.to_string().replace("line 1 ", ""))?;
+    let action = match action {
+        Action::One(number) => vec![number],
+        Action::Several(numbers) => numbers,
+    };
+    let checked = state.iter().try_for_each(|state| environment.check_state(state));
+    checked.and(environment.check_action(&action)).map_err(|error| error.message.clone())?;
+    Ok(View::Drive { restart: state.map(Start::State), actions: vec![action] })
+}
+
+fn print(step: Option<&Step>, prices: &Prices) -> Result<()> {
+    let step = step.ok_or(Problem::Training("the step was not taken".into()))?;
+    if let Some(fault) = &step.fault {
+        return Err(Problem::Training(fault.to_string()));
+    }
+    let weighted = prices.iter().zip(&step.terms);
+    let terms = weighted.map(|((name, weight), term)| (name.clone(), json!(*weight as f32 * term)));
+    output::print(json!({
+        "next_state": step.next_state,
+        "observation": step.next_observation,
+        "reward": step.reward,
+        "terms": terms.collect::<Map<_, _>>(),
+        "score": step.score,
+        "terminated": step.terminated,
+        "truncated": step.truncated,
+    }))
+}

@@ -1,0 +1,66 @@
+//! The progress bar, and messages while training.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rollick_core::Experiment;
+use rollick_core::message::Event;
+use rollick_core::metrics::Stop;
+use rollick_core::number::{compact, significant};
+
+use crate::output;
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    first_seed: u32,
+    score: String,
+}
+
+fn style(template: &str) -> ProgressStyle {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    style.progress_chars("━╸ ")
+}
+
+impl Progress {
+    pub(super) fn new(experiment: &Experiment) -> Self {
+        let bar = ProgressBar::new(experiment.updates()).with_finish(ProgressFinish::AndClear);
+        Self { bar: bar.with_style(style("{msg}")), first_seed: experiment.seed, score: "-".into() }
+    }
+
+    pub(super) fn show(&mut self, event: &Event) {
+        match event {
+            Event::Compiling { done, total } => {
+                self.bar.set_message(format!("Compiling shaders: {done} of {total}"))
+            }
+            Event::Loaded { .. } => {
+                self.bar.set_style(style("{bar:20.cyan} {msg} · {eta} left"));
+                self.bar.reset_eta();
+            }
+            Event::Evaluated(evaluations) => {
+                let scores: Vec<_> = evaluations
+                    .runs
+                    .iter()
+                    .flatten()
+                    .map(|run| f64::from(run.mean.score))
+                    .collect();
+                self.score = significant(scores.iter().sum::<f64>() / scores.len() as f64, 4);
+            }
+            Event::Progress(progress) => {
+                let rate = progress.steps as f64 * progress.runs.len() as f64 / progress.seconds;
+                let (steps, rate) = (compact(progress.steps as f64), compact(rate));
+                self.bar
+                    .set_message(format!("{steps} steps · score {} · {rate} steps/s", self.score));
+                self.bar.set_position(progress.updates.into());
+            }
+            Event::Stopped { run, stop } if *stop != Stop::Reached => {
+                self.note(format!(
+                    "error: seed {} stopped with its last good weights: {stop}",
+                    self.first_seed + run
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    fn note(&self, text: String) {
+        self.bar.suspend(|| output::note(text));
+    }
+}

@@ -1,0 +1,106 @@
+//! The results of training, as a table or as JSON.
+
+use rollick_core::metrics::{Outcome, Stop};
+use rollick_core::number::{compact, significant};
+use serde_json::{Map, Value, json};
+
+use super::Trained;
+use crate::{Result, output};
+
+/// A run's score, return and weighted terms, if it has been evaluated.
+struct Figures {
+    score: f64,
+    episodic_return: f64,
+    terms: Vec<(String, f64)>,
+}
+
+fn figures(run: &Outcome) -> Option<Figures> {
+    let (evaluation, prices) = run.evaluation.as_ref()?;
+    let weights: Vec<_> = prices.values().copied().collect();
+    Some(Figures {
+        score: evaluation.mean.score.into(),
+        episodic_return: evaluation.mean.episodic_return(&weights),
+        terms: prices.keys().cloned().zip(evaluation.mean.weighted(&weights)).collect(),
+    })
+}
+
+fn reached(run: &Outcome) -> bool {
+    run.stop == Some(Stop::Reached)
+}
+
+pub(super) fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
+    let describe = |run: &Outcome| {
+        let figures = figures(run);
+        let terms = figures.iter().flat_map(|figures| &figures.terms);
+        let mut described = json!({
+            "seed": run.seed,
+            "variant": {},
+            "steps": run.steps,
+            "score": figures.as_ref().map(|figures| figures.score),
+            "return": figures.as_ref().map(|figures| figures.episodic_return),
+            "terms": terms.map(|(name, sum)| (name.clone(), json!(sum))).collect::<Map<_, _>>(),
+            "alerts": run.alerts,
+            "weights_sha256": run.weights_sha256,
+        });
+        if has_goal {
+            described["reached"] = reached(run).into();
+        }
+        if let Some(stop) = run.failure() {
+            described["error"] = stop.to_string().into();
+        }
+        described
+    };
+    output::print_json(&json!({
+        "adapter": trained.adapter.name,
+        "seconds": trained.seconds,
+        "steps_per_second": trained.steps_per_second,
+        "runs": trained.runs.iter().map(describe).collect::<Vec<Value>>(),
+    }))
+}
+
+pub(super) fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
+    // An edit may have changed the terms after some run stopped.
+    let mut terms = Vec::new();
+    for (name, _) in trained.runs.iter().filter_map(figures).flat_map(|figures| figures.terms) {
+        if !terms.contains(&name) {
+            terms.push(name);
+        }
+    }
+    let row = |run: &Outcome| {
+        let figures = figures(run);
+        let cell = |pick: &dyn Fn(&Figures) -> Option<f64>| {
+            figures.as_ref().and_then(pick).map_or("-".into(), |number| significant(number, 4))
+        };
+        let term = |name: &String| {
+            cell(&|figures| Some(figures.terms.iter().find(|term| term.0 == *name)?.1))
+        };
+        let mut row = vec![run.seed.to_string(), compact(run.steps as f64)];
+        row.extend([
+            cell(&|figures| Some(figures.score)),
+            cell(&|figures| Some(figures.episodic_return)),
+        ]);
+        row.extend(terms.iter().map(term));
+        row.push(run.weights_sha256[..8].into());
+        row.push(remark(run, has_goal));
+        row
+    };
+    let header =
+        ["seed", "steps", "score", "return"].into_iter().chain(terms.iter().map(String::as_str));
+    output::print_table(header.chain(["weights", ""]), trained.runs.iter().map(row))?;
+    output::print(format!(
+        "\n{:.1} s on {}, at {} steps a second",
+        trained.seconds,
+        trained.adapter.name,
+        compact(trained.steps_per_second)
+    ))
+}
+
+fn remark(run: &Outcome, has_goal: bool) -> String {
+    match run.failure() {
+        Some(_) => "failed",
+        None if reached(run) => "reached",
+        None if has_goal => "not reached",
+        None => "",
+    }
+    .into()
+}

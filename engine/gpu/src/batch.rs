@@ -1,0 +1,108 @@
+//! The buffers of runs that train in the same dispatches.
+
+use std::rc::Rc;
+
+use crate::gpu::{Bindings, Buffer, Gpu};
+use crate::records::{Run, Settings};
+use crate::shape::{Role, Shape};
+
+/// All that training changes. With the number of updates done, it decides every later update.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) runs: Rc<Buffer>,
+    pub(crate) weights: Rc<Buffer>,
+    pub(crate) optimiser: Rc<Buffer>,
+    pub(crate) lanes: Rc<Buffer>,
+}
+
+impl State {
+    const ROLES: [Role; 4] = [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes];
+
+    pub(crate) fn zeroed(gpu: &Gpu, shape: &Shape) -> Self {
+        let [runs, weights, optimiser, lanes] =
+            Self::ROLES.map(|role| gpu.buffer(shape.bytes(role)));
+        Self { runs, weights, optimiser, lanes }
+    }
+
+    pub(crate) fn bytes(shape: &Shape) -> u64 {
+        Self::ROLES.map(|role| shape.bytes(role)).iter().sum()
+    }
+
+    pub(crate) fn copies_to(&self, other: &Self) -> Vec<(Rc<Buffer>, Rc<Buffer>)> {
+        let buffers = |state: &Self| {
+            let Self { runs, weights, optimiser, lanes } = state.clone();
+            [runs, weights, optimiser, lanes]
+        };
+        buffers(self).into_iter().zip(buffers(other)).collect()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Batch {
+    pub(crate) shape: Rc<Shape>,
+    pub(crate) settings: Rc<Buffer>,
+    pub(crate) state: State,
+    pub(crate) evaluation_lanes: Rc<Buffer>,
+    pub(crate) rollout: Rc<Buffer>,
+    pub(crate) activations: Rc<Buffer>,
+    pub(crate) scratch: Rc<Buffer>,
+}
+
+impl Batch {
+    /// Untrained.
+    pub(crate) fn new(gpu: &Gpu, shape: Shape) -> Self {
+        let buffer = |role| gpu.buffer(shape.bytes(role));
+        let batch = Self {
+            settings: buffer(Role::Settings),
+            state: State::zeroed(gpu, &shape),
+            evaluation_lanes: buffer(Role::EvaluationLanes),
+            rollout: buffer(Role::Rollout),
+            activations: buffer(Role::Activations),
+            scratch: buffer(Role::Scratch),
+            shape: Rc::new(shape),
+        };
+        let (shape, fresh) = (&batch.shape, Run { return_variance: 1.0, ..Run::default() });
+        gpu.write(&batch.state.runs, &vec![fresh; shape.runs() as usize]);
+        gpu.write(&batch.state.weights, &shape.network.initial_weights(&shape.plan));
+        batch.write_settings(gpu);
+        batch
+    }
+
+    /// The same runs under other settings, from the next submission on.
+    pub(crate) fn retuned(&self, gpu: &Gpu, shape: Rc<Shape>) -> Self {
+        let batch = Self { shape, ..self.clone() };
+        batch.write_settings(gpu);
+        batch
+    }
+
+    /// The same runs under other expressions. What they learned is kept, and every lane starts anew.
+    pub(crate) fn reshaped(&self, gpu: &Gpu, shape: Rc<Shape>) -> Self {
+        let buffer = |role| gpu.buffer(shape.bytes(role));
+        Self {
+            state: State { lanes: buffer(Role::Lanes), ..self.state.clone() },
+            evaluation_lanes: buffer(Role::EvaluationLanes),
+            scratch: buffer(Role::Scratch),
+            ..self.retuned(gpu, shape.clone())
+        }
+    }
+
+    fn write_settings(&self, gpu: &Gpu) {
+        let each_run = (0..self.shape.runs()).map(|run| Settings::new(&self.shape.plan, run));
+        gpu.write(&self.settings, &each_run.collect::<Vec<_>>());
+    }
+
+    /// With `lanes` as the lanes to play.
+    pub(crate) fn bind(&self, gpu: &Gpu, lanes: &Rc<Buffer>) -> Bindings {
+        let State { runs, weights, optimiser, .. } = &self.state;
+        gpu.bind([
+            &self.settings,
+            runs,
+            weights,
+            optimiser,
+            lanes,
+            &self.rollout,
+            &self.activations,
+            &self.scratch,
+        ])
+    }
+}

@@ -1,0 +1,248 @@
+//! The device, and the buffers, bind groups and pipelines that are made on it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+use rollick_core::message::{Adapter, Failure};
+use wgpu::BufferUsages as Usage;
+
+use crate::records::Args;
+use crate::tuning::Tuning;
+
+/// The alignment of a dynamic offset under the default limits.
+pub(crate) const ARGS_STRIDE: usize = 256;
+pub(crate) const MAX_DISPATCHES: usize = 1024;
+/// Keeps every index of a 32-bit word within 32 bits, with room to spare.
+const MAX_BUFFER_BYTES: u64 = 2 << 30;
+const MAX_CACHED_PIPELINES: usize = 128;
+
+pub(crate) struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) adapter: Adapter,
+    pub(crate) tuning: Tuning,
+    /// The largest buffer that can be bound, in bytes.
+    pub(crate) buffer_limit: u64,
+    /// Each dispatch of a submission has its own slot.
+    pub(crate) args: wgpu::Buffer,
+    bindings: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    /// By source.
+    pipelines: RefCell<HashMap<String, wgpu::ComputePipeline>>,
+    failure: Arc<OnceLock<Failure>>,
+}
+
+/// Freed as soon as its last holder goes, where a browser would wait for garbage collection.
+pub(crate) struct Buffer(pub(crate) wgpu::Buffer);
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        self.0.destroy();
+    }
+}
+
+/// The eight storage buffers of a dispatch, in the order of their `@binding`s.
+#[derive(Clone)]
+pub(crate) struct Bindings {
+    pub(crate) group: wgpu::BindGroup,
+    _buffers: [Rc<Buffer>; 8],
+}
+
+pub(crate) fn instance() -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+pub(crate) fn describe(adapter: &wgpu::Adapter) -> Adapter {
+    let info = adapter.get_info();
+    Adapter {
+        // Browsers may withhold the name.
+        name: if info.name.is_empty() { "WebGPU adapter".into() } else { info.name },
+        backend: info.backend.to_str().into(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        software: info.device_type == wgpu::DeviceType::Cpu,
+    }
+}
+
+impl Gpu {
+    /// Opens the adapter that `WGPU_ADAPTER_NAME` names, or else the fastest.
+    pub(crate) async fn open(default_limits: bool) -> Result<Self, Failure> {
+        let instance = instance();
+        let adapter = match std::env::var("WGPU_ADAPTER_NAME") {
+            Ok(name) => (instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter())
+                .find(|adapter| {
+                    adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
+                }),
+            Err(_) => {
+                let power_preference = wgpu::PowerPreference::HighPerformance;
+                let options =
+                    wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+                instance.request_adapter(&options).await.ok()
+            }
+        };
+        let adapter = adapter.ok_or(Failure::NoAdapter)?;
+
+        let mut required_limits = wgpu::Limits::default();
+        if !default_limits {
+            required_limits.max_buffer_size = adapter.limits().max_buffer_size;
+            required_limits.max_storage_buffer_binding_size =
+                adapter.limits().max_storage_buffer_binding_size;
+        }
+        let buffer_limit = (required_limits.max_storage_buffer_binding_size)
+            .min(required_limits.max_buffer_size)
+            .min(MAX_BUFFER_BYTES);
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(gpu_failure)?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(gpu_failure(error)))));
+        device.set_device_lost_callback(move |_, message| {
+            drop(on_loss.set(Failure::DeviceLost(message)))
+        });
+
+        let bindings = bind_group_layout(&device);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(&bindings)],
+            immediate_size: 0,
+        });
+        let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
+        let adapter = describe(&adapter);
+        let tuning = if adapter.software { Tuning::SOFTWARE } else { Tuning::GPU };
+        let pipelines = RefCell::default();
+        Ok(Self {
+            device,
+            queue,
+            adapter,
+            tuning,
+            buffer_limit,
+            args,
+            bindings,
+            layout,
+            pipelines,
+            failure,
+        })
+    }
+
+    /// The first error that the device reported, if it has.
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Of zeros.
+    pub(crate) fn buffer(&self, bytes: u64) -> Rc<Buffer> {
+        // A binding must hold at least one element of any array that it is read as.
+        Rc::new(Buffer(raw_buffer(&self.device, bytes.max(64), Usage::STORAGE | Usage::COPY_SRC)))
+    }
+
+    pub(crate) fn staging_buffer(&self, bytes: u64) -> Buffer {
+        Buffer(raw_buffer(&self.device, bytes, Usage::MAP_READ))
+    }
+
+    /// Takes effect before the next submission.
+    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, values: &[T]) {
+        self.queue.write_buffer(&buffer.0, 0, bytemuck::cast_slice(values));
+    }
+
+    pub(crate) fn bind(&self, buffers: [&Rc<Buffer>; 8]) -> Bindings {
+        let size = wgpu::BufferSize::new(size_of::<Args>() as u64);
+        let args = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: &self.args,
+            offset: 0,
+            size,
+        });
+        let resources =
+            [args].into_iter().chain(buffers.map(|buffer| buffer.0.as_entire_binding()));
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &self.bindings, entries: &entries };
+        Bindings {
+            group: self.device.create_bind_group(&descriptor),
+            _buffers: buffers.map(Rc::clone),
+        }
+    }
+
+    pub(crate) async fn compile(
+        &self,
+        label: &str,
+        source: String,
+    ) -> Result<wgpu::ComputePipeline, Failure> {
+        if let Some(pipeline) = self.pipelines.borrow().get(&source) {
+            return Ok(pipeline.clone());
+        }
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(label),
+            source: wgpu::ShaderSource::Wgsl((&source).into()),
+        };
+        // The counter that wgpu would add to each loop stops drivers from unrolling the short ones.
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: false,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: every loop in the engine's own WGSL ends, and expressions have no loops.
+        #[allow(unsafe_code)]
+        let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(label),
+            layout: Some(&self.layout),
+            module: &module,
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        if let Some(error) = scope.pop().await {
+            return Err(gpu_failure(error));
+        }
+        let mut pipelines = self.pipelines.borrow_mut();
+        if pipelines.len() == MAX_CACHED_PIPELINES {
+            pipelines.clear();
+        }
+        pipelines.insert(source, pipeline.clone());
+        Ok(pipeline)
+    }
+}
+
+pub(crate) fn gpu_failure(error: impl std::fmt::Display) -> Failure {
+    Failure::Gpu(error.to_string())
+}
+
+fn raw_buffer(device: &wgpu::Device, size: u64, usage: Usage) -> wgpu::Buffer {
+    let usage = usage | Usage::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+/// One layout serves every kernel: `args`, `settings`, and seven buffers that may be written.
+fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let entry = |binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty: match binding {
+                0 => wgpu::BufferBindingType::Uniform,
+                _ => wgpu::BufferBindingType::Storage { read_only: binding == 1 },
+            },
+            has_dynamic_offset: binding == 0,
+            min_binding_size: None,
+        },
+        count: None,
+    };
+    let entries: Vec<_> = (0..=8).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
+}

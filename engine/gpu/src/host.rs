@@ -1,0 +1,81 @@
+//! How Rollick's own hosts reach the engine. Internal: nothing here is a promised API.
+
+use futures::{FutureExt, Stream, StreamExt};
+use rollick_core::message::{Adapter, Command, Event};
+use rollick_core::{Experiment, Plan};
+
+use crate::engine::Engine;
+use crate::gpu::{self, Gpu};
+use crate::kernel::Kernel;
+use crate::shape::Shape;
+use crate::train::ppo;
+use crate::tuning::Tuning;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Keep checkpoints, for `Command::Rewind` and for replays of older policies.
+    pub checkpoints: bool,
+    /// Leave `world` drawings empty, which saves compiling them.
+    pub headless: bool,
+    /// Compile nothing for training, and evaluate nothing, until training is asked for.
+    pub only_views: bool,
+    /// Ask for WebGPU's default limits, not the adapter's best.
+    pub default_limits: bool,
+}
+
+/// Opens an adapter and carries out commands, until they end or the engine fails.
+pub async fn serve(
+    options: Options,
+    commands: impl Stream<Item = Command> + Unpin,
+    mut emit: impl FnMut(Event),
+) {
+    let served = async {
+        let gpu = Gpu::open(options.default_limits).await?;
+        emit(Event::Ready(gpu.adapter.clone()));
+        Engine::new(gpu, options).run(commands.fuse(), &mut emit).await
+    };
+    if let Err(failure) = served.boxed_local().await {
+        emit(Event::Failed(failure));
+    }
+}
+
+/// Serves a host that only reacts: it answers each event with commands, or with `None` to end.
+pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<Vec<Command>>) {
+    let (sender, commands) = futures::channel::mpsc::unbounded();
+    let emit = |event| {
+        if !sender.is_closed() {
+            match answer(event) {
+                Some(commands) => {
+                    commands.into_iter().for_each(|command| drop(sender.unbounded_send(command)))
+                }
+                None => sender.close_channel(),
+            }
+        }
+    };
+    serve(options, commands, emit).await;
+}
+
+pub async fn adapters() -> Vec<Adapter> {
+    gpu::instance()
+        .enumerate_adapters(wgpu::Backends::all())
+        .await
+        .iter()
+        .map(gpu::describe)
+        .collect()
+}
+
+/// Floating-point operations that an experiment's networks need for each step of training.
+pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
+    Ok(ppo::flops_per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
+}
+
+/// The name and WGSL of every kernel of a plan, for each kind of adapter.
+pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
+    let mut shaders = Vec::new();
+    for (kind, tuning) in [("software", Tuning::SOFTWARE), ("gpu", Tuning::GPU)] {
+        let shape = Shape::new(plan.clone(), tuning);
+        let kernels = Kernel::TRAINING.into_iter().chain(Kernel::VIEWING);
+        shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));
+    }
+    shaders
+}

@@ -1,0 +1,122 @@
+//! Every kernel: the files that it is composed of, its workgroup and its cost.
+
+use crate::records::Args;
+use crate::shape::Shape;
+use crate::wgsl::{self, Part};
+
+/// Invocations in a workgroup that sums over its members.
+pub(crate) const REDUCE_GROUP: u32 = 64;
+/// The same, where one workgroup sums over a whole run or minibatch.
+const WIDE_REDUCE_GROUP: u32 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kernel {
+    Collect,
+    SumTallies,
+    Values,
+    Advantages,
+    Shuffle,
+    MinibatchMoments,
+    Ppo,
+    WeightGradients,
+    SumGradients,
+    Adam,
+    Evaluate,
+    SumEpisodes,
+    Play,
+    DrawAgents,
+    DrawWorld,
+}
+
+impl Kernel {
+    pub(crate) const TRAINING: [Self; 12] = [
+        Self::Collect,
+        Self::SumTallies,
+        Self::Values,
+        Self::Advantages,
+        Self::Shuffle,
+        Self::MinibatchMoments,
+        Self::Ppo,
+        Self::WeightGradients,
+        Self::SumGradients,
+        Self::Adam,
+        Self::Evaluate,
+        Self::SumEpisodes,
+    ];
+    pub(crate) const VIEWING: [Self; 3] = [Self::Play, Self::DrawAgents, Self::DrawWorld];
+
+    /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
+    fn parts(self) -> &'static [Part] {
+        use Part::{Backward, File, Forward, LayerGradients, Policy, Script, Transition};
+        const SAMPLE: Part = File("rollout/sample");
+        const TALLIES: Part = File("rollout/tallies");
+        const REDUCE: Part = File("common/reduce");
+        const ROWS: Part = File("nn/rows");
+        const GRADIENTS: Part = File("nn/gradients");
+        const FRAME: Part = File("view/frame");
+        match self {
+            Self::Collect => &[Transition, Policy, SAMPLE, TALLIES, File("rollout/collect")],
+            Self::SumTallies => &[REDUCE, TALLIES, File("rollout/sum_tallies")],
+            Self::Values => &[SAMPLE, ROWS, Forward, File("learners/values")],
+            Self::Advantages => &[SAMPLE, File("learners/advantages")],
+            Self::Shuffle => &[SAMPLE, File("learners/shuffle")],
+            Self::MinibatchMoments => {
+                &[SAMPLE, GRADIENTS, REDUCE, File("learners/minibatch_moments")]
+            }
+            Self::Ppo => &[SAMPLE, ROWS, GRADIENTS, Forward, Backward, File("learners/ppo")],
+            Self::WeightGradients => {
+                &[ROWS, GRADIENTS, LayerGradients, File("nn/weight_gradients")]
+            }
+            Self::SumGradients => &[GRADIENTS, REDUCE, File("nn/sum_gradients")],
+            Self::Adam => &[GRADIENTS, File("nn/adam")],
+            Self::Evaluate => &[Transition, Policy, File("rollout/evaluate")],
+            Self::SumEpisodes => &[Transition, REDUCE, File("rollout/sum_episodes")],
+            Self::Play => &[Transition, Policy, Script, FRAME, File("view/play")],
+            Self::DrawAgents => &[Transition, FRAME, File("view/draw_agents")],
+            Self::DrawWorld => &[Transition, File("view/draw_world")],
+        }
+    }
+
+    pub(crate) fn source(self, shape: &Shape) -> String {
+        wgsl::compose(self.parts(), shape, self.group(shape))
+    }
+
+    /// Invocations in a workgroup.
+    pub(crate) fn group(self, shape: &Shape) -> u32 {
+        match self {
+            Self::SumTallies | Self::MinibatchMoments => WIDE_REDUCE_GROUP,
+            Self::SumGradients | Self::SumEpisodes | Self::Shuffle | Self::Adam => REDUCE_GROUP,
+            Self::WeightGradients => shape.tuning.gradient_group.iter().product(),
+            Self::DrawWorld => 1,
+            _ => shape.tuning.group,
+        }
+    }
+
+    /// Roughly what one invocation costs, in floating-point operations.
+    pub(crate) fn cost(self, shape: &Shape, args: &Args) -> f64 {
+        const LOAD: f64 = 32.0;
+        let tuning = shape.tuning;
+        let tile_forward = f64::from(8 * tuning.tile_rows * shape.network.multiplications());
+        let looped = |items: u32| LOAD * f64::from(items.div_ceil(self.group(shape)));
+        match self {
+            Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
+            Self::Play => 4.0 * shape.step_cost() * f64::from(args.count),
+            Self::Values => tile_forward,
+            Self::Ppo => 2.0 * tile_forward,
+            Self::WeightGradients => {
+                let tile_blocks = wgsl::mean_gradient_tile(shape);
+                128.0 * tile_blocks * f64::from(shape.chunk_rows().div_ceil(shape.splits()))
+            }
+            Self::SumTallies => 8.0 * looped(shape.lanes()),
+            Self::SumEpisodes => 4.0 * looped(shape.episodes()),
+            Self::MinibatchMoments => {
+                2.0 * looped(shape.samples() / shape.plan.experiment.learner.minibatches)
+            }
+            Self::Advantages => 4.0 * LOAD * f64::from(shape.plan.experiment.learner.horizon),
+            Self::SumGradients => LOAD * f64::from(shape.splits()),
+            Self::Adam => 8.0 * LOAD + 4.0 * f64::from(shape.slot_groups()),
+            Self::Shuffle => 2.0 * LOAD,
+            Self::DrawAgents | Self::DrawWorld => 64.0 * LOAD,
+        }
+    }
+}

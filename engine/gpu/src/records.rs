@@ -1,0 +1,150 @@
+//! The Rust twins of records in the shaders. A test compares their layouts.
+
+use bytemuck::{Pod, Zeroable};
+use rollick_core::Plan;
+use rollick_core::experiment::StdMode;
+use rollick_core::limits::TERMS;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct Args {
+    pub(crate) origin: [u32; 3],
+    pub(crate) update: u32,
+    pub(crate) first: u32,
+    pub(crate) count: u32,
+    pub(crate) index: u32,
+    pub(crate) total: u32,
+    pub(crate) flags: u32,
+    pub(crate) padding: u32,
+    pub(crate) numbers: [f32; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct Settings {
+    pub(crate) seed: u32,
+    pub(crate) max_steps: u32,
+    pub(crate) noise_hold: u32,
+    pub(crate) normalize_advantages: u32,
+    pub(crate) learning_rate: f32,
+    pub(crate) anneal_rate: f32,
+    pub(crate) gamma: f32,
+    pub(crate) gae_lambda: f32,
+    pub(crate) clip: f32,
+    pub(crate) value_coef: f32,
+    pub(crate) entropy_coef: f32,
+    pub(crate) bounds_coef: f32,
+    pub(crate) max_grad_norm: f32,
+    pub(crate) reward_scale: f32,
+    pub(crate) min_log_std: f32,
+    pub(crate) max_log_std: f32,
+    pub(crate) term_weights: [f32; TERMS],
+    pub(crate) params: [[f32; 2]; 32],
+}
+
+impl Settings {
+    pub(crate) fn new(plan: &Plan, run: u32) -> Self {
+        let experiment = &plan.experiment;
+        let learner = &experiment.learner;
+        let (min_log_std, max_log_std) = match learner.std_mode {
+            StdMode::Learned => (-1e30, 1e30),
+            StdMode::Bounded => (learner.min_std.ln(), learner.max_std.ln()),
+            StdMode::Fixed => (learner.action_std.ln(), learner.action_std.ln()),
+        };
+        let anneal_rate = match learner.anneal_steps {
+            0 => 0.0,
+            steps => experiment.steps_per_update() as f64 / steps as f64,
+        };
+        let mut settings = Self {
+            seed: experiment.seed + run,
+            max_steps: experiment.env.max_steps,
+            noise_hold: learner.noise_hold,
+            normalize_advantages: learner.normalize_advantages.into(),
+            learning_rate: learner.learning_rate as f32,
+            anneal_rate: anneal_rate as f32,
+            gamma: learner.gamma as f32,
+            gae_lambda: learner.gae_lambda as f32,
+            clip: learner.clip as f32,
+            value_coef: learner.value_coef as f32,
+            entropy_coef: learner.entropy_coef as f32,
+            bounds_coef: learner.bounds_coef as f32,
+            max_grad_norm: learner.max_grad_norm as f32,
+            reward_scale: learner.reward_scale as f32,
+            min_log_std: min_log_std as f32,
+            max_log_std: max_log_std as f32,
+            ..Self::zeroed()
+        };
+        for (slot, weight) in settings.term_weights.iter_mut().zip(experiment.weights()) {
+            *slot = weight as f32;
+        }
+        for (slot, param) in settings.params.iter_mut().zip(experiment.env.params.values()) {
+            *slot = param.bounds().map(|bound| bound as f32);
+        }
+        settings
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub(crate) struct Run {
+    pub(crate) status: u32,
+    pub(crate) updates: u32,
+    pub(crate) return_mean: f32,
+    pub(crate) return_variance: f32,
+    pub(crate) episodes: [f32; 4],
+    pub(crate) losses: [[f32; 4]; 2],
+    pub(crate) term_sums: [f32; TERMS],
+    pub(crate) term_sizes: [f32; TERMS],
+    pub(crate) negative_steps: f32,
+    pub(crate) gradient_norm: f32,
+    pub(crate) score: f32,
+    pub(crate) evaluated: u32,
+}
+
+impl Run {
+    pub(crate) const TRAINING: u32 = 0;
+    pub(crate) const REACHED: u32 = 1;
+    pub(crate) const BAD_ROLLOUT: u32 = 2;
+    pub(crate) const BAD_EVALUATION: u32 = 3;
+}
+
+/// The start of a `Lane`. The rest depends on the experiment.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct LaneHeader {
+    pub(crate) key: [u32; 4],
+    pub(crate) phase: u32,
+    pub(crate) t: u32,
+    pub(crate) fault: u32,
+    pub(crate) cut: u32,
+}
+
+/// The start of a `Frame`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct FrameHeader {
+    pub(crate) played: u32,
+    pub(crate) t: u32,
+    pub(crate) fault: u32,
+    pub(crate) ending: u32,
+    pub(crate) value: f32,
+    pub(crate) reward: f32,
+    pub(crate) score: f32,
+    pub(crate) padding: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(crate) struct DrawnShape {
+    pub(crate) corners: [[f32; 2]; 4],
+    pub(crate) corner_count: u32,
+    pub(crate) radius: f32,
+    pub(crate) role: u32,
+    pub(crate) padding: u32,
+}
+
+/// Splits a record of 32-bit words into its header and the numbers after it.
+pub(crate) fn split_header<T: Pod>(record: &[u32]) -> (T, &[f32]) {
+    let (header, rest) = record.split_at(size_of::<T>() / 4);
+    (bytemuck::cast_slice(header)[0], bytemuck::cast_slice(rest))
+}

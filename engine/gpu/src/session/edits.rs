@@ -1,0 +1,71 @@
+//! Changes made mid-run. A live edit is first written into the experiment and then made from there,
+//! exactly as a repeat of the run will make it.
+
+use std::rc::Rc;
+
+use rollick_core::experiment::{Edit, Effect};
+use rollick_core::message::Event;
+use rollick_core::{Error, Plan, limits};
+
+use super::{Emit, Refusal, Session};
+use crate::shape::Shape;
+
+impl Session {
+    /// Whether changing to `wanted` means starting over.
+    pub(crate) fn needs_restart(&self, wanted: &Plan) -> bool {
+        let (effect, _) = self.batch.shape.plan.change_to(wanted);
+        effect == Effect::Restart || (self.scheduled == 0 && effect != Effect::Nothing)
+    }
+
+    pub(crate) async fn edit(&mut self, wanted: &Plan, emit: Emit<'_>) -> Result<(), Refusal> {
+        let (effect, set) = self.batch.shape.plan.change_to(wanted);
+        if effect != Effect::Nothing && self.edits_made == limits::EDITS {
+            let error = Error::new(format!("a run can have at most {} edits", limits::EDITS));
+            return Err(error.with_help("restart to fold them into the starting values").into());
+        }
+        Shape::new(wanted.clone(), self.gpu.tuning).check_fits(self.gpu.buffer_limit)?;
+
+        let mut shape = Shape::clone(&self.batch.shape);
+        shape.plan.take_labels(&wanted.experiment)?;
+        self.batch =
+            Rc::new(crate::batch::Batch { shape: Rc::new(shape), ..(*self.batch).clone() });
+        let mut record = Plan { experiment: self.record.clone(), ..wanted.clone() };
+        record.take_labels(&wanted.experiment)?;
+        self.record = record.experiment;
+
+        self.record.edit.truncate(self.edits_made);
+        if effect == Effect::Nothing {
+            return self.announce(emit).await;
+        }
+        self.record.edit.push(Edit { update: self.scheduled, set });
+        Ok(())
+    }
+
+    pub(super) async fn make_due_edits(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
+        while let Some(edit) =
+            self.record.edit.get(self.edits_made).filter(|edit| edit.update <= self.scheduled)
+        {
+            let before = self.batch.shape.clone();
+            let after = Rc::new(Shape::new(before.plan.after(edit)?, self.gpu.tuning));
+            self.edits_made += 1;
+            self.ledger.note_edit(&before.plan, &after.plan, emit);
+            match before.plan.change_to(&after.plan).0 {
+                Effect::Compile => self.reshape(after),
+                _ => self.batch = Rc::new(self.batch.retuned(&self.gpu, after)),
+            }
+            self.announce(emit).await?;
+        }
+        Ok(())
+    }
+
+    async fn announce(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
+        let (experiment, current) = self.experiments();
+        emit(Event::Edited {
+            update: self.scheduled,
+            experiment,
+            current,
+            world: self.world().await?,
+        });
+        Ok(())
+    }
+}

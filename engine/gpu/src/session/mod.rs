@@ -1,0 +1,225 @@
+//! One loaded experiment: what to run next, and what its results mean.
+
+mod checkpoints;
+mod edits;
+mod ledger;
+mod schedule;
+
+use std::rc::Rc;
+
+use rollick_core::message::{Event, Failure, View};
+use rollick_core::scene::Drawing;
+use rollick_core::{Error, Experiment, Plan};
+use web_time::Instant;
+
+use self::checkpoints::{Checkpoint, Checkpoints};
+use self::ledger::Ledger;
+pub(crate) use self::schedule::{Mode, Next};
+use crate::batch::{Batch, State};
+use crate::gpu::Gpu;
+use crate::host::Options;
+use crate::pump::run_now;
+use crate::shape::Shape;
+use crate::task::Task;
+use crate::train::Trainer;
+use crate::train::evaluation::Verdict;
+use crate::viewer::{Reel, Viewer, drawing};
+
+pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
+
+/// Why a command was not carried out.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error(transparent)]
+    Wrong(#[from] Error),
+    #[error(transparent)]
+    Failed(#[from] Failure),
+}
+
+/// What a finished training task was for, with the batch as it stood then.
+pub(crate) enum Errand {
+    Update { batch: Rc<Batch>, updates: u32 },
+    Evaluation { batch: Rc<Batch>, updates: u32, is_regular: bool, snapshot: Option<State> },
+    Pause,
+    Finish,
+}
+
+pub(crate) struct Session {
+    gpu: Rc<Gpu>,
+    options: Options,
+    /// The starting values and every edit, made or still to come.
+    record: Experiment,
+    edits_made: usize,
+    /// Has the settings that now hold.
+    batch: Rc<Batch>,
+    /// Compiled when first needed.
+    trainer: Option<Trainer>,
+    viewer: Viewer,
+    pub(crate) mode: Mode,
+    /// Updates that have been handed out. Results come later.
+    scheduled: u32,
+    /// The evaluation that has been handed out since the latest update, if any.
+    evaluated: Option<Verdict>,
+    /// When a paced goal allows the next update.
+    due: Instant,
+    ledger: Ledger,
+    checkpoints: Checkpoints,
+}
+
+impl Session {
+    pub(crate) async fn load(
+        gpu: &Rc<Gpu>,
+        options: Options,
+        plan: Plan,
+        emit: Emit<'_>,
+    ) -> Result<Self, Refusal> {
+        let started = Instant::now();
+        let record = plan.experiment.clone();
+        let mut shape = Shape::new(plan, gpu.tuning);
+        shape.plan.experiment.edit.clear();
+        shape.check_fits(gpu.buffer_limit)?;
+        let mut edited = shape.clone();
+        for edit in &record.edit {
+            edited.plan = edited.plan.after(edit)?;
+            edited.check_fits(gpu.buffer_limit)?;
+        }
+
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let batch = Rc::new(Batch::new(gpu, shape));
+        if scope.pop().await.is_some() {
+            let error = Error::new("the adapter has too little free memory for this experiment");
+            return Err(error.with_help("lower `seeds`, `env.count` or `learner.hidden`").into());
+        }
+        let mut session = Self {
+            gpu: gpu.clone(),
+            options,
+            ledger: Ledger::new(&batch.shape),
+            checkpoints: Checkpoints::new(&batch.shape),
+            record,
+            edits_made: 0,
+            batch,
+            trainer: None,
+            viewer: Viewer::default(),
+            mode: Mode::Paused,
+            scheduled: 0,
+            evaluated: None,
+            due: started,
+        };
+        if !options.only_views {
+            session.trainer(emit).await?;
+        }
+        let (experiment, world) = (Box::new(session.record.clone()), session.world().await?);
+        emit(Event::Loaded { experiment, world, compile_seconds: started.elapsed().as_secs_f64() });
+        Ok(session)
+    }
+
+    async fn trainer(&mut self, emit: Emit<'_>) -> Result<&Trainer, Failure> {
+        let trainer = match self.trainer.take() {
+            Some(trainer) => trainer,
+            None => {
+                Trainer::new(&self.gpu, &self.batch, |done, total| {
+                    emit(Event::Compiling { done, total })
+                })
+                .await?
+            }
+        };
+        Ok(self.trainer.insert(trainer))
+    }
+
+    /// Lanes and kernels that depend on the expressions are made anew.
+    fn reshape(&mut self, shape: Rc<Shape>) {
+        self.batch = Rc::new(self.batch.reshaped(&self.gpu, shape));
+        (self.trainer, self.viewer) = (None, Viewer::default());
+    }
+
+    async fn world(&mut self) -> Result<Drawing, Refusal> {
+        if self.options.headless {
+            return Ok(Drawing::new());
+        }
+        let task = self.viewer.world(&self.gpu, &self.batch).await?;
+        Ok(drawing(bytemuck::cast_slice(&run_now(&self.gpu, task).await?[0])))
+    }
+
+    pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Reel), Refusal> {
+        let policy = match view {
+            View::Replay { checkpoint: Some(updates), .. } => &self.checkpoints.get(updates)?.state,
+            _ => &self.batch.state,
+        };
+        self.viewer.view(&self.gpu, &self.batch, policy, run, view).await
+    }
+
+    pub(crate) fn check_rewind(&self, updates: u32) -> Result<(), Error> {
+        self.checkpoints.get(updates).map(drop)
+    }
+
+    /// No training task may be under way.
+    pub(crate) async fn rewind(&mut self, updates: u32, emit: Emit<'_>) -> Result<(), Refusal> {
+        let Checkpoint { shape, state, ledger, is_regular, .. } =
+            self.checkpoints.get(updates)?.clone();
+        self.checkpoints.forget_after(updates);
+        let mut shape = Shape::clone(&shape);
+        shape.plan.take_labels(&self.record)?;
+        self.reshape(Rc::new(shape));
+        run_now(&self.gpu, Task { copies: state.copies_to(&self.batch.state), ..Task::default() })
+            .await?;
+
+        self.record.edit.retain(|edit| edit.update < updates);
+        self.edits_made = self.record.edit.len();
+        self.evaluated = Some(if is_regular { Verdict::MayStop(None) } else { Verdict::None });
+        (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);
+        let (experiment, current) = self.experiments();
+        emit(Event::Rewound { updates, experiment, current, world: self.world().await? });
+        emit(Event::Checkpoints(self.checkpoints.updates()));
+        Ok(())
+    }
+
+    /// The one that repeats the run, and the settings that now hold.
+    fn experiments(&self) -> (Box<Experiment>, Box<Experiment>) {
+        (Box::new(self.record.clone()), Box::new(self.batch.shape.plan.experiment.clone()))
+    }
+
+    pub(crate) fn add_training_time(&mut self, seconds: f64) {
+        self.ledger.seconds += seconds;
+    }
+
+    /// Reports the results of a task that has ended.
+    pub(crate) async fn conclude(
+        &mut self,
+        errand: Errand,
+        reads: &[Vec<u32>],
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
+        let runs = || bytemuck::cast_slice(&reads[0]);
+        match errand {
+            Errand::Update { batch, updates } => {
+                self.ledger.note_update(&batch.shape, updates, runs(), emit);
+                self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
+            }
+            Errand::Evaluation { batch, updates, is_regular, snapshot } => {
+                self.ledger.note_evaluation(
+                    &batch.shape,
+                    updates,
+                    is_regular,
+                    runs(),
+                    &reads[1],
+                    emit,
+                );
+                self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
+                if let Some(state) = snapshot {
+                    let (shape, ledger) = (batch.shape.clone(), self.ledger.clone());
+                    self.checkpoints.add(Checkpoint { updates, shape, state, ledger, is_regular });
+                    emit(Event::Checkpoints(self.checkpoints.updates()));
+                }
+            }
+            Errand::Pause => emit(Event::Paused),
+            Errand::Finish => {
+                emit(Event::Finished(self.ledger.outcomes(
+                    &self.batch.shape,
+                    runs(),
+                    bytemuck::cast_slice(&reads[1]),
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! The order of work between two updates: a regular evaluation, a closing one, edits, the update.
+//! It depends only on the number of updates, so pausing changes no result.
+
+use std::time::Duration;
+
+use rollick_core::limits;
+use rollick_core::message::Goal;
+use web_time::Instant;
+
+use super::{Emit, Errand, Refusal, Session};
+use crate::batch::State;
+use crate::shape::Role;
+use crate::task::Task;
+use crate::train::evaluation::Verdict;
+
+/// How far a paced goal catches up after a delay, as when a hidden tab's timers are slowed.
+const CATCH_UP: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mode {
+    Paused,
+    Training(Goal),
+    SingleUpdate,
+    Pausing,
+}
+
+pub(crate) enum Next {
+    Task(Box<Task>, Errand),
+    Wait(Duration),
+    Idle,
+}
+
+impl Session {
+    pub(crate) fn train(&mut self, goal: Goal) {
+        (self.mode, self.due) = (Mode::Training(goal), Instant::now());
+    }
+
+    /// Call only once the task before has been submitted in full, since edits write settings.
+    pub(crate) async fn next(&mut self, emit: Emit<'_>) -> Result<Next, Refusal> {
+        let experiment = &self.batch.shape.plan.experiment;
+        let goal = match self.mode {
+            Mode::Training(goal) => Some(goal),
+            _ => None,
+        };
+        let last_update = if goal.is_some_and(|goal| goal.endless) {
+            limits::UPDATES
+        } else {
+            experiment.updates()
+        };
+        let is_finishing = goal.is_some()
+            && (u64::from(self.scheduled) >= last_update || self.ledger.all_stopped());
+        let is_regular =
+            self.scheduled.is_multiple_of(experiment.evaluation.every) && !self.options.only_views;
+
+        let verdict = match self.evaluated {
+            None | Some(Verdict::None) if is_regular || is_finishing => {
+                Some(Verdict::MayStop(goal.and_then(|goal| goal.until)))
+            }
+            None if self.mode == Mode::Pausing => Some(Verdict::None),
+            _ => None,
+        };
+        if let Some(verdict) = verdict {
+            return self.evaluate(verdict, is_regular, emit).await;
+        }
+        self.make_due_edits(emit).await?;
+
+        if is_finishing {
+            self.mode = Mode::Paused;
+            let (shape, state) = (&self.batch.shape, &self.batch.state);
+            let task = Task::default().reading(&state.runs, shape.bytes(Role::Runs));
+            return Ok(Next::Task(
+                task.reading(&state.weights, shape.bytes(Role::Weights)).into(),
+                Errand::Finish,
+            ));
+        }
+        match self.mode {
+            Mode::Paused => return Ok(Next::Idle),
+            Mode::Pausing => {
+                self.mode = Mode::Paused;
+                return Ok(Next::Task(Box::default(), Errand::Pause));
+            }
+            Mode::SingleUpdate => self.mode = Mode::Pausing,
+            Mode::Training(Goal { pace: None, .. }) => {}
+            Mode::Training(Goal { pace: Some(pace), .. }) => {
+                let late = Instant::now().checked_duration_since(self.due);
+                let Some(late) = late else { return Ok(Next::Wait(self.due - Instant::now())) };
+                let interval = f64::from(self.batch.shape.samples()) / pace.max(1.0);
+                self.due += late.saturating_sub(CATCH_UP) + Duration::from_secs_f64(interval);
+            }
+        }
+        let (batch, update) = (self.batch.clone(), self.scheduled);
+        let task = self.trainer(emit).await?.update(&batch, update);
+        (self.scheduled, self.evaluated) = (update + 1, None);
+        Ok(Next::Task(task.into(), Errand::Update { batch, updates: update + 1 }))
+    }
+
+    async fn evaluate(
+        &mut self,
+        verdict: Verdict,
+        is_regular: bool,
+        emit: Emit<'_>,
+    ) -> Result<Next, Refusal> {
+        let (batch, updates) = (self.batch.clone(), self.scheduled);
+        let mut task = self.trainer(emit).await?.evaluate(&batch, updates, verdict);
+        // A second evaluation at one update may follow edits, which a checkpoint must not hold.
+        let wants_snapshot = self.options.checkpoints && self.evaluated.is_none();
+        let snapshot = wants_snapshot.then(|| State::zeroed(&self.gpu, &batch.shape));
+        task.copies.extend(snapshot.iter().flat_map(|snapshot| batch.state.copies_to(snapshot)));
+        self.evaluated = Some(verdict);
+        Ok(Next::Task(task.into(), Errand::Evaluation { batch, updates, is_regular, snapshot }))
+    }
+}

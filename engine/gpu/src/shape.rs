@@ -1,0 +1,199 @@
+//! The sizes that follow from a plan and a kind of adapter: of records, chunks and buffers.
+
+use rollick_core::{Error, Plan};
+
+use crate::kernel::REDUCE_GROUP;
+use crate::network::{Network, blocks};
+use crate::records::{FrameHeader, LaneHeader, Run, Settings};
+use crate::tuning::Tuning;
+
+const MAX_SPLITS: u32 = 128;
+const MAX_PARTIALS_BYTES: u32 = 16 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub(crate) plan: Plan,
+    pub(crate) tuning: Tuning,
+    pub(crate) network: Network,
+}
+
+/// A buffer that a shape needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Role {
+    Settings,
+    Runs,
+    Weights,
+    Optimiser,
+    Lanes,
+    EvaluationLanes,
+    Rollout,
+    Activations,
+    Scratch,
+}
+
+impl Shape {
+    pub(crate) fn new(plan: Plan, tuning: Tuning) -> Self {
+        Self { network: Network::new(&plan), plan, tuning }
+    }
+
+    pub(crate) fn runs(&self) -> u32 {
+        self.plan.experiment.seeds
+    }
+
+    pub(crate) fn lanes(&self) -> u32 {
+        self.plan.experiment.env.count
+    }
+
+    pub(crate) fn episodes(&self) -> u32 {
+        self.plan.experiment.evaluation.episodes
+    }
+
+    /// In one run's rollout. A shape that fits its adapter has fewer than 2^32.
+    pub(crate) fn samples(&self) -> u32 {
+        self.plan.experiment.steps_per_update().try_into().unwrap_or(u32::MAX)
+    }
+
+    pub(crate) fn terms(&self) -> usize {
+        self.plan.experiment.reward.len()
+    }
+
+    pub(crate) fn term_blocks(&self) -> u32 {
+        blocks(self.terms()).max(1)
+    }
+
+    pub(crate) fn action_blocks(&self) -> u32 {
+        blocks(self.plan.environment.action_width())
+    }
+
+    pub(crate) fn state_blocks(&self) -> u32 {
+        blocks(self.plan.environment.state.len())
+    }
+
+    /// WGSL has no empty arrays.
+    pub(crate) fn memory_slots(&self) -> usize {
+        self.plan.program.slots.max(1)
+    }
+
+    /// The most steps that one invocation plays. This bounds a dispatch's time, and keeps clear of
+    /// lavapipe 22, which ends an invocation's loops after 65,535 iterations in all.
+    pub(crate) fn steps_per_dispatch(&self) -> u32 {
+        ((1 << 21) / self.step_cost() as u32).clamp(1, 128)
+    }
+
+    /// Roughly, in floating-point operations, with the policy.
+    pub(crate) fn step_cost(&self) -> f64 {
+        f64::from(2 * self.network.multiplications())
+            + 4.0 * self.plan.program.ops.len() as f64
+            + 500.0
+    }
+
+    /// Rows of activations that each network has room for. Larger minibatches go in chunks.
+    pub(crate) fn chunk_rows(&self) -> u32 {
+        let wanted = self.samples().div_ceil(self.plan.experiment.learner.minibatches).div_ceil(4);
+        let most = self.tuning.chunk_bytes / (2 * 64 * self.network.row_blocks());
+        // A power of two leaves the usual minibatch sizes with no small chunk at the end.
+        wanted.min(1 << most.ilog2()).next_multiple_of(self.tuning.tile_rows)
+    }
+
+    /// Partial sums that a weight's gradient is split into.
+    pub(crate) fn splits(&self) -> u32 {
+        let most = (MAX_PARTIALS_BYTES / (16 * self.slots())).clamp(1, MAX_SPLITS);
+        (self.chunk_rows() / self.tuning.split_rows).clamp(1, most)
+    }
+
+    /// Vec4s in a gradient of both networks, with their statistics.
+    pub(crate) fn slots(&self) -> u32 {
+        2 * (self.network.size() + 1)
+    }
+
+    pub(crate) fn slot_groups(&self) -> u32 {
+        self.slots().div_ceil(REDUCE_GROUP)
+    }
+
+    /// Vec4s of `scratch` that one run's learner uses.
+    pub(crate) fn learner_scratch(&self) -> u32 {
+        (self.splits() + 1) * self.slots()
+            + self.slot_groups()
+            + self.plan.experiment.learner.minibatches
+    }
+
+    /// Where a lane's state starts, in floats after its header.
+    pub(crate) fn lane_state_at(&self) -> usize {
+        4 * self.term_blocks() as usize + 2
+    }
+
+    /// In 32-bit words, as are the next three.
+    pub(crate) fn lane_words(&self) -> usize {
+        let rest = self.lane_state_at() + self.state_and_params() + self.memory_slots();
+        (size_of::<LaneHeader>() / 4 + rest).next_multiple_of(4)
+    }
+
+    pub(crate) fn sample_words(&self) -> usize {
+        4 * (2 * self.network.first().inputs + self.action_blocks() + 2) as usize
+    }
+
+    pub(crate) fn frame_words(&self) -> usize {
+        let policy = 2 * self.network.first().inputs + self.network.head().outputs;
+        let vectors = 4 * (policy + self.action_blocks() + self.term_blocks()) as usize;
+        (size_of::<FrameHeader>() / 4 + vectors + self.state_and_params()).next_multiple_of(4)
+    }
+
+    /// One evaluation episode's results.
+    pub(crate) fn episode_words(&self) -> usize {
+        4 * (1 + self.term_blocks() as usize)
+    }
+
+    fn state_and_params(&self) -> usize {
+        self.plan.environment.state.len() + self.plan.environment.params.len()
+    }
+
+    pub(crate) fn bytes(&self, role: Role) -> u64 {
+        let (lanes, episodes) = (u64::from(self.lanes()), u64::from(self.episodes()));
+        let each_run = match role {
+            Role::Settings => size_of::<Settings>() as u64,
+            Role::Runs => size_of::<Run>() as u64,
+            Role::Weights => 4 * self.network.run_size() as u64,
+            Role::Optimiser => 4 * 16 * u64::from(self.network.size()),
+            Role::Lanes => lanes * 4 * self.lane_words() as u64,
+            Role::EvaluationLanes => episodes * 4 * self.lane_words() as u64,
+            Role::Rollout => {
+                self.plan.experiment.steps_per_update() * 4 * self.sample_words() as u64
+            }
+            Role::Activations => 2 * 64 * u64::from(self.chunk_rows() * self.network.row_blocks()),
+            Role::Scratch => {
+                let tallies = 2 * (1 + self.network.first().inputs + self.term_blocks());
+                (16 * lanes * u64::from(tallies))
+                    .max(16 * u64::from(self.learner_scratch()))
+                    .max(episodes * 4 * self.episode_words() as u64)
+            }
+        };
+        each_run * u64::from(self.runs())
+    }
+
+    /// Refuses a shape with a buffer over `limit` bytes.
+    pub(crate) fn check_fits(&self, limit: u64) -> Result<(), Error> {
+        let needs = [
+            (Role::Rollout, "the rollout", "lower `seeds`, `env.count` or `learner.horizon`"),
+            (Role::Lanes, "the lanes", "lower `seeds` or `env.count`"),
+            (Role::EvaluationLanes, "the evaluation", "lower `seeds` or `evaluation.episodes`"),
+            (Role::Optimiser, "the optimiser", "lower `seeds` or `learner.hidden`"),
+            (Role::Weights, "the weights", "lower `seeds` or `learner.hidden`"),
+            (
+                Role::Activations,
+                "the activations",
+                "lower `seeds` or `learner.hidden`, or raise `learner.minibatches`",
+            ),
+            (Role::Scratch, "the sums", "lower `seeds`, `env.count` or `learner.hidden`"),
+        ];
+        match needs.into_iter().find(|(role, ..)| self.bytes(*role) > limit) {
+            None => Ok(()),
+            Some((role, name, help)) => {
+                let (needed, limit) = (self.bytes(role).div_ceil(1 << 20), limit >> 20);
+                let message = format!(
+                    "{name} would need a buffer of {needed} MiB, and this adapter allows {limit} MiB"
+                );
+                Err(Error::new(message).with_help(help))
+            }
+        }
+    }
+}

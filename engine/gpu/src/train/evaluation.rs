@@ -1,0 +1,76 @@
+//! Fresh episodes of the deterministic policy, each played to its end.
+
+use rollick_core::metrics::{Episode, EpisodeId, Evaluation, Totals};
+
+use crate::kernel::Kernel;
+use crate::records::{Args, Run};
+use crate::shape::Shape;
+use crate::task::Pass;
+
+/// What an evaluation may do to a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    /// Nothing: it was made for a pause, which must leave no trace.
+    None,
+    /// Stop it at a fault, or once it reaches this score.
+    MayStop(Option<f32>),
+}
+
+pub(crate) fn play(pass: &mut Pass, verdict: Verdict) {
+    let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
+    pass.dispatch_steps(Kernel::Evaluate, episodes, steps, Args::default());
+    // As in `sum_episodes.wgsl`.
+    let (flags, goal) = match verdict {
+        Verdict::None => (0, 0.0),
+        Verdict::MayStop(None) => (1, 0.0),
+        Verdict::MayStop(Some(goal)) => (3, goal),
+    };
+    pass.dispatch_groups(
+        Kernel::SumEpisodes,
+        [1, 1],
+        Args { flags, numbers: [goal, 0.0], ..Args::default() },
+    );
+}
+
+pub(crate) fn result_bytes(shape: &Shape) -> u64 {
+    4 * u64::from(shape.runs() * shape.episodes()) * shape.episode_words() as u64
+}
+
+/// For each run, its episodes in order of index.
+pub(crate) fn episodes(
+    shape: &Shape,
+    updates: u32,
+    results: &[u32],
+) -> impl Iterator<Item = Vec<Episode>> {
+    let results: &[f32] = bytemuck::cast_slice(results);
+    let episode = move |(index, row): (u32, &[f32])| Episode {
+        id: EpisodeId { updates, index },
+        totals: Totals { score: row[0], length: row[1], terms: row[4..4 + shape.terms()].to_vec() },
+    };
+    (results.chunks(shape.episodes() as usize * shape.episode_words()))
+        .map(move |run| (0..).zip(run.chunks(shape.episode_words())).map(episode).collect())
+}
+
+pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
+    let count = episodes.len() as f64;
+    let mean = |of: &dyn Fn(&Totals) -> f32| {
+        (episodes.iter().map(|episode| f64::from(of(&episode.totals))).sum::<f64>() / count) as f32
+    };
+    let terms = (0..episodes[0].totals.terms.len()).map(|term| mean(&|totals| totals.terms[term]));
+    let variance = f64::from(mean(&|totals| (totals.score - run.score).powi(2)));
+
+    let mut ranked: Vec<_> = episodes.iter().collect();
+    ranked.sort_by(|a, b| a.totals.score.total_cmp(&b.totals.score));
+    Evaluation {
+        // The GPU's own mean, since that is what a goal was compared with.
+        mean: Totals {
+            score: run.score,
+            length: mean(&|totals| totals.length),
+            terms: terms.collect(),
+        },
+        score_error: (variance / (count - 1.0)).sqrt() as f32,
+        best: ranked[ranked.len() - 1].clone(),
+        typical: ranked[ranked.len() / 2].clone(),
+        worst: ranked[0].clone(),
+    }
+}

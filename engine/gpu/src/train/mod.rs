@@ -1,0 +1,93 @@
+//! Training's tasks: an update, and an evaluation.
+
+mod advantages;
+pub(crate) mod evaluation;
+mod optimiser;
+pub(crate) mod ppo;
+pub(crate) mod rollout;
+
+use std::rc::Rc;
+
+use rollick_core::message::Failure;
+
+use crate::batch::Batch;
+use crate::gpu::{Bindings, Gpu};
+use crate::kernel::Kernel;
+use crate::pump::run_now;
+use crate::records::{Args, Run};
+use crate::shape::Role;
+use crate::task::{self, Pass, Pipelines, Task};
+
+/// The compiled kernels of a batch, bound to its buffers.
+pub(crate) struct Trainer {
+    pipelines: Rc<Pipelines>,
+    training: Bindings,
+    evaluating: Bindings,
+}
+
+impl Trainer {
+    /// `progress` is told how many kernels are ready, of how many.
+    pub(crate) async fn new(
+        gpu: &Gpu,
+        batch: &Batch,
+        mut progress: impl FnMut(u32, u32),
+    ) -> Result<Self, Failure> {
+        let total = Kernel::TRAINING.len() as u32;
+        let mut pipelines = Pipelines::new();
+        for (done, kernel) in (0..).zip(Kernel::TRAINING) {
+            progress(done, total);
+            let compiled = task::compile(gpu, &batch.shape, &[kernel]).await?;
+            warm_up(gpu, batch, kernel, compiled.clone()).await?;
+            pipelines.extend(compiled);
+        }
+        progress(total, total);
+        Ok(Self {
+            pipelines: Rc::new(pipelines),
+            training: batch.bind(gpu, &batch.state.lanes),
+            evaluating: batch.bind(gpu, &batch.evaluation_lanes),
+        })
+    }
+
+    pub(crate) fn pass(&self, batch: &Batch, update: u32) -> Pass {
+        Pass::new(batch, self.pipelines.clone(), self.training.clone(), update)
+    }
+
+    /// Reads the runs' records.
+    pub(crate) fn update(&self, batch: &Batch, update: u32) -> Task {
+        let mut pass = self.pass(batch, update);
+        ppo::update(&mut pass);
+        Task::from(pass).reading(&batch.state.runs, batch.shape.bytes(Role::Runs))
+    }
+
+    /// Reads the runs' records, and each episode's results.
+    pub(crate) fn evaluate(
+        &self,
+        batch: &Batch,
+        updates: u32,
+        verdict: evaluation::Verdict,
+    ) -> Task {
+        let mut pass = Pass::new(batch, self.pipelines.clone(), self.evaluating.clone(), updates);
+        evaluation::play(&mut pass, verdict);
+        (Task::from(pass))
+            .reading(&batch.state.runs, batch.shape.bytes(Role::Runs))
+            .reading(&batch.scratch, evaluation::result_bytes(&batch.shape))
+    }
+}
+
+/// Some drivers compile a kernel only when it first runs. This runs it on a stand-in for a frozen
+/// run, so that the wait is reported as compiling and not as training.
+async fn warm_up(
+    gpu: &Gpu,
+    batch: &Batch,
+    kernel: Kernel,
+    pipelines: Pipelines,
+) -> Result<(), Failure> {
+    let mut frozen = batch.clone();
+    frozen.state.runs = gpu.buffer(size_of::<Run>() as u64);
+    gpu.write(&frozen.state.runs, &[Run { status: Run::REACHED, ..Run::default() }]);
+    let mut pass =
+        Pass::new(batch, Rc::new(pipelines), frozen.bind(gpu, &batch.evaluation_lanes), 0);
+    pass.runs = 0..1;
+    pass.dispatch_groups(kernel, [1, 1], Args::default());
+    run_now(gpu, pass.into()).await.map(drop)
+}

@@ -1,0 +1,59 @@
+//! Proximal policy optimisation (Schulman and others, 2017). Its loss is in `ppo.wgsl`.
+
+use rollick_core::metrics::Metrics;
+
+use super::{advantages, optimiser, rollout};
+use crate::kernel::Kernel;
+use crate::records::{Args, Run};
+use crate::shape::Shape;
+use crate::task::Pass;
+
+pub(crate) fn update(pass: &mut Pass) {
+    rollout::collect(pass);
+    advantages::estimate(pass);
+    for epoch in 0..pass.shape.plan.experiment.learner.epochs {
+        optimiser::shuffle(pass, epoch);
+        measure_advantages(pass);
+        for minibatch in optimiser::minibatches(&pass.shape, epoch) {
+            optimiser::gradient(pass, Kernel::Ppo, &minibatch);
+            optimiser::adam(pass, &minibatch);
+        }
+    }
+}
+
+pub(crate) fn measure_advantages(pass: &mut Pass) {
+    let minibatches = pass.shape.plan.experiment.learner.minibatches;
+    pass.dispatch_groups(Kernel::MinibatchMoments, [minibatches, 1], Args::default());
+}
+
+pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
+    let learner = &shape.plan.experiment.learner;
+    let steps = (learner.epochs * learner.minibatches) as f32;
+    let [actor, critic] = run.losses.map(|sums| sums.map(|sum| sum / steps));
+    let [policy_loss, entropy, approx_kl, clipfrac] = actor;
+    let [value_loss, mean_return, mean_square_return, advantage_variance] = critic;
+    let return_variance = mean_square_return - mean_return * mean_return;
+    let samples = shape.samples() as f32;
+    Metrics {
+        episodes: rollout::episode_means(shape, run),
+        episode_count: run.episodes[0] as u32,
+        term_sizes: run.term_sizes[..shape.terms()].iter().map(|sum| sum / samples).collect(),
+        negative_share: run.negative_steps / samples,
+        policy_loss,
+        value_loss,
+        entropy,
+        approx_kl,
+        clipfrac,
+        explained_variance: if return_variance > 0.0 {
+            1.0 - advantage_variance / return_variance
+        } else {
+            0.0
+        },
+    }
+}
+
+/// Floating-point operations that the networks need for one step of experience: a forward pass
+/// to act and to value it, then in each epoch a forward pass and a backward one of twice the cost.
+pub(crate) fn flops_per_step(shape: &Shape) -> f64 {
+    shape.network.useful_flops() * f64::from(1 + 3 * shape.plan.experiment.learner.epochs)
+}

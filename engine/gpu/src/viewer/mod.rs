@@ -1,0 +1,219 @@
+//! Plays and draws episodes for people to look at, on lanes and random streams of its own.
+
+mod reel;
+
+use std::rc::Rc;
+
+use rollick_core::Error;
+use rollick_core::message::{Start, View};
+use rollick_core::metrics::EpisodeId;
+
+use self::reel::Genre;
+pub(crate) use self::reel::{Reel, drawing};
+use crate::batch::{Batch, State};
+use crate::gpu::{Buffer, Gpu};
+use crate::kernel::Kernel;
+use crate::records::{Args, DrawnShape};
+use crate::session::Refusal;
+use crate::shape::Shape;
+use crate::task::{self, Pass, Pipelines, Task};
+
+/// Shapes that one drawing can have.
+pub(crate) const CROWD_SHAPES: u32 = 4;
+pub(crate) const FOCUS_SHAPES: u32 = 48;
+const WORLD_SHAPES: u32 = 1024;
+
+const MAX_AGENTS: u32 = 512;
+const MAX_FRAMES: u32 = 64;
+const MAX_REPLAY_STEPS: u32 = 2_000;
+const MAX_PROBES: u32 = 16_384;
+const MAX_ACTIONS: u32 = 1_024;
+
+// As in `play.wgsl`.
+const SWARM: u32 = 1;
+const SCRIPTED_STARTS: u32 = 2;
+const DRIVEN: u32 = 4;
+
+/// What carries on from one view to the next. It lasts as long as the expressions do.
+#[derive(Default)]
+pub(crate) struct Viewer {
+    pipelines: Rc<Pipelines>,
+    swarm: Option<Rc<Buffer>>,
+    /// Frames of the swarm so far, which tell its episodes apart.
+    swarm_frames: u32,
+    /// The user's lane and the ghost's, with how they were started.
+    drive: Option<(Rc<Buffer>, Start)>,
+}
+
+/// What `play.wgsl` is asked to do.
+struct Script {
+    lanes: Rc<Buffer>,
+    flags: u32,
+    start: EpisodeId,
+    states: Vec<Vec<f32>>,
+    actions: Vec<Vec<f32>>,
+}
+
+impl Viewer {
+    /// Reads the shapes of the environment without its agents.
+    pub(crate) async fn world(&mut self, gpu: &Gpu, batch: &Batch) -> Result<Task, Refusal> {
+        self.prepare(gpu, &batch.shape, Kernel::DrawWorld).await?;
+        let bytes = u64::from(WORLD_SHAPES) * size_of::<DrawnShape>() as u64;
+        let mut stand_in = batch.clone();
+        stand_in.activations = gpu.buffer(bytes);
+        let mut pass =
+            Pass::new(batch, self.pipelines.clone(), stand_in.bind(gpu, &batch.state.lanes), 0);
+        pass.runs = 0..1;
+        pass.dispatch(Kernel::DrawWorld, 1, Args { count: WORLD_SHAPES, ..Args::default() });
+        Ok(Task::from(pass).reading(&stand_in.activations, bytes))
+    }
+
+    /// `policy` is the batch's own state, or a checkpoint's.
+    pub(crate) async fn view(
+        &mut self,
+        gpu: &Gpu,
+        batch: &Batch,
+        policy: &State,
+        run: u32,
+        view: View,
+    ) -> Result<(Task, Reel), Refusal> {
+        let shape = &batch.shape;
+        within("the run", run + 1, shape.runs())?;
+        let (script, reel) = self.script(gpu, shape, view)?;
+        self.prepare(gpu, shape, Kernel::Play).await?;
+
+        let padded = |rows: &[Vec<f32>], blocks: u32| -> Vec<f32> {
+            let pad = |row: &Vec<f32>| {
+                row.iter().copied().chain([0.0; 3]).take(4 * blocks as usize).collect::<Vec<_>>()
+            };
+            rows.iter().flat_map(pad).collect()
+        };
+        let mut cues = padded(&script.states, shape.state_blocks());
+        cues.resize(4 * (reel.lanes * shape.state_blocks()) as usize, 0.0);
+        cues.extend(padded(&script.actions, shape.action_blocks()));
+
+        // The viewer's buffers take the bindings of those that only training needs.
+        let stand_in = Batch {
+            state: policy.clone(),
+            rollout: gpu.buffer(reel.film_bytes()),
+            activations: gpu.buffer(reel.shape_bytes()),
+            scratch: gpu.buffer(4 * cues.len() as u64),
+            ..batch.clone()
+        };
+        gpu.write(&stand_in.scratch, &cues);
+        if reel.is_drawn() {
+            self.prepare(gpu, shape, Kernel::DrawAgents).await?;
+        }
+        let mut pass = Pass::new(
+            batch,
+            self.pipelines.clone(),
+            stand_in.bind(gpu, &script.lanes),
+            script.start.updates,
+        );
+        pass.runs = run..run + 1;
+        let args = Args {
+            total: reel.lanes,
+            flags: script.flags,
+            index: script.start.index,
+            ..Args::default()
+        };
+        pass.dispatch_steps(Kernel::Play, reel.lanes, reel.steps, args);
+        if reel.is_drawn() {
+            let count = reel.lanes * reel.steps;
+            pass.dispatch(
+                Kernel::DrawAgents,
+                count,
+                Args { count, index: reel.focused_lanes(), ..args },
+            );
+        }
+        let task = Task::from(pass).reading(&stand_in.rollout, reel.film_bytes());
+        let task = if reel.is_drawn() {
+            task.reading(&stand_in.activations, reel.shape_bytes())
+        } else {
+            task
+        };
+        Ok((task, reel))
+    }
+
+    fn script(
+        &mut self,
+        gpu: &Gpu,
+        shape: &Rc<Shape>,
+        view: View,
+    ) -> Result<(Script, Reel), Error> {
+        let fresh_lanes = |count: u32| gpu.buffer(u64::from(count) * 4 * shape.lane_words() as u64);
+        let script = |lanes, flags, start| Script {
+            lanes,
+            flags,
+            start,
+            states: Vec::new(),
+            actions: Vec::new(),
+        };
+        let reel = |genre, lanes, steps| Reel { shape: shape.clone(), genre, lanes, steps };
+        Ok(match view {
+            View::Swarm { agents, frames } => {
+                let reel = reel(
+                    Genre::Swarm,
+                    within("agents", agents, MAX_AGENTS)?,
+                    within("frames", frames, MAX_FRAMES)?,
+                );
+                let lanes = self.swarm.get_or_insert_with(|| fresh_lanes(MAX_AGENTS)).clone();
+                let start = EpisodeId { updates: self.swarm_frames, index: 0 };
+                self.swarm_frames = self.swarm_frames.wrapping_add(frames);
+                (script(lanes, SWARM, start), reel)
+            }
+            View::Replay { start, .. } => {
+                let steps = shape.plan.experiment.env.max_steps.min(MAX_REPLAY_STEPS);
+                (script(fresh_lanes(1), 0, start), reel(Genre::Replay, 1, steps))
+            }
+            View::Probe { states } => {
+                let count = within("states", states.len() as u32, MAX_PROBES)?;
+                states.iter().try_for_each(|state| shape.plan.environment.check_state(state))?;
+                let script = Script {
+                    states,
+                    ..script(fresh_lanes(count), SCRIPTED_STARTS, EpisodeId::default())
+                };
+                (script, reel(Genre::Probe, count, 1))
+            }
+            View::Drive { restart, actions } => {
+                let steps = within("actions", actions.len() as u32, MAX_ACTIONS)?;
+                actions
+                    .iter()
+                    .try_for_each(|action| shape.plan.environment.check_action(action))?;
+                if let Some(Start::State(state)) = &restart {
+                    shape.plan.environment.check_state(state)?;
+                }
+                let (lanes, start) = match (restart, self.drive.take()) {
+                    (None, Some(drive)) => drive,
+                    (restart, _) => {
+                        (fresh_lanes(2), restart.unwrap_or(Start::Episode(EpisodeId::default())))
+                    }
+                };
+                self.drive = Some((lanes.clone(), start.clone()));
+                let script = match start {
+                    Start::Episode(id) => script(lanes, DRIVEN, id),
+                    Start::State(state) => Script {
+                        states: vec![state; 2],
+                        ..script(lanes, DRIVEN | SCRIPTED_STARTS, EpisodeId::default())
+                    },
+                };
+                (Script { actions, ..script }, reel(Genre::Drive, 2, steps))
+            }
+        })
+    }
+
+    async fn prepare(&mut self, gpu: &Gpu, shape: &Shape, kernel: Kernel) -> Result<(), Refusal> {
+        if !self.pipelines.contains_key(&kernel) {
+            let compiled = task::compile(gpu, shape, &[kernel]).await?;
+            Rc::make_mut(&mut self.pipelines).extend(compiled);
+        }
+        Ok(())
+    }
+}
+
+fn within(name: &str, count: u32, most: u32) -> Result<u32, Error> {
+    match (1..=most).contains(&count) {
+        true => Ok(count),
+        false => Err(Error::new(format!("a view needs {name} from 1 to {most}, not {count}"))),
+    }
+}

@@ -1,0 +1,154 @@
+//! Turns recorded frames and shapes into what a view answers.
+
+use std::rc::Rc;
+
+use rollick_core::message::{Replay, Sprite, Step, Viewed};
+use rollick_core::metrics::Totals;
+use rollick_core::scene::{self, Drawing, Role};
+
+use super::{CROWD_SHAPES, FOCUS_SHAPES};
+use crate::records::{DrawnShape, FrameHeader, split_header};
+use crate::shape::Shape;
+use crate::train::rollout::bad_step;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Genre {
+    Swarm,
+    Replay,
+    Probe,
+    Drive,
+}
+
+/// The layout of one view's recording.
+pub(crate) struct Reel {
+    pub(super) shape: Rc<Shape>,
+    pub(super) genre: Genre,
+    pub(super) lanes: u32,
+    pub(super) steps: u32,
+}
+
+impl Reel {
+    pub(super) fn is_drawn(&self) -> bool {
+        self.genre != Genre::Probe
+    }
+
+    /// The first lanes, which are drawn in full.
+    pub(super) fn focused_lanes(&self) -> u32 {
+        if self.genre == Genre::Swarm { 1 } else { self.lanes }
+    }
+
+    pub(super) fn film_bytes(&self) -> u64 {
+        u64::from(self.steps * self.lanes) * 4 * self.shape.frame_words() as u64
+    }
+
+    pub(super) fn shape_bytes(&self) -> u64 {
+        let slots = if self.is_drawn() { self.slot(self.steps, 0) } else { 0 };
+        (slots * size_of::<DrawnShape>()) as u64
+    }
+
+    /// The first shape of a lane's drawing, as in `draw_agents.wgsl`.
+    fn slot(&self, step: u32, lane: u32) -> usize {
+        let before = |lane: u32| {
+            lane * CROWD_SHAPES + lane.min(self.focused_lanes()) * (FOCUS_SHAPES - CROWD_SHAPES)
+        };
+        (step * before(self.lanes) + before(lane)) as usize
+    }
+
+    pub(crate) fn develop(&self, reads: &[Vec<u32>]) -> Viewed {
+        let frame = |step: u32, lane: u32| {
+            let words = self.shape.frame_words();
+            let (header, numbers) =
+                split_header(&reads[0][(step * self.lanes + lane) as usize * words..][..words]);
+            let shapes = reads.get(1).map(|shapes| bytemuck::cast_slice(shapes));
+            let slots = self.slot(step, lane)..self.slot(step, lane + 1);
+            let drawing = shapes.map_or(Vec::new(), |shapes| drawing(&shapes[slots]));
+            Frame { shape: &self.shape, header, numbers, drawing }
+        };
+        let steps_of = |lane| -> Vec<_> {
+            let frames = (0..self.steps).map(|step| frame(step, lane));
+            frames.take_while(|frame| frame.header.played != 0).map(Frame::step).collect()
+        };
+        match self.genre {
+            Genre::Swarm => {
+                let sprites =
+                    |step| (0..self.lanes).map(|lane| frame(step, lane).sprite()).collect();
+                Viewed::Swarm((0..self.steps).map(sprites).collect())
+            }
+            Genre::Replay => Viewed::Replay(replay(steps_of(0), self.shape.terms())),
+            Genre::Probe => Viewed::Probe((0..self.lanes).flat_map(steps_of).collect()),
+            Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
+        }
+    }
+}
+
+fn replay(steps: Vec<Step>, terms: usize) -> Replay {
+    let totals = Totals {
+        score: steps.iter().map(|step| step.score).sum(),
+        length: steps.len() as f32,
+        terms: (0..terms).map(|term| steps.iter().map(|step| step.terms[term]).sum()).collect(),
+    };
+    Replay { steps, totals }
+}
+
+pub(crate) fn drawing(slots: &[DrawnShape]) -> Drawing {
+    let used = slots.iter().take_while(|slot| slot.corner_count > 0);
+    used.filter_map(|&DrawnShape { corners, corner_count, radius, role, .. }| {
+        let role = *Role::ALL.get(role as usize)?;
+        Some(scene::Shape { corners, corner_count: corner_count as u8, radius, role })
+    })
+    .collect()
+}
+
+struct Frame<'a> {
+    shape: &'a Shape,
+    header: FrameHeader,
+    numbers: &'a [f32],
+    drawing: Drawing,
+}
+
+impl<'a> Frame<'a> {
+    /// The observation, next observation, policy, action, terms and state, as in `frame.wgsl`.
+    fn fields(&self) -> [&'a [f32]; 6] {
+        let (plan, environment) = (&self.shape.plan, &self.shape.plan.environment);
+        let lengths = [
+            plan.observations(),
+            plan.observations(),
+            environment.policy_outputs(),
+            environment.action_width(),
+            self.shape.terms(),
+            environment.state.len(),
+        ];
+        let mut at = 0;
+        lengths.map(|length| {
+            let field = &self.numbers[at..at + length];
+            at += length.max(1).next_multiple_of(4);
+            field
+        })
+    }
+
+    fn sprite(self) -> Sprite {
+        let [.., state] = self.fields();
+        Sprite { t: self.header.t.saturating_sub(1), state: state.to_vec(), drawing: self.drawing }
+    }
+
+    fn step(self) -> Step {
+        let [observation, next_observation, policy, action, terms, next_state] =
+            self.fields().map(<[f32]>::to_vec);
+        let FrameHeader { t, fault, ending, value, reward, score, .. } = self.header;
+        Step {
+            fault: bad_step(self.shape, fault, t, &next_state),
+            observation,
+            policy,
+            value,
+            action,
+            next_state,
+            next_observation,
+            terms,
+            reward,
+            score,
+            terminated: ending & 1 != 0,
+            truncated: ending & 2 != 0,
+            drawing: self.drawing,
+        }
+    }
+}

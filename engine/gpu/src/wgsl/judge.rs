@@ -1,0 +1,178 @@
+//! Generates `judge`, which evaluates an experiment's expressions for one step.
+//!
+//! Operation `n` gives the value `vn` and, if it can be undefined, the cause `cn`.
+
+use rollick_core::Plan;
+use rollick_core::expr::{Binary, Id, Input, Memory, Op, Program, Unary};
+
+use super::{emit, float, packed, unpacked};
+use crate::shape::Shape;
+
+const CAUSES: [&str; 5] = [
+    "is too large for a 32-bit number",
+    "divided by zero",
+    "took the log of a number that is not positive",
+    "took the square root of a negative number",
+    "raised a negative number to a fractional power",
+];
+const BAD_STATE: u32 = 6;
+
+/// What a lane's fault blames, and for what.
+pub(crate) fn describe_fault(plan: &Plan, fault: u32) -> (String, String) {
+    let (output, cause) = (fault as usize / 8, fault % 8);
+    let output = plan.program.outputs.get(output);
+    let (culprit, cause) = match output.zip(CAUSES.get((cause as usize).wrapping_sub(1))) {
+        Some((output, cause)) => (output.label.as_str(), *cause),
+        None if cause == BAD_STATE => ("the environment's state", "is not finite"),
+        None => ("the sum of the reward or the score", CAUSES[0]),
+    };
+    (culprit.into(), cause.into())
+}
+
+pub(super) fn judge(shape: &Shape) -> String {
+    let program = &shape.plan.program;
+    let mut writer = Writer { plan: &shape.plan, code: String::new(), can_fault: Vec::new() };
+    emit!(writer.code, "fn judge(m: Moment, memory: ptr<function, Memory>) -> Judgement {{");
+    emit!(writer.code, "    var fault = 0u;");
+    for (number, output) in program.outputs.iter().enumerate() {
+        for id in program.ops_of(number) {
+            writer.operation(id, number);
+        }
+        writer.require(output.value, number, "!m.starting");
+        let ending = match number {
+            Program::TERMINATE => "terminated",
+            Program::TRUNCATE => "truncated",
+            _ => continue,
+        };
+        emit!(
+            writer.code,
+            "    let {ending} = !m.starting && (m.{ending} || v{} != 0.0);",
+            output.value
+        );
+    }
+    let terms = packed(program.terms().iter().map(|term| format!("v{}", term.value)));
+    let score = program.outputs[Program::SCORE].value;
+    emit!(
+        writer.code,
+        "    return Judgement({terms}, v{score}, 0.0, terminated, truncated, fault);\n}}"
+    );
+    writer.code
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    code: String,
+    can_fault: Vec<bool>,
+}
+
+impl Writer<'_> {
+    fn cause(&self, id: Id) -> Option<String> {
+        self.can_fault[id].then(|| format!("c{id}"))
+    }
+
+    /// Blames `output` if the value of `id` is undefined or not finite while `condition` holds.
+    fn require(&mut self, id: Id, output: usize, condition: &str) {
+        let cause = first_of([self.cause(id), Some(format!("fault_unless_finite(v{id})"))]);
+        let cause = format!("select(0u, {}, {condition})", cause.unwrap_or_default());
+        emit!(self.code, "    fault = first_fault(fault, blame({output}u, {cause}));");
+    }
+
+    fn operation(&mut self, id: Id, output: usize) {
+        let (value, cause) = match self.plan.program.ops[id] {
+            Op::Number(number) => (format!("literal({})", float(number)), None),
+            Op::Input(input) => (self.input(input), None),
+            Op::Unary(op, x) => {
+                let (function, fault) = unary(op);
+                let own = fault.map(|fault| format!("{fault}(v{x})"));
+                (format!("{function}(v{x})"), first_of([self.cause(x), own]))
+            }
+            Op::Binary(op, a, b) => {
+                let (value, own) = binary(op, &format!("v{a}"), &format!("v{b}"));
+                (value, first_of([self.cause(a), self.cause(b), own]))
+            }
+            Op::If(c, a, b) => {
+                let branch = |id| self.cause(id).unwrap_or("0u".into());
+                let taken = (self.can_fault[a] || self.can_fault[b])
+                    .then(|| format!("select({}, {}, v{c} != 0.0)", branch(b), branch(a)));
+                (format!("select(v{b}, v{a}, v{c} != 0.0)"), first_of([self.cause(c), taken]))
+            }
+            Op::Memory { kind, slot, operand } => {
+                // Only `prev` reads its operand at a reset.
+                self.require(
+                    operand,
+                    output,
+                    if kind == Memory::Prev { "true" } else { "!m.starting" },
+                );
+                let function = format!("op_{kind:?}").to_lowercase();
+                emit!(
+                    self.code,
+                    "    let m{id} = {function}((*memory)[{slot}], v{operand}, m.starting);"
+                );
+                emit!(self.code, "    (*memory)[{slot}] = m{id}.y;");
+                (format!("m{id}.x"), None)
+            }
+        };
+        emit!(self.code, "    let v{id} = {value};");
+        if let Some(cause) = &cause {
+            emit!(self.code, "    let c{id} = {cause};");
+        }
+        self.can_fault.push(cause.is_some());
+    }
+
+    fn input(&self, input: Input) -> String {
+        let environment = &self.plan.environment;
+        match input {
+            Input::State(index) => format!("m.state.{}", environment.state.keys()[index]),
+            Input::Signal(index) => format!("m.signals.{}", environment.signals.keys()[index]),
+            Input::Param(index) => format!("m.params.{}", environment.params.keys()[index]),
+            Input::Action(index) => unpacked("m.action", index),
+            Input::RawAction(index) => unpacked("m.raw_action", index),
+            Input::Chose(index) => format!("f32(!m.starting && m.action[0].x == {index}.0)"),
+            Input::Time => "m.t".into(),
+            Input::Gamma => "m.gamma".into(),
+            Input::Terminated => "f32(terminated)".into(),
+            Input::Truncated => "f32(truncated)".into(),
+        }
+    }
+}
+
+fn first_of<const N: usize>(causes: [Option<String>; N]) -> Option<String> {
+    causes.into_iter().flatten().reduce(|first, next| format!("first_fault({first}, {next})"))
+}
+
+/// The function, and the one that says when it is undefined.
+fn unary(op: Unary) -> (&'static str, Option<&'static str>) {
+    match op {
+        Unary::Negate => ("-", None),
+        Unary::Abs => ("abs", None),
+        Unary::Sign => ("sign", None),
+        Unary::Floor => ("floor", None),
+        Unary::Sqrt => ("op_sqrt", Some("fault_sqrt")),
+        Unary::Exp => ("op_exp", None),
+        Unary::Log => ("op_log", Some("fault_log")),
+        Unary::Sin => ("sine", None),
+        Unary::Cos => ("cosine", None),
+        Unary::Tanh => ("op_tanh", None),
+        Unary::Wrap => ("wrap_angle", None),
+    }
+}
+
+/// The value, and the cause if it can be undefined.
+fn binary(op: Binary, a: &str, b: &str) -> (String, Option<String>) {
+    let partial = |name| (format!("op_{name}({a}, {b})"), Some(format!("fault_{name}({a}, {b})")));
+    let value = match op {
+        Binary::Divide => return partial("divide"),
+        Binary::Mod => return partial("mod"),
+        Binary::Pow => return partial("pow"),
+        Binary::Add => format!("{a} + {b}"),
+        Binary::Subtract => format!("{a} - {b}"),
+        Binary::Multiply => format!("{a} * {b}"),
+        Binary::Min => format!("min({a}, {b})"),
+        Binary::Max => format!("max({a}, {b})"),
+        Binary::Atan2 => format!("op_atan2({a}, {b})"),
+        Binary::Less => format!("f32({a} < {b})"),
+        Binary::AtMost => format!("f32({a} <= {b})"),
+        Binary::Equal => format!("f32({a} == {b})"),
+    };
+    (value, None)
+}

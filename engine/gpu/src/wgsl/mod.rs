@@ -1,0 +1,137 @@
+//! Composes a kernel from WGSL files and the parts that vary: sizes, tiles and expressions.
+
+mod environment;
+mod judge;
+mod tiles;
+
+use std::collections::HashSet;
+
+use rollick_core::experiment::Activation;
+
+pub(crate) use self::judge::describe_fault;
+pub(crate) use self::tiles::{gradient_jobs, mean_gradient_tile};
+use crate::shape::Shape;
+use crate::viewer::{CROWD_SHAPES, FOCUS_SHAPES};
+
+/// Appends a line to a `String`.
+macro_rules! emit {
+    ($code:expr, $($format:tt)*) => {{
+        $code.push_str(&format!($($format)*));
+        $code.push('\n');
+    }};
+}
+use emit;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    File(&'static str),
+    /// The environment, the expressions and `transition`.
+    Transition,
+    /// One sample's pass through a network, and the choice of an action.
+    Policy,
+    /// Reading a scripted state.
+    Script,
+    Forward,
+    Backward,
+    LayerGradients,
+}
+
+fn file(path: &str) -> &'static str {
+    rollick_shaders::file(path).unwrap_or_else(|| panic!("no shader file `{path}`"))
+}
+
+pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
+    let mut code =
+        ["common/records", "common/math", "common/random", "nn/blocks"].map(file).join("\n");
+    for part in parts {
+        code.push('\n');
+        code += &match part {
+            Part::File(path) => file(path).into(),
+            Part::Transition => {
+                let environment = &shape.plan.environment;
+                let shared = environment.uses.iter().map(|name| file(&format!("common/{name}")));
+                let fixed = ["common/shapes", "rollout/expression", "rollout/transition"].map(file);
+                let files: Vec<_> =
+                    fixed.into_iter().chain(shared).chain([&*environment.wgsl]).collect();
+                [files.join("\n"), environment::glue(shape), judge::judge(shape)].join("\n")
+            }
+            Part::Policy => format!("{}\n{}", file("rollout/policy"), tiles::infer(shape)),
+            Part::Script => environment::scripted_state(shape),
+            Part::Forward => tiles::forward(shape),
+            Part::Backward => tiles::backward(shape),
+            Part::LayerGradients => tiles::layer_gradients(shape),
+        };
+    }
+    constants(shape, group, &code) + &code
+}
+
+/// Only those that `code` uses, so that a change of the others finds it already compiled.
+fn constants(shape: &Shape, group: u32, code: &str) -> String {
+    let (network, tuning) = (&shape.network, shape.tuning);
+    let (environment, learner) = (&shape.plan.environment, &shape.plan.experiment.learner);
+    let sizes = [
+        ("GROUP", group),
+        ("LANES", shape.lanes()),
+        ("EPISODES", shape.episodes()),
+        ("HORIZON", learner.horizon),
+        ("MINIBATCHES", learner.minibatches),
+        ("OUTPUTS", environment.policy_outputs() as u32),
+        ("INPUT_BLOCKS", network.first().inputs),
+        ("HEAD_BLOCKS", network.head().outputs),
+        ("ACTION_BLOCKS", shape.action_blocks()),
+        ("STATE_BLOCKS", shape.state_blocks()),
+        ("TERM_BLOCKS", shape.term_blocks()),
+        ("MEMORY_SLOTS", shape.memory_slots() as u32),
+        ("NETWORK_SIZE", network.size()),
+        ("BIASES_AT", network.first().biases_at),
+        ("LOG_STD_AT", network.log_std_at()),
+        ("HEAD_AT", network.head().outputs_at),
+        ("DERIVATIVES_AT", network.first().derivatives_at),
+        ("ROW_BLOCKS", network.row_blocks()),
+        ("CHUNK_ROWS", shape.chunk_rows()),
+        ("TILE_ROWS", tuning.tile_rows),
+        ("TILES_ACROSS", tuning.gradient_group[0]),
+        ("SPLITS_ACROSS", tuning.gradient_group[1]),
+        ("SPLITS", shape.splits()),
+        ("SPLIT_ROWS", shape.chunk_rows().div_ceil(shape.splits())),
+        ("SLOT_GROUPS", shape.slot_groups()),
+        ("LEARNER_SCRATCH", shape.learner_scratch()),
+        ("CROWD_SHAPES", CROWD_SHAPES),
+        ("FOCUS_SHAPES", FOCUS_SHAPES),
+    ];
+    let flags = [
+        ("DISCRETE", environment.is_discrete()),
+        ("RELU", learner.activation == Activation::Relu),
+        ("NORMALIZE_OBSERVATIONS", learner.normalize_observations),
+        ("NORMALIZE_RETURNS", learner.normalize_returns),
+    ];
+    let all = (sizes.map(|(name, size)| (name, format!("{size}u"))).into_iter())
+        .chain(flags.map(|(name, flag)| (name, flag.to_string())))
+        .chain([("OBSERVATION_CLIP", float(learner.observation_clip as f32))]);
+
+    let words: HashSet<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let mut lines = String::new();
+    for (name, value) in all.filter(|(name, _)| words.contains(name)) {
+        emit!(lines, "const {name} = {value};");
+    }
+    lines
+}
+
+/// Printed in full: browsers refuse a shortened literal that lies beyond the largest float.
+fn float(number: f32) -> String {
+    format!("{:e}f", f64::from(number))
+}
+
+/// An array of vec4s, padded with zeros.
+fn packed(values: impl IntoIterator<Item = String>) -> String {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.resize(values.len().max(1).next_multiple_of(4), "0.0".into());
+    let vectors: Vec<_> =
+        values.chunks(4).map(|four| format!("vec4f({})", four.join(", "))).collect();
+    format!("array({})", vectors.join(", "))
+}
+
+/// The place of a number in an array of vec4s.
+fn unpacked(array: &str, index: usize) -> String {
+    format!("{array}[{}][{}]", index / 4, index % 4)
+}

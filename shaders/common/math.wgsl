@@ -1,0 +1,67 @@
+// Functions whose built-in versions differ too much between adapters.
+
+const PI = 3.14159265358979;
+const TAU = 6.28318530717959;
+const HALF_LOG_TAU = 0.918938533204673;
+
+// Tests the bits, since compilers may assume that `x != x` is false.
+fn is_finite(x: f32) -> bool {
+    return (bitcast<u32>(x) & 0x7f800000u) != 0x7f800000u;
+}
+
+fn all_finite(x: vec4f) -> bool {
+    return all((bitcast<vec4u>(x) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
+}
+
+// `angle - half_turns * pi`, with pi in three parts so that the first two products are exact.
+fn less_half_turns(angle: f32, half_turns: f32) -> f32 {
+    let coarse = fma(half_turns, -3.140625, angle);
+    return fma(half_turns, -1.509957990978376e-7, fma(half_turns, -9.67502593994140625e-4, coarse));
+}
+
+// The sine of `angle - half_turns * pi`, by its Taylor series, which holds within a quarter turn.
+fn reduced_sine(angle: f32, half_turns: f32) -> f32 {
+    let x = clamp(less_half_turns(angle, half_turns), -1.6, 1.6);
+    let square = x * x;
+    var sum = fma(square, -1.0 / 39916800.0, 1.0 / 362880.0);
+    sum = fma(square, sum, -1.0 / 5040.0);
+    sum = fma(square, sum, 1.0 / 120.0);
+    sum = fma(square, sum, -1.0 / 6.0);
+    return clamp(fma(x * square, sum, x), -1.0, 1.0);
+}
+
+// -1 to the power of a whole number.
+fn parity_sign(whole: f32) -> f32 {
+    return 1.0 - 4.0 * fract(0.5 * whole);
+}
+
+// Good to 2e-7. WGSL promises only 5e-4 for `sin` and `cos`, and some adapters give no more.
+fn sine(angle: f32) -> f32 {
+    let half_turns = floor(angle / PI + 0.5);
+    return parity_sign(half_turns) * reduced_sine(angle, half_turns);
+}
+
+fn cosine(angle: f32) -> f32 {
+    let half_turns = floor(angle / PI);
+    return -parity_sign(half_turns) * reduced_sine(angle, half_turns + 0.5);
+}
+
+// The same angle, from -pi up to pi.
+fn wrap_angle(angle: f32) -> f32 {
+    return less_half_turns(angle, 2.0 * floor((angle + PI) / TAU));
+}
+
+fn direction(angle: f32) -> vec2f {
+    return vec2f(cosine(angle), sine(angle));
+}
+
+fn rotate(v: vec2f, angle: f32) -> vec2f {
+    let turn = direction(angle);
+    return vec2f(turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y);
+}
+
+// The built-in `tanh` gives NaN for large inputs on some adapters.
+fn squash(x: vec4f) -> vec4f {
+    let grown = exp2(2.8853900817779268 * clamp(x, vec4f(-10.0), vec4f(10.0)));
+    return (grown - 1.0) / (grown + 1.0);
+}

@@ -1,0 +1,76 @@
+// The records and buffers that every kernel shares. `records.rs` has their Rust twins.
+// A dispatch's z axis is the run, and every buffer's leading axis is the run.
+
+// What differs between two dispatches of one kernel.
+struct Args {
+    // Added to the workgroup id: the host may cut a dispatch into several.
+    origin: vec3u,
+    update: u32,
+    // A range of steps or samples.
+    first: u32,
+    count: u32,
+    // Each kernel says what it takes these for.
+    index: u32,
+    total: u32,
+    flags: u32,
+    numbers: vec2f,
+}
+
+// Everything that can differ between runs, or change with no compile.
+struct Settings {
+    seed: u32,
+    max_steps: u32,
+    noise_hold: u32,
+    normalize_advantages: u32,
+    learning_rate: f32,
+    // The share of the learning rate that each update takes away.
+    anneal_rate: f32,
+    gamma: f32,
+    gae_lambda: f32,
+    clip: f32,
+    value_coef: f32,
+    entropy_coef: f32,
+    bounds_coef: f32,
+    max_grad_norm: f32,
+    reward_scale: f32,
+    min_log_std: f32,
+    max_log_std: f32,
+    term_weights: array<vec4f, 8>,
+    // Low and high.
+    params: array<vec2f, 32>,
+}
+
+// A run that is not training is frozen: no kernel writes its weights or lanes.
+const TRAINING = 0u;
+const REACHED = 1u;
+const BAD_ROLLOUT = 2u;
+const BAD_EVALUATION = 3u;
+const DIVERGED = 4u;
+
+// A run's status, and sums over its latest update.
+struct Run {
+    status: u32,
+    updates: u32,
+    // Of the discounted return, over all updates.
+    return_mean: f32,
+    return_variance: f32,
+    // Over the episodes that ended: their number, length and score.
+    episodes: vec4f,
+    // The learner's own sums: one vector for the actor, one for the critic.
+    losses: array<vec4f, 2>,
+    // Unweighted: over the episodes that ended, and absolute values over all steps.
+    term_sums: array<vec4f, 8>,
+    term_sizes: array<vec4f, 8>,
+    negative_steps: f32,
+    gradient_norm: f32,
+    // The latest evaluation: its mean score, and 1 if its results are there to read.
+    score: f32,
+    evaluated: u32,
+}
+
+@group(0) @binding(0) var<uniform> args: Args;
+@group(0) @binding(1) var<storage, read> settings: array<Settings>;
+@group(0) @binding(2) var<storage, read_write> runs: array<Run>;
+
+// Holds one stage's results for the next. Each kernel says how it lays them out.
+@group(0) @binding(8) var<storage, read_write> scratch: array<vec4f>;

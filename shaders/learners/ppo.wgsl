@@ -1,0 +1,194 @@
+// PPO's loss for a chunk of a minibatch: forward, the loss's derivative, and backward.
+// One invocation owns TILE_ROWS rows of one network, which the y axis picks. Every vec4 here runs
+// over four samples. `args.index` is the minibatch's number in its epoch, and `args.total` its size.
+
+const HEAD_DERIVATIVE_AT = ROW_BLOCKS - 1u - 2u * HEAD_BLOCKS;
+const LOG_STD_DERIVATIVE_AT = ROW_BLOCKS - 1u - HEAD_BLOCKS;
+const STATISTICS_AT = ROW_BLOCKS - 1u;
+
+alias HeadBlocks = array<mat4x4f, HEAD_BLOCKS>;
+
+struct Derivatives {
+    head: HeadBlocks,
+    log_std: HeadBlocks,
+    statistics: mat4x4f,
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let network = at.y;
+    let first_row = (at.x * GROUP + local) * TILE_ROWS;
+    if 4u * first_row >= args.count || runs[run].status != TRAINING {
+        return;
+    }
+    for (var row = first_row; row < first_row + TILE_ROWS; row++) {
+        let s = samples_of(run, row);
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            activations[row_at(run, network, row) + block] = transpose(mat4x4f(
+                rollout[s.x].observation[block],
+                rollout[s.y].observation[block],
+                rollout[s.z].observation[block],
+                rollout[s.w].observation[block],
+            ));
+        }
+    }
+    forward(network_at(run, network), row_at(run, network, first_row));
+    for (var row = first_row; row < first_row + TILE_ROWS; row++) {
+        differentiate(run, network, row);
+    }
+    backward(network_at(run, network), row_at(run, network, first_row));
+}
+
+fn samples_of(run: u32, row: u32) -> vec4u {
+    let p = run * SAMPLES + row_places(row);
+    let s = vec4u(rollout[p.x].shuffled, rollout[p.y].shuffled, rollout[p.z].shuffled, rollout[p.w].shuffled);
+    return run * SAMPLES + s;
+}
+
+fn differentiate(run: u32, network: u32, row: u32) {
+    let at = row_at(run, network, row);
+    let s = samples_of(run, row);
+    let advantage = vec4f(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);
+    var head = HeadBlocks();
+    for (var block = 0u; block < HEAD_BLOCKS; block++) {
+        head[block] = activations[at + HEAD_AT + block];
+    }
+
+    var found = Derivatives();
+    if network == CRITIC {
+        found = value_loss(run, s, head[0][0], advantage);
+    } else {
+        found = policy_loss(run, s, head, advantage);
+    }
+
+    // Each sample's share of the minibatch's mean. Samples past its end have none.
+    let share = vec4f(4u * row + vec4u(0u, 1u, 2u, 3u) < vec4u(args.count)) / f32(args.total);
+    for (var block = 0u; block < HEAD_BLOCKS; block++) {
+        activations[at + HEAD_DERIVATIVE_AT + block] = scaled(found.head[block], share);
+        activations[at + LOG_STD_DERIVATIVE_AT + block] = scaled(found.log_std[block], share);
+    }
+    activations[at + STATISTICS_AT] = scaled(found.statistics, share);
+}
+
+fn scaled(block: mat4x4f, share: vec4f) -> mat4x4f {
+    return mat4x4f(block[0] * share, block[1] * share, block[2] * share, block[3] * share);
+}
+
+// Statistics: the squared error; then, for the explained variance, the return about a pivot, its
+// square, and the squared advantage about its mean.
+fn value_loss(run: u32, s: vec4u, value: vec4f, advantage: vec4f) -> Derivatives {
+    let old_value = vec4f(rollout[s.x].value, rollout[s.y].value, rollout[s.z].value, rollout[s.w].value);
+    let returns = old_value + advantage;
+    let error = value - returns;
+    let offset = returns - rollout[run * SAMPLES].value;
+    let surprise = advantage - scratch[learner_scratch_at(run) + args.index].x;
+
+    var found = Derivatives();
+    found.head[0][0] = 2.0 * settings[run].value_coef * error;
+    found.statistics = mat4x4f(error * error, offset, offset * offset, surprise * surprise);
+    return found;
+}
+
+// Statistics: the clipped loss, the entropy, the approximate KL divergence and whether it clipped.
+fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, raw_advantage: vec4f) -> Derivatives {
+    var advantage = raw_advantage;
+    if settings[run].normalize_advantages != 0u {
+        let moments = scratch[learner_scratch_at(run) + args.index];
+        advantage = (advantage - moments.x) / (moments.y + 1e-8);
+    }
+    var policy = Policy();
+    if DISCRETE {
+        policy = categorical(s, head);
+    } else {
+        policy = gaussian(run, s, head);
+    }
+
+    let old_log_prob = vec4f(rollout[s.x].log_prob, rollout[s.y].log_prob, rollout[s.z].log_prob, rollout[s.w].log_prob);
+    // The cap only keeps the ratio's square finite.
+    let log_ratio = min(policy.log_prob - old_log_prob, vec4f(30.0));
+    let ratio = exp(log_ratio);
+    let clip = settings[run].clip;
+    let free = ratio * advantage;
+    let clipped = clamp(ratio, vec4f(1.0 - clip), vec4f(1.0 + clip)) * advantage;
+    let by_log_prob = select(vec4f(0.0), -free, free <= clipped);
+    let by_entropy = -settings[run].entropy_coef;
+
+    var found = Derivatives();
+    for (var output = 0u; output < OUTPUTS; output++) {
+        let block = output / 4u;
+        let unit = output % 4u;
+        let log_prob_slope = policy.log_prob_by_head[block][unit];
+        if DISCRETE {
+            found.head[block][unit] = by_log_prob * log_prob_slope + by_entropy * policy.second_slope[block][unit];
+        } else {
+            let mean = head[block][unit];
+            let overshoot = mean - clamp(mean, vec4f(-1.0), vec4f(1.0));
+            found.head[block][unit] = by_log_prob * log_prob_slope + 2.0 * settings[run].bounds_coef * overshoot;
+            let is_learned = f32(settings[run].min_log_std < settings[run].max_log_std);
+            found.log_std[block][unit] = is_learned * (by_log_prob * policy.second_slope[block][unit] + by_entropy);
+        }
+    }
+    let was_clipped = vec4f(abs(ratio - 1.0) > vec4f(clip));
+    found.statistics = mat4x4f(-min(free, clipped), policy.entropy, ratio - 1.0 - log_ratio, was_clipped);
+    return found;
+}
+
+struct Policy {
+    log_prob: vec4f,
+    entropy: vec4f,
+    log_prob_by_head: HeadBlocks,
+    // Categorical: the entropy's derivative by each logit.
+    // Gaussian: the log probability's derivative by each log deviation.
+    second_slope: HeadBlocks,
+}
+
+fn actions_of(s: vec4u, output: u32) -> vec4f {
+    let block = min(output / 4u, ACTION_BLOCKS - 1u);
+    return vec4f(
+        rollout[s.x].action[block][output % 4u],
+        rollout[s.y].action[block][output % 4u],
+        rollout[s.z].action[block][output % 4u],
+        rollout[s.w].action[block][output % 4u],
+    );
+}
+
+fn categorical(s: vec4u, logits: HeadBlocks) -> Policy {
+    var top = logits[0][0];
+    for (var choice = 1u; choice < OUTPUTS; choice++) {
+        top = max(top, logits[choice / 4u][choice % 4u]);
+    }
+    var total = vec4f(0.0);
+    var weighted = vec4f(0.0);
+    for (var choice = 0u; choice < OUTPUTS; choice++) {
+        let shifted = logits[choice / 4u][choice % 4u] - top;
+        total += exp(shifted);
+        weighted += exp(shifted) * shifted;
+    }
+
+    let taken = actions_of(s, 0u);
+    var policy = Policy();
+    policy.entropy = log(total) - weighted / total;
+    for (var choice = 0u; choice < OUTPUTS; choice++) {
+        let log_prob = logits[choice / 4u][choice % 4u] - top - log(total);
+        let is_taken = vec4f(taken == vec4f(f32(choice)));
+        policy.log_prob += is_taken * log_prob;
+        policy.log_prob_by_head[choice / 4u][choice % 4u] = is_taken - exp(log_prob);
+        policy.second_slope[choice / 4u][choice % 4u] = -exp(log_prob) * (log_prob + policy.entropy);
+    }
+    return policy;
+}
+
+fn gaussian(run: u32, s: vec4u, means: HeadBlocks) -> Policy {
+    var policy = Policy();
+    for (var control = 0u; control < OUTPUTS; control++) {
+        let log_deviation = log_std(run, control / 4u)[control % 4u];
+        let noise = (actions_of(s, control) - means[control / 4u][control % 4u]) * exp(-log_deviation);
+        policy.log_prob -= 0.5 * noise * noise + log_deviation + HALF_LOG_TAU;
+        policy.entropy += 0.5 + HALF_LOG_TAU + log_deviation;
+        policy.log_prob_by_head[control / 4u][control % 4u] = noise * exp(-log_deviation);
+        policy.second_slope[control / 4u][control % 4u] = noise * noise - 1.0;
+    }
+    return policy;
+}

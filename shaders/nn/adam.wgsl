@@ -1,0 +1,50 @@
+// Clips the gradient's length and takes one step of Adam. One invocation owns one vec4 of weights.
+// `optimiser` is [run][first moments, second moments][network][vec4].
+// `args.numbers` holds the bias corrections, 1 - beta^step.
+
+const BETAS = vec2f(0.9, 0.999);
+const ADAM_EPSILON = 1e-5;
+
+@group(0) @binding(4) var<storage, read_write> optimiser: array<vec4f>;
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let index = at.x * GROUP + local;
+    if index >= 2u * NETWORK_SIZE || runs[run].status != TRAINING {
+        return;
+    }
+    var squares = vec4f(0.0);
+    for (var part = 0u; part < SLOT_GROUPS; part++) {
+        squares += scratch[squares_at(run) + part];
+    }
+    let square = dot(squares, vec4f(1.0));
+    // Every invocation reaches the same verdict, so no weight is written in a bad step.
+    if !is_finite(square) || !all_finite(runs[run].losses[0]) || !all_finite(runs[run].losses[1]) {
+        runs[run].status = DIVERGED;
+        return;
+    }
+    let norm = sqrt(square);
+    if index == 0u {
+        runs[run].gradient_norm = norm;
+    }
+
+    let shortened = min(1.0, settings[run].max_grad_norm / (norm + 1e-6));
+    let gradient = shortened * scratch[gradient_at(run) + index + index / NETWORK_SIZE];
+    let first_at = run * 4u * NETWORK_SIZE + index;
+    let second_at = first_at + 2u * NETWORK_SIZE;
+    let first = BETAS.x * optimiser[first_at] + 0.1 * gradient;
+    let second = BETAS.y * optimiser[second_at] + 0.001 * gradient * gradient;
+    optimiser[first_at] = first;
+    optimiser[second_at] = second;
+
+    let remaining = max(0.0, 1.0 - f32(args.update) * settings[run].anneal_rate);
+    let rate = settings[run].learning_rate * remaining / args.numbers.x;
+    let weight_at = network_at(run, ACTOR) + index;
+    var weight = weights[weight_at] - rate * first / (sqrt(second / args.numbers.y) + ADAM_EPSILON);
+    if index >= LOG_STD_AT && index < NETWORK_SIZE {
+        weight = clamp(weight, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
+    }
+    weights[weight_at] = weight;
+}

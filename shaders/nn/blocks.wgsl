@@ -1,0 +1,83 @@
+// Networks are computed in 4×4 blocks.
+//
+// A weight block's column j holds output j's weights on four inputs. An activation block's column
+// j holds unit j's values for four samples. Widths are padded to whole blocks with zeros, which
+// get no gradient and so stay zero.
+//
+// `weights` is [run][actor, critic, observation means, observation variances]. A network is
+// [each layer's blocks as [output][input]][biases][log deviations], in vec4s.
+
+const ACTOR = 0u;
+const CRITIC = 1u;
+const ZERO_BLOCK = mat4x4f();
+
+alias Inputs = array<vec4f, INPUT_BLOCKS>;
+alias Head = array<vec4f, HEAD_BLOCKS>;
+
+@group(0) @binding(3) var<storage, read_write> weights: array<vec4f>;
+
+fn network_at(run: u32, network: u32) -> u32 {
+    return run * 2u * (NETWORK_SIZE + INPUT_BLOCKS) + network * NETWORK_SIZE;
+}
+
+fn means_at(run: u32) -> u32 {
+    return network_at(run, 2u);
+}
+
+fn variances_at(run: u32) -> u32 {
+    return means_at(run) + INPUT_BLOCKS;
+}
+
+fn log_std(run: u32, block: u32) -> vec4f {
+    let learned = weights[network_at(run, ACTOR) + LOG_STD_AT + block];
+    return clamp(learned, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
+}
+
+// What the learner's rewards are multiplied by.
+fn learner_scale(run: u32) -> f32 {
+    if !NORMALIZE_RETURNS {
+        return settings[run].reward_scale;
+    }
+    // The floor grows with the reward, so a constant return is scaled like any other.
+    let least = max(0.01 * abs(runs[run].return_mean), 1e-18);
+    return settings[run].reward_scale / max(sqrt(runs[run].return_variance), least);
+}
+
+fn weight_block(at: u32) -> mat4x4f {
+    return mat4x4f(weights[at], weights[at + 1u], weights[at + 2u], weights[at + 3u]);
+}
+
+// a * b + c
+fn multiply_column(a: mat4x4f, b: vec4f, c: vec4f) -> vec4f {
+    return fma(a[3], b.wwww, fma(a[2], b.zzzz, fma(a[1], b.yyyy, fma(a[0], b.xxxx, c))));
+}
+
+// a * b + c
+fn multiply_add(a: mat4x4f, b: mat4x4f, c: mat4x4f) -> mat4x4f {
+    return mat4x4f(
+        multiply_column(a, b[0], c[0]),
+        multiply_column(a, b[1], c[1]),
+        multiply_column(a, b[2], c[2]),
+        multiply_column(a, b[3], c[3]),
+    );
+}
+
+// Adds a weight block's share to four outputs of one sample.
+fn weigh(at: u32, inputs: vec4f, sum: vec4f) -> vec4f {
+    return multiply_column(transpose(weight_block(at)), inputs, sum);
+}
+
+fn activate(x: vec4f) -> vec4f {
+    if RELU {
+        return max(x, vec4f(0.0));
+    }
+    return squash(x);
+}
+
+// The activation's derivative, from its output.
+fn activation_slope(y: vec4f) -> vec4f {
+    if RELU {
+        return vec4f(y > vec4f(0.0));
+    }
+    return 1.0 - y * y;
+}

@@ -1,0 +1,80 @@
+// Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
+// One invocation owns one lane of one run.
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let index = at.x * GROUP + local;
+    if index >= LANES || runs[run].status != TRAINING {
+        return;
+    }
+    let slot = run * LANES + index;
+    var lane = lanes[slot];
+    lane.params = episode_params(run, lane.key, 1.0);
+    var tally = array<vec4f, TALLY_BLOCKS>();
+    if args.first > 0u {
+        for (var block = 0u; block < TALLY_BLOCKS; block++) {
+            tally[block] = scratch[slot * TALLY_BLOCKS + block];
+        }
+    }
+
+    for (var now = args.first; now < args.first + args.count; now++) {
+        if lane.phase == UNSTARTED || lane.phase == ENDED {
+            lane = next_episode(run, index, now, lane.phase == UNSTARTED);
+        }
+        if lane.phase == FAULTED {
+            break;
+        }
+        var raw = observation_of(lane);
+        let observation = normalize_observation(run, raw);
+        let decision = sample_action(run, infer(network_at(run, ACTOR), observation), lane.key, lane.t);
+        var judged = transition(run, &lane, to_env_units(decision.action));
+
+        let sample = run * SAMPLES + now * LANES + index;
+        rollout[sample].observation = observation;
+        rollout[sample].action = decision.action;
+        rollout[sample].log_prob = decision.log_prob;
+        rollout[sample].reward = judged.reward;
+        let bootstrapped = judged.truncated || now == HORIZON - 1u;
+        let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, judged.terminated);
+        rollout[sample].ending = ending;
+        if ending == BOOTSTRAPPED {
+            rollout[sample].next_observation = normalize_observation(run, observation_of(lane));
+        }
+
+        lane.discounted_return = settings[run].gamma * lane.discounted_return + judged.reward;
+        let excess = lane.discounted_return - runs[run].return_mean;
+        tally[STEPS_TALLY] += vec4f(excess, excess * excess, f32(judged.reward < 0.0), 0.0);
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            let offset = raw[block] - weights[means_at(run) + block];
+            tally[OFFSETS_TALLY + block] += offset;
+            tally[SQUARES_TALLY + block] += offset * offset;
+        }
+        // An episode that staggering cut short would drag the curves down.
+        let whole = lane.phase == ENDED && (judged.terminated || lane.t != lane.cut);
+        tally[EPISODES_TALLY] += select(vec4f(0.0), vec4f(1.0, f32(lane.t), lane.score, 0.0), whole);
+        for (var block = 0u; block < TERM_BLOCKS; block++) {
+            tally[TERM_SUMS_TALLY + block] += select(vec4f(0.0), lane.terms[block], whole);
+            tally[TERM_SIZES_TALLY + block] += abs(judged.terms[block]);
+        }
+    }
+
+    tally[STEPS_TALLY].w = f32(lane.phase == FAULTED);
+    for (var block = 0u; block < TALLY_BLOCKS; block++) {
+        scratch[slot * TALLY_BLOCKS + block] = tally[block];
+    }
+    lanes[slot] = lane;
+}
+
+// A lane's first episode is cut at a random step. Otherwise lanes with episodes of one length would
+// stay in step for ever, and each rollout would show only one part of an episode.
+fn next_episode(run: u32, index: u32, now: u32, is_first: bool) -> Lane {
+    let key = key_for(settings[run].seed, FOR_TRAINING, index, args.update * HORIZON + now);
+    var lane = begin_episode(run, key);
+    if is_first {
+        var rng = stream_of(key, STAGGER_STREAM, 0u);
+        lane.cut = u32(random(&rng) * f32(settings[run].max_steps));
+    }
+    return lane;
+}

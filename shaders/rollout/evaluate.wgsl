@@ -1,0 +1,25 @@
+// Plays a range of steps of an evaluation, with no exploration noise. One invocation owns one
+// episode, and stops when it ends, so long episodes count as much as short ones.
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let index = at.x * GROUP + local;
+    let status = runs[run].status;
+    if index >= EPISODES || (status != TRAINING && status != DIVERGED) {
+        return;
+    }
+    var lane = lanes[run * EPISODES + index];
+    if args.first == 0u {
+        lane = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, index, args.update));
+    }
+    for (var taken = 0u; taken < args.count; taken++) {
+        if lane.phase != PLAYING {
+            break;
+        }
+        let head = infer(network_at(run, ACTOR), normalize_observation(run, observation_of(lane)));
+        transition(run, &lane, to_env_units(best_action(head)));
+    }
+    lanes[run * EPISODES + index] = lane;
+}

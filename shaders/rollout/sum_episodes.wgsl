@@ -1,0 +1,38 @@
+// Gathers an evaluation's results, and decides whether they stop the run. One workgroup owns one
+// run. `scratch` is [run][episode][score and length, the terms' sums].
+
+// Only evaluations at fixed updates may stop a run, or pausing would change its result.
+const MAY_STOP = 1u;
+// `args.numbers.x` is the score to stop at.
+const HAS_GOAL = 2u;
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let run = group.z + args.origin.z;
+    var sum = vec4f(0.0);
+    for (var index = local; index < EPISODES; index += GROUP) {
+        let slot = run * EPISODES + index;
+        let row = slot * (1u + TERM_BLOCKS);
+        scratch[row] = vec4f(lanes[slot].score, f32(lanes[slot].t), 0.0, 0.0);
+        for (var block = 0u; block < TERM_BLOCKS; block++) {
+            scratch[row + 1u + block] = lanes[slot].terms[block];
+        }
+        sum += vec4f(lanes[slot].score, f32(lanes[slot].phase == FAULTED), 0.0, 0.0);
+    }
+    let total = workgroup_sum(local, sum);
+    if local > 0u {
+        return;
+    }
+    let status = runs[run].status;
+    let score = total.x / f32(EPISODES);
+    let faulted = total.y > 0.0;
+    runs[run].score = score;
+    runs[run].evaluated = u32(!faulted && (status == TRAINING || status == DIVERGED));
+    if status == TRAINING && (args.flags & MAY_STOP) != 0u {
+        if faulted {
+            runs[run].status = BAD_EVALUATION;
+        } else if (args.flags & HAS_GOAL) != 0u && score >= args.numbers.x {
+            runs[run].status = REACHED;
+        }
+    }
+}

@@ -1,0 +1,134 @@
+// One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
+// compose these, each with its own source of actions. `lanes` is [run][lane].
+
+// A choice's index in the first place, or the controls in the environment's units.
+alias Controls = array<vec4f, ACTION_BLOCKS>;
+alias Terms = array<vec4f, TERM_BLOCKS>;
+alias Memory = array<f32, MEMORY_SLOTS>;
+
+// A lane of zeros is unstarted.
+const UNSTARTED = 0u;
+const PLAYING = 1u;
+const ENDED = 2u;
+const FAULTED = 3u;
+
+struct Lane {
+    // All of the episode's randomness comes from this.
+    key: vec4u,
+    phase: u32,
+    t: u32,
+    fault: u32,
+    // A time limit of this episode alone, or 0.
+    cut: u32,
+    // Sums over the episode so far, with the terms unweighted.
+    terms: Terms,
+    score: f32,
+    discounted_return: f32,
+    state: State,
+    params: Params,
+    memory: Memory,
+}
+
+@group(0) @binding(5) var<storage, read_write> lanes: array<Lane>;
+
+// What an environment's `step` returns.
+struct Outcome {
+    state: State,
+    terminated: bool,
+}
+
+// What expressions read.
+struct Moment {
+    state: State,
+    signals: Signals,
+    params: Params,
+    action: Controls,
+    raw_action: Controls,
+    t: f32,
+    gamma: f32,
+    terminated: bool,
+    truncated: bool,
+    starting: bool,
+}
+
+// What they make of it.
+struct Judgement {
+    terms: Terms,
+    score: f32,
+    reward: f32,
+    terminated: bool,
+    truncated: bool,
+    fault: u32,
+}
+
+// `spread` is 1 to draw from the parameter's range, and 0 for its midpoint.
+fn draw_param(run: u32, index: u32, spread: f32, rng: ptr<function, Rng>) -> f32 {
+    let range = settings[run].params[index];
+    return range.x + (range.y - range.x) * (0.5 + spread * (random(rng) - 0.5));
+}
+
+// One key always gives the same place within each range, so an edit can be applied mid-episode.
+fn episode_params(run: u32, key: vec4u, spread: f32) -> Params {
+    var rng = stream_of(key, PARAMS_STREAM, 0u);
+    return draw_params(run, spread, &rng);
+}
+
+fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
+    let signals = measure(state, params);
+    let gamma = settings[run].gamma;
+    let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true);
+    var memory = Memory();
+    let fault = judge(moment, &memory).fault;
+    let phase = select(PLAYING, FAULTED, fault != 0u);
+    return Lane(key, phase, 0u, fault, 0u, Terms(), 0.0, 0.0, state, params, memory);
+}
+
+fn begin_episode(run: u32, key: vec4u) -> Lane {
+    let params = episode_params(run, key, 1.0);
+    var rng = stream_of(key, RESET_STREAM, 0u);
+    return begin_at(run, key, params, reset(params, &rng));
+}
+
+// Leaves the lane in the state that the step led to, even when the episode has ended.
+fn transition(run: u32, lane: ptr<function, Lane>, raw_action: Controls) -> Judgement {
+    let params = (*lane).params;
+    let action = clamp_controls(raw_action);
+    var rng = stream_of((*lane).key, STEP_STREAM, (*lane).t);
+    let outcome = step((*lane).state, to_action(action), params, &rng);
+    let t = (*lane).t + 1u;
+    let out_of_time = t >= settings[run].max_steps || t == (*lane).cut;
+
+    let moment = Moment(
+        outcome.state,
+        measure(outcome.state, params),
+        params,
+        action,
+        raw_action,
+        f32(t),
+        settings[run].gamma,
+        outcome.terminated,
+        out_of_time,
+        false,
+    );
+    var memory = (*lane).memory;
+    var judged = judge(moment, &memory);
+    (*lane).score += judged.score;
+    var sums_are_finite = is_finite((*lane).score);
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        judged.reward += dot(settings[run].term_weights[block], judged.terms[block]);
+        (*lane).terms[block] += judged.terms[block];
+        sums_are_finite = sums_are_finite && all_finite((*lane).terms[block]);
+    }
+    judged.fault = first_fault(select(BAD_STATE, 0u, state_is_finite(outcome.state)), judged.fault);
+    if !sums_are_finite || !is_finite(judged.reward) {
+        judged.fault = first_fault(judged.fault, BAD_TOTAL);
+    }
+
+    (*lane).state = outcome.state;
+    (*lane).memory = memory;
+    (*lane).t = t;
+    (*lane).fault = judged.fault;
+    let phase = select(PLAYING, ENDED, judged.terminated || judged.truncated);
+    (*lane).phase = select(phase, FAULTED, judged.fault != 0u);
+    return judged;
+}

@@ -1,0 +1,99 @@
+// Plays and records a range of steps for the viewer. One invocation owns one of `args.total` lanes.
+// `scratch` holds what the host scripts: start states as [lane][value], then actions as [step].
+
+// Agents explore, and start afresh when an episode ends.
+const SWARM = 1u;
+// Unstarted lanes begin at their scripted state, not at the evaluation episode `args.index`.
+const SCRIPTED_STARTS = 2u;
+// Lane 0 takes the scripted actions, and lanes play on past the end of an episode.
+const DRIVEN = 4u;
+
+fn scripted(index: u32) -> f32 {
+    return scratch[index / 4u][index % 4u];
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let index = at.x * GROUP + local;
+    if index >= args.total {
+        return;
+    }
+    let swarm = (args.flags & SWARM) != 0u;
+    let driven = (args.flags & DRIVEN) != 0u;
+    var lane = lanes[index];
+    lane.params = episode_params(run, lane.key, spread());
+
+    for (var now = args.first; now < args.first + args.count; now++) {
+        if lane.phase == UNSTARTED || (swarm && lane.phase != PLAYING) {
+            lane = start(run, index, now);
+        } else if lane.phase == FAULTED || (lane.phase == ENDED && !driven) {
+            break;
+        }
+        var frame = Frame();
+        frame.observation = observation_of(lane);
+        let seen = normalize_observation(run, frame.observation);
+        let head = infer(network_at(run, ACTOR), seen);
+        frame.policy = describe_policy(head);
+        if swarm {
+            frame.action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
+        } else {
+            frame.action = to_env_units(best_action(head));
+            frame.value = infer(network_at(run, CRITIC), seen)[0].x / learner_scale(run);
+        }
+        if driven && index == 0u {
+            for (var block = 0u; block < ACTION_BLOCKS; block++) {
+                frame.action[block] = scratch[args.total * STATE_BLOCKS + now * ACTION_BLOCKS + block];
+            }
+        }
+
+        if lane.phase != FAULTED {
+            let judged = transition(run, &lane, frame.action);
+            frame.ending = u32(judged.terminated) + 2u * u32(judged.truncated);
+            frame.reward = judged.reward;
+            frame.score = judged.score;
+            frame.terms = judged.terms;
+        }
+        frame.played = 1u;
+        frame.t = lane.t;
+        frame.fault = lane.fault;
+        frame.next_observation = observation_of(lane);
+        frame.state = lane.state;
+        frame.params = lane.params;
+        film[now * args.total + index] = frame;
+    }
+    lanes[index] = lane;
+}
+
+fn spread() -> f32 {
+    return f32((args.flags & SCRIPTED_STARTS) == 0u);
+}
+
+fn start(run: u32, index: u32, now: u32) -> Lane {
+    var key = key_for(settings[run].seed, FOR_EVALUATION, args.index, args.update);
+    if (args.flags & SWARM) != 0u {
+        key = key_for(settings[run].seed, FOR_VIEWING, index, args.update + now);
+    }
+    if (args.flags & SCRIPTED_STARTS) != 0u {
+        return begin_at(run, key, episode_params(run, key, 0.0), scripted_state(4u * STATE_BLOCKS * index));
+    }
+    return begin_episode(run, key);
+}
+
+// Each choice's probability, or each control's mean in its own units.
+fn describe_policy(head: Head) -> Head {
+    var described = Head();
+    if DISCRETE {
+        var log_probs = log_probabilities(head);
+        for (var block = 0u; block < HEAD_BLOCKS; block++) {
+            described[block] = exp(log_probs[block]);
+        }
+    } else {
+        var means = to_env_units(best_action(head));
+        for (var block = 0u; block < ACTION_BLOCKS; block++) {
+            described[block] = means[block];
+        }
+    }
+    return described;
+}
