@@ -19,8 +19,7 @@ async fn serve(scope: DedicatedWorkerGlobalScope) {
     });
     scope.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
 
-    let mut options = Options::default();
-    options.checkpoints = true;
+    let options = Options { checkpoints: true, ..Options::default() };
     host::serve(options, commands, |event| post(&scope, &event)).await;
     scope.set_onmessage(None);
 }
