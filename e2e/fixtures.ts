@@ -1,0 +1,60 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { test as base, expect } from "@playwright/test";
+import sirv from "sirv";
+import { Playground } from "./playground";
+
+/** The site must work under any sub-path, so every test loads it from one. */
+const SUB_PATH = "/some/folder";
+
+interface TestFixtures {
+  /** The page, freshly opened. */
+  playground: Playground;
+  /** Any entry that is left when the test ends fails it. */
+  consoleErrors: string[];
+}
+
+interface WorkerFixtures {
+  /** The address at which `dist/` is served. */
+  site: string;
+}
+
+export const test = base.extend<TestFixtures, WorkerFixtures>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from this pattern.
+    async ({}, use) => {
+      const serveDist = sirv("dist");
+      const server = createServer((request, response) => {
+        if (!request.url?.startsWith(`${SUB_PATH}/`)) return void response.writeHead(404).end();
+        request.url = request.url.slice(SUB_PATH.length);
+        serveDist(request, response);
+      });
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      const { port } = server.address() as AddressInfo;
+      await use(`http://127.0.0.1:${String(port)}${SUB_PATH}/`);
+      server.close().closeAllConnections();
+    },
+    { scope: "worker" },
+  ],
+
+  consoleErrors: [
+    async ({ context }, use) => {
+      const errors: string[] = [];
+      context.on("console", (message) => {
+        if (message.type() === "error") errors.push(message.text());
+      });
+      context.on("weberror", (thrown) => errors.push(String(thrown.error())));
+      await use(errors);
+      expect(errors, "errors in the console").toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  playground: async ({ page, site }, use) => {
+    await page.goto(site);
+    await use(new Playground(page));
+  },
+});
+
+export { expect };
