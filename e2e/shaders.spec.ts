@@ -3,6 +3,12 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "./fixtures";
 
+/**
+ * Every shader becomes a module, which is where WGSL is refused. Pipelines take SwiftShader seconds
+ * each, so they are made for one environment, with the kernels of every kind of adapter.
+ */
+const PIPELINES = "acrobot/";
+
 test.beforeEach(async ({ page, site }) => {
   // WebGPU needs a secure origin, but not the playground, whose engine would compete for the CPU.
   await page.route(site, (route) => route.fulfill({ contentType: "text/html", body: "" }));
@@ -11,38 +17,45 @@ test.beforeEach(async ({ page, site }) => {
 
 test("every composed shader compiles", async ({ page }) => {
   const shaders = composedShaders();
-  expect(Object.keys(shaders)).not.toEqual([]);
+  expect(shaders.some((shader) => shader.withPipelines)).toBe(true);
   expect(await page.evaluate(compilationFaults, shaders)).toEqual([]);
 });
 
 test("the check finds WGSL that only browsers refuse", async ({ page }) => {
-  const divergent = `
+  const code = `
     @compute @workgroup_size(4)
     fn main(@builtin(local_invocation_index) index: u32) {
       if index == 0 { workgroupBarrier(); }
     }`;
-  const faults = await page.evaluate(compilationFaults, { divergent });
+  const faults = await page.evaluate(compilationFaults, [{ name: "divergent", code }]);
   expect(faults).toEqual([expect.stringContaining("uniform control flow")]);
 });
 
-/** WGSL by name. */
-function composedShaders(): Record<string, string> {
-  const example = ["run", "--quiet", "--package", "rollick-engine", "--example", "shaders"];
-  const json = execFileSync("cargo", example, { encoding: "utf8", maxBuffer: Infinity });
-  return JSON.parse(json) as Record<string, string>;
+interface Shader {
+  name: string;
+  code: string;
+  withPipelines?: boolean;
 }
 
-/** Runs in the page: makes each module and a pipeline for each entry point, at default limits. */
-async function compilationFaults(shaders: Record<string, string>): Promise<string[]> {
+function composedShaders(): Shader[] {
+  const example = ["run", "--quiet", "--package", "rollick-engine", "--example", "shaders"];
+  const json = execFileSync("cargo", example, { encoding: "utf8", maxBuffer: Infinity });
+  const sources = Object.entries(JSON.parse(json) as Record<string, string>);
+  return sources.map(([name, code]) => ({ name, code, withPipelines: name.startsWith(PIPELINES) }));
+}
+
+/** Runs in the page: compiles each shader at default limits. */
+async function compilationFaults(shaders: Shader[]): Promise<string[]> {
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error("this browser has no WebGPU adapter");
   const device = await adapter.requestDevice();
 
-  const compile = async (code: string) => {
+  const compile = async ({ code, withPipelines }: Shader) => {
     device.pushErrorScope("validation");
     const module = device.createShaderModule({ code });
     const error = await device.popErrorScope();
     if (error) throw new Error(error.message);
+    if (!withPipelines) return;
 
     const entryPoints = [...code.matchAll(/@compute\b[^{]*?\bfn\s+(\w+)/g)];
     if (entryPoints.length === 0) throw new Error("it has no entry point");
@@ -52,8 +65,10 @@ async function compilationFaults(shaders: Record<string, string>): Promise<strin
   };
 
   const faults: string[] = [];
-  for (const [name, code] of Object.entries(shaders)) {
-    await compile(code).catch((error: unknown) => faults.push(`${name}: ${String(error)}`));
+  for (const shader of shaders) {
+    await compile(shader).catch((error: unknown) =>
+      faults.push(`${shader.name}: ${String(error)}`),
+    );
   }
   return faults;
 }
