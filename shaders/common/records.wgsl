@@ -13,6 +13,7 @@ struct Args {
     index: u32,
     total: u32,
     flags: u32,
+    zero: u32,
     numbers: vec2f,
 }
 
@@ -74,3 +75,9 @@ struct Run {
 
 // Holds one stage's results for the next. Each kernel says how it lays them out.
 @group(0) @binding(8) var<storage, read_write> scratch: array<vec4f>;
+
+// A loop bound that the compiler cannot see, so that it leaves the loop rolled. A software adapter
+// takes milliseconds to compile each load or store whose address differs between invocations.
+fn rolled(count: u32) -> u32 {
+    return count + args.zero;
+}

@@ -4,7 +4,7 @@ var<workgroup> partial_sums: array<vec4f, GROUP>;
 
 fn workgroup_sum(local: u32, value: vec4f) -> vec4f {
     partial_sums[local] = value;
-    for (var half = GROUP / 2u; half > 0u; half /= 2u) {
+    for (var half = rolled(GROUP / 2u); half > 0u; half /= 2u) {
         workgroupBarrier();
         if local < half {
             partial_sums[local] += partial_sums[local + half];

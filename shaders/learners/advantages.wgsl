@@ -12,7 +12,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let scale = learner_scale(run);
     var later_value = 0.0;
     var later_advantage = 0.0;
-    for (var left = HORIZON; left > 0u; left--) {
+    for (var left = rolled(HORIZON); left > 0u; left--) {
         let sample = run * SAMPLES + (left - 1u) * LANES + lane;
         let ending = rollout[sample].ending;
         var future = 0.0;

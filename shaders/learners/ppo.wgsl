@@ -1,10 +1,6 @@
 // PPO's loss for a chunk of a minibatch: forward, the loss's derivative, and backward.
-// One invocation owns TILE_ROWS rows of one network, which the y axis picks. Every vec4 here runs
+// One invocation owns one row of one network, which the y axis picks. Every vec4 here runs
 // over four samples. `args.index` is the minibatch's number in its epoch, and `args.total` its size.
-
-const HEAD_DERIVATIVE_AT = ROW_BLOCKS - 1u - 2u * HEAD_BLOCKS;
-const LOG_STD_DERIVATIVE_AT = ROW_BLOCKS - 1u - HEAD_BLOCKS;
-const STATISTICS_AT = ROW_BLOCKS - 1u;
 
 alias HeadBlocks = array<mat4x4f, HEAD_BLOCKS>;
 
@@ -19,37 +15,27 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let at = group + args.origin;
     let run = at.z;
     let network = at.y;
-    let first_row = (at.x * GROUP + local) * TILE_ROWS;
-    if 4u * first_row >= args.count || runs[run].status != TRAINING {
+    let row = at.x * GROUP + local;
+    if 4u * row >= args.count || runs[run].status != TRAINING {
         return;
     }
-    for (var row = first_row; row < first_row + TILE_ROWS; row++) {
-        let s = samples_of(run, row);
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            activations[row_at(run, network, row) + block] = transpose(mat4x4f(
-                rollout[s.x].observation[block],
-                rollout[s.y].observation[block],
-                rollout[s.z].observation[block],
-                rollout[s.w].observation[block],
-            ));
-        }
-    }
-    forward(network_at(run, network), row_at(run, network, first_row));
-    for (var row = first_row; row < first_row + TILE_ROWS; row++) {
-        differentiate(run, network, row);
-    }
-    backward(network_at(run, network), row_at(run, network, first_row));
-}
-
-fn samples_of(run: u32, row: u32) -> vec4u {
     let p = run * SAMPLES + row_places(row);
-    let s = vec4u(rollout[p.x].shuffled, rollout[p.y].shuffled, rollout[p.z].shuffled, rollout[p.w].shuffled);
-    return run * SAMPLES + s;
+    let s = run * SAMPLES + vec4u(rollout[p.x].shuffled, rollout[p.y].shuffled, rollout[p.z].shuffled, rollout[p.w].shuffled);
+    for (var block = 0u; block < rolled(INPUT_BLOCKS); block++) {
+        activations[row_at(run, network, row) + block] = transpose(mat4x4f(
+            rollout[s.x].observation[block],
+            rollout[s.y].observation[block],
+            rollout[s.z].observation[block],
+            rollout[s.w].observation[block],
+        ));
+    }
+    forward(network_at(run, network), row_at(run, network, row));
+    differentiate(run, network, row, s);
+    backward(network_at(run, network), row_at(run, network, row));
 }
 
-fn differentiate(run: u32, network: u32, row: u32) {
+fn differentiate(run: u32, network: u32, row: u32, s: vec4u) {
     let at = row_at(run, network, row);
-    let s = samples_of(run, row);
     let advantage = vec4f(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);
     var head = HeadBlocks();
     for (var block = 0u; block < HEAD_BLOCKS; block++) {

@@ -52,16 +52,6 @@ fn multiply_column(a: mat4x4f, b: vec4f, c: vec4f) -> vec4f {
     return fma(a[3], b.wwww, fma(a[2], b.zzzz, fma(a[1], b.yyyy, fma(a[0], b.xxxx, c))));
 }
 
-// a * b + c
-fn multiply_add(a: mat4x4f, b: mat4x4f, c: mat4x4f) -> mat4x4f {
-    return mat4x4f(
-        multiply_column(a, b[0], c[0]),
-        multiply_column(a, b[1], c[1]),
-        multiply_column(a, b[2], c[2]),
-        multiply_column(a, b[3], c[3]),
-    );
-}
-
 // Adds a weight block's share to four outputs of one sample.
 fn weigh(at: u32, inputs: vec4f, sum: vec4f) -> vec4f {
     return multiply_column(transpose(weight_block(at)), inputs, sum);

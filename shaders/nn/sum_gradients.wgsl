@@ -9,7 +9,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     var square = vec4f(0.0);
     if slot < 2u * SLOTS && runs[run].status == TRAINING {
         var sum = vec4f(0.0);
-        for (var split = 0u; split < SPLITS; split++) {
+        for (var split = 0u; split < rolled(SPLITS); split++) {
             sum += scratch[partials_at(run, split, 0u) + slot];
         }
         if slot % SLOTS < NETWORK_SIZE {

@@ -2,7 +2,7 @@
 // One invocation owns one tile of one layer, over one split of the rows. The x axis counts jobs, and
 // the y axis the splits of the actor and then of the critic. `args.index` is the chunk's number.
 
-// Neighbouring invocations take neighbouring tiles of a layer's wider side. They all read the same
+// Neighbouring invocations take neighbouring tiles of a layer's wide side. They all read the same
 // blocks of its other side, which a software adapter then loads only once.
 @compute @workgroup_size(TILES_ACROSS, SPLITS_ACROSS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
@@ -24,29 +24,33 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     }
 }
 
-// Biases, log deviations and statistics need only the sum of one block.
+// The head's biases, the log deviations and the statistics need only the sum of one block.
 fn sum_over_samples(block: u32, first: u32, end: u32, partials: u32) {
-    if block >= SLOTS - BIASES_AT {
+    if block >= ROW_BLOCKS - HEAD_DERIVATIVE_AT {
         return;
     }
     var sum = vec4f(0.0);
     for (var row = first; row < end; row += ROW_BLOCKS) {
-        sum += vec4f(1.0) * activations[row + DERIVATIVES_AT + block];
+        sum += vec4f(1.0) * activations[row + HEAD_DERIVATIVE_AT + block];
     }
-    add_partial(partials + BIASES_AT + block, sum);
+    add_output_partials(partials + LOG_STD_AT - HEAD_BLOCKS + block, 0u, sum, true);
 }
 
-fn add_partial(at: u32, value: vec4f) {
-    if args.index == 0u {
-        scratch[at] = value;
-    } else {
-        scratch[at] += value;
-    }
+// A block of a row, with a column for each sample. Zero past the split's end.
+fn by_sample(row: u32, end: u32, block: u32) -> mat4x4f {
+    return f32(row < end) * transpose(activations[min(row, end - ROW_BLOCKS) + block]);
 }
 
-fn add_partial_block(at: u32, block: mat4x4f) {
-    add_partial(at, block[0]);
-    add_partial(at + 1u, block[1]);
-    add_partial(at + 2u, block[2]);
-    add_partial(at + 3u, block[3]);
+// Adds to one output's sums in the weight block `at`. The first sums of the first chunk replace
+// what was there.
+fn add_output_partials(at: u32, output: u32, sums: vec4f, is_first: bool) {
+    scratch[at + output] = sums + select(scratch[at + output], vec4f(0.0), is_first && args.index == 0u);
+}
+
+// The same, for one input's sums.
+fn add_input_partials(at: u32, input: u32, sums: vec4f, is_first: bool) {
+    for (var output = 0u; output < 4u; output++) {
+        let earlier = select(scratch[at + output][input], 0.0, is_first && args.index == 0u);
+        scratch[at + output][input] = sums[output] + earlier;
+    }
 }

@@ -10,7 +10,7 @@ const HAS_GOAL = 2u;
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let run = group.z + args.origin.z;
     var sum = vec4f(0.0);
-    for (var index = local; index < EPISODES; index += GROUP) {
+    for (var index = local; index < rolled(EPISODES); index += GROUP) {
         let slot = run * EPISODES + index;
         let row = slot * (1u + TERM_BLOCKS);
         scratch[row] = vec4f(lanes[slot].score, f32(lanes[slot].t), 0.0, 0.0);

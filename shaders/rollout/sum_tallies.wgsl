@@ -46,7 +46,7 @@ fn writes(run: u32, local: u32) -> bool {
 
 fn sum_lanes(run: u32, local: u32, block: u32) -> vec4f {
     var sum = vec4f(0.0);
-    for (var lane = local; lane < LANES; lane += GROUP) {
+    for (var lane = local; lane < rolled(LANES); lane += GROUP) {
         sum += scratch[(run * LANES + lane) * TALLY_BLOCKS + block];
     }
     return workgroup_sum(local, sum);

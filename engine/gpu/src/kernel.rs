@@ -95,17 +95,16 @@ impl Kernel {
     /// Roughly what one invocation costs, in floating-point operations.
     pub(crate) fn cost(self, shape: &Shape, args: &Args) -> f64 {
         const LOAD: f64 = 32.0;
-        let tuning = shape.tuning;
-        let tile_forward = f64::from(8 * tuning.tile_rows * shape.network.multiplications());
+        let row_forward = f64::from(8 * shape.network.multiplications()) + 32.0 * LOAD;
         let looped = |items: u32| LOAD * f64::from(items.div_ceil(self.group(shape)));
         match self {
             Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
             Self::Play => 4.0 * shape.step_cost() * f64::from(args.count),
-            Self::Values => tile_forward,
-            Self::Ppo => 2.0 * tile_forward,
+            Self::Values => row_forward,
+            Self::Ppo => 2.0 * row_forward,
             Self::WeightGradients => {
-                let tile_blocks = wgsl::mean_gradient_tile(shape);
-                128.0 * tile_blocks * f64::from(shape.chunk_rows().div_ceil(shape.splits()))
+                let invocations = wgsl::gradient_jobs(shape) * shape.tuning.gradient_group[0];
+                row_forward * f64::from(shape.split_rows()) / f64::from(invocations)
             }
             Self::SumTallies => 8.0 * looped(shape.lanes()),
             Self::SumEpisodes => 4.0 * looped(shape.episodes()),

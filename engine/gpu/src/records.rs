@@ -15,7 +15,7 @@ pub(crate) struct Args {
     pub(crate) index: u32,
     pub(crate) total: u32,
     pub(crate) flags: u32,
-    pub(crate) padding: u32,
+    pub(crate) zero: u32,
     pub(crate) numbers: [f32; 2],
 }
 

@@ -92,13 +92,17 @@ impl Shape {
         let wanted = self.samples().div_ceil(self.plan.experiment.learner.minibatches).div_ceil(4);
         let most = self.tuning.chunk_bytes / (2 * 64 * self.network.row_blocks());
         // A power of two leaves the usual minibatch sizes with no small chunk at the end.
-        wanted.min(1 << most.ilog2()).next_multiple_of(self.tuning.tile_rows)
+        wanted.min(1 << most.ilog2())
     }
 
     /// Partial sums that a weight's gradient is split into.
     pub(crate) fn splits(&self) -> u32 {
         let most = (MAX_PARTIALS_BYTES / (16 * self.slots())).clamp(1, MAX_SPLITS);
         (self.chunk_rows() / self.tuning.split_rows).clamp(1, most)
+    }
+
+    pub(crate) fn split_rows(&self) -> u32 {
+        self.chunk_rows().div_ceil(self.splits())
     }
 
     /// Vec4s in a gradient of both networks, with their statistics.

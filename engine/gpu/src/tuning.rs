@@ -5,14 +5,10 @@
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
     pub(crate) group: u32,
-    /// Rows of four samples that one invocation takes through a network.
-    pub(crate) tile_rows: u32,
-    /// A layer with at most this many input blocks keeps them all in registers.
+    /// The most blocks that a holding tile keeps; 0 for none. See `tiles.rs`.
     pub(crate) held_blocks: u32,
-    /// Any other layer keeps this many output blocks there.
-    pub(crate) tile_blocks: u32,
-    /// A weight gradient's tile, in blocks of the layer's wider side and of its other side.
-    pub(crate) gradient_tile: [u32; 2],
+    /// Blocks of results in a summing tile.
+    pub(crate) summed_blocks: u32,
     /// A weight-gradient workgroup: tiles across, and splits across.
     pub(crate) gradient_group: [u32; 2],
     /// The fewest rows worth a split of their own.
@@ -26,17 +22,14 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// Measured on lavapipe. Registers spill cheaply there and scattered loads are dear, so tiles
-    /// are large; a chunk fits in the processor's cache.
+    /// Measured on lavapipe.
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
-        tile_rows: 1,
         held_blocks: 16,
-        tile_blocks: 16,
-        gradient_tile: [1, 16],
+        summed_blocks: 2,
         gradient_group: [8, 1],
-        split_rows: 64,
-        chunk_bytes: 8 << 20,
+        split_rows: 256,
+        chunk_bytes: 32 << 20,
         parallelism: 32,
         dispatch_cost: 1e6,
     };
@@ -44,10 +37,8 @@ impl Tuning {
     /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
-        tile_rows: 1,
-        held_blocks: 2,
-        tile_blocks: 4,
-        gradient_tile: [1, 2],
+        held_blocks: 0,
+        summed_blocks: 4,
         gradient_group: [8, 8],
         split_rows: 16,
         chunk_bytes: 96 << 20,

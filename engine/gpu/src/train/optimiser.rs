@@ -44,7 +44,7 @@ pub(crate) fn gradient(pass: &mut Pass, loss: Kernel, minibatch: &Minibatch) {
     for (chunk, (first, count)) in
         (0..).zip(chunks(minibatch.places.clone(), 4 * shape.chunk_rows()))
     {
-        let groups = count.div_ceil(4 * shape.tuning.tile_rows * loss.group(&shape));
+        let groups = count.div_ceil(4 * loss.group(&shape));
         let args = Args { first, count, total, index: minibatch.index, ..Args::default() };
         pass.dispatch_groups(loss, [groups, 2], args);
         pass.dispatch_groups(Kernel::WeightGradients, gradient_grid, Args { index: chunk, ..args });

@@ -1,15 +1,17 @@
 //! Composes a kernel from WGSL files and the parts that vary: sizes, tiles and expressions.
 
 mod environment;
+mod gradients;
 mod judge;
+mod passes;
 mod tiles;
 
 use std::collections::HashSet;
 
 use rollick_core::experiment::Activation;
 
+pub(crate) use self::gradients::gradient_jobs;
 pub(crate) use self::judge::describe_fault;
-pub(crate) use self::tiles::{gradient_jobs, mean_gradient_tile};
 use crate::shape::Shape;
 use crate::viewer::{CROWD_SHAPES, FOCUS_SHAPES};
 
@@ -55,11 +57,11 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                     fixed.into_iter().chain(shared).chain([&*environment.wgsl]).collect();
                 [files.join("\n"), environment::glue(shape), judge::judge(shape)].join("\n")
             }
-            Part::Policy => format!("{}\n{}", file("rollout/policy"), tiles::infer(shape)),
+            Part::Policy => format!("{}\n{}", file("rollout/policy"), passes::infer(shape)),
             Part::Script => environment::scripted_state(shape),
-            Part::Forward => tiles::forward(shape),
-            Part::Backward => tiles::backward(shape),
-            Part::LayerGradients => tiles::layer_gradients(shape),
+            Part::Forward => passes::forward(shape),
+            Part::Backward => passes::backward(shape),
+            Part::LayerGradients => gradients::layer_gradients(shape),
         };
     }
     constants(shape, group, &code) + &code
@@ -83,17 +85,14 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("TERM_BLOCKS", shape.term_blocks()),
         ("MEMORY_SLOTS", shape.memory_slots() as u32),
         ("NETWORK_SIZE", network.size()),
-        ("BIASES_AT", network.first().biases_at),
         ("LOG_STD_AT", network.log_std_at()),
         ("HEAD_AT", network.head().outputs_at),
-        ("DERIVATIVES_AT", network.first().derivatives_at),
         ("ROW_BLOCKS", network.row_blocks()),
         ("CHUNK_ROWS", shape.chunk_rows()),
-        ("TILE_ROWS", tuning.tile_rows),
         ("TILES_ACROSS", tuning.gradient_group[0]),
         ("SPLITS_ACROSS", tuning.gradient_group[1]),
         ("SPLITS", shape.splits()),
-        ("SPLIT_ROWS", shape.chunk_rows().div_ceil(shape.splits())),
+        ("SPLIT_ROWS", shape.split_rows()),
         ("SLOT_GROUPS", shape.slot_groups()),
         ("LEARNER_SCRATCH", shape.learner_scratch()),
         ("CROWD_SHAPES", CROWD_SHAPES),
