@@ -1,0 +1,52 @@
+//! The learning checks that are too slow for the tests. Prints a Markdown table, and fails if a
+//! check does. Give a name, or the start of some, to run only those.
+
+mod presets;
+mod training;
+
+use std::process::ExitCode;
+
+use crate::training::{SEEDS, Trained};
+
+/// How many of the seeds must meet a claim, unless it says otherwise.
+const MOST: usize = 4;
+
+pub(crate) struct Check {
+    name: &'static str,
+    run: fn() -> Report,
+}
+
+pub(crate) struct Report {
+    claim: String,
+    /// For each seed: what was measured, and whether it meets the claim.
+    seeds: Vec<(String, bool)>,
+    needed: usize,
+    trained: Trained,
+}
+
+fn main() -> ExitCode {
+    let prefix = std::env::args().nth(1).unwrap_or_default();
+    let all = [presets::CHECKS].into_iter().flatten();
+    let checks: Vec<_> = all.clone().filter(|check| check.name.starts_with(&prefix)).collect();
+    if checks.is_empty() {
+        let names: Vec<_> = all.map(|check| check.name).collect();
+        eprintln!("No check is named `{prefix}`. There are: {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+
+    println!("| Check | Claim | Seeds {} to {} | Met | Seconds a run |", SEEDS.start, SEEDS.end - 1);
+    println!("| --- | --- | --- | --- | --- |");
+    let (mut failures, mut adapter) = (0, String::new());
+    for check in checks {
+        let Report { claim, seeds, needed, trained } = (check.run)();
+        let met = seeds.iter().filter(|(_, met)| *met).count();
+        let verdict = if met >= needed { "" } else { " **FAILED**" };
+        let figures: Vec<_> = seeds.iter().map(|(figure, _)| figure.as_str()).collect();
+        let seconds = trained.seconds / SEEDS.len() as f64;
+        println!("| `{}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |", check.name, figures.join("; "), seeds.len());
+        failures += usize::from(met < needed);
+        adapter = trained.adapter;
+    }
+    println!("\nAdapter: {adapter}");
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
