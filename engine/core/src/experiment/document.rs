@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use toml::de::{DeTable, DeValue};
-use toml::{Table, Value};
+use toml::{Spanned, Table, Value};
 
 use super::resolve::{self, key_path};
 use crate::{Error, Experiment, Plan, Result, limits};
@@ -41,6 +41,14 @@ impl Override {
         if error.key.is_empty() || !path.iter().zip(&error.key).all(|(a, b)| a == b) {
             return None;
         }
+        // `env=cartpole` sets only `env.id`, and an inline table only its own keys.
+        let sets = |part: &String| match &self.value {
+            Value::Table(table) => table.contains_key(part),
+            value => value.is_array() || part == "id",
+        };
+        if !error.key.get(path.len()).is_none_or(sets) {
+            return None;
+        }
         Some(match error.blames_key && error.key.len() <= path.len() {
             true => 0..self.key.len(),
             false => {
@@ -54,13 +62,7 @@ impl Experiment {
     /// Reads an experiment file. Errors call it `name`.
     pub fn parse(name: &str, text: &str, overrides: &[Override]) -> Result<Self> {
         limits::check_file_size(name, text.len())?;
-        let table = text.parse().map_err(|error: toml::de::Error| {
-            Error::new(format!("`{name}` is not valid TOML")).with_help(error.message()).placed(
-                name,
-                text,
-                error.span().unwrap_or_default(),
-            )
-        })?;
+        let table = text.parse().map_err(|error| bad_toml(name, text, &error))?;
         let checked = resolve::resolve(table, overrides).and_then(Plan::new);
         checked.map(|plan| plan.experiment).map_err(|error| {
             let set = overrides.iter().rev().find_map(|set| Some((set, set.locate(&error)?)));
@@ -78,21 +80,26 @@ impl Experiment {
     }
 }
 
+fn bad_toml(name: &str, text: &str, error: &toml::de::Error) -> Error {
+    let span = error.span().unwrap_or_default();
+    let help = match text.get(span.clone()) {
+        Some("env") => "`env` is already set: write `[env]` once, with `id = \"...\"` under it",
+        // Text pasted from a page or a chat looks right, so the parser's own words do not help.
+        Some(found) if found.contains('\u{a0}') => "retype this no-break space as a plain one",
+        Some(found) if found.contains(['“', '”', '‘', '’']) => {
+            "use straight quotes: \"...\""
+        }
+        _ => error.message(),
+    };
+    Error::new(format!("`{name}` is not valid TOML")).with_help(help).placed(name, text, span)
+}
+
 /// The bytes of `text` that `error` is about: its setting, or else the nearest table around it.
 fn locate(text: &str, error: &Error) -> Option<Range<usize>> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut span) = (&root, None);
     for (depth, part) in error.key.iter().enumerate() {
-        let found = match value {
-            DeValue::Table(table) => (table.iter())
-                .find(|(key, _)| key.get_ref() == part)
-                .map(|(key, child)| (key.span(), child)),
-            DeValue::Array(items) => (part.parse().ok())
-                .and_then(|index: usize| items.get(index))
-                .map(|item| (item.span(), item)),
-            _ => None,
-        };
-        let Some((key_span, child)) = found else { break };
+        let Some((key_span, child)) = entry(value, part) else { break };
         value = child.get_ref();
         let blames_key = error.blames_key && depth + 1 == error.key.len();
         span = Some(match blames_key || value.is_table() {
@@ -101,6 +108,25 @@ fn locate(text: &str, error: &Error) -> Option<Range<usize>> {
         });
     }
     span
+}
+
+/// The span of a key or index, and its value. An edit's dotted key may be written as nested tables.
+fn entry<'a, 'i>(
+    parent: &'a DeValue<'i>,
+    wanted: &str,
+) -> Option<(Range<usize>, &'a Spanned<DeValue<'i>>)> {
+    match parent {
+        DeValue::Table(table) => table.iter().find_map(|(key, child)| {
+            match wanted.strip_prefix(key.get_ref().as_ref())? {
+                "" => Some((key.span(), child)),
+                rest => entry(child.get_ref(), rest.strip_prefix('.')?),
+            }
+        }),
+        DeValue::Array(items) => {
+            items.get(wanted.parse::<usize>().ok()?).map(|item| (item.span(), item))
+        }
+        _ => None,
+    }
 }
 
 /// Narrows the span of a quoted expression to the error within it, unless escapes are in the way.

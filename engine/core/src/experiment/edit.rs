@@ -101,8 +101,9 @@ impl Plan {
         let mut plan = self.clone();
         for (index, edit) in edits {
             plan = plan.after(&edit).map_err(|error| {
-                let blamed = error.key.join(".");
-                let key = edit.set.keys().find(|key| key_path(key).join(".").starts_with(&blamed));
+                let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
+                let mut keys = edit.set.keys();
+                let key = keys.find(|key| !blamed.is_empty() && key_path(key).starts_with(&blamed));
                 let index = index.to_string();
                 error.at(["edit", &index, "set"].into_iter().chain(key.map(String::as_str)))
             })?;

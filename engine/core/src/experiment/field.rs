@@ -2,8 +2,9 @@
 
 use toml::{Table, Value};
 
+use super::SECTIONS;
 use crate::number::grouped;
-use crate::{Error, Result, limits};
+use crate::{Environment, Error, Result, limits};
 
 #[derive(Debug)]
 pub struct Field {
@@ -104,9 +105,12 @@ impl Kind {
                 format!("a whole number from {} to {}", grouped(min), grouped(max))
             }
             Self::Number(min, max) | Self::Magnitude(min, max) => {
-                format!("a number from {min} to {max}")
+                format!("a number from {} to {}", short(min), short(max))
             }
-            Self::Choice(choices) => choices.join(" or "),
+            Self::Choice([others @ .., last]) if !others.is_empty() => {
+                format!("{} or {last}", others.join(", "))
+            }
+            Self::Choice(only) => only.concat(),
             Self::Widths => format!(
                 "a list of 1 to {} widths, each from 1 to {}",
                 limits::HIDDEN_LAYERS,
@@ -120,7 +124,7 @@ impl Kind {
     /// The value in its one canonical spelling, if it is of this kind.
     pub(super) fn read(self, value: &Value) -> Option<Value> {
         match self {
-            Self::Flag => value.as_bool().map(Value::from),
+            Self::Flag => text(value)?.trim().to_lowercase().parse::<bool>().ok().map(Value::from),
             Self::Whole(min, max) => {
                 let whole = count(value).filter(|n| (min as f64..=max as f64).contains(n))?;
                 Some((whole as i64).into())
@@ -144,6 +148,14 @@ impl Kind {
             }
             Self::Expression => text(value).map(Value::from),
         }
+    }
+}
+
+/// With an exponent where there would be zeros to count.
+fn short(bound: f64) -> String {
+    match bound == 0.0 || (1e-4..1e5).contains(&bound.abs()) {
+        true => bound.to_string(),
+        false => format!("{bound:e}"),
     }
 }
 
@@ -172,8 +184,9 @@ fn count(value: &Value) -> Option<f64> {
 fn text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.replace("\r\n", "\n")),
+        Value::Datetime(date) => Some(date.to_string()),
         Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Some(value.to_string()),
-        _ => None,
+        Value::Array(_) | Value::Table(_) => None,
     }
 }
 
@@ -206,6 +219,13 @@ pub(super) fn check_table(
                 (Kind::Choice(valid), Some(typed)) => {
                     error.suggesting(typed, valid.iter().copied())
                 }
+                (Kind::Widths, _) => error.with_help("write a list, such as `[64, 64]`"),
+                (Kind::Whole(..), Some(_)) => {
+                    error.with_help("write it as in `2500`, `2.5e3` or `\"2.5k\"`")
+                }
+                (Kind::Number(..) | Kind::Magnitude(..), Some(_)) => {
+                    error.with_help("write it as in `0.003` or `3e-3`")
+                }
                 _ => error.with_help(field.doc()),
             }
             .at(&path)
@@ -217,8 +237,36 @@ pub(super) fn check_table(
 pub(super) fn unknown_key<'a>(path: &[&str], valid: impl IntoIterator<Item = &'a str>) -> Error {
     let key = path.last().copied().unwrap_or_default();
     let error = Error::new(format!("unknown setting `{}`", path.join("."))).at(path).blaming_key();
-    match super::home_of(key) {
-        Some(home) => error.with_help(format!("`{key}` belongs {home}")),
-        None => error.suggesting(key, valid),
+    match (synonym(key), home_of(key, path)) {
+        (Some(ours), _) => error.with_help(format!("Rollick calls it `{ours}`")),
+        (None, Some(home)) => error.with_help(format!("`{key}` belongs {home}")),
+        (None, None) => error.suggesting(key, valid),
     }
+}
+
+/// Names from CleanRL and Stable-Baselines3, for which the nearest spelling is the wrong setting.
+fn synonym(key: &str) -> Option<&'static str> {
+    Some(match key {
+        "lr" => "learner.learning_rate",
+        "total_timesteps" => "steps",
+        "n_envs" | "num_envs" => "env.count",
+        "n_steps" | "num_steps" => "learner.horizon",
+        "net_arch" => "learner.hidden",
+        "clip_coef" | "clip_range" => "learner.clip",
+        "vf_coef" => "learner.value_coef",
+        _ => return None,
+    })
+}
+
+/// Where a key that was put in the wrong table belongs.
+fn home_of(key: &str, path: &[&str]) -> Option<String> {
+    let declares = |fields: &[Field]| fields.iter().any(|field| field.key == key);
+    let is_param = !path.starts_with(&["env", "params"])
+        && Environment::all().iter().any(|environment| environment.params.contains_key(key));
+    let section = SECTIONS.iter().find(|(_, fields)| declares(fields)).map(|(name, _)| *name);
+    Some(match section.or(is_param.then_some("env.params"))? {
+        "" => "at the top of the file, above every table".into(),
+        "score" => "in `[score]`, or in a term's `[reward.NAME]`".into(),
+        section => format!("in `[{section}]`, as `{section}.{key}`"),
+    })
 }

@@ -159,16 +159,6 @@ pub const SECTIONS: [(&str, &[Field]); 6] = [
     ("evaluation", Evaluation::FIELDS),
 ];
 
-/// Where a key that was put in the wrong table belongs.
-fn home_of(key: &str) -> Option<String> {
-    let declares = |(_, fields): &&(&str, &[Field])| fields.iter().any(|field| field.key == key);
-    Some(match SECTIONS.iter().find(declares)?.0 {
-        "" => "at the top of the file, above every table".into(),
-        "score" => "in `[score]`, or in a term's `[reward.NAME]`".into(),
-        section => format!("in `[{section}]`"),
-    })
-}
-
 impl Experiment {
     /// Steps that one run takes in one update.
     pub fn steps_per_update(&self) -> u64 {

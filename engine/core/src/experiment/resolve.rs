@@ -4,6 +4,7 @@ use toml::{Table, Value};
 
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::{Edit, Env, Experiment, FORMAT, Override, SECTIONS, Term};
+use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
 
 const PARTS: &[&str] = &["env", "reward", "score", "end", "learner", "evaluation", "edit"];
@@ -14,20 +15,20 @@ pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Expe
             .with_help(format!("this version reads format {FORMAT}"))
             .at(["format"]));
     }
-    if let Some(id) = written.get("env").filter(|env| env.is_str()).cloned() {
-        set(&mut written, &["env", "id"], id);
-    }
+    expand_env(&mut written);
     // These choose the defaults that everything else is layered over.
-    let (choices, overrides): (Vec<_>, Vec<_>) = (overrides.iter()).partition(|set| {
-        matches!(key_path(&set.key)[..], ["env"] | ["env", "id"]) && set.value.is_str()
-    });
-    for choice in choices {
-        set(&mut written, &["env", "id"], choice.value.clone());
+    for change in overrides {
+        let mut changed = Table::new();
+        change_setting(&mut changed, &change.key, change.value.clone());
+        if let Some(id) = changed.get("env").and_then(|env| env.get("id")) {
+            set(&mut written, &["env", "id"], id.clone());
+        }
+        written.extend(changed.remove_entry("resolved"));
     }
 
     let environment = environment_of(&written)?;
     let mut table = environment.defaults.clone();
-    if written.get("resolved") != Some(&true.into()) {
+    if written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) != Some(true.into()) {
         merge(&mut table, environment.presets.get("ppo").cloned().unwrap_or_default());
     }
     if written.contains_key("reward") {
@@ -40,10 +41,18 @@ pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Expe
     read(table, &environment)
 }
 
+/// `env = "cartpole"` is short for `env.id = "cartpole"`.
+fn expand_env(table: &mut Table) {
+    if let Some(id) = table.get("env").filter(|env| env.is_str()).cloned() {
+        set(table, &["env", "id"], id);
+    }
+}
+
 fn environment_of(table: &Table) -> Result<std::sync::Arc<Environment>> {
     let env = table.get("env");
-    if let Some(id) = env.and_then(|env| env.get("id")?.as_str()) {
-        return Environment::find(id).map_err(|error| error.at(["env", "id"]));
+    if let Some(id) = env.and_then(|env| env.get("id")) {
+        let id = id.as_str().map_or_else(|| quoted(id), String::from);
+        return Environment::find(&id).map_err(|error| error.at(["env", "id"]));
     }
     // A misspelt `env` or `id` is the likelier cause, and the more useful message.
     match env.and_then(Value::as_table) {
@@ -73,7 +82,12 @@ pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
         (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
             terms.retain(|other, _| other != name);
         }
-        _ => set(table, &path, value),
+        _ => {
+            let mut change = Table::new();
+            set(&mut change, &path, value);
+            expand_env(&mut change);
+            merge(table, change);
+        }
     }
 }
 
@@ -177,6 +191,19 @@ fn check_terms(table: &mut Table) -> Result<()> {
                 limits::TERM_NAME_CHARS
             )));
         }
+        let others = || names.iter().map(String::as_str).filter(|other| other != name);
+        match child(table, &["reward"])?[name] {
+            Value::Table(_) => {}
+            _ if Term::FIELDS.iter().any(|field| field.key == name) => {
+                return Err(refuse(format!("`{name}` must be in a named reward term"))
+                    .with_help("put it under a heading such as `[reward.upright]`"));
+            }
+            Value::Boolean(false) => {
+                return Err(refuse(format!("there is no reward term `{name}` to remove"))
+                    .suggesting(name, others()));
+            }
+            _ => {}
+        }
         let term = child(table, &path)?;
         check_table(term, &path, Term::FIELDS, &[])?;
         let (has_expr, has_potential) = (term.contains_key("expr"), term.contains_key("potential"));
@@ -185,9 +212,11 @@ fn check_terms(table: &mut Table) -> Result<()> {
                 .with_help("make them two terms"));
         }
         if !has_expr && !has_potential {
-            let others = names.iter().map(String::as_str).filter(|other| other != name);
-            return Err(refuse(format!("reward term `{name}` needs an `expr` or a `potential`"))
-                .suggesting(name, others));
+            let error = refuse(format!("reward term `{name}` needs an `expr` or a `potential`"));
+            return Err(match nearest(name, &others().collect::<Vec<_>>()) {
+                Some(other) => error.suggesting(name, [other]),
+                None => error.with_help("add one; a file's terms replace the default ones whole"),
+            });
         }
     }
     Ok(())

@@ -154,6 +154,7 @@ impl<'a> Lowering<'a> {
         }
         let error = Error::new(format!("unknown function `{name}`"));
         match name {
+            "tan" => error.with_help("write `sin(x) / cos(x)`"),
             "ln" => error.with_help("did you mean `log`?"),
             _ if self.names.iter().any(|known| known.name == name) => {
                 error.with_help("multiply with `*`")
@@ -326,7 +327,7 @@ impl<'a> Lowering<'a> {
                 0 => name,
                 earlier => format!("{name}{}", earlier + 1),
             };
-            observed.push(Observed { slot, name });
+            observed.push(Observed { slot, output: self.program.outputs.len(), name });
         }
         self.op(Op::Memory { kind, slot, operand })
     }

@@ -66,11 +66,15 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>> {
         Err(()) => Err(stray_character(text, span.start)),
     });
     let mut tokens = lexed.collect::<Result<Vec<_>>>()?;
+    if tokens.is_empty() {
+        return Err(Error::new("an empty expression").with_help("write one, even if only `0`"));
+    }
     tokens.reverse();
     let mut parser = Parser { text, tokens, nodes: Vec::new() };
     parser.expression(0, 0)?;
     match parser.peek() {
         None => Ok(parser.nodes),
+        Some(Token::Close) => Err(Error::new("a `)` with no `(`").spanning(parser.next_span())),
         Some(_) => Err(parser.unexpected("an operator")),
     }
 }
@@ -79,7 +83,7 @@ fn stray_character(text: &str, start: usize) -> Error {
     let character = text[start..].chars().next().unwrap_or_default();
     let error = Error::new(format!("unexpected `{}`", character.escape_debug()));
     match character {
-        '=' => error.with_help("compare with `==`"),
+        '=' => error.with_help("compare with `==`, `<=` or `>=`"),
         '&' => error.with_help("write `and`"),
         '|' => error.with_help("write `or`, or `abs(x)` for an absolute value"),
         '?' | ':' => error.with_help("write `if(condition, a, b)`"),
@@ -114,11 +118,12 @@ impl<'a> Parser<'a> {
         let span = self.next_span();
         let found = &self.text[span.clone()];
         let error = match found {
-            "" => Error::new(format!("expected {wanted} at the end")),
+            "" => Error::new(format!("{wanted} is missing")).with_help("the expression ends here"),
             _ => Error::new(format!("expected {wanted}, not `{found}`,")),
         };
         match self.peek() {
             Some(Token::Name) if found == "if" => error.with_help("write `if(condition, a, b)`"),
+            Some(Token::Name) if found == "mod" => error.with_help("write `mod(x, y)` or `x % y`"),
             Some(Token::Name | Token::Number | Token::Open) => error.with_help("multiply with `*`"),
             Some(Token::Comma) => error.with_help("decimals take a point, as in `0.5`"),
             _ => error,
@@ -209,6 +214,10 @@ impl<'a> Parser<'a> {
         let head = self.take(Token::Name).ok_or_else(|| self.unexpected("a value"))?;
         let name = &self.text[head.clone()];
         if self.take(Token::Open).is_none() {
+            if name == "if" {
+                let error = Error::new("`if` has no arguments").spanning(head);
+                return Err(error.with_help("write `if(condition, a, b)`"));
+            }
             return Ok(self.push(Syntax::Name(name), head));
         }
         let mut arguments = Vec::new();

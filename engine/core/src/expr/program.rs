@@ -96,6 +96,8 @@ pub struct Output {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observed {
     pub slot: usize,
+    /// The term's place among the outputs.
+    pub output: usize,
     pub name: String,
 }
 

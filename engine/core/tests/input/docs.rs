@@ -1,0 +1,63 @@
+//! `docs/experiments.md` says what the code does.
+
+use rollick_core::experiment::{
+    Effect, End, Env, Evaluation, Experiment, Field, Learner, Score, Term,
+};
+use serde::Serialize;
+use toml::Table;
+
+use crate::accepted;
+
+fn manual() -> String {
+    include_str!("../../../../docs/experiments.md").replace("\r\n", "\n")
+}
+
+fn table(fields: &[Field], defaults: impl Serialize) -> String {
+    let defaults = Table::try_from(defaults).unwrap();
+    let row = |field: &Field| {
+        let default = match defaults.get(field.key) {
+            // Every environment has its own, and a file that omits `resolved` is not resolved.
+            _ if field.key == "max_steps" => String::new(),
+            _ if field.key == "resolved" => "`false`".into(),
+            Some(value) if value.as_str() != Some("") => format!("`{value}`"),
+            _ => String::new(),
+        };
+        let edit = match field.effect {
+            Effect::Live => "live",
+            Effect::Compile => "compiles",
+            Effect::Nothing | Effect::Restart => "no",
+        };
+        let (key, values, doc) = (field.key, field.kind.describe(), field.doc());
+        format!("| `{key}` | {default} | {values} | {edit} | {doc} |\n")
+    };
+    let head = "| Key | Default | Values | Edit | Meaning |\n| --- | --- | --- | --- | --- |\n";
+    head.to_owned() + &fields.iter().map(row).collect::<String>()
+}
+
+#[test]
+fn the_settings_tables_match_the_declarations() {
+    let tables = [
+        table(Experiment::FIELDS, Experiment::default()),
+        table(Env::FIELDS, Env::default()),
+        table(Term::FIELDS, Term::default()),
+        table(Score::FIELDS, Score::default()),
+        table(End::FIELDS, End::default()),
+        table(Learner::FIELDS, Learner::default()),
+        table(Evaluation::FIELDS, Evaluation::default()),
+    ];
+    let manual = manual();
+    let stale: Vec<_> =
+        tables.into_iter().filter(|table| !manual.contains(&format!("{table}\n"))).collect();
+    assert!(stale.is_empty(), "docs/experiments.md needs these tables:\n\n{}", stale.join("\n"));
+}
+
+#[test]
+fn every_example_is_an_experiment() {
+    let manual = manual();
+    let examples: Vec<_> =
+        manual.split("```").filter_map(|part| part.strip_prefix("toml")).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        accepted(example, &[]);
+    }
+}
