@@ -13,7 +13,7 @@ use crate::source::Source;
 use crate::{Problem, Result, engine, output};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an object")]
 struct Line {
     state: Option<Vec<f32>>,
     action: Action,
@@ -42,10 +42,9 @@ pub(crate) fn run(source: &Source) -> Result<()> {
         }
         let next = lines.find(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
         let Some((number, line)) = next else { return Ok(Break(())) };
-        let view = (line
-            .map_err(|error| error.to_string())
-            .and_then(|line| read(&line, &environment)))
-        .map_err(|message| Error::new(format!("line {number} of standard input: {message}")))?;
+        let view = (line.map_err(|error| error.to_string()))
+            .and_then(|line| read(&line, &environment))
+            .map_err(|cause| bad_line(number, &cause, &environment))?;
         Ok(Continue(vec![Command::View { id: 0, run: 0, view }]))
     });
     followed.map(drop)
@@ -61,6 +60,16 @@ fn read(line: &str, environment: &Environment) -> std::result::Result<View, Stri
     let checked = state.iter().try_for_each(|state| environment.check_state(state));
     checked.and(environment.check_action(&action)).map_err(|error| error.message.clone())?;
     Ok(View::Drive { restart: state.map(Start::State), actions: vec![action] })
+}
+
+fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
+    let state = vec![0; environment.state.len()];
+    let action = match environment.is_discrete() {
+        true => json!(0),
+        false => json!(vec![0; environment.action_width()]),
+    };
+    Error::new(format!("line {number} of standard input: {cause}"))
+        .with_help(format!("write a line such as {}", json!({ "state": state, "action": action })))
 }
 
 fn print(step: Option<&Step>, prices: &Prices) -> Result<()> {
