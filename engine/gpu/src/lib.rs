@@ -15,6 +15,8 @@ mod records;
 mod session;
 mod shape;
 mod task;
+#[cfg(test)]
+mod tests;
 mod train;
 mod tuning;
 mod viewer;

@@ -1,0 +1,18 @@
+//! The real kernels, under WebGPU's default limits. Without an adapter these tests fail.
+//!
+//! A software adapter takes seconds to compile a kernel, so tests share a few shapes, and differ
+//! in settings that need no compile.
+
+mod adam;
+mod advantages;
+mod cutting;
+mod determinism;
+mod evaluation;
+mod gradients;
+mod layouts;
+mod learning;
+mod numbers;
+mod ppo;
+mod rollout;
+mod shuffle;
+mod support;

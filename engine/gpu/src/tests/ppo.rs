@@ -1,0 +1,158 @@
+//! PPO's loss and its gradient, against the reference.
+
+use rollick_core::experiment::Learner;
+use rollick_core::metrics::Metrics;
+use serde_json::Value;
+
+use super::support::reference::{load, number, numbers, rows, tensors};
+use super::support::rig::{Rig, open_gpu};
+use super::support::sample::Sample;
+use super::support::tasks::{Actions, PROBE_STATE, probe};
+use super::support::twin::log_softmax;
+use super::support::{assert_close, variance};
+use crate::gpu::Gpu;
+use crate::train::ppo;
+
+const BATCH: usize = 32;
+
+#[test]
+fn a_categorical_policy_matches_the_reference() {
+    Case::new("ppo_categorical", Actions::Choices(3)).check();
+}
+
+#[test]
+fn a_gaussian_policy_matches_the_reference() {
+    Case::new("ppo_gaussian", Actions::Controls(2)).check();
+}
+
+struct Case {
+    gpu: Gpu,
+    reference: Value,
+    actions: Actions,
+}
+
+impl Case {
+    fn new(name: &str, actions: Actions) -> Self {
+        Self { gpu: open_gpu(), reference: load(name), actions }
+    }
+
+    fn check(&self) {
+        for (normalize, key) in [(true, "normalized_advantages"), (false, "raw_advantages")] {
+            let want = &self.reference["outputs"][key];
+            self.check_outputs(want);
+            self.check_ratios(want);
+            self.check_minibatch(normalize, want);
+        }
+    }
+
+    fn check_outputs(&self, want: &Value) {
+        let steps = self.rig(|_| ()).probe(self.observations());
+        let values: Vec<_> = steps.iter().map(|step| step.value).collect();
+        assert_close("values", &values, &numbers(&want["values"]));
+
+        let policy = steps.iter().flat_map(|step| step.policy.iter().map(|&x| f64::from(x)));
+        let outputs = numbers(&want["actor_outputs"]);
+        let (got, want): (Vec<_>, _) = match self.actions {
+            Actions::Controls(_) => (policy.collect(), outputs),
+            // Logits show only through their probabilities.
+            Actions::Choices(count) => (
+                policy.map(f64::ln).collect(),
+                outputs.chunks(count).flat_map(log_softmax).collect(),
+            ),
+        };
+        assert_close("actor outputs", &got, &want);
+    }
+
+    /// A minibatch of one sample's copies, unclipped and with advantage -1, has its ratio as loss.
+    fn check_ratios(&self, want: &Value) {
+        let rig = self.rig(|learner| (learner.clip, learner.normalize_advantages) = (10.0, false));
+        let (mut ratios, mut log_probs) = (Vec::new(), Vec::new());
+        for sample in self.samples() {
+            let copies = vec![Sample { advantage: -1.0, ..sample.clone() }; BATCH];
+            let ratio = f64::from(measure(&rig, &copies).policy_loss);
+            ratios.push(ratio);
+            log_probs.push(ratio.ln() + f64::from(sample.log_prob));
+        }
+        assert_close("ratios", &ratios, &numbers(&want["ratios"]));
+        assert_close("log probabilities", &log_probs, &numbers(&want["log_probs"]));
+    }
+
+    fn check_minibatch(&self, normalize: bool, want: &Value) {
+        let rig = self.rig(|learner| learner.normalize_advantages = normalize);
+        let metrics = measure(&rig, &self.samples());
+        let Learner { value_coef, entropy_coef, .. } = rig.shape().plan.experiment.learner;
+        let loss = metrics.policy_loss + value_coef as f32 * metrics.value_loss
+            - entropy_coef as f32 * metrics.entropy;
+        for (key, got) in [
+            ("policy_loss", metrics.policy_loss),
+            ("value_loss", metrics.value_loss),
+            ("entropy", metrics.entropy),
+            ("approx_kl", metrics.approx_kl),
+            ("clip_fraction", metrics.clipfrac),
+            ("loss", loss),
+        ] {
+            assert_close(key, &[got], &[number(&want[key])]);
+        }
+        let [advantages, returns] = ["advantages", "returns"].map(|key| self.input(key));
+        let explained = 1.0 - variance(&advantages) / variance(&returns);
+        assert_close("explained variance", &[metrics.explained_variance], &[explained]);
+
+        if normalize {
+            // The last minibatch's mean and deviation end a run's scratch.
+            let scratch: Vec<[f32; 4]> = rig.read(&rig.batch.scratch);
+            let [mean, deviation, ..] = scratch[rig.shape().learner_scratch() as usize - 1];
+            let used: Vec<_> = advantages.iter().map(|&x| (x as f32 - mean) / deviation).collect();
+            assert_close("used advantages", &used, &numbers(&want["used_advantages"]));
+        }
+
+        let (got, want) = (rig.gradient(), tensors("", &want["gradients"]));
+        assert!(got.keys().eq(want.keys()));
+        for (name, want) in want {
+            assert_close(&format!("gradient of {name}"), &got[&name], &want);
+        }
+    }
+
+    fn rig(&self, change: impl FnOnce(&mut Learner)) -> Rig<'_> {
+        let config = &self.reference["config"];
+        let plan = probe(self.actions, |experiment| {
+            (experiment.env.count, experiment.learner.horizon) = (BATCH as u32, 1);
+            experiment.learner.clip = number(&config["clip"]);
+            experiment.learner.value_coef = number(&config["value_coef"]);
+            experiment.learner.entropy_coef = number(&config["entropy_coef"]);
+            change(&mut experiment.learner);
+        });
+        let rig = Rig::new(&self.gpu, plan);
+        rig.set_weights(&tensors("", &self.reference["weights"]));
+        rig
+    }
+
+    fn input(&self, key: &str) -> Vec<f64> {
+        numbers(&self.reference["inputs"][key])
+    }
+
+    fn observations(&self) -> Vec<Vec<f32>> {
+        rows(&self.reference["inputs"]["obs"], PROBE_STATE.len())
+    }
+
+    fn samples(&self) -> Vec<Sample> {
+        let width = self.input("actions").len() / BATCH;
+        let actions = rows(&self.reference["inputs"]["actions"], width);
+        let [log_probs, advantages, returns] =
+            ["old_log_probs", "advantages", "returns"].map(|key| self.input(key));
+        let sample = |(index, (observation, action)): (usize, _)| Sample {
+            observation,
+            action,
+            log_prob: log_probs[index] as f32,
+            advantage: advantages[index] as f32,
+            value: (returns[index] - advantages[index]) as f32,
+            ..Sample::default()
+        };
+        self.observations().into_iter().zip(actions).enumerate().map(sample).collect()
+    }
+}
+
+fn measure(rig: &Rig, samples: &[Sample]) -> Metrics {
+    rig.set_samples(samples);
+    rig.differentiate();
+    ppo::metrics(rig.shape(), &rig.record())
+}
