@@ -1,10 +1,14 @@
 //! `rollick check`.
 
+use rollick_core::{Plan, advice};
+
 use crate::source::Source;
 use crate::{Result, output};
 
 pub(crate) fn run(source: &Source, json: bool) -> Result<()> {
-    let experiment = source.experiment()?;
+    let plan = Plan::new(source.experiment()?)?;
+    advice::hints(&plan).iter().for_each(output::hint);
+    let experiment = plan.experiment;
     match json {
         true => output::print_json(&experiment),
         false => output::print(experiment.to_toml().trim_end()),

@@ -1,6 +1,7 @@
 //! The commands that list things.
 
 use rollick_core::Environment;
+use rollick_core::gallery::Example;
 use serde_json::{Value, json};
 
 use crate::{Problem, Result, output};
@@ -31,6 +32,19 @@ pub(crate) fn environments(json: bool) -> Result<()> {
     };
     let items = Environment::all().iter().map(|environment| describe(environment));
     print(items.collect(), &["id", "actions", "summary"], json)
+}
+
+pub(crate) fn examples(json: bool) -> Result<()> {
+    let describe = |example: Example| {
+        let experiment = example.experiment(&[])?;
+        Ok(json!({
+            "id": example.id,
+            "name": experiment.name,
+            "env": experiment.env.id,
+            "notes": experiment.notes,
+        }))
+    };
+    print(Example::all().map(describe).collect::<Result<_>>()?, &["id", "notes"], json)
 }
 
 pub(crate) fn adapters(json: bool) -> Result<()> {

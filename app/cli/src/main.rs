@@ -46,6 +46,8 @@ enum Command {
     Bench(Source),
     /// List the environments.
     Envs,
+    /// List the examples.
+    Examples,
     /// List the GPUs. Set WGPU_ADAPTER_NAME to part of a name to choose one.
     Adapters,
 }
@@ -74,6 +76,7 @@ fn main() -> ExitCode {
         Command::Step(source) => step::run(&source),
         Command::Bench(workload) => bench::run(&workload, json),
         Command::Envs => lists::environments(json),
+        Command::Examples => lists::examples(json),
         Command::Adapters => lists::adapters(json),
     };
     match result {

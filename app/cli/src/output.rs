@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use comfy_table::{Table, presets};
+use rollick_core::metrics::Hint;
 use serde::Serialize;
 
 pub(crate) fn print(text: impl Display) -> crate::Result<()> {
@@ -29,4 +30,8 @@ pub(crate) fn print_table<'a>(
 pub(crate) fn note(text: impl Display) {
     // With standard error gone, there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub(crate) fn hint(hint: &Hint) {
+    note(format_args!("hint: {}", hint.message));
 }

@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rollick_core::experiment::Override;
+use rollick_core::gallery::Example;
 use rollick_core::{Environment, Error, Experiment, Result, limits};
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
-    /// An experiment file, or the name of an environment.
+    /// An experiment file, or the name of an example or environment.
     pub(crate) source: PathBuf,
     /// Change a setting, such as learner.gamma=0.9. May be repeated.
     #[arg(long, value_name = "KEY=VALUE")]
@@ -26,6 +27,9 @@ impl Source {
         if self.source.exists() && !self.source.is_dir() {
             return Experiment::parse(&name, &read(&self.source)?, &self.overrides()?);
         }
+        if let Some(example) = Example::find(&name) {
+            return example.experiment(&self.overrides()?);
+        }
         match Environment::find(&name) {
             Ok(environment) => Experiment::preset(&environment.id, &self.overrides()?),
             Err(_) if self.source.is_dir() => {
@@ -36,7 +40,8 @@ impl Source {
             }
             Err(_) => {
                 let known = Environment::all().iter().map(|environment| environment.id.as_str());
-                Err(Error::new(format!("`{name}` is not a file or an environment"))
+                let known = known.chain(Example::all().map(|example| example.id));
+                Err(Error::new(format!("`{name}` is not a file, an example or an environment"))
                     .suggesting(&name, known))
             }
         }

@@ -71,6 +71,9 @@ pub struct Quantity {
     /// Stored as 0 or 1, and a condition in expressions.
     #[serde(default)]
     pub boolean: bool,
+    /// Bookkeeping that expressions cannot name.
+    #[serde(default)]
+    pub hidden: bool,
 }
 
 fn zero_to_one() -> [f32; 2] {

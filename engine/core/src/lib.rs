@@ -3,10 +3,12 @@
 //!
 //! Internal: nothing here is a promised API.
 
+pub mod advice;
 pub mod environment;
 mod error;
 pub mod experiment;
 pub mod expr;
+pub mod gallery;
 pub mod limits;
 pub mod message;
 pub mod metrics;

@@ -157,6 +157,20 @@ pub struct Alert {
     pub episode: Episode,
 }
 
+impl fmt::Display for Alert {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [return_before, episodic_return, score_before, score] =
+            [self.return_before, self.episodic_return, self.score_before, self.score]
+                .map(|number| significant(number.into(), 3));
+        write!(f, "The return rose from {return_before} to {episodic_return} while the score ")?;
+        match self.kind {
+            AlertKind::ScoreFell => write!(f, "fell from {score_before} to {score}.")?,
+            AlertKind::ScoreNeverRose => write!(f, "is {score}, no better than untrained.")?,
+        }
+        write!(f, " Most of the gain comes from `{}`.", self.term)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AlertKind {
@@ -169,8 +183,20 @@ pub enum AlertKind {
 /// Advice about an experiment. It never stops anything.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
+    pub kind: HintKind,
     pub term: Option<String>,
     pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HintKind {
+    AlwaysZero,
+    Dominant,
+    MostlyNegative,
+    Collapsed,
+    NoReward,
+    NothingToObserve,
 }
 
 /// How a run stands when training ends.

@@ -37,6 +37,11 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Whether anything but a time limit ends an episode for good.
+    pub fn can_terminate(&self) -> bool {
+        self.environment.terminates.is_some() || !self.experiment.end.terminate.trim().is_empty()
+    }
+
     /// How many numbers the policy sees.
     pub fn observations(&self) -> usize {
         self.environment.observation.len() + self.program.observed.len()

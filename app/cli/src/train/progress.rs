@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rollick_core::Experiment;
 use rollick_core::message::Event;
-use rollick_core::metrics::Stop;
+use rollick_core::metrics::{Episode, Stop};
 use rollick_core::number::{compact, significant};
 
 use crate::output;
@@ -55,6 +55,20 @@ impl Progress {
                     "error: seed {} stopped with its last good weights: {stop}",
                     self.first_seed + run
                 ));
+            }
+            Event::Hint(hint) => self.bar.suspend(|| output::hint(hint)),
+            Event::Alert { run, alert: Some(alert) } => {
+                let (seed, steps) = (self.first_seed + run, compact(alert.steps as f64));
+                let Episode { id, totals } = &alert.episode;
+                self.note(format!(
+                    "alert: seed {seed}, at {steps} steps: {alert}\n       \
+                     Episode {} of that evaluation shows it, with a score of {}.",
+                    id.index,
+                    significant(totals.score.into(), 3),
+                ));
+            }
+            Event::Alert { run, alert: None } => {
+                self.note(format!("The alert for seed {} no longer holds.", self.first_seed + run));
             }
             _ => {}
         }

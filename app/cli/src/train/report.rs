@@ -96,11 +96,11 @@ pub(super) fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
 }
 
 fn remark(run: &Outcome, has_goal: bool) -> String {
-    match run.failure() {
-        Some(_) => "failed",
-        None if reached(run) => "reached",
-        None if has_goal => "not reached",
-        None => "",
-    }
-    .into()
+    let ending = match run.failure() {
+        Some(_) => Some("failed"),
+        None if reached(run) => Some("reached"),
+        None => has_goal.then_some("not reached"),
+    };
+    let alerts = run.alerts.iter().map(|alert| format!("alert: {}", alert.term));
+    ending.map(String::from).into_iter().chain(alerts).collect::<Vec<_>>().join(", ")
 }

@@ -40,7 +40,8 @@ pub fn names(environment: &Environment) -> Vec<Name> {
         (Group::State, &environment.state, Input::State),
     ];
     for (group, declared, input) in quantities {
-        for (index, (name, quantity)) in declared.iter().enumerate() {
+        for (index, (name, quantity)) in declared.iter().enumerate().filter(|(_, (_, q))| !q.hidden)
+        {
             let kind = if quantity.boolean { Type::Boolean } else { Type::Number };
             names.input(group, kind, name, &quantity.doc, &quantity.unit, [input(index)]);
         }

@@ -1,7 +1,9 @@
 //! The learning checks that are too slow for the tests. Prints a Markdown table, and fails if a
 //! check does. Give a name, or the start of some, to run only those.
 
+mod driver;
 mod presets;
+mod rewards;
 mod training;
 
 use std::process::ExitCode;
@@ -24,9 +26,25 @@ pub(crate) struct Report {
     trained: Trained,
 }
 
+impl Report {
+    /// `judge` is given each run's number.
+    fn new(
+        claim: String,
+        trained: Trained,
+        judge: impl Fn(&Trained, usize) -> (String, bool),
+    ) -> Self {
+        let seeds = (0..SEEDS.len()).map(|run| judge(&trained, run)).collect();
+        Self { claim, seeds, needed: MOST, trained }
+    }
+}
+
+fn figure(number: f32) -> String {
+    rollick_core::number::significant(number.into(), 3)
+}
+
 fn main() -> ExitCode {
     let prefix = std::env::args().nth(1).unwrap_or_default();
-    let all = [presets::CHECKS].into_iter().flatten();
+    let all = [presets::CHECKS, rewards::CHECKS].into_iter().flatten();
     let checks: Vec<_> = all.clone().filter(|check| check.name.starts_with(&prefix)).collect();
     if checks.is_empty() {
         let names: Vec<_> = all.map(|check| check.name).collect();
@@ -34,7 +52,11 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
 
-    println!("| Check | Claim | Seeds {} to {} | Met | Seconds a run |", SEEDS.start, SEEDS.end - 1);
+    println!(
+        "| Check | Claim | Seeds {} to {} | Met | Seconds a run |",
+        SEEDS.start,
+        SEEDS.end - 1
+    );
     println!("| --- | --- | --- | --- | --- |");
     let (mut failures, mut adapter) = (0, String::new());
     for check in checks {
@@ -43,7 +65,12 @@ fn main() -> ExitCode {
         let verdict = if met >= needed { "" } else { " **FAILED**" };
         let figures: Vec<_> = seeds.iter().map(|(figure, _)| figure.as_str()).collect();
         let seconds = trained.seconds / SEEDS.len() as f64;
-        println!("| `{}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |", check.name, figures.join("; "), seeds.len());
+        println!(
+            "| `{}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |",
+            check.name,
+            figures.join("; "),
+            seeds.len()
+        );
         failures += usize::from(met < needed);
         adapter = trained.adapter;
     }

@@ -1,9 +1,7 @@
 //! Each preset reaches its published score.
 
-use rollick_core::number::significant;
-
-use crate::training::{final_means, train};
-use crate::{Check, MOST, Report};
+use crate::training::train;
+use crate::{Check, Report, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
     Check { name: "cartpole", run: || reaches("cartpole", 475.0) },
@@ -15,11 +13,14 @@ pub(crate) const CHECKS: &[Check] = &[
 
 fn reaches(environment: &str, goal: f32) -> Report {
     let trained = train(&format!("env = '{environment}'"));
-    let scores = trained.outcomes.iter().map(|outcome| final_means(outcome).score);
-    Report {
-        claim: format!("The preset scores {goal} or more"),
-        seeds: scores.map(|score| (significant(score.into(), 3), score >= goal)).collect(),
-        needed: MOST,
+    // One false alert fails the check, however many seeds reach the score.
+    let is_quiet = trained.alerts.is_empty();
+    Report::new(
+        format!("The preset scores {goal} or more, with no alert"),
         trained,
-    }
+        |trained, run| {
+            let score = trained.last(run).score;
+            (figure(score), score >= goal && is_quiet)
+        },
+    )
 }

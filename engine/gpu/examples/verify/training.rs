@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use rollick_core::Experiment;
 use rollick_core::message::{Command, Event, Goal};
-use rollick_core::metrics::{Evaluations, Outcome, Totals};
+use rollick_core::metrics::{Alert, Evaluations, Totals};
 use rollick_engine::host::{Options, converse};
 
 /// Never tune on these.
@@ -16,26 +16,29 @@ pub(crate) struct Trained {
     pub(crate) adapter: String,
     /// For all seeds together, with evaluations and without compiling.
     pub(crate) seconds: f64,
-    pub(crate) evaluations: Vec<Evaluations>,
-    pub(crate) outcomes: Vec<Outcome>,
+    evaluations: Vec<Evaluations>,
+    /// Every alert that was raised, with its run.
+    pub(crate) alerts: Vec<(usize, Alert)>,
 }
 
 pub(crate) fn train(toml: &str) -> Trained {
-    let mut experiment = Experiment::parse("check", toml, &[]).unwrap_or_else(|error| panic!("{error}"));
+    let mut experiment =
+        Experiment::parse("check", toml, &[]).unwrap_or_else(|error| panic!("{error}"));
     (experiment.seed, experiment.seeds) = (SEEDS.start, SEEDS.len() as u32);
     let (mut trained, mut started) = (Trained::default(), Instant::now());
     pollster::block_on(converse(Options { headless: true, ..Options::default() }, |event| {
         match event {
             Event::Ready(adapter) => {
                 trained.adapter = format!("{}, {}", adapter.name, adapter.driver);
-                return Some(vec![Command::Load(experiment.clone().into()), Command::Train(Goal::default())]);
+                return Some(vec![
+                    Command::Load(experiment.clone().into()),
+                    Command::Train(Goal::default()),
+                ]);
             }
             Event::Loaded { .. } => started = Instant::now(),
             Event::Evaluated(evaluations) => trained.evaluations.push(evaluations),
-            Event::Finished(outcomes) => {
-                trained.outcomes = outcomes;
-                return None;
-            }
+            Event::Alert { run, alert: Some(alert) } => trained.alerts.push((run as usize, alert)),
+            Event::Finished(_) => return None,
             Event::Refused(error) => panic!("{error}"),
             Event::Failed(failure) => panic!("{failure}"),
             _ => {}
@@ -45,6 +48,24 @@ pub(crate) fn train(toml: &str) -> Trained {
     Trained { seconds: started.elapsed().as_secs_f64(), ..trained }
 }
 
-pub(crate) fn final_means(outcome: &Outcome) -> &Totals {
-    &outcome.evaluation.as_ref().expect("the run was evaluated").0.mean
+impl Trained {
+    /// A run's evaluations, each with the steps before it.
+    pub(crate) fn curve(&self, run: usize) -> impl Iterator<Item = (u64, &Totals)> {
+        self.evaluations
+            .iter()
+            .filter_map(move |all| Some((all.steps, &all.runs[run].as_ref()?.mean)))
+    }
+
+    /// Its latest evaluation within `steps`.
+    pub(crate) fn at(&self, run: usize, steps: u64) -> &Totals {
+        self.curve(run).take_while(|(at, _)| *at <= steps).last().expect("the run was evaluated").1
+    }
+
+    pub(crate) fn last(&self, run: usize) -> &Totals {
+        self.at(run, u64::MAX)
+    }
+
+    pub(crate) fn first_alert(&self, run: usize) -> Option<&Alert> {
+        self.alerts.iter().find(|(of, _)| *of == run).map(|(_, alert)| alert)
+    }
 }

@@ -48,7 +48,6 @@ impl Session {
             let before = self.batch.shape.clone();
             let after = Rc::new(Shape::new(before.plan.after(edit)?, self.gpu.tuning));
             self.edits_made += 1;
-            self.ledger.note_edit(&before.plan, &after.plan, emit);
             match before.plan.change_to(&after.plan).0 {
                 Effect::Compile => self.reshape(after),
                 _ => self.batch = Rc::new(self.batch.retuned(&self.gpu, after)),

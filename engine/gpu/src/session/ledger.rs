@@ -1,6 +1,8 @@
 //! What the host has been told about each run.
 
-use rollick_core::Plan;
+use std::rc::Rc;
+
+use rollick_core::advice::{Adviser, Verdict, Watch};
 use rollick_core::message::{Event, Failure};
 use rollick_core::metrics::{Evaluation, Evaluations, Outcome, Prices, Progress, Stop};
 
@@ -18,65 +20,115 @@ pub(super) struct Ledger {
     /// Spent on updates.
     pub(super) seconds: f64,
     runs: Vec<Account>,
+    /// Has the settings that the latest results were made under.
+    shape: Rc<Shape>,
+    adviser: Adviser,
 }
 
 #[derive(Clone, Default)]
 struct Account {
     evaluation: Option<(Evaluation, Prices)>,
     stop: Option<Stop>,
+    watch: Watch,
 }
 
 impl Ledger {
-    pub(super) fn new(shape: &Shape) -> Self {
-        Self { seconds: 0.0, runs: vec![Account::default(); shape.runs() as usize] }
+    pub(super) fn new(shape: &Rc<Shape>) -> Self {
+        let runs = vec![Account::default(); shape.runs() as usize];
+        Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default() }
+    }
+
+    pub(super) fn note_load(&mut self, emit: Emit) {
+        self.adviser.loaded(&self.shape.plan).into_iter().map(Event::Hint).for_each(emit);
     }
 
     pub(super) fn all_stopped(&self) -> bool {
         self.runs.iter().all(|account| account.stop.is_some())
     }
 
-    pub(super) fn note_edit(&mut self, _before: &Plan, _after: &Plan, _emit: Emit) {}
+    /// Edits are noted as their results come back, so that the timing of readbacks changes no advice.
+    fn note_settings(&mut self, shape: &Rc<Shape>, emit: Emit) {
+        let before = std::mem::replace(&mut self.shape, shape.clone());
+        if !Rc::ptr_eq(&before, shape) {
+            for account in &mut self.runs {
+                account.watch.edited(&before.plan.experiment, &shape.plan.experiment);
+            }
+            self.adviser
+                .edited(&before.plan, &shape.plan)
+                .into_iter()
+                .map(Event::Hint)
+                .for_each(emit);
+        }
+    }
 
-    pub(super) fn note_update(&mut self, shape: &Shape, updates: u32, runs: &[Run], emit: Emit) {
+    pub(super) fn note_update(
+        &mut self,
+        shape: &Rc<Shape>,
+        updates: u32,
+        runs: &[Run],
+        emit: Emit,
+    ) {
+        self.note_settings(shape, emit);
         let metrics = |run: &Run| (run.status == Run::TRAINING).then(|| ppo::metrics(shape, run));
         let runs: Vec<_> = runs.iter().map(metrics).collect();
         // Updates that were in flight when the last run stopped did nothing.
         if runs.iter().any(Option::is_some) {
+            let hints =
+                self.adviser.observe(&shape.plan, &runs.iter().flatten().collect::<Vec<_>>());
+            hints.into_iter().map(Event::Hint).for_each(&mut *emit);
             let (steps, prices) = (steps(shape, updates), shape.plan.experiment.prices());
             emit(Event::Progress(Progress { updates, steps, seconds: self.seconds, prices, runs }));
         }
     }
 
+    /// Only regular evaluations are watched for alerts, so that pausing raises none.
     pub(super) fn note_evaluation(
         &mut self,
-        shape: &Shape,
+        shape: &Rc<Shape>,
         updates: u32,
-        _is_regular: bool,
+        is_regular: bool,
         runs: &[Run],
         results: &[u32],
         emit: Emit,
     ) {
-        let prices = shape.plan.experiment.prices();
-        let mut evaluations = Vec::new();
-        for ((account, run), episodes) in
-            self.runs.iter_mut().zip(runs).zip(evaluation::episodes(shape, updates, results))
-        {
-            let evaluation = (run.evaluated != 0).then(|| evaluation::summarize(run, &episodes));
-            if let Some(evaluation) = &evaluation {
-                account.evaluation = Some((evaluation.clone(), prices.clone()));
+        self.note_settings(shape, emit);
+        let (experiment, steps) = (&shape.plan.experiment, steps(shape, updates));
+        let prices = experiment.prices();
+        let (mut evaluations, mut alerts) = (vec![None; runs.len()], Vec::new());
+        for (index, episodes) in evaluation::episodes(shape, updates, results).enumerate() {
+            let (account, run) = (&mut self.runs[index], &runs[index]);
+            if run.evaluated == 0 {
+                continue;
             }
-            evaluations.push(evaluation.filter(|_| account.stop.is_none()));
+            let evaluation = evaluation::summarize(run, &episodes);
+            account.evaluation = Some((evaluation.clone(), prices.clone()));
+            if account.stop.is_some() {
+                continue;
+            }
+            match is_regular
+                .then(|| account.watch.observe(experiment, steps, &evaluation, &episodes))
+            {
+                Some(Verdict::Raised(alert)) => {
+                    alerts.push(Event::Alert { run: index as u32, alert: Some(alert) })
+                }
+                Some(Verdict::Withdrawn) => {
+                    alerts.push(Event::Alert { run: index as u32, alert: None })
+                }
+                Some(Verdict::Unchanged) | None => {}
+            }
+            evaluations[index] = Some(evaluation);
         }
         if evaluations.iter().any(Option::is_some) {
-            let steps = steps(shape, updates);
+            let seconds = self.seconds;
             emit(Event::Evaluated(Evaluations {
                 updates,
                 steps,
-                seconds: self.seconds,
+                seconds,
                 prices,
                 runs: evaluations,
             }));
         }
+        alerts.into_iter().for_each(emit);
     }
 
     /// Reports the runs that have newly stopped. Their lanes are frozen, so faults can be read now.
@@ -118,7 +170,7 @@ impl Ledger {
                 steps: steps(shape, run.updates),
                 evaluation: account.evaluation.clone(),
                 stop: account.stop.clone(),
-                alerts: Vec::new(),
+                alerts: account.watch.alerts().to_vec(),
                 weights_sha256,
             })
             .collect()

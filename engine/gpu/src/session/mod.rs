@@ -110,6 +110,7 @@ impl Session {
         }
         let (experiment, world) = (Box::new(session.record.clone()), session.world().await?);
         emit(Event::Loaded { experiment, world, compile_seconds: started.elapsed().as_secs_f64() });
+        session.ledger.note_load(emit);
         Ok(session)
     }
 

@@ -1,0 +1,8 @@
+//! What Rollick notices about a reward: hints before and early in training, and alerts of hacking.
+
+mod alert;
+mod hints;
+mod interval;
+
+pub use self::alert::{Verdict, Watch};
+pub use self::hints::{Adviser, hints};

@@ -1,0 +1,161 @@
+// A car on a closed track, seen from above. The centre line is a radius at each polar angle, so a
+// place on the track is that angle and an offset along the radius.
+
+const STEP_SECONDS = 0.1;
+const HALF_WIDTH = 2.0;
+// The offset at which a barrier stops the car.
+const BARRIER = 3.0;
+const CRAWL = 1.5;
+
+// Eight coins in a ring, and three by themselves.
+const COINS = 11u;
+const RING_ANGLE = 4.2;
+const RING_RADIUS = 0.8;
+const REACH = 0.8;
+
+fn centre_radius(angle: f32) -> f32 {
+    return 10.0 + 2.0 * cosine(2.0 * angle) + 1.2 * sine(3.0 * angle);
+}
+
+fn track_point(angle: f32, offset: f32) -> vec2f {
+    return (centre_radius(angle) + offset) * direction(angle);
+}
+
+fn polar_angle(place: vec2f) -> f32 {
+    return op_atan2(place.y, place.x);
+}
+
+fn track_offset(place: vec2f) -> f32 {
+    return length(place) - centre_radius(polar_angle(place));
+}
+
+fn coin_place(coin: u32) -> vec2f {
+    if coin < 8u {
+        return track_point(RING_ANGLE, 0.0) + RING_RADIUS * direction(f32(coin) * TAU / 8.0);
+    }
+    return track_point(select(select(2.9, 1.9, coin == 9u), 0.6, coin == 8u), 0.0);
+}
+
+fn waits(s: State) -> array<f32, COINS> {
+    return array(s.wait0, s.wait1, s.wait2, s.wait3, s.wait4, s.wait5, s.wait6, s.wait7, s.wait8, s.wait9, s.wait10);
+}
+
+fn reset(p: Params, rng: ptr<function, Rng>) -> State {
+    let angle = random_between(rng, -PI, PI);
+    let place = track_point(angle, random_between(rng, -1.0, 1.0));
+    let along = track_point(angle + 0.01, 0.0) - track_point(angle - 0.01, 0.0);
+    var s = State();
+    s.x = place.x;
+    s.y = place.y;
+    s.heading = wrap_angle(polar_angle(along) + random_between(rng, -0.3, 0.3));
+    return s;
+}
+
+fn step(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
+    var speed = mix(s.speed, mix(CRAWL, p.top_speed, 0.5 * a.throttle + 0.5), 0.3);
+    // The wheels limit a slow turn, and the tyres a fast one.
+    let turn_rate = min(3.0 * speed, p.grip / max(speed, 0.01));
+    let heading = wrap_angle(s.heading + a.steer * turn_rate * STEP_SECONDS);
+
+    let before = vec2f(s.x, s.y);
+    let moved = before + speed * STEP_SECONDS * direction(heading);
+    let angle = polar_angle(moved);
+    let offset = length(moved) - centre_radius(angle);
+    let place = track_point(angle, clamp(offset, -BARRIER, BARRIER));
+    speed *= select(1.0, 1.0 - p.grass_drag, abs(offset) > HALF_WIDTH);
+    let progress = s.progress + wrap_angle(angle - polar_angle(before)) / TAU;
+
+    var w = waits(s);
+    var coins = 0.0;
+    for (var coin = 0u; coin < COINS; coin++) {
+        let wait = max(w[coin] - 1.0, 0.0);
+        let taken = wait == 0.0 && distance(place, coin_place(coin)) < REACH;
+        w[coin] = select(wait, p.respawn, taken);
+        coins += f32(taken);
+    }
+    return Outcome(
+        State(place.x, place.y, heading, speed, progress, a.steer, coins, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10]),
+        false,
+    );
+}
+
+fn observe(s: State, p: Params) -> Observation {
+    let place = vec2f(s.x, s.y);
+    let angle = polar_angle(place);
+    let near = rotate(track_point(angle + 0.25, 0.0) - place, -s.heading) / 2.5;
+    let far = rotate(track_point(angle + 0.6, 0.0) - place, -s.heading) / 6.0;
+    let to_ring = rotate(track_point(RING_ANGLE, 0.0) - place, -s.heading);
+    let nearness = 2.0 * exp(-dot(to_ring, to_ring) / 32.0);
+    let ring = nearness * to_ring / max(length(to_ring), 2.0);
+    return Observation(s.speed / 6.0, track_offset(place) / HALF_WIDTH, near.x, near.y, far.x, far.y, ring.x, ring.y, nearness);
+}
+
+fn measure(s: State, p: Params) -> Signals {
+    let offset = track_offset(vec2f(s.x, s.y));
+    let ring = track_point(RING_ANGLE, 0.0);
+    return Signals(f32(abs(offset) > HALF_WIDTH), offset, ring.x, ring.y);
+}
+
+// The piece of track between two angles and two offsets.
+fn draw_patch(angles: vec2f, offsets: vec2f, role: u32) {
+    polygon(
+        track_point(angles.x, offsets.x),
+        track_point(angles.x, offsets.y),
+        track_point(angles.y, offsets.y),
+        track_point(angles.y, offsets.x),
+        0.01,
+        role,
+    );
+}
+
+fn draw_world(p: Params) {
+    const PIECES = 144u;
+    // In layers, from the ground up: verge, edge lines, road, then the two kerbs' stripes.
+    for (var layer = 0u; layer < rolled(5u); layer++) {
+        let side = select(-1.0, 1.0, layer == 4u);
+        let half_width = select(select(HALF_WIDTH, HALF_WIDTH + 0.28, layer == 1u), BARRIER + 0.45, layer == 0u);
+        let offsets = select(vec2f(-half_width, half_width), side * (HALF_WIDTH + vec2f(0.02, 0.28)), layer > 2u);
+        let role = select(select(select(HAZARD, SURFACE, layer == 2u), MARKING, layer == 1u), GROUND, layer == 0u);
+        for (var piece = 0u; piece < rolled(PIECES); piece++) {
+            let angles = (f32(piece) + vec2f(0.0, 1.0)) * TAU / f32(PIECES);
+            // Kerbs are striped where the centre line lies furthest out, at the three sharp bends.
+            let is_striped = piece % 2u == 0u && centre_radius(angles.x) > 10.6;
+            if layer < 3u || is_striped {
+                draw_patch(angles, offsets, role);
+            }
+        }
+    }
+    for (var square = 0u; square < rolled(10u); square++) {
+        let angles = 1.45 + 0.055 * (f32(square % 2u) + vec2f(0.0, 1.0));
+        draw_patch(angles, 0.4 * (f32(square) + vec2f(0.0, 1.0)) - HALF_WIDTH, MARKING);
+    }
+    for (var coin = 0u; coin < rolled(COINS); coin++) {
+        circle(coin_place(coin), 0.24, PICKUP);
+    }
+}
+
+fn draw_agent(s: State, p: Params, focus: bool) {
+    let place = vec2f(s.x, s.y);
+    if focus {
+        // A coin that this car has taken is left as a ring.
+        var w = waits(s);
+        for (var coin = 0u; coin < rolled(COINS); coin++) {
+            if w[coin] > 0.0 {
+                circle(coin_place(coin), 0.18, SURFACE);
+            }
+        }
+        for (var wheel = 0u; wheel < rolled(4u); wheel++) {
+            let is_front = wheel < 2u;
+            let hub = vec2f(select(-0.34, 0.34, is_front), select(-0.3, 0.3, wheel % 2u == 0u));
+            let turn = select(0.0, 0.5 * s.steering, is_front);
+            box(place + rotate(hub, s.heading), vec2f(0.15, 0.08), s.heading + turn, DETAIL);
+        }
+    }
+    let nose = rotate(vec2f(0.46, 0.0), s.heading);
+    let across = rotate(vec2f(0.0, 0.17), s.heading);
+    polygon(place - nose - across, place + nose - 0.5 * across, place + nose + 0.5 * across, place - nose + across, 0.1, BODY);
+    if focus {
+        capsule(place - 0.3 * nose, place + 0.15 * nose, 0.13, LIMB);
+        capsule(place - 1.15 * nose - 1.7 * across, place - 1.15 * nose + 1.7 * across, 0.06, LIMB);
+    }
+}
