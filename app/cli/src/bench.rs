@@ -7,10 +7,18 @@ use serde_json::json;
 use crate::source::Source;
 use crate::{Problem, Result, output, train};
 
-pub(crate) const HELP: &str = "cartpole-ppo, or any experiment";
+pub(crate) const HELP: &str = "cartpole-ppo, cartpole-ppo-8-terms, or any experiment";
 
-const WORKLOADS: [(&str, &str); 1] =
-    [("cartpole-ppo", include_str!("../workloads/cartpole-ppo.toml"))];
+const WORKLOADS: [(&str, &str); 2] = [
+    ("cartpole-ppo", include_str!("../workloads/cartpole-ppo.toml")),
+    (
+        "cartpole-ppo-8-terms",
+        concat!(
+            include_str!("../workloads/cartpole-ppo.toml"),
+            include_str!("../workloads/eight-terms.toml")
+        ),
+    ),
+];
 
 pub(crate) fn run(source: &Source, json: bool) -> Result<()> {
     let workload =

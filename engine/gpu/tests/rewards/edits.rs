@@ -1,0 +1,156 @@
+//! Live edits: what each costs, when it applies, and that the experiment repeats them.
+
+use rollick_core::Experiment;
+use rollick_core::message::{Command, Event, Goal};
+use rollick_core::metrics::{HintKind, Outcome, Progress};
+use rollick_engine::host::Options;
+
+use crate::support::{parse, talk};
+
+/// 32,768 steps an update.
+fn cartpole(updates: u32, rest: &str) -> Experiment {
+    parse(&format!("env = 'cartpole'\nsteps = {}\n{rest}", updates * 32_768))
+}
+
+/// The events of training to the end. Each change is sent once that many updates are reported.
+fn train(experiment: &Experiment, changes: &[(u32, &Experiment)]) -> Vec<Event> {
+    // Pacing keeps a fast GPU from finishing before the changes are sent.
+    let pace = (!changes.is_empty()).then_some(5.0 * 32_768.0);
+    let first = vec![
+        Command::Load(experiment.clone().into()),
+        Command::Train(Goal { pace, ..Goal::default() }),
+    ];
+    let mut events = Vec::new();
+    talk(Options::default(), first, |event| {
+        events.push(event.clone());
+        match event {
+            Event::Finished(_) => None,
+            Event::Progress(progress) => {
+                let due = changes.iter().filter(|(updates, _)| *updates == progress.updates);
+                Some(due.map(|(_, wanted)| Command::Edit((*wanted).clone().into())).collect())
+            }
+            _ => Some(Vec::new()),
+        }
+    });
+    events
+}
+
+fn outcome(events: &[Event]) -> &Outcome {
+    let Some(Event::Finished(outcomes)) = events.last() else { panic!("training did not finish") };
+    &outcomes[0]
+}
+
+fn updates(events: &[Event]) -> Vec<&Progress> {
+    events
+        .iter()
+        .filter_map(
+            |event| if let Event::Progress(progress) = event { Some(progress) } else { None },
+        )
+        .collect()
+}
+
+fn compiles(events: &[Event]) -> usize {
+    events.iter().filter(|event| matches!(event, Event::Compiling { done: 0, .. })).count()
+}
+
+#[test]
+fn a_run_with_three_live_edits_repeats_from_its_file_to_the_bit() {
+    let start = cartpole(24, "");
+    let weighted =
+        start.with("reward.alive.weight", 2).unwrap().with("learner.learning_rate", 0.002).unwrap();
+    let heavier = weighted.with("env.params.gravity", 15).unwrap();
+    let centred = heavier.with("reward.centred.expr", "-abs(x)").unwrap();
+    let live = train(&start, &[(1, &weighted), (7, &heavier), (13, &centred)]);
+
+    let recorded = live.iter().rev().find_map(|event| match event {
+        Event::Edited { experiment, .. } => Some(experiment),
+        _ => None,
+    });
+    let recorded = parse(&recorded.unwrap().to_toml());
+    assert_eq!(recorded.edit.len(), 3);
+    assert_eq!(recorded.folded().unwrap(), centred);
+    assert_eq!(compiles(&live), 2, "only the new expression needs a compile");
+
+    let hash = |events: &[Event]| outcome(events).weights_sha256.clone();
+    assert_eq!(hash(&train(&recorded, &[])), hash(&live));
+    for left_out in 0..3 {
+        let mut fewer = recorded.clone();
+        fewer.edit.remove(left_out);
+        assert_ne!(hash(&train(&fewer, &[])), hash(&live), "edit {left_out} changed nothing");
+    }
+}
+
+#[test]
+fn an_edit_applies_from_its_update_and_a_new_expression_keeps_the_policy() {
+    let edit = "edit = [{ update = 8, set = { 'reward.centred.expr' = '-abs(x)' } }]";
+    let events = train(&cartpole(9, edit), &[]);
+    let terms: Vec<_> = updates(&events).iter().map(|update| update.prices.len()).collect();
+    assert_eq!(terms, [1, 1, 1, 1, 1, 1, 1, 1, 2]);
+    let after = updates(&events)[8].runs[0].as_ref().unwrap();
+    let longest = after.episodes.as_ref().map_or(0.0, |episodes| episodes.length);
+    assert!(longest <= 32.0, "every lane starts a new episode");
+    assert!(outcome(&events).evaluation.as_ref().unwrap().0.mean.score > 300.0);
+}
+
+#[test]
+fn only_a_wider_observation_restarts() {
+    let start = cartpole(12, "");
+    let observed = start.with("reward.alive.expr", "1 + 0 * count(x > 0)").unwrap();
+    let observed = observed.with("reward.alive.observe", true).unwrap();
+    let mut loads = Vec::new();
+    let first = vec![Command::Load(start.into()), Command::SingleUpdate];
+    talk(Options { only_views: true, ..Options::default() }, first, |event| match event {
+        Event::Paused => Some(vec![Command::Edit(observed.clone().into())]),
+        Event::Edited { .. } => panic!("the policy cannot be kept"),
+        Event::Loaded { experiment, .. } => {
+            loads.push(*experiment);
+            (loads.len() < 2).then(Vec::new)
+        }
+        _ => Some(Vec::new()),
+    });
+    assert_eq!(loads[1], observed);
+}
+
+#[test]
+fn a_weight_of_100_reaches_the_learner_and_an_unpaid_term_is_still_measured() {
+    let first_update = |weight: u32| {
+        let settings = "learner = { reward_scale = 1, gae_lambda = 1, learning_rate = 0, value_head_gain = 0, normalize_returns = false }";
+        let events = train(
+            &cartpole(
+                1,
+                &format!("{settings}\nreward.alive = {{ expr = '1', weight = {weight} }}"),
+            ),
+            &[],
+        );
+        updates(&events)[0].runs[0].clone().unwrap()
+    };
+    let (unpaid, plain, heavy) = (first_update(0), first_update(1), first_update(100));
+    // With a critic that says 0, the value loss is the mean squared return.
+    assert!((heavy.value_loss / plain.value_loss / 1e4 - 1.0).abs() < 1e-3);
+    assert_eq!(unpaid.value_loss, 0.0);
+    let episodes = unpaid.episodes.unwrap();
+    assert_eq!((episodes.terms[0], unpaid.term_sizes[0]), (episodes.length, 1.0));
+}
+
+#[test]
+fn the_first_rollouts_give_hints_that_the_text_alone_cannot() {
+    let terms = "[reward]\nfar.expr = 'abs(x) > 2.39 and t < 5'\njolt = { expr = '-abs(delta(x_dot))', weight = 1e4 }\nalive.expr = '1'";
+    let events = train(&cartpole(5, terms), &[]);
+    let hints: Vec<_> = (events.iter())
+        .filter_map(|event| {
+            if let Event::Hint(hint) = event {
+                Some((hint.kind, hint.term.as_deref()))
+            } else {
+                None
+            }
+        })
+        .collect();
+    assert_eq!(
+        hints,
+        [
+            (HintKind::AlwaysZero, Some("far")),
+            (HintKind::Dominant, Some("jolt")),
+            (HintKind::MostlyNegative, None)
+        ]
+    );
+}

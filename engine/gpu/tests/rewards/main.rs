@@ -1,0 +1,8 @@
+//! The reward language and live edits, on the GPU, as a host sees them.
+
+mod documented;
+mod edits;
+mod interpreter;
+mod random;
+mod semantics;
+mod support;
