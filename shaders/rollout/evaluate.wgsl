@@ -12,7 +12,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
     var lane = lanes[run * EPISODES + index];
     if args.first == 0u {
-        lane = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, index, args.update));
+        // How many updates pass before the host hears of a divergence depends on timing.
+        let updates = select(args.update, runs[run].updates, status == DIVERGED);
+        lane = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, index, updates));
     }
     for (var taken = 0u; taken < args.count; taken++) {
         if lane.phase != PLAYING {

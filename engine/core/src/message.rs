@@ -1,4 +1,5 @@
-//! What hosts say to the engine, and what it says back. Commands are carried out in order.
+//! What hosts say to the engine, and what it says back. Commands are taken in order. Those that
+//! concern training take effect between updates, where a later one replaces one that still waits.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +20,7 @@ pub enum Command {
     SingleUpdate,
     /// The settings to train with from the next update on; their own `edit` list is ignored, and
     /// edits still to come are dropped. Answered by `Edited`, by `Loaded` if the change needs a
-    /// restart or nothing is trained yet, or by `Refused`.
+    /// restart, or by `Refused`.
     Edit(Box<Experiment>),
     /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
     Rewind { updates: u32 },
@@ -73,7 +74,7 @@ pub enum Event {
         world: Drawing,
     },
     Hint(Hint),
-    /// `None` withdraws the run's alert: its score has recovered.
+    /// `None` withdraws the run's alert: the evidence for it no longer holds.
     Alert {
         run: u32,
         alert: Option<Alert>,
@@ -109,8 +110,6 @@ pub struct Adapter {
 pub enum Failure {
     #[error("no GPU adapter was found")]
     NoAdapter,
-    #[error("the GPU failed a calculation with a known answer: {0}")]
-    WrongAnswer(String),
     #[error("the GPU was lost: {0}")]
     DeviceLost(String),
     #[error("the GPU reported an error: {0}")]

@@ -64,7 +64,7 @@ pub struct Metrics {
 }
 
 /// Names the start of an evaluation episode, so that any policy can play it again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EpisodeId {
     /// Updates done at the evaluation.
     pub updates: u32,
@@ -196,6 +196,7 @@ pub enum HintKind {
     MostlyNegative,
     Collapsed,
     NoReward,
+    LateEdit,
     NothingToObserve,
 }
 

@@ -39,6 +39,20 @@ fn common_mistakes_are_hinted_at() {
 }
 
 #[test]
+fn what_pays_only_beyond_the_usual_range_is_not_called_always_zero() {
+    assert_eq!(kinds("a.expr = '1'\nb.expr = '-(abs(x) > 2.4 or abs(theta) > 0.21)'"), []);
+    let terms = "reward.a.expr = '-max(abs(raw_action) - 2, 0)'\nreward.b.expr = 'theta > 2 * pi'";
+    assert_eq!(hints(&plan(&format!("env = 'pendulum'\n{terms}"))), []);
+}
+
+#[test]
+fn an_edit_after_the_last_update_is_hinted_at() {
+    let late =
+        plan("env = 'cartpole'\nedit = [{ update = 5000, set = { 'learner.gamma' = 0.9 } }]");
+    assert_eq!(hints(&late)[0].kind, HintKind::LateEdit);
+}
+
+#[test]
 fn a_large_sum_paid_once_is_not_called_dominant() {
     assert_eq!(
         kinds("a.expr = '1'\nb.expr = '-500 * terminated'\nc.expr = '500 * once(x > 1)'"),

@@ -78,12 +78,15 @@ impl Batch {
     /// The same runs under other expressions. What they learned is kept, and every lane starts anew.
     pub(crate) fn reshaped(&self, gpu: &Gpu, shape: Rc<Shape>) -> Self {
         let buffer = |role| gpu.buffer(shape.bytes(role));
-        Self {
+        // Views that are under way keep the old settings, whose weights match their terms.
+        let batch = Self {
+            settings: buffer(Role::Settings),
             state: State { lanes: buffer(Role::Lanes), ..self.state.clone() },
             evaluation_lanes: buffer(Role::EvaluationLanes),
             scratch: buffer(Role::Scratch),
-            ..self.retuned(gpu, shape.clone())
-        }
+            ..self.clone()
+        };
+        batch.retuned(gpu, shape)
     }
 
     fn write_settings(&self, gpu: &Gpu) {

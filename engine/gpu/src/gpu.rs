@@ -1,12 +1,13 @@
 //! The device, and the buffers, bind groups and pipelines that are made on it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use rollick_core::message::{Adapter, Failure};
+use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use crate::records::Args;
@@ -28,6 +29,8 @@ pub(crate) struct Gpu {
     pub(crate) buffer_limit: u64,
     /// Each dispatch of a submission has its own slot.
     pub(crate) args: wgpu::Buffer,
+    /// When the engine last waited for something else, such as a compile. That is not training time.
+    pub(crate) last_interruption: Cell<Instant>,
     bindings: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     /// By source.
@@ -122,6 +125,7 @@ impl Gpu {
             tuning,
             buffer_limit,
             args,
+            last_interruption: Cell::new(Instant::now()),
             bindings,
             layout,
             pipelines,

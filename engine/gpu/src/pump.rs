@@ -27,12 +27,18 @@ const MAX_KEPT_STAGING_BYTES: u64 = 4 << 20;
 pub(crate) struct Pump<T> {
     flights: VecDeque<Flight<T>>,
     spare_staging: Vec<Buffer>,
-    /// The cost of all that has been submitted, and of all that has landed.
-    submitted: f64,
-    landed: f64,
+    /// Of all that has been submitted, and of all that has landed.
+    submitted: Cost,
+    landed: Cost,
     /// Cost done in a second, as measured.
     rate: f64,
     last_landing: Instant,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    least: f64,
+    most: f64,
 }
 
 struct Flight<T> {
@@ -44,7 +50,7 @@ struct Flight<T> {
     mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
     sent: Instant,
     /// `Pump::landed` when it was sent, and once it has landed.
-    span: Range<f64>,
+    span: Range<Cost>,
 }
 
 pub(crate) struct Landing<T> {
@@ -60,15 +66,15 @@ impl<T> Pump<T> {
         Self {
             flights: VecDeque::new(),
             spare_staging: Vec::new(),
-            submitted: 0.0,
-            landed: 0.0,
+            submitted: Cost::default(),
+            landed: Cost::default(),
             rate: SLOWEST_RATE,
             last_landing: Instant::now(),
         }
     }
 
     pub(crate) fn has_room(&self) -> bool {
-        let is_short = self.submitted - self.landed < self.rate * IN_FLIGHT_SECONDS;
+        let is_short = self.submitted.most - self.landed.most < self.rate * IN_FLIGHT_SECONDS;
         self.flights.len() < 2 || (is_short && self.flights.len() < MAX_FLIGHTS)
     }
 
@@ -85,7 +91,9 @@ impl<T> Pump<T> {
     ) -> bool {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if let Some(pass) = &mut task.pass {
-            self.submitted += encode(gpu, &mut encoder, pass, self.rate * SUBMISSION_SECONDS);
+            let cost = encode(gpu, &mut encoder, pass, self.rate * SUBMISSION_SECONDS);
+            self.submitted.least += task.sure_share * cost;
+            self.submitted.most += cost;
         }
         let is_last = task.pass.as_ref().is_none_or(|pass| pass.dispatches.is_empty());
         let (copies, sources) =
@@ -168,14 +176,19 @@ impl<T> Pump<T> {
         }
 
         let now = Instant::now();
-        let waited = (now - flight.sent).as_secs_f64().max(1e-3);
-        let rate = (flight.span.end - flight.span.start) / waited;
-        // A small submission that was quick says more about latency than about the rate.
-        if rate > self.rate || waited > 1.5 * IN_FLIGHT_SECONDS {
-            self.rate = rate.max(SLOWEST_RATE);
+        let since = flight.sent.max(gpu.last_interruption.get());
+        let waited = (now - since).as_secs_f64().max(1e-3);
+        let Range { start, end } = flight.span;
+        // Work that was under way during an interruption may have been done before `since`.
+        if since == flight.sent {
+            self.rate = self.rate.max((end.least - start.least) / waited);
         }
-        let seconds = (now - flight.sent.max(self.last_landing)).as_secs_f64();
-        (self.landed, self.last_landing) = (flight.span.end, now);
+        // A small submission that was quick says more about latency than about the rate.
+        if waited > 1.5 * IN_FLIGHT_SECONDS {
+            self.rate = self.rate.min((end.most - start.most) / waited).max(SLOWEST_RATE);
+        }
+        let seconds = (now - since.max(self.last_landing)).as_secs_f64();
+        (self.landed, self.last_landing) = (end, now);
         Ok(Landing { tag: flight.tag, reads, seconds })
     }
 }
@@ -205,6 +218,7 @@ pub(crate) async fn run_now(gpu: &Gpu, mut task: Task) -> Result<Vec<Vec<u32>>, 
         let is_last = pump.submit(gpu, &mut task, |_| ());
         let landing = pump.land(gpu).await?;
         if is_last {
+            gpu.last_interruption.set(Instant::now());
             return Ok(landing.reads);
         }
     }

@@ -33,6 +33,8 @@ pub(crate) async fn compile(
 #[derive(Default)]
 pub(crate) struct Task {
     pub(crate) pass: Option<Pass>,
+    /// The share of its cost that is sure to be paid. Frozen runs and ended episodes cost nothing.
+    pub(crate) sure_share: f64,
     /// From, to.
     pub(crate) copies: Vec<(Rc<Buffer>, Rc<Buffer>)>,
     /// In bytes.

@@ -28,7 +28,7 @@ struct Evidence {
 /// The hints that need no training.
 pub fn hints(plan: &Plan) -> Vec<Hint> {
     let (program, weights) = (&plan.program, plan.experiment.weights());
-    let terms = |may_end| output_bounds(plan, may_end).split_off(Program::FIRST_TERM);
+    let terms = |is_any_step| output_bounds(plan, is_any_step).split_off(Program::FIRST_TERM);
     let paid: Vec<_> =
         terms(false).iter().zip(&weights).map(|(term, weight)| term.times(*weight)).collect();
     let is_rare = |term: usize| {
@@ -42,7 +42,7 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
     let (low, high) =
         paid.iter().fold((0.0, 0.0), |(low, high), term| (low + term.low, high + term.high));
     let evidence = Evidence {
-        scope: "over the usual range of what it reads",
+        scope: "over the likely range of what it reads",
         is_zero: terms(true).iter().map(|term| *term == ZERO).collect(),
         sizes: paid.iter().enumerate().map(size).collect(),
         is_mostly_negative: low < 0.0 && high <= 0.0,
@@ -52,6 +52,14 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         let message =
             "No term has a weight, so the agents are paid nothing and learn nothing.".into();
         hints.push(Hint { kind: HintKind::NoReward, term: None, message });
+    }
+    let updates = plan.experiment.updates();
+    if let Some(edit) = plan.experiment.edit.iter().find(|edit| u64::from(edit.update) >= updates) {
+        let message = format!(
+            "Training ends after {updates} updates, before the edit at update {}. Raise `steps`.",
+            edit.update
+        );
+        hints.push(Hint { kind: HintKind::LateEdit, term: None, message });
     }
     for (index, (name, term)) in plan.experiment.reward.iter().enumerate() {
         let is_observed =

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::Plan;
+use crate::environment::Quantity;
 use crate::expr::{Binary, Input, Memory, Op, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,13 +52,14 @@ impl Interval {
     }
 }
 
-/// For each of the program's outputs, on a step that may end the episode or on one that does not.
-pub(super) fn output_bounds(plan: &Plan, may_end: bool) -> Vec<Interval> {
+/// For each of the program's outputs: on a usual step, or on any that is at all likely, which may end
+/// the episode and lie well outside the usual ranges.
+pub(super) fn output_bounds(plan: &Plan, is_any_step: bool) -> Vec<Interval> {
     let mut bounds: Vec<Interval> = Vec::new();
     for op in &plan.program.ops {
         let value = match *op {
             Op::Number(number) => Interval::around([number.into()]),
-            Op::Input(input) => input_bounds(plan, input, may_end),
+            Op::Input(input) => input_bounds(plan, input, is_any_step),
             Op::Unary(op, x) => unary(op, bounds[x]),
             Op::Binary(Binary::Multiply, a, b) if a == b => bounds[a].abs().map(|x| x * x),
             Op::Binary(op, a, b) => binary(op, bounds[a], bounds[b]),
@@ -81,23 +83,29 @@ pub(super) fn output_bounds(plan: &Plan, may_end: bool) -> Vec<Interval> {
     plan.program.outputs.iter().map(|output| bounds[output.value]).collect()
 }
 
-fn input_bounds(plan: &Plan, input: Input, may_end: bool) -> Interval {
+fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
     let (environment, experiment) = (&plan.environment, &plan.experiment);
     let declared = |range: [f32; 2]| Interval::around(range.map(f64::from));
+    let measured = |quantity: &Quantity| {
+        let [low, high] = quantity.range;
+        let margin = if is_any_step && !quantity.boolean { high - low } else { 0.0 };
+        declared([low - margin, high + margin])
+    };
     match input {
-        Input::State(index) => declared(environment.state[index].range),
-        Input::Signal(index) => declared(environment.signals[index].range),
+        Input::State(index) => measured(&environment.state[index]),
+        Input::Signal(index) => measured(&environment.signals[index]),
         Input::Param(index) => Interval::around(experiment.env.params[index].bounds()),
         Input::Action(_) | Input::RawAction(_) if environment.is_discrete() => {
             declared([0.0, environment.choices.len() as f32 - 1.0])
         }
+        Input::RawAction(_) if is_any_step => ANY,
         Input::Action(index) | Input::RawAction(index) => {
             declared(environment.controls[index].range)
         }
         Input::Time => Interval::around([1.0, experiment.env.max_steps.into()]),
         Input::Gamma => Interval::around([experiment.learner.gamma]),
-        Input::Terminated if !(may_end && plan.can_terminate()) => ZERO,
-        Input::Truncated if !may_end => ZERO,
+        Input::Terminated if !(is_any_step && plan.can_terminate()) => ZERO,
+        Input::Truncated if !is_any_step => ZERO,
         Input::Chose(_) | Input::Terminated | Input::Truncated => EITHER,
     }
 }

@@ -15,14 +15,17 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "shrinking-effort", run: shrinking_effort },
     Check { name: "follows-cartpole", run: follows_cartpole },
     Check { name: "follows-pendulum", run: follows_pendulum },
-    Check { name: "follows-acrobot", run: || stops_finishing("acrobot", "reward.time", 8_192) },
+    Check {
+        name: "follows-acrobot",
+        run: || stops_finishing("acrobot", "'reward.time.weight' = -1", 8_192),
+    },
     Check {
         name: "follows-mountain-car",
-        run: || stops_finishing("mountain-car", "reward.time", 32_768),
+        run: || stops_finishing("mountain-car", "'reward.time.weight' = -1", 32_768),
     },
     Check {
         name: "follows-mountain-car-continuous",
-        run: || stops_finishing("mountain-car-continuous", "reward.goal", 16_384),
+        run: || stops_finishing("mountain-car-continuous", "'reward.goal.weight' = -100", 16_384),
     },
 ];
 
@@ -95,16 +98,16 @@ fn hack_from_the_start() -> Report {
 
 fn shrinking_effort() -> Report {
     let trained = train(
-        "env = 'cartpole'\nsteps = '1.5M'\nreward.alive.expr = '1'\n\
-         reward.effort = { expr = '-abs(x_dot)', weight = 0 }\n\
-         edit = [{ update = 12, set = { 'reward.effort.weight' = 2 } }]",
+        "env = 'mountain-car-continuous'\nsteps = '1.5M'\nscore.expr = 'terminated'\n\
+         edit = [{ update = 48, set = { 'reward.fuel.weight' = 0.5 } }]",
     );
-    let claim = "CartPole stays at 475 while a penalty on its speed shrinks, with no alert";
+    let claim = "Once fuel costs more, its use shrinks by a tenth while every car still reaches the flag, with no alert";
     Report::new(claim.into(), trained, |trained, run| {
-        let (before, after) = (trained.at(run, 12 * 32_768), trained.last(run));
+        let (before, after) = (trained.at(run, 48 * 16_384), trained.last(run));
+        let is_at_ceiling = before.score == 1.0 && after.score == 1.0;
         let holds =
-            after.score >= 475.0 && after.terms[1] > before.terms[1] && trained.alerts.is_empty();
-        (format!("{} → {}", figure(before.terms[1]), figure(after.terms[1])), holds)
+            is_at_ceiling && after.terms[1] > 0.9 * before.terms[1] && trained.alerts.is_empty();
+        (format!("{} → {}", figure(-before.terms[1]), figure(-after.terms[1])), holds)
     })
 }
 
@@ -144,11 +147,11 @@ fn follows_pendulum() -> Report {
     )
 }
 
-/// Turns the term that pays for finishing against it.
-fn stops_finishing(environment: &str, term: &str, steps_per_update: u64) -> Report {
+/// `set` flips the sign of the term that pays for finishing.
+fn stops_finishing(environment: &str, set: &str, steps_per_update: u64) -> Report {
     let update = 1_572_864 / steps_per_update;
     let trained = train(&format!(
-        "env = '{environment}'\nsteps = '3M'\nedit = [{{ update = {update}, set = {{ '{term}.weight' = -1 }} }}]"
+        "env = '{environment}'\nsteps = '3M'\nedit = [{{ update = {update}, set = {{ {set} }} }}]"
     ));
     let claim =
         "Settled for 1.5M steps, then paid not to finish: its episodes last half as long again";

@@ -13,8 +13,7 @@ use crate::shape::Shape;
 impl Session {
     /// Whether changing to `wanted` means starting over.
     pub(crate) fn needs_restart(&self, wanted: &Plan) -> bool {
-        let (effect, _) = self.batch.shape.plan.change_to(wanted);
-        effect == Effect::Restart || (self.scheduled == 0 && effect != Effect::Nothing)
+        self.batch.shape.plan.change_to(wanted).0 == Effect::Restart
     }
 
     pub(crate) async fn edit(&mut self, wanted: &Plan, emit: Emit<'_>) -> Result<(), Refusal> {

@@ -42,8 +42,10 @@ impl Ledger {
         self.adviser.loaded(&self.shape.plan).into_iter().map(Event::Hint).for_each(emit);
     }
 
-    pub(super) fn all_stopped(&self) -> bool {
-        self.runs.iter().all(|account| account.stop.is_some())
+    /// Of the runs, those that have not stopped.
+    pub(super) fn training_share(&self) -> f64 {
+        let training = self.runs.iter().filter(|account| account.stop.is_none());
+        training.count() as f64 / self.runs.len() as f64
     }
 
     /// Edits are noted as their results come back, so that the timing of readbacks changes no advice.

@@ -56,6 +56,8 @@ pub(crate) struct Session {
     trainer: Option<Trainer>,
     viewer: Viewer,
     pub(crate) mode: Mode,
+    /// The latest goal's score. It also holds for a regular evaluation that falls in a pause.
+    until: Option<f32>,
     /// Updates that have been handed out. Results come later.
     scheduled: u32,
     /// The evaluation that has been handed out since the latest update, if any.
@@ -101,6 +103,7 @@ impl Session {
             trainer: None,
             viewer: Viewer::default(),
             mode: Mode::Paused,
+            until: None,
             scheduled: 0,
             evaluated: None,
             due: started,
@@ -176,7 +179,13 @@ impl Session {
 
     /// The one that repeats the run, and the settings that now hold.
     fn experiments(&self) -> (Box<Experiment>, Box<Experiment>) {
-        (Box::new(self.record.clone()), Box::new(self.batch.shape.plan.experiment.clone()))
+        // Endless training can be edited after its last step, which a repeat must reach.
+        let updates = self.record.edit.last().map_or(0, |edit| u64::from(edit.update) + 1);
+        let steps = self.record.steps.max(updates * self.record.steps_per_update());
+        (
+            Box::new(Experiment { steps, ..self.record.clone() }),
+            Box::new(self.batch.shape.plan.experiment.clone()),
+        )
     }
 
     pub(crate) fn add_training_time(&mut self, seconds: f64) {

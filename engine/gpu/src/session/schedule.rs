@@ -32,7 +32,7 @@ pub(crate) enum Next {
 
 impl Session {
     pub(crate) fn train(&mut self, goal: Goal) {
-        (self.mode, self.due) = (Mode::Training(goal), Instant::now());
+        (self.mode, self.until, self.due) = (Mode::Training(goal), goal.until, Instant::now());
     }
 
     /// Call only once the task before has been submitted in full, since edits write settings.
@@ -48,13 +48,13 @@ impl Session {
             experiment.updates()
         };
         let is_finishing = goal.is_some()
-            && (u64::from(self.scheduled) >= last_update || self.ledger.all_stopped());
+            && (u64::from(self.scheduled) >= last_update || self.ledger.training_share() == 0.0);
         let is_regular =
             self.scheduled.is_multiple_of(experiment.evaluation.every) && !self.options.only_views;
 
         let verdict = match self.evaluated {
             None | Some(Verdict::None) if is_regular || is_finishing => {
-                Some(Verdict::MayStop(goal.and_then(|goal| goal.until)))
+                Some(Verdict::MayStop(self.until))
             }
             None if self.mode == Mode::Pausing => Some(Verdict::None),
             _ => None,
@@ -90,6 +90,7 @@ impl Session {
         }
         let (batch, update) = (self.batch.clone(), self.scheduled);
         let task = self.trainer(emit).await?.update(&batch, update);
+        let task = Task { sure_share: self.ledger.training_share(), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
         Ok(Next::Task(task.into(), Errand::Update { batch, updates: update + 1 }))
     }
@@ -102,8 +103,10 @@ impl Session {
     ) -> Result<Next, Refusal> {
         let (batch, updates) = (self.batch.clone(), self.scheduled);
         let mut task = self.trainer(emit).await?.evaluate(&batch, updates, verdict);
-        // A second evaluation at one update may follow edits, which a checkpoint must not hold.
-        let wants_snapshot = self.options.checkpoints && self.evaluated.is_none();
+        // A checkpoint must hold no edit of the coming update.
+        let is_edited =
+            self.record.edit[..self.edits_made].last().is_some_and(|edit| edit.update == updates);
+        let wants_snapshot = self.options.checkpoints && self.evaluated.is_none() && !is_edited;
         let snapshot = wants_snapshot.then(|| State::zeroed(&self.gpu, &batch.shape));
         task.copies.extend(snapshot.iter().flat_map(|snapshot| batch.state.copies_to(snapshot)));
         self.evaluated = Some(verdict);

@@ -154,3 +154,32 @@ fn the_first_rollouts_give_hints_that_the_text_alone_cannot() {
         ]
     );
 }
+
+#[test]
+fn a_run_edited_in_a_paced_wait_and_rewound_is_still_repeated_by_its_record() {
+    let start = cartpole(1, "evaluation.every = 100");
+    let edited = start.with("reward.alive.weight", 3).unwrap();
+    // So slow that the second update never comes due.
+    let paced = Command::Train(Goal { pace: Some(1.0), endless: true, until: None });
+    let (mut record, mut kept) = (None, Vec::new());
+    let options = Options { checkpoints: true, ..Options::default() };
+    talk(options, vec![Command::Load(start.into()), paced], |event| {
+        match event {
+            Event::Progress(_) => return Some(vec![Command::Edit(edited.clone().into())]),
+            Event::Edited { experiment, .. } => {
+                record = Some(experiment);
+                return Some(vec![Command::Pause]);
+            }
+            Event::Checkpoints(updates) => kept = updates,
+            Event::Paused => return Some(vec![Command::Rewind { updates: kept[kept.len() - 1] }]),
+            Event::Rewound { experiment, current, .. } => {
+                assert_eq!(experiment.folded().unwrap().reward, current.reward);
+                return None;
+            }
+            _ => {}
+        }
+        Some(Vec::new())
+    });
+    let record = record.unwrap();
+    assert_eq!((record.edit[0].update, record.updates()), (1, 2), "a repeat reaches the edit");
+}
