@@ -9,6 +9,8 @@ import { Playground } from "./playground";
 const SUB_PATH = "/some/folder";
 
 interface TestFixtures {
+  /** What `playground` opens with, by its name in the picker. Empty leaves the page's default. */
+  experiment: string;
   /** The page, freshly opened. */
   playground: Playground;
   /** Any entry that is left when the test ends fails it. */
@@ -51,9 +53,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { auto: true },
   ],
 
-  playground: async ({ page, site }, use) => {
-    await page.goto(site);
-    await use(new Playground(page));
+  experiment: ["CartPole", { option: true }],
+
+  playground: async ({ page, site, experiment }, use) => {
+    const playground = new Playground(page);
+    await (experiment ? playground.open(site, experiment) : page.goto(site));
+    await use(playground);
   },
 });
 

@@ -15,7 +15,7 @@ test("a swarm that is out of sight asks the engine for nothing", async ({ playgr
   const { page } = playground;
   await page.setViewportSize({ width: 390, height: 400 });
   await expect(playground.swarm).toBeVisible();
-  await playground.card("Learner").scrollIntoViewIfNeeded();
+  await playground.card("Goal").scrollIntoViewIfNeeded();
   await expect(playground.swarm).not.toBeInViewport();
 
   const sent = await page.evaluateHandle(() => {

@@ -21,6 +21,7 @@ export class Chart {
   readonly #scheme = matchMedia("(prefers-color-scheme: dark)");
   #lines: Line[] = [];
   #span = 1;
+  #marks: Float64Array = new Float64Array();
 
   /** `onHover` gets the x under the pointer, or nothing once the pointer has left. */
   constructor(element: HTMLElement, format: Format, onHover: (x?: number) => void) {
@@ -43,7 +44,7 @@ export class Chart {
         { ...this.#axis(), size: 46, space: 26 },
       ],
       series: [{}],
-      hooks: { setCursor: [reportHover] },
+      hooks: { setCursor: [reportHover], draw: [this.#drawMarks] },
     };
     this.#plot = new uPlot(options, [[]], element);
     this.#resizes = new ResizeObserver(() => {
@@ -53,11 +54,12 @@ export class Chart {
     this.#scheme.addEventListener("change", this.#repaint);
   }
 
-  /** The x axis runs from 0 to at least `span`. */
-  draw(lines: Line[], span: number): void {
+  /** The x axis runs from 0 to at least `span`, with a vertical line at each of `marks`. */
+  draw(lines: Line[], span: number, marks: Float64Array): void {
     if (styleOf(lines) !== styleOf(this.#lines)) this.#restyle(lines);
     this.#lines = lines;
     this.#span = span;
+    this.#marks = marks;
     const tables = lines.map(({ points }): uPlot.AlignedData => {
       return [points.map(([x]) => x), points.map(([, y]) => (Number.isFinite(y) ? y : null))];
     });
@@ -72,6 +74,22 @@ export class Chart {
 
   readonly #repaint = () => {
     this.#plot.redraw(false);
+  };
+
+  readonly #drawMarks = (plot: uPlot) => {
+    const { ctx, bbox } = plot;
+    ctx.save();
+    ctx.strokeStyle = this.#colour("--muted")();
+    ctx.lineWidth = devicePixelRatio;
+    ctx.setLineDash([3 * devicePixelRatio]);
+    ctx.beginPath();
+    for (const mark of this.#marks) {
+      const x = plot.valToPos(mark, "x", true);
+      ctx.moveTo(x, bbox.top);
+      ctx.lineTo(x, bbox.top + bbox.height);
+    }
+    ctx.stroke();
+    ctx.restore();
   };
 
   #restyle(lines: Line[]): void {

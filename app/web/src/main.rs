@@ -5,6 +5,7 @@
 
 mod app;
 mod card;
+mod colours;
 mod curves;
 mod notices;
 mod setup;

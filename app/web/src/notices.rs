@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::Error;
 use rollick_core::message::Failure;
-use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
+use rollick_core::metrics::{Alert, AlertKind, EpisodeId, Hint, Stop};
 
 use crate::store::{Phase, Store};
 
@@ -27,11 +27,16 @@ fn Banner(notice: Notice) -> impl IntoView {
         Tone::Fault => ("notice notice-fault", "alert"),
     };
 
+    let store = Store::get();
+    let watch = |start| view! { " " <button class="link" on:click=move |_| store.replay(start)>"Watch an episode that shows it"</button> };
+    let link = notice.episode.map(watch);
+
     view! {
         <p class=class role=role>
             <strong>{notice.headline}</strong>
             " "
             {notice.detail}
+            {link}
         </p>
     }
 }
@@ -47,6 +52,13 @@ struct Notice {
     tone: Tone,
     headline: &'static str,
     detail: String,
+    episode: Option<EpisodeId>,
+}
+
+impl Notice {
+    fn new(tone: Tone, headline: &'static str, detail: impl Into<String>) -> Self {
+        Self { tone, headline, detail: detail.into(), episode: None }
+    }
 }
 
 fn current(store: Store) -> Vec<Notice> {
@@ -57,6 +69,7 @@ fn current(store: Store) -> Vec<Notice> {
         remarks.refusal.as_ref().map(refused),
         remarks.stop.as_ref().map(stopped),
         remarks.alert.as_ref().map(alerted),
+        invitation(store),
         is_software.then(slow),
     ];
     single.into_iter().flatten().chain(remarks.hints.iter().map(hinted)).collect()
@@ -70,7 +83,7 @@ fn halted(phase: &Phase) -> Option<Notice> {
         Phase::Failed(failure) => ("The engine has stopped.", reload(&failure.to_string())),
         Phase::Broken(cause) => ("The engine cannot be reached.", reload(cause)),
     };
-    Some(Notice { tone: Tone::Fault, headline, detail })
+    Some(Notice::new(Tone::Fault, headline, detail))
 }
 
 fn way_to_webgpu() -> String {
@@ -83,19 +96,34 @@ fn way_to_webgpu() -> String {
     format!("{remedy} The rollick command trains without a browser.")
 }
 
+/// Once the cars race well with coins unpaid.
+fn invitation(store: Store) -> Option<Notice> {
+    const GOOD_LAPS: f64 = 2.5;
+    let (experiment, history) = (store.experiment.read(), store.history.read());
+    let is_unpaid = experiment.env.id == "racer" && experiment.reward.get("coins")?.weight == 0.0;
+    let is_racing = history.evaluation.latest()?.score > GOOD_LAPS;
+    let detail = "Now raise the weight of “coins” to 1, and watch what they make of it.";
+    (is_unpaid && is_racing && history.edits.is_empty())
+        .then(|| Notice::new(Tone::Advice, "The cars have learned to race.", detail))
+}
+
 fn slow() -> Notice {
-    let detail = "This browser's WebGPU is a software adapter, which runs on the CPU.".into();
-    Notice { tone: Tone::Advice, headline: "Training will be slow.", detail }
+    let detail = "This browser's WebGPU is a software adapter, which runs on the CPU.";
+    Notice::new(Tone::Advice, "Training will be slow.", detail)
 }
 
 fn refused(error: &Error) -> Notice {
     let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
     let detail = format!("The cause: {}{help}.", error.message);
-    Notice { tone: Tone::Fault, headline: "That could not be done.", detail }
+    Notice::new(Tone::Fault, "That could not be done.", detail)
 }
 
 fn stopped(stop: &Stop) -> Notice {
-    Notice { tone: Tone::Fault, headline: "Training stopped:", detail: format!("{stop}.") }
+    Notice::new(
+        Tone::Fault,
+        "Training stopped:",
+        format!("{stop}. Restart, or branch from an earlier policy in the replay."),
+    )
 }
 
 fn alerted(alert: &Alert) -> Notice {
@@ -104,9 +132,9 @@ fn alerted(alert: &Alert) -> Notice {
         AlertKind::ScoreNeverRose => "Reward is rising, but the score is not.",
     };
     let detail = format!("Most of the gain comes from “{}”.", alert.term);
-    Notice { tone: Tone::Advice, headline, detail }
+    Notice { episode: Some(alert.episode.id), ..Notice::new(Tone::Advice, headline, detail) }
 }
 
 fn hinted(hint: &Hint) -> Notice {
-    Notice { tone: Tone::Advice, headline: "Hint:", detail: hint.message.clone() }
+    Notice::new(Tone::Advice, "Hint:", hint.message.clone())
 }

@@ -116,7 +116,7 @@ impl Gpu {
         });
         let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
         let adapter = describe(&adapter);
-        let tuning = if adapter.software { Tuning::SOFTWARE } else { Tuning::GPU };
+        let tuning = Tuning::of(&adapter);
         let pipelines = RefCell::default();
         Ok(Self {
             device,

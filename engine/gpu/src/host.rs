@@ -72,7 +72,9 @@ pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
 /// The name and WGSL of every kernel of a plan, for each kind of adapter.
 pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
     let mut shaders = Vec::new();
-    for (kind, tuning) in [("software", Tuning::SOFTWARE), ("gpu", Tuning::GPU)] {
+    for (kind, tuning) in
+        [("software", Tuning::SOFTWARE), ("swiftshader", Tuning::SWIFTSHADER), ("gpu", Tuning::GPU)]
+    {
         let shape = Shape::new(plan.clone(), tuning);
         let kernels = Kernel::TRAINING.into_iter().chain(Kernel::VIEWING);
         shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));

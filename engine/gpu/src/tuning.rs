@@ -1,6 +1,8 @@
 //! Kernel shapes for each kind of adapter. They fix the order of every sum, so they may depend on
 //! one run's shape and on nothing else.
 
+use rollick_core::message::Adapter;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
@@ -34,6 +36,9 @@ impl Tuning {
         dispatch_cost: 1e6,
     };
 
+    /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
+    pub(crate) const SWIFTSHADER: Self = Self { held_blocks: 0, split_rows: 64, ..Self::SOFTWARE };
+
     /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
@@ -45,4 +50,13 @@ impl Tuning {
         parallelism: 8192,
         dispatch_cost: 1e7,
     };
+
+    /// A browser may withhold the name, and its software adapter is most often SwiftShader.
+    pub(crate) fn of(adapter: &Adapter) -> Self {
+        match adapter.software {
+            true if adapter.name.contains("llvmpipe") => Self::SOFTWARE,
+            true => Self::SWIFTSHADER,
+            false => Self::GPU,
+        }
+    }
 }

@@ -118,7 +118,7 @@ fn draw_world(p: Params) {
         let role = select(select(select(HAZARD, SURFACE, layer == 2u), MARKING, layer == 1u), GROUND, layer == 0u);
         for (var piece = 0u; piece < rolled(PIECES); piece++) {
             let angles = (f32(piece) + vec2f(0.0, 1.0)) * TAU / f32(PIECES);
-            // Kerbs are striped where the centre line lies furthest out, at the three sharp bends.
+            // Kerbs are striped where the centre line lies furthest out, at the bends.
             let is_striped = piece % 2u == 0u && centre_radius(angles.x) > 10.6;
             if layer < 3u || is_striped {
                 draw_patch(angles, offsets, role);
@@ -126,7 +126,7 @@ fn draw_world(p: Params) {
         }
     }
     for (var square = 0u; square < rolled(10u); square++) {
-        let angles = 1.45 + 0.055 * (f32(square % 2u) + vec2f(0.0, 1.0));
+        let angles = 0.5 * PI + 0.055 * (f32(square % 2u) - vec2f(1.0, 0.0));
         draw_patch(angles, 0.4 * (f32(square) + vec2f(0.0, 1.0)) - HALF_WIDTH, MARKING);
     }
     for (var coin = 0u; coin < rolled(COINS); coin++) {
@@ -151,11 +151,11 @@ fn draw_agent(s: State, p: Params, focus: bool) {
             box(place + rotate(hub, s.heading), vec2f(0.15, 0.08), s.heading + turn, DETAIL);
         }
     }
-    let nose = rotate(vec2f(0.46, 0.0), s.heading);
-    let across = rotate(vec2f(0.0, 0.17), s.heading);
-    polygon(place - nose - across, place + nose - 0.5 * across, place + nose + 0.5 * across, place - nose + across, 0.1, BODY);
+    let nose = rotate(vec2f(0.52, 0.0), s.heading);
+    let across = rotate(vec2f(0.0, 0.23), s.heading);
+    polygon(place - nose - across, place + nose - 0.6 * across, place + nose + 0.6 * across, place - nose + across, 0.04, BODY);
     if focus {
         capsule(place - 0.3 * nose, place + 0.15 * nose, 0.13, LIMB);
-        capsule(place - 1.15 * nose - 1.7 * across, place - 1.15 * nose + 1.7 * across, 0.06, LIMB);
+        capsule(place - nose - 1.3 * across, place - nose + 1.3 * across, 0.06, LIMB);
     }
 }

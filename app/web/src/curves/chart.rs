@@ -10,21 +10,28 @@ use web_sys::HtmlElement;
 use super::legend::Legend;
 
 #[derive(Clone, PartialEq, Serialize)]
-pub(super) struct Line {
-    pub(super) label: String,
+pub(crate) struct Line {
+    pub(crate) label: String,
     /// The name of a CSS variable.
-    pub(super) colour: &'static str,
-    pub(super) emphasised: bool,
+    pub(crate) colour: &'static str,
+    pub(crate) emphasised: bool,
     /// In rising order of x.
-    pub(super) points: Vec<[f64; 2]>,
+    pub(crate) points: Vec<[f64; 2]>,
 }
 
 /// The lines, under a legend with their values: the latest, or those at the pointer.
 #[component]
-pub(super) fn Chart(
+pub(crate) fn Chart(
     lines: Memo<Vec<Line>>,
     /// The x axis runs from 0 to at least this.
-    span: Memo<f64>,
+    #[prop(into)]
+    span: Signal<f64>,
+    /// Where to draw vertical marks.
+    #[prop(into)]
+    marks: Signal<Vec<f64>>,
+    /// The legend reads its values here while the pointer is elsewhere.
+    #[prop(optional, into)]
+    at: MaybeProp<f64>,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
     let hovered = RwSignal::new(None);
@@ -33,12 +40,14 @@ pub(super) fn Chart(
     Effect::new(move |plot: Option<Option<Plot>>| {
         let element = element.get()?;
         let plot = plot.flatten().unwrap_or_else(|| Plot::new(&element, hovered));
-        plot.draw(&lines.read(), span.get());
+        plot.draw(&lines.read(), span.get(), &marks.read());
         Some(plot)
     });
 
+    let at = Signal::derive(move || hovered.get().or(at.get()));
+
     view! {
-        <Legend lines at=hovered.read_only() />
+        <Legend lines at />
         <div class="chart" node_ref=element></div>
     }
 }
@@ -61,8 +70,9 @@ impl Plot {
         Self { widget, _format: format, _on_hover: on_hover }
     }
 
-    fn draw(&self, lines: &[Line], span: f64) {
-        self.widget.draw(serde_wasm_bindgen::to_value(lines).expect("lines are plain data"), span);
+    fn draw(&self, lines: &[Line], span: f64, marks: &[f64]) {
+        let lines = serde_wasm_bindgen::to_value(lines).expect("lines are plain data");
+        self.widget.draw(lines, span, marks.to_vec());
     }
 }
 
@@ -81,7 +91,7 @@ extern "C" {
     fn new(element: &HtmlElement, format: &Format, on_hover: &OnHover) -> Widget;
 
     #[wasm_bindgen(method, js_class = Chart)]
-    fn draw(this: &Widget, lines: JsValue, span: f64);
+    fn draw(this: &Widget, lines: JsValue, span: f64, marks: Vec<f64>);
 
     #[wasm_bindgen(method, js_class = Chart)]
     fn destroy(this: &Widget);

@@ -1,7 +1,7 @@
 //! From world units, with y up, to a canvas's pixels, with y down.
 
 use glam::{Affine2, Vec2};
-use rollick_core::scene::Bounds;
+use rollick_core::scene::{Bounds, Drawing, Role};
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
@@ -26,6 +26,15 @@ impl Camera {
     pub(super) fn length(self, world: f32) -> f32 {
         self.to_pixels.matrix2.x_axis.length() * world
     }
+}
+
+/// `bounds`, shrunk about the agent's body, which so stays in view.
+pub(super) fn zoomed(bounds: Bounds, agent: &Drawing, zoom: f32) -> Bounds {
+    let (low, high) = (Vec2::from(bounds.low), Vec2::from(bounds.high));
+    let body = agent.iter().find(|shape| shape.role == Role::Body);
+    let middle = |corners: [[f32; 2]; 4]| corners.map(Vec2::from).iter().sum::<Vec2>() / 4.0;
+    let pivot = body.map_or(low.midpoint(high), |body| middle(body.corners));
+    Bounds { low: pivot.lerp(low, 1.0 / zoom).into(), high: pivot.lerp(high, 1.0 / zoom).into() }
 }
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 use super::camera::Camera;
 use super::palette::Palette;
 
-const CROWD_OPACITY: f64 = 0.25;
+const CROWD_OPACITY: f64 = 0.3;
+/// In pixels. Anything thinner leaves seams between neighbouring polygons.
+const THINNEST_OUTLINE: f64 = 1.2;
 
 /// Paints one frame.
 pub(super) struct Painter {
@@ -41,7 +43,7 @@ impl Painter {
     pub(super) fn paint(&self, drawing: &Drawing) {
         for shape in drawing {
             self.use_colour(self.palette.role(shape.role));
-            self.shape(shape);
+            self.shape(shape, true);
         }
     }
 
@@ -50,7 +52,8 @@ impl Painter {
         self.use_colour(&self.palette.crowd);
         self.context.set_global_alpha(CROWD_OPACITY);
         for shape in drawings.iter().flatten() {
-            self.shape(shape);
+            // An outline over a translucent fill would show as a rim.
+            self.shape(shape, shape.corner_count == 2);
         }
         self.context.set_global_alpha(1.0);
     }
@@ -60,7 +63,7 @@ impl Painter {
         self.context.set_stroke_style_str(colour);
     }
 
-    fn shape(&self, shape: &Shape) {
+    fn shape(&self, shape: &Shape, is_outlined: bool) {
         let context = &self.context;
         let radius = f64::from(self.camera.length(shape.radius.max(0.0)));
         let pixel = |corner: &[f32; 2]| self.camera.point(*corner).as_dvec2();
@@ -77,8 +80,8 @@ impl Painter {
             context.close_path();
             context.fill();
         }
-        if radius > 0.0 {
-            context.set_line_width(2.0 * radius);
+        if is_outlined {
+            context.set_line_width(THINNEST_OUTLINE.max(2.0 * radius));
             context.stroke();
         }
     }

@@ -6,7 +6,7 @@ use rollick_core::metrics::{Evaluations, Progress};
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment};
 
-use super::{Episodes, Phase, SHOWN_RUN, Store};
+use super::{Episodes, History, Phase, Remarks, Running, SHOWN_RUN, Store};
 
 impl Store {
     pub(super) fn apply(self, event: Event) {
@@ -17,12 +17,31 @@ impl Store {
                 self.restart();
             }
             Event::Failed(failure) => self.halt(Phase::Failed(failure)),
+            Event::Compiling { done, total } if done == total => self.phase.set(Phase::Ready),
             Event::Compiling { done, total } => self.phase.set(Phase::Compiling { done, total }),
             Event::Loaded { experiment, world, .. } => {
-                if self.settle_load() {
-                    self.forget_training();
-                    self.adopt(*experiment, world);
+                let load =
+                    self.running.read_untracked().as_ref().map_or(0, |running| running.load + 1);
+                let current = Experiment { edit: Vec::new(), ..*experiment.clone() };
+                self.forget_training();
+                self.running.set(Some(Running { load, record: *experiment, current, world }));
+            }
+            Event::Edited { update, experiment, current, world } => {
+                if self.is_repeating.get_value() {
+                    self.experiment.set(*current.clone());
                 }
+                if experiment.edit.iter().any(|edit| edit.update == update) {
+                    self.history.write().edits.push(u64::from(update) * current.steps_per_update());
+                }
+                self.follow(*experiment, *current, world);
+            }
+            Event::Rewound { updates, experiment, current, world } => {
+                self.history.write().forget_after(u64::from(updates) * current.steps_per_update());
+                self.progress.set(None);
+                self.remarks.set(Remarks::default());
+                self.replaying.set(None);
+                self.experiment.set(*current.clone());
+                self.follow(*experiment, *current, world);
             }
             Event::Refused(error) => self.refuse(error),
             Event::Viewed { id, viewed } => {
@@ -31,42 +50,40 @@ impl Store {
                     on_viewed(viewed);
                 }
             }
-
-            _ if self.pending_loads.get_value() > 0 => {}
+            Event::Checkpoints(ages) => self.checkpoints.set(ages),
             Event::Progress(progress) => self.record_progress(progress),
             Event::Evaluated(evaluations) => self.record_evaluations(&evaluations),
-            Event::Edited { current, world, .. } => self.adopt(*current, world),
-            Event::Rewound { updates, current, world, .. } => {
-                self.history.write().forget_after(u64::from(updates) * current.steps_per_update());
-                self.adopt(*current, world);
-            }
             Event::Finished(_) => self.training.set(false),
             Event::Hint(hint) => self.remarks.write().hints.push(hint),
             Event::Alert { run: SHOWN_RUN, alert } => self.remarks.write().alert = alert,
             Event::Stopped { run: SHOWN_RUN, stop } => self.remarks.write().stop = Some(stop),
             // This answers an earlier Pause, and must not undo a later Train.
             Event::Paused => {}
-            Event::Alert { .. } | Event::Stopped { .. } | Event::Checkpoints(_) => {}
+            Event::Alert { .. } | Event::Stopped { .. } => {}
         }
     }
 
-    /// Counts one load as answered, and returns whether none is left.
-    fn settle_load(self) -> bool {
-        let left = self.pending_loads.get_value().saturating_sub(1);
-        self.pending_loads.set_value(left);
-        left == 0
+    fn forget_training(self) {
+        self.progress.set(None);
+        self.history.set(History::default());
+        self.remarks.set(Remarks::default());
+        self.checkpoints.set(Vec::new());
+        self.replaying.set(None);
     }
 
-    fn adopt(self, experiment: Experiment, world: Drawing) {
-        self.experiment.set(experiment);
-        self.world.set(Some(world));
-        self.phase.set(Phase::Ready);
+    /// The same load goes on under other settings.
+    fn follow(self, record: Experiment, current: Experiment, world: Drawing) {
+        if let Some(running) = self.running.write().as_mut() {
+            *running = Running { load: running.load, record, current, world };
+        }
     }
 
+    /// The engine goes on with what it had, so the panels go back to that.
     fn refuse(self, error: Error) {
-        if self.settle_load() {
-            self.phase.set(Phase::Ready);
+        if let Some(running) = self.running.get_untracked() {
+            self.experiment.set(running.current);
         }
+        self.phase.set(Phase::Ready);
         self.remarks.write().refusal = Some(error);
     }
 
@@ -76,6 +93,7 @@ impl Store {
             if let Some(totals) = &metrics.episodes {
                 history.training.push(progress.steps, Episodes::new(totals, &progress.prices));
             }
+            history.steps = progress.steps;
             history.updates.push(progress.steps, metrics.clone());
         }
         self.progress.set(Some(progress));
@@ -84,7 +102,9 @@ impl Store {
     fn record_evaluations(self, evaluations: &Evaluations) {
         if let Some(evaluation) = shown(&evaluations.runs) {
             let means = Episodes::new(&evaluation.mean, &evaluations.prices);
-            self.history.write().evaluation.push(evaluations.steps, means);
+            let mut history = self.history.write();
+            history.evaluation.push(evaluations.steps, means);
+            history.latest = Some(evaluation.clone());
         }
     }
 }

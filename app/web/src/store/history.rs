@@ -1,17 +1,22 @@
 //! The numbers behind the curves, thinned so that training can go on without end.
 
-use rollick_core::metrics::{Metrics, Prices, Totals};
+use rollick_core::metrics::{Evaluation, Metrics, Prices, Totals};
 
 /// More samples than a chart has pixels across.
 const CAPACITY: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct History {
+    /// Trained so far.
+    pub(crate) steps: u64,
     /// Fresh episodes of the deterministic policy.
     pub(crate) evaluation: Trace<Episodes>,
     /// The episodes that were learned from, exploration noise included.
     pub(crate) training: Trace<Episodes>,
     pub(crate) updates: Trace<Metrics>,
+    /// The steps at which the experiment was edited.
+    pub(crate) edits: Vec<u64>,
+    pub(crate) latest: Option<Evaluation>,
 }
 
 impl History {
@@ -19,6 +24,8 @@ impl History {
         self.evaluation.forget_after(steps);
         self.training.forget_after(steps);
         self.updates.forget_after(steps);
+        self.edits.retain(|at| *at < steps);
+        (self.steps, self.latest) = (steps, None);
     }
 }
 
@@ -27,12 +34,29 @@ pub(crate) struct Episodes {
     pub(crate) score: f64,
     /// At the weights of that moment.
     pub(crate) episodic_return: f64,
+    pub(crate) length: f64,
+    /// By name: the unweighted sum, and the weight of that moment.
+    terms: Vec<(String, f64, f64)>,
 }
 
 impl Episodes {
     pub(super) fn new(totals: &Totals, prices: &Prices) -> Self {
         let weights: Vec<_> = prices.values().copied().collect();
-        Self { score: totals.score.into(), episodic_return: totals.episodic_return(&weights) }
+        let term = |((name, weight), sum): ((&String, &f64), &f32)| {
+            (name.clone(), f64::from(*sum), *weight)
+        };
+        Self {
+            score: totals.score.into(),
+            episodic_return: totals.episodic_return(&weights),
+            length: totals.length.into(),
+            terms: prices.iter().zip(&totals.terms).map(term).collect(),
+        }
+    }
+
+    /// What a term paid at `weight`, or with `None` at the weight of that moment.
+    pub(crate) fn paid(&self, name: &str, weight: Option<f64>) -> Option<f64> {
+        let (_, sum, then) = self.terms.iter().find(|(other, ..)| other == name)?;
+        Some(sum * weight.unwrap_or(*then))
     }
 }
 
@@ -56,6 +80,10 @@ impl<T> Trace<T> {
     /// One measure of each sample, by steps.
     pub(crate) fn points(&self, measure: impl Fn(&T) -> f64) -> Vec<[f64; 2]> {
         self.samples.iter().map(|(steps, sample)| [*steps as f64, measure(sample)]).collect()
+    }
+
+    pub(crate) fn latest(&self) -> Option<&T> {
+        self.samples.last().map(|(_, sample)| sample)
     }
 
     pub(super) fn push(&mut self, steps: u64, sample: T) {

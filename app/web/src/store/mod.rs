@@ -1,6 +1,7 @@
 //! What the page knows. Components read its signals and call its methods; only `events` and those
 //! methods write.
 
+mod editing;
 mod events;
 mod history;
 mod views;
@@ -8,16 +9,18 @@ mod views;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use rollick_core::gallery::Example;
 use rollick_core::message::{Adapter, Command, Failure, Goal, View, Viewed};
-use rollick_core::metrics::{Alert, Hint, Progress, Stop};
+use rollick_core::metrics::{Alert, EpisodeId, Hint, Progress, Stop};
 use rollick_core::scene::Drawing;
 use rollick_core::{Environment, Error, Experiment};
 
+use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History};
 use self::views::Views;
 use crate::transport::Transport;
 
-const FIRST_ENVIRONMENT: &str = "cartpole";
+const FIRST_EXAMPLE: &str = "racer-laps";
 
 /// A fast GPU would finish before anyone saw it learn, so training is spread over this long.
 const PACED_SECONDS: f64 = 20.0;
@@ -49,22 +52,51 @@ pub(crate) struct Remarks {
     pub(crate) hints: Vec<Hint>,
 }
 
+/// The experiment as the engine has it.
+#[derive(Clone)]
+pub(crate) struct Running {
+    /// Counts the loads, so that a restart can be told from an edit.
+    pub(crate) load: u32,
+    /// The starting values with every edit: this repeats the run.
+    pub(crate) record: Experiment,
+    pub(crate) current: Experiment,
+    /// The environment without its agents.
+    pub(crate) world: Drawing,
+}
+
+impl Running {
+    pub(crate) fn environment(&self) -> Arc<Environment> {
+        Environment::find(&self.current.env.id).expect("experiments are checked")
+    }
+}
+
+/// An evaluation episode, played by the policy of some age.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Replaying {
+    pub(crate) start: EpisodeId,
+    /// In updates.
+    pub(crate) age: u32,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Store {
     pub(crate) phase: RwSignal<Phase>,
     pub(crate) adapter: RwSignal<Option<Adapter>>,
-    /// The settings that hold now, or will once they are compiled.
+    /// The settings that the user wants. The engine follows once it can.
     pub(crate) experiment: RwSignal<Experiment>,
-    /// The environment without its agents. `None` until the experiment is loaded.
-    pub(crate) world: RwSignal<Option<Drawing>>,
-    /// What the user last asked for. The engine follows once it can.
+    pub(crate) running: RwSignal<Option<Running>>,
     pub(crate) training: RwSignal<bool>,
     pub(crate) full_speed: RwSignal<bool>,
     pub(crate) progress: RwSignal<Option<Progress>>,
     pub(crate) history: RwSignal<History>,
     pub(crate) remarks: RwSignal<Remarks>,
-    /// Loads that are not yet answered. Until they are, events concern an experiment that is gone.
-    pending_loads: StoredValue<u32>,
+    /// The ages of the policies that can be replayed, in updates.
+    pub(crate) checkpoints: RwSignal<Vec<u32>>,
+    /// What the stage shows in place of the swarm.
+    pub(crate) replaying: RwSignal<Option<Replaying>>,
+    undo: RwSignal<Undo>,
+    /// The engine is making an experiment's own edits, which the panels then follow.
+    is_repeating: StoredValue<bool>,
     views: StoredValue<Views, LocalStorage>,
     transport: StoredValue<Option<Transport>, LocalStorage>,
 }
@@ -72,18 +104,21 @@ pub(crate) struct Store {
 impl Store {
     /// Starts the engine.
     pub(crate) fn connect() -> Self {
-        let first = Experiment::preset(FIRST_ENVIRONMENT, &[]).expect("presets are tested");
+        let first = Example::find(FIRST_EXAMPLE).and_then(|example| example.experiment(&[]).ok());
         let store = Self {
             phase: RwSignal::new(Phase::Starting),
             adapter: RwSignal::default(),
-            experiment: RwSignal::new(first),
-            world: RwSignal::default(),
+            experiment: RwSignal::new(first.expect("examples are tested")),
+            running: RwSignal::default(),
             training: RwSignal::default(),
             full_speed: RwSignal::default(),
             progress: RwSignal::default(),
             history: RwSignal::default(),
             remarks: RwSignal::default(),
-            pending_loads: StoredValue::default(),
+            checkpoints: RwSignal::default(),
+            replaying: RwSignal::default(),
+            undo: RwSignal::default(),
+            is_repeating: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
         };
@@ -104,33 +139,40 @@ impl Store {
         Environment::find(&self.experiment.read().env.id).expect("experiments are checked")
     }
 
+    /// The natural speed of what the engine is running.
+    pub(crate) fn steps_per_second(self) -> f32 {
+        self.running
+            .read_untracked()
+            .as_ref()
+            .map_or(1.0, |running| running.environment().steps_per_second())
+    }
+
     /// The engine is gone for good.
     pub(crate) fn is_halted(self) -> bool {
         matches!(*self.phase.read(), Phase::Failed(_) | Phase::Broken(_))
     }
 
-    /// Starts over with an environment's preset.
-    pub(crate) fn choose_environment(self, id: &str) {
-        match Experiment::preset(id, &[]) {
-            Ok(experiment) => self.experiment.set(experiment),
-            Err(error) => return self.remarks.write().refusal = Some(error),
-        }
-        self.training.set(false);
-        self.restart();
+    /// Forgets what was learned, and starts from the present settings.
+    pub(crate) fn restart(self) {
+        self.load(self.experiment.get_untracked());
     }
 
-    /// Forgets what was learned. Training that is under way goes on from the start.
-    pub(crate) fn restart(self) {
-        if !self.is_listening() {
-            return;
+    /// Trains the run again from its starting values, with its edits at the same updates.
+    pub(crate) fn repeat(self) {
+        if let Some(running) = self.running.get_untracked() {
+            self.training.set(true);
+            self.load(running.record);
         }
-        self.phase.set(Phase::Compiling { done: 0, total: 0 });
-        self.world.set(None);
-        self.forget_training();
-        *self.pending_loads.write_value() += 1;
-        self.send(&Command::Load(Box::new(self.experiment.get_untracked())));
-        if self.training.get_untracked() {
-            self.train();
+    }
+
+    /// Training that is under way goes on from the start.
+    fn load(self, experiment: Experiment) {
+        self.is_repeating.set_value(!experiment.edit.is_empty());
+        self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
+        if self.is_listening() {
+            self.phase.set(Phase::Compiling { done: 0, total: 0 });
+            self.send(&Command::Load(Box::new(experiment)));
+            self.resume();
         }
     }
 
@@ -141,16 +183,38 @@ impl Store {
         self.send(&Command::Train(Goal { until: None, endless: true, pace }));
     }
 
+    fn resume(self) {
+        if self.training.get_untracked() {
+            self.train();
+        }
+    }
+
     pub(crate) fn pause(self) {
         self.training.set(false);
         self.send(&Command::Pause);
     }
 
+    pub(crate) fn single_update(self) {
+        self.training.set(false);
+        self.send(&Command::SingleUpdate);
+    }
+
     pub(crate) fn set_full_speed(self, full_speed: bool) {
         self.full_speed.set(full_speed);
-        if self.training.get_untracked() {
-            self.train();
-        }
+        self.resume();
+    }
+
+    /// Goes back to a checkpoint, paused, so that training can go on from there with other settings.
+    pub(crate) fn branch(self, age: u32) {
+        self.training.set(false);
+        self.send(&Command::Rewind { updates: age });
+    }
+
+    /// Shows an evaluation episode under the policy that played it, or the next that is still kept.
+    pub(crate) fn replay(self, start: EpisodeId) {
+        let kept = self.checkpoints.read_untracked();
+        let age = kept.iter().find(|age| **age >= start.updates).or(kept.last());
+        self.replaying.set(age.map(|&age| Replaying { start, age }));
     }
 
     /// Asks for a view of the loaded experiment. `on_viewed` is dropped uncalled if the engine
@@ -170,12 +234,6 @@ impl Store {
         {
             transport.send(command);
         }
-    }
-
-    fn forget_training(self) {
-        self.progress.set(None);
-        self.history.set(History::default());
-        self.remarks.set(Remarks::default());
     }
 
     fn halt(self, phase: Phase) {

@@ -14,6 +14,11 @@ pub(super) fn Controls() -> impl IntoView {
     let toggle =
         move |_| if store.training.get_untracked() { store.pause() } else { store.train() };
     let restart = move |_| store.restart();
+    let single_update = move |_| store.single_update();
+    let repeat = move |_| store.repeat();
+    let has_edits = move || {
+        store.running.read().as_ref().is_some_and(|running| !running.record.edit.is_empty())
+    };
     let set_speed = move |event| store.set_full_speed(event_target_checked(&event));
 
     view! {
@@ -21,7 +26,15 @@ pub(super) fn Controls() -> impl IntoView {
             <button class="primary" data-icon=icon disabled=is_halted on:click=toggle>
                 {label}
             </button>
-            <button disabled=is_halted on:click=restart>"Restart"</button>
+            <button disabled=is_halted on:click=single_update>"One update"</button>
+            <button disabled=is_halted on:click=restart title="Start over with the present settings">
+                "Restart"
+            </button>
+            <Show when=has_edits>
+                <button on:click=repeat title="Train again with the same edits at the same moments">
+                    "Repeat"
+                </button>
+            </Show>
             <label class="check" title="Otherwise a fast GPU is held back, so that you can watch">
                 <input
                     type="checkbox"

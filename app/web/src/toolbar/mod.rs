@@ -7,7 +7,7 @@ mod status;
 use leptos::prelude::*;
 
 use self::controls::Controls;
-use self::picker::EnvironmentPicker;
+use self::picker::Picker;
 use self::status::Status;
 
 /// What to train, the buttons that train it, and how far it has come.
@@ -17,7 +17,7 @@ pub(crate) fn Toolbar() -> impl IntoView {
         <header class="toolbar">
             <div class="toolbar-group">
                 <h1>"rollick"</h1>
-                <EnvironmentPicker />
+                <Picker />
             </div>
             <Controls />
             <Status />

@@ -1,26 +1,50 @@
-//! The choice of environment.
-
-use std::sync::Arc;
+//! The choice of what to train.
 
 use leptos::prelude::*;
-use rollick_core::Environment;
+use rollick_core::gallery::Example;
+use rollick_core::{Environment, Experiment};
 
 use crate::store::Store;
 
-/// Choosing an environment starts over with its preset.
+/// Choosing an example, or an environment's preset, starts over with it.
 #[component]
-pub(super) fn EnvironmentPicker() -> impl IntoView {
+pub(super) fn Picker() -> impl IntoView {
     let store = Store::get();
-    let choose = move |event| store.choose_environment(&event_target_value(&event));
-    let option = move |environment: &'static Arc<Environment>| {
-        let is_chosen = move || store.experiment.read().env.id == environment.id;
-        view! {
-            <option value=environment.id.as_str() prop:selected=is_chosen>
-                {environment.name.as_str()}
-            </option>
+    let examples = Example::all().filter_map(|example| example.experiment(&[]).ok());
+    let presets =
+        Environment::all().iter().filter_map(|known| Experiment::preset(&known.id, &[]).ok());
+    let (examples, presets): (Vec<_>, Vec<_>) = (examples.collect(), presets.collect());
+    let offered: Vec<_> = examples.iter().chain(&presets).cloned().collect();
+    let titles: Vec<_> = offered.iter().map(title).collect();
+
+    let chosen = Memo::new(move |_| title(&store.experiment.read()));
+    let option = move |experiment: &Experiment| {
+        let (label, own) = (title(experiment), title(experiment));
+        view! { <option prop:selected=move || *chosen.read() == own>{label}</option> }
+    };
+    let unlisted = move || {
+        let title = chosen.get();
+        (!titles.contains(&title)).then(|| view! { <option selected>{title}</option> })
+    };
+    let choose = move |event| {
+        let wanted = event_target_value(&event);
+        if let Some(experiment) = offered.iter().find(|experiment| title(experiment) == wanted) {
+            store.open(experiment.clone());
         }
     };
-    let options = Environment::all().iter().map(option).collect_view();
 
-    view! { <select aria-label="Environment" on:change=choose>{options}</select> }
+    view! {
+        <select aria-label="Experiment" on:change=choose>
+            {unlisted}
+            <optgroup label="Examples">{examples.iter().map(option).collect_view()}</optgroup>
+            <optgroup label="Environments">{presets.iter().map(option).collect_view()}</optgroup>
+        </select>
+    }
+}
+
+fn title(experiment: &Experiment) -> String {
+    match Environment::find(&experiment.env.id) {
+        Ok(environment) if experiment.name.is_empty() => environment.name.clone(),
+        _ => experiment.name.clone(),
+    }
 }

@@ -1,7 +1,6 @@
 //! The figures of training.
 
 use leptos::prelude::*;
-use rollick_core::message::Adapter;
 use rollick_core::metrics::Progress;
 use rollick_core::number::{compact, grouped};
 
@@ -11,10 +10,10 @@ use crate::store::Store;
 #[component]
 pub(super) fn Status() -> impl IntoView {
     let store = Store::get();
-    let steps = move || store.progress.read().as_ref().map_or(0, |progress| progress.steps);
+    let steps = move || store.history.read().steps;
     let counter = move || format!("{} steps", grouped(steps()));
     let speed = move || store.progress.read().as_ref().and_then(describe_speed);
-    let adapter = move || store.adapter.read().as_ref().map(describe_adapter);
+    let adapter = move || store.adapter.read().as_ref().map(|adapter| adapter.name.clone());
 
     view! {
         <p class="status">
@@ -28,13 +27,4 @@ pub(super) fn Status() -> impl IntoView {
 fn describe_speed(progress: &Progress) -> Option<String> {
     let speed = progress.steps as f64 / progress.seconds;
     speed.is_finite().then(|| format!("{} steps/s", compact(speed)))
-}
-
-/// Browsers may keep the name to themselves.
-fn describe_adapter(adapter: &Adapter) -> String {
-    match adapter.name.trim() {
-        "" if adapter.software => "Software adapter".into(),
-        "" => "Your GPU".into(),
-        name => name.into(),
-    }
 }

@@ -1,0 +1,145 @@
+//! A field for an expression, with completion and errors as you type.
+
+use leptos::ev::KeyboardEvent;
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use rollick_core::Environment;
+use rollick_core::expr::{FUNCTIONS, names};
+
+use super::entry::{Fault, fault_of};
+use crate::store::Store;
+
+const MOST_COMPLETIONS: usize = 6;
+
+#[derive(Clone, Debug, PartialEq)]
+struct Completion {
+    label: String,
+    doc: String,
+    /// What the typed word lacks.
+    rest: String,
+}
+
+/// Edits the expression at a dotted key. Enter or leaving the field applies it, Escape takes it
+/// back, and Tab takes the first completion.
+#[component]
+pub(super) fn ExpressionField(
+    #[prop(into)] label: String,
+    #[prop(into)] key: String,
+    #[prop(optional)] placeholder: &'static str,
+) -> impl IntoView {
+    let (store, key) = (Store::get(), StoredValue::new(key));
+    let field = NodeRef::<Textarea>::new();
+    let applied = Memo::new(move |_| {
+        let value = store.experiment.read().get(&key.read_value());
+        value.and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+    });
+    let fault = fault_of(applied);
+    let completions = RwSignal::new(Vec::new());
+
+    let review = move || {
+        let Some(field) = field.get_untracked() else { return };
+        let text = field.value();
+        // The caret is counted in UTF-16.
+        let caret = field.selection_start().ok().flatten().unwrap_or_default() as usize;
+        let before = String::from_utf16_lossy(&text.encode_utf16().take(caret).collect::<Vec<_>>());
+        completions.set(complete(&before, &untrack(|| store.environment())));
+        let found = store.experiment.read_untracked().with(&key.read_value(), text).err();
+        // Half a name is not a mistake yet.
+        fault.set(found.filter(|_| completions.read_untracked().is_empty()));
+    };
+    let accept = move |completion: &Completion| {
+        if let Some(field) = field.get_untracked() {
+            let caret = field.selection_start().ok().flatten().unwrap_or_default();
+            let _ = field.set_range_text_with_start_and_end_and_mode(
+                &completion.rest,
+                caret,
+                caret,
+                "end",
+            );
+            review();
+        }
+    };
+    // Leaving the field also happens as it is removed, when its signals are gone.
+    let commit = move || {
+        if let Some(field) = field.try_get_untracked().flatten() {
+            completions.set(Vec::new());
+            fault.try_set(store.set(&key.get_value(), field.value()).err());
+        }
+    };
+    let on_key = move |event: KeyboardEvent| {
+        match (event.key().as_str(), completions.get_untracked().first()) {
+            ("Tab", Some(first)) if !event.shift_key() => accept(first),
+            ("Enter", _) => commit(),
+            ("Escape", _) => {
+                field.get_untracked().inspect(|field| field.set_value(&applied.get_untracked()));
+                commit();
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let offer = move |completion: Completion| {
+        let (label, doc) = (completion.label.clone(), completion.doc.clone());
+        // Acting on the press, and cancelling it, leaves the focus in the field.
+        let press = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            accept(&completion);
+        };
+        view! { <li on:mousedown=press><code>{label}</code> <span class="muted">{doc}</span></li> }
+    };
+    let offers = move || completions.get().into_iter().map(offer).collect_view();
+    let is_wrong = move || fault.read().is_some().to_string();
+
+    view! {
+        <textarea
+            class="expression"
+            node_ref=field
+            rows="1"
+            spellcheck="false"
+            autocapitalize="off"
+            aria-label=label
+            aria-invalid=is_wrong
+            placeholder=placeholder
+            prop:value=applied
+            on:input=move |_| review()
+            on:blur=move |_| commit()
+            on:keydown=on_key
+        ></textarea>
+        <ul class="completions" aria-label="Completions" aria-live="polite">{offers}</ul>
+        <Fault fault />
+    }
+}
+
+/// For the word that `before` ends in. A word that is already a name has none, so Tab moves on.
+fn complete(before: &str, environment: &Environment) -> Vec<Completion> {
+    let word = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let names = names(environment);
+    if word.is_empty() || names.iter().any(|name| name.name == word) {
+        return Vec::new();
+    }
+    let names = names.into_iter().map(|name| (name.name.clone(), name.name, name.doc));
+    let functions =
+        FUNCTIONS.iter().map(|f| (format!("{}(", f.name), f.signature(), f.doc.to_string()));
+    (names.chain(functions))
+        .filter_map(|(text, label, doc)| {
+            Some(Completion { label, doc, rest: text.strip_prefix(word)?.into() })
+        })
+        .take(MOST_COMPLETIONS)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_word_is_completed_unless_it_is_a_name_already() {
+        let cartpole = Environment::find("cartpole").unwrap();
+        let rests = |before| {
+            complete(before, &cartpole).into_iter().map(|found| found.rest).collect::<Vec<_>>()
+        };
+        assert_eq!(rests("1 − abs(the"), ["ta", "ta_dot"]);
+        assert_eq!(rests("cla"), ["mp("]);
+        assert!(rests("theta").is_empty() && rests("x + ").is_empty());
+    }
+}

@@ -1,0 +1,115 @@
+//! Forms that are generated from the settings' declarations.
+
+use leptos::prelude::*;
+use rollick_core::Value;
+use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
+
+use super::entry::{Entry, Fault};
+use crate::card::Card;
+use crate::store::Store;
+
+/// Declared, but not for a form.
+const LEFT_OUT: [&str; 5] = ["format", "resolved", "name", "notes", "id"];
+
+/// The environment's parameters, lanes and time limit.
+#[component]
+pub(super) fn WorldPanel() -> impl IntoView {
+    let store = Store::get();
+    let id = Memo::new(move |_| store.experiment.read().env.id.clone());
+    let params = move || {
+        id.track();
+        let row = |(name, param): (&String, &rollick_core::environment::Parameter)| {
+            let unit =
+                if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
+            let kind = Kind::Number(param.range[0], param.range[1]);
+            view! { <Setting key=format!("env.params.{name}") kind effect=Effect::Live help=format!("{}{unit}.", param.doc) /> }
+        };
+        untrack(|| store.environment()).params.iter().map(row).collect_view()
+    };
+
+    view! {
+        <Card title="World" note="“1, 2” is a range, drawn for each episode">{params} {section("env")}</Card>
+    }
+}
+
+/// The learner, the runs and their evaluation.
+#[component]
+pub(super) fn LearnerPanel() -> impl IntoView {
+    view! {
+        <Card title="Learner" note="how the agents learn">{section("learner")}</Card>
+        <Card title="Runs" note="the page shows the first">{section("")} {section("evaluation")}</Card>
+    }
+}
+
+fn section(name: &'static str) -> impl IntoView {
+    let fields =
+        SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
+    let row = move |field: &'static Field| {
+        let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };
+        view! { <Setting key kind=field.kind effect=field.effect help=field.doc().into() /> }
+    };
+    fields.filter(|field| !LEFT_OUT.contains(&field.key)).map(row).collect_view()
+}
+
+/// One setting: its name, a control that suits its kind, its help, and whether it restarts.
+#[component]
+fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoView {
+    let store = Store::get();
+    let label = key.rsplit('.').next().unwrap_or_default().replace('_', " ");
+    let key = StoredValue::new(key);
+    let value = Memo::new(move |_| {
+        store
+            .experiment
+            .read()
+            .get(&key.read_value())
+            .map(|value| spell(&value))
+            .unwrap_or_default()
+    });
+    let apply = move |text: String| store.set(&key.get_value(), read(&text, kind));
+    let fault = super::entry::fault_of(value);
+    let pick = move |text| fault.set(apply(text).err());
+
+    let name = label.clone();
+    let control = match kind {
+        Kind::Flag => {
+            let toggle = move |event| pick(event_target_checked(&event).to_string());
+            let is_set = move || *value.read() == "true";
+            view! { <input type="checkbox" aria-label=label prop:checked=is_set on:change=toggle /> }.into_any()
+        }
+        Kind::Choice(choices) => {
+            let option = |&choice: &&'static str| view! { <option prop:selected=move || *value.read() == choice>{choice}</option> };
+            let choose = move |event| pick(event_target_value(&event));
+            view! { <select class="small" aria-label=label on:change=choose>{choices.iter().map(option).collect_view()}</select> }.into_any()
+        }
+        _ => view! { <Entry class="number" label value apply /> }.into_any(),
+    };
+    let restarts =
+        (effect == Effect::Restart).then(|| view! { <span class="badge">"restarts"</span> });
+
+    view! {
+        <div class="row">
+            <h3>{name} " " {restarts}</h3>
+            {control}
+            <Fault fault />
+            <p class="help">{help}</p>
+        </div>
+    }
+}
+
+fn spell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Float(number) => number.to_string(),
+        Value::Array(items) => items.iter().map(spell).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+/// Text that is no TOML value stays text, for the setting's own check to read or refuse. A list
+/// needs a space after each comma, so that `0,5` and `1,024` are refused and not taken as pairs.
+fn read(text: &str, kind: Kind) -> Value {
+    let text = text.trim().trim_matches(['[', ']']).replace('−', "-");
+    let is_list = kind == Kind::Widths || text.contains(", ");
+    let spelled = if is_list { format!("[{text}]") } else { text.clone() };
+    spelled.parse().unwrap_or_else(|_| text.into())
+}

@@ -1,0 +1,42 @@
+//! What expressions can read in the present environment.
+
+use leptos::prelude::*;
+use rollick_core::expr::{FUNCTIONS, Group, Name, names};
+
+use crate::store::Store;
+
+/// Each name with its meaning and unit, and each function.
+#[component]
+pub(super) fn Glossary() -> impl IntoView {
+    let store = Store::get();
+    let id = Memo::new(move |_| store.experiment.read().env.id.clone());
+    let entries = move || {
+        id.track();
+        let names = names(&untrack(|| store.environment())).into_iter();
+        names.filter(|name| name.group != Group::Constant).map(describe).collect_view()
+    };
+    let functions = FUNCTIONS
+        .iter()
+        .map(|function| entry(function.signature(), function.doc.into()))
+        .collect_view();
+
+    view! {
+        <details>
+            <summary>"Signals and other names"</summary>
+            <dl class="glossary">{entries}</dl>
+        </details>
+        <details>
+            <summary>"Functions"</summary>
+            <dl class="glossary">{functions}</dl>
+        </details>
+    }
+}
+
+fn describe(name: Name) -> impl IntoView {
+    let unit = if name.unit.is_empty() { String::new() } else { format!(" ({})", name.unit) };
+    entry(name.name, name.doc + &unit)
+}
+
+fn entry(name: String, meaning: String) -> impl IntoView {
+    view! { <dt><code>{name}</code></dt> <dd class="muted">{meaning}</dd> }
+}

@@ -1,0 +1,61 @@
+//! The reward's terms, the score and the endings.
+
+use leptos::prelude::*;
+use rollick_core::limits;
+
+use super::expression::ExpressionField;
+use super::names::Glossary;
+use super::term::TermRow;
+use crate::card::Card;
+use crate::store::Store;
+
+#[component]
+pub(super) fn RewardPanel() -> impl IntoView {
+    let store = Store::get();
+    let terms = move || {
+        let experiment = store.experiment.read();
+        experiment
+            .reward
+            .iter()
+            .map(|(name, term)| (name.clone(), term.source().0))
+            .collect::<Vec<_>>()
+    };
+    let is_full = move || store.experiment.read().reward.len() == limits::TERMS;
+    let add = move |_| {
+        let is_free = |name: &String| !store.experiment.read_untracked().reward.contains_key(name);
+        let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
+        store.set(&format!("reward.{name}.expr"), "0").expect("there is room for a plain term");
+    };
+    let own_ending = move || {
+        store.environment().terminates.clone().map(|when| format!("It also ends by itself: {when}"))
+    };
+
+    view! {
+        <Card title="Reward" note="what the agents are paid for">
+            <For each=terms key=Clone::clone let((name, source))>
+                <TermRow name source />
+            </For>
+            <button disabled=is_full on:click=add>"Add a term"</button>
+            <Glossary />
+        </Card>
+        <Card title="Goal" note="what you really want">
+            <div class="row">
+                <h3>"Score"</h3>
+                <span class="muted">"summed over an episode"</span>
+                <ExpressionField label="Score" key="score.expr" />
+            </div>
+            <details>
+                <summary>"Endings"</summary>
+                <div class="row">
+                    <h3>"End the episode for good when"</h3>
+                    <ExpressionField label="Terminate when" key="end.terminate" placeholder="never" />
+                    <p class="help">{own_ending}</p>
+                </div>
+                <div class="row">
+                    <h3>"Cut it short when"</h3>
+                    <ExpressionField label="Truncate when" key="end.truncate" placeholder="at the time limit" />
+                </div>
+            </details>
+        </Card>
+    }
+}

@@ -1,0 +1,136 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "./fixtures";
+
+const UPDATE = 32_768;
+
+test("the reward and the settings are edited, checked and undone", async ({ playground }) => {
+  const { page } = playground;
+  const name = "<b>near";
+  await playground.loaded();
+  await playground.button("One update").click();
+  await expect.poll(() => playground.steps()).toBe(UPDATE);
+
+  await test.step("a term is added, renamed, and shown as text", async () => {
+    await playground.button("Add a term").click();
+    await playground.enter("Name of term 1", "alive");
+    await expect(page.getByRole("alert")).toHaveText(/already a term named `alive`/);
+    await playground.enter("Name of term 1", name);
+    await expect(playground.card("Reward by term")).toContainText(name);
+    await expect(page.locator("b")).toHaveCount(0);
+  });
+
+  await test.step("an expression is checked and completed as it is typed", async () => {
+    const field = playground.field(`Expression of ${name}`);
+    await field.fill("-abs(thetta)");
+    await expect(page.getByRole("alert")).toContainText("did you mean `theta`?");
+    await field.fill("-abs(tip_");
+    await expect(page.getByText("Horizontal position of the pole's tip").first()).toBeVisible();
+    await field.press("Tab");
+    await field.pressSequentially(")");
+    await expect(field).toHaveValue("-abs(tip_x)");
+    await field.press("Enter");
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+
+  await test.step("training goes on under the new reward", async () => {
+    await playground.button("One update").click();
+    await expect.poll(() => playground.figure("Reward by term", name)).toBeLessThan(0);
+    expect(await playground.steps()).toBe(2 * UPDATE);
+    await playground.field(`Payment of ${name}`).uncheck();
+    await expect(page.getByRole("group", { name: "alive" })).toContainText("100% of reward");
+  });
+
+  await test.step("a deleted term comes back with undo", async () => {
+    await playground.button(`Delete ${name}`).click();
+    await expect(page.getByRole("group", { name })).toHaveCount(0);
+    await playground.button("Undo").click();
+    await expect(playground.field(`Expression of ${name}`)).toHaveValue("-abs(tip_x)");
+    await playground.button("Redo").click();
+    await expect(page.getByRole("group", { name })).toHaveCount(0);
+  });
+
+  await test.step("a wrong or too large setting leaves the run as it was", async () => {
+    await playground.button("World").click();
+    await playground.enter("gravity", "9,8");
+    await expect(page.getByRole("alert")).toContainText("must be a number from 0 to 50");
+    await playground.enter("gravity", "5, 15");
+    await playground.enter("count", "1M");
+    await expect(page.getByRole("alert")).toContainText("would need a buffer of");
+    await expect(playground.field("count")).toHaveValue("1024");
+    expect(await playground.steps()).toBe(2 * UPDATE);
+  });
+
+  await test.step("the TOML view is the same experiment, and a new seed restarts", async () => {
+    await playground.button("TOML").click();
+    const file = playground.field("Experiment as TOML");
+    await expect(file).toHaveValue(/gravity = \[5.0, 15.0\]/);
+    await file.fill((await file.inputValue()).replace("seed = 0", "seed = 7"));
+    await playground.button("Apply").click();
+    await expect.poll(() => playground.steps()).toBe(0);
+    await playground.button("Learner").click();
+    await expect(playground.field("seed")).toHaveValue("7");
+  });
+});
+
+test("a replay is scrubbed, aged and branched from, and edits are repeated", async ({
+  playground,
+}) => {
+  const { page } = playground;
+  const place = page.getByText(/^step \d+ of \d+/);
+  const update = async (count: number) => {
+    await playground.button("One update").click();
+    await expect.poll(() => playground.steps()).toBe(count * UPDATE);
+    await expect(playground.field("Age of the policy")).toHaveAttribute("max", String(count));
+  };
+  await playground.loaded();
+  await playground.button("Replay").click();
+  await update(1);
+  await playground.enter("Exact weight of alive", "2");
+  await update(2);
+
+  await playground.button("Worst").click();
+  await expect(page.getByText("after 65.5k steps")).toBeVisible();
+  await playground.field("Age of the policy").fill("1");
+  await expect(page.getByText("after 32.8k steps")).toBeVisible();
+  await expect(async () => {
+    await playground.field("Step").fill("4");
+    await playground.animationFrames(30);
+    await expect(place).toContainText("step 5 of", { timeout: 1 });
+  }).toPass();
+  await page.getByText("What the policy sees and does").click();
+  const chance = (choice: string) => playground.figure("Agents", `chance of ${choice}`);
+  expect((await chance("push_left")) + (await chance("push_right"))).toBeCloseTo(1, 1);
+
+  // Leaving a replay that is playing must not touch what it has disposed of.
+  await playground.button("Play").click();
+  await playground.button("Live swarm").click();
+  await playground.button("Replay").click();
+
+  await playground.button("Repeat").click();
+  await expect(playground.field("Exact weight of alive")).toHaveValue("1");
+  await expect(playground.field("Exact weight of alive")).toHaveValue("2");
+  await playground.button("Pause").click();
+
+  await playground.button("Replay").click();
+  await playground.field("Age of the policy").fill("0");
+  await playground.button("Branch from here").click();
+  await expect(playground.field("Exact weight of alive")).toHaveValue("1");
+  expect(await playground.steps()).toBe(0);
+});
+
+test("no view has a serious fault of accessibility, light or dark", async ({ playground }) => {
+  const { page } = playground;
+  await playground.loaded();
+  for (const view of ["World", "Learner", "TOML", "Reward", "Replay"]) {
+    await playground.button(view).click();
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
+      const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      expect(found, `${view}, ${colorScheme}`).toEqual([]);
+    }
+  }
+});
