@@ -14,7 +14,7 @@ usage="Usage: ./x COMMAND
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/rollick
 conda=$cache/conda
 # conda comes last, so that its Rust never stands in for the user's own.
-PATH=$cache/tools/bin:$PATH:$conda/bin
+PATH=$cache/tools/bin:$PATH:$cache/python/bin:$conda/bin
 wasm=wasm32-unknown-unknown
 web_environment=("CARGO_TARGET_DIR=$PWD/target/web")
 
@@ -110,10 +110,21 @@ need_vulkan() {
 # Runs a command with the Rust that has the wasm target, in a target directory of its own.
 for_web() { say "$*" && env "${web_environment[@]}" "$@"; }
 
+need_python_linters() {
+  has ruff && has mypy && return
+  install_conda ruff mypy && return
+  python3 -c 'import ensurepip' 2>/dev/null || install_system python3-venv python
+  run python3 -m venv "$cache/python"
+  run "$cache/python/bin/pip" install --quiet ruff mypy
+}
+
 lint() {
+  need_python_linters
   has shellcheck || install_conda shellcheck || install_system shellcheck
   run cargo fmt --all --check
   run shellcheck x .ci/run
+  run ruff check --no-cache bench reference
+  run mypy --ignore-missing-imports --cache-dir=target/mypy bench reference
   run npm run --silent lint
   run cargo clippy --locked --workspace --all-targets -- -D warnings
   for_web cargo clippy --locked --target $wasm -p rollick-web -p rollick-worker -- -D warnings

@@ -15,16 +15,15 @@ const LEFT_OUT: [&str; 5] = ["format", "resolved", "name", "notes", "id"];
 #[component]
 pub(super) fn WorldPanel() -> impl IntoView {
     let store = Store::get();
-    let id = Memo::new(move |_| store.experiment.read().env.id.clone());
+    let environment = store.environment_memo();
     let params = move || {
-        id.track();
         let row = |(name, param): (&String, &rollick_core::environment::Parameter)| {
             let unit =
                 if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
             let kind = Kind::Number(param.range[0], param.range[1]);
             view! { <Setting key=format!("env.params.{name}") kind effect=Effect::Live help=format!("{}{unit}.", param.doc) /> }
         };
-        untrack(|| store.environment()).params.iter().map(row).collect_view()
+        environment.get().params.iter().map(row).collect_view()
     };
 
     view! {

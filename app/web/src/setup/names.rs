@@ -9,10 +9,9 @@ use crate::store::Store;
 #[component]
 pub(super) fn Glossary() -> impl IntoView {
     let store = Store::get();
-    let id = Memo::new(move |_| store.experiment.read().env.id.clone());
+    let environment = store.environment_memo();
     let entries = move || {
-        id.track();
-        let names = names(&untrack(|| store.environment())).into_iter();
+        let names = names(&environment.get()).into_iter();
         names.filter(|name| name.group != Group::Constant).map(describe).collect_view()
     };
     let functions = FUNCTIONS

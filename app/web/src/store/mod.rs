@@ -139,6 +139,14 @@ impl Store {
         Environment::find(&self.experiment.read().env.id).expect("experiments are checked")
     }
 
+    /// As `environment`, for views that should not be rebuilt at every edit.
+    pub(crate) fn environment_memo(self) -> Memo<Arc<Environment>> {
+        Memo::new_with_compare(
+            move |_| self.environment(),
+            |a, b| a.map(Arc::as_ptr) != b.map(Arc::as_ptr),
+        )
+    }
+
     /// The natural speed of what the engine is running.
     pub(crate) fn steps_per_second(self) -> f32 {
         self.running
