@@ -3,6 +3,11 @@ import { chromium, softwareWebGpu } from "./e2e/browser";
 
 export default defineConfig({
   testDir: "e2e",
+  projects: [
+    { name: "test", testIgnore: ["verify/*", "bench/*"] },
+    { name: "verify", testDir: "e2e/verify" },
+    { name: "bench", testDir: "e2e/bench" },
+  ],
   outputDir: "e2e/test-results",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",

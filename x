@@ -9,7 +9,9 @@ usage="Usage: ./x COMMAND
   dist              Write the site to dist/
   test              Run format checks, linters, Rust tests and browser tests
   e2e [FILTER...]   Build the site and run the browser tests alone
-  verify [NAME]     Run the long learning checks, all or one"
+  verify [NAME]     Run the long checks, all or one
+  bench             Measure the page's size, responsiveness and memory
+  gallery           Train the examples, and draw their pictures anew"
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/rollick
 conda=$cache/conda
@@ -130,10 +132,27 @@ lint() {
   for_web cargo clippy --locked --target $wasm -p rollick-web -p rollick-worker -- -D warnings
 }
 
+# browser_tests PROJECT [FILTER...]
 browser_tests() {
+  need_web_tools
   need_browser
   for_web trunk build --release
-  run npx playwright test "$@"
+  run npx playwright test --project="$1" "${@:2}"
+}
+
+verify() {
+  case $1 in
+    '')
+      verify learning
+      verify firefox
+      ;;
+    firefox)
+      has firefox || has firefox-esr || install_system firefox-esr firefox
+      browser_tests verify firefox
+      ;;
+    learning) cargo run --release -q -p rollick-engine --example verify ;;
+    *) cargo run --release -q -p rollick-engine --example verify -- "$1" ;;
+  esac
 }
 
 case ${1:-} in
@@ -150,16 +169,21 @@ case ${1:-} in
     need_vulkan
     lint
     run cargo test --locked --workspace
-    browser_tests
+    browser_tests test
     ;;
   e2e)
-    need_web_tools
-    browser_tests "${@:2}"
+    browser_tests test "${@:2}"
     ;;
   verify)
     need_rust
     need_vulkan
-    cargo run --release -q -p rollick-engine --example verify -- "${@:2}"
+    verify "${2:-}"
+    ;;
+  bench) browser_tests bench "${@:2}" ;;
+  gallery)
+    need_rust
+    need_vulkan
+    run cargo run --release -q -p rollick --example gallery
     ;;
   help | -h | --help) echo "$usage" ;;
   *) echo "$usage" >&2 && exit 2 ;;

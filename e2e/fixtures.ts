@@ -3,13 +3,14 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test as base, expect } from "@playwright/test";
 import sirv from "sirv";
+import { small } from "./experiments";
 import { Playground } from "./playground";
 
 /** The site must work under any sub-path, so every test loads it from one. */
 const SUB_PATH = "/some/folder";
 
 interface TestFixtures {
-  /** What `playground` opens with, by its name in the picker. Empty leaves the page's default. */
+  /** What `playground` opens with, as TOML. Empty leaves the page's default. */
   experiment: string;
   /** The page, freshly opened. */
   playground: Playground;
@@ -46,14 +47,18 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       context.on("console", (message) => {
         if (message.type() === "error") errors.push(message.text());
       });
-      context.on("weberror", (thrown) => errors.push(String(thrown.error())));
+      context.on("weberror", (thrown) => {
+        errors.push(String(thrown.error()));
+        // A page that has crashed would only be waited for.
+        void thrown.page()?.close({ reason: errors.join("\n") });
+      });
       await use(errors);
       expect(errors, "errors in the console").toEqual([]);
     },
     { auto: true },
   ],
 
-  experiment: ["CartPole", { option: true }],
+  experiment: [small("cartpole"), { option: true }],
 
   playground: async ({ page, site, experiment }, use) => {
     const playground = new Playground(page);

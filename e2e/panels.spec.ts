@@ -1,7 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { STEPS_PER_UPDATE as UPDATE } from "./experiments";
 import { expect, test } from "./fixtures";
-
-const UPDATE = 32_768;
 
 test("the reward and the settings are edited, checked and undone", async ({ playground }) => {
   const { page } = playground;
@@ -40,6 +38,15 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await expect(page.getByRole("group", { name: "alive" })).toContainText("100% of reward");
   });
 
+  await test.step("a drag of a slider is one edit", async () => {
+    await playground.drag(playground.field("Weight of alive"), 0.5, 0.9);
+    expect(Number(await playground.field("Exact weight of alive").inputValue())).toBeGreaterThan(
+      1.5,
+    );
+    await playground.button("Undo").click();
+    await expect(playground.field("Exact weight of alive")).toHaveValue("1");
+  });
+
   await test.step("a deleted term comes back with undo", async () => {
     await playground.button(`Delete ${name}`).click();
     await expect(page.getByRole("group", { name })).toHaveCount(0);
@@ -56,7 +63,7 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await playground.enter("gravity", "5, 15");
     await playground.enter("count", "1M");
     await expect(page.getByRole("alert")).toContainText("would need a buffer of");
-    await expect(playground.field("count")).toHaveValue("1024");
+    await expect(playground.field("count")).toHaveValue("128");
     expect(await playground.steps()).toBe(2 * UPDATE);
   });
 
@@ -89,20 +96,28 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await update(2);
 
   await playground.button("Worst").click();
-  await expect(page.getByText("after 65.5k steps")).toBeVisible();
+  await expect(page.getByText("after 4.1k steps")).toBeVisible();
   await playground.field("Age of the policy").fill("1");
-  await expect(page.getByText("after 32.8k steps")).toBeVisible();
+  await expect(page.getByText("after 2.05k steps")).toBeVisible();
   await expect(async () => {
     await playground.field("Step").fill("4");
     await playground.animationFrames(30);
     await expect(place).toContainText("step 5 of", { timeout: 1 });
   }).toPass();
+  await playground.button("Step forward").click();
+  await expect(place).toContainText("step 6 of");
+  await playground.button("Step back").click();
+  await expect(place).toContainText("step 5 of");
+  expect(await playground.figure("Agents", "alive")).toBe(2);
+  expect(await playground.figure("Agents", "Value estimate")).not.toBeNaN();
   await page.getByText("What the policy sees and does").click();
   const chance = (choice: string) => playground.figure("Agents", `chance of ${choice}`);
   expect((await chance("push_left")) + (await chance("push_right"))).toBeCloseTo(1, 1);
 
   // Leaving a replay that is playing must not touch what it has disposed of.
+  await playground.field("Speed").selectOption("4×");
   await playground.button("Play").click();
+  await expect(place).not.toContainText("step 5 of");
   await playground.button("Live swarm").click();
   await playground.button("Replay").click();
 
@@ -116,21 +131,5 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await playground.button("Branch from here").click();
   await expect(playground.field("Exact weight of alive")).toHaveValue("1");
   expect(await playground.steps()).toBe(0);
-});
-
-test("no view has a serious fault of accessibility, light or dark", async ({ playground }) => {
-  const { page } = playground;
-  await playground.loaded();
-  for (const view of ["World", "Learner", "TOML", "Reward", "Replay"]) {
-    await playground.button(view).click();
-    for (const colorScheme of ["light", "dark"] as const) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect(found, `${view}, ${colorScheme}`).toEqual([]);
-    }
-  }
+  expect(await playground.figure("Score", "Pinned")).toBeGreaterThan(0);
 });

@@ -1,11 +1,13 @@
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page, type Worker } from "@playwright/test";
 
 /** The page, in the words that a user sees on it. */
 export class Playground {
   constructor(readonly page: Page) {}
 
-  get picker(): Locator {
-    return this.page.getByRole("combobox", { name: "Experiment" });
+  /** Starts over with what the gallery offers under this title. */
+  async choose(title: string): Promise<void> {
+    await this.page.getByRole("button", { name: /^Gallery/ }).click();
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
   }
 
   get swarm(): Locator {
@@ -30,16 +32,43 @@ export class Playground {
     await this.field(label).press("Enter");
   }
 
-  /** Picks an experiment before the engine starts, which saves compiling the default one. */
-  async open(site: string, experiment: string): Promise<void> {
-    const started = this.page.waitForRequest(/worker\.js/);
+  /** Enters an experiment before the engine starts, which saves compiling the default one. */
+  async open(site: string, toml: string): Promise<void> {
     let release: (() => Promise<void>) | undefined;
-    await this.page.route(/\/worker\.js/, (route) => (release = () => route.continue()));
+    await this.page.route(/\/worker\.js/, (route) => (release = () => route.fallback()));
     await this.page.goto(site);
-    await started;
-    await this.picker.selectOption({ label: experiment });
+    await this.button("TOML").click();
+    await this.field("Experiment as TOML").fill(toml);
+    await this.button("Apply").click();
+    await this.button("Reward").click();
     await expect.poll(() => release).toBeDefined();
     await release?.();
+  }
+
+  /** Makes single updates, and waits for each. */
+  async update(count = 1): Promise<void> {
+    for (let update = 0; update < count; update++) {
+      const before = await this.steps();
+      await this.button("One update").click();
+      await expect.poll(() => this.steps(), { intervals: [50] }).toBeGreaterThan(before);
+    }
+  }
+
+  /** Drags across an element, between two shares of its width. */
+  async drag(element: Locator, from: number, to: number): Promise<void> {
+    const box = await element.boundingBox();
+    if (!box) throw new Error("the element is not laid out");
+    await this.page.mouse.move(box.x + from * box.width, box.y + box.height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + to * box.width, box.y + box.height / 2, { steps: 8 });
+    await this.page.mouse.up();
+  }
+
+  /** The engine's. */
+  worker(): Worker {
+    const worker = this.page.workers().find((worker) => worker.url().includes("/worker.js"));
+    if (!worker) throw new Error("the engine's worker is not running");
+    return worker;
   }
 
   /** Waits until the untrained policy has been evaluated. */
@@ -67,4 +96,17 @@ export class Playground {
       for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
     }, count);
   }
+}
+
+/** A canvas's pixels, to compare with those of another moment. */
+export function picture(canvas: Locator): Promise<string> {
+  return canvas.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+}
+
+/** How many of a canvas's pixels have this opacity, from 0 to 255. */
+export function countPixels(canvas: Locator, opacity: number): Promise<number> {
+  return canvas.evaluate((canvas: HTMLCanvasElement, opacity) => {
+    const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
+    return pixels?.filter((value, at) => at % 4 === 3 && value === opacity).length ?? 0;
+  }, opacity);
 }

@@ -1,14 +1,41 @@
 import { expect, test } from "./fixtures";
+import { countPixels, picture } from "./playground";
 
-test("the swarm moves", async ({ playground }) => {
+test("the swarm moves, and is zoomed, followed and panned", async ({ playground }) => {
+  const { page, swarm } = playground;
+  const world = playground.card("Agents").locator("canvas").first();
   const pictures = new Set<string>();
-  const countPictures = async () => {
-    const picture = playground.swarm.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
-    return pictures.add(await picture).size;
-  };
+  // Two could be a blank canvas and agents that stand still.
+  await expect.poll(async () => pictures.add(await picture(swarm)).size).toBeGreaterThan(4);
 
-  // Two could be a blank canvas and a world without agents.
-  await expect.poll(countPictures).toBeGreaterThan(4);
+  const moves = async (act: () => Promise<void>) => {
+    const before = await picture(world);
+    await act();
+    await playground.animationFrames(30);
+    return (await picture(world)) !== before;
+  };
+  const wait = () => playground.animationFrames(2);
+  expect(await moves(wait)).toBe(false);
+  expect(await moves(() => playground.field("Zoom").fill("3"))).toBe(true);
+  await expect.poll(() => moves(wait), "the camera follows").toBe(true);
+  await playground.drag(swarm, 0.5, 0.45);
+  await expect(playground.field("Follow")).not.toBeChecked();
+  await wait();
+  expect(await moves(wait)).toBe(false);
+  expect(await moves(() => swarm.press("ArrowLeft"))).toBe(true);
+
+  await test.step("with reduced motion it waits to be played", async () => {
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await playground.button("Replay").click();
+    await expect(page.getByText(/^step 1 of/)).toBeVisible();
+    await playground.button("Live swarm").click();
+    await expect.poll(() => countPixels(swarm, 255)).toBeGreaterThan(0);
+    const still = await picture(swarm);
+    await playground.animationFrames(30);
+    expect(await picture(swarm)).toBe(still);
+    await playground.button("Play").click();
+    await expect.poll(() => picture(swarm)).not.toBe(still);
+  });
 });
 
 test("a swarm that is out of sight asks the engine for nothing", async ({ playground }) => {

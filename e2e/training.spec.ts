@@ -1,26 +1,46 @@
+import { STEPS_PER_UPDATE } from "./experiments";
 import { expect, test } from "./fixtures";
+import { slowDown } from "./slow";
 
-test("CartPole trains to a score over 400", async ({ playground }) => {
-  await playground.loaded();
-  expect(await playground.score("Evaluation")).toBeLessThan(400);
-  expect(await playground.steps()).toBe(0);
+test.describe(() => {
+  test.use({ experiment: `env = "cartpole"` });
 
-  await playground.button("Train").click();
-  await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(400);
-  await playground.button("Pause").click();
+  test("CartPole trains to a score over 400", async ({ playground }) => {
+    await playground.loaded();
+    expect(await playground.score("Evaluation")).toBeLessThan(400);
+    expect(await playground.steps()).toBe(0);
 
-  await expect(playground.button("Train")).toBeEnabled();
-  expect(await playground.steps()).toBeGreaterThan(0);
-  expect(await playground.score("Training")).toBeGreaterThan(0);
+    await playground.button("Train").click();
+    await expect(playground.page.getByRole("banner")).toContainText(/steps\/s\s*\d+ (s|min) left/);
+    await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(400);
+    await playground.button("Pause").click();
+
+    await expect(playground.button("Train")).toBeEnabled();
+    expect(await playground.steps()).toBeGreaterThan(0);
+    expect(await playground.score("Training")).toBeGreaterThan(0);
+  });
 });
 
-test("choosing another environment mid-run starts over with it", async ({ playground }) => {
+test("choosing from the gallery mid-run starts over", async ({ playground }) => {
+  const { page } = playground;
   await playground.loaded();
   await playground.button("Train").click();
   await expect.poll(() => playground.steps()).toBeGreaterThan(0);
 
-  await playground.picker.selectOption({ label: "Pendulum" });
+  await playground.button("World").click();
 
+  await page.getByRole("button", { name: /^Gallery/ }).click();
+  const tiles = page.getByRole("dialog").getByRole("listitem");
+  await expect(tiles.first()).toContainText("Racing laps");
+  expect(await tiles.count()).toBeGreaterThan(8);
+  for (const image of await tiles.locator("img").all()) {
+    await image.scrollIntoViewIfNeeded();
+    await expect(image).toHaveJSProperty("naturalWidth", 480);
+  }
+  await page.keyboard.press("Escape");
+  await playground.choose("Pendulum");
+
+  await expect(playground.field("rod length")).toHaveValue("1");
   await expect(playground.card("Agents")).toContainText("Swing a pendulum up");
   await expect.poll(() => playground.score("Evaluation")).toBeLessThan(-500);
   await expect(playground.button("Train")).toBeEnabled();
@@ -35,21 +55,30 @@ test("training needs no animation frames, prompt timers or quick readbacks", asy
   await page.evaluate(() => {
     window.requestAnimationFrame = () => 0;
   });
-  const worker = page.workers()[0];
-  if (!worker) throw new Error("the engine's worker is not running");
-  await worker.evaluate(() => {
-    const wait = self.setTimeout.bind(self);
-    self.setTimeout = ((run: () => void) => wait(run, 1000)) as typeof self.setTimeout;
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- The proxy passes `this` on.
-    GPUBuffer.prototype.mapAsync = new Proxy(GPUBuffer.prototype.mapAsync, {
-      async apply(map, buffer, range) {
-        await Reflect.apply(map, buffer, range);
-        await new Promise((resolve) => wait(resolve, 100));
-      },
-    });
-  });
+  const readbacks = await slowDown(playground.worker());
 
   await playground.button("Train").dispatchEvent("click");
 
-  await expect.poll(() => playground.steps()).toBeGreaterThanOrEqual(3 * 32_768);
+  await expect.poll(() => playground.steps()).toBeGreaterThanOrEqual(20 * STEPS_PER_UPDATE);
+  // Throughput holds because work goes on while results are on their way.
+  await expect.poll(async () => (await readbacks.jsonValue()).mostAtOnce).toBeGreaterThan(4);
+});
+
+test("a GPU that computes wrongly is caught before it trains", async ({ page, site }) => {
+  const sabotage = () => {
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with `this`.
+    const create = GPUDevice.prototype.createShaderModule;
+    GPUDevice.prototype.createShaderModule = function ({ code }) {
+      return create.call(this, { code: code.replace("if local < half", "if local + 1u < half") });
+    };
+  };
+  await page.route(/\/worker\.js/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${String(sabotage)})();${await response.text()}` });
+  });
+
+  await page.goto(site);
+
+  await expect(page.getByRole("alert")).toContainText("wrong answer for a sum over a workgroup");
+  await expect(page.getByRole("button", { name: "Train", exact: true })).toBeDisabled();
 });

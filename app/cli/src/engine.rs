@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use rollick_core::Experiment;
-use rollick_core::message::{Adapter, Command, Event, Failure};
+use rollick_core::message::{Adapter, Command, Event, Failure, Viewed};
 use rollick_engine::host::{self, Options};
 
 use crate::{Problem, Result, output};
@@ -39,7 +39,9 @@ pub(crate) fn follow<T>(
                 adapter = Some(ready);
                 return Some(vec![Command::Load(Box::new(experiment.clone()))]);
             }
-            Event::Refused(error) => Err(error.into()),
+            Event::Refused(error) | Event::Viewed { viewed: Viewed::Refused(error), .. } => {
+                Err(error.into())
+            }
             Event::Failed(Failure::NoAdapter) => Err(Problem::NoAdapter),
             Event::Failed(failure) => Err(Problem::Engine(failure)),
             event => react(event),

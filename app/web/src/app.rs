@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::curves::Curves;
+use crate::media::Media;
 use crate::notices::Notices;
 use crate::setup::Setup;
 use crate::stage::Stage;
@@ -13,6 +14,7 @@ use crate::toolbar::Toolbar;
 #[component]
 pub(crate) fn App() -> impl IntoView {
     provide_context(Store::connect());
+    provide_context(Media::watch());
 
     view! {
         <Toolbar />

@@ -30,7 +30,12 @@ fn decode(message: &MessageEvent) -> Command {
 }
 
 fn post(scope: &DedicatedWorkerGlobalScope, event: &Event) {
-    let bytes = rmp_serde::to_vec_named(event).expect("every event has an encoding");
+    // Views are most of the traffic, and names would be most of their bytes.
+    let bytes = match event {
+        Event::Viewed { .. } => rmp_serde::to_vec(event),
+        _ => rmp_serde::to_vec_named(event),
+    };
+    let bytes = bytes.expect("every event has an encoding");
     let bytes = Uint8Array::from(bytes.as_slice());
     scope
         .post_message_with_transfer(&bytes, &js_sys::Array::of1(&bytes.buffer()))

@@ -36,6 +36,8 @@ pub struct Environment {
     #[serde(default = "real_time")]
     pub playback_speed: f32,
     pub view: Bounds,
+    /// The two state variables that the policy map opens with, if not the first two.
+    map: Option<[String; 2]>,
     pub state: IndexMap<String, Quantity>,
     pub observation: IndexMap<String, Quantity>,
     /// Discrete actions. An environment has either these or `controls`.
@@ -186,6 +188,12 @@ impl Environment {
                 choices - 1
             ))),
         }
+    }
+
+    /// The state variables across and up a policy map.
+    pub fn map_axes(&self) -> [usize; 2] {
+        let named = |axis: usize| self.state.get_index_of(&self.map.as_ref()?[axis]);
+        [0, 1].map(|axis| named(axis).unwrap_or(axis.min(self.state.len() - 1)))
     }
 
     /// Steps to show in one real second.

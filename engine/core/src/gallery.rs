@@ -3,9 +3,12 @@
 use include_dir::{Dir, include_dir};
 
 use crate::experiment::Override;
-use crate::{Experiment, Result};
+use crate::{Environment, Experiment, Result};
 
 static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/gallery");
+
+/// In the order that a visitor should meet them. Any others follow.
+const FEATURED: [&str; 2] = ["racer-laps", "racer-coins"];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Example {
@@ -30,4 +33,18 @@ impl Example {
     pub fn experiment(self, overrides: &[Override]) -> Result<Experiment> {
         Experiment::parse(self.id, self.toml, overrides)
     }
+}
+
+/// Each example with its id, the one that the page opens with first.
+pub fn examples() -> impl Iterator<Item = (&'static str, Experiment)> {
+    let mut all: Vec<_> = Example::all().collect();
+    all.sort_by_key(|example| FEATURED.iter().take_while(|id| **id != example.id).count());
+    all.into_iter()
+        .map(|example| (example.id, example.experiment(&[]).expect("examples are tested")))
+}
+
+/// Each environment's preset, with its id.
+pub fn presets() -> impl Iterator<Item = (&'static str, Experiment)> {
+    let ids = Environment::all().iter().map(|environment| environment.id.as_str());
+    ids.map(|id| (id, Experiment::preset(id, &[]).expect("presets are tested")))
 }

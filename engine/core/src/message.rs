@@ -24,7 +24,7 @@ pub enum Command {
     Edit(Box<Experiment>),
     /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
     Rewind { updates: u32 },
-    /// Answered by `Viewed` with the same `id`, or by `Refused`. It never changes training.
+    /// Answered by `Viewed` with the same `id`. It never changes training.
     View { id: u32, run: u32, view: View },
 }
 
@@ -112,6 +112,8 @@ pub enum Failure {
     NoAdapter,
     #[error("the GPU was lost: {0}")]
     DeviceLost(String),
+    #[error("the GPU gave a wrong answer for {0}, so its results cannot be trusted")]
+    WrongAnswer(String),
     #[error("the GPU reported an error: {0}")]
     Gpu(String),
 }
@@ -127,6 +129,8 @@ pub enum View {
     Replay { checkpoint: Option<u32>, start: EpisodeId },
     /// One step of the current deterministic policy from each state. At most 16,384 states.
     Probe { states: Vec<Vec<f32>> },
+    /// A few thousand of the states that the current policy passes through, noise included.
+    Visits,
     /// One step of the user's agent for each action, and of a ghost that plays the current policy
     /// from the same start. At most 1,024 actions.
     Drive { restart: Option<Start>, actions: Vec<Vec<f32>> },
@@ -146,18 +150,19 @@ pub enum Viewed {
     Replay(Replay),
     /// Without drawings.
     Probe(Vec<Step>),
+    Visits(Vec<Vec<f32>>),
     /// Both play on past the end of an episode; only a fault stops them.
     Drive {
         user: Vec<Step>,
         ghost: Vec<Step>,
     },
+    Refused(Error),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sprite {
     /// Steps into its episode. 0 is a fresh start, so do not blend it with the frame before.
     pub t: u32,
-    pub state: Vec<f32>,
     pub drawing: Drawing,
 }
 

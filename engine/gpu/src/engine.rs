@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::stream::FusedStream;
 use futures::{FutureExt, StreamExt, select_biased};
-use rollick_core::message::{Command, Event, Failure};
+use rollick_core::message::{Command, Event, Failure, Viewed};
 use rollick_core::{Error, Experiment, Plan};
 
 use crate::gpu::Gpu;
@@ -167,10 +167,13 @@ impl Engine {
                 forget_training(&mut self.training, &mut self.pump);
                 session.rewind(updates, emit).await?;
             }
-            Command::View { id, run, view } => {
-                let (task, reel) = session.view(run, view).await?;
-                self.views.push_back((task, Tag::View { id, reel }));
-            }
+            Command::View { id, run, view } => match session.view(run, view).await {
+                Ok((task, reel)) => self.views.push_back((task, Tag::View { id, reel })),
+                Err(Refusal::Wrong(error)) => {
+                    emit(Event::Viewed { id, viewed: Viewed::Refused(error) })
+                }
+                Err(failure) => return Err(failure),
+            },
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use rollick_core::{Experiment, Plan};
 use crate::engine::Engine;
 use crate::gpu::{self, Gpu};
 use crate::kernel::Kernel;
+use crate::known_answers;
 use crate::shape::Shape;
 use crate::train::ppo;
 use crate::tuning::Tuning;
@@ -31,6 +32,7 @@ pub async fn serve(
 ) {
     let served = async {
         let gpu = Gpu::open(options.default_limits).await?;
+        known_answers::check(&gpu).await?;
         emit(Event::Ready(gpu.adapter.clone()));
         Engine::new(gpu, options).run(commands.fuse(), &mut emit).await
     };

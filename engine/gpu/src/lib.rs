@@ -8,6 +8,7 @@ mod gpu;
 #[doc(hidden)]
 pub mod host;
 mod kernel;
+mod known_answers;
 mod network;
 mod platform;
 mod pump;

@@ -1,78 +1,94 @@
 //! A line chart, drawn by `js/chart.ts`.
 
+use js_sys::Float64Array;
 use leptos::html::Div;
 use leptos::prelude::*;
 use rollick_core::number::compact;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use super::legend::Legend;
+use super::line::Line;
 
-#[derive(Clone, PartialEq, Serialize)]
-pub(crate) struct Line {
-    pub(crate) label: String,
-    /// The name of a CSS variable.
-    pub(crate) colour: &'static str,
-    pub(crate) emphasised: bool,
-    /// In rising order of x.
-    pub(crate) points: Vec<[f64; 2]>,
-}
+/// The part of the x axis that is shown, if not all of it.
+pub(super) type Zoom = RwSignal<Option<[f64; 2]>>;
 
 /// The lines, under a legend with their values: the latest, or those at the pointer.
 #[component]
 pub(crate) fn Chart(
+    name: &'static str,
     lines: Memo<Vec<Line>>,
     /// The x axis runs from 0 to at least this.
-    #[prop(into)]
+    #[prop(optional, into)]
     span: Signal<f64>,
     /// Where to draw vertical marks.
-    #[prop(into)]
+    #[prop(optional, into)]
     marks: Signal<Vec<f64>>,
-    /// The legend reads its values here while the pointer is elsewhere.
+    /// A playhead. The legend reads its values there while the pointer is elsewhere.
     #[prop(optional, into)]
     at: MaybeProp<f64>,
+    /// Charts that share it zoom together.
+    #[prop(optional)]
+    zoom: Zoom,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
     let hovered = RwSignal::new(None);
+    let plot = RwSignal::new_local(None);
 
-    // The effect owns the plot, and so drops it with the component.
-    Effect::new(move |plot: Option<Option<Plot>>| {
-        let element = element.get()?;
-        let plot = plot.flatten().unwrap_or_else(|| Plot::new(&element, hovered));
-        plot.draw(&lines.read(), span.get(), &marks.read());
-        Some(plot)
+    Effect::new(move || plot.set(element.get().map(|element| Plot::new(&element, hovered, zoom))));
+    Effect::new(move || {
+        if let Some(plot) = &*plot.read() {
+            plot.draw(&lines.read(), span.get(), marks.get(), zoom.get());
+        }
+    });
+    Effect::new(move || {
+        if let Some(plot) = &*plot.read() {
+            plot.widget.set_playhead(at.get());
+        }
     });
 
-    let at = Signal::derive(move || hovered.get().or(at.get()));
+    let label = format!("Chart of {name}. Arrow keys read values; plus and minus zoom.");
 
     view! {
-        <Legend lines at />
-        <div class="chart" node_ref=element></div>
+        <Legend lines hovered at />
+        <div class="chart" role="application" tabindex="0" aria-label=label node_ref=element></div>
     }
 }
 
 /// The JavaScript chart, with the callbacks that must live as long as it does.
 struct Plot {
     widget: Widget,
-    _format: Format,
-    _on_hover: OnHover,
+    _callbacks: (Format, OnHover, OnZoom),
 }
 
 type Format = Closure<dyn Fn(f64) -> String>;
 type OnHover = Closure<dyn Fn(Option<f64>)>;
+type OnZoom = Closure<dyn Fn(Option<f64>, Option<f64>)>;
 
 impl Plot {
-    fn new(element: &HtmlElement, hovered: RwSignal<Option<f64>>) -> Self {
+    fn new(element: &HtmlElement, hovered: RwSignal<Option<f64>>, zoom: Zoom) -> Self {
         let format = Format::new(compact);
         let on_hover = OnHover::new(move |x| hovered.set(x));
-        let widget = Widget::new(element, &format, &on_hover);
-        Self { widget, _format: format, _on_hover: on_hover }
+        let on_zoom =
+            OnZoom::new(move |from: Option<f64>, to| zoom.set(from.zip(to).map(Into::into)));
+        let widget = Widget::new(element, &format, &on_hover, &on_zoom);
+        Self { widget, _callbacks: (format, on_hover, on_zoom) }
     }
 
-    fn draw(&self, lines: &[Line], span: f64, marks: &[f64]) {
-        let lines = serde_wasm_bindgen::to_value(lines).expect("lines are plain data");
-        self.widget.draw(lines, span, marks.to_vec());
+    fn draw(&self, lines: &[Line], span: f64, marks: Vec<f64>, zoom: Option<[f64; 2]>) {
+        let styles: Vec<_> = lines.iter().map(|line| &line.style).collect();
+        let styles = serde_wasm_bindgen::to_value(&styles).expect("styles are plain data");
+        let packed = |line: &Line| {
+            let numbers = line.points.iter().flat_map(|(x, y)| [*x, y.mean, y.low, y.high]);
+            Float64Array::from(numbers.collect::<Vec<_>>().as_slice())
+        };
+        self.widget.draw(
+            styles,
+            lines.iter().map(packed).collect(),
+            span,
+            marks,
+            zoom.map(Vec::from),
+        );
     }
 }
 
@@ -88,10 +104,20 @@ extern "C" {
     type Widget;
 
     #[wasm_bindgen(constructor, js_class = Chart)]
-    fn new(element: &HtmlElement, format: &Format, on_hover: &OnHover) -> Widget;
+    fn new(element: &HtmlElement, format: &Format, on_hover: &OnHover, on_zoom: &OnZoom) -> Widget;
 
     #[wasm_bindgen(method, js_class = Chart)]
-    fn draw(this: &Widget, lines: JsValue, span: f64, marks: Vec<f64>);
+    fn draw(
+        this: &Widget,
+        styles: JsValue,
+        points: Vec<Float64Array>,
+        span: f64,
+        marks: Vec<f64>,
+        zoom: Option<Vec<f64>>,
+    );
+
+    #[wasm_bindgen(method, js_class = Chart, js_name = setPlayhead)]
+    fn set_playhead(this: &Widget, x: Option<f64>);
 
     #[wasm_bindgen(method, js_class = Chart)]
     fn destroy(this: &Widget);

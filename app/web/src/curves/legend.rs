@@ -1,31 +1,42 @@
 //! The names and values of a chart's lines.
 
 use leptos::prelude::*;
-use rollick_core::number::significant;
+use rollick_core::number::{compact, significant};
 
-use super::chart::Line;
+use super::line::Line;
 
-/// Each line's last value up to `at`, or its latest.
+/// Each line's last value up to the pointer or `at`, or else its latest.
 #[component]
-pub(super) fn Legend(lines: Memo<Vec<Line>>, at: Signal<Option<f64>>) -> impl IntoView {
-    let entries = move || lines.read().iter().map(|line| entry(line, at.get())).collect_view();
+pub(super) fn Legend(
+    lines: Memo<Vec<Line>>,
+    hovered: RwSignal<Option<f64>>,
+    at: MaybeProp<f64>,
+) -> impl IntoView {
+    let entries = move || {
+        let at = hovered.get().or(at.get());
+        lines.read().iter().map(|line| entry(line, at)).collect_view()
+    };
+    let place = move || hovered.get().map(|x| format!("at {}", compact(x)));
 
-    view! { <ul class="legend">{entries}</ul> }
+    view! {
+        <ul class="legend">{entries}</ul>
+        <p class="chart-place muted">{place}</p>
+    }
 }
 
 fn entry(line: &Line, at: Option<f64>) -> impl IntoView + use<> {
-    let point = line.points.iter().rfind(|[x, _]| at.is_none_or(|at| *x <= at));
-    let value =
-        point.filter(|[_, y]| y.is_finite()).map_or("–".into(), |[_, y]| significant(*y, 3));
-    let swatch = format!("background: var({})", line.colour);
-    let label = line.label.clone();
+    let point = line.points.iter().rfind(|(x, _)| at.is_none_or(|at| *x <= at));
+    let value = point.map(|(_, y)| y.mean).filter(|y| y.is_finite());
+    let stroke = if line.style.dashed { "dotted" } else { "solid" };
+    let swatch = format!("border-top: 3px {stroke} var({})", line.style.colour);
+    let label = line.style.label.clone();
 
     view! {
         <li>
             <span class="legend-swatch" style=swatch></span>
             {label}
             " "
-            <strong>{value}</strong>
+            <strong>{value.map_or("–".into(), |y| significant(y, 3))}</strong>
         </li>
     }
 }

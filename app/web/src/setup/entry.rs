@@ -6,7 +6,7 @@ use rollick_core::{Error, Result};
 /// Why what was typed cannot be used, if it cannot. It clears whenever `value` changes.
 pub(super) fn fault_of(value: Memo<String>) -> RwSignal<Option<Error>> {
     let fault = RwSignal::new(None);
-    Effect::watch(move || value.track(), move |(), _, _| fault.set(None), false);
+    Effect::watch(move || value.get(), move |_, _, _| fault.set(None), false);
     fault
 }
 

@@ -36,7 +36,7 @@ pub(super) fn WorldPanel() -> impl IntoView {
 pub(super) fn LearnerPanel() -> impl IntoView {
     view! {
         <Card title="Learner" note="how the agents learn">{section("learner")}</Card>
-        <Card title="Runs" note="the page shows the first">{section("")} {section("evaluation")}</Card>
+        <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
     }
 }
 

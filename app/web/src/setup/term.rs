@@ -106,7 +106,7 @@ fn renamed(mut experiment: Experiment, old: &str, new: &str) -> Result<Experimen
 /// Of the summed sizes of all terms, at the present weights.
 fn share(experiment: &Experiment, means: &Episodes, name: &str) -> Option<f64> {
     let size = |name: &str| {
-        Some(means.paid(name, Some(experiment.reward.get(name)?.paid_weight()))?.abs())
+        Some(means.paid(name, Some(experiment.reward.get(name)?.paid_weight()))?.mean.abs())
     };
     let total: f64 = experiment.reward.keys().filter_map(|name| size(name)).sum();
     Some(size(name)? / total).filter(|share| share.is_finite())

@@ -1,66 +1,100 @@
 //! Where the agents are seen.
 
 mod animation;
-mod camera;
-mod choice;
+mod drive;
+mod framing;
+mod map;
 mod painter;
-mod palette;
 mod playback;
+mod player;
+mod recording;
 mod replay;
 mod swarm;
+mod timeline;
+mod viewport;
+
+use std::mem::discriminant;
 
 use leptos::prelude::*;
-use rollick_core::scene::Drawing;
-use web_sys::HtmlCanvasElement;
 
-use self::camera::zoomed;
-use self::painter::Painter;
+use self::drive::Drive;
+use self::framing::Framing;
+use self::map::PolicyMap;
+use self::recording::Recording;
 use self::replay::Replay;
 use self::swarm::Swarm;
-use crate::card::Card;
-use crate::store::{Phase, Store};
+use crate::store::{Phase, Showing, Store};
 
-/// How far the stage is zoomed in on the highlighted agent.
-#[derive(Clone, Copy)]
-struct Zoom(RwSignal<f32>);
-
-/// The live swarm or a replay.
+/// The live swarm, a replay, the policy map or the user's own drive.
 #[component]
 pub(crate) fn Stage() -> impl IntoView {
-    let (store, zoom) = (Store::get(), RwSignal::new(1.0));
-    provide_context(Zoom(zoom));
-    let summary = move || match &store.experiment.read().notes {
-        notes if notes.is_empty() => store.environment().summary.clone(),
-        notes => notes.clone(),
-    };
-    let load = Memo::new(move |_| store.running.read().as_ref().map(|running| running.load));
-    let is_replaying = Memo::new(move |_| store.replaying.read().is_some());
-    let shown = move || match (load.get(), is_replaying.get()) {
-        (None, _) => view! { <div class="stage"><Waiting /></div> }.into_any(),
-        (Some(_), false) => Swarm.into_any(),
-        (Some(_), true) => Replay.into_any(),
-    };
+    let (store, framing) = (Store::get(), Framing::new());
+    provide_context(framing);
+    let environment = store.environment_memo();
+    Effect::watch(move || environment.get(), move |_, _, _| framing.reset(), false);
 
-    let typical = move || store.history.read().latest.as_ref().map(|latest| latest.typical.id);
-    let show_swarm = move |_| store.replaying.set(None);
-    let show_replay = move |_| untrack(typical).into_iter().for_each(|start| store.replay(start));
-    let pressed = move |replay: bool| move || (is_replaying.get() == replay).to_string();
-    let set_zoom = move |event| zoom.set(event_target_value(&event).parse().unwrap_or(1.0));
+    // A view lasts until one of these changes.
+    let subject = Memo::new(move |_| {
+        let load = store.running.read().as_ref()?.load;
+        Some((load, store.run.get(), discriminant(&store.showing.get())))
+    });
+    let has_failed = Memo::new(move |_| store.is_halted() && store.running.read().is_none());
+    let shown = move || match (subject.get(), store.showing.get_untracked()) {
+        (None, _) if has_failed.get() => Recording.into_any(),
+        (None, _) => view! { <div class="stage"><Waiting /></div> }.into_any(),
+        (_, Showing::Swarm) => Swarm.into_any(),
+        (_, Showing::Replay(_)) => Replay.into_any(),
+        (_, Showing::Map) => PolicyMap.into_any(),
+        (_, Showing::Drive) => Drive.into_any(),
+    };
 
     view! {
-        <Card title="Agents" note=summary>
-            <div class="stage-bar">
-                <div class="tabs">
-                    <button aria-pressed=pressed(false) on:click=show_swarm>"Live swarm"</button>
-                    <button aria-pressed=pressed(true) disabled=move || typical().is_none() on:click=show_replay>"Replay"</button>
-                </div>
-                <label class="check">
-                    "Zoom"
-                    <input type="range" min="1" max="6" step="0.1" value="1" on:input=set_zoom />
-                </label>
-            </div>
+        <section class="card" aria-label="Agents">
+            <Show when=move || !has_failed.get()>
+                <div class="bar"><Tabs /> <SeedChoice /></div>
+                <p class="muted">{move || store.experiment.read().summary()}</p>
+            </Show>
             {shown}
-        </Card>
+        </section>
+    }
+}
+
+#[component]
+fn Tabs() -> impl IntoView {
+    let store = Store::get();
+    let typical =
+        move || store.history.read().latest(store.run.get()).map(|latest| latest.typical.id);
+    let show_replay = move |_| untrack(typical).into_iter().for_each(|start| store.replay(start));
+    let is_replaying = move || store.replaying().is_some().to_string();
+    let tab = move |name: &'static str, showing: Showing| {
+        let is_shown = move || (store.showing.get() == showing).to_string();
+        view! { <button aria-pressed=is_shown on:click=move |_| store.showing.set(showing)>{name}</button> }
+    };
+
+    view! {
+        <div class="tabs">
+            {tab("Live swarm", Showing::Swarm)}
+            <button aria-pressed=is_replaying disabled=move || typical().is_none() on:click=show_replay>"Replay"</button>
+            {tab("Policy map", Showing::Map)}
+            {tab("Drive it yourself", Showing::Drive)}
+        </div>
+    }
+}
+
+/// Which run is shown, where there are several.
+#[component]
+fn SeedChoice() -> impl IntoView {
+    let store = Store::get();
+    let seeds = Memo::new(move |_| {
+        store.running.read().as_ref().map(|running| (running.current.seed, running.current.seeds))
+    });
+    let choose = move |event| store.run.set(event_target_value(&event).parse().unwrap_or(0));
+    move || {
+        let (first, count) = seeds.get().filter(|(_, count)| *count > 1)?;
+        let option = |run| view! { <option value=run prop:selected=move || store.run.get() == run>{format!("Seed {}", first + run)}</option> };
+        Some(
+            view! { <select class="small" aria-label="Run shown" on:change=choose>{(0..count).map(option).collect_view()}</select> },
+        )
     }
 }
 
@@ -79,23 +113,5 @@ fn Waiting() -> impl IntoView {
             Phase::Failed(_) | Phase::Broken(_) => ("No agents are running.", None),
         };
         Some(view! { <div class="stage-waiting muted" role="status"><p>{message}</p> {bar}</div> })
-    }
-}
-
-/// Paints the world, a crowd, and the highlighted agent over them.
-fn paint(
-    canvas: &HtmlCanvasElement,
-    store: Store,
-    zoom: Zoom,
-    highlighted: &Drawing,
-    crowd: &[Drawing],
-) {
-    let running = store.running.read_untracked();
-    let Some(running) = running.as_ref() else { return };
-    let bounds = zoomed(running.environment().view, highlighted, zoom.0.get_untracked());
-    if let Some(painter) = Painter::begin(canvas, bounds) {
-        painter.paint(&running.world);
-        painter.paint_crowd(crowd);
-        painter.paint(highlighted);
     }
 }

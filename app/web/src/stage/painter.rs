@@ -4,53 +4,81 @@ use std::f64::consts::TAU;
 
 use glam::Vec2;
 use leptos::prelude::window;
-use rollick_core::scene::{Bounds, Drawing, Shape};
+use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use super::camera::Camera;
-use super::palette::Palette;
+/// Of the screen's pixels.
+pub(super) fn size_of(canvas: &HtmlCanvasElement) -> Vec2 {
+    let laid_out = Vec2::new(canvas.client_width() as f32, canvas.client_height() as f32);
+    (laid_out * window().device_pixel_ratio() as f32).round()
+}
 
-const CROWD_OPACITY: f64 = 0.3;
-/// In pixels. Anything thinner leaves seams between neighbouring polygons.
-const THINNEST_OUTLINE: f64 = 1.2;
+/// Clears a canvas, and gives it `size` pixels.
+pub(super) fn cleared(canvas: &HtmlCanvasElement, size: Vec2) -> Option<CanvasRenderingContext2d> {
+    if (canvas.width(), canvas.height()) != size.as_uvec2().into() {
+        canvas.set_width(size.x as u32);
+        canvas.set_height(size.y as u32);
+    }
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+    context.clear_rect(0.0, 0.0, size.x.into(), size.y.into());
+    Some(context)
+}
+
+/// From 0xRRGGBB.
+pub(super) fn css(colour: u32) -> String {
+    format!("#{colour:06x}")
+}
+
+/// How the world is seen in one frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Look {
+    pub(super) bounds: Bounds,
+    /// In pixels.
+    pub(super) size: Vec2,
+    pub(super) theme: Theme,
+}
 
 /// Paints one frame.
 pub(super) struct Painter {
     context: CanvasRenderingContext2d,
     camera: Camera,
-    palette: Palette,
+    theme: Theme,
 }
 
 impl Painter {
-    /// Clears the canvas, and gives it a pixel for each of the screen's.
-    pub(super) fn begin(canvas: &HtmlCanvasElement, bounds: Bounds) -> Option<Self> {
-        let laid_out = Vec2::new(canvas.client_width() as f32, canvas.client_height() as f32);
-        let size = (laid_out * window().device_pixel_ratio() as f32).round().as_uvec2();
-        if (canvas.width(), canvas.height()) != size.into() {
-            canvas.set_width(size.x);
-            canvas.set_height(size.y);
-        }
-        let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-        context.clear_rect(0.0, 0.0, size.x.into(), size.y.into());
+    pub(super) fn begin(canvas: &HtmlCanvasElement, look: Look) -> Option<Self> {
+        let context = cleared(canvas, look.size)?;
         context.set_line_cap("round");
         context.set_line_join("round");
-        let camera = Camera::fitting(bounds, size.as_vec2());
-        Some(Self { context, camera, palette: Palette::of(canvas) })
+        Some(Self { context, camera: Camera::fitting(look.bounds, look.size), theme: look.theme })
+    }
+
+    /// Where an agent has been.
+    pub(super) fn paint_trail(&self, places: &[Vec2]) {
+        self.use_colour(self.theme.colour(Role::Body));
+        self.context.set_global_alpha(0.55);
+        self.context.set_line_width(1.5 * window().device_pixel_ratio());
+        self.context.begin_path();
+        for place in places.iter().map(|place| self.camera.point(*place).as_dvec2()) {
+            self.context.line_to(place.x, place.y);
+        }
+        self.context.stroke();
+        self.context.set_global_alpha(1.0);
     }
 
     /// Each shape in the colour of its role.
     pub(super) fn paint(&self, drawing: &Drawing) {
         for shape in drawing {
-            self.use_colour(self.palette.role(shape.role));
+            self.use_colour(self.theme.colour(shape.role));
             self.shape(shape, true);
         }
     }
 
-    /// Translucent and in one colour, so that the crowd shows where agents are dense.
-    pub(super) fn paint_crowd(&self, drawings: &[Drawing]) {
-        self.use_colour(&self.palette.crowd);
-        self.context.set_global_alpha(CROWD_OPACITY);
+    /// Translucent, and in one colour.
+    pub(super) fn paint_crowd(&self, drawings: &[Drawing], opacity: f32) {
+        self.use_colour(self.theme.crowd);
+        self.context.set_global_alpha(opacity.into());
         for shape in drawings.iter().flatten() {
             // An outline over a translucent fill would show as a rim.
             self.shape(shape, shape.corner_count == 2);
@@ -58,7 +86,8 @@ impl Painter {
         self.context.set_global_alpha(1.0);
     }
 
-    fn use_colour(&self, colour: &str) {
+    fn use_colour(&self, colour: u32) {
+        let colour = &css(colour);
         self.context.set_fill_style_str(colour);
         self.context.set_stroke_style_str(colour);
     }
@@ -66,22 +95,21 @@ impl Painter {
     fn shape(&self, shape: &Shape, is_outlined: bool) {
         let context = &self.context;
         let radius = f64::from(self.camera.length(shape.radius.max(0.0)));
-        let pixel = |corner: &[f32; 2]| self.camera.point(*corner).as_dvec2();
-        let corners = || shape.corners.iter().take(shape.corner_count.into()).map(pixel);
+        let pixel = |corner: Vec2| self.camera.point(corner).as_dvec2();
 
         context.begin_path();
         if shape.corner_count == 1 {
-            let centre = pixel(&shape.corners[0]);
+            let centre = pixel(shape.corners[0].into());
             context.arc(centre.x, centre.y, radius, 0.0, TAU).expect("the radius is not negative");
             return context.fill();
         }
-        corners().for_each(|corner| context.line_to(corner.x, corner.y));
+        shape.corners().map(pixel).for_each(|corner| context.line_to(corner.x, corner.y));
         if shape.corner_count > 2 {
             context.close_path();
             context.fill();
         }
         if is_outlined {
-            context.set_line_width(THINNEST_OUTLINE.max(2.0 * radius));
+            context.set_line_width(f64::from(THINNEST_OUTLINE).max(2.0 * radius));
             context.stroke();
         }
     }

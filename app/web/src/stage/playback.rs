@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 use rollick_core::message::Sprite;
-use rollick_core::scene::{Drawing, Shape};
+use rollick_core::scene::{Drawing, Role, Shape};
+
+use super::viewport::Cast;
 
 /// Long enough to hide a slow readback, and short enough that the agents' policy is recent.
-const BATCH_SECONDS: f32 = 0.6;
+const BATCH_SECONDS: f32 = 0.4;
 /// The most that one `View::Swarm` gives.
 const LARGEST_BATCH: f32 = 64.0;
 
@@ -37,6 +39,14 @@ impl Playback {
         self.is_awaiting = false;
     }
 
+    /// As `receive`, but what has not been shown yet is skipped, so that the picture never lags.
+    pub(super) fn catch_up(&mut self, frames: Vec<Vec<Sprite>>) {
+        if self.frames.len() > 2 {
+            self.frames.drain(..self.frames.len() - 2);
+        }
+        self.receive(frames);
+    }
+
     /// Out of frames, the picture holds still.
     pub(super) fn advance(&mut self, seconds: f32) {
         let last = self.frames.len().saturating_sub(1) as f32;
@@ -45,32 +55,41 @@ impl Playback {
         self.blend = position.fract();
     }
 
-    /// Each agent as it looks now.
-    pub(super) fn agents(&self) -> Vec<Drawing> {
-        let Some(from) = self.frames.front() else { return Vec::new() };
+    /// The agents as they look now. The first leads.
+    pub(super) fn cast(&self) -> Cast {
+        let Some(from) = self.frames.front() else { return Cast::default() };
         let to = self.frames.get(1).unwrap_or(from);
-        from.iter().zip(to).map(|(from, to)| between(from, to, self.blend)).collect()
+        let mut agents = from.iter().zip(to).map(|(from, to)| between(from, to, self.blend));
+        Cast {
+            lead: agents.next().unwrap_or_default(),
+            others: agents.collect(),
+            trail: Vec::new(),
+        }
     }
 }
 
 fn between(from: &Sprite, to: &Sprite, blend: f32) -> Drawing {
-    let form = |shape: &Shape| (shape.role, shape.corner_count);
-    let has_same_shapes = from.drawing.iter().map(form).eq(to.drawing.iter().map(form));
-    if to.t == 0 || !has_same_shapes {
-        return from.drawing.clone();
-    }
-    let blended = |(from, to): (&Shape, &Shape)| {
+    blended(&from.drawing, &to.drawing, if to.t == 0 { 0.0 } else { blend })
+}
+
+/// `blend` of the way from one drawing to the other. Only the agent's own parts move, since what
+/// else it draws, such as a coin that it has taken, comes and goes.
+pub(super) fn blended(from: &Drawing, to: &Drawing, blend: f32) -> Drawing {
+    let is_own = |shape: &Shape| matches!(shape.role, Role::Body | Role::Limb | Role::Detail);
+    let (mut drawing, targets) = (from.clone(), to.iter().filter(|shape| is_own(shape)));
+    for (shape, to) in drawing.iter_mut().filter(|shape| is_own(shape)).zip(targets) {
+        if (shape.role, shape.corner_count) != (to.role, to.corner_count) {
+            break;
+        }
         let corner =
-            |i: usize| Vec2::from(from.corners[i]).lerp(to.corners[i].into(), blend).into();
-        Shape { corners: std::array::from_fn(corner), ..*from }
-    };
-    from.drawing.iter().zip(&to.drawing).map(blended).collect()
+            |i: usize| Vec2::from(shape.corners[i]).lerp(to.corners[i].into(), blend).into();
+        shape.corners = std::array::from_fn(corner);
+    }
+    drawing
 }
 
 #[cfg(test)]
 mod tests {
-    use rollick_core::scene::Role;
-
     use super::*;
 
     /// At 10 steps a second, one agent that is at each `(t, x)` in turn.
@@ -78,7 +97,7 @@ mod tests {
         let frame = |&(t, x): &(u32, f32)| {
             let dot =
                 Shape { corners: [[x, 0.0]; 4], corner_count: 1, radius: 1.0, role: Role::Body };
-            vec![Sprite { t, state: Vec::new(), drawing: vec![dot] }]
+            vec![Sprite { t, drawing: vec![dot] }]
         };
         let mut playback = Playback::new(10.0);
         playback.receive(steps.iter().map(frame).collect());
@@ -87,7 +106,7 @@ mod tests {
 
     fn x_after(playback: &mut Playback, seconds: f32) -> f32 {
         playback.advance(seconds);
-        playback.agents()[0][0].corners[0][0]
+        playback.cast().lead[0].corners[0][0]
     }
 
     #[test]
@@ -104,10 +123,10 @@ mod tests {
 
     #[test]
     fn frames_are_asked_for_ahead_and_one_batch_at_a_time() {
-        let mut playback = playing(&[(1, 0.0); 8]);
+        let mut playback = playing(&[(1, 0.0); 6]);
         assert_eq!(playback.next_request(), None);
         playback.advance(0.25);
-        assert_eq!(playback.next_request(), Some(6));
+        assert_eq!(playback.next_request(), Some(4));
         assert_eq!(playback.next_request(), None);
     }
 }

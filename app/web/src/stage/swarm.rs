@@ -1,12 +1,11 @@
 //! Many agents that play the current policy.
 
-use leptos::html::Canvas;
 use leptos::prelude::*;
 use rollick_core::message::{View, Viewed};
 
-use super::animation::{is_on_screen, on_each_frame};
 use super::playback::Playback;
-use super::{Waiting, paint};
+use super::player::{PlayButton, autoplay};
+use super::viewport::Viewport;
 use crate::store::Store;
 
 const AGENTS: u32 = 200;
@@ -15,24 +14,19 @@ const AGENTS: u32 = 200;
 /// while it can be seen.
 #[component]
 pub(super) fn Swarm() -> impl IntoView {
-    let (store, zoom) = (Store::get(), expect_context());
-    let canvas = NodeRef::<Canvas>::new();
+    let (store, is_playing) = (Store::get(), autoplay());
     let playback = StoredValue::new(Playback::new(store.steps_per_second()));
-
-    on_each_frame(move |seconds| {
-        if let Some(canvas) = canvas.get_untracked().filter(|canvas| is_on_screen(canvas)) {
-            request_frames(store, playback);
-            playback.write_value().advance(seconds);
-            let agents = playback.read_value().agents();
-            let (highlighted, crowd) = agents.split_first().unwrap_or((const { &Vec::new() }, &[]));
-            paint(&canvas, store, zoom, highlighted, crowd);
-        }
-    });
+    let cast = move |seconds| {
+        request_frames(store, playback);
+        playback.write_value().advance(if is_playing.get() { seconds } else { 0.0 });
+        playback.read_value().cast()
+    };
 
     view! {
-        <div class="stage">
-            <canvas node_ref=canvas role="img" aria-label="Agents that play the current policy" />
-            <Waiting />
+        <Viewport label="Agents that play the current policy" cast />
+        <div class="bar">
+            <PlayButton is_playing />
+            <span class="muted figures">{AGENTS} " agents play the current policy, with its exploration noise"</span>
         </div>
     }
 }

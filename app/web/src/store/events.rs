@@ -1,12 +1,15 @@
 //! Turns the engine's events into changes of the store.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use rollick_core::message::Event;
-use rollick_core::metrics::{Evaluations, Progress};
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment};
 
-use super::{Episodes, History, Phase, Remarks, Running, SHOWN_RUN, Store};
+use super::{History, Phase, Remarks, Running, Store};
+
+const REDRAW: Duration = Duration::from_millis(120);
 
 impl Store {
     pub(super) fn apply(self, event: Event) {
@@ -24,22 +27,23 @@ impl Store {
                     self.running.read_untracked().as_ref().map_or(0, |running| running.load + 1);
                 let current = Experiment { edit: Vec::new(), ..*experiment.clone() };
                 self.forget_training();
-                self.running.set(Some(Running { load, record: *experiment, current, world }));
+                self.run.update(|run| *run = (*run).min(current.seeds - 1));
+                let (record, environment) = (*experiment, current.environment());
+                self.running.set(Some(Running { load, record, current, world, environment }));
             }
             Event::Edited { update, experiment, current, world } => {
                 if self.is_repeating.get_value() {
                     self.experiment.set(*current.clone());
                 }
                 if experiment.edit.iter().any(|edit| edit.update == update) {
-                    self.history.write().edits.push(u64::from(update) * current.steps_per_update());
+                    self.history.write().add_edit(u64::from(update) * current.steps_per_update());
                 }
                 self.follow(*experiment, *current, world);
             }
             Event::Rewound { updates, experiment, current, world } => {
                 self.history.write().forget_after(u64::from(updates) * current.steps_per_update());
-                self.progress.set(None);
                 self.remarks.set(Remarks::default());
-                self.replaying.set(None);
+                self.end_replay();
                 self.experiment.set(*current.clone());
                 self.follow(*experiment, *current, world);
             }
@@ -51,30 +55,36 @@ impl Store {
                 }
             }
             Event::Checkpoints(ages) => self.checkpoints.set(ages),
-            Event::Progress(progress) => self.record_progress(progress),
-            Event::Evaluated(evaluations) => self.record_evaluations(&evaluations),
+            Event::Progress(progress) => {
+                self.speed.write_value().note(js_sys::Date::now() / 1000.0, progress.steps);
+                self.record(|history| history.add_update(&progress));
+            }
+            Event::Evaluated(evaluations) => {
+                self.record(|history| history.add_evaluation(evaluations))
+            }
             Event::Finished(_) => self.training.set(false),
             Event::Hint(hint) => self.remarks.write().hints.push(hint),
-            Event::Alert { run: SHOWN_RUN, alert } => self.remarks.write().alert = alert,
-            Event::Stopped { run: SHOWN_RUN, stop } => self.remarks.write().stop = Some(stop),
+            Event::Alert { run, alert: Some(alert) } => {
+                drop(self.remarks.write().alerts.insert(run, alert))
+            }
+            Event::Alert { run, alert: None } => drop(self.remarks.write().alerts.remove(&run)),
+            Event::Stopped { run, stop } => drop(self.remarks.write().stops.insert(run, stop)),
             // This answers an earlier Pause, and must not undo a later Train.
             Event::Paused => {}
-            Event::Alert { .. } | Event::Stopped { .. } => {}
         }
     }
 
     fn forget_training(self) {
-        self.progress.set(None);
         self.history.set(History::default());
         self.remarks.set(Remarks::default());
         self.checkpoints.set(Vec::new());
-        self.replaying.set(None);
+        self.end_replay();
     }
 
     /// The same load goes on under other settings.
     fn follow(self, record: Experiment, current: Experiment, world: Drawing) {
         if let Some(running) = self.running.write().as_mut() {
-            *running = Running { load: running.load, record, current, world };
+            (running.record, running.current, running.world) = (record, current, world);
         }
     }
 
@@ -87,28 +97,14 @@ impl Store {
         self.remarks.write().refusal = Some(error);
     }
 
-    fn record_progress(self, progress: Progress) {
-        if let Some(metrics) = shown(&progress.runs) {
-            let mut history = self.history.write();
-            if let Some(totals) = &metrics.episodes {
-                history.training.push(progress.steps, Episodes::new(totals, &progress.prices));
-            }
-            history.steps = progress.steps;
-            history.updates.push(progress.steps, metrics.clone());
-        }
-        self.progress.set(Some(progress));
-    }
-
-    fn record_evaluations(self, evaluations: &Evaluations) {
-        if let Some(evaluation) = shown(&evaluations.runs) {
-            let means = Episodes::new(&evaluation.mean, &evaluations.prices);
-            let mut history = self.history.write();
-            history.evaluation.push(evaluations.steps, means);
-            history.latest = Some(evaluation.clone());
+    fn record(self, change: impl FnOnce(&mut History)) {
+        self.history.update_untracked(change);
+        if !std::mem::replace(&mut *self.is_history_stale.write_value(), true) {
+            let announce = move || {
+                self.is_history_stale.set_value(false);
+                self.history.notify();
+            };
+            set_timeout(announce, REDRAW);
         }
     }
-}
-
-fn shown<T>(runs: &[Option<T>]) -> Option<&T> {
-    runs.get(SHOWN_RUN as usize)?.as_ref()
 }

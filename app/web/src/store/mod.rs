@@ -4,29 +4,30 @@
 mod editing;
 mod events;
 mod history;
+mod showing;
+mod speed;
+mod trace;
 mod views;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use rollick_core::gallery::Example;
-use rollick_core::message::{Adapter, Command, Failure, Goal, View, Viewed};
-use rollick_core::metrics::{Alert, EpisodeId, Hint, Progress, Stop};
+use rollick_core::message::{Adapter, Command, Failure, Goal};
+use rollick_core::metrics::{Alert, Hint, Stop};
 use rollick_core::scene::Drawing;
-use rollick_core::{Environment, Error, Experiment};
+use rollick_core::{Environment, Error, Experiment, gallery};
 
 use self::editing::Undo;
-pub(crate) use self::history::{Episodes, History};
+pub(crate) use self::history::{Episodes, History, Learning, Spread};
+pub(crate) use self::showing::{Replaying, Showing};
+use self::speed::Speedometer;
+pub(crate) use self::trace::{Moment, Trace};
 use self::views::Views;
 use crate::transport::Transport;
 
-const FIRST_EXAMPLE: &str = "racer-laps";
-
 /// A fast GPU would finish before anyone saw it learn, so training is spread over this long.
 const PACED_SECONDS: f64 = 20.0;
-
-/// The run that the page shows, of an experiment that has several.
-const SHOWN_RUN: u32 = 0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Phase {
@@ -47,8 +48,9 @@ pub(crate) enum Phase {
 #[derive(Default)]
 pub(crate) struct Remarks {
     pub(crate) refusal: Option<Error>,
-    pub(crate) stop: Option<Stop>,
-    pub(crate) alert: Option<Alert>,
+    /// By run, as are the alerts.
+    pub(crate) stops: BTreeMap<u32, Stop>,
+    pub(crate) alerts: BTreeMap<u32, Alert>,
     pub(crate) hints: Vec<Hint>,
 }
 
@@ -62,20 +64,13 @@ pub(crate) struct Running {
     pub(crate) current: Experiment,
     /// The environment without its agents.
     pub(crate) world: Drawing,
+    pub(crate) environment: Arc<Environment>,
 }
 
-impl Running {
-    pub(crate) fn environment(&self) -> Arc<Environment> {
-        Environment::find(&self.current.env.id).expect("experiments are checked")
-    }
-}
-
-/// An evaluation episode, played by the policy of some age.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Replaying {
-    pub(crate) start: EpisodeId,
-    /// In updates.
-    pub(crate) age: u32,
+/// An earlier run, kept to compare with.
+pub(crate) struct Pinned {
+    pub(crate) title: String,
+    pub(crate) history: History,
 }
 
 #[derive(Clone, Copy)]
@@ -87,13 +82,17 @@ pub(crate) struct Store {
     pub(crate) running: RwSignal<Option<Running>>,
     pub(crate) training: RwSignal<bool>,
     pub(crate) full_speed: RwSignal<bool>,
-    pub(crate) progress: RwSignal<Option<Progress>>,
+    /// Its readers hear of new results a few times a second, however fast they come.
     pub(crate) history: RwSignal<History>,
+    is_history_stale: StoredValue<bool>,
+    pub(crate) speed: StoredValue<Speedometer>,
+    pub(crate) pinned: RwSignal<Option<Pinned>>,
     pub(crate) remarks: RwSignal<Remarks>,
     /// The ages of the policies that can be replayed, in updates.
     pub(crate) checkpoints: RwSignal<Vec<u32>>,
-    /// What the stage shows in place of the swarm.
-    pub(crate) replaying: RwSignal<Option<Replaying>>,
+    pub(crate) showing: RwSignal<Showing>,
+    /// The run that the stage shows, of an experiment that has several.
+    pub(crate) run: RwSignal<u32>,
     undo: RwSignal<Undo>,
     /// The engine is making an experiment's own edits, which the panels then follow.
     is_repeating: StoredValue<bool>,
@@ -104,19 +103,22 @@ pub(crate) struct Store {
 impl Store {
     /// Starts the engine.
     pub(crate) fn connect() -> Self {
-        let first = Example::find(FIRST_EXAMPLE).and_then(|example| example.experiment(&[]).ok());
+        let (_, first) = gallery::examples().next().expect("the gallery has examples");
         let store = Self {
             phase: RwSignal::new(Phase::Starting),
             adapter: RwSignal::default(),
-            experiment: RwSignal::new(first.expect("examples are tested")),
+            experiment: RwSignal::new(first),
             running: RwSignal::default(),
             training: RwSignal::default(),
             full_speed: RwSignal::default(),
-            progress: RwSignal::default(),
+            is_history_stale: StoredValue::default(),
+            speed: StoredValue::default(),
+            pinned: RwSignal::default(),
             history: RwSignal::default(),
             remarks: RwSignal::default(),
             checkpoints: RwSignal::default(),
-            replaying: RwSignal::default(),
+            showing: RwSignal::default(),
+            run: RwSignal::default(),
             undo: RwSignal::default(),
             is_repeating: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
@@ -136,7 +138,7 @@ impl Store {
     }
 
     pub(crate) fn environment(self) -> Arc<Environment> {
-        Environment::find(&self.experiment.read().env.id).expect("experiments are checked")
+        self.experiment.read().environment()
     }
 
     /// As `environment`, for views that should not be rebuilt at every edit.
@@ -147,12 +149,17 @@ impl Store {
         )
     }
 
+    /// The settings that the engine has now.
+    pub(crate) fn running_settings(self) -> Memo<Option<Experiment>> {
+        Memo::new(move |_| self.running.read().as_ref().map(|running| running.current.clone()))
+    }
+
     /// The natural speed of what the engine is running.
     pub(crate) fn steps_per_second(self) -> f32 {
         self.running
             .read_untracked()
             .as_ref()
-            .map_or(1.0, |running| running.environment().steps_per_second())
+            .map_or(1.0, |running| running.environment.steps_per_second())
     }
 
     /// The engine is gone for good.
@@ -188,6 +195,7 @@ impl Store {
         let paced = self.experiment.read_untracked().steps as f64 / PACED_SECONDS;
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
         self.training.set(true);
+        self.speed.set_value(Speedometer::default());
         self.send(&Command::Train(Goal { until: None, endless: true, pace }));
     }
 
@@ -212,24 +220,20 @@ impl Store {
         self.resume();
     }
 
+    /// Keeps the curves as they stand, in place of any that were pinned.
+    pub(crate) fn pin(self) {
+        let title = self.experiment.read_untracked().title();
+        self.pinned.set(Some(Pinned { title, history: self.history.get_untracked() }));
+    }
+
     /// Goes back to a checkpoint, paused, so that training can go on from there with other settings.
+    /// What is left behind is pinned, unless something else is.
     pub(crate) fn branch(self, age: u32) {
+        if self.pinned.read_untracked().is_none() {
+            self.pin();
+        }
         self.training.set(false);
         self.send(&Command::Rewind { updates: age });
-    }
-
-    /// Shows an evaluation episode under the policy that played it, or the next that is still kept.
-    pub(crate) fn replay(self, start: EpisodeId) {
-        let kept = self.checkpoints.read_untracked();
-        let age = kept.iter().find(|age| **age >= start.updates).or(kept.last());
-        self.replaying.set(age.map(|&age| Replaying { start, age }));
-    }
-
-    /// Asks for a view of the loaded experiment. `on_viewed` is dropped uncalled if the engine
-    /// refuses, and may outlive the component that asked.
-    pub(crate) fn view(self, view: View, on_viewed: impl FnOnce(Viewed) + 'static) {
-        let id = self.views.write_value().expect(on_viewed);
-        self.send(&Command::View { id, run: SHOWN_RUN, view });
     }
 
     fn is_listening(self) -> bool {

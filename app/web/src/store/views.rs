@@ -21,8 +21,6 @@ impl Views {
     }
 
     pub(super) fn take(&mut self, id: u32) -> Option<OnViewed> {
-        // The engine answers in order, so earlier requests that still wait were refused.
-        self.waiting = self.waiting.split_off(&id);
         self.waiting.remove(&id)
     }
 }

@@ -1,14 +1,13 @@
 //! The bar across the top of the page.
 
 mod controls;
-mod picker;
 mod status;
 
 use leptos::prelude::*;
 
 use self::controls::Controls;
-use self::picker::Picker;
 use self::status::Status;
+use crate::gallery::Gallery;
 
 /// What to train, the buttons that train it, and how far it has come.
 #[component]
@@ -17,7 +16,7 @@ pub(crate) fn Toolbar() -> impl IntoView {
         <header class="toolbar">
             <div class="toolbar-group">
                 <h1>"rollick"</h1>
-                <Picker />
+                <Gallery />
             </div>
             <Controls />
             <Status />

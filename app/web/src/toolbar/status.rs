@@ -1,30 +1,44 @@
 //! The figures of training.
 
 use leptos::prelude::*;
-use rollick_core::metrics::Progress;
 use rollick_core::number::{compact, grouped};
 
 use crate::store::Store;
 
-/// Steps, steps a second and the adapter. `data-steps` is a promise to outside scripts.
+/// Steps, steps a second, time left and the adapter. `data-steps` is a promise to outside scripts.
 #[component]
 pub(super) fn Status() -> impl IntoView {
     let store = Store::get();
-    let steps = move || store.history.read().steps;
+    let steps = move || store.history.read().now.steps;
     let counter = move || format!("{} steps", grouped(steps()));
-    let speed = move || store.progress.read().as_ref().and_then(describe_speed);
+    let speed = Memo::new(move |_| {
+        store.history.track();
+        store.speed.read_value().steps_per_second().filter(|_| store.training.get())
+    });
+    let rate = move || {
+        let all_runs = speed.get()? * f64::from(store.experiment.read().seeds);
+        Some(format!("{} steps/s", compact(all_runs)))
+    };
+    let left = move || {
+        Some(time_left(store.experiment.read().steps.saturating_sub(steps()), speed.get()?))
+    };
     let adapter = move || store.adapter.read().as_ref().map(|adapter| adapter.name.clone());
 
     view! {
         <p class="status">
             <span class="status-steps" data-steps=steps>{counter}</span>
-            <span>{speed}</span>
-            <span class="status-adapter">{adapter}</span>
+            <span>{rate}</span>
+            <span>{left}</span>
+            <span class="status-adapter" title=adapter>{adapter}</span>
         </p>
     }
 }
 
-fn describe_speed(progress: &Progress) -> Option<String> {
-    let speed = progress.steps as f64 / progress.seconds;
-    speed.is_finite().then(|| format!("{} steps/s", compact(speed)))
+fn time_left(steps: u64, steps_per_second: f64) -> String {
+    match (steps as f64 / steps_per_second).ceil() {
+        _ if steps == 0 => "until you pause".into(),
+        seconds @ ..100.0 => format!("{seconds} s left"),
+        seconds @ ..6_000.0 => format!("{:.0} min left", seconds / 60.0),
+        seconds => format!("{} h left", compact(seconds / 3_600.0)),
+    }
 }

@@ -7,6 +7,8 @@ mod field;
 mod learner;
 mod resolve;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -16,8 +18,8 @@ use self::field::Kind::{Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
 pub use self::learner::{Activation, Learner, LearnerKind, StdMode};
-use crate::limits;
 use crate::metrics::Prices;
+use crate::{Environment, limits};
 
 const FORMAT: u32 = 1;
 
@@ -160,6 +162,20 @@ pub const SECTIONS: [(&str, &[Field]); 6] = [
 ];
 
 impl Experiment {
+    pub fn environment(&self) -> Arc<Environment> {
+        Environment::find(&self.env.id).expect("experiments are checked")
+    }
+
+    /// Its name, or else its environment's.
+    pub fn title(&self) -> String {
+        if self.name.is_empty() { self.environment().name.clone() } else { self.name.clone() }
+    }
+
+    /// Its notes, or else its environment's.
+    pub fn summary(&self) -> String {
+        if self.notes.is_empty() { self.environment().summary.clone() } else { self.notes.clone() }
+    }
+
     /// Steps that one run takes in one update.
     pub fn steps_per_update(&self) -> u64 {
         u64::from(self.env.count) * u64::from(self.learner.horizon)

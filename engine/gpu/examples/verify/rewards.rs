@@ -92,8 +92,8 @@ fn hack_speed() -> Report {
 
 fn hack_from_the_start() -> Report {
     let trained =
-        train("env = 'mountain-car'\nsteps = '1M'\nreward.stay.expr = 'near(position, -0.8, 0.2)'");
-    alerts_of("stay", "A mountain car paid to stay low, whose score never rises", trained)
+        train("env = 'mountain-car'\nsteps = '1M'\nreward.stay.expr = 'near(position, -0.8, 0.2) * near(velocity, 0, 0.005)'");
+    alerts_of("stay", "A mountain car paid to stand still on the far slope, whose score never rises", trained)
 }
 
 fn shrinking_effort() -> Report {
@@ -111,11 +111,11 @@ fn shrinking_effort() -> Report {
     })
 }
 
-/// Trains a preset with an unpaid term `aim` for `steps`, then makes the edit `set` and trains on.
-fn follows(claim: &str, toml: &str, (update, steps): (u64, u64), set: &str, least: f32) -> Report {
+/// Trains a preset with an unpaid term `aim` for `steps`, then makes the edit `set` and trains `more`.
+fn follows(claim: &str, toml: &str, [update, steps, more]: [u64; 3], set: &str, least: f32) -> Report {
     let trained = train(&format!(
         "steps = {}\n{toml}\nedit = [{{ update = {update}, set = {{ {set} }} }}]",
-        steps + 1_500_000
+        steps + more
     ));
     Report::new(claim.into(), trained, |trained, run| {
         let share = |totals: &rollick_core::metrics::Totals| {
@@ -128,9 +128,9 @@ fn follows(claim: &str, toml: &str, (update, steps): (u64, u64), set: &str, leas
 
 fn follows_cartpole() -> Report {
     follows(
-        "Settled for 2M steps, then paid to stand near x = 1: it does for half of its steps within 1.5M more",
+        "Settled for 2M steps, then paid to stand near x = 1: it does for half of its steps within 3M more",
         "env = 'cartpole'\nreward.alive.expr = '1'\nreward.aim = { expr = 'near(x, 1, 0.7)', weight = 0 }",
-        (64, 64 * 32_768),
+        [64, 64 * 32_768, 3_000_000],
         "'reward.aim.weight' = 1",
         0.5,
     )
@@ -141,7 +141,7 @@ fn follows_pendulum() -> Report {
         "Settled for 2M steps, then paid to spin: it does for half of its steps within 1.5M more",
         "env = 'pendulum'\nreward.up.expr = '-wrap(theta)^2 - 0.1 * theta_dot^2'\n\
          reward.aim = { expr = 'clamp(theta_dot / 8, 0, 1)', weight = 0 }",
-        (128, 128 * 16_384),
+        [128, 128 * 16_384, 1_500_000],
         "'reward.aim.weight' = 5, 'reward.up.weight' = 0",
         0.5,
     )

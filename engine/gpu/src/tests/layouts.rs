@@ -109,3 +109,20 @@ fn word_counts_are_those_of_the_wgsl_structs() {
         assert_eq!(4 * shape.frame_words(), Layout::in_wgsl(&play, "Frame").size, "{case}");
     }
 }
+
+/// Safari has computed wrongly, with no error, where an override gave the size.
+#[test]
+fn workgroup_arrays_have_constant_sizes() {
+    let mut arrays = 0;
+    for kernel in Kernel::TRAINING.into_iter().chain(Kernel::VIEWING) {
+        let module = parse(kernel, &preset_shape("racer"));
+        let globals = module.global_variables.iter().map(|(_, global)| global);
+        for global in globals.filter(|global| global.space == naga::AddressSpace::WorkGroup) {
+            if let naga::TypeInner::Array { size, .. } = module.types[global.ty].inner {
+                assert!(matches!(size, naga::ArraySize::Constant(_)), "{kernel:?}: {size:?}");
+                arrays += 1;
+            }
+        }
+    }
+    assert!(arrays > 0);
+}

@@ -28,6 +28,8 @@ const MAX_FRAMES: u32 = 64;
 const MAX_REPLAY_STEPS: u32 = 2_000;
 const MAX_PROBES: u32 = 16_384;
 const MAX_ACTIONS: u32 = 1_024;
+const VISITORS: u32 = 16;
+const MAX_VISIT_STEPS: u32 = 500;
 
 // As in `play.wgsl`.
 const SWARM: u32 = 1;
@@ -174,6 +176,11 @@ impl Viewer {
                     ..script(fresh_lanes(count), SCRIPTED_STARTS, EpisodeId::default())
                 };
                 (script, reel(Genre::Probe, count, 1))
+            }
+            View::Visits => {
+                let steps = shape.plan.experiment.env.max_steps.min(MAX_VISIT_STEPS);
+                let script = script(fresh_lanes(VISITORS), SWARM, EpisodeId::default());
+                (script, reel(Genre::Visits, VISITORS, steps))
             }
             View::Drive { restart, actions } => {
                 let steps = within("actions", actions.len() as u32, MAX_ACTIONS)?;

@@ -11,11 +11,14 @@ use crate::records::{DrawnShape, FrameHeader, split_header};
 use crate::shape::Shape;
 use crate::train::rollout::bad_step;
 
+const MAX_VISITS: u32 = 3_000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Genre {
     Swarm,
     Replay,
     Probe,
+    Visits,
     Drive,
 }
 
@@ -29,7 +32,7 @@ pub(crate) struct Reel {
 
 impl Reel {
     pub(super) fn is_drawn(&self) -> bool {
-        self.genre != Genre::Probe
+        !matches!(self.genre, Genre::Probe | Genre::Visits)
     }
 
     /// The first lanes, which are drawn in full.
@@ -76,6 +79,13 @@ impl Reel {
             }
             Genre::Replay => Viewed::Replay(replay(steps_of(0), self.shape.terms())),
             Genre::Probe => Viewed::Probe((0..self.lanes).flat_map(steps_of).collect()),
+            Genre::Visits => {
+                // An odd stride meets both phases of a policy that alternates.
+                let stride = (self.lanes * self.steps).div_ceil(MAX_VISITS) | 1;
+                let picks = (0..self.lanes * self.steps).step_by(stride as usize);
+                let state = |pick| frame(pick % self.steps, pick / self.steps).state().to_vec();
+                Viewed::Visits(picks.map(state).collect())
+            }
             Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
         }
     }
@@ -126,9 +136,13 @@ impl<'a> Frame<'a> {
         })
     }
 
-    fn sprite(self) -> Sprite {
+    fn state(&self) -> &'a [f32] {
         let [.., state] = self.fields();
-        Sprite { t: self.header.t.saturating_sub(1), state: state.to_vec(), drawing: self.drawing }
+        state
+    }
+
+    fn sprite(self) -> Sprite {
+        Sprite { t: self.header.t.saturating_sub(1), drawing: self.drawing }
     }
 
     fn step(self) -> Step {

@@ -38,7 +38,7 @@ pub(crate) enum Part {
     LayerGradients,
 }
 
-fn file(path: &str) -> &'static str {
+pub(crate) fn file(path: &str) -> &'static str {
     rollick_shaders::file(path).unwrap_or_else(|| panic!("no shader file `{path}`"))
 }
 

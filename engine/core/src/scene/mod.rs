@@ -1,6 +1,16 @@
 //! What environments draw: rounded convex shapes in world units, with y pointing up.
 
+mod camera;
+mod theme;
+
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
+
+pub use self::camera::Camera;
+pub use self::theme::Theme;
+
+/// In pixels. Anything thinner leaves seams between neighbouring polygons.
+pub const THINNEST_OUTLINE: f32 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,5 +68,17 @@ pub struct Shape {
     pub role: Role,
 }
 
-/// Shapes to paint in order. An agent's first `Body` shape is the one to follow.
+impl Shape {
+    pub fn corners(&self) -> impl Iterator<Item = Vec2> {
+        self.corners.into_iter().take(self.corner_count.into()).map(Vec2::from)
+    }
+}
+
+/// Shapes to paint in order.
 pub type Drawing = Vec<Shape>;
+
+/// Where an agent is: the middle of its first `Body` shape.
+pub fn place_of(agent: &Drawing) -> Option<Vec2> {
+    let body = agent.iter().find(|shape| shape.role == Role::Body)?;
+    Some(body.corners().sum::<Vec2>() / f32::from(body.corner_count))
+}

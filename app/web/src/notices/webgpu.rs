@@ -1,0 +1,58 @@
+//! Why this browser offers no WebGPU, and what to do about it.
+
+use leptos::prelude::window;
+
+pub(super) fn advice() -> String {
+    let navigator = window().navigator();
+    let has_api = js_sys::Reflect::has(&navigator, &"gpu".into()).unwrap_or(false);
+    advise(window().is_secure_context(), has_api, &navigator.user_agent().unwrap_or_default())
+}
+
+fn advise(is_secure: bool, has_api: bool, agent: &str) -> String {
+    if !is_secure {
+        return "Browsers offer it only to secure pages. Open this one over HTTPS, or on localhost.".into();
+    }
+    let cause = match has_api {
+        true => "This browser knows WebGPU, but offers no GPU.",
+        false => "This browser has it switched off, or is too old.",
+    };
+    let is = |name| agent.contains(name);
+    let remedy = if is("iPhone") || is("iPad") {
+        "Update to iOS or iPadOS 26 or later."
+    } else if is("Android") {
+        "Use Chrome 121 or later, on Android 12 or later."
+    } else if is("Firefox") {
+        "Update Firefox. If that does not help, set dom.webgpu.enabled in about:config, and restart it."
+    } else if is("Chrome") && is("Linux") {
+        "Switch on hardware acceleration in its settings, and both “Unsafe WebGPU Support” and \
+         “Vulkan” in chrome://flags."
+    } else if is("Chrome") {
+        "Update it, and switch on hardware acceleration in its settings. chrome://gpu says what is wrong."
+    } else if is("Safari") {
+        "Update to Safari 26 on macOS 26 or later, or use Chrome."
+    } else {
+        "Use a current Chrome, Edge, Firefox or Safari."
+    };
+    format!("{cause} {remedy}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_browser_is_told_its_own_way_out() {
+        let agents = [
+            ("(X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0", "about:config"),
+            ("(X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0 Safari/537.36", "chrome://flags"),
+            ("(Windows NT 10.0) Chrome/140.0 Safari/537.36 Edg/140.0", "chrome://gpu"),
+            ("(Linux; Android 10; K) Chrome/140.0 Mobile Safari/537.36", "Android 12"),
+            ("(Macintosh; Intel Mac OS X 10_15_7) Version/18.0 Safari/605.1.15", "Safari 26"),
+            ("(iPhone; CPU iPhone OS 18_0 like Mac OS X) CriOS/140.0 Safari/604.1", "iOS"),
+        ];
+        for (agent, remedy) in agents {
+            assert!(advise(true, false, agent).contains(remedy), "{agent}");
+            assert!(advise(false, false, agent).contains("HTTPS"), "{agent}");
+        }
+    }
+}

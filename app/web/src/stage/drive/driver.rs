@@ -1,0 +1,110 @@
+//! Sends the user's actions to the engine as their time comes, one request at a time.
+
+use leptos::prelude::*;
+use rollick_core::message::{Start, Step, View, Viewed};
+use rollick_core::metrics::EpisodeId;
+
+use super::keys;
+use super::outing::Outing;
+use crate::stage::playback::Playback;
+use crate::store::Store;
+
+/// After a longer stall, the lost time is not made up.
+const MOST_STEPS_AT_ONCE: f32 = 16.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Driver {
+    store: Store,
+    /// The keys that are held, in the order they were pressed.
+    pub(super) down: RwSignal<Vec<String>>,
+    pub(super) outing: RwSignal<Outing>,
+    pub(super) playback: StoredValue<Playback>,
+    turn: StoredValue<Turn>,
+}
+
+/// How the episode stands with the engine.
+#[derive(Default)]
+struct Turn {
+    /// Counts the line-ups, so that answers to an earlier one can be dropped.
+    number: u32,
+    start: EpisodeId,
+    has_started: bool,
+    is_awaiting: bool,
+    /// Steps whose time has come.
+    owed: f32,
+    /// The keys that were down at any time since the last step, so that a quick tap counts.
+    pressed: Vec<String>,
+}
+
+impl Driver {
+    pub(super) fn new(store: Store) -> Self {
+        let playback = StoredValue::new(Playback::new(store.steps_per_second()));
+        Self {
+            store,
+            playback,
+            down: RwSignal::default(),
+            outing: RwSignal::default(),
+            turn: StoredValue::default(),
+        }
+    }
+
+    /// Shows a start, and waits for a key.
+    pub(super) fn line_up(self, attempt: u32) {
+        let number = self.turn.read_value().number + 1;
+        let start = EpisodeId { updates: 0, index: attempt };
+        self.turn.set_value(Turn { number, start, ..Turn::default() });
+        self.outing.set(Outing::default());
+        self.ask(1, move |user, ghost| {
+            self.playback.set_value(Playback::new(self.store.steps_per_second()));
+            self.playback.write_value().receive(Outing::default().extend(user, ghost));
+        });
+    }
+
+    /// Training would make the controls lag, and would change the ghost mid-episode.
+    pub(super) fn start(self) {
+        self.turn.write_value().pressed = self.down.get_untracked();
+        if !std::mem::replace(&mut self.turn.write_value().has_started, true) {
+            self.turn.write_value().owed = 1.0;
+            self.store.pause();
+        }
+    }
+
+    pub(super) fn drive(self, steps: f32) {
+        let mut turn = self.turn.write_value();
+        if !turn.has_started || self.outing.read_untracked().is_over() {
+            return;
+        }
+        turn.owed = (turn.owed + steps).min(MOST_STEPS_AT_ONCE);
+        let count = turn.owed as usize;
+        if count > 0 && !turn.is_awaiting {
+            turn.owed = turn.owed.fract();
+            drop(turn);
+            self.ask(count, move |user, ghost| {
+                let frames = self.outing.write().extend(user, ghost);
+                self.playback.write_value().catch_up(frames);
+            });
+        }
+    }
+
+    fn ask(self, count: usize, on_steps: impl FnOnce(Vec<Step>, Vec<Step>) + 'static) {
+        let Some(environment) =
+            self.store.running.read_untracked().as_ref().map(|running| running.environment.clone())
+        else {
+            return;
+        };
+        let (mut turn, taken) = (self.turn.write_value(), self.outing.read_untracked().user.len());
+        let mut down = std::mem::take(&mut turn.pressed);
+        down.extend(self.down.get_untracked());
+        let actions = (taken..taken + count).map(|step| keys::action(&environment, &down, step));
+        let restart = (taken == 0).then_some(Start::Episode(turn.start));
+        let number = turn.number;
+        turn.is_awaiting = true;
+        self.store.view(View::Drive { restart, actions: actions.collect() }, move |viewed| {
+            let is_current = self.turn.try_with_value(|turn| turn.number == number);
+            if let (Some(true), Viewed::Drive { user, ghost }) = (is_current, viewed) {
+                self.turn.write_value().is_awaiting = false;
+                on_steps(user, ghost);
+            }
+        });
+    }
+}

@@ -1,0 +1,69 @@
+//! From the keys that are down to an action.
+
+use rollick_core::Environment;
+
+/// Each `KeyboardEvent.key` that does something, with what it does.
+pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
+    let choices = environment
+        .choices
+        .iter()
+        .filter_map(|(name, choice)| Some((choice.key.clone()?, name.replace('_', " "))));
+    let controls = environment.controls.iter().flat_map(|(name, control)| {
+        control
+            .keys
+            .iter()
+            .zip(["−", "+"])
+            .map(move |(key, sign)| (key.clone(), format!("{name} {sign}")))
+    });
+    let mut all: Vec<_> = choices.chain(controls).collect();
+    all.sort_by_key(|(key, _)| ARROWS.iter().position(|(arrow, _)| arrow == key));
+    all
+}
+
+const ARROWS: [(&str, &str); 4] =
+    [("ArrowLeft", "←"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("ArrowRight", "→")];
+
+pub(super) fn symbol(key: &str) -> &str {
+    ARROWS.iter().find(|(arrow, _)| *arrow == key).map_or(key, |(_, symbol)| symbol)
+}
+
+/// Of the choices, the latest key in `down` wins. With none down and no choice for that, the choices
+/// take turns by `step`, so that they cancel out. A control rests in the middle of its range.
+pub(super) fn action(environment: &Environment, down: &[String], step: usize) -> Vec<f32> {
+    if environment.is_discrete() {
+        let choice_of = |key: Option<&String>| {
+            environment.choices.values().position(|choice| choice.key.as_ref() == key)
+        };
+        let chosen = down.iter().rev().find_map(|key| choice_of(Some(key))).or(choice_of(None));
+        return vec![chosen.unwrap_or(step % environment.choices.len()) as f32];
+    }
+    let control = |control: &rollick_core::environment::Control| match control
+        .keys
+        .each_ref()
+        .map(|key| down.contains(key))
+    {
+        [true, false] => control.range[0],
+        [false, true] => control.range[1],
+        _ => control.range[0].midpoint(control.range[1]),
+    };
+    environment.controls.values().map(control).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn acts(id: &str, down: &[&str], step: usize) -> Vec<f32> {
+        let down: Vec<_> = down.iter().map(|key| key.to_string()).collect();
+        action(&Environment::find(id).unwrap(), &down, step)
+    }
+
+    #[test]
+    fn keys_become_choices_and_controls() {
+        assert_eq!(acts("racer", &["ArrowLeft"], 0), [1.0, 0.0]);
+        assert_eq!(acts("racer", &["ArrowLeft", "ArrowRight", "ArrowDown"], 0), [0.0, -1.0]);
+        assert_eq!(acts("mountain-car", &["ArrowRight", "ArrowLeft"], 0), [0.0]);
+        assert_eq!(acts("mountain-car", &[], 0), [1.0]);
+        assert_eq!([acts("cartpole", &[], 4), acts("cartpole", &[], 5)], [[0.0], [1.0]]);
+    }
+}

@@ -1,0 +1,38 @@
+//! One episode of the user's, beside the policy's from the same start.
+
+use rollick_core::message::{Sprite, Step};
+
+/// In steps. An episode that is any longer ends here.
+const LONGEST: usize = 2_000;
+
+#[derive(Default)]
+pub(super) struct Outing {
+    pub(super) user: Vec<Step>,
+    pub(super) ghost: Vec<Step>,
+}
+
+impl Outing {
+    pub(super) fn is_over(&self) -> bool {
+        has_ended(&self.user) || self.user.len() >= LONGEST
+    }
+
+    /// Takes each one's steps up to its ending, and returns the frames that show them.
+    pub(super) fn extend(&mut self, user: Vec<Step>, ghost: Vec<Step>) -> Vec<Vec<Sprite>> {
+        let (mut ghost, mut frames) = (ghost.into_iter(), Vec::new());
+        for step in user {
+            if self.is_over() {
+                break;
+            }
+            self.user.push(step);
+            self.ghost.extend(ghost.next().filter(|_| !has_ended(&self.ghost)));
+            let t = self.user.len() as u32;
+            let both = self.user.last().into_iter().chain(self.ghost.last());
+            frames.push(both.map(|step| Sprite { t, drawing: step.drawing.clone() }).collect());
+        }
+        frames
+    }
+}
+
+fn has_ended(steps: &[Step]) -> bool {
+    steps.last().is_some_and(|step| step.terminated || step.truncated || step.fault.is_some())
+}

@@ -1,0 +1,58 @@
+//! The environment's keys, on the keyboard and as buttons to touch.
+
+use leptos::ev::{self, KeyboardEvent};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+
+use super::keys::{bindings, symbol};
+use crate::store::Store;
+
+/// Keeps `down` up to date. The keyboard works anywhere on the page but in a field.
+#[component]
+pub(super) fn Pad(
+    down: RwSignal<Vec<String>>,
+    on_press: impl Fn() + Copy + Send + Sync + 'static,
+) -> impl IntoView {
+    let bindings = StoredValue::new(bindings(&untrack(|| Store::get().environment())));
+    let press = move |key: String| {
+        if !down.read_untracked().contains(&key) {
+            down.write().push(key);
+            on_press();
+        }
+    };
+    let release = move |key: &str| _ = down.try_update(|down| down.retain(|held| held != key));
+
+    let on_key = move |event: KeyboardEvent| {
+        let is_bound = bindings.read_value().iter().any(|(key, _)| *key == event.key());
+        if is_bound && !event.alt_key() && !event.meta_key() && !is_for_a_field(&event) {
+            event.prevent_default();
+            press(event.key());
+        }
+    };
+    let listeners = [
+        window_event_listener(ev::keydown, on_key),
+        window_event_listener(ev::keyup, move |event| release(&event.key())),
+        // A key that is let go in another window is never heard of.
+        window_event_listener(ev::blur, move |_| down.set(Vec::new())),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+
+    let button = move |(key, does): (String, String)| {
+        let (shown, key) = (symbol(&key).to_string(), StoredValue::new(key));
+        let is_down = move || down.read().contains(&key.read_value()).to_string();
+        let lift = move |_| key.try_get_value().iter().for_each(|key| release(key));
+        view! {
+            <button aria-pressed=is_down on:pointerdown=move |_| press(key.get_value()) on:pointerup=lift on:pointerleave=lift on:contextmenu=|event| event.prevent_default()>
+                <kbd>{shown}</kbd> " " {does}
+            </button>
+        }
+    };
+
+    view! { <div class="pad">{bindings.get_value().into_iter().map(button).collect_view()}</div> }
+}
+
+fn is_for_a_field(event: &KeyboardEvent) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| target.matches("input, textarea, select, .chart").unwrap_or(false))
+}

@@ -1,0 +1,86 @@
+//! The policy's action, value or reward over two state variables, with where the agents go.
+
+mod grid;
+mod plot;
+mod shading;
+mod survey;
+
+use leptos::prelude::*;
+use rollick_core::number::significant;
+
+use self::grid::Grid;
+use self::plot::Plot;
+use self::shading::Shown;
+use self::survey::{Wanted, surveyed};
+use crate::store::Store;
+
+#[component]
+pub(super) fn PolicyMap() -> impl IntoView {
+    let running =
+        Store::get().running.read_untracked().as_ref().map(|running| running.environment.clone());
+    let environment = StoredValue::new(running.expect("the stage shows only what is loaded"));
+    let variables: Vec<_> = (environment.read_value().state.iter().enumerate())
+        .filter(|(_, (_, quantity))| !quantity.hidden)
+        .map(|(index, (name, _))| (index, name.clone()))
+        .collect();
+    let choices = Shown::all(&environment.read_value());
+    let (shown, axes) =
+        (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
+    let (shows_visits, from_nearest) = (RwSignal::new(true), RwSignal::new(variables.len() > 4));
+    let survey = surveyed(Memo::new(move |_| Wanted {
+        grid: Grid::new(&environment.read_value(), axes.get()),
+        from_nearest: from_nearest.get(),
+    }));
+
+    let options = choices
+        .iter()
+        .enumerate()
+        .map(|(at, (_, name))| view! { <option value=at>{name.clone()}</option> })
+        .collect_view();
+    let show = move |event| shown.set(choices[event_target_value(&event).parse().unwrap_or(0)].0);
+    let axis = |label: &'static str, axis: usize| {
+        let option = |(index, name): (usize, String)| view! { <option value=index prop:selected=move || axes.get()[axis] == index>{name}</option> };
+        let choose = move |event| {
+            axes.update(|axes| pick(axes, axis, event_target_value(&event).parse().unwrap_or(0)))
+        };
+        view! { <select class="small" aria-label=label on:change=choose>{variables.iter().cloned().map(option).collect_view()}</select> }
+    };
+    let (across, up) = (axis("Across", 0), axis("Up", 1));
+    let has_others = variables.len() > 2;
+    let others = move || {
+        let survey = survey.read();
+        let survey = survey.as_ref().filter(|survey| has_others && !survey.wanted.from_nearest)?;
+        let others = variables.iter().filter(|(index, _)| !survey.wanted.grid.axes.contains(index));
+        let held: Vec<_> = others
+            .map(|(index, name)| {
+                format!("{name} = {}", significant(survey.typical[*index].into(), 2))
+            })
+            .collect();
+        Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
+    };
+    let check = |name: &'static str, flag: RwSignal<bool>| {
+        let toggle = move |event| flag.set(event_target_checked(&event));
+        view! { <label class="check"><input type="checkbox" prop:checked=flag on:change=toggle /> {name}</label> }
+    };
+
+    view! {
+        <div class="bar bar-start">
+            <select class="small" aria-label="Map of" on:change=show>{options}</select>
+            <span class="muted">"over"</span> {across} <span class="muted">"and"</span> {up}
+        </div>
+        <Plot environment survey shown shows_visits />
+        <div class="bar bar-start">
+            {check("Dots where the agents go", shows_visits)}
+            {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
+        </div>
+        <p class="help">{others}</p>
+    }
+}
+
+/// Picking the other axis's variable swaps the two.
+fn pick(axes: &mut [usize; 2], axis: usize, variable: usize) {
+    if axes[1 - axis] == variable {
+        axes.swap(0, 1);
+    }
+    axes[axis] = variable;
+}

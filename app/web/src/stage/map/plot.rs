@@ -1,0 +1,166 @@
+//! The map itself, with its axes and its scale.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use rollick_core::Environment;
+use rollick_core::number::significant;
+use web_sys::HtmlCanvasElement;
+
+use super::grid::{SIDE, cell_at};
+use super::shading::{Shading, Shown, of_choice};
+use super::survey::Survey;
+use crate::stage::Waiting;
+use crate::stage::animation::on_each_frame;
+use crate::stage::painter::{cleared, css, size_of};
+
+#[component]
+pub(super) fn Plot(
+    environment: StoredValue<Arc<Environment>>,
+    survey: RwSignal<Option<Survey>>,
+    shown: RwSignal<Shown>,
+    shows_visits: RwSignal<bool>,
+) -> impl IntoView {
+    let canvas = NodeRef::<Canvas>::new();
+    let shading = Memo::new(move |_| {
+        Some(Shading::new(shown.get(), &environment.read_value(), &survey.read().as_ref()?.cells))
+    });
+    let size = RwSignal::new(Vec2::ZERO);
+    on_each_frame(move |_| {
+        let now = canvas.get_untracked().map(|canvas| size_of(&canvas));
+        now.filter(|now| *now != size.get_untracked()).into_iter().for_each(|now| size.set(now));
+    });
+    Effect::new(move |_| {
+        paint(
+            &canvas.get()?,
+            size.get(),
+            survey.read().as_ref()?,
+            &shading.get()?,
+            shows_visits.get(),
+        )
+    });
+
+    let pointed = RwSignal::new(None::<usize>);
+    let point = move |event: PointerEvent| {
+        let canvas = event_target::<HtmlCanvasElement>(&event);
+        let (x, y) = (event.offset_x() as f32, event.offset_y() as f32);
+        let place =
+            Vec2::new(x / canvas.client_width() as f32, 1.0 - y / canvas.client_height() as f32);
+        pointed.set(Some(cell_at(place)));
+    };
+    let press = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" => -1,
+            "ArrowRight" => 1,
+            "ArrowDown" => -(SIDE as isize),
+            "ArrowUp" => SIDE as isize,
+            _ => return,
+        };
+        event.prevent_default();
+        let from = pointed.get_untracked().unwrap_or(cell_at(Vec2::splat(0.5)));
+        pointed
+            .set(from.checked_add_signed(step).filter(|cell| *cell < SIDE * SIDE).or(Some(from)));
+    };
+    let marker = move || {
+        let (cell, side) = (pointed.get()?, 100.0 / SIDE as f32);
+        let (left, bottom) = (side * (cell % SIDE) as f32, side * (cell / SIDE) as f32);
+        Some(
+            view! { <div class="map-marker" style=format!("left: {left}%; bottom: {bottom}%; width: {side}%; height: {side}%") /> },
+        )
+    };
+    let reading = move || {
+        let (cell, survey, environment) = (pointed.get()?, survey.read(), environment.read_value());
+        let Survey { wanted, cells, .. } = survey.as_ref()?;
+        let [across, up] = [0, 1].map(|axis| {
+            let name = &environment.state.keys()[wanted.grid.axes[axis]];
+            format!("{name} = {}", significant(wanted.grid.middle(cell)[axis].into(), 3))
+        });
+        Some(format!("At {across}, {up}: {}", shown.get().describe(&environment, cells.get(cell)?)))
+    };
+    let axis = move |axis: usize| {
+        move || {
+            let (survey, environment) = (survey.read(), environment.read_value());
+            let grid = &survey.as_ref()?.wanted.grid;
+            let (name, quantity) = environment.state.get_index(grid.axes[axis])?;
+            let unit = if quantity.unit.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", quantity.unit)
+            };
+            let [low, high] = [grid.low, grid.high].map(|end| significant(end[axis].into(), 3));
+            Some(
+                view! { <span>{low}</span> <strong>{format!("{name}{unit}")}</strong> <span>{high}</span> },
+            )
+        }
+    };
+
+    view! {
+        <div class="map">
+            <p class="map-axis map-up">{axis(1)}</p>
+            <div class="stage">
+                <canvas
+                    node_ref=canvas
+                    role="img"
+                    tabindex="0"
+                    aria-label="The policy over two state variables"
+                    on:pointermove=point
+                    on:pointerleave=move |_| _ = pointed.try_set(None)
+                    on:keydown=press
+                />
+                {marker}
+                <Waiting />
+            </div>
+            <p class="map-axis map-across">{axis(0)}</p>
+        </div>
+        <div class="bar">
+            {move || shading.get().map(|shading| scale(&shading, &environment.read_value()))}
+            <span class="muted figures" role="status">{reading}</span>
+        </div>
+    }
+}
+
+fn scale(shading: &Shading, environment: &Environment) -> AnyView {
+    let Some(ramp) = shading.ramp() else {
+        let entry = |(index, name): (usize, &String)| {
+            view! { <li><span class="legend-swatch map-swatch" style:background=css(of_choice(index)) /> {name.clone()}</li> }
+        };
+        return view! { <ul class="legend">{environment.choices.keys().enumerate().map(entry).collect_view()}</ul> }.into_any();
+    };
+    let gradient = format!("linear-gradient(to right, {})", ramp.map(css).join(", "));
+    let [low, high] = shading.ends.map(|end| significant(end.into(), 3));
+    view! { <p class="map-scale muted figures">{low} <span style:background=gradient /> {high}</p> }
+        .into_any()
+}
+
+fn paint(
+    canvas: &HtmlCanvasElement,
+    size: Vec2,
+    survey: &Survey,
+    shading: &Shading,
+    shows_visits: bool,
+) -> Option<()> {
+    let context = cleared(canvas, size)?;
+    let pixel = |place: Vec2| (Vec2::new(place.x, 1.0 - place.y) * size).round().as_dvec2();
+    for (cell, step) in survey.cells.iter().enumerate() {
+        let Some(colour) = shading.colour(step) else { continue };
+        let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
+        let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
+        context.set_fill_style_str(&css(colour));
+        context.fill_rect(from.x, from.y, to.x - from.x, to.y - from.y);
+    }
+    // Light on dark, so that a dot shows on any colour.
+    for (colour, width) in
+        [("#1d223059", 3.5), ("#ffffffd0", 1.5)].into_iter().filter(|_| shows_visits)
+    {
+        let width = width * window().device_pixel_ratio();
+        context.set_fill_style_str(colour);
+        for visit in &survey.visits {
+            let corner = pixel(survey.wanted.grid.place_of(visit)) - width / 2.0;
+            context.fill_rect(corner.x, corner.y, width, width);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,112 @@
+//! What a map shows, and in which colours.
+
+use colorous::{Color, Gradient};
+use rollick_core::Environment;
+use rollick_core::message::Step;
+use rollick_core::number::significant;
+
+/// From the Okabe-Ito set.
+const CHOICES: [u32; 6] = [0x0072b2, 0xe69f00, 0xcc79a7, 0x009e73, 0xd55e00, 0x56b4e9];
+const UNDECIDED: u32 = 0xe8e6e0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shown {
+    /// The likeliest, paler where the policy is less sure.
+    Choice,
+    Control(usize),
+    Value,
+    Reward,
+}
+
+impl Shown {
+    pub(super) fn all(environment: &Environment) -> Vec<(Self, String)> {
+        let controls = environment.controls.keys().enumerate();
+        let mut all: Vec<_> = controls
+            .map(|(index, name)| (Self::Control(index), format!("Action: {name}")))
+            .collect();
+        all.extend(environment.is_discrete().then(|| (Self::Choice, "Action".into())));
+        all.extend([(Self::Value, "Value".into()), (Self::Reward, "Reward".into())]);
+        all
+    }
+
+    fn number(self, step: &Step) -> f32 {
+        match self {
+            Self::Choice => step.policy[step.action[0] as usize],
+            Self::Control(index) => step.policy[index],
+            Self::Value => step.value,
+            Self::Reward if step.fault.is_some() => f32::NAN,
+            Self::Reward => step.reward,
+        }
+    }
+
+    pub(super) fn describe(self, environment: &Environment, step: &Step) -> String {
+        let number = self.number(step);
+        match self {
+            Self::Choice => format!(
+                "{}, {:.0}%",
+                environment.choices.keys()[step.action[0] as usize],
+                100.0 * number
+            ),
+            _ if number.is_finite() => significant(number.into(), 3),
+            _ => "undefined".into(),
+        }
+    }
+}
+
+/// The colours of one map.
+#[derive(Clone, PartialEq)]
+pub(super) struct Shading {
+    shown: Shown,
+    /// The numbers at the two ends of the scale.
+    pub(super) ends: [f32; 2],
+}
+
+impl Shading {
+    pub(super) fn new(shown: Shown, environment: &Environment, cells: &[Step]) -> Self {
+        let numbers =
+            || cells.iter().map(|step| shown.number(step)).filter(|number| number.is_finite());
+        let ends = match shown {
+            Shown::Choice => [1.0 / environment.choices.len() as f32, 1.0],
+            Shown::Control(index) => environment.controls[index].range,
+            _ => [f32::min, f32::max].map(|pick| numbers().reduce(pick).unwrap_or(0.0)),
+        };
+        Self { shown, ends }
+    }
+
+    /// As 0xRRGGBB. There is none for a number that is undefined.
+    pub(super) fn colour(&self, step: &Step) -> Option<u32> {
+        let ([low, high], number) = (self.ends, self.shown.number(step));
+        let share = if high > low { (number - low) / (high - low) } else { 0.5 };
+        number.is_finite().then(|| match self.gradient() {
+            Some(gradient) => packed(gradient.eval_continuous(share.into())),
+            None => mixed(UNDECIDED, of_choice(step.action[0] as usize), 0.2 + 0.8 * share),
+        })
+    }
+
+    /// Evenly spaced colours from one end to the other, unless the map is of choices.
+    pub(super) fn ramp(&self) -> Option<[u32; 9]> {
+        let gradient = self.gradient()?;
+        Some(std::array::from_fn(|stop| packed(gradient.eval_rational(stop, 9))))
+    }
+
+    fn gradient(&self) -> Option<Gradient> {
+        match self.shown {
+            Shown::Choice => None,
+            Shown::Control(_) => Some(colorous::PURPLE_ORANGE),
+            Shown::Value | Shown::Reward => Some(colorous::VIRIDIS),
+        }
+    }
+}
+
+pub(super) fn of_choice(index: usize) -> u32 {
+    CHOICES[index % CHOICES.len()]
+}
+
+fn packed(Color { r, g, b }: Color) -> u32 {
+    u32::from_be_bytes([0, r, g, b])
+}
+
+fn mixed(from: u32, to: u32, share: f32) -> u32 {
+    let [from, to] = [from, to].map(|colour| colour.to_be_bytes().map(f32::from));
+    u32::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])) as u8))
+}

@@ -1,0 +1,138 @@
+//! A window on the world, which can be zoomed and panned.
+
+use glam::Vec2;
+use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use rollick_core::scene::{Bounds, Camera, Drawing, Theme, place_of};
+use web_sys::HtmlCanvasElement;
+
+use super::Waiting;
+use super::animation::{is_on_screen, on_each_frame};
+use super::framing::{Framing, FramingBar};
+use super::painter::{Look, Painter, css, size_of};
+use crate::media::Media;
+use crate::store::Store;
+
+const GHOST_OPACITY: f32 = 0.7;
+/// As a share of what is shown.
+const KEY_PAN: f32 = 0.1;
+
+/// Who is on the stage in one frame.
+#[derive(Default, PartialEq)]
+pub(super) struct Cast {
+    pub(super) lead: Drawing,
+    pub(super) others: Vec<Drawing>,
+    /// Where the lead has been.
+    pub(super) trail: Vec<Vec2>,
+}
+
+/// Calls `cast` for each frame in which it can be seen, with the seconds since the one before.
+#[component]
+pub(super) fn Viewport(
+    label: &'static str,
+    cast: impl FnMut(f32) -> Cast + 'static,
+    /// It leaves room for more below it.
+    #[prop(optional)]
+    short: bool,
+    /// The arrow keys have another use.
+    #[prop(optional)]
+    keyless: bool,
+) -> impl IntoView {
+    let (store, media, framing) = (Store::get(), Media::get(), expect_context::<Framing>());
+    let (scenery, agents) = (NodeRef::<Canvas>::new(), NodeRef::<Canvas>::new());
+    // The world has a canvas of its own, since it has most of the shapes and seldom changes.
+    let painted = StoredValue::new(None::<Look>);
+    Effect::new(move || {
+        store.running.track();
+        painted.set_value(None);
+    });
+
+    let (mut cast, mut shown) = (cast, Cast::default());
+    let mut paint = move |seconds| {
+        let (scenery, agents) =
+            (scenery.get()?, agents.get().filter(|agents| is_on_screen(agents))?);
+        let cast = cast(seconds);
+        let running = store.running.read();
+        let running = running.as_ref()?;
+        let bounds = framing.bounds(running.environment.view, place_of(&cast.lead));
+        let look = Look { bounds, size: size_of(&agents), theme: media.theme() };
+        if painted.get_value() != Some(look) {
+            Painter::begin(&scenery, look)?.paint(&running.world);
+            painted.set_value(Some(look));
+        } else if cast == shown {
+            return None;
+        }
+        let painter = Painter::begin(&agents, look)?;
+        painter.paint_trail(&cast.trail);
+        painter.paint_crowd(
+            &cast.others,
+            if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY },
+        );
+        painter.paint(&cast.lead);
+        shown = cast;
+        Some(())
+    };
+    on_each_frame(move |seconds| _ = untrack(|| paint(seconds)));
+
+    let held_at = StoredValue::new(None);
+    let place = |event: &PointerEvent| Vec2::new(event.client_x() as f32, event.client_y() as f32);
+    let grab = move |event: PointerEvent| {
+        held_at.set_value(Some(place(&event)));
+        let _ = event_target::<HtmlCanvasElement>(&event).set_pointer_capture(event.pointer_id());
+    };
+    let drag = move |event: PointerEvent| {
+        if let (Some(from), Some(look)) = (held_at.get_value(), painted.get_value()) {
+            held_at.set_value(Some(place(&event)));
+            framing.pan(shares(look, from - place(&event)));
+        }
+    };
+    // A pinch on a touchpad comes as a wheel with Ctrl. A plain wheel scrolls the page.
+    let pinch = move |event: WheelEvent| {
+        if event.ctrl_key() {
+            event.prevent_default();
+            framing.zoom_by((-event.delta_y() as f32 / 100.0).clamp(-0.2, 0.2).exp());
+        }
+    };
+    let press = move |event: KeyboardEvent| {
+        let direction = match event.key().as_str() {
+            _ if keyless => return,
+            "ArrowLeft" => Vec2::NEG_X,
+            "ArrowRight" => Vec2::X,
+            "ArrowUp" => Vec2::Y,
+            "ArrowDown" => Vec2::NEG_Y,
+            _ => return,
+        };
+        event.prevent_default();
+        framing.pan(KEY_PAN * direction);
+    };
+    let sky = move || css(media.theme().sky);
+
+    view! {
+        <div class="stage" class:stage-short=short class:zoomed=move || framing.is_zoomed() style:background=sky>
+            <canvas node_ref=scenery aria-hidden="true" />
+            <canvas
+                class="stage-agents"
+                node_ref=agents
+                role="img"
+                tabindex="0"
+                aria-label=label
+                on:pointerdown=grab
+                on:pointermove=drag
+                on:lostpointercapture=move |_| _ = held_at.try_set_value(None)
+                on:wheel=pinch
+                on:keydown=press
+            />
+            <FramingBar />
+            <Waiting />
+        </div>
+    }
+}
+
+/// A distance on the page, as shares of what is shown.
+fn shares(look: Look, distance: Vec2) -> Vec2 {
+    let Bounds { low, high } = look.bounds;
+    let camera = Camera::fitting(look.bounds, look.size);
+    distance * window().device_pixel_ratio() as f32
+        / (camera.point(high.into()) - camera.point(low.into()))
+}

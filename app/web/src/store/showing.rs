@@ -1,0 +1,59 @@
+//! What the stage shows, and the views that it asks the engine for.
+
+use leptos::prelude::*;
+use rollick_core::message::{Command, View, Viewed};
+use rollick_core::metrics::EpisodeId;
+
+use super::Store;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Showing {
+    #[default]
+    Swarm,
+    Replay(Replaying),
+    Map,
+    Drive,
+}
+
+/// An evaluation episode, played by the policy of some age.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Replaying {
+    pub(crate) start: EpisodeId,
+    /// In updates.
+    pub(crate) age: u32,
+}
+
+impl Store {
+    pub(crate) fn replaying(self) -> Option<Replaying> {
+        match self.showing.get() {
+            Showing::Replay(replaying) => Some(replaying),
+            _ => None,
+        }
+    }
+
+    /// Shows an evaluation episode under the policy that played it.
+    pub(crate) fn replay(self, start: EpisodeId) {
+        if let Some(age) = self.kept_age(start.updates) {
+            self.showing.set(Showing::Replay(Replaying { start, age }));
+        }
+    }
+
+    /// That age, or the next that is still kept.
+    pub(crate) fn kept_age(self, age: u32) -> Option<u32> {
+        let kept = self.checkpoints.read_untracked();
+        kept.iter().find(|kept| **kept >= age).or(kept.last()).copied()
+    }
+
+    /// The episode belongs to training that is forgotten.
+    pub(super) fn end_replay(self) {
+        if untrack(|| self.replaying()).is_some() {
+            self.showing.set(Showing::Swarm);
+        }
+    }
+
+    /// Asks for a view of the shown run. `on_viewed` may outlive the component that asked.
+    pub(crate) fn view(self, view: View, on_viewed: impl FnOnce(Viewed) + 'static) {
+        let id = self.views.write_value().expect(on_viewed);
+        self.send(&Command::View { id, run: self.run.get_untracked(), view });
+    }
+}

@@ -1,0 +1,47 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "./fixtures";
+
+const PANELS = ["World", "Learner", "TOML", "Reward"];
+const STAGES = ["Replay", "Policy map", "Drive it yourself", "Live swarm"];
+
+test("every view is accessible, fits a phone and is reached by keyboard", async ({
+  playground,
+}) => {
+  const { page } = playground;
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.setViewportSize({ width: 360, height: 800 });
+  await playground.loaded();
+
+  const audit = async (view: string) => {
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(
+        ({ impact }) => impact === "serious" || impact === "critical",
+      );
+      const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      expect(found, `${view}, ${colorScheme}`).toEqual([]);
+    }
+  };
+  const tabTo = async (name: string) => {
+    const isFocused = () => playground.button(name).evaluate((button) => button.matches(":focus"));
+    for (let presses = 0; !(await isFocused()); presses++) {
+      expect(presses, `presses of Tab to reach ${name}`).toBeLessThan(150);
+      await page.keyboard.press("Tab");
+    }
+    await page.keyboard.press("Enter");
+  };
+
+  await tabTo("One update");
+  await expect.poll(() => playground.steps()).toBeGreaterThan(0);
+  for (const [at, stage] of STAGES.entries()) {
+    await tabTo(stage);
+    await tabTo(PANELS[at] ?? "");
+    await expect(playground.button(stage)).toHaveAttribute("aria-pressed", "true");
+    await audit(stage);
+  }
+  await tabTo("Gallery: CartPole");
+  await expect(page.getByRole("dialog").getByText("Racing laps")).toBeVisible();
+  await audit("Gallery");
+});

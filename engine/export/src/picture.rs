@@ -1,0 +1,79 @@
+//! Paints drawings into pixels, as the page paints them on its canvas.
+
+use glam::{UVec2, Vec2};
+use rollick_core::scene::{Bounds, Camera, Drawing, Shape, THINNEST_OUTLINE, Theme};
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
+};
+
+#[derive(Clone)]
+pub struct Picture {
+    pub(crate) pixmap: Pixmap,
+    pub(crate) theme: Theme,
+    camera: Camera,
+}
+
+impl Picture {
+    /// An environment without its agents. `size` is in pixels, and not zero.
+    pub fn of_world(world: &Drawing, bounds: Bounds, size: UVec2, theme: Theme) -> Self {
+        let mut pixmap = Pixmap::new(size.x, size.y).expect("the picture has a size");
+        pixmap.fill(colour(theme.sky, 1.0));
+        Self { pixmap, theme, camera: Camera::fitting(bounds, size.as_vec2()) }.with(world)
+    }
+
+    /// Each shape in the colour of its role.
+    pub fn with(mut self, drawing: &Drawing) -> Self {
+        for shape in drawing {
+            self.shape(shape, colour(self.theme.colour(shape.role), 1.0), true);
+        }
+        self
+    }
+
+    pub fn with_crowd<'a>(mut self, agents: impl IntoIterator<Item = &'a Drawing>) -> Self {
+        for shape in agents.into_iter().flatten() {
+            self.shape(
+                shape,
+                colour(self.theme.crowd, Theme::CROWD_OPACITY),
+                shape.corner_count == 2,
+            );
+        }
+        self
+    }
+
+    pub fn to_png(&self) -> Vec<u8> {
+        self.pixmap.encode_png().expect("memory can be written to")
+    }
+
+    fn shape(&mut self, shape: &Shape, colour: Color, is_outlined: bool) {
+        let radius = self.camera.length(shape.radius.max(0.0));
+        let mut path = PathBuilder::new();
+        for Vec2 { x, y } in shape.corners().map(|corner| self.camera.point(corner)) {
+            match shape.corner_count {
+                1 => path.push_circle(x, y, radius),
+                _ if path.is_empty() => path.move_to(x, y),
+                _ => path.line_to(x, y),
+            }
+        }
+        if shape.corner_count > 2 {
+            path.close();
+        }
+        // There is none where a corner is not finite.
+        let Some(path) = path.finish() else { return };
+        let (mut paint, unmoved) = (Paint::default(), Transform::identity());
+        paint.set_color(colour);
+        if shape.corner_count != 2 {
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, unmoved, None);
+        }
+        if is_outlined && shape.corner_count > 1 {
+            let width = THINNEST_OUTLINE.max(2.0 * radius);
+            let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+            let stroke = Stroke { width, line_cap, line_join, ..Stroke::default() };
+            self.pixmap.stroke_path(&path, &paint, &stroke, unmoved, None);
+        }
+    }
+}
+
+fn colour(rgb: u32, opacity: f32) -> Color {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color::from_rgba8(red, green, blue, (255.0 * opacity) as u8)
+}

@@ -1,0 +1,30 @@
+// Small versions of what training rests on, with answers that `known_answers.rs` knows. One workgroup
+// runs, and its first invocation writes a vec4 of `scratch` for each. Inputs pass through `rolled`,
+// so that the GPU does the work and not the compiler.
+
+const GROUP = 256u;
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(local_invocation_index) local: u32) {
+    let x = f32(local);
+    let total = workgroup_sum(local, vec4f(1.0, x, x * x, f32(local % 3u)));
+    if local != 0u {
+        return;
+    }
+    let one = f32(rolled(1u));
+    let ramp = one * vec4f(1.0, 2.0, 3.0, 4.0);
+    let block = mat4x4f(ramp, ramp + 4.0, ramp + 8.0, ramp + 12.0);
+    var places = array<vec4f, 2>();
+    for (var at = 0u; at < rolled(8u); at++) {
+        places[at / 4u][at % 4u] = f32(at * at);
+    }
+    let infinity = bitcast<f32>(rolled(0x7f800000u));
+
+    scratch[0] = total;
+    scratch[1] = vec4f(hash(vec4u(rolled(1u), 2u, 3u, 4u)) >> vec4u(24u));
+    scratch[2] = transpose(block) * ramp;
+    scratch[3] = places[1] - places[0];
+    scratch[4] = vec4f(direction(2.0 * one), exp(one), log(3.0 * one));
+    scratch[5] = squash(one * vec4f(-1e4, -0.5, 0.25, 1e4));
+    scratch[6] = vec4f(f32(is_finite(one)), f32(is_finite(infinity)), 0.0, 0.0);
+}
