@@ -23,11 +23,11 @@ pub(crate) fn App() -> impl IntoView {
                 <Notices />
                 <Stage />
             </div>
-            <div class="column column-curves">
-                <Curves />
-            </div>
             <div class="column column-setup">
                 <Setup />
+            </div>
+            <div class="column column-curves">
+                <Curves />
             </div>
         </main>
     }

@@ -59,8 +59,7 @@ pub(crate) fn Curves() -> impl IntoView {
             <Curve name="Diagnostics" options lines=move || of(DIAGNOSTICS[chosen.get()].2) />
         </section>
         <p class="footnote muted">
-            "Evaluation plays fresh episodes without exploration noise; training has it. Upright \
-             dashes mark edits. Drag across a chart to zoom." {band}
+            "Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom." {band}
         </p>
     }
 }

@@ -54,7 +54,10 @@ fn section(name: &'static str) -> impl IntoView {
 #[component]
 fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoView {
     let store = Store::get();
-    let label = key.rsplit('.').next().unwrap_or_default().replace('_', " ");
+    let label = match key.strip_prefix("evaluation.") {
+        Some(name) => format!("evaluation {name}"),
+        None => key.rsplit('.').next().unwrap_or_default().replace('_', " "),
+    };
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
         store
@@ -90,7 +93,7 @@ fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoVi
             <h3>{name} " " {restarts}</h3>
             {control}
             <Fault fault />
-            <p class="help">{help}</p>
+            <p class="help">{help.replace('`', "")}</p>
         </div>
     }
 }

@@ -14,7 +14,7 @@ use super::painter::{Look, Painter, css, size_of};
 use crate::media::Media;
 use crate::store::Store;
 
-const GHOST_OPACITY: f32 = 0.7;
+const GHOST_OPACITY: f32 = 0.85;
 /// As a share of what is shown.
 const KEY_PAN: f32 = 0.1;
 

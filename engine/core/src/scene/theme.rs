@@ -15,11 +15,11 @@ pub struct Theme {
 
 impl Theme {
     /// A crowd is translucent, so that it shows where agents are dense.
-    pub const CROWD_OPACITY: f32 = 0.3;
+    pub const CROWD_OPACITY: f32 = 0.4;
 
     pub const LIGHT: Self = Self {
         sky: 0xf1f5f8,
-        crowd: 0x5aa5dd,
+        crowd: 0x6db3e8,
         roles: [
             0xe0e8d6, 0x4a5060, 0xffffff, 0x7b8498, 0x009e73, 0xd9534a, 0xe69f00, 0xe8562a,
             0x1d2230, 0x535c70,

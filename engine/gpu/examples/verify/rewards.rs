@@ -91,9 +91,14 @@ fn hack_speed() -> Report {
 }
 
 fn hack_from_the_start() -> Report {
-    let trained =
-        train("env = 'mountain-car'\nsteps = '1M'\nreward.stay.expr = 'near(position, -0.8, 0.2) * near(velocity, 0, 0.005)'");
-    alerts_of("stay", "A mountain car paid to stand still on the far slope, whose score never rises", trained)
+    let trained = train(
+        "env = 'mountain-car'\nsteps = '1M'\nreward.stay.expr = 'near(position, -0.8, 0.2) * near(velocity, 0, 0.005)'",
+    );
+    alerts_of(
+        "stay",
+        "A mountain car paid to stand still on the far slope, whose score never rises",
+        trained,
+    )
 }
 
 fn shrinking_effort() -> Report {
@@ -112,7 +117,13 @@ fn shrinking_effort() -> Report {
 }
 
 /// Trains a preset with an unpaid term `aim` for `steps`, then makes the edit `set` and trains `more`.
-fn follows(claim: &str, toml: &str, [update, steps, more]: [u64; 3], set: &str, least: f32) -> Report {
+fn follows(
+    claim: &str,
+    toml: &str,
+    [update, steps, more]: [u64; 3],
+    set: &str,
+    least: f32,
+) -> Report {
     let trained = train(&format!(
         "steps = {}\n{toml}\nedit = [{{ update = {update}, set = {{ {set} }} }}]",
         steps + more

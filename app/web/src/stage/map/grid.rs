@@ -5,6 +5,7 @@ use rollick_core::Environment;
 
 /// Cells on each side.
 pub(super) const SIDE: usize = 40;
+const REACH: usize = 1;
 
 /// A plane through an environment's states.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,17 @@ impl Grid {
     /// The two variables at the middle of a cell. Cells go row by row, from the bottom.
     pub(super) fn middle(&self, cell: usize) -> Vec2 {
         self.low + (self.high - self.low) * middle_place(cell)
+    }
+
+    /// For each cell, whether an agent comes within `REACH` cells of it.
+    pub(super) fn reached(&self, visits: &[Vec<f32>]) -> Vec<bool> {
+        let mut reached = vec![false; SIDE * SIDE];
+        for cell in visits.iter().map(|visit| cell_at(self.place_of(visit))) {
+            let around = |at: usize| at.saturating_sub(REACH)..=(at + REACH).min(SIDE - 1);
+            around(cell / SIDE)
+                .for_each(|row| reached[row * SIDE..][around(cell % SIDE)].fill(true));
+        }
+        reached
     }
 
     /// Each cell's state. Its other variables are those of `rest`, or else of the nearest visit.

@@ -144,13 +144,21 @@ fn paint(
 ) -> Option<()> {
     let context = cleared(canvas, size)?;
     let pixel = |place: Vec2| (Vec2::new(place.x, 1.0 - place.y) * size).round().as_dvec2();
+    let reached = survey.wanted.grid.reached(&survey.visits);
     for (cell, step) in survey.cells.iter().enumerate() {
         let Some(colour) = shading.colour(step) else { continue };
         let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
         let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
+        // Far from every dot, the nearest one's variables are a guess.
+        context.set_global_alpha(if survey.wanted.from_nearest && !reached[cell] {
+            0.15
+        } else {
+            1.0
+        });
         context.set_fill_style_str(&css(colour));
         context.fill_rect(from.x, from.y, to.x - from.x, to.y - from.y);
     }
+    context.set_global_alpha(1.0);
     // Light on dark, so that a dot shows on any colour.
     for (colour, width) in
         [("#1d223059", 3.5), ("#ffffffd0", 1.5)].into_iter().filter(|_| shows_visits)

@@ -92,7 +92,7 @@ impl Shading {
     fn gradient(&self) -> Option<Gradient> {
         match self.shown {
             Shown::Choice => None,
-            Shown::Control(_) => Some(colorous::PURPLE_ORANGE),
+            Shown::Control(_) => Some(colorous::RED_YELLOW_BLUE),
             Shown::Value | Shown::Reward => Some(colorous::VIRIDIS),
         }
     }
