@@ -4,7 +4,7 @@ use rollick_core::Experiment;
 use rollick_core::number::{compact, significant};
 use serde_json::json;
 
-use crate::source::Source;
+use crate::source::{Opened, Source};
 use crate::{Problem, Result, output, train};
 
 pub(crate) const HELP: &str = "cartpole-ppo, cartpole-ppo-8-terms, or any experiment";
@@ -27,7 +27,7 @@ pub(crate) fn run(source: &Source, json: bool) -> Result<()> {
         Some((name, text)) => Experiment::parse(name, text, &source.overrides()?)?,
         None => source.experiment()?,
     };
-    let trained = train::train(&experiment, None)?;
+    let trained = train::train(Opened::Experiment(experiment.clone().into()), None, None)?;
     if trained.runs.iter().any(|run| run.failure().is_some()) {
         return Err(Problem::Training("a run stopped early, so there is no timing".into()));
     }

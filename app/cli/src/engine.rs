@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use rollick_core::Experiment;
 use rollick_core::message::{Adapter, Command, Event, Failure, Viewed};
 use rollick_engine::host::{self, Options};
 
@@ -20,13 +19,13 @@ pub(crate) const HOW_TO_GET_AN_ADAPTER: &str = if cfg!(target_os = "linux") {
 /// Go on and send these commands, or end with a result.
 pub(crate) type Reaction<T> = Result<ControlFlow<T, Vec<Command>>>;
 
-/// `react` sees every event from the loading of `experiment` on, except for errors.
+/// `first` loads the experiment. `react` sees every event from then on, except for errors.
 pub(crate) fn follow<T>(
-    experiment: &Experiment,
+    first: Command,
     options: Options,
     mut react: impl FnMut(Event) -> Reaction<T>,
 ) -> Result<(Adapter, T)> {
-    let (mut adapter, mut ending) = (None, None);
+    let (mut adapter, mut ending, mut first) = (None, None, Some(first));
     let answer = |event| {
         let reaction = match event {
             Event::Ready(ready) => {
@@ -37,7 +36,7 @@ pub(crate) fn follow<T>(
                     ));
                 }
                 adapter = Some(ready);
-                return Some(vec![Command::Load(Box::new(experiment.clone()))]);
+                return Some(first.take().into_iter().collect());
             }
             Event::Refused(error) | Event::Viewed { viewed: Viewed::Refused(error), .. } => {
                 Err(error.into())
@@ -53,7 +52,7 @@ pub(crate) fn follow<T>(
         }
         None
     };
-    pollster::block_on(host::converse(Options { headless: true, ..options }, answer));
+    pollster::block_on(host::converse(options, answer));
     let result = ending.unwrap_or(Err(Problem::NoAdapter))?;
     Ok((adapter.ok_or(Problem::NoAdapter)?, result))
 }

@@ -3,12 +3,16 @@
 mod bench;
 mod check;
 mod engine;
+mod eval;
+mod export;
+mod link;
 mod lists;
 mod output;
 mod source;
 mod step;
 mod train;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -29,14 +33,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Train, and evaluate the result.
-    Train {
-        #[command(flatten)]
-        source: Source,
-        /// Stop each run once an evaluation reaches this score.
-        #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
-        until: Option<f32>,
-    },
+    /// Train, or go on from a run file, and evaluate the result.
+    Train(train::Arguments),
+    /// Evaluate a run file's policies.
+    Eval(eval::Arguments),
+    /// Write a run file's policy, metrics or an episode in other tools' formats.
+    Export(export::Arguments),
+    /// Print the link that opens an experiment. Needs no GPU.
+    Link(link::Arguments),
     /// Check an experiment, and print it with every setting filled in. Needs no GPU.
     Check(Source),
     /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
@@ -62,6 +66,11 @@ enum Problem {
     Engine(Failure),
     #[error("error: {0}")]
     Training(String),
+    #[error("error: cannot write `{}`: {}", .0.display(), .1)]
+    Write(PathBuf, std::io::Error),
+    /// The message says how to go on.
+    #[error("{0}")]
+    Interrupted(String),
     #[error("error: cannot write the output: {0}")]
     Output(#[from] std::io::Error),
 }
@@ -71,7 +80,10 @@ type Result<T> = std::result::Result<T, Problem>;
 fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let result = match command {
-        Command::Train { source, until } => train::run(&source, until, json),
+        Command::Train(arguments) => train::run(&arguments, json),
+        Command::Eval(arguments) => eval::run(&arguments, json),
+        Command::Export(arguments) => export::run(&arguments, json),
+        Command::Link(arguments) => link::run(&arguments, json),
         Command::Check(source) => check::run(&source, json),
         Command::Step(source) => step::run(&source),
         Command::Bench(workload) => bench::run(&workload, json),

@@ -1,4 +1,4 @@
-//! From a SOURCE and its `--set`s to an experiment.
+//! From a SOURCE and its `--set`s to an experiment or a run file.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,15 +6,39 @@ use std::path::{Path, PathBuf};
 
 use rollick_core::experiment::Override;
 use rollick_core::gallery::Example;
-use rollick_core::{Environment, Error, Experiment, Result, limits};
+use rollick_core::message::Command;
+use rollick_core::run_file::{self, RunFile};
+use rollick_core::{Environment, Error, Experiment, Result, limits, link};
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
-    /// An experiment file, or the name of an example or environment.
+    /// An experiment file, a link, a run file, or the name of an example or environment.
     pub(crate) source: PathBuf,
     /// Change a setting, such as learner.gamma=0.9. May be repeated.
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+}
+
+pub(crate) enum Opened {
+    Experiment(Box<Experiment>),
+    Run(Box<RunFile>),
+}
+
+impl Opened {
+    pub(crate) fn experiment(&self) -> &Experiment {
+        match self {
+            Self::Experiment(experiment) => experiment,
+            Self::Run(file) => &file.experiment,
+        }
+    }
+
+    /// The one that gives it to the engine.
+    pub(crate) fn command(self) -> Command {
+        match self {
+            Self::Experiment(experiment) => Command::Load(experiment),
+            Self::Run(file) => Command::Open(file.to_bytes().into()),
+        }
+    }
 }
 
 impl Source {
@@ -22,41 +46,89 @@ impl Source {
         self.set.iter().map(|set| set.parse()).collect()
     }
 
+    /// Of a run file, the experiment that trains it from the start.
     pub(crate) fn experiment(&self) -> Result<Experiment> {
-        let name = self.source.to_string_lossy();
-        if self.source.exists() && !self.source.is_dir() {
-            return Experiment::parse(&name, &read(&self.source)?, &self.overrides()?);
-        }
-        if let Some(example) = Example::find(&name) {
-            return example.experiment(&self.overrides()?);
-        }
-        match Environment::find(&name) {
-            Ok(environment) => Experiment::preset(&environment.id, &self.overrides()?),
-            Err(_) if self.source.is_dir() => {
-                Err(Error::new(format!("`{name}` is a folder, not an experiment file")))
-            }
-            Err(_) if name.contains(['.', '/', '\\']) => {
-                Err(Error::new(format!("there is no file `{name}`")))
-            }
-            Err(_) => {
-                let known = Environment::all().iter().map(|environment| environment.id.as_str());
-                let known = known.chain(Example::all().map(|example| example.id));
-                Err(Error::new(format!("`{name}` is not a file, an example or an environment"))
-                    .suggesting(&name, known))
+        match self.find()? {
+            Opened::Experiment(experiment) => Ok(*experiment),
+            Opened::Run(file) => {
+                Experiment::parse("experiment.toml", &file.experiment.to_toml(), &self.overrides()?)
             }
         }
     }
+
+    /// In a run file, the changes hold from where it was saved.
+    pub(crate) fn open(&self) -> Result<Opened> {
+        let mut opened = self.find()?;
+        if let Opened::Run(file) = &mut opened {
+            file.thaw();
+            file.change(&self.overrides()?)?;
+        }
+        Ok(opened)
+    }
+
+    /// A run file is left as it is.
+    fn find(&self) -> Result<Opened> {
+        let (name, overrides) = (self.source.to_string_lossy(), self.overrides()?);
+        let experiment = if self.source.exists() && !self.source.is_dir() {
+            match read(&self.source)? {
+                Contents::Run(bytes) => {
+                    return Ok(Opened::Run(parse_run_file(&self.source, &bytes)?.into()));
+                }
+                Contents::Text(bytes) => Experiment::read(&name, &bytes, &overrides)?,
+            }
+        } else if link::is_link(&name) {
+            link::read(&name, &overrides)?
+        } else if let Some(example) = Example::find(&name) {
+            example.experiment(&overrides)?
+        } else {
+            let environment = Environment::find(&name).map_err(|_| self.unknown())?;
+            Experiment::preset(&environment.id, &overrides)?
+        };
+        Ok(Opened::Experiment(experiment.into()))
+    }
+
+    fn unknown(&self) -> Error {
+        let name = self.source.to_string_lossy();
+        if self.source.is_dir() {
+            return Error::new(format!("`{name}` is a folder, not an experiment file"));
+        }
+        if name.contains(['.', '/', '\\']) {
+            return Error::new(format!("there is no file `{name}`"));
+        }
+        let known = Environment::all().iter().map(|environment| environment.id.as_str());
+        let known = known.chain(Example::all().map(|example| example.id));
+        Error::new(format!("`{name}` is not a file, an example or an environment"))
+            .suggesting(&name, known)
+    }
 }
 
-fn read(path: &Path) -> Result<String> {
+pub(crate) fn read_run_file(path: &Path) -> Result<RunFile> {
+    match read(path)? {
+        Contents::Run(bytes) => parse_run_file(path, &bytes),
+        Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))
+            .with_help("make one with `rollick train SOURCE --out FILE.rollick`")),
+    }
+}
+
+fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<RunFile> {
+    RunFile::read(bytes).map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
+}
+
+enum Contents {
+    Text(Vec<u8>),
+    Run(Vec<u8>),
+}
+
+fn read(path: &Path) -> Result<Contents> {
     let name = path.display();
-    let mut bytes = Vec::new();
-    // One byte past the limit is enough to refuse a file.
-    (File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)))
-    .map_err(|error| Error::new(format!("cannot read `{name}`: {error}")))?;
-    limits::check_file_size(&name.to_string(), bytes.len())?;
-    String::from_utf8(bytes).map_err(|_| {
-        Error::new(format!("`{name}` is not UTF-8 text")).with_help("save it as UTF-8")
-    })
+    let unreadable = |error| Error::new(format!("cannot read `{name}`: {error}"));
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    // One byte past a limit is enough to refuse a file.
+    (&mut file).take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if run_file::looks_like_one(&name.to_string(), &bytes) {
+        limits::check_run_file_size(file.metadata().map_err(unreadable)?.len())?;
+        file.take(limits::RUN_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        return Ok(Contents::Run(bytes));
+    }
+    Ok(Contents::Text(bytes))
 }

@@ -9,7 +9,7 @@ use rollick_engine::host::Options;
 use serde::Deserialize;
 use serde_json::{Map, json};
 
-use crate::source::Source;
+use crate::source::{Opened, Source};
 use crate::{Problem, Result, engine, output};
 
 #[derive(Deserialize)]
@@ -27,17 +27,28 @@ enum Action {
 }
 
 pub(crate) fn run(source: &Source) -> Result<()> {
-    // Steps are taken under the starting values.
-    let experiment = Experiment { seeds: 1, edit: Vec::new(), ..source.experiment()? };
-    let (environment, prices) = (Environment::find(&experiment.env.id)?, experiment.prices());
+    // Steps are taken under the starting values, or under those that a run file had come to.
+    let (opened, experiment) = match source.open()? {
+        Opened::Experiment(experiment) => {
+            let experiment = Experiment { seeds: 1, edit: Vec::new(), ..*experiment };
+            (Opened::Experiment(experiment.clone().into()), experiment)
+        }
+        Opened::Run(mut file) => {
+            let experiment = file.settle()?;
+            (Opened::Run(file), experiment)
+        }
+    };
+    let (environment, prices) = (experiment.environment(), experiment.prices());
+    let is_trained = matches!(opened, Opened::Run(_));
     let mut lines = (1..).zip(std::io::stdin().lines());
-    let options = Options { only_views: true, ..Options::default() };
-    let followed = engine::follow(&experiment, options, |event| {
+    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let followed = engine::follow(opened.command(), options, |event| {
         match event {
             Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {
-                print(user.first(), &prices)?
+                print(user.first(), &prices, is_trained)?
             }
             Event::Loaded { .. } => {}
+            Event::DeviceLost { .. } => return Err(Problem::Training("the GPU was lost".into())),
             _ => return Ok(Continue(Vec::new())),
         }
         let next = lines.find(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
@@ -72,14 +83,14 @@ fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
         .with_help(format!("write a line such as {}", json!({ "state": state, "action": action })))
 }
 
-fn print(step: Option<&Step>, prices: &Prices) -> Result<()> {
+fn print(step: Option<&Step>, prices: &Prices, is_trained: bool) -> Result<()> {
     let step = step.ok_or(Problem::Training("the step was not taken".into()))?;
     if let Some(fault) = &step.fault {
         return Err(Problem::Training(fault.to_string()));
     }
     let weighted = prices.iter().zip(&step.terms);
     let terms = weighted.map(|((name, weight), term)| (name.clone(), json!(*weight as f32 * term)));
-    output::print(json!({
+    let mut answer = json!({
         "next_state": step.next_state,
         "observation": step.next_observation,
         "reward": step.reward,
@@ -87,5 +98,9 @@ fn print(step: Option<&Step>, prices: &Prices) -> Result<()> {
         "score": step.score,
         "terminated": step.terminated,
         "truncated": step.truncated,
-    }))
+    });
+    if is_trained {
+        answer["policy"] = json!(step.policy);
+    }
+    output::print(answer)
 }

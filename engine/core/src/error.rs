@@ -75,7 +75,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn followed_by(mut self, context: &str) -> Self {
+    pub fn followed_by(mut self, context: &str) -> Self {
         self.0.message = format!("{} {context}", self.message);
         self
     }

@@ -35,7 +35,12 @@ impl Example {
     }
 }
 
-/// Each example with its id, the one that the page opens with first.
+/// What the page opens with.
+pub fn first() -> Experiment {
+    examples().next().expect("the gallery has examples").1
+}
+
+/// Each example with its id, in the order that a visitor should meet them.
 pub fn examples() -> impl Iterator<Item = (&'static str, Experiment)> {
     let mut all: Vec<_> = Example::all().collect();
     all.sort_by_key(|example| FEATURED.iter().take_while(|id| **id != example.id).count());

@@ -1,5 +1,5 @@
 //! Everything about Rollick that needs neither a GPU nor a screen: experiments, environments, the
-//! reward language and the messages between the engine and its hosts.
+//! reward language, links, run files and the messages between the engine and its hosts.
 //!
 //! Internal: nothing here is a promised API.
 
@@ -10,11 +10,15 @@ pub mod experiment;
 pub mod expr;
 pub mod gallery;
 pub mod limits;
+pub mod link;
+pub mod log;
 pub mod message;
 pub mod metrics;
 pub mod number;
 mod plan;
+pub mod run_file;
 pub mod scene;
+pub mod trace;
 
 pub use environment::Environment;
 pub use error::{Error, Result};

@@ -3,6 +3,9 @@
 use crate::{Error, Result};
 
 pub const FILE_BYTES: usize = 1 << 20;
+/// Room for the largest experiment file, even if it does not compress and is percent-encoded.
+pub const LINK_BYTES: usize = 4 << 20;
+pub const RUN_FILE_BYTES: u64 = 2 << 30;
 pub const RUNS: u64 = 4_096;
 /// Over all runs.
 pub const LANES: u64 = 1_048_576;
@@ -22,5 +25,12 @@ pub fn check_file_size(name: &str, bytes: usize) -> Result<()> {
     match bytes {
         ..=FILE_BYTES => Ok(()),
         _ => Err(Error::new(format!("`{name}` is over the limit of 1 MB for an experiment file"))),
+    }
+}
+
+pub fn check_run_file_size(bytes: u64) -> Result<()> {
+    match bytes {
+        ..=RUN_FILE_BYTES => Ok(()),
+        _ => Err(Error::new("this file is over the limit of 2 GiB for a run file")),
     }
 }

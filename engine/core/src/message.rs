@@ -2,8 +2,13 @@
 //! concern training take effect between updates, where a later one replaces one that still waits.
 
 use serde::{Deserialize, Serialize};
+pub use serde_bytes::ByteBuf;
 
-use crate::metrics::{Alert, EpisodeId, Evaluations, Hint, Outcome, Progress, Stop, Totals};
+use crate::log::Entry;
+use crate::metrics::{
+    Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Progress, Stop, Totals,
+};
+use crate::run_file::RunFile;
 use crate::scene::Drawing;
 use crate::{Error, Experiment};
 
@@ -12,6 +17,12 @@ pub enum Command {
     /// Starts over with this experiment, paused. Its edits are made as their updates come.
     /// Answered by `Loaded` and an evaluation of the untrained policy, or by `Refused`.
     Load(Box<Experiment>),
+    /// Goes on from a run file, paused. Answered by `Loaded` and `Restored`, or by `Refused`.
+    Open(ByteBuf),
+    /// Answered by a `Saved` with this id or a later one.
+    Save { id: u32 },
+    /// Evaluates, and ends as if the goal were met.
+    Finish,
     /// Trains, or changes the goal of training that is under way.
     Train(Goal),
     /// Answered by `Paused`, once work in flight has ended and the policy has been evaluated.
@@ -51,6 +62,21 @@ pub enum Event {
         /// The environment without its agents.
         world: Drawing,
         compile_seconds: f64,
+    },
+    /// Follows `Loaded`, when training goes on from a run file.
+    Restored {
+        updates: u32,
+        edits_made: usize,
+        /// The settings that now hold, with no edits.
+        current: Box<Experiment>,
+        metrics: Vec<Entry>,
+        /// Each run's latest.
+        evaluations: Vec<Option<Evaluation>>,
+    },
+    Saved(Saved),
+    /// The engine has a new device. It goes on from `steps`, paused, as after `Open` or `Load`.
+    DeviceLost {
+        steps: u64,
     },
     Progress(Progress),
     Evaluated(Evaluations),
@@ -94,6 +120,46 @@ pub enum Event {
     Refused(Error),
     /// The engine cannot go on. This is its last event.
     Failed(Failure),
+}
+
+impl Event {
+    pub fn encode(&self) -> Vec<u8> {
+        match self {
+            // Views are most of the traffic, and names would be most of their bytes.
+            Self::Viewed { .. } => rmp_serde::to_vec(self).expect("every view has an encoding"),
+            _ => encode(self),
+        }
+    }
+}
+
+/// As MessagePack with field names: experiments need a format that describes itself, and JSON has no NaN.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(message).expect("every message has an encoding")
+}
+
+/// A run file, with what a list of them shows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Saved {
+    /// `None` if nobody asked for it.
+    pub id: Option<u32>,
+    pub steps: u64,
+    /// The first run's, as is the hash.
+    pub score: Option<f32>,
+    pub weights_sha256: String,
+    pub file: ByteBuf,
+}
+
+impl Saved {
+    pub fn of(file: &RunFile, id: Option<u32>) -> Self {
+        let first = &file.manifest.runs[0];
+        Self {
+            id,
+            steps: file.steps(),
+            score: first.account.evaluation.as_ref().map(|evaluation| evaluation.mean.score),
+            weights_sha256: first.weights_sha256.clone(),
+            file: file.to_bytes().into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,4 +261,36 @@ pub struct Step {
     pub fault: Option<Stop>,
     /// The agent after the step, drawn in full.
     pub drawing: Drawing,
+}
+
+/// An episode, with all that is needed to show it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Footage {
+    /// The settings that it was played under.
+    pub experiment: Box<Experiment>,
+    pub world: Drawing,
+    pub steps: Vec<Step>,
+}
+
+/// What the page asks of its exporter. Each `ByteBuf` is a run file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Export {
+    Onnx {
+        file: ByteBuf,
+        run: u32,
+    },
+    Metrics(ByteBuf),
+    /// As a ZIP archive.
+    TensorBoard(ByteBuf),
+    Chart(ByteBuf),
+    Gif(Footage),
+    Steps(Footage),
+}
+
+/// What the exporter says.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Exported {
+    Ready,
+    File(ByteBuf),
+    Refused(Error),
 }

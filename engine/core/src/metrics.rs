@@ -102,6 +102,7 @@ pub struct Evaluation {
 
 /// Why a run ended before its last step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Stop {
     /// An evaluation reached the score that was asked for.
     Reached,

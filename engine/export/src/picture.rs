@@ -73,7 +73,7 @@ impl Picture {
     }
 }
 
-fn colour(rgb: u32, opacity: f32) -> Color {
+pub(crate) fn colour(rgb: u32, opacity: f32) -> Color {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color::from_rgba8(red, green, blue, (255.0 * opacity) as u8)
 }

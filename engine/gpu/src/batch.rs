@@ -16,7 +16,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    const ROLES: [Role; 4] = [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes];
+    pub(crate) const ROLES: [Role; 4] = [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes];
 
     pub(crate) fn zeroed(gpu: &Gpu, shape: &Shape) -> Self {
         let [runs, weights, optimiser, lanes] =
@@ -28,12 +28,14 @@ impl State {
         Self::ROLES.map(|role| shape.bytes(role)).iter().sum()
     }
 
+    /// In the order of `ROLES`.
+    pub(crate) fn buffers(&self) -> [&Rc<Buffer>; 4] {
+        let Self { runs, weights, optimiser, lanes } = self;
+        [runs, weights, optimiser, lanes]
+    }
+
     pub(crate) fn copies_to(&self, other: &Self) -> Vec<(Rc<Buffer>, Rc<Buffer>)> {
-        let buffers = |state: &Self| {
-            let Self { runs, weights, optimiser, lanes } = state.clone();
-            [runs, weights, optimiser, lanes]
-        };
-        buffers(self).into_iter().zip(buffers(other)).collect()
+        self.buffers().into_iter().cloned().zip(other.buffers().map(Rc::clone)).collect()
     }
 }
 

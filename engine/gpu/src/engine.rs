@@ -7,12 +7,13 @@ use std::time::Duration;
 use futures::stream::FusedStream;
 use futures::{FutureExt, StreamExt, select_biased};
 use rollick_core::message::{Command, Event, Failure, Viewed};
+use rollick_core::run_file::RunFile;
 use rollick_core::{Error, Experiment, Plan};
 
 use crate::gpu::Gpu;
 use crate::host::Options;
 use crate::pump::{Landing, Pump};
-use crate::session::{Emit, Errand, Mode, Next, Refusal, Session};
+use crate::session::{Emit, Errand, Mode, Next, Origin, Refusal, Session};
 use crate::task::Task;
 use crate::viewer::Reel;
 
@@ -54,8 +55,8 @@ impl Engine {
     }
 
     pub(crate) async fn run(
-        mut self,
-        mut commands: impl FusedStream<Item = Command> + Unpin,
+        &mut self,
+        commands: &mut (impl FusedStream<Item = Command> + Unpin),
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         enum Wake {
@@ -146,19 +147,26 @@ impl Engine {
     }
 
     async fn obey(&mut self, command: Command, emit: Emit<'_>) -> Result<(), Refusal> {
-        if let Command::Load(experiment) = command {
-            return self.load(Plan::new(*experiment)?, emit).await;
-        }
-        let session = self.session.as_mut().ok_or(Error::new("no experiment is loaded"))?;
+        let session = match command {
+            Command::Load(experiment) => return self.load(Origin::Fresh(experiment), emit).await,
+            Command::Open(bytes) => {
+                let mut file = RunFile::read(&bytes)?;
+                file.thaw();
+                return self.load(Origin::Saved(file.into()), emit).await;
+            }
+            _ => self.session.as_mut().ok_or(Error::new("no experiment is loaded"))?,
+        };
         match command {
-            Command::Load(_) => {}
+            Command::Load(_) | Command::Open(_) => {}
+            Command::Save { id } => session.ask_to_save(id),
+            Command::Finish => session.mode = Mode::Finishing,
             Command::Train(goal) => session.train(goal),
             Command::Pause => session.mode = Mode::Pausing,
             Command::SingleUpdate => session.mode = Mode::SingleUpdate,
             Command::Edit(wanted) => {
                 let wanted = Plan::new(Experiment { edit: Vec::new(), ..*wanted })?;
                 match session.needs_restart(&wanted) {
-                    true => self.load(wanted, emit).await?,
+                    true => self.load(Origin::Fresh(wanted.experiment.into()), emit).await?,
                     false => session.edit(&wanted, emit).await?,
                 }
             }
@@ -178,8 +186,18 @@ impl Engine {
         Ok(())
     }
 
-    async fn load(&mut self, plan: Plan, emit: Emit<'_>) -> Result<(), Refusal> {
-        self.session = Some(Session::load(&self.gpu, self.options, plan, emit).await?);
+    /// From where its experiment can go on with another device, if it has one.
+    pub(crate) fn into_origin(self) -> Option<Origin> {
+        self.session.map(Session::into_origin)
+    }
+
+    pub(crate) async fn recover(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Failure> {
+        emit(Event::DeviceLost { steps: origin.steps() });
+        report(self.load(origin, emit).await, emit).map(drop)
+    }
+
+    async fn load(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Refusal> {
+        self.session = Some(Session::load(&self.gpu, self.options, origin, emit).await?);
         forget_training(&mut self.training, &mut self.pump);
         Ok(())
     }

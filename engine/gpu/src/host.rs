@@ -1,7 +1,7 @@
 //! How Rollick's own hosts reach the engine. Internal: nothing here is a promised API.
 
 use futures::{FutureExt, Stream, StreamExt};
-use rollick_core::message::{Adapter, Command, Event};
+use rollick_core::message::{Adapter, Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
 use crate::engine::Engine;
@@ -12,10 +12,15 @@ use crate::shape::Shape;
 use crate::train::ppo;
 use crate::tuning::Tuning;
 
+/// A device that is lost this often with no checkpoint between will be lost there again.
+const LOSSES_IN_ONE_PLACE: usize = 3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Keep checkpoints, for `Command::Rewind` and for replays of older policies.
     pub checkpoints: bool,
+    /// Send `Event::Saved` every few seconds of training, unasked.
+    pub saves: bool,
     /// Leave `world` drawings empty, which saves compiling them.
     pub headless: bool,
     /// Compile nothing for training, and evaluate nothing, until training is asked for.
@@ -24,17 +29,36 @@ pub struct Options {
     pub default_limits: bool,
 }
 
-/// Opens an adapter and carries out commands, until they end or the engine fails.
+/// Opens an adapter and carries out commands, until they end or the engine fails. A lost device is
+/// replaced.
 pub async fn serve(
     options: Options,
     commands: impl Stream<Item = Command> + Unpin,
     mut emit: impl FnMut(Event),
 ) {
     let served = async {
-        let gpu = Gpu::open(options.default_limits).await?;
-        known_answers::check(&gpu).await?;
-        emit(Event::Ready(gpu.adapter.clone()));
-        Engine::new(gpu, options).run(commands.fuse(), &mut emit).await
+        let mut commands = commands.fuse();
+        let (mut origin, mut losses) = (None, Vec::new());
+        loop {
+            let gpu = Gpu::open(options.default_limits).await?;
+            known_answers::check(&gpu).await?;
+            let adapter = gpu.adapter.clone();
+            let mut engine = Engine::new(gpu, options);
+            match origin.take() {
+                Some(origin) => engine.recover(origin, &mut emit).await?,
+                None => emit(Event::Ready(adapter)),
+            }
+            let lost = match engine.run(&mut commands, &mut emit).await {
+                Err(lost @ Failure::DeviceLost(_)) => lost,
+                ended => return ended,
+            };
+            let Some(last) = engine.into_origin() else { return Err(lost) };
+            losses.push(last.steps());
+            if losses.ends_with(&[last.steps(); LOSSES_IN_ONE_PLACE]) {
+                return Err(lost);
+            }
+            origin = Some(last);
+        }
     };
     if let Err(failure) = served.boxed_local().await {
         emit(Event::Failed(failure));

@@ -10,6 +10,7 @@ pub mod host;
 mod kernel;
 mod known_answers;
 mod network;
+mod packing;
 mod platform;
 mod pump;
 mod records;

@@ -9,7 +9,7 @@ use futures::channel::oneshot;
 use rollick_core::message::Failure;
 use web_time::Instant;
 
-use crate::gpu::{ARGS_STRIDE, Buffer, Gpu, MAX_DISPATCHES, gpu_failure};
+use crate::gpu::{ARGS_STRIDE, Buffer, Gpu, MAX_DISPATCHES};
 use crate::platform;
 use crate::task::{Pass, Task};
 
@@ -163,8 +163,9 @@ impl<T> Pump<T> {
     fn finish(&mut self, gpu: &Gpu, is_mapped: bool) -> Result<Landing<T>, Failure> {
         gpu.check()?;
         let flight = self.flights.pop_front().filter(|_| is_mapped);
-        let flight = flight.ok_or(Failure::DeviceLost("results could not be read back".into()))?;
-        let bytes = flight.staging.0.get_mapped_range(..).map_err(gpu_failure)?;
+        let lost = || Failure::DeviceLost("results could not be read back".into());
+        let flight = flight.ok_or_else(lost)?;
+        let bytes = flight.staging.0.get_mapped_range(..).map_err(|_| lost())?;
         let words = |read: &Range<u64>| {
             bytemuck::pod_collect_to_vec(&bytes[read.start as usize..read.end as usize])
         };

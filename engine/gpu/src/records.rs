@@ -106,6 +106,7 @@ impl Run {
     pub(crate) const REACHED: u32 = 1;
     pub(crate) const BAD_ROLLOUT: u32 = 2;
     pub(crate) const BAD_EVALUATION: u32 = 3;
+    pub(crate) const DIVERGED: u32 = 4;
 }
 
 /// The start of a `Lane`. The rest depends on the experiment.

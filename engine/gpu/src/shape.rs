@@ -18,7 +18,7 @@ pub(crate) struct Shape {
 }
 
 /// A buffer that a shape needs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {
     Settings,
     Runs,

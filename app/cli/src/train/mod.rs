@@ -1,19 +1,39 @@
 //! `rollick train`.
 
+mod out;
 mod progress;
-mod report;
+pub(crate) mod report;
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use rollick_core::message::{Adapter, Command, Event, Goal};
-use rollick_core::metrics::Outcome;
-use rollick_core::{Error, Experiment};
+use rollick_core::Error;
+use rollick_core::message::{Adapter, Command, Event, Goal, Saved};
+use rollick_core::metrics::{Outcome, Stop};
+use rollick_core::number::compact;
+use rollick_core::run_file::RunFile;
 use rollick_engine::host::Options;
 
+use self::out::Out;
 use self::progress::Progress;
-use crate::source::Source;
-use crate::{Problem, Result, engine};
+use crate::source::{Opened, Source};
+use crate::{Problem, Result, engine, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// Stop each run once an evaluation reaches this score.
+    #[arg(long, value_name = "SCORE", allow_hyphen_values = true)]
+    until: Option<f32>,
+    /// Save to this run file, as training goes and on Ctrl-C.
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Replace that file, whatever it holds.
+    #[arg(long, requires = "out")]
+    force: bool,
+}
 
 pub(crate) struct Trained {
     pub(crate) adapter: Adapter,
@@ -24,14 +44,35 @@ pub(crate) struct Trained {
     pub(crate) steps_per_second: f64,
 }
 
-pub(crate) fn run(source: &Source, until: Option<f32>, json: bool) -> Result<()> {
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    let Arguments { source, until, out, force } = arguments;
     if until.is_some_and(|score| !score.is_finite()) {
         return Err(Error::new("`--until` must be a finite number").into());
     }
-    let trained = train(&source.experiment()?, until)?;
-    match json {
-        true => report::print_json(&trained, until.is_some())?,
-        false => report::print_table(&trained, until.is_some())?,
+    let opened = source.open()?;
+    let mut target =
+        out.as_ref().map(|path| Out::claim(path, source, &opened, *force)).transpose()?;
+    let made_on = match &opened {
+        Opened::Run(file) => Some(announce(file)),
+        Opened::Experiment(_) => None,
+    };
+    let trained = train(opened, *until, target.as_mut())?;
+    if let Some(Adapter { name, .. }) = made_on.filter(|adapter| *adapter != trained.adapter) {
+        output::note(format_args!(
+            "This run began on another adapter or driver ({name}), so it cannot be repeated to the bit."
+        ));
+    }
+    report::print(&trained, until.is_some(), json)?;
+
+    let ending = match (target, out) {
+        (Some(Out { path, fault: Some(fault), .. }), _) => return Err(Problem::Write(path, fault)),
+        (_, Some(path)) => format!("Saved to {}", path.display()),
+        (_, None) => "Nothing was saved. To keep a run, add `--out FILE.rollick`.".into(),
+    };
+    if json {
+        output::note(ending);
+    } else {
+        output::print(ending)?;
     }
     match trained.runs.iter().all(|run| run.failure().is_some()) {
         true => Err(Problem::Training("no run could go on".into())),
@@ -39,23 +80,71 @@ pub(crate) fn run(source: &Source, until: Option<f32>, json: bool) -> Result<()>
     }
 }
 
-pub(crate) fn train(experiment: &Experiment, until: Option<f32>) -> Result<Trained> {
+/// Says where training goes on from. Returns the adapter that it was on.
+fn announce(file: &RunFile) -> Adapter {
+    let steps = compact(file.steps() as f64);
+    if u64::from(file.manifest.updates) < file.experiment.updates() {
+        output::note(format_args!("Going on from {steps} steps."));
+    } else {
+        output::note(format_args!(
+            "This run has had its {steps} steps. To go further, add `--set steps=...`."
+        ));
+    }
+    if file.manifest.runs.iter().any(|run| run.account.stop == Some(Stop::Reached)) {
+        output::note("Runs that reached their score at different updates stay stopped.");
+    }
+    file.manifest.adapter.clone()
+}
+
+pub(crate) fn train(
+    opened: Opened,
+    until: Option<f32>,
+    mut out: Option<&mut Out>,
+) -> Result<Trained> {
     let started = Instant::now();
-    let mut progress = Progress::new(experiment);
+    let mut progress = Progress::new(opened.experiment());
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
-    let (adapter, runs) = engine::follow(experiment, Options::default(), |event| {
+    // What a finished run has come to, while its file is on its way.
+    let (mut outcomes, mut is_ending) = (None, false);
+    let options = Options { headless: true, saves: out.is_some(), ..Options::default() };
+
+    let (adapter, runs) = engine::follow(opened.command(), options, |event| {
         progress.show(&event);
+        let mut commands = Vec::new();
         match event {
             Event::Loaded { compile_seconds: seconds, .. } => {
-                compile_seconds = seconds;
-                return Ok(Continue(vec![Command::Train(Goal { until, ..Goal::default() })]));
+                (compile_seconds, is_ending) = (seconds, false);
+                commands.push(Command::Train(Goal { until, ..Goal::default() }));
+            }
+            Event::Restored { metrics, .. } => {
+                training_seconds = metrics.last().map_or(0.0, |entry| entry.at.seconds)
             }
             Event::Progress(update) => training_seconds = update.seconds,
-            Event::Finished(runs) => return Ok(Break(runs)),
+            Event::Finished(runs) if out.is_none() => return Ok(Break(runs)),
+            Event::Finished(runs) => outcomes = Some(runs),
+            Event::Compiling { .. }
+                if out.as_ref().is_some_and(|out| out.is_interrupted())
+                    && training_seconds == 0.0 =>
+            {
+                return Err(Problem::Interrupted("Stopped before training began.".into()));
+            }
+            Event::Compiling { .. } => return Ok(Continue(commands)),
+            Event::Saved(saved) => {
+                let out = out.as_mut().expect("only `--out` asks for files");
+                keep(out, &saved, &progress);
+                if saved.id.is_some() {
+                    return outcomes.take().map(Break).ok_or_else(|| interruption(out, &saved));
+                }
+            }
             _ => {}
         }
-        Ok(Continue(Vec::new()))
+        let must_end = outcomes.is_some() || out.as_ref().is_some_and(|out| out.is_interrupted());
+        if must_end && !std::mem::replace(&mut is_ending, true) {
+            commands.push(Command::Save { id: 0 });
+        }
+        Ok(Continue(commands))
     })?;
+
     let steps: u64 = runs.iter().map(|run| run.steps).sum();
     let steps_per_second =
         if training_seconds > 0.0 { steps as f64 / training_seconds } else { 0.0 };
@@ -66,4 +155,26 @@ pub(crate) fn train(experiment: &Experiment, until: Option<f32>) -> Result<Train
         compile_seconds,
         steps_per_second,
     })
+}
+
+/// Training goes on if the file cannot be written, since there may be room for the next one.
+fn keep(out: &mut Out, saved: &Saved, progress: &Progress) {
+    let was_well = out.fault.is_none();
+    out.write(saved);
+    if let Some(fault) = out.fault.as_ref().filter(|_| was_well && saved.id.is_none()) {
+        progress.note(format!(
+            "warning: cannot write `{}`: {fault}. It is as it was, and training goes on.",
+            out.path.display()
+        ));
+    }
+}
+
+fn interruption(out: &mut Out, saved: &Saved) -> Problem {
+    let (steps, path) = (compact(saved.steps as f64), out.path.display());
+    match out.fault.take() {
+        Some(fault) => Problem::Write(out.path.clone(), fault),
+        None => Problem::Interrupted(format!(
+            "Stopped and saved at {steps} steps. To go on:\n  rollick train '{path}' --out '{path}'"
+        )),
+    }
 }

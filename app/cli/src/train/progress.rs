@@ -34,6 +34,16 @@ impl Progress {
                 self.bar.set_style(style("{bar:20.cyan} {msg} · {eta} left"));
                 self.bar.reset_eta();
             }
+            Event::Restored { updates, .. } => {
+                self.bar.set_position((*updates).into());
+                self.bar.reset_eta();
+            }
+            Event::DeviceLost { steps } => {
+                self.note(format!(
+                    "The GPU was lost. Training goes on from its last checkpoint, at {} steps.",
+                    compact(*steps as f64)
+                ));
+            }
             Event::Evaluated(evaluations) => {
                 let scores: Vec<_> = evaluations
                     .runs
@@ -74,7 +84,7 @@ impl Progress {
         }
     }
 
-    fn note(&self, text: String) {
+    pub(super) fn note(&self, text: String) {
         self.bar.suspend(|| output::note(text));
     }
 }

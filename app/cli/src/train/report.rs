@@ -28,7 +28,12 @@ fn reached(run: &Outcome) -> bool {
     run.stop == Some(Stop::Reached)
 }
 
-pub(super) fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
+/// `has_goal` adds whether each run reached it.
+pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()> {
+    if json { print_json(trained, has_goal) } else { print_table(trained, has_goal) }
+}
+
+fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
     let describe = |run: &Outcome| {
         let figures = figures(run);
         let terms = figures.iter().flat_map(|figures| &figures.terms);
@@ -58,7 +63,7 @@ pub(super) fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
     }))
 }
 
-pub(super) fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
+fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
     // An edit may have changed the terms after some run stopped.
     let mut terms = Vec::new();
     for (name, _) in trained.runs.iter().filter_map(figures).flat_map(|figures| figures.terms) {
@@ -87,12 +92,11 @@ pub(super) fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
     let header =
         ["seed", "steps", "score", "return"].into_iter().chain(terms.iter().map(String::as_str));
     output::print_table(header.chain(["weights", ""]), trained.runs.iter().map(row))?;
-    output::print(format!(
-        "\n{:.1} s on {}, at {} steps a second",
-        trained.seconds,
-        trained.adapter.name,
-        compact(trained.steps_per_second)
-    ))
+    let speed = match trained.steps_per_second {
+        0.0 => String::new(),
+        speed => format!(", at {} steps a second", compact(speed)),
+    };
+    output::print(format!("\n{:.1} s on {}{speed}", trained.seconds, trained.adapter.name))
 }
 
 fn remark(run: &Outcome, has_goal: bool) -> String {

@@ -2,13 +2,46 @@
 
 mod adapters;
 mod check;
+mod export;
 mod gymnasium;
+mod link;
+mod saving;
 mod step;
 mod train;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 use serde_json::Value;
+
+/// Two seeds of CartPole at 768 steps, with an edit made and another to come.
+const RELEASED_RUN: &[u8] =
+    include_bytes!("../../../../engine/core/tests/released/format-1.rollick");
+
+/// A folder to work in, which holds that as `run.rollick`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("run.rollick", RELEASED_RUN);
+        folder
+    }
+
+    /// `line` is split at its spaces.
+    fn rollick(&self, line: &str) -> Command {
+        let mut command = rollick(&line.split(' ').collect::<Vec<_>>());
+        command.current_dir(&self.0);
+        command
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
 
 fn rollick(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rollick"));

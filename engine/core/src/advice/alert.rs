@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Experiment;
 use crate::metrics::{Alert, AlertKind, Episode, Evaluation, Totals};
 
@@ -28,7 +30,9 @@ const EVALUATIONS_CLEAR: usize = 3;
 /// Differences of score under this many standard errors are noise.
 const NOISE: f32 = 3.0;
 
-#[derive(Clone, Debug, Default)]
+/// Run files hold this, so its fields are part of their format.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Watch {
     /// The untrained policy's score and its error, while the task is the one it was scored on.
     untrained: Option<(f32, f32)>,
@@ -54,6 +58,10 @@ pub enum Verdict {
 impl Watch {
     pub fn alerts(&self) -> &[Alert] {
         &self.alerts
+    }
+
+    pub fn alert_in_force(&self) -> Option<&Alert> {
+        self.alerts.last().filter(|_| self.in_force > 0)
     }
 
     /// Forgets what an edit has made incomparable. A change of weights leaves all of it.

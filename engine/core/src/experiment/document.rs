@@ -74,6 +74,14 @@ impl Experiment {
         })
     }
 
+    /// As `parse`, from a file's bytes.
+    pub fn read(name: &str, bytes: &[u8], overrides: &[Override]) -> Result<Self> {
+        limits::check_file_size(name, bytes.len())?;
+        let not_text =
+            |_| Error::new(format!("`{name}` is not UTF-8 text")).with_help("save it as UTF-8");
+        Self::parse(name, str::from_utf8(bytes).map_err(not_text)?, overrides)
+    }
+
     /// An environment's preset.
     pub fn preset(id: &str, overrides: &[Override]) -> Result<Self> {
         Self::parse(id, &Table::from_iter([("env".into(), id.into())]).to_string(), overrides)

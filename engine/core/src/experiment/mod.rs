@@ -181,6 +181,15 @@ impl Experiment {
         u64::from(self.env.count) * u64::from(self.learner.horizon)
     }
 
+    /// Whether merely loading it takes much memory or time, since its first evaluation comes unasked.
+    pub fn is_heavy(&self) -> bool {
+        let widths = self.learner.hidden.iter().map(|&width| f64::from(width).powi(2));
+        let evaluation = f64::from(self.evaluation.episodes) * f64::from(self.env.max_steps);
+        let multiplications = evaluation * (500.0 + widths.sum::<f64>());
+        let runs = f64::from(self.seeds);
+        runs * multiplications > 1e10 || runs * self.steps_per_update() as f64 > 1e6
+    }
+
     pub fn updates(&self) -> u64 {
         self.steps.div_ceil(self.steps_per_update())
     }

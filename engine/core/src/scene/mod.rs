@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::Camera;
-pub use self::theme::Theme;
+pub use self::theme::{CATEGORIES, Theme};
 
 /// In pixels. Anything thinner leaves seams between neighbouring polygons.
 pub const THINNEST_OUTLINE: f32 = 1.2;

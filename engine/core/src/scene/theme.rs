@@ -3,6 +3,9 @@
 
 use super::Role;
 
+/// For things that need telling apart, such as choices or lines.
+pub const CATEGORIES: [u32; 6] = [0x0072b2, 0xe69f00, 0xcc79a7, 0x009e73, 0xd55e00, 0x56b4e9];
+
 /// Each colour is 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Theme {

@@ -2,9 +2,9 @@
 //! report.
 
 use fastrand::Rng;
-use rollick_core::Value;
 use rollick_core::experiment::{SECTIONS, Term};
 use rollick_core::expr::FUNCTIONS;
+use rollick_core::{Value, link};
 
 use crate::{EXAMPLE, accepted, cartpole, read};
 
@@ -49,7 +49,14 @@ const SYMBOLS: &[&str] = &[
 fn check(text: &str, sets: &[&str]) -> bool {
     let result = read(text, sets);
     match &result {
-        Ok(experiment) => assert_eq!(&accepted(&experiment.to_toml(), &[]), experiment, "{text}"),
+        Ok(experiment) => {
+            assert_eq!(&accepted(&experiment.to_toml(), &[]), experiment, "{text}");
+            assert_eq!(
+                &link::read(&link::fragment(experiment), &[]).unwrap(),
+                experiment,
+                "{text}"
+            );
+        }
         Err(error) => {
             let report = error.to_string();
             assert!(report.starts_with("error: "), "{report}");
@@ -69,7 +76,7 @@ fn pick<'a>(rng: &mut Rng, items: &[&'a str]) -> &'a str {
     items[rng.usize(..items.len())]
 }
 
-fn mutated(rng: &mut Rng, text: &str) -> String {
+pub(crate) fn mutated(rng: &mut Rng, text: &str) -> String {
     let mut chars: Vec<_> = text.chars().collect();
     for _ in 0..rng.usize(1..4) {
         let start = rng.usize(..=chars.len());

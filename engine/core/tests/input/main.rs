@@ -7,7 +7,9 @@ mod expressions;
 mod files;
 mod fuzz;
 mod limits;
+mod links;
 mod overrides;
+mod run_files;
 
 use rollick_core::{Error, Experiment, Result};
 

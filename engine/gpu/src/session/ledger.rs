@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use rollick_core::advice::{Adviser, Verdict, Watch};
+use rollick_core::advice::{Adviser, Verdict};
 use rollick_core::message::{Event, Failure};
-use rollick_core::metrics::{Evaluation, Evaluations, Outcome, Prices, Progress, Stop};
+use rollick_core::metrics::{Evaluations, Outcome, Progress, Stop};
+use rollick_core::run_file::{Account, Manifest, SavedRun};
 
 use super::Emit;
 use crate::batch::Batch;
@@ -25,13 +26,6 @@ pub(super) struct Ledger {
     adviser: Adviser,
 }
 
-#[derive(Clone, Default)]
-struct Account {
-    evaluation: Option<(Evaluation, Prices)>,
-    stop: Option<Stop>,
-    watch: Watch,
-}
-
 impl Ledger {
     pub(super) fn new(shape: &Rc<Shape>) -> Self {
         let runs = vec![Account::default(); shape.runs() as usize];
@@ -49,7 +43,7 @@ impl Ledger {
     }
 
     /// Edits are noted as their results come back, so that the timing of readbacks changes no advice.
-    fn note_settings(&mut self, shape: &Rc<Shape>, emit: Emit) {
+    pub(super) fn note_settings(&mut self, shape: &Rc<Shape>, emit: Emit) {
         let before = std::mem::replace(&mut self.shape, shape.clone());
         if !Rc::ptr_eq(&before, shape) {
             for account in &mut self.runs {
@@ -103,7 +97,7 @@ impl Ledger {
                 continue;
             }
             let evaluation = evaluation::summarize(run, &episodes);
-            account.evaluation = Some((evaluation.clone(), prices.clone()));
+            (account.evaluation, account.prices) = (Some(evaluation.clone()), prices.clone());
             if account.stop.is_some() {
                 continue;
             }
@@ -164,18 +158,42 @@ impl Ledger {
         Ok(())
     }
 
-    pub(super) fn outcomes(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<Outcome> {
-        let each_run = self.runs.iter().zip(runs).zip(shape.network.hashes(weights));
+    pub(super) fn saved_runs(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<SavedRun> {
+        let each_run = self.runs.iter().cloned().zip(runs).zip(shape.network.hashes(weights));
         (each_run.zip(shape.plan.experiment.seed..))
-            .map(|(((account, run), weights_sha256), seed)| Outcome {
+            .map(|(((account, run), weights_sha256), seed)| SavedRun {
                 seed,
-                steps: steps(shape, run.updates),
-                evaluation: account.evaluation.clone(),
-                stop: account.stop.clone(),
-                alerts: account.watch.alerts().to_vec(),
+                updates: run.updates,
                 weights_sha256,
+                account,
             })
             .collect()
+    }
+
+    pub(super) fn outcomes(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<Outcome> {
+        let outcome = |SavedRun { seed, updates, weights_sha256, account }| Outcome {
+            seed,
+            steps: steps(shape, updates),
+            evaluation: account.evaluation.map(|evaluation| (evaluation, account.prices)),
+            stop: account.stop,
+            alerts: account.watch.alerts().to_vec(),
+            weights_sha256,
+        };
+        self.saved_runs(shape, runs, weights).into_iter().map(outcome).collect()
+    }
+
+    /// Takes up a run file's accounts, and tells the host what still holds.
+    pub(super) fn restore(&mut self, manifest: &Manifest, emit: Emit) {
+        self.seconds = manifest.seconds;
+        self.runs = manifest.runs.iter().map(|run| run.account.clone()).collect();
+        for (run, account) in (0..).zip(&self.runs) {
+            let alert = account
+                .watch
+                .alert_in_force()
+                .map(|alert| Event::Alert { run, alert: Some(alert.clone()) });
+            let stop = account.stop.clone().map(|stop| Event::Stopped { run, stop });
+            alert.into_iter().chain(stop).for_each(&mut *emit);
+        }
     }
 }
 

@@ -3,10 +3,12 @@
 mod checkpoints;
 mod edits;
 mod ledger;
+mod saving;
 mod schedule;
 
 use std::rc::Rc;
 
+use rollick_core::log::Log;
 use rollick_core::message::{Event, Failure, View};
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment, Plan};
@@ -14,6 +16,8 @@ use web_time::Instant;
 
 use self::checkpoints::{Checkpoint, Checkpoints};
 use self::ledger::Ledger;
+pub(crate) use self::saving::Origin;
+use self::saving::{Save, Saving};
 pub(crate) use self::schedule::{Mode, Next};
 use crate::batch::{Batch, State};
 use crate::gpu::Gpu;
@@ -40,6 +44,7 @@ pub(crate) enum Refusal {
 pub(crate) enum Errand {
     Update { batch: Rc<Batch>, updates: u32 },
     Evaluation { batch: Rc<Batch>, updates: u32, is_regular: bool, snapshot: Option<State> },
+    Save(Box<Save>),
     Pause,
     Finish,
 }
@@ -65,23 +70,44 @@ pub(crate) struct Session {
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
+    log: Log,
     checkpoints: Checkpoints,
+    saving: Saving,
+    /// The updates of the run file that it began from. The ledger has had their regular evaluation.
+    restored_at: Option<u32>,
 }
 
 impl Session {
     pub(crate) async fn load(
         gpu: &Rc<Gpu>,
         options: Options,
-        plan: Plan,
+        origin: Origin,
+        emit: Emit<'_>,
+    ) -> Result<Self, Refusal> {
+        match origin {
+            Origin::Fresh(experiment) => {
+                let mut shape = Shape::new(Plan::new(*experiment)?, gpu.tuning);
+                let record = shape.plan.experiment.clone();
+                shape.plan.experiment.edit.clear();
+                Self::start(gpu, options, record, shape, 0, emit).await
+            }
+            Origin::Saved(file) => Self::restore(gpu, options, *file, emit).await,
+        }
+    }
+
+    /// Untrained. `shape` has the settings that hold once `edits_made` of the record's edits are.
+    async fn start(
+        gpu: &Rc<Gpu>,
+        options: Options,
+        record: Experiment,
+        shape: Shape,
+        edits_made: usize,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
         let started = Instant::now();
-        let record = plan.experiment.clone();
-        let mut shape = Shape::new(plan, gpu.tuning);
-        shape.plan.experiment.edit.clear();
         shape.check_fits(gpu.buffer_limit)?;
         let mut edited = shape.clone();
-        for edit in &record.edit {
+        for edit in &record.edit[edits_made..] {
             edited.plan = edited.plan.after(edit)?;
             edited.check_fits(gpu.buffer_limit)?;
         }
@@ -98,7 +124,10 @@ impl Session {
             ledger: Ledger::new(&batch.shape),
             checkpoints: Checkpoints::new(&batch.shape),
             record,
-            edits_made: 0,
+            edits_made,
+            log: Log::new(batch.shape.runs()),
+            saving: Saving::default(),
+            restored_at: None,
             batch,
             trainer: None,
             viewer: Viewer::default(),
@@ -158,7 +187,7 @@ impl Session {
 
     /// No training task may be under way.
     pub(crate) async fn rewind(&mut self, updates: u32, emit: Emit<'_>) -> Result<(), Refusal> {
-        let Checkpoint { shape, state, ledger, is_regular, .. } =
+        let Checkpoint { shape, state, ledger, is_regular, edits_made, .. } =
             self.checkpoints.get(updates)?.clone();
         self.checkpoints.forget_after(updates);
         let mut shape = Shape::clone(&shape);
@@ -167,8 +196,10 @@ impl Session {
         run_now(&self.gpu, Task { copies: state.copies_to(&self.batch.state), ..Task::default() })
             .await?;
 
-        self.record.edit.retain(|edit| edit.update < updates);
-        self.edits_made = self.record.edit.len();
+        self.record.edit.truncate(edits_made);
+        self.edits_made = edits_made;
+        self.log.forget_after(u64::from(updates) * self.record.steps_per_update());
+        self.forget_saves();
         self.evaluated = Some(if is_regular { Verdict::MayStop(None) } else { Verdict::None });
         (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);
         let (experiment, current) = self.experiments();
@@ -202,7 +233,12 @@ impl Session {
         let runs = || bytemuck::cast_slice(&reads[0]);
         match errand {
             Errand::Update { batch, updates } => {
-                self.ledger.note_update(&batch.shape, updates, runs(), emit);
+                self.ledger.note_update(
+                    &batch.shape,
+                    updates,
+                    runs(),
+                    &mut logging(&mut self.log, emit),
+                );
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
             }
             Errand::Evaluation { batch, updates, is_regular, snapshot } => {
@@ -212,15 +248,24 @@ impl Session {
                     is_regular,
                     runs(),
                     &reads[1],
-                    emit,
+                    &mut logging(&mut self.log, emit),
                 );
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
                 if let Some(state) = snapshot {
                     let (shape, ledger) = (batch.shape.clone(), self.ledger.clone());
-                    self.checkpoints.add(Checkpoint { updates, shape, state, ledger, is_regular });
+                    let edits_made = self.record.edit.partition_point(|edit| edit.update < updates);
+                    self.checkpoints.add(Checkpoint {
+                        updates,
+                        edits_made,
+                        shape,
+                        state,
+                        ledger,
+                        is_regular,
+                    });
                     emit(Event::Checkpoints(self.checkpoints.updates()));
                 }
             }
+            Errand::Save(save) => self.conclude_save(*save, reads, emit),
             Errand::Pause => emit(Event::Paused),
             Errand::Finish => {
                 emit(Event::Finished(self.ledger.outcomes(
@@ -231,5 +276,17 @@ impl Session {
             }
         }
         Ok(())
+    }
+}
+
+/// Passes events on, and keeps the metrics among them.
+fn logging(log: &mut Log, emit: Emit) -> impl FnMut(Event) {
+    |event| {
+        match &event {
+            Event::Progress(progress) => log.add(progress.into()),
+            Event::Evaluated(evaluations) => log.add(evaluations.into()),
+            _ => {}
+        }
+        emit(event);
     }
 }

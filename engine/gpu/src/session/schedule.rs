@@ -1,4 +1,4 @@
-//! The order of work between two updates: a regular evaluation, a closing one, edits, the update.
+//! The order of work between two updates: a regular evaluation, a closing one, a save, edits, the update.
 //! It depends only on the number of updates, so pausing changes no result.
 
 use std::time::Duration;
@@ -22,6 +22,7 @@ pub(crate) enum Mode {
     Training(Goal),
     SingleUpdate,
     Pausing,
+    Finishing,
 }
 
 pub(crate) enum Next {
@@ -47,20 +48,30 @@ impl Session {
         } else {
             experiment.updates()
         };
-        let is_finishing = goal.is_some()
-            && (u64::from(self.scheduled) >= last_update || self.ledger.training_share() == 0.0);
+        let is_finishing = self.mode == Mode::Finishing
+            || goal.is_some()
+                && (u64::from(self.scheduled) >= last_update
+                    || self.ledger.training_share() == 0.0);
         let is_regular =
             self.scheduled.is_multiple_of(experiment.evaluation.every) && !self.options.only_views;
 
+        // A run file's evaluation is made again only for a goal, which may stop there.
+        let is_repeat = self.restored_at == Some(self.scheduled);
+
         let verdict = match self.evaluated {
-            None | Some(Verdict::None) if is_regular || is_finishing => {
+            None | Some(Verdict::None)
+                if is_regular && (!is_repeat || goal.is_some()) || is_finishing =>
+            {
                 Some(Verdict::MayStop(self.until))
             }
             None if self.mode == Mode::Pausing => Some(Verdict::None),
             _ => None,
         };
         if let Some(verdict) = verdict {
-            return self.evaluate(verdict, is_regular, emit).await;
+            return self.evaluate(verdict, is_regular && !is_repeat, emit).await;
+        }
+        if let Some(save) = self.due_save() {
+            return Ok(save);
         }
         self.make_due_edits(emit).await?;
 
@@ -74,7 +85,7 @@ impl Session {
             ));
         }
         match self.mode {
-            Mode::Paused => return Ok(Next::Idle),
+            Mode::Paused | Mode::Finishing => return Ok(Next::Idle),
             Mode::Pausing => {
                 self.mode = Mode::Paused;
                 return Ok(Next::Task(Box::default(), Errand::Pause));

@@ -1,0 +1,137 @@
+//! `rollick export`.
+
+use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::{Path, PathBuf};
+
+use rollick_core::Error;
+use rollick_core::message::{Command, Event, Footage, View, Viewed};
+use rollick_core::run_file::{RunFile, metrics_csv};
+use rollick_engine::host::Options;
+use serde_json::json;
+
+use crate::source::{Opened, read_run_file};
+use crate::{Problem, Result, engine, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A run file.
+    file: PathBuf,
+    /// Which run, from 0. Without it, metrics are of every run, and the rest of the first.
+    #[arg(long, value_name = "N")]
+    run: Option<u32>,
+    /// Which episode of the latest evaluation.
+    #[arg(long, default_value = "typical")]
+    episode: Pick,
+    #[command(flatten)]
+    targets: Targets,
+}
+
+#[derive(clap::Args)]
+#[group(required = true)]
+struct Targets {
+    /// The policy, for any ONNX runtime.
+    #[arg(long, value_name = "FILE")]
+    onnx: Option<PathBuf>,
+    /// The metrics, as a table.
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// The metrics, as TensorBoard's events.
+    #[arg(long, value_name = "DIR")]
+    tensorboard: Option<PathBuf>,
+    /// The curves, as a picture.
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// An episode, as an animation. Needs a GPU.
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// An episode's steps, as a table. Needs a GPU.
+    #[arg(long, value_name = "FILE")]
+    steps: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Pick {
+    Best,
+    Typical,
+    Worst,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    let Targets { onnx, csv, tensorboard, png, gif, steps } = &arguments.targets;
+    for path in [onnx, csv, png, gif, steps].into_iter().flatten() {
+        if path.is_file() && read_run_file(path).is_ok() {
+            return Err(Error::new(format!(
+                "`{}` is a run file, and would be lost",
+                path.display()
+            ))
+            .into());
+        }
+    }
+    let (mut file, run) = (read_run_file(&arguments.file)?, arguments.run.unwrap_or(0));
+    file.run(run)?;
+    let mut metrics = std::mem::take(&mut file.metrics);
+    for entry in &mut metrics {
+        entry.rows.retain(|row| arguments.run.is_none_or(|run| row.run == run));
+    }
+
+    let (seed, mut written) = (file.experiment.seed, Vec::new());
+    let mut write = |path: &Path, bytes: Vec<u8>| {
+        fs::write(path, bytes).map_err(|error| Problem::Write(path.into(), error))?;
+        written.push(path.display().to_string());
+        Result::Ok(())
+    };
+    if let Some(path) = onnx {
+        write(path, rollick_export::onnx(&file, run)?)?;
+    }
+    if let Some(path) = csv {
+        write(path, metrics_csv(&metrics, seed))?;
+    }
+    if let Some(folder) = tensorboard {
+        for (name, bytes) in rollick_export::tensorboard(&metrics, seed) {
+            let path = folder.join(name);
+            path.parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .map_err(|error| Problem::Write(folder.clone(), error))?;
+            write(&path, bytes)?;
+        }
+    }
+    if let Some(path) = png {
+        write(path, rollick_export::chart(&file.experiment, &metrics))?;
+    }
+    if gif.is_some() || steps.is_some() {
+        let footage = film(file, run, arguments.episode)?;
+        if let Some(path) = gif {
+            write(path, rollick_export::episode_gif(&footage))?;
+        }
+        if let Some(path) = steps {
+            write(path, rollick_export::episode_csv(&footage)?)?;
+        }
+    }
+    match json {
+        true => output::print_json(&json!({ "files": written })),
+        false => written.iter().try_for_each(|path| output::print(format_args!("Wrote {path}"))),
+    }
+}
+
+fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {
+    let start = file.run(run)?.account.evaluation.as_ref().map(|evaluation| match pick {
+        Pick::Best => evaluation.best.id,
+        Pick::Typical => evaluation.typical.id,
+        Pick::Worst => evaluation.worst.id,
+    });
+    let view = View::Replay { checkpoint: None, start: start.unwrap_or_default() };
+    let (experiment, mut scenery) = (file.settle()?.into(), Vec::new());
+    let options = Options { only_views: true, ..Options::default() };
+    let (_, steps) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
+        Ok(match event {
+            Event::Loaded { world, .. } => {
+                scenery = world;
+                Continue(vec![Command::View { id: 0, run, view: view.clone() }])
+            }
+            Event::Viewed { viewed: Viewed::Replay(replay), .. } => Break(replay.steps),
+            _ => Continue(Vec::new()),
+        })
+    })?;
+    Ok(Footage { experiment, world: scenery, steps })
+}

@@ -1,0 +1,35 @@
+//! `rollick link`.
+
+use rollick_core::link::{SAFE_LENGTH, fragment, url};
+use rollick_core::number::grouped;
+use serde_json::json;
+
+use crate::source::Source;
+use crate::{Result, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// The address of the page. The default is where `./x web` serves it.
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "ROLLICK_BASE",
+        default_value = "http://127.0.0.1:8080/"
+    )]
+    base: String,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    let url = url(&arguments.base, &fragment(&arguments.source.experiment()?));
+    if url.len() >= SAFE_LENGTH {
+        output::note(format_args!(
+            "warning: this link has {} characters, and some chat programs cut one at {}. \
+             To send a file, save what `rollick check` prints.",
+            grouped(url.len() as u64),
+            grouped(SAFE_LENGTH as u64)
+        ));
+    }
+    if json { output::print_json(&json!({ "url": url })) } else { output::print(url) }
+}

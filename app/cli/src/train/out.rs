@@ -1,0 +1,83 @@
+//! The run file that `--out` names.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use atomic_write_file::AtomicWriteFile;
+use rollick_core::message::Saved;
+use rollick_core::{Error, Experiment};
+
+use crate::source::{Opened, Source, read_run_file};
+use crate::{Problem, Result};
+
+pub(crate) struct Out {
+    pub(super) path: PathBuf,
+    is_interrupted: Arc<AtomicBool>,
+    /// Why the latest write failed, if it did.
+    pub(super) fault: Option<io::Error>,
+}
+
+impl Out {
+    /// Refuses a path that cannot be written, or that holds anything which this training will not
+    /// make again. From here on Ctrl-C is noted, and only a second one ends the program.
+    pub(super) fn claim(
+        path: &Path,
+        source: &Source,
+        opened: &Opened,
+        force: bool,
+    ) -> Result<Self> {
+        let name = path.display();
+        let path = path.canonicalize().unwrap_or(path.into());
+        if let Ok(found) = path.metadata() {
+            if !found.is_file() {
+                return Err(
+                    Error::new(format!("`{name}` is a folder or a device, not a file")).into()
+                );
+            }
+            let is_source = matches!(opened, Opened::Run(_))
+                && source.source.canonicalize().is_ok_and(|source| source == path);
+            if !(force || found.len() == 0 || is_source || is_retraced(&path, opened.experiment()))
+            {
+                return Err(Error::new(format!("`{name}` already holds something else"))
+                    .with_help("choose another name, or add `--force` to replace it")
+                    .into());
+            }
+        }
+        let tried = AtomicWriteFile::open(&path).and_then(AtomicWriteFile::discard);
+        tried.map_err(|error| Error::new(format!("cannot write `{name}`: {error}")))?;
+
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        let flag = is_interrupted.clone();
+        let on_interrupt = move || {
+            if flag.swap(true, Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+        };
+        ctrlc::set_handler(on_interrupt).map_err(|error| Problem::Training(error.to_string()))?;
+        Ok(Self { path, is_interrupted, fault: None })
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Whatever happens, the file is either as it was or wholly new.
+    pub(super) fn write(&mut self, saved: &Saved) {
+        let write = || {
+            let mut file = AtomicWriteFile::open(&self.path)?;
+            file.write_all(&saved.file)?;
+            file.commit()
+        };
+        self.fault = write().err();
+    }
+}
+
+/// Whether the file is a run of this experiment that has gone no further than it will.
+fn is_retraced(path: &Path, experiment: &Experiment) -> bool {
+    read_run_file(path).is_ok_and(|file| {
+        u64::from(file.manifest.updates) <= experiment.updates()
+            && Experiment { steps: experiment.steps, ..file.experiment } == *experiment
+    })
+}

@@ -1,0 +1,111 @@
+//! An experiment in the fragment of an address. `docs/formats.md` specifies it.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use percent_encoding::percent_decode_str;
+
+use crate::experiment::Override;
+use crate::{Error, Experiment, Result, limits};
+
+const FORMAT: usize = 1;
+const KEY: &str = "experiment=";
+const CHECKSUM_DIGITS: usize = 8;
+
+/// Some chat programs break a longer link.
+pub const SAFE_LENGTH: usize = 2_000;
+
+/// The part after the `#`.
+pub fn fragment(experiment: &Experiment) -> String {
+    pack(experiment.to_toml().as_bytes())
+}
+
+/// `base` is the page's address. A fragment that it has is dropped.
+pub fn url(base: &str, fragment: &str) -> String {
+    format!("{}#{fragment}", base.split('#').next().unwrap_or_default().trim())
+}
+
+fn pack(toml: &[u8]) -> String {
+    let data = URL_SAFE_NO_PAD.encode(compress_to_vec(toml, 9));
+    let checksum = crc32fast::hash(data.as_bytes());
+    format!("{KEY}{FORMAT}.{}.{data}{checksum:08x}", data.len())
+}
+
+/// Whether the text was meant as a link, whole or not.
+pub fn is_link(text: &str) -> bool {
+    let text = tidied(text);
+    text.contains("://") || text.contains(KEY)
+}
+
+/// Reads a link or its fragment, with whatever stands around it.
+pub fn read(link: &str, overrides: &[Override]) -> Result<Experiment> {
+    if link.len() > limits::LINK_BYTES {
+        return Err(Error::new("this link is over the limit of 4 MB"));
+    }
+    Experiment::parse("link", &unpack(&tidied(link))?, overrides)
+}
+
+/// Undoes what chat and mail do: percent-encoding, once or twice; and wrapping, with its quote marks.
+fn tidied(link: &str) -> String {
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let unwrapped = |text: &str| {
+        let is_added =
+            |c: char| c.is_whitespace() || "<>\\\u{ad}\u{200b}\u{2060}\u{feff}".contains(c);
+        text.replace(is_added, "")
+    };
+    unwrapped(&decoded(&decoded(&unwrapped(link))))
+}
+
+fn unpack(link: &str) -> Result<String> {
+    let rest = link.rsplit_once(KEY).ok_or_else(cut)?.1;
+    let (format, rest) = number(rest)?;
+    if format > FORMAT {
+        return Err(Error::new("this link was made by a newer version of Rollick")
+            .with_help(format!("this version reads links of format {FORMAT}")));
+    }
+    let (length, rest) = number(rest)?;
+    let end =
+        length.checked_add(CHECKSUM_DIGITS).filter(|end| *end <= rest.len()).ok_or_else(cut)?;
+    let (data, checksum) = rest.get(..length).zip(rest.get(length..end)).ok_or_else(damaged)?;
+    if format != FORMAT || checksum != format!("{:08x}", crc32fast::hash(data.as_bytes())) {
+        return Err(damaged());
+    }
+    let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
+    let toml = decompress_to_vec_with_limit(&packed, limits::FILE_BYTES).map_err(|error| {
+        match error.status {
+            TINFLStatus::HasMoreOutput => {
+                Error::new("this link unpacks to more than the limit of 1 MB")
+            }
+            _ => damaged(),
+        }
+    })?;
+    String::from_utf8(toml).map_err(|_| damaged())
+}
+
+/// The number before the next dot, and what follows the dot.
+fn number(text: &str) -> Result<(usize, &str)> {
+    let (digits, rest) = text.split_once('.').ok_or_else(cut)?;
+    Ok((digits.parse().map_err(|_| if rest.is_empty() { cut() } else { damaged() })?, rest))
+}
+
+fn cut() -> Error {
+    Error::new("this link was cut short").with_help("copy the whole of it, or ask for a file")
+}
+
+fn damaged() -> Error {
+    Error::new("this link is damaged").with_help("copy it again, or ask for a file")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unpacking_stops_at_the_limit() {
+        let padded = |bytes| format!("env = 'cartpole'{}", " ".repeat(bytes - 16));
+        assert!(read(&pack(padded(limits::FILE_BYTES).as_bytes()), &[]).is_ok());
+        let error = read(&pack(padded(limits::FILE_BYTES + 1).as_bytes()), &[]).unwrap_err();
+        assert_eq!(error.message, "this link unpacks to more than the limit of 1 MB");
+    }
+}

@@ -1,0 +1,81 @@
+//! The ZIP archive around a run file's parts.
+
+use std::io::{Cursor, Read, Write};
+
+use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::damaged;
+use crate::{Error, Result, limits};
+
+/// A part may unpack to this many times the size of the whole file, or else to `SMALL_PART_BYTES`.
+const MOST_GROWTH: u64 = 64;
+const SMALL_PART_BYTES: u64 = 8 << 20;
+const SIGNATURE: &[u8] = b"PK\x03\x04";
+
+/// Whether a file of this name that starts with these bytes is meant as a run file, and not as text.
+pub fn looks_like_one(name: &str, start: &[u8]) -> bool {
+    start.starts_with(SIGNATURE) || name.ends_with(".rollick")
+}
+
+pub fn zip(parts: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
+    let write = || {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in parts {
+            // Tensors are saved often, and would hardly shrink.
+            let options = match name.as_ref().ends_with(".safetensors") {
+                true => SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+                false => SimpleFileOptions::default().compression_level(Some(1)),
+            };
+            archive
+                .start_file(name.as_ref(), options.large_file(bytes.len() >= u32::MAX as usize))?;
+            archive.write_all(bytes)?;
+        }
+        archive.finish()
+    };
+    write().expect("memory can be written to").into_inner()
+}
+
+pub(super) struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    largest_part: u64,
+}
+
+impl<'a> Archive<'a> {
+    pub(super) fn open(bytes: &'a [u8]) -> Result<Self> {
+        limits::check_run_file_size(bytes.len() as u64)?;
+        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
+            match bytes.iter().zip(SIGNATURE).all(|(a, b)| a == b) {
+                true => Error::new("this run file is cut short or damaged")
+                    .with_help("copy or download it again"),
+                false => Error::new("this is not a run file")
+                    .with_help("`rollick train --out` and the page make them"),
+            }
+        })?;
+        let largest_part =
+            (MOST_GROWTH * bytes.len() as u64).clamp(SMALL_PART_BYTES, limits::RUN_FILE_BYTES);
+        Ok(Self { zip, largest_part })
+    }
+
+    pub(super) fn part(&mut self, name: &str) -> Result<Vec<u8>> {
+        let part = self.zip.by_name(name).map_err(|error| match error {
+            ZipError::FileNotFound => damaged(name, "it is missing"),
+            error => damaged(name, error),
+        })?;
+        let mut bytes = Vec::new();
+        part.take(self.largest_part + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| damaged(name, error))?;
+        match bytes.len() as u64 > self.largest_part {
+            true => {
+                Err(damaged(name, "it unpacks to far more than a run file of this size can hold"))
+            }
+            false => Ok(bytes),
+        }
+    }
+
+    pub(super) fn text(&mut self, name: &str) -> Result<String> {
+        String::from_utf8(self.part(name)?).map_err(|error| damaged(name, error))
+    }
+}

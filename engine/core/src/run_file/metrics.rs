@@ -1,0 +1,149 @@
+//! The metrics as CSV, with a row for each run at each update and evaluation.
+
+use std::error::Error;
+use std::ops::Range;
+
+use csv::StringRecord;
+use indexmap::IndexSet;
+
+use crate::log::{Entry, LOSSES, Phase, Row};
+use crate::metrics::{Prices, Totals};
+use crate::trace::Moment;
+
+const FIRST_COLUMNS: [&str; 8] =
+    ["phase", "seed", "update", "steps", "seconds", "score", "episodic_return", "length"];
+/// With these before it, a term's name is never taken for a formula or for another column.
+const TERM: &str = "term:";
+const WEIGHT: &str = "weight:";
+
+pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
+    let terms: IndexSet<_> = entries.iter().flat_map(|entry| entry.prices.keys()).collect();
+    let term_columns =
+        terms.iter().flat_map(|name| [format!("{TERM}{name}"), format!("{WEIGHT}{name}")]);
+    let header =
+        FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()).chain(term_columns);
+
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut write = |cells: Vec<String>| table.write_record(cells).expect("rows are of one length");
+    write(header.collect());
+    for entry in entries {
+        let weights = entry.weights();
+        for Row { run, episodes, losses } in &entry.rows {
+            let episodes = episodes.as_ref();
+            let mut cells = vec![
+                entry.phase.name().into(),
+                (first_seed + run).to_string(),
+                entry.updates.to_string(),
+                entry.at.steps.to_string(),
+                format!("{:.3}", entry.at.seconds),
+                cell(episodes.map(|means| means.score)),
+                cell(episodes.map(|means| means.episodic_return(&weights) as f32)),
+                cell(episodes.map(|means| means.length)),
+            ];
+            cells.extend((0..LOSSES.len()).map(|index| cell(losses.map(|losses| losses[index]))));
+            for index in terms.iter().map(|name| entry.prices.get_index_of(*name)) {
+                cells.push(cell(index.zip(episodes).map(|(index, means)| means.terms[index])));
+                cells.push(cell(index.map(|index| weights[index])));
+            }
+            write(cells);
+        }
+    }
+    table.into_inner().expect("memory can be written to")
+}
+
+fn cell(number: Option<impl ToString>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
+type Read<T> = Result<T, Box<dyn Error>>;
+
+pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
+    let mut table = csv::Reader::from_reader(bytes);
+    let header = table.headers()?.clone();
+    let column = |name: &str| {
+        header
+            .iter()
+            .position(|found| found == name)
+            .ok_or_else(|| format!("it has no column `{name}`"))
+    };
+    let term = |name: &str| {
+        Ok((
+            name.to_string(),
+            column(&format!("{TERM}{name}"))?,
+            column(&format!("{WEIGHT}{name}"))?,
+        ))
+    };
+    let columns = Columns {
+        first: all(FIRST_COLUMNS.map(column))?,
+        losses: all(LOSSES.map(column))?,
+        terms: header
+            .iter()
+            .filter_map(|name| name.strip_prefix(TERM))
+            .map(term)
+            .collect::<Read<_>>()?,
+    };
+
+    let mut entries: Vec<Entry> = Vec::new();
+    for record in table.records() {
+        let entry = columns.entry(&record?, &seeds)?;
+        match entries.last_mut() {
+            Some(last)
+                if (last.phase, last.updates) == (entry.phase, entry.updates)
+                    && last.prices.iter().eq(&entry.prices) =>
+            {
+                last.rows.extend(entry.rows)
+            }
+            _ => entries.push(entry),
+        }
+    }
+    Ok(entries)
+}
+
+fn all<T: Copy + Default, E, const N: usize>(results: [Result<T, E>; N]) -> Result<[T; N], E> {
+    let mut values = [T::default(); N];
+    for (value, result) in values.iter_mut().zip(results) {
+        *value = result?;
+    }
+    Ok(values)
+}
+
+/// Where each thing stands in a row.
+struct Columns {
+    first: [usize; FIRST_COLUMNS.len()],
+    losses: [usize; LOSSES.len()],
+    /// A name, its sum and its weight.
+    terms: Vec<(String, usize, usize)>,
+}
+
+impl Columns {
+    /// With the one row.
+    fn entry(&self, record: &StringRecord, seeds: &Range<u32>) -> Read<Entry> {
+        let [phase, seed, updates, steps, seconds, score, _, length] =
+            self.first.map(|at| &record[at]);
+        let phase = Phase::ALL
+            .into_iter()
+            .find(|known| known.name() == phase)
+            .ok_or("a phase is unknown")?;
+        let run =
+            Some(seed.parse()?).filter(|seed| seeds.contains(seed)).ok_or("a seed is unknown")?
+                - seeds.start;
+
+        let paid = || self.terms.iter().filter(|(.., weight)| !record[*weight].is_empty());
+        let prices = paid().map(|(name, _, weight)| Ok((name.clone(), record[*weight].parse()?)));
+        let sums = paid().map(|(_, sum, _)| record[*sum].parse()).collect::<Result<_, _>>();
+        let episodes = match score {
+            "" => None,
+            _ => Some(Totals { score: score.parse()?, length: length.parse()?, terms: sums? }),
+        };
+        let losses = (phase == Phase::Training)
+            .then(|| all(self.losses.map(|at| record[at].parse())))
+            .transpose()?;
+        Ok(Entry {
+            phase,
+            updates: updates.parse()?,
+            at: Moment { steps: steps.parse()?, seconds: seconds.parse()? },
+            prices: prices.collect::<Read<Prices>>()?,
+            rows: vec![Row { run, episodes, losses }],
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! A `.rollick` file: an experiment with all that it has learned and measured, from which training
+//! goes on to the bit. `docs/formats.md` specifies it.
+
+mod archive;
+mod manifest;
+mod metrics;
+mod tensors;
+
+use self::archive::Archive;
+pub use self::archive::{looks_like_one, zip};
+pub use self::manifest::{Account, Manifest, SavedRun};
+pub use self::metrics::metrics_csv;
+pub use self::tensors::{Tensor, Tensors, Words};
+use crate::experiment::{Edit, Effect, Override};
+use crate::log::Entry;
+use crate::metrics::Stop;
+use crate::{Error, Experiment, Plan, Result};
+
+const MANIFEST: &str = "manifest.toml";
+const EXPERIMENT: &str = "experiment.toml";
+const METRICS: &str = "metrics.csv";
+const WEIGHTS: &str = "weights.safetensors";
+const STATE: &str = "state.safetensors";
+
+#[derive(Clone, Debug)]
+pub struct RunFile {
+    pub manifest: Manifest,
+    /// The starting values and every edit, made or still to come.
+    pub experiment: Experiment,
+    pub metrics: Vec<Entry>,
+    pub weights: Tensors,
+    /// All else that training changes.
+    pub state: Tensors,
+}
+
+impl RunFile {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        zip(&[
+            (MANIFEST, self.manifest.to_toml().into()),
+            (EXPERIMENT, self.experiment.to_toml().into()),
+            (METRICS, metrics_csv(&self.metrics, self.experiment.seed)),
+            (WEIGHTS, self.weights.to_bytes()),
+            (STATE, self.state.to_bytes()),
+        ])
+    }
+
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let mut archive = Archive::open(bytes)?;
+        let manifest = Manifest::read(&archive.text(MANIFEST)?)?;
+        let experiment = Experiment::parse(EXPERIMENT, &archive.text(EXPERIMENT)?, &[])?;
+        manifest.check(&experiment)?;
+        let seeds = experiment.seed..experiment.seed + experiment.seeds;
+        let metrics = metrics::read(&archive.part(METRICS)?, seeds)
+            .map_err(|cause| damaged(METRICS, cause))?;
+        let mut tensors =
+            |name| Tensors::read(&archive.part(name)?).map_err(|cause| damaged(name, cause));
+        Ok(Self {
+            weights: tensors(WEIGHTS)?,
+            state: tensors(STATE)?,
+            manifest,
+            experiment,
+            metrics,
+        })
+    }
+
+    /// That each run has taken, unless it stopped earlier.
+    pub fn steps(&self) -> u64 {
+        u64::from(self.manifest.updates) * self.experiment.steps_per_update()
+    }
+
+    /// With the settings that held when it was saved.
+    pub fn plan(&self) -> Result<Plan> {
+        let edit = self.experiment.edit[..self.manifest.edits_made].to_vec();
+        Plan::new(Experiment { edit, ..self.experiment.clone() }.folded()?)
+    }
+
+    /// Changes settings from here on. One that alters training is recorded as an edit.
+    pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
+        let now = self.plan()?;
+        let wanted =
+            Plan::new(Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?)?;
+        let (effect, set) = now.change_to(&wanted);
+        if effect == Effect::Restart {
+            return Err(Error::new(
+                "that change needs a fresh start, so a run file cannot take it",
+            )
+            .with_help("to start over, train on the file that `rollick check` prints for it"));
+        }
+        let mut record = Plan::new(self.experiment.clone())?;
+        record.take_labels(&wanted.experiment)?;
+        let (edits, update) = (&mut record.experiment.edit, self.manifest.updates);
+        if effect != Effect::Nothing {
+            edits.insert(edits.partition_point(|edit| edit.update <= update), Edit { update, set });
+        }
+        self.experiment = Plan::new(record.experiment)?.experiment;
+        Ok(())
+    }
+
+    /// Drops the edits that are still to come, for looking at the policies and not
+    /// training on. Returns the settings that held when it was saved.
+    pub fn settle(&mut self) -> Result<Experiment> {
+        self.experiment.edit.truncate(self.manifest.edits_made);
+        Ok(self.plan()?.experiment)
+    }
+
+    /// Lets runs that reached their score train on. They can only if they stopped together, since
+    /// runs share their count of updates.
+    pub fn thaw(&mut self) {
+        let Manifest { runs, updates, edits_made, .. } = &mut self.manifest;
+        let at = runs[0].updates;
+        let stopped_together =
+            runs.iter().all(|run| run.updates == at && run.account.stop == Some(Stop::Reached));
+        if stopped_together
+            && self.experiment.edit[..*edits_made].iter().all(|edit| edit.update <= at)
+        {
+            runs.iter_mut().for_each(|run| run.account.stop = None);
+            *updates = at;
+        }
+    }
+
+    /// Refuses a number that is not one of its runs'.
+    pub fn run(&self, run: u32) -> Result<&SavedRun> {
+        self.manifest.runs.get(run as usize).ok_or_else(|| {
+            let last = self.manifest.runs.len() - 1;
+            Error::new(format!("there is no run {run}"))
+                .with_help(format!("this file's runs count from 0 to {last}"))
+        })
+    }
+}
+
+fn damaged(part: &str, cause: impl std::fmt::Display) -> Error {
+    Error::new("this run file is damaged").with_help(format!("{part}: {cause}"))
+}

@@ -1,0 +1,162 @@
+//! Run files, whole and damaged.
+
+use std::io::{Cursor, Read};
+
+use fastrand::Rng;
+use rollick_core::log::{Entry, Phase, Row};
+use rollick_core::metrics::Totals;
+use rollick_core::run_file::{RunFile, metrics_csv, zip};
+use rollick_core::trace::Moment;
+use rollick_core::{Experiment, Value};
+
+use crate::fuzz::mutated;
+use crate::{EXAMPLE, assert_says, read};
+
+const FORMAT_1: &[u8] = include_bytes!("../released/format-1.rollick");
+
+/// Later versions may add settings, but must keep each of these.
+pub(crate) fn assert_is_format_1(experiment: &Experiment) {
+    fn assert_holds(found: &Value, wanted: &Value) {
+        match wanted {
+            Value::Table(table) => {
+                table.iter().for_each(|(key, wanted)| assert_holds(&found[key], wanted))
+            }
+            _ => assert_eq!(found, wanted),
+        }
+    }
+    let table = |text: &str| Value::Table(text.parse().unwrap());
+    assert_holds(&table(&experiment.to_toml()), &table(include_str!("../released/format-1.toml")));
+}
+
+fn assert_same(a: &RunFile, b: &RunFile) {
+    assert_eq!((&a.experiment, &a.metrics), (&b.experiment, &b.metrics));
+    assert_eq!((&a.weights, &a.state), (&b.weights, &b.state));
+    assert_eq!(format!("{:?}", a.manifest), format!("{:?}", b.manifest));
+}
+
+/// The released file, with one part changed.
+fn with_part(name: &str, change: impl FnOnce(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+    let (mut archive, mut change) =
+        (zip::ZipArchive::new(Cursor::new(FORMAT_1)).unwrap(), Some(change));
+    let names = [
+        "manifest.toml",
+        "experiment.toml",
+        "metrics.csv",
+        "weights.safetensors",
+        "state.safetensors",
+    ];
+    zip(&names.map(|part| {
+        let mut bytes = Vec::new();
+        archive.by_name(part).unwrap().read_to_end(&mut bytes).unwrap();
+        (part, if part == name { change.take().unwrap()(bytes) } else { bytes })
+    }))
+}
+
+fn with_text(name: &str, change: impl FnOnce(&str) -> String) -> Vec<u8> {
+    with_part(name, |bytes| change(str::from_utf8(&bytes).unwrap()).into())
+}
+
+#[test]
+fn a_run_file_of_format_1_opens_whole() {
+    let file = RunFile::read(FORMAT_1).unwrap();
+    assert_is_format_1(&file.experiment);
+    assert_eq!((file.steps(), file.manifest.edits_made, file.manifest.runs.len()), (768, 1, 2));
+    let count = |phase| file.metrics.iter().filter(|entry| entry.phase == phase).count();
+    assert_eq!(Phase::ALL.map(count), [6, 4]);
+    assert!(file.manifest.runs.iter().all(|run| run.account.evaluation.is_some()));
+    assert!(file.weights.get("actor.linear0.weight", &[2, 8, 5]).is_ok());
+}
+
+#[test]
+fn any_experiment_and_metrics_read_back_the_same() {
+    let (released, mut rng) = (RunFile::read(FORMAT_1).unwrap(), Rng::with_seed(1));
+    let experiments: Vec<_> =
+        (0..600).filter_map(|_| read(&mutated(&mut rng, EXAMPLE), &["seeds=2"]).ok()).collect();
+    assert!(experiments.len() > 20);
+    for experiment in experiments {
+        let mut number = || f32::from_bits(rng.u32(..) & 0xbfff_ffff);
+        let mut entry = |(updates, phase)| {
+            let prices = experiment.prices();
+            let mut row = |run| Row {
+                run,
+                episodes: (updates != 1).then(|| Totals {
+                    score: number(),
+                    length: number(),
+                    terms: prices.iter().map(|_| number()).collect(),
+                }),
+                losses: (phase == Phase::Training).then(|| [(); 6].map(|()| number())),
+            };
+            let rows = vec![row(0), row(1)];
+            Entry {
+                phase,
+                updates,
+                at: Moment { steps: updates.into(), seconds: 0.125 },
+                prices,
+                rows,
+            }
+        };
+        let metrics = [(1, Phase::Training), (2, Phase::Training), (2, Phase::Evaluation)]
+            .map(&mut entry)
+            .into();
+        let mut file = RunFile { experiment, metrics, ..released.clone() };
+        file.manifest.edits_made = 0;
+        assert_same(&RunFile::read(&file.to_bytes()).unwrap(), &file);
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_says_so() {
+    for end in (0..FORMAT_1.len()).step_by(7) {
+        assert_says(&RunFile::read(&FORMAT_1[..end]).unwrap_err(), &["cut short"]);
+    }
+}
+
+#[test]
+fn a_flipped_bit_is_noticed_or_harmless_with_no_large_allocation() {
+    let (whole, mut rng) = (RunFile::read(FORMAT_1).unwrap(), Rng::with_seed(2));
+    // The archive's directory, at its end, holds the sizes and offsets.
+    let directory = FORMAT_1.len() - 340..FORMAT_1.len();
+    let places: Vec<_> = directory.chain((0..300).map(|_| rng.usize(..FORMAT_1.len()))).collect();
+    let memory = allocation_counter::measure(|| {
+        for at in places {
+            let mut bytes = FORMAT_1.to_vec();
+            bytes[at] ^= 1 << rng.u8(..8);
+            match RunFile::read(&bytes) {
+                Ok(file) => assert_same(&file, &whole),
+                Err(error) => assert_says(&error, &["run file"]),
+            }
+        }
+    });
+    assert!(memory.bytes_max < 4 << 20, "{memory:?}");
+}
+
+#[test]
+fn a_part_that_was_edited_by_hand_never_panics() {
+    let mut rng = Rng::with_seed(3);
+    for part in ["manifest.toml", "metrics.csv"] {
+        let refused = (0..150)
+            .filter(|_| RunFile::read(&with_text(part, |text| mutated(&mut rng, text))).is_err());
+        assert!((30..150).contains(&refused.count()));
+    }
+}
+
+#[test]
+fn a_part_that_unpacks_without_bound_is_refused() {
+    let bomb = with_part("metrics.csv", |_| vec![b'\n'; 12 << 20]);
+    assert_says(&RunFile::read(&bomb).unwrap_err(), &["metrics.csv", "unpacks to far more"]);
+}
+
+#[test]
+fn a_file_from_a_newer_version_says_so() {
+    let newer = with_text("manifest.toml", |_| "format = 2\nsomething = 'new'".into());
+    assert_says(&RunFile::read(&newer).unwrap_err(), &["newer version"]);
+}
+
+#[test]
+fn a_name_like_a_formula_starts_no_cell() {
+    let file = RunFile::read(FORMAT_1).unwrap();
+    let table = metrics_csv(&file.metrics, file.experiment.seed);
+    let header = csv::Reader::from_reader(&*table).headers().unwrap().clone();
+    assert!(header.iter().any(|cell| cell == "term:=1+1"));
+    assert!(header.iter().all(|cell| cell.starts_with(char::is_alphabetic)));
+}

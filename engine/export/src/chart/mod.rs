@@ -1,0 +1,81 @@
+//! The curves of an experiment, as a PNG.
+
+mod panel;
+mod sheet;
+
+use glam::Vec2;
+use indexmap::IndexSet;
+use rollick_core::Experiment;
+use rollick_core::log::{Entry, Phase, Spread};
+use rollick_core::metrics::Totals;
+use rollick_core::scene::CATEGORIES;
+
+use self::panel::{INK, LEGEND_ROW, Line, Panel, SIZE};
+use self::sheet::Sheet;
+
+const HEADING: f32 = 40.0;
+const MOST_TERMS: usize = rollick_core::limits::TERMS;
+
+/// Score, return and reward by term, side by side.
+pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
+    let both = |title, measure: &dyn Fn(&Entry, &Totals) -> Option<f64>| {
+        let phases = [
+            (Phase::Evaluation, "Evaluation"),
+            (Phase::Training, "Training, with exploration noise"),
+        ];
+        let lines = (0..)
+            .zip(phases)
+            .map(|(index, (phase, label))| line(entries, phase, label, index, measure));
+        Panel { title, lines: lines.collect() }
+    };
+    let names: IndexSet<_> = entries.iter().flat_map(|entry| entry.prices.keys()).collect();
+    let term = |(index, name): (usize, &String)| {
+        line(entries, Phase::Evaluation, name, index, &|entry, means| {
+            let (at, _, weight) = entry.prices.get_full(name)?;
+            Some(weight * f64::from(means.terms[at]))
+        })
+    };
+    let panels = [
+        both("Score", &|_, means| Some(means.score.into())),
+        both("Return", &|entry, means| Some(means.episodic_return(&entry.weights()))),
+        Panel {
+            title: "Reward by term, in evaluation",
+            lines: names.into_iter().take(MOST_TERMS).enumerate().map(term).collect(),
+        },
+    ];
+
+    let rows = panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
+    let size = Vec2::new(3.0 * SIZE.x, HEADING + SIZE.y + LEGEND_ROW * rows as f32 + 8.0);
+    let mut sheet = Sheet::new(size);
+    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
+    if let Some(runs @ 2..) = entries.first().map(|entry| entry.rows.len()) {
+        let note = format!("Means of {runs} seeds, with bands from the lowest to the highest");
+        sheet.text(&note, Vec2::new(size.x - 20.0, 28.0), 1.0, 12.0, INK);
+    }
+    let marks: Vec<_> = experiment
+        .edit
+        .iter()
+        .map(|edit| f64::from(edit.update) * experiment.steps_per_update() as f64)
+        .collect();
+    for (column, panel) in panels.iter().enumerate() {
+        panel.draw(&mut sheet, Vec2::new(SIZE.x * column as f32, HEADING), &marks);
+    }
+    sheet.to_png()
+}
+
+fn line(
+    entries: &[Entry],
+    phase: Phase,
+    label: &str,
+    index: usize,
+    measure: &dyn Fn(&Entry, &Totals) -> Option<f64>,
+) -> Line {
+    let point = |entry: &Entry| {
+        let values: Vec<_> =
+            entry.rows.iter().filter_map(|row| measure(entry, row.episodes.as_ref()?)).collect();
+        let spread = Spread::of(&values, |value| *value);
+        spread.mean.is_finite().then_some((entry.at.steps as f64, spread))
+    };
+    let points = entries.iter().filter(|entry| entry.phase == phase).filter_map(point).collect();
+    Line { label: label.into(), colour: CATEGORIES[index % CATEGORIES.len()], points }
+}

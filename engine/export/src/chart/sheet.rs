@@ -1,0 +1,140 @@
+//! Lines, areas and text on a white page.
+
+use glam::Vec2;
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform,
+};
+use ttf_parser::{Face, OutlineBuilder};
+
+use crate::picture::colour;
+
+/// Pixels for each unit, so that the picture is sharp on any screen.
+const SCALE: f32 = 2.0;
+
+pub(super) struct Sheet {
+    pixmap: Pixmap,
+    font: Face<'static>,
+}
+
+impl Sheet {
+    pub(super) fn new(size: Vec2) -> Self {
+        let pixels = (SCALE * size).as_uvec2();
+        let mut pixmap = Pixmap::new(pixels.x, pixels.y).expect("the sheet has a size");
+        pixmap.fill(Color::WHITE);
+        Self {
+            pixmap,
+            font: Face::parse(epaint_default_fonts::UBUNTU_LIGHT, 0).expect("it is a font"),
+        }
+    }
+
+    pub(super) fn to_png(&self) -> Vec<u8> {
+        self.pixmap.encode_png().expect("memory can be written to")
+    }
+
+    /// A line of one point is a dot.
+    pub(super) fn line(&mut self, points: &[Vec2], rgb: u32, width: f32, is_dashed: bool) {
+        let Some(path) = polyline(points).finish() else { return };
+        let dash = StrokeDash::new(vec![3.0, 4.0], 0.0).filter(|_| is_dashed);
+        let stroke = Stroke {
+            width,
+            dash,
+            line_cap: LineCap::Round,
+            line_join: LineJoin::Round,
+            ..Stroke::default()
+        };
+        self.pixmap.stroke_path(
+            &path,
+            &paint(rgb, 1.0),
+            &stroke,
+            Transform::from_scale(SCALE, SCALE),
+            None,
+        );
+    }
+
+    pub(super) fn area(&mut self, outline: &[Vec2], rgb: u32, opacity: f32) {
+        self.fill(polyline(outline), &paint(rgb, opacity));
+    }
+
+    pub(super) fn text_width(&self, text: &str, size: f32) -> f32 {
+        let glyphs = text.chars().map(|c| self.font.glyph_index(c).unwrap_or_default());
+        let units: u32 =
+            glyphs.filter_map(|glyph| self.font.glyph_hor_advance(glyph)).map(u32::from).sum();
+        size * units as f32 / f32::from(self.font.units_per_em())
+    }
+
+    /// `at` is on the baseline, `anchor` of the way along the text.
+    pub(super) fn text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32, rgb: u32) {
+        let origin = at - Vec2::X * anchor * self.text_width(text, size);
+        let scale = size / f32::from(self.font.units_per_em());
+        let mut pen = Pen { path: PathBuilder::new(), origin, scale };
+        for glyph in text.chars().map(|c| self.font.glyph_index(c).unwrap_or_default()) {
+            self.font.outline_glyph(glyph, &mut pen);
+            pen.origin.x += scale * f32::from(self.font.glyph_hor_advance(glyph).unwrap_or(0));
+        }
+        self.fill(pen.path, &paint(rgb, 1.0));
+    }
+
+    fn fill(&mut self, path: PathBuilder, paint: &Paint) {
+        if let Some(path) = path.finish() {
+            self.pixmap.fill_path(
+                &path,
+                paint,
+                FillRule::Winding,
+                Transform::from_scale(SCALE, SCALE),
+                None,
+            );
+        }
+    }
+}
+
+fn paint(rgb: u32, opacity: f32) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color(colour(rgb, opacity));
+    paint
+}
+
+fn polyline(points: &[Vec2]) -> PathBuilder {
+    let mut path = PathBuilder::new();
+    points.iter().take(1).for_each(|first| path.move_to(first.x, first.y));
+    points.iter().for_each(|point| path.line_to(point.x, point.y));
+    path
+}
+
+/// Takes a glyph's outline, whose y points up.
+struct Pen {
+    path: PathBuilder,
+    origin: Vec2,
+    scale: f32,
+}
+
+impl Pen {
+    fn place(&self, x: f32, y: f32) -> Vec2 {
+        self.origin + self.scale * Vec2::new(x, -y)
+    }
+}
+
+impl OutlineBuilder for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        let to = self.place(x, y);
+        self.path.move_to(to.x, to.y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        let to = self.place(x, y);
+        self.path.line_to(to.x, to.y);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        let (via, to) = (self.place(x1, y1), self.place(x, y));
+        self.path.quad_to(via.x, via.y, to.x, to.y);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        let (first, second, to) = (self.place(x1, y1), self.place(x2, y2), self.place(x, y));
+        self.path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
+    }
+
+    fn close(&mut self) {
+        self.path.close();
+    }
+}

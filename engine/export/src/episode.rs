@@ -1,0 +1,70 @@
+//! One episode, as a GIF or as a table.
+
+use glam::Vec2;
+use rollick_core::message::{Footage, Step};
+use rollick_core::scene::Theme;
+use rollick_core::{Plan, Result};
+
+use crate::{Animation, Picture};
+
+/// In pixels.
+const LARGEST_PICTURE: Vec2 = Vec2::new(560.0, 420.0);
+/// How long the last step stays, before the episode starts again.
+const REST_SECONDS: f32 = 0.8;
+
+/// At the environment's natural speed.
+pub fn episode_gif(footage: &Footage) -> Vec<u8> {
+    let environment = footage.experiment.environment();
+    let view = Vec2::from(environment.view.high) - Vec2::from(environment.view.low);
+    let size = (view * (LARGEST_PICTURE / view).min_element()).round().as_uvec2();
+    let scenery = Picture::of_world(&footage.world, environment.view, size, Theme::LIGHT);
+    let mut animation = Animation::new(&scenery);
+    for (t, step) in (1..).zip(&footage.steps) {
+        let seconds = if t == footage.steps.len() {
+            REST_SECONDS
+        } else {
+            environment.steps_per_second().recip()
+        };
+        animation.show(&scenery.clone().with(&step.drawing), seconds);
+    }
+    animation.finish()
+}
+
+/// A name that a user chose never starts a cell, so a spreadsheet takes none for a formula.
+pub fn episode_csv(footage: &Footage) -> Result<Vec<u8>> {
+    let plan = Plan::new(*footage.experiment.clone())?;
+    let (environment, prices) = (&plan.environment, plan.experiment.prices());
+    let mut header = vec!["t".to_string()];
+    header.extend(plan.observation_names().iter().map(|name| format!("observation:{name}")));
+    header.extend(environment.choices.keys().map(|name| format!("chance:{name}")));
+    header.extend(environment.is_discrete().then(|| "action".into()));
+    header.extend(environment.controls.keys().map(|name| format!("action:{name}")));
+    header.extend(environment.state.keys().map(|name| format!("next_state:{name}")));
+    header.extend(prices.keys().map(|name| format!("paid:{name}")));
+    header.extend(["reward", "score", "value", "terminated", "truncated"].map(String::from));
+
+    let row = |(t, step): (u32, &Step)| {
+        let mut numbers = [&[t as f32][..], &step.observation].concat();
+        numbers.extend(step.policy.iter().take(environment.choices.len()));
+        numbers.extend(step.action.iter().take(environment.is_discrete().into()));
+        let controls = environment.controls.values().zip(&step.action);
+        numbers
+            .extend(controls.map(|(control, raw)| raw.clamp(control.range[0], control.range[1])));
+        numbers.extend(&step.next_state);
+        numbers
+            .extend(prices.values().zip(&step.terms).map(|(weight, term)| *weight as f32 * term));
+        numbers.extend([
+            step.reward,
+            step.score,
+            step.value,
+            step.terminated.into(),
+            step.truncated.into(),
+        ]);
+        numbers.iter().map(f32::to_string).collect()
+    };
+    let mut table = csv::Writer::from_writer(Vec::new());
+    for cells in [header].into_iter().chain((1..).zip(&footage.steps).map(row)) {
+        table.write_record(cells).expect("rows are of one length");
+    }
+    Ok(table.into_inner().expect("memory can be written to"))
+}

@@ -1,0 +1,132 @@
+//! Between the state's buffers and a run file's named tensors. A file knows nothing of padding or
+//! order, so kernels can change theirs.
+
+use std::mem::offset_of;
+
+use rollick_core::Result;
+use rollick_core::run_file::{Tensor, Tensors, Words};
+
+use crate::records::{LaneHeader, Run};
+use crate::shape::{Role, Shape};
+
+/// One tensor, gathered from the same places in each of a buffer's records.
+struct Field {
+    name: String,
+    kind: Words,
+    /// Within one record.
+    shape: Vec<usize>,
+    places: Vec<usize>,
+}
+
+/// How one of the state's buffers is laid out.
+pub(crate) struct Packing {
+    /// How many records it has, by axis.
+    records: Vec<usize>,
+    record_words: usize,
+    fields: Vec<Field>,
+}
+
+impl Packing {
+    pub(crate) fn new(shape: &Shape, role: Role) -> Self {
+        let runs = shape.runs() as usize;
+        let (records, fields) = match role {
+            Role::Runs => (vec![runs], run_fields()),
+            Role::Weights => (vec![runs], weight_fields(shape, "", 0).collect()),
+            Role::Optimiser => (vec![runs], optimiser_fields(shape)),
+            Role::Lanes => (vec![runs, shape.lanes() as usize], lane_fields(shape)),
+            _ => unreachable!("no other buffer is part of the state"),
+        };
+        let record_words = shape.bytes(role) as usize / 4 / records.iter().product::<usize>();
+        Self { records, record_words, fields }
+    }
+
+    pub(crate) fn pack(&self, buffer: &[u32], tensors: &mut Tensors) {
+        for field in &self.fields {
+            let records = buffer.chunks_exact(self.record_words);
+            let words = records
+                .flat_map(|record| field.places.iter().map(|&place| record[place]))
+                .collect();
+            let tensor = Tensor { kind: field.kind, shape: self.shape_of(field), words };
+            tensors.0.insert(field.name.clone(), tensor);
+        }
+    }
+
+    /// Whatever no tensor names is zero.
+    pub(crate) fn unpack(&self, tensors: &Tensors) -> Result<Vec<u32>> {
+        // Shapes are checked first, so that a small file cannot ask for a large buffer.
+        let found = self.fields.iter().map(|field| tensors.get(&field.name, &self.shape_of(field)));
+        let found: Vec<_> = found.collect::<Result<_>>()?;
+        let mut buffer = vec![0; self.records.iter().product::<usize>() * self.record_words];
+        for (field, words) in self.fields.iter().zip(found) {
+            let starts = (0..).step_by(self.record_words);
+            let places =
+                starts.flat_map(|start: usize| field.places.iter().map(move |place| start + place));
+            words.iter().zip(places).for_each(|(word, place)| buffer[place] = *word);
+        }
+        Ok(buffer)
+    }
+
+    fn shape_of(&self, field: &Field) -> Vec<usize> {
+        [&self.records[..], &field.shape].concat()
+    }
+}
+
+fn scalar(name: impl Into<String>, kind: Words, at: usize) -> Field {
+    Field { name: name.into(), kind, shape: Vec::new(), places: vec![at] }
+}
+
+fn vector(name: &str, kind: Words, at: usize, length: usize) -> Field {
+    Field { name: name.into(), kind, shape: vec![length], places: (at..at + length).collect() }
+}
+
+/// A run's status and count of updates are in the manifest, and the rest is made anew by each update.
+fn run_fields() -> Vec<Field> {
+    vec![
+        scalar("return.mean", Words::Floats, offset_of!(Run, return_mean) / 4),
+        scalar("return.variance", Words::Floats, offset_of!(Run, return_variance) / 4),
+    ]
+}
+
+fn weight_fields(shape: &Shape, prefix: &str, at: usize) -> impl Iterator<Item = Field> {
+    shape.network.tensors().into_iter().map(move |tensor| {
+        let rows = tensor.name.ends_with("weight").then_some(tensor.places.len() / tensor.columns);
+        Field {
+            name: format!("{prefix}{}", tensor.name),
+            kind: Words::Floats,
+            shape: rows.into_iter().chain([tensor.columns]).collect(),
+            places: tensor.places.iter().map(|place| at + place).collect(),
+        }
+    })
+}
+
+fn optimiser_fields(shape: &Shape) -> Vec<Field> {
+    let second_at = 8 * shape.network.size() as usize;
+    let moments = weight_fields(shape, "adam.first.", 0).chain(weight_fields(
+        shape,
+        "adam.second.",
+        second_at,
+    ));
+    moments.filter(|field| !field.name.contains(".observation.")).collect()
+}
+
+/// As `Lane` in `transition.wgsl`.
+fn lane_fields(shape: &Shape) -> Vec<Field> {
+    let environment = &shape.plan.environment;
+    let terms_at = size_of::<LaneHeader>() / 4;
+    let state_at = terms_at + shape.lane_state_at();
+    let state = environment.state.keys().map(|name| format!("lane.state.{name}"));
+    let named: Vec<_> =
+        state.chain(environment.params.keys().map(|name| format!("lane.params.{name}"))).collect();
+    let mut fields = vec![
+        vector("lane.key", Words::Whole, offset_of!(LaneHeader, key) / 4, 4),
+        scalar("lane.phase", Words::Whole, offset_of!(LaneHeader, phase) / 4),
+        scalar("lane.t", Words::Whole, offset_of!(LaneHeader, t) / 4),
+        scalar("lane.cut", Words::Whole, offset_of!(LaneHeader, cut) / 4),
+        vector("lane.terms", Words::Floats, terms_at, shape.terms()),
+        scalar("lane.score", Words::Floats, state_at - 2),
+        scalar("lane.discounted_return", Words::Floats, state_at - 1),
+        vector("lane.memory", Words::Floats, state_at + named.len(), shape.plan.program.slots),
+    ];
+    fields.extend((state_at..).zip(named).map(|(at, name)| scalar(name, Words::Floats, at)));
+    fields
+}

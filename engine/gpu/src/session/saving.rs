@@ -1,0 +1,220 @@
+//! From a session to a run file, and back.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use rollick_core::Experiment;
+use rollick_core::message::{Event, Saved};
+use rollick_core::metrics::Stop;
+use rollick_core::run_file::{Manifest, RunFile, Tensors};
+use web_time::Instant;
+
+use super::checkpoints::Checkpoint;
+use super::{Emit, Errand, Mode, Next, Refusal, Session};
+use crate::batch::{Batch, State};
+use crate::gpu::Gpu;
+use crate::host::Options;
+use crate::packing::Packing;
+use crate::pump::run_now;
+use crate::records::Run;
+use crate::shape::{Role, Shape};
+use crate::task::Task;
+use crate::train::evaluation::Verdict;
+
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
+/// Training between two saves, as a multiple of the time that the last one took.
+const REST: u32 = 40;
+
+/// The state is saved every few seconds of training, whether or not the host wants the files, so that
+/// a lost device loses little.
+pub(super) struct Saving {
+    /// The latest request that is not yet handed out.
+    asked: Option<u32>,
+    /// The latest request that is not yet answered.
+    awaited: Option<u32>,
+    /// None while one is under way.
+    due: Option<Instant>,
+    latest: Option<RunFile>,
+}
+
+impl Default for Saving {
+    fn default() -> Self {
+        Self {
+            asked: None,
+            awaited: None,
+            due: Some(Instant::now() + SHORTEST_INTERVAL),
+            latest: None,
+        }
+    }
+}
+
+/// How things stood when a save was handed out.
+pub(crate) struct Save {
+    id: Option<u32>,
+    shape: Rc<Shape>,
+    experiment: Experiment,
+    updates: u32,
+    edits_made: usize,
+}
+
+/// What a session starts from.
+pub(crate) enum Origin {
+    Fresh(Box<Experiment>),
+    Saved(Box<RunFile>),
+}
+
+impl Origin {
+    pub(crate) fn steps(&self) -> u64 {
+        match self {
+            Self::Fresh(_) => 0,
+            Self::Saved(file) => file.steps(),
+        }
+    }
+}
+
+impl Session {
+    pub(crate) fn ask_to_save(&mut self, id: u32) {
+        (self.saving.asked, self.saving.awaited) = (Some(id), Some(id));
+    }
+
+    pub(super) fn due_save(&mut self) -> Option<Next> {
+        let is_training = matches!(self.mode, Mode::Training(_));
+        let is_due = is_training && self.saving.due.is_some_and(|due| due <= Instant::now());
+        if !is_due && self.saving.asked.is_none() {
+            return None;
+        }
+        let (shape, state) = (self.batch.shape.clone(), &self.batch.state);
+        let buffers = state.buffers().into_iter().zip(State::ROLES);
+        let task = buffers
+            .fold(Task::default(), |task, (buffer, role)| task.reading(buffer, shape.bytes(role)));
+        let mut experiment = self.record.clone();
+        // Endless training has gone past `steps`, and a repeat must too.
+        if u64::from(self.scheduled) > experiment.updates() {
+            experiment.steps = u64::from(self.scheduled) * experiment.steps_per_update();
+        }
+        self.saving.due = None;
+        let (id, updates, edits_made) = (self.saving.asked.take(), self.scheduled, self.edits_made);
+        Some(Next::Task(
+            task.into(),
+            Errand::Save(Box::new(Save { id, shape, experiment, updates, edits_made })),
+        ))
+    }
+
+    /// `reads` are the state's buffers. Everything that was handed out before has been concluded.
+    pub(super) fn conclude_save(&mut self, save: Save, reads: &[Vec<u32>], emit: Emit) {
+        let (started, Save { id, shape, experiment, updates, edits_made }) = (Instant::now(), save);
+        let (mut weights, mut state) = (Tensors::default(), Tensors::default());
+        for (role, buffer) in State::ROLES.into_iter().zip(reads) {
+            Packing::new(&shape, role)
+                .pack(buffer, if role == Role::Weights { &mut weights } else { &mut state });
+        }
+        self.ledger.note_settings(&shape, emit);
+        let manifest = Manifest {
+            format: Manifest::FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            environment_version: shape.plan.environment.version,
+            updates,
+            edits_made,
+            seconds: self.ledger.seconds,
+            adapter: self.gpu.adapter.clone(),
+            runs: self.ledger.saved_runs(
+                &shape,
+                bytemuck::cast_slice(&reads[0]),
+                bytemuck::cast_slice(&reads[1]),
+            ),
+        };
+        let file = RunFile { manifest, experiment, metrics: self.log.entries(), weights, state };
+        if id.is_some() || self.options.saves {
+            emit(Event::Saved(Saved::of(&file, id)));
+        }
+        self.saving.awaited.take_if(|awaited| Some(*awaited) == id);
+        self.saving.latest = Some(file);
+        self.saving.due = Some(Instant::now() + SHORTEST_INTERVAL.max(REST * started.elapsed()));
+    }
+
+    /// From where it goes on after its device is lost. Edits since are made again at their updates.
+    pub(crate) fn into_origin(self) -> Origin {
+        match self.saving.latest {
+            Some(file) => Origin::Saved(RunFile { experiment: self.record, ..file }.into()),
+            None => Origin::Fresh(self.record.into()),
+        }
+    }
+
+    pub(super) async fn restore(
+        gpu: &Rc<Gpu>,
+        options: Options,
+        file: RunFile,
+        emit: Emit<'_>,
+    ) -> Result<Self, Refusal> {
+        let shape = Shape::new(file.plan()?, gpu.tuning);
+        let unpack = |role| {
+            Packing::new(&shape, role).unpack(if role == Role::Weights {
+                &file.weights
+            } else {
+                &file.state
+            })
+        };
+        let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
+        for (run, saved) in
+            bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)
+        {
+            run.updates = saved.updates;
+            run.status = match saved.account.stop {
+                None => Run::TRAINING,
+                Some(Stop::Reached) => Run::REACHED,
+                Some(Stop::BadStep { .. }) => Run::BAD_ROLLOUT,
+                Some(Stop::Diverged) => Run::DIVERGED,
+            };
+        }
+
+        let Manifest { updates, edits_made, .. } = file.manifest;
+        let mut session =
+            Self::start(gpu, options, file.experiment.clone(), shape, edits_made, emit).await?;
+        let Batch { shape, state, .. } = Batch::clone(&session.batch);
+        state
+            .buffers()
+            .into_iter()
+            .zip(&buffers)
+            .for_each(|(buffer, words)| gpu.write(buffer, words));
+        (session.scheduled, session.restored_at) = (updates, Some(updates));
+        session.evaluated = Some(Verdict::None);
+        file.metrics.iter().for_each(|entry| session.log.add(entry.clone()));
+
+        let current = Box::new(shape.plan.experiment.clone());
+        let evaluations =
+            file.manifest.runs.iter().map(|run| run.account.evaluation.clone()).collect();
+        emit(Event::Restored {
+            updates,
+            edits_made,
+            current,
+            metrics: session.log.entries(),
+            evaluations,
+        });
+        session.ledger.restore(&file.manifest, emit);
+        if options.checkpoints {
+            let (copy, ledger) = (State::zeroed(gpu, &shape), session.ledger.clone());
+            run_now(gpu, Task { copies: state.copies_to(&copy), ..Task::default() }).await?;
+            session.checkpoints.add(Checkpoint {
+                updates,
+                edits_made,
+                shape,
+                state: copy,
+                ledger,
+                is_regular: true,
+            });
+            emit(Event::Checkpoints(session.checkpoints.updates()));
+        }
+        session.saving.latest = Some(file);
+        Ok(session)
+    }
+
+    /// What has been saved, or is being saved, belongs to training that is forgotten.
+    pub(super) fn forget_saves(&mut self) {
+        self.saving = Saving {
+            asked: self.saving.awaited,
+            awaited: self.saving.awaited,
+            due: Some(Instant::now()),
+            latest: None,
+        };
+    }
+}
