@@ -112,20 +112,23 @@ need_vulkan() {
 # Runs a command with the Rust that has the wasm target, in a target directory of its own.
 for_web() { say "$*" && env "${web_environment[@]}" "$@"; }
 
-need_python_linters() {
-  has ruff && has mypy && return
-  install_conda ruff mypy && return
-  python3 -c 'import ensurepip' 2>/dev/null || install_system python3-venv python
-  run python3 -m venv "$cache/python"
-  run "$cache/python/bin/pip" install --quiet ruff mypy
+# need_python REQUIREMENTS
+need_python() {
+  if [[ ! -x $cache/python/bin/pip ]]; then
+    python3 -c 'import ensurepip' 2>/dev/null || install_system python3-venv python
+    run python3 -m venv "$cache/python"
+  fi
+  run "$cache/python/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$1"
 }
 
+# python_tests COMMAND [ARGUMENT...]
+python_tests() { ROLLICK=$1 run "$cache/python/bin/python" -B -m pytest -q -p no:cacheprovider "${@:2}"; }
+
 lint() {
-  need_python_linters
   has shellcheck || install_conda shellcheck || install_system shellcheck
   run cargo fmt --all --check
   run shellcheck x .ci/run
-  run ruff check --no-cache bench reference
+  run ruff check --no-cache bench interop reference
   run mypy --ignore-missing-imports --cache-dir=target/mypy bench reference
   run npm run --silent lint
   run cargo clippy --locked --workspace --all-targets -- -D warnings
@@ -144,7 +147,13 @@ verify() {
   case $1 in
     '')
       verify learning
+      verify exports
       verify firefox
+      ;;
+    exports)
+      need_python interop/verify/requirements.txt
+      run cargo build --release -p rollick
+      python_tests target/release/rollick -s interop/verify
       ;;
     firefox)
       has firefox || has firefox-esr || install_system firefox-esr firefox
@@ -167,8 +176,10 @@ case ${1:-} in
   test)
     need_web_tools
     need_vulkan
+    need_python interop/requirements.txt
     lint
     run cargo test --locked --workspace
+    python_tests target/debug/rollick interop/test_onnx.py
     browser_tests test
     ;;
   e2e)

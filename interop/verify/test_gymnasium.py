@@ -1,0 +1,39 @@
+"""The presets' exported policies meet their scores in Gymnasium itself."""
+
+import gymnasium
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+GOALS = {
+    "CartPole-v1": 475,
+    "Pendulum-v1": -175,
+    "Acrobot-v1": -90,
+    "MountainCar-v0": -115,
+    "MountainCarContinuous-v0": 92,
+}
+
+
+def episode_return(environment, policy, seed):
+    (observation, _), total, is_over = environment.reset(seed=seed), 0.0, False
+    while not is_over:
+        (action,) = policy.run(["action"], {"observation": observation[None]})[0]
+        observation, reward, terminated, truncated, _ = environment.step(action)
+        total, is_over = total + reward, terminated or truncated
+    return total
+
+
+@pytest.mark.parametrize("name", GOALS)
+def test_four_of_five_fresh_seeds_meet_the_score(rollick, name):
+    runs = rollick(f"train {name} --set seed=1001 --set seeds=5 --out run.rollick")["runs"]
+    environment, scores = gymnasium.make(name), []
+    for run in range(5):
+        rollick(f"export run.rollick --run {run} --onnx policy.onnx")
+        onnx.checker.check_model("policy.onnx", full_check=True)
+        policy = onnxruntime.InferenceSession("policy.onnx")
+        scores.append(np.mean([episode_return(environment, policy, seed) for seed in range(200)]))
+
+    own = [run["score"] for run in runs]
+    print(f"\n{name}: {np.round(scores, 1)} in Gymnasium, {np.round(own, 1)} in Rollick")
+    assert sum(score >= GOALS[name] for score in scores) >= 4
