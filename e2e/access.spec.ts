@@ -44,4 +44,12 @@ test("every view is accessible, fits a phone and is reached by keyboard", async 
   await tabTo("Gallery: CartPole");
   await expect(page.getByRole("dialog").getByText("Racing laps")).toBeVisible();
   await audit("Gallery");
+  for (const dialog of ["Runs", "Export", "Share"]) {
+    await page.keyboard.press("Escape");
+    await tabTo(dialog);
+    await expect(page.getByRole("dialog", { name: dialog })).toContainText(
+      /Storage used|ONNX|Copy/,
+    );
+    await audit(dialog);
+  }
 });

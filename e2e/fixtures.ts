@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test as base, expect } from "@playwright/test";
 import sirv from "sirv";
-import { small } from "./experiments";
+import { fragment, small } from "./experiments";
 import { Playground } from "./playground";
 
 /** The site must work under any sub-path, so every test loads it from one. */
@@ -62,7 +62,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 
   playground: async ({ page, site, experiment }, use) => {
     const playground = new Playground(page);
-    await (experiment ? playground.open(site, experiment) : page.goto(site));
+    await page.goto(experiment ? `${site}#${fragment(experiment)}` : site);
     await use(playground);
   },
 });

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { expect, type Locator, type Page, type Worker } from "@playwright/test";
 
 /** The page, in the words that a user sees on it. */
@@ -32,17 +33,30 @@ export class Playground {
     await this.field(label).press("Enter");
   }
 
-  /** Enters an experiment before the engine starts, which saves compiling the default one. */
-  async open(site: string, toml: string): Promise<void> {
-    let release: (() => Promise<void>) | undefined;
-    await this.page.route(/\/worker\.js/, (route) => (release = () => route.fallback()));
-    await this.page.goto(site);
-    await this.button("TOML").click();
-    await this.field("Experiment as TOML").fill(toml);
-    await this.button("Apply").click();
-    await this.button("Reward").click();
-    await expect.poll(() => release).toBeDefined();
-    await release?.();
+  /** Presses a button that downloads a file, and returns the file. */
+  async download(button: Locator): Promise<{ name: string; buffer: Buffer }> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return { name: download.suggestedFilename(), buffer: await readFile(await download.path()) };
+  }
+
+  /** Opens the dialog of this name. */
+  async dialog(name: string): Promise<Locator> {
+    await this.button(name).click();
+    return this.page.getByRole("dialog", { name });
+  }
+
+  /** The hash of the weights, once the present step is kept. */
+  async keptWeights(): Promise<string | null> {
+    const steps = `${(await this.steps()).toLocaleString("en")} steps`;
+    const newest = (await this.dialog("Runs")).getByRole("listitem").first();
+    await expect(newest).toContainText(steps);
+    const hash = await newest.getByRole("code").getAttribute("title");
+    await this.page.keyboard.press("Escape");
+    return hash;
+  }
+
+  notice(text: string): Locator {
+    return this.page.locator(".notice").filter({ hasText: text });
   }
 
   /** Makes single updates, and waits for each. */

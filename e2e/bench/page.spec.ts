@@ -23,7 +23,9 @@ test.describe(() => {
     let bytes = 0;
     for (const address of addresses)
       bytes += gzipSync(await (await fetch(address)).arrayBuffer()).length;
-    expect([...addresses].filter((address) => address.endsWith(".wasm"))).toHaveLength(2);
+    expect(
+      [...addresses].filter((address) => new URL(address).pathname.endsWith(".wasm")),
+    ).toHaveLength(2);
     console.log(`${String(addresses.size)} files, ${(bytes / 1e6).toFixed(2)} MB with gzip`);
   });
 

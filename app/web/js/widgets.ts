@@ -4,3 +4,5 @@ import "uplot/dist/uPlot.min.css";
 import "../style/index.css";
 
 export { Chart } from "./chart";
+export * as files from "./files";
+export * as shelf from "./shelf";

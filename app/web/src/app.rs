@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 
+use crate::address::{self, Address};
 use crate::curves::Curves;
+use crate::keeping::DropZone;
 use crate::media::Media;
 use crate::notices::Notices;
 use crate::setup::Setup;
@@ -13,22 +15,23 @@ use crate::toolbar::Toolbar;
 /// The toolbar over three columns: what is trained, the agents, and how they do.
 #[component]
 pub(crate) fn App() -> impl IntoView {
-    provide_context(Store::connect());
+    let store = Store::connect();
+    provide_context(store);
     provide_context(Media::watch());
+    address::follow(store);
+    let panels = Memo::new(move |_| Address { embed: store.embed.get(), ..Address::default() });
+    let shows = move |panel| move || panels.read().shows(panel);
 
     view! {
-        <Toolbar />
-        <main class="columns">
+        <Toolbar has_controls=Signal::derive(shows("controls")) />
+        <main class="columns" class:embedded=move || panels.read().embed.is_some()>
             <div class="column column-stage">
                 <Notices />
-                <Stage />
+                <Show when=shows("stage")><Stage /></Show>
             </div>
-            <div class="column column-setup">
-                <Setup />
-            </div>
-            <div class="column column-curves">
-                <Curves />
-            </div>
+            <Show when=shows("setup")><div class="column column-setup"><Setup /></div></Show>
+            <Show when=shows("curves")><div class="column column-curves"><Curves /></div></Show>
         </main>
+        <DropZone />
     }
 }

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 pub(crate) fn Modal(
     dialog: NodeRef<Dialog>,
     title: &'static str,
+    #[prop(optional)] class: &'static str,
     children: ChildrenFn,
 ) -> impl IntoView {
     let is_open = RwSignal::new(false);
@@ -24,7 +25,7 @@ pub(crate) fn Modal(
     };
 
     view! {
-        <dialog node_ref=dialog aria-label=title on:click=on_click on:focusin=on_focus on:close=move |_| is_open.set(false)>
+        <dialog node_ref=dialog class=class aria-label=title on:click=on_click on:focusin=on_focus on:close=move |_| is_open.set(false)>
             <div class="card">
                 <header>
                     <h2>{title}</h2>

@@ -37,7 +37,7 @@ pub(crate) fn Gallery() -> impl IntoView {
         <button class="chooser" aria-haspopup="dialog" aria-label=label on:click=move |_| crate::dialog::open(dialog)>
             {title}
         </button>
-        <Modal dialog title="Gallery">
+        <Modal dialog title="Gallery" class="wide">
             <h3>"Examples"</h3>
             <ul class="tiles">{gallery::examples().map(tile).collect_view()}</ul>
             <h3>"Worlds, each with a reward that works"</h3>

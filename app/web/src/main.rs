@@ -3,15 +3,19 @@
 
 #![allow(unreachable_pub, reason = "`#[component]` makes items that are always `pub`")]
 
+mod address;
 mod app;
 mod card;
 mod colours;
 mod curves;
 mod dialog;
+mod files;
 mod gallery;
+mod keeping;
 mod media;
 mod notices;
 mod setup;
+mod shelf;
 mod stage;
 mod store;
 mod toolbar;

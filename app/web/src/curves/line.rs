@@ -1,8 +1,7 @@
 //! What a chart draws.
 
+use rollick_core::log::Spread;
 use serde::Serialize;
-
-use crate::store::Spread;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Line {

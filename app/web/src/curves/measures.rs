@@ -1,9 +1,11 @@
 //! From a history to the lines of each chart.
 
 use rollick_core::Experiment;
+use rollick_core::log::Spread;
+use rollick_core::trace::{Moment, Trace};
 
 use super::line::{Line, Style};
-use crate::store::{Episodes, History, Learning, Moment, Spread, Trace};
+use crate::store::{Episodes, History, Learning};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Axis {

@@ -10,6 +10,7 @@ mod text;
 
 use leptos::prelude::*;
 
+pub(crate) use self::entry::Fault;
 use self::fields::{LearnerPanel, WorldPanel};
 use self::reward::RewardPanel;
 use self::text::TextPanel;

@@ -104,13 +104,19 @@ fn Waiting() -> impl IntoView {
     let store = Store::get();
     move || {
         let (message, bar) = match *store.phase.read() {
+            Phase::Failed(_) | Phase::Broken(_) => ("No agents are running.", None),
+            _ if store.is_held.get() && store.experiment.read().is_heavy() => {
+                ("This is a large experiment, so it waits until you press Train.", None)
+            }
+            _ if store.is_held.get() && store.refusal.read().is_some() => {
+                ("Nothing is loaded.", None)
+            }
             Phase::Ready => return None,
             Phase::Starting => ("Opening the GPU…", None),
             Phase::Compiling { done, total } => (
                 "Compiling shaders…",
                 Some(view! { <progress aria-label="Shaders compiled" value=done max=total /> }),
             ),
-            Phase::Failed(_) | Phase::Broken(_) => ("No agents are running.", None),
         };
         Some(view! { <div class="stage-waiting muted" role="status"><p>{message}</p> {bar}</div> })
     }

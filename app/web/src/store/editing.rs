@@ -31,13 +31,6 @@ impl Store {
         Ok(())
     }
 
-    /// Starts over with another experiment, paused.
-    pub(crate) fn open(self, experiment: Experiment) {
-        self.remember();
-        self.training.set(false);
-        self.load(experiment);
-    }
-
     pub(crate) fn can_undo(self) -> bool {
         !self.undo.read().past.is_empty()
     }
@@ -62,7 +55,7 @@ impl Store {
         }
     }
 
-    fn remember(self) {
+    pub(super) fn remember(self) {
         let mut undo = self.undo.write();
         if undo.past.len() == MOST_UNDONE {
             undo.past.remove(0);
@@ -74,8 +67,11 @@ impl Store {
     fn switch_to(self, wanted: Experiment) {
         let plan = |experiment| Plan::new(experiment).expect("experiments are checked");
         let (effect, _) = plan(self.experiment.get_untracked()).change_to(&plan(wanted.clone()));
-        self.remarks.write().refusal = None;
-        if effect == Effect::Restart || !wanted.edit.is_empty() {
+        self.note_change();
+        if self.is_held.get_untracked() {
+            return self.load_unless_heavy(wanted);
+        }
+        if effect == Effect::Restart || !wanted.edit.is_empty() || !self.is_listening() {
             return self.load(wanted);
         }
         self.is_repeating.set_value(false);

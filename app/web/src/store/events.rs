@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use rollick_core::Experiment;
 use rollick_core::message::Event;
 use rollick_core::scene::Drawing;
-use rollick_core::{Error, Experiment};
 
-use super::{History, Phase, Remarks, Running, Store};
+use super::{History, Phase, Remarks, Replaying, Running, Showing, Store};
 
 const REDRAW: Duration = Duration::from_millis(120);
 
@@ -17,9 +17,14 @@ impl Store {
             Event::Ready(adapter) => {
                 self.adapter.set(Some(adapter));
                 self.phase.set(Phase::Ready);
-                self.restart();
+                if !self.is_held.get_untracked() {
+                    self.release();
+                    self.resume();
+                }
             }
             Event::Failed(failure) => self.halt(Phase::Failed(failure)),
+            // These concern the experiment before the one that is held.
+            _ if self.is_held.get_untracked() => {}
             Event::Compiling { done, total } if done == total => self.phase.set(Phase::Ready),
             Event::Compiling { done, total } => self.phase.set(Phase::Compiling { done, total }),
             Event::Loaded { experiment, world, .. } => {
@@ -30,6 +35,39 @@ impl Store {
                 self.run.update(|run| *run = (*run).min(current.seeds - 1));
                 let (record, environment) = (*experiment, current.environment());
                 self.running.set(Some(Running { load, record, current, world, environment }));
+                self.keeper.write_value().begin();
+                self.ask_again();
+            }
+            Event::Restored { updates, edits_made, current, metrics, evaluations } => {
+                let Some(Running { record, world, .. }) = self.running.get_untracked() else {
+                    return;
+                };
+                let steps = |updates| u64::from(updates) * current.steps_per_update();
+                let edits = record.edit[..edits_made].iter().map(|edit| steps(edit.update));
+                self.history.set(History::restored(steps(updates), &metrics, edits, evaluations));
+                self.is_repeating.set_value(edits_made < record.edit.len());
+                self.experiment.set(*current.clone());
+                self.follow(record, *current, world);
+                let was_here = self.keeper.write_value().restore();
+                let typical = self
+                    .history
+                    .read_untracked()
+                    .latest(self.run.get_untracked())
+                    .map(|latest| latest.typical.id);
+                if let Some(start) =
+                    typical.filter(|_| !(was_here && self.training.get_untracked()))
+                {
+                    self.showing.set(Showing::Replay(Replaying { start, age: updates }));
+                }
+                // The pace follows `steps`.
+                self.resume();
+            }
+            Event::Saved(saved) => self.keep(saved),
+            Event::DeviceLost { steps } => {
+                self.recovered_at.set(Some(steps));
+                self.keeper.write_value().expect_the_same();
+                self.is_repeating.set_value(true);
+                self.resume();
             }
             Event::Edited { update, experiment, current, world } => {
                 if self.is_repeating.get_value() {
@@ -39,15 +77,21 @@ impl Store {
                     self.history.write().add_edit(u64::from(update) * current.steps_per_update());
                 }
                 self.follow(*experiment, *current, world);
+                self.keeper.write_value().note_change();
+                self.keep_changes();
             }
             Event::Rewound { updates, experiment, current, world } => {
                 self.history.write().forget_after(u64::from(updates) * current.steps_per_update());
                 self.remarks.set(Remarks::default());
+                self.keeper.write_value().begin();
                 self.end_replay();
                 self.experiment.set(*current.clone());
                 self.follow(*experiment, *current, world);
             }
-            Event::Refused(error) => self.refuse(error),
+            Event::Refused(error) => {
+                self.phase.set(Phase::Ready);
+                self.refuse(error);
+            }
             Event::Viewed { id, viewed } => {
                 let on_viewed = self.views.write_value().take(id);
                 if let Some(on_viewed) = on_viewed {
@@ -57,12 +101,17 @@ impl Store {
             Event::Checkpoints(ages) => self.checkpoints.set(ages),
             Event::Progress(progress) => {
                 self.speed.write_value().note(js_sys::Date::now() / 1000.0, progress.steps);
-                self.record(|history| history.add_update(&progress));
+                self.keeper.write_value().note_change();
+                self.resumable.maybe_update(|offered| offered.take().is_some());
+                self.chart(|history| history.add(&(&progress).into()));
             }
             Event::Evaluated(evaluations) => {
-                self.record(|history| history.add_evaluation(evaluations))
+                self.chart(|history| history.add_evaluation(evaluations))
             }
-            Event::Finished(_) => self.training.set(false),
+            Event::Finished(_) => {
+                self.training.set(false);
+                self.keep_changes();
+            }
             Event::Hint(hint) => self.remarks.write().hints.push(hint),
             Event::Alert { run, alert: Some(alert) } => {
                 drop(self.remarks.write().alerts.insert(run, alert))
@@ -70,11 +119,11 @@ impl Store {
             Event::Alert { run, alert: None } => drop(self.remarks.write().alerts.remove(&run)),
             Event::Stopped { run, stop } => drop(self.remarks.write().stops.insert(run, stop)),
             // This answers an earlier Pause, and must not undo a later Train.
-            Event::Paused => {}
+            Event::Paused => self.keep_changes(),
         }
     }
 
-    fn forget_training(self) {
+    pub(super) fn forget_training(self) {
         self.history.set(History::default());
         self.remarks.set(Remarks::default());
         self.checkpoints.set(Vec::new());
@@ -88,16 +137,7 @@ impl Store {
         }
     }
 
-    /// The engine goes on with what it had, so the panels go back to that.
-    fn refuse(self, error: Error) {
-        if let Some(running) = self.running.get_untracked() {
-            self.experiment.set(running.current);
-        }
-        self.phase.set(Phase::Ready);
-        self.remarks.write().refusal = Some(error);
-    }
-
-    fn record(self, change: impl FnOnce(&mut History)) {
+    fn chart(self, change: impl FnOnce(&mut History)) {
         self.history.update_untracked(change);
         if !std::mem::replace(&mut *self.is_history_stale.write_value(), true) {
             let announce = move || {

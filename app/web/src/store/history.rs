@@ -1,10 +1,13 @@
 //! The numbers behind the curves, each summed up over the runs.
 
-use rollick_core::metrics::{Evaluation, Evaluations, Metrics, Prices, Progress, Totals};
+use rollick_core::log::{Entry, LOSSES, Phase, Spread};
+use rollick_core::metrics::{Evaluation, Evaluations, Prices, Totals};
+use rollick_core::trace::{Moment, Trace};
 
-use super::trace::{Moment, Trace};
+/// About as many as a chart is wide.
+const POINTS: usize = 512;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct History {
     /// How far training has come.
     pub(crate) now: Moment,
@@ -19,7 +22,35 @@ pub(crate) struct History {
     latest: Vec<Option<Evaluation>>,
 }
 
+impl Default for History {
+    fn default() -> Self {
+        let (evaluation, training, updates) =
+            (Trace::new(POINTS), Trace::new(POINTS), Trace::new(POINTS));
+        Self {
+            now: Moment::default(),
+            evaluation,
+            training,
+            updates,
+            edits: Vec::new(),
+            latest: Vec::new(),
+        }
+    }
+}
+
 impl History {
+    /// Of a run file. `edits` are in steps.
+    pub(super) fn restored(
+        steps: u64,
+        metrics: &[Entry],
+        edits: impl Iterator<Item = u64>,
+        latest: Vec<Option<Evaluation>>,
+    ) -> Self {
+        let mut history = Self { edits: edits.collect(), latest, ..Self::default() };
+        metrics.iter().for_each(|entry| history.add(entry));
+        history.now.steps = steps;
+        history
+    }
+
     pub(crate) fn latest(&self, run: u32) -> Option<&Evaluation> {
         self.latest.get(run as usize)?.as_ref()
     }
@@ -37,20 +68,25 @@ impl History {
         self.edits.push(steps);
     }
 
-    pub(super) fn add_update(&mut self, progress: &Progress) {
-        self.now = Moment { steps: progress.steps, seconds: progress.seconds };
-        let runs: Vec<_> = progress.runs.iter().flatten().collect();
-        let ended: Vec<_> = runs.iter().filter_map(|run| run.episodes.as_ref()).collect();
+    pub(super) fn add(&mut self, entry: &Entry) {
+        let ended: Vec<_> = entry.rows.iter().filter_map(|row| row.episodes.as_ref()).collect();
+        let episodes = match entry.phase {
+            Phase::Evaluation => &mut self.evaluation,
+            Phase::Training => {
+                let losses: Vec<_> = entry.rows.iter().filter_map(|row| row.losses).collect();
+                self.now = entry.at;
+                self.updates.push(entry.at, Learning::new(&losses));
+                &mut self.training
+            }
+        };
         if !ended.is_empty() {
-            self.training.push(self.now, Episodes::new(&ended, &progress.prices));
+            episodes.push(entry.at, Episodes::new(&ended, &entry.prices));
         }
-        self.updates.push(self.now, Learning::new(&runs));
     }
 
     pub(super) fn add_evaluation(&mut self, evaluations: Evaluations) {
-        let Evaluations { steps, seconds, prices, runs, .. } = evaluations;
-        let means: Vec<_> = runs.iter().flatten().map(|run| &run.mean).collect();
-        self.evaluation.push(Moment { steps, seconds }, Episodes::new(&means, &prices));
+        self.add(&(&evaluations).into());
+        let runs = evaluations.runs;
         // A run that has stopped keeps its last.
         self.latest.resize(runs.len(), None);
         for (latest, run) in self.latest.iter_mut().zip(runs) {
@@ -65,30 +101,6 @@ impl History {
         self.edits.retain(|at| *at < steps);
         let seconds = self.updates.samples().last().map_or(0.0, |(at, _)| at.seconds);
         (self.now, self.latest) = (Moment { steps, seconds }, Vec::new());
-    }
-}
-
-/// One measure, over the runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spread {
-    pub(crate) mean: f64,
-    pub(crate) low: f64,
-    pub(crate) high: f64,
-}
-
-impl Spread {
-    fn of<T, N: Into<f64>>(runs: &[T], measure: impl Fn(&T) -> N) -> Self {
-        let values = || runs.iter().map(|run| measure(run).into());
-        Self {
-            mean: values().sum::<f64>() / runs.len() as f64,
-            low: values().fold(f64::NAN, f64::min),
-            high: values().fold(f64::NAN, f64::max),
-        }
-    }
-
-    fn times(self, factor: f64) -> Self {
-        let (a, b) = (self.low * factor, self.high * factor);
-        Self { mean: self.mean * factor, low: a.min(b), high: a.max(b) }
     }
 }
 
@@ -135,14 +147,12 @@ pub(crate) struct Learning {
 }
 
 impl Learning {
-    fn new(runs: &[&Metrics]) -> Self {
-        Self {
-            entropy: Spread::of(runs, |run| run.entropy),
-            approx_kl: Spread::of(runs, |run| run.approx_kl),
-            clipfrac: Spread::of(runs, |run| run.clipfrac),
-            value_loss: Spread::of(runs, |run| run.value_loss),
-            explained_variance: Spread::of(runs, |run| run.explained_variance),
-        }
+    fn new(runs: &[[f32; LOSSES.len()]]) -> Self {
+        let [_, value_loss, entropy, approx_kl, clipfrac, explained_variance] =
+            std::array::from_fn::<_, { LOSSES.len() }, _>(|index| {
+                Spread::of(runs, |run| run[index])
+            });
+        Self { entropy, approx_kl, clipfrac, value_loss, explained_variance }
     }
 }
 

@@ -4,9 +4,10 @@
 mod editing;
 mod events;
 mod history;
+mod keeping;
+mod opening;
 mod showing;
 mod speed;
-mod trace;
 mod views;
 
 use std::collections::BTreeMap;
@@ -16,14 +17,17 @@ use leptos::prelude::*;
 use rollick_core::message::{Adapter, Command, Failure, Goal};
 use rollick_core::metrics::{Alert, Hint, Stop};
 use rollick_core::scene::Drawing;
-use rollick_core::{Environment, Error, Experiment, gallery};
+use rollick_core::{Environment, Error, Experiment, gallery, link};
 
 use self::editing::Undo;
-pub(crate) use self::history::{Episodes, History, Learning, Spread};
+pub(crate) use self::history::{Episodes, History, Learning};
+use self::keeping::Keeper;
+pub(crate) use self::keeping::Unkept;
 pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
-pub(crate) use self::trace::{Moment, Trace};
 use self::views::Views;
+use crate::address::Address;
+use crate::shelf::Kept;
 use crate::transport::Transport;
 
 /// A fast GPU would finish before anyone saw it learn, so training is spread over this long.
@@ -47,7 +51,6 @@ pub(crate) enum Phase {
 /// What the engine has said about the experiment since it was loaded.
 #[derive(Default)]
 pub(crate) struct Remarks {
-    pub(crate) refusal: Option<Error>,
     /// By run, as are the alerts.
     pub(crate) stops: BTreeMap<u32, Stop>,
     pub(crate) alerts: BTreeMap<u32, Alert>,
@@ -93,6 +96,23 @@ pub(crate) struct Store {
     pub(crate) showing: RwSignal<Showing>,
     /// The run that the stage shows, of an experiment that has several.
     pub(crate) run: RwSignal<u32>,
+    /// Why the user's latest request could not be met.
+    pub(crate) refusal: RwSignal<Option<Error>>,
+    /// Where training went on from, in steps, when the GPU was last lost.
+    pub(crate) recovered_at: RwSignal<Option<u64>>,
+    /// The experiment is not loaded until the user asks for training.
+    pub(crate) is_held: RwSignal<bool>,
+    /// What loads the experiment, while it is held or the engine is starting.
+    pending: StoredValue<Option<Command>>,
+    /// What the address says, until the experiment is changed.
+    visited: RwSignal<Option<String>>,
+    pub(crate) embed: RwSignal<Option<String>>,
+    /// A kept run of the experiment that was opened.
+    pub(crate) resumable: RwSignal<Option<Kept>>,
+    pub(crate) unkept: RwSignal<Option<Unkept>>,
+    /// Its readers hear of each run that is kept.
+    pub(crate) shelved: Trigger,
+    keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
     /// The engine is making an experiment's own edits, which the panels then follow.
     is_repeating: StoredValue<bool>,
@@ -101,13 +121,12 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Starts the engine.
+    /// Starts the engine, with nothing loaded.
     pub(crate) fn connect() -> Self {
-        let (_, first) = gallery::examples().next().expect("the gallery has examples");
         let store = Self {
             phase: RwSignal::new(Phase::Starting),
             adapter: RwSignal::default(),
-            experiment: RwSignal::new(first),
+            experiment: RwSignal::new(gallery::first()),
             running: RwSignal::default(),
             training: RwSignal::default(),
             full_speed: RwSignal::default(),
@@ -119,15 +138,28 @@ impl Store {
             checkpoints: RwSignal::default(),
             showing: RwSignal::default(),
             run: RwSignal::default(),
+            refusal: RwSignal::default(),
+            recovered_at: RwSignal::default(),
+            is_held: RwSignal::new(true),
+            pending: StoredValue::default(),
+            visited: RwSignal::new(Some(String::new())),
+            embed: RwSignal::default(),
+            resumable: RwSignal::default(),
+            unkept: RwSignal::default(),
+            shelved: Trigger::new(),
+            keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
             is_repeating: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
         };
-        let on_broken = move |cause| store.halt(Phase::Broken(cause));
-        match Transport::open(move |event| store.apply(event), on_broken) {
+        let receive = move |message| match message {
+            Ok(event) => store.apply(event),
+            Err(cause) => store.halt(Phase::Broken(cause)),
+        };
+        match Transport::open("engine", receive) {
             Ok(transport) => store.transport.set_value(Some(transport)),
-            Err(cause) => on_broken(cause),
+            Err(cause) => receive(Err(cause)),
         }
         store
     }
@@ -135,6 +167,12 @@ impl Store {
     /// The store that `App` provides.
     pub(crate) fn get() -> Self {
         expect_context()
+    }
+
+    /// The address that opens what the page has now.
+    pub(crate) fn address(self) -> Address {
+        let source = self.visited.get().unwrap_or_else(|| link::fragment(&self.experiment.read()));
+        Address { embed: self.embed.get(), source }
     }
 
     pub(crate) fn environment(self) -> Arc<Environment> {
@@ -169,6 +207,7 @@ impl Store {
 
     /// Forgets what was learned, and starts from the present settings.
     pub(crate) fn restart(self) {
+        self.note_change();
         self.load(self.experiment.get_untracked());
     }
 
@@ -180,22 +219,12 @@ impl Store {
         }
     }
 
-    /// Training that is under way goes on from the start.
-    fn load(self, experiment: Experiment) {
-        self.is_repeating.set_value(!experiment.edit.is_empty());
-        self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
-        if self.is_listening() {
-            self.phase.set(Phase::Compiling { done: 0, total: 0 });
-            self.send(&Command::Load(Box::new(experiment)));
-            self.resume();
-        }
-    }
-
     pub(crate) fn train(self) {
         let paced = self.experiment.read_untracked().steps as f64 / PACED_SECONDS;
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
         self.training.set(true);
         self.speed.set_value(Speedometer::default());
+        self.release();
         self.send(&Command::Train(Goal { until: None, endless: true, pace }));
     }
 
@@ -212,6 +241,7 @@ impl Store {
 
     pub(crate) fn single_update(self) {
         self.training.set(false);
+        self.release();
         self.send(&Command::SingleUpdate);
     }
 
@@ -232,6 +262,7 @@ impl Store {
         if self.pinned.read_untracked().is_none() {
             self.pin();
         }
+        self.note_change();
         self.training.set(false);
         self.send(&Command::Rewind { updates: age });
     }
@@ -243,6 +274,7 @@ impl Store {
     fn send(self, command: &Command) {
         if let Some(transport) = self.transport.read_value().as_ref()
             && self.is_listening()
+            && !self.is_held.get_untracked()
         {
             transport.send(command);
         }
@@ -251,5 +283,6 @@ impl Store {
     fn halt(self, phase: Phase) {
         self.phase.set(phase);
         self.training.set(false);
+        self.abandon_saves();
     }
 }

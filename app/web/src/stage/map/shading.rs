@@ -4,9 +4,8 @@ use colorous::{Color, Gradient};
 use rollick_core::Environment;
 use rollick_core::message::Step;
 use rollick_core::number::significant;
+use rollick_core::scene::CATEGORIES;
 
-/// From the Okabe-Ito set.
-const CHOICES: [u32; 6] = [0x0072b2, 0xe69f00, 0xcc79a7, 0x009e73, 0xd55e00, 0x56b4e9];
 const UNDECIDED: u32 = 0xe8e6e0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +98,7 @@ impl Shading {
 }
 
 pub(super) fn of_choice(index: usize) -> u32 {
-    CHOICES[index % CHOICES.len()]
+    CATEGORIES[index % CATEGORIES.len()]
 }
 
 fn packed(Color { r, g, b }: Color) -> u32 {

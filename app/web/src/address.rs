@@ -1,0 +1,96 @@
+//! The fragment of the page's address: what it opens, and which panels it shows.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use rollick_core::link;
+use wasm_bindgen::JsValue;
+use web_sys::UrlSearchParams;
+
+use crate::store::Store;
+
+const EMBED: &str = "embed=";
+/// Browsers limit how often an address may change, and a held key can edit faster.
+const SETTLING: Duration = Duration::from_millis(300);
+
+/// What `embed=` can choose, each with its name on the page.
+pub(crate) const PANELS: [(&str, &str); 4] = [
+    ("controls", "Controls"),
+    ("setup", "Reward and settings"),
+    ("stage", "Agents"),
+    ("curves", "Curves"),
+];
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Address {
+    /// Only these panels are shown.
+    pub(crate) embed: Option<String>,
+    /// The rest: an experiment, the path of a run file, or nothing.
+    pub(crate) source: String,
+}
+
+impl Address {
+    pub(crate) fn current() -> Self {
+        Self::of(&window().location().hash().unwrap_or_default())
+    }
+
+    fn of(hash: &str) -> Self {
+        let parts = hash.trim_start_matches('#').split('&');
+        let (embed, rest): (Vec<_>, Vec<_>) = parts.partition(|part| part.starts_with(EMBED));
+        Self { embed: embed.first().and_then(|part| value(part, "embed")), source: rest.join("&") }
+    }
+
+    pub(crate) fn run_path(&self) -> Option<String> {
+        value(&self.source, "run")
+    }
+
+    /// A choice that names no panel shows them all.
+    pub(crate) fn shows(&self, panel: &str) -> bool {
+        let is_chosen = |panel| {
+            self.embed.iter().flat_map(|embed| embed.split(',')).any(|name| name.trim() == panel)
+        };
+        is_chosen(panel) || !PANELS.iter().any(|(panel, _)| is_chosen(panel))
+    }
+
+    pub(crate) fn url(&self) -> String {
+        let embed = self.embed.as_ref().map(|panels| format!("{EMBED}{panels}&"));
+        let base = window().location().href().unwrap_or_default();
+        link::url(&base, &(embed.unwrap_or_default() + &self.source))
+    }
+}
+
+fn value(query: &str, key: &str) -> Option<String> {
+    // In a path, a plus is no space.
+    UrlSearchParams::new_with_str(&query.replace('+', "%2B")).ok()?.get(key)
+}
+
+/// Opens what the address names, now and whenever it changes, and keeps it up with the experiment.
+pub(crate) fn follow(store: Store) {
+    store.visit(Address::current());
+    window_event_listener(leptos::ev::hashchange, move |_| store.visit(Address::current()));
+
+    let timer = StoredValue::new(None::<TimeoutHandle>);
+    Effect::new(move || {
+        let (address, was) = (store.address(), Address::current());
+        timer.write_value().take().inspect(|timer| timer.clear());
+        // An address that the user has entered meanwhile is waiting for its turn.
+        let replace = move || {
+            if address != was && was == Address::current() {
+                let history = window().history();
+                drop(history.and_then(|history| {
+                    history.replace_state_with_url(&JsValue::NULL, "", Some(&address.url()))
+                }));
+            }
+        };
+        timer.set_value(set_timeout_with_handle(replace, SETTLING).ok());
+    });
+}
+
+/// Lets Back return to `address`, once the page has moved on from it.
+pub(crate) fn leave_behind(address: &Address) {
+    let url = Some(address.url()).filter(|_| !address.source.is_empty());
+    drop(window().history().and_then(|history| {
+        history.replace_state_with_url(&JsValue::NULL, "", url.as_deref())?;
+        history.push_state(&JsValue::NULL, "")
+    }));
+}

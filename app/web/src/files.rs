@@ -1,0 +1,81 @@
+//! Files and text that enter and leave the page, through `js/files.ts`.
+
+use js_sys::Uint8Array;
+use rollick_core::{Error, Experiment, Result, limits, run_file};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
+
+pub(crate) enum Contents {
+    Experiment(Box<Experiment>),
+    /// The engine checks it.
+    Run(Vec<u8>),
+}
+
+pub(crate) async fn read(name: &str, blob: &Blob) -> Result<Contents> {
+    let bytes_of = async |blob: &Blob| {
+        let buffer = JsFuture::from(blob.array_buffer())
+            .await
+            .map_err(failed(&format!("`{name}` could not be read")))?;
+        Result::Ok(Uint8Array::new(&buffer).to_vec())
+    };
+    // One byte past the limit is enough to refuse a text.
+    let start = blob
+        .slice_with_i32_and_i32(0, limits::FILE_BYTES as i32 + 1)
+        .expect("a blob can be sliced");
+    let start = bytes_of(&start).await?;
+    if !run_file::looks_like_one(name, &start) {
+        return Ok(Contents::Experiment(Experiment::read(name, &start, &[])?.into()));
+    }
+    limits::check_run_file_size(blob.size() as u64)?;
+    bytes_of(blob).await.map(Contents::Run)
+}
+
+/// A file of the page's own site.
+pub(crate) async fn fetch(path: &str) -> Result<Contents> {
+    let blob =
+        js::fetch_own(path).await.map_err(failed(&format!("`{path}` could not be fetched")))?;
+    read(path, blob.unchecked_ref()).await
+}
+
+/// `ending` goes after a spelling of `title` that any file system takes.
+pub(crate) fn download(title: &str, ending: &str, bytes: &[u8]) {
+    js::download(&format!("{}{ending}", file_stem(title)), bytes.into());
+}
+
+fn file_stem(title: &str) -> String {
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
+    if stem.is_empty() { "experiment".into() } else { stem.to_lowercase() }
+}
+
+/// Whether the browser allowed it.
+pub(crate) async fn copy(text: &str) -> bool {
+    js::copy(text).await.is_ok()
+}
+
+/// Turns what JavaScript threw into an error with this message.
+pub(crate) fn failed(message: &str) -> impl Fn(JsValue) -> Error {
+    move |thrown| match thrown.dyn_ref::<js_sys::Error>() {
+        Some(error) if error.message().length() > 0 => {
+            Error::new(message).with_help(error.message())
+        }
+        Some(error) => Error::new(message).with_help(error.name()),
+        None => Error::new(message),
+    }
+}
+
+mod js {
+    use super::*;
+
+    #[wasm_bindgen(js_namespace = ["widgets", "files"])]
+    extern "C" {
+        pub(super) fn download(name: &str, bytes: Uint8Array);
+
+        #[wasm_bindgen(catch)]
+        pub(super) async fn copy(text: &str) -> std::result::Result<(), JsValue>;
+
+        #[wasm_bindgen(catch, js_name = fetchOwn)]
+        pub(super) async fn fetch_own(path: &str) -> std::result::Result<JsValue, JsValue>;
+    }
+}

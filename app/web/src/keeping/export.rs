@@ -1,0 +1,138 @@
+//! Downloads of the run, in Rollick's formats and in other tools'.
+
+use futures::StreamExt;
+use futures::channel::{mpsc, oneshot};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::message::{Export, Exported, Footage, View, Viewed};
+use rollick_core::{Error, Result};
+
+use crate::files;
+use crate::setup::Fault;
+use crate::store::{Replaying, Store};
+use crate::transport::Transport;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Run,
+    Experiment,
+    Onnx,
+    Metrics,
+    TensorBoard,
+    Chart,
+    Gif,
+    Steps,
+}
+
+/// Each with its name, what it holds and the end of its file's name.
+const KINDS: [(Kind, &str, &str, &str); 8] = [
+    (
+        Kind::Run,
+        "Run file",
+        "Everything, to replay or resume here or with the rollick command",
+        ".rollick",
+    ),
+    (Kind::Experiment, "Experiment", "Its settings and edits, as TOML", ".toml"),
+    (Kind::Onnx, "Policy", "As ONNX, from raw observations to actions", ".onnx"),
+    (Kind::Metrics, "Metrics", "As CSV, with a row for each update and evaluation", "-metrics.csv"),
+    (
+        Kind::TensorBoard,
+        "TensorBoard",
+        "The metrics as event files, in a ZIP archive",
+        "-tensorboard.zip",
+    ),
+    (Kind::Chart, "Chart", "The curves, as PNG", ".png"),
+    (Kind::Gif, "Episode", "As GIF: the one being replayed, or else a typical one", ".gif"),
+    (Kind::Steps, "Steps", "That episode as CSV, with a row for each step", "-steps.csv"),
+];
+
+#[component]
+pub(super) fn Exports() -> impl IntoView {
+    let store = Store::get();
+    let (busy, fault) = (RwSignal::new(None), RwSignal::new(None));
+    let row = move |(kind, name, holds, ending): (
+        Kind,
+        &'static str,
+        &'static str,
+        &'static str,
+    )| {
+        let start = move |_| {
+            busy.set(Some(kind));
+            spawn_local(async move {
+                let title = store.experiment.read_untracked().title();
+                fault.try_set(
+                    make(store, kind)
+                        .await
+                        .map(|bytes| files::download(&title, ending, &bytes))
+                        .err(),
+                );
+                busy.try_set(None);
+            });
+        };
+        let lacks_run = move || store.running.read().is_none() || store.is_halted();
+        let is_off = move || busy.read().is_some() || kind != Kind::Experiment && lacks_run();
+        view! {
+            <li>
+                <div><strong>{name}</strong> <p class="muted">{holds}</p></div>
+                <button class="small" aria-label=format!("Download: {name}") disabled=is_off on:click=start>
+                    {move || if busy.get() == Some(kind) { "Working…" } else { "Download" }}
+                </button>
+            </li>
+        }
+    };
+
+    view! { <ul class="rows">{KINDS.map(row)}</ul> <Fault fault /> }
+}
+
+async fn make(store: Store, kind: Kind) -> Result<Vec<u8>> {
+    let file = async || Result::Ok(store.save().await.ok_or_else(halted)?.file.clone());
+    let request = match kind {
+        Kind::Run => return Ok(file().await?.into_vec()),
+        Kind::Experiment => return Ok(untrack(|| store.record()).to_toml().into()),
+        Kind::Onnx => Export::Onnx { file: file().await?, run: store.run.get_untracked() },
+        Kind::Metrics => Export::Metrics(file().await?),
+        Kind::TensorBoard => Export::TensorBoard(file().await?),
+        Kind::Chart => Export::Chart(file().await?),
+        Kind::Gif => Export::Gif(film(store).await?),
+        Kind::Steps => Export::Steps(film(store).await?),
+    };
+    let broken = |cause| Error::new("the exporter could not be reached").with_help(cause);
+    let (sender, mut messages) = mpsc::unbounded();
+    let exporter = Transport::open("exporter", move |message| drop(sender.unbounded_send(message)))
+        .map_err(broken)?;
+    loop {
+        match messages.next().await.expect("the exporter holds the sender").map_err(broken)? {
+            Exported::Ready => exporter.send(&request),
+            Exported::File(bytes) => return Ok(bytes.into_vec()),
+            Exported::Refused(error) => return Err(error),
+        }
+    }
+}
+
+async fn film(store: Store) -> Result<Footage> {
+    let running = store.running.get_untracked().ok_or_else(halted)?;
+    let typical = store
+        .history
+        .read_untracked()
+        .latest(store.run.get_untracked())
+        .map(|latest| latest.typical.id);
+    let view = match untrack(|| store.replaying()) {
+        Some(Replaying { start, age }) => View::Replay { checkpoint: store.kept_age(age), start },
+        None => View::Replay { checkpoint: None, start: typical.unwrap_or_default() },
+    };
+    let (sender, viewed) = oneshot::channel();
+    store.view(view, |viewed| drop(sender.send(viewed)));
+    match viewed.await {
+        Ok(Viewed::Replay(replay)) => Ok(Footage {
+            experiment: running.current.into(),
+            world: running.world,
+            steps: replay.steps,
+        }),
+        Ok(Viewed::Refused(error)) => Err(error),
+        _ => Err(halted()),
+    }
+}
+
+fn halted() -> Error {
+    Error::new("the engine has stopped")
+}

@@ -1,0 +1,31 @@
+//! The dialogs through which experiments and runs are sent, kept and exported.
+
+mod export;
+mod open;
+mod runs;
+mod share;
+
+use leptos::html::Dialog;
+use leptos::prelude::*;
+
+use self::export::Exports;
+pub(crate) use self::open::DropZone;
+use self::open::Open;
+use self::runs::Runs;
+use self::share::Share;
+use crate::dialog::{self, Modal};
+
+/// Three buttons, each with its dialog.
+#[component]
+pub(crate) fn Keeping() -> impl IntoView {
+    let [runs, export, share] = [(); 3].map(|()| NodeRef::<Dialog>::new());
+    let button = |name: &'static str, target| view! { <button aria-haspopup="dialog" on:click=move |_| dialog::open(target)>{name}</button> };
+    let on_open = Callback::new(move |()| dialog::close(runs));
+
+    view! {
+        <div class="toolbar-group">{button("Runs", runs)} {button("Export", export)} {button("Share", share)}</div>
+        <Modal dialog=runs title="Runs"><Open on_open /> <Runs on_open /></Modal>
+        <Modal dialog=export title="Export"><Exports /></Modal>
+        <Modal dialog=share title="Share"><Share /></Modal>
+    }
+}

@@ -1,0 +1,66 @@
+//! Opens a file or a link.
+
+use leptos::ev;
+use leptos::html::Input;
+use leptos::prelude::*;
+use web_sys::{DragEvent, HtmlInputElement};
+
+use crate::setup::Fault;
+use crate::store::Store;
+
+#[component]
+pub(super) fn Open(on_open: Callback<()>) -> impl IntoView {
+    let (store, picker) = (Store::get(), NodeRef::<Input>::new());
+    let fault = RwSignal::new(None);
+    let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
+    let open_file = move |event| {
+        if let Some(file) =
+            event_target::<HtmlInputElement>(&event).files().and_then(|files| files.get(0))
+        {
+            store.open_file(file);
+            on_open.run(());
+        }
+    };
+    let open_link = move |event| match store.open_link(&event_target_value(&event)) {
+        Ok(()) => on_open.run(()),
+        Err(error) => fault.set(Some(error)),
+    };
+
+    view! {
+        <div class="bar">
+            <button on:click=pick>"Open a file…"</button>
+            <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
+            <input class="grows line" aria-label="Link to open" placeholder="or paste a link, and press Enter" spellcheck="false" on:change=open_link />
+        </div>
+        <Fault fault />
+    }
+}
+
+/// Opens a file that is dropped anywhere on the page.
+#[component]
+pub(crate) fn DropZone() -> impl IntoView {
+    let (store, is_offered) = (Store::get(), RwSignal::new(false));
+    let has_files = |event: &DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+            is_offered.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| {
+        if event.related_target().is_none() {
+            is_offered.set(false);
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        is_offered.set(false);
+        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+            event.prevent_default();
+            store.open_file(file);
+        }
+    });
+
+    view! { <p class="drop-zone" hidden=move || !is_offered.get()>"Drop a run or an experiment to open it"</p> }
+}

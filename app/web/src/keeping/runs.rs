@@ -1,0 +1,115 @@
+//! The list of kept runs.
+
+use js_sys::Date;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::number::{compact, grouped, significant};
+use rollick_core::{Error, Result};
+use wasm_bindgen::JsValue;
+
+use crate::files;
+use crate::setup::Fault;
+use crate::shelf::{self, Kept};
+use crate::store::Store;
+
+#[component]
+pub(super) fn Runs(on_open: Callback<()>) -> impl IntoView {
+    let store = Store::get();
+    let (all, fault) = (RwSignal::new(Vec::<Kept>::new()), RwSignal::new(None));
+    Effect::new(move || {
+        store.shelved.track();
+        spawn_local(async move {
+            match shelf::list().await {
+                Ok(listed) => drop(all.try_set(listed)),
+                Err(error) => drop(fault.try_set(Some(error))),
+            }
+        });
+    });
+    let ids = move || all.read().iter().map(|kept| kept.id.clone()).collect::<Vec<_>>();
+    let row = move |id: String| {
+        let kept = Memo::new(move |before: Option<&Kept>| {
+            all.read().iter().find(|kept| kept.id == id).or(before).cloned().expect("it was listed")
+        });
+        view! { <Row kept fault on_open /> }
+    };
+    let used = move || match all.read().iter().map(|kept| kept.bytes).sum() {
+        0 => "Runs are saved here as they train. There are none yet.".into(),
+        bytes => format!("Storage used: {}. To be sure of a run, download it.", size(bytes)),
+    };
+
+    view! {
+        <ul class="rows"><For each=ids key=String::clone children=row /></ul>
+        <Fault fault />
+        <p class="muted">{used}</p>
+    }
+}
+
+#[component]
+fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) -> impl IntoView {
+    let store = Store::get();
+    let name = Memo::new(move |_| kept.read().name());
+    let report = move |result: Result<()>| {
+        fault.try_set(result.err());
+        store.shelved.notify();
+    };
+    let rename = move |event| {
+        let (id, name) = (kept.get_untracked().id, event_target_value(&event));
+        spawn_local(async move { report(shelf::rename(&id, name.trim()).await) });
+    };
+    let open = move |_| {
+        store.open_kept(kept.get_untracked(), false);
+        on_open.run(());
+    };
+    let download = move |_| {
+        let kept = kept.get_untracked();
+        spawn_local(async move {
+            report(
+                shelf::read(&kept.id)
+                    .await
+                    .map(|file| files::download(&kept.name(), ".rollick", &file)),
+            )
+        });
+    };
+    let is_deleting = RwSignal::new(false);
+    let delete = move |_| {
+        if std::mem::replace(&mut *is_deleting.write(), true) {
+            let id = kept.get_untracked().id;
+            spawn_local(async move { report(shelf::remove(&id).await) });
+        }
+    };
+    let hash = move || kept.read().label.weights_sha256.clone();
+    let short_hash = move || hash().chars().take(8).collect::<String>();
+
+    view! {
+        <li>
+            <div>
+                <input class="line" aria-label="Name of the run" maxlength="200" prop:value=name on:change=rename />
+                <p class="muted figures">{move || describe(&kept.read())} " · weights " <code title=hash>{short_hash}</code></p>
+            </div>
+            <button class="small" on:click=open>"Open"</button>
+            <button class="small" on:click=download>"Download"</button>
+            <button class="small" class:danger=is_deleting on:click=delete on:blur=move |_| _ = is_deleting.try_set(false)>
+                {move || if is_deleting.get() { "Delete for good" } else { "Delete" }}
+            </button>
+        </li>
+    }
+}
+
+fn describe(kept: &Kept) -> String {
+    let score = kept.label.score.map(|score| format!(" · score {}", significant(score.into(), 3)));
+    let language = window().navigator().language().unwrap_or("en".into());
+    let saved_at =
+        Date::new(&kept.saved_at.into()).to_locale_string(&language, &JsValue::UNDEFINED);
+    format!(
+        "{} steps{} · {saved_at} · {}",
+        grouped(kept.label.steps),
+        score.unwrap_or_default(),
+        size(kept.bytes)
+    )
+}
+
+fn size(bytes: u64) -> String {
+    let number = compact(bytes as f64);
+    let digits = number.trim_end_matches(char::is_alphabetic);
+    format!("{digits} {}B", &number[digits.len()..])
+}

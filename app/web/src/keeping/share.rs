@@ -1,0 +1,111 @@
+//! The link that opens this experiment.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::link::{SAFE_LENGTH, fragment};
+use rollick_core::number::grouped;
+
+use crate::address::{Address, PANELS};
+use crate::files;
+use crate::store::Store;
+
+/// It copies the link as it appears, and whenever the choice changes it.
+#[component]
+pub(super) fn Share() -> impl IntoView {
+    let store = Store::get();
+    // Edits that are still being made must not change the clipboard.
+    let (now, record) = untrack(|| (store.experiment.get(), store.record()));
+    let (edits, with_edits) = (record.edit.len(), RwSignal::new(true));
+    let experiment =
+        Memo::new(move |_| if with_edits.get() { record.clone() } else { now.clone() });
+    let source = Memo::new(move |_| fragment(&experiment.read()));
+    let url = Memo::new(move |_| Address { embed: None, source: source.get() }.url());
+
+    let choice = move |label: String, value: bool| {
+        view! {
+            <label class="check"><input type="radio" name="edits" prop:checked=move || with_edits.get() == value on:change=move |_| with_edits.set(value) /> {label}</label>
+        }
+    };
+    let choices = (edits > 0).then(|| {
+        view! {
+            <div class="bar bar-start">
+                {choice(format!("With its edits ({edits}), to repeat this run"), true)}
+                {choice("As it stands now".into(), false)}
+            </div>
+        }
+    });
+    let download = move |_| {
+        let experiment = experiment.read_untracked();
+        files::download(&experiment.title(), ".toml", experiment.to_toml().as_bytes());
+    };
+    let warning = move || {
+        let length = Some(url.read().len()).filter(|length| *length >= SAFE_LENGTH)?;
+        let text = format!(
+            "This link has {} characters, and some chat programs cut one at {}. ",
+            grouped(length as u64),
+            grouped(SAFE_LENGTH as u64)
+        );
+        Some(
+            view! { <div class="notice"><p role="alert">{text} <button class="link" on:click=download>"Download it as a file"</button></p></div> },
+        )
+    };
+
+    view! {
+        <p class="muted">"The link holds the whole experiment, and nothing is uploaded. To send what was learned too, export a run file."</p>
+        {choices}
+        <Copyable label="Link" text=url is_eager=true />
+        {warning}
+        <details><summary>"Embed it in a page"</summary><Embed source /></details>
+    }
+}
+
+#[component]
+fn Embed(source: Memo<String>) -> impl IntoView {
+    let chosen = PANELS.map(|(panel, name)| (panel, name, RwSignal::new(panel != "setup")));
+    let code = Memo::new(move |_| {
+        let panels: Vec<_> =
+            chosen.iter().filter(|(.., is_on)| is_on.get()).map(|(panel, ..)| *panel).collect();
+        let url = Address { embed: Some(panels.join(",")), source: source.get() }.url();
+        format!(
+            r#"<iframe src="{}" title="Rollick" width="100%" height="720"></iframe>"#,
+            url.replace('&', "&amp;")
+        )
+    });
+    let choice = |(_, name, is_on): (_, &'static str, RwSignal<bool>)| view! { <label class="check"><input type="checkbox" bind:checked=is_on /> {name}</label> };
+
+    view! {
+        <div class="bar bar-start embed-panels">{chosen.map(choice)}</div>
+        <Copyable label="Code to embed" text=code is_eager=false />
+    }
+}
+
+/// An eager one is copied unasked.
+#[component]
+fn Copyable(label: &'static str, text: Memo<String>, is_eager: bool) -> impl IntoView {
+    let outcome = RwSignal::new("");
+    let copy = move || {
+        let text = text.get_untracked();
+        spawn_local(async move {
+            outcome.try_set(if files::copy(&text).await {
+                "Copied."
+            } else {
+                "Select it, and copy it yourself."
+            });
+        });
+    };
+    Effect::watch(
+        move || text.get(),
+        move |_, _, _| if is_eager { copy() } else { outcome.set("") },
+        true,
+    );
+    let select =
+        |event: leptos::ev::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+
+    view! {
+        <div class="bar">
+            <input class="grows line" readonly aria-label=label prop:value=text on:focus=select />
+            <button on:click=move |_| copy()>"Copy"</button>
+        </div>
+        <p role="status">{outcome}</p>
+    }
+}

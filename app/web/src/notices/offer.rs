@@ -1,0 +1,48 @@
+//! What a notice can do for the user.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::metrics::EpisodeId;
+
+use crate::store::Store;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Offer {
+    Watch { run: u32, start: EpisodeId },
+    PayForCoins,
+    Resume,
+    Download,
+    Discard,
+}
+
+impl Offer {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Watch { .. } => "Watch an episode that shows it",
+            Self::PayForCoins => "Raise it for me",
+            Self::Resume => "Resume",
+            Self::Download => "Download it",
+            Self::Discard => "Go on without it",
+        }
+    }
+
+    pub(super) fn take(self, store: Store) {
+        match self {
+            Self::Watch { run, start } => {
+                store.run.set(run);
+                store.replay(start);
+            }
+            Self::PayForCoins => {
+                store.set("reward.coins.weight", 1.0).expect("the term is there");
+                store.train();
+            }
+            Self::Resume => store
+                .resumable
+                .get_untracked()
+                .into_iter()
+                .for_each(|kept| store.open_kept(kept, true)),
+            Self::Download => spawn_local(store.download_run()),
+            Self::Discard => store.go_on(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Which notices apply, and their words.
+
+use std::collections::BTreeMap;
+
+use leptos::prelude::*;
+use rollick_core::Error;
+use rollick_core::message::Failure;
+use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
+use rollick_core::number::grouped;
+
+use super::{Notice, Offer, Tone, webgpu};
+use crate::shelf::Kept;
+use crate::store::{Phase, Store, Unkept};
+
+pub(super) fn current(store: Store) -> Vec<Notice> {
+    let remarks = store.remarks.read();
+    let is_software = store.adapter.read().as_ref().is_some_and(|adapter| adapter.software);
+    let single = [
+        halted(&store.phase.read()),
+        store.refusal.read().as_ref().map(refused),
+        store.unkept.read().as_ref().map(unkept),
+        store.recovered_at.get().map(recovered),
+        store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
+        about_a_run(store, &remarks.stops, stopped),
+        about_a_run(store, &remarks.alerts, alerted),
+        invitation(store),
+        is_software.then(slow),
+    ];
+    single.into_iter().flatten().chain(remarks.hints.iter().map(hinted)).collect()
+}
+
+/// For the shown run, or else the first that there is something to say about.
+fn about_a_run<T>(
+    store: Store,
+    remarks: &BTreeMap<u32, T>,
+    word: fn(u32, &T) -> Notice,
+) -> Option<Notice> {
+    let (&run, remark) = remarks.get_key_value(&store.run.get()).or(remarks.first_key_value())?;
+    let (mut notice, experiment) = (word(run, remark), store.experiment.read());
+    if experiment.seeds > 1 {
+        let (seed, count, seeds) = (experiment.seed + run, remarks.len(), experiment.seeds);
+        notice.detail += &format!(" That is seed {seed}; it holds for {count} of {seeds}.");
+    }
+    Some(notice)
+}
+
+fn halted(phase: &Phase) -> Option<Notice> {
+    let reload = |cause: &str| format!("The cause: {cause}. Reload the page to start again.");
+    let (headline, detail) = match phase {
+        Phase::Starting | Phase::Compiling { .. } | Phase::Ready => return None,
+        Phase::Failed(Failure::NoAdapter) => ("WebGPU is not available.", webgpu::advice()),
+        Phase::Failed(Failure::WrongAnswer(what)) => (
+            "This GPU computes wrongly.",
+            format!(
+                "It gave a wrong answer for {what}, so nothing is trained on it. Update the browser and the GPU's driver, or try another browser."
+            ),
+        ),
+        Phase::Failed(failure) => ("The engine has stopped.", reload(&failure.to_string())),
+        Phase::Broken(cause) => ("The engine cannot be reached.", reload(cause)),
+    };
+    Some(Notice::new(Tone::Fault, headline, detail))
+}
+
+/// Once the cars race well with coins unpaid.
+fn invitation(store: Store) -> Option<Notice> {
+    const GOOD_LAPS: f64 = 2.5;
+    let (experiment, history) = (store.experiment.read(), store.history.read());
+    let is_unpaid = experiment.env.id == "racer" && experiment.reward.get("coins")?.weight == 0.0;
+    let is_racing = history.evaluation.latest()?.score.mean > GOOD_LAPS;
+    let detail = "Now raise the weight of “coins” to 1, and watch what they make of it.";
+    let notice = Notice::new(Tone::Advice, "The cars have learned to race.", detail);
+    (is_unpaid && is_racing && history.edits().next().is_none())
+        .then_some(notice.offering(Offer::PayForCoins))
+}
+
+fn slow() -> Notice {
+    let detail = "This browser's WebGPU is a software adapter, which runs on the CPU.";
+    Notice::new(Tone::Advice, "Training will be slow.", detail)
+}
+
+fn cause(error: &Error) -> String {
+    let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+    format!("The cause: {}{help}.", error.message)
+}
+
+fn refused(error: &Error) -> Notice {
+    Notice::new(Tone::Fault, "That could not be done.", cause(error))
+}
+
+fn unkept(unkept: &Unkept) -> Notice {
+    let notice = |headline| {
+        Notice::new(Tone::Fault, headline, cause(&unkept.cause)).offering(Offer::Download)
+    };
+    match unkept.is_leaving {
+        true => notice("This run would be lost, since it cannot be saved here.")
+            .offering(Offer::Discard),
+        false => notice("This run is not being saved."),
+    }
+}
+
+fn recovered(steps: u64) -> Notice {
+    let detail = format!(
+        "It was opened again, and the run goes on from its checkpoint at {} steps.",
+        grouped(steps)
+    );
+    Notice::new(Tone::Advice, "The GPU was lost.", detail)
+}
+
+fn resumable(kept: &Kept) -> Notice {
+    let detail = format!("“{}” was saved at {} steps.", kept.name(), grouped(kept.label.steps));
+    Notice::new(Tone::Advice, "You have trained here before.", detail).offering(Offer::Resume)
+}
+
+fn stopped(_: u32, stop: &Stop) -> Notice {
+    Notice::new(
+        Tone::Fault,
+        "Training stopped:",
+        format!("{stop}. Restart, or branch from an earlier policy in the replay."),
+    )
+}
+
+fn alerted(run: u32, alert: &Alert) -> Notice {
+    let headline = match alert.kind {
+        AlertKind::ScoreFell => "Reward is rising while the score falls.",
+        AlertKind::ScoreNeverRose => "Reward is rising, but the score is not.",
+    };
+    let detail = format!("Most of the gain comes from “{}”.", alert.term);
+    Notice::new(Tone::Advice, headline, detail)
+        .offering(Offer::Watch { run, start: alert.episode.id })
+}
+
+fn hinted(hint: &Hint) -> Notice {
+    Notice::new(Tone::Advice, "Hint:", hint.message.clone())
+}

@@ -1,0 +1,179 @@
+//! Puts the engine's run files on the shelf, and holds back whatever would discard one that is not there.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use futures::channel::oneshot;
+use futures::lock::Mutex;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::Error;
+use rollick_core::message::{Command, Saved};
+
+use super::Store;
+use crate::files;
+use crate::shelf::{self, Label, Place};
+
+/// Where one run is kept. Its writes take turns.
+type Slot = Rc<Mutex<Option<Place>>>;
+
+#[derive(Default)]
+pub(super) struct Keeper {
+    slot: Slot,
+    /// For the run that the engine restores next.
+    expected: Option<Slot>,
+    /// Counts updates and edits.
+    changes: u64,
+    /// That count, as of the latest file that was kept or downloaded.
+    safe_changes: u64,
+    last_id: u32,
+    waiting: BTreeMap<u32, oneshot::Sender<Rc<Saved>>>,
+    /// What the user has asked for, which would discard the run.
+    leaving: Option<Box<dyn FnOnce()>>,
+}
+
+impl Keeper {
+    pub(super) fn expect(&mut self, place: Option<Place>) {
+        self.expected = place.map(|place| Rc::new(Mutex::new(Some(place))));
+    }
+
+    pub(super) fn expect_the_same(&mut self) {
+        self.expected = Some(self.slot.clone());
+    }
+
+    /// What the engine trains from here on is another run.
+    pub(super) fn begin(&mut self) {
+        (self.slot, self.safe_changes) = (Slot::default(), self.changes);
+    }
+
+    /// Whether the run is one that the page had before.
+    pub(super) fn restore(&mut self) -> bool {
+        self.expected.take().map(|slot| self.slot = slot).is_some()
+    }
+
+    pub(super) fn note_change(&mut self) {
+        self.changes += 1;
+    }
+}
+
+/// The latest run file could not be put on the shelf.
+#[derive(Clone)]
+pub(crate) struct Unkept {
+    pub(crate) cause: Error,
+    /// Something is waiting for the user to download the run or give it up.
+    pub(crate) is_leaving: bool,
+}
+
+impl Store {
+    /// The run as it stands, unless the engine halts first.
+    pub(crate) async fn save(self) -> Option<Rc<Saved>> {
+        self.ask_to_save().await.ok()
+    }
+
+    fn ask_to_save(self) -> oneshot::Receiver<Rc<Saved>> {
+        let ((sender, receiver), mut keeper) = (oneshot::channel(), self.keeper.write_value());
+        keeper.last_id += 1;
+        let id = keeper.last_id;
+        if self.is_listening() {
+            keeper.waiting.insert(id, sender);
+            self.send(&Command::Save { id });
+        }
+        receiver
+    }
+
+    /// An engine that starts over has forgotten what it was asked.
+    pub(super) fn ask_again(self) {
+        if !self.keeper.read_value().waiting.is_empty() {
+            drop(self.ask_to_save());
+        }
+    }
+
+    pub(super) fn abandon_saves(self) {
+        self.keeper.write_value().waiting.clear();
+        self.go_on();
+    }
+
+    fn has_unsaved_training(self) -> bool {
+        let keeper = self.keeper.read_value();
+        let is_trained = self.history.read_untracked().now.steps > 0;
+        is_trained && keeper.changes > keeper.safe_changes && self.embed.read_untracked().is_none()
+    }
+
+    pub(super) fn keep_changes(self) {
+        if self.has_unsaved_training() {
+            drop(self.ask_to_save());
+        }
+    }
+
+    pub(super) fn keep(self, saved: Saved) {
+        let (saved, mut keeper) = (Rc::new(saved), self.keeper.write_value());
+        while let Some(asker) =
+            keeper.waiting.first_entry().filter(|asker| Some(*asker.key()) <= saved.id)
+        {
+            drop(asker.remove().send(saved.clone()));
+        }
+        let (slot, changes, is_latest) =
+            (keeper.slot.clone(), keeper.changes, keeper.waiting.is_empty());
+        drop(keeper);
+
+        let (title, address) = untrack(|| (self.experiment.read().title(), self.address()));
+        let Saved { steps, score, ref weights_sha256, .. } = *saved;
+        let label = Label {
+            title,
+            fragment: address.source,
+            steps,
+            score,
+            weights_sha256: weights_sha256.clone(),
+        };
+        let is_worth_keeping = steps > 0 && address.embed.is_none();
+        spawn_local(async move {
+            let mut place = slot.lock().await;
+            if is_worth_keeping && changes > self.keeper.read_value().safe_changes {
+                match shelf::write(place.as_ref(), &label, &saved.file).await {
+                    Ok(written) => *place = Some(written),
+                    Err(cause) => {
+                        let is_leaving = self.keeper.read_value().leaving.is_some();
+                        return self.unkept.set(Some(Unkept { cause, is_leaving }));
+                    }
+                }
+                self.unkept.set(None);
+                self.shelved.notify();
+            }
+            self.note_safe(changes, is_latest && saved.id.is_some());
+        });
+    }
+
+    fn note_safe(self, changes: u64, may_leave: bool) {
+        self.keeper.update_value(|keeper| keeper.safe_changes = keeper.safe_changes.max(changes));
+        if may_leave {
+            self.go_on();
+        }
+    }
+
+    pub(crate) async fn download_run(self) {
+        if let Some(saved) = self.save().await {
+            files::download(&self.experiment.read_untracked().title(), ".rollick", &saved.file);
+            let changes = self.keeper.read_value().changes;
+            self.note_safe(changes, true);
+        }
+    }
+
+    /// Does what discards the run, once that is safe. A later wish replaces one that still waits.
+    pub(super) fn leave(self, then: impl FnOnce() + 'static) {
+        self.keeper.write_value().leaving = Some(Box::new(then));
+        if self.has_unsaved_training() && self.is_listening() {
+            self.pause();
+            drop(self.ask_to_save());
+        } else {
+            self.go_on();
+        }
+    }
+
+    /// Does what is waiting, whether or not the run is safe.
+    pub(crate) fn go_on(self) {
+        let Some(then) = self.keeper.write_value().leaving.take() else { return };
+        self.keeper.update_value(|keeper| keeper.safe_changes = keeper.changes);
+        self.unkept.set(None);
+        then();
+    }
+}

@@ -1,0 +1,14 @@
+//! Makes exports in a Web Worker of its own, which is loaded only when one is wanted.
+
+use rollick_core::message::{Exported, encode};
+
+fn main() {
+    rollick_worker::listen(|request| {
+        let answer = match rollick_export::export(&request) {
+            Ok(bytes) => Exported::File(bytes.into()),
+            Err(error) => Exported::Refused(error),
+        };
+        rollick_worker::post(&encode(&answer));
+    });
+    rollick_worker::post(&encode(&Exported::Ready));
+}

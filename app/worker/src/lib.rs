@@ -1,0 +1,27 @@
+//! A Web Worker's line to the page. Each message is MessagePack.
+
+use js_sys::{Array, Uint8Array};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// For the life of the worker.
+pub fn listen<T: DeserializeOwned>(on_message: impl Fn(T) + 'static) {
+    console_error_panic_hook::set_once();
+    let listener = Closure::<dyn Fn(_)>::new(move |message: MessageEvent| {
+        let bytes = message.data().unchecked_into::<Uint8Array>().to_vec();
+        on_message(rmp_serde::from_slice(&bytes).expect("the page is of the same build"));
+    });
+    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
+}
+
+pub fn post(bytes: &[u8]) {
+    let bytes = Uint8Array::from(bytes);
+    scope()
+        .post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer()))
+        .expect("a fresh buffer can be transferred");
+}
