@@ -11,7 +11,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
   },
   {
-    files: ["public/worker.js"],
+    files: ["public/*.js"],
     languageOptions: { sourceType: "script", globals: { self: "readonly" } },
   },
 );

@@ -4,15 +4,15 @@ import { chromium, softwareWebGpu } from "./e2e/browser";
 export default defineConfig({
   testDir: "e2e",
   projects: [
-    { name: "test", testIgnore: ["verify/*", "bench/*"] },
+    { name: "test", testIgnore: ["verify/*", "bench/*"], fullyParallel: true },
     { name: "verify", testDir: "e2e/verify" },
-    { name: "bench", testDir: "e2e/bench" },
+    { name: "bench", testDir: "e2e/bench", workers: 1 },
   ],
   outputDir: "e2e/test-results",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",
-  // A software adapter takes every core.
-  workers: 1,
+  // A software adapter compiles on one core, and trains on them all.
+  workers: 2,
   // These only end a test that hangs. No test asserts on time.
   timeout: 600_000,
   expect: { timeout: 240_000 },
@@ -20,6 +20,8 @@ export default defineConfig({
     channel: "chromium",
     launchOptions: chromium(softwareWebGpu),
     screenshot: "only-on-failure",
+    // A service worker would get ahead of the routes that tests set.
+    serviceWorkers: "block",
     viewport: { width: 1440, height: 900 },
   },
 });

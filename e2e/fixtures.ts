@@ -1,13 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { test as base, expect } from "@playwright/test";
-import sirv from "sirv";
 import { fragment, small } from "./experiments";
 import { Playground } from "./playground";
-
-/** The site must work under any sub-path, so every test loads it from one. */
-const SUB_PATH = "/some/folder";
+import { serve } from "./server";
 
 interface TestFixtures {
   /** What `playground` opens with, as TOML. Empty leaves the page's default. */
@@ -27,16 +21,9 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads dependencies from this pattern.
     async ({}, use) => {
-      const serveDist = sirv("dist");
-      const server = createServer((request, response) => {
-        if (!request.url?.startsWith(`${SUB_PATH}/`)) return void response.writeHead(404).end();
-        request.url = request.url.slice(SUB_PATH.length);
-        serveDist(request, response);
-      });
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      const { port } = server.address() as AddressInfo;
-      await use(`http://127.0.0.1:${String(port)}${SUB_PATH}/`);
-      server.close().closeAllConnections();
+      const { site, stop } = await serve();
+      await use(site);
+      stop();
     },
     { scope: "worker" },
   ],

@@ -31,7 +31,7 @@ test("runs are kept, resumed, renamed and deleted, and two tabs keep their own",
   const runs = await playground.dialog("Runs");
   const rows = runs.getByRole("listitem");
   await expect(rows).toContainText(["8,192 steps", "6,144 steps"]);
-  await expect(runs).toContainText(/Storage used: [\d.]+ kB/);
+  await expect(runs).toContainText(/Storage used: [\d.]+\skB/);
   await rows.last().getByRole("textbox").fill("<b>Mine</b>");
   await rows.first().getByRole("button", { name: "Delete" }).click();
   await playground.button("Delete for good").click();

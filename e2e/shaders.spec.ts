@@ -38,8 +38,10 @@ interface Shader {
 }
 
 function composedShaders(): Shader[] {
-  const example = ["run", "--quiet", "--package", "rollick-engine", "--example", "shaders"];
-  const json = execFileSync("cargo", example, { encoding: "utf8", maxBuffer: Infinity });
+  const json = execFileSync("target/debug/examples/shaders", {
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
   const sources = Object.entries(JSON.parse(json) as Record<string, string>);
   return sources.map(([name, code]) => ({ name, code, withPipelines: name.startsWith(PIPELINES) }));
 }

@@ -10,7 +10,7 @@ use rollick_core::run_file::{RunFile, metrics_csv};
 use rollick_engine::host::Options;
 use serde_json::json;
 
-use crate::source::{Opened, read_run_file};
+use crate::source::{Opened, is_own_file, read_run_file};
 use crate::{Problem, Result, engine, output};
 
 #[derive(clap::Args)]
@@ -59,15 +59,7 @@ enum Pick {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let Targets { onnx, csv, tensorboard, png, gif, steps } = &arguments.targets;
-    for path in [onnx, csv, png, gif, steps].into_iter().flatten() {
-        if path.is_file() && read_run_file(path).is_ok() {
-            return Err(Error::new(format!(
-                "`{}` is a run file, and would be lost",
-                path.display()
-            ))
-            .into());
-        }
-    }
+    check_targets([onnx, csv, png, gif, steps].into_iter().flatten().collect())?;
     let (mut file, run) = (read_run_file(&arguments.file)?, arguments.run.unwrap_or(0));
     file.run(run)?;
     let mut metrics = std::mem::take(&mut file.metrics);
@@ -112,6 +104,22 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         true => output::print_json(&json!({ "files": written })),
         false => written.iter().try_for_each(|path| output::print(format_args!("Wrote {path}"))),
     }
+}
+
+/// An earlier export may be replaced, but nothing that cannot be made again.
+fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
+    for (index, path) in paths.iter().enumerate() {
+        let name = path.display();
+        if paths[..index].contains(path) {
+            return Err(Error::new(format!("`{name}` is named for two exports")));
+        }
+        if path.is_file() && is_own_file(path) {
+            return Err(Error::new(format!(
+                "`{name}` is a run file or an experiment, and would be lost"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {

@@ -1,6 +1,6 @@
 //! `rollick link`.
 
-use rollick_core::link::{SAFE_LENGTH, fragment, url};
+use rollick_core::link::{DEFAULT_BASE, SAFE_LENGTH, fragment, url};
 use rollick_core::number::grouped;
 use serde_json::json;
 
@@ -16,7 +16,7 @@ pub(crate) struct Arguments {
         long,
         value_name = "URL",
         env = "ROLLICK_BASE",
-        default_value = "http://127.0.0.1:8080/"
+        default_value = DEFAULT_BASE
     )]
     base: String,
 }

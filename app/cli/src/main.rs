@@ -8,6 +8,7 @@ mod export;
 mod link;
 mod lists;
 mod output;
+mod schema;
 mod source;
 mod step;
 mod train;
@@ -15,7 +16,7 @@ mod train;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use rollick_core::message::Failure;
 
 use crate::source::Source;
@@ -54,6 +55,10 @@ enum Command {
     Examples,
     /// List the GPUs. Set WGPU_ADAPTER_NAME to part of a name to choose one.
     Adapters,
+    /// Print the JSON Schema with which editors complete an experiment file.
+    Schema,
+    /// Print the script with which a shell completes this command.
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -90,6 +95,8 @@ fn main() -> ExitCode {
         Command::Envs => lists::environments(json),
         Command::Examples => lists::examples(json),
         Command::Adapters => lists::adapters(json),
+        Command::Schema => output::print_json(&schema::schema()),
+        Command::Completions { shell } => print_completions(shell, json),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -101,5 +108,16 @@ fn main() -> ExitCode {
             output::note(&problem);
             ExitCode::from(if matches!(problem, Problem::Input(_)) { 2 } else { 1 })
         }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell, json: bool) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "rollick", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    if json {
+        output::print_json(&serde_json::json!({ "script": script }))
+    } else {
+        output::print(script)
     }
 }

@@ -5,10 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rollick_core::experiment::Override;
-use rollick_core::gallery::Example;
 use rollick_core::message::Command;
 use rollick_core::run_file::{self, RunFile};
-use rollick_core::{Environment, Error, Experiment, Result, limits, link};
+use rollick_core::{Error, Experiment, Result, gallery, limits, link};
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
@@ -78,27 +77,14 @@ impl Source {
             }
         } else if link::is_link(&name) {
             link::read(&name, &overrides)?
-        } else if let Some(example) = Example::find(&name) {
-            example.experiment(&overrides)?
+        } else if name.contains(['.', '/', '\\']) && !self.source.is_dir() {
+            return Err(Error::new(format!("there is no file `{name}`")));
+        } else if self.source.is_dir() && gallery::named(&name, &[]).is_err() {
+            return Err(Error::new(format!("`{name}` is a folder, not an experiment file")));
         } else {
-            let environment = Environment::find(&name).map_err(|_| self.unknown())?;
-            Experiment::preset(&environment.id, &overrides)?
+            gallery::named(&name, &overrides)?
         };
         Ok(Opened::Experiment(experiment.into()))
-    }
-
-    fn unknown(&self) -> Error {
-        let name = self.source.to_string_lossy();
-        if self.source.is_dir() {
-            return Error::new(format!("`{name}` is a folder, not an experiment file"));
-        }
-        if name.contains(['.', '/', '\\']) {
-            return Error::new(format!("there is no file `{name}`"));
-        }
-        let known = Environment::all().iter().map(|environment| environment.id.as_str());
-        let known = known.chain(Example::all().map(|example| example.id));
-        Error::new(format!("`{name}` is not a file, an example or an environment"))
-            .suggesting(&name, known)
     }
 }
 
@@ -108,6 +94,11 @@ pub(crate) fn read_run_file(path: &Path) -> Result<RunFile> {
         Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))
             .with_help("make one with `rollick train SOURCE --out FILE.rollick`")),
     }
+}
+
+/// Whether it is meant as a run file or an experiment, sound or not.
+pub(crate) fn is_own_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "toml") || matches!(read(path), Ok(Contents::Run(_)))
 }
 
 fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<RunFile> {

@@ -2,7 +2,7 @@
 
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 
-/** What the list shows of a run file. Mirrors `Label` in `shelf.rs`. */
+/** What the list shows of a run file. Mirrors `Label` in `rollick_core::shelf`. */
 export interface Label {
   title: string;
   /** The fragment of the address at which it was trained. */
@@ -18,7 +18,7 @@ export interface Place {
   revision: number;
 }
 
-/** Mirrors `Kept` in `shelf.rs`. */
+/** Mirrors `Kept` in `rollick_core::shelf`. */
 export interface Kept extends Place {
   label: Label;
   /** The user's own, which takes the place of the title. */

@@ -1,8 +1,16 @@
-// Everything the page takes from npm, and its styles. Rust reaches the exports as `widgets.*`.
+// Everything the page takes from JavaScript, and its styles. Rust reaches the exports as `widgets.*`.
 
+import "./locale";
 import "uplot/dist/uPlot.min.css";
 import "../style/index.css";
+import * as desktop from "./desktop";
+import { keepForOffline } from "./release";
+import * as browserShelf from "./shelf";
 
 export { Chart } from "./chart";
 export * as files from "./files";
-export * as shelf from "./shelf";
+export { connect } from "./line";
+export { desktop };
+export const shelf = desktop.isPresent ? desktop.shelf : browserShelf;
+
+keepForOffline();

@@ -7,6 +7,7 @@ use rollick_core::link;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
+use crate::desktop;
 use crate::store::Store;
 
 const EMBED: &str = "embed=";
@@ -52,10 +53,19 @@ impl Address {
         is_chosen(panel) || !PANELS.iter().any(|(panel, _)| is_chosen(panel))
     }
 
+    /// On this page.
     pub(crate) fn url(&self) -> String {
+        self.at(&window().location().href().unwrap_or_default())
+    }
+
+    /// For other people.
+    pub(crate) fn link(&self) -> String {
+        desktop::base().map_or_else(|| self.url(), |base| self.at(&base))
+    }
+
+    fn at(&self, base: &str) -> String {
         let embed = self.embed.as_ref().map(|panels| format!("{EMBED}{panels}&"));
-        let base = window().location().href().unwrap_or_default();
-        link::url(&base, &(embed.unwrap_or_default() + &self.source))
+        link::url(base, &(embed.unwrap_or_default() + &self.source))
     }
 }
 

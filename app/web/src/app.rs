@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::address::{self, Address};
 use crate::curves::Curves;
+use crate::desktop;
 use crate::keeping::DropZone;
 use crate::media::Media;
 use crate::notices::Notices;
@@ -19,6 +20,7 @@ pub(crate) fn App() -> impl IntoView {
     provide_context(store);
     provide_context(Media::watch());
     address::follow(store);
+    desktop::save_before_closing(store);
     let panels = Memo::new(move |_| Address { embed: store.embed.get(), ..Address::default() });
     let shows = move |panel| move || panels.read().shows(panel);
 

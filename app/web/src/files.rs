@@ -38,15 +38,11 @@ pub(crate) async fn fetch(path: &str) -> Result<Contents> {
     read(path, blob.unchecked_ref()).await
 }
 
-/// `ending` goes after a spelling of `title` that any file system takes.
-pub(crate) fn download(title: &str, ending: &str, bytes: &[u8]) {
-    js::download(&format!("{}{ending}", file_stem(title)), bytes.into());
-}
-
-fn file_stem(title: &str) -> String {
-    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
-    if stem.is_empty() { "experiment".into() } else { stem.to_lowercase() }
+/// Whether the user took it. `ending` follows the title in the file's name.
+pub(crate) async fn download(title: &str, ending: &str, bytes: &[u8]) -> Result<bool> {
+    let taken =
+        js::download(&format!("{}{ending}", run_file::file_stem(title)), bytes.into()).await;
+    Ok(taken.map_err(failed("the file could not be saved"))?.is_truthy())
 }
 
 /// Whether the browser allowed it.
@@ -70,7 +66,11 @@ mod js {
 
     #[wasm_bindgen(js_namespace = ["widgets", "files"])]
     extern "C" {
-        pub(super) fn download(name: &str, bytes: Uint8Array);
+        #[wasm_bindgen(catch)]
+        pub(super) async fn download(
+            name: &str,
+            bytes: Uint8Array,
+        ) -> std::result::Result<JsValue, JsValue>;
 
         #[wasm_bindgen(catch)]
         pub(super) async fn copy(text: &str) -> std::result::Result<(), JsValue>;

@@ -8,6 +8,7 @@ mod app;
 mod card;
 mod colours;
 mod curves;
+mod desktop;
 mod dialog;
 mod files;
 mod gallery;

@@ -1,56 +1,14 @@
-//! The runs that are kept between visits, through `js/shelf.ts`.
+//! The runs that are kept between visits, through `js/shelf.ts` or the desktop app.
 
 use js_sys::Uint8Array;
+pub(crate) use rollick_core::shelf::{Kept, Label, Place};
 use rollick_core::{Error, Result};
-use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
 use crate::files::failed;
 
 const UNAVAILABLE: &str = "storage is full or blocked";
-
-/// What the list shows of a run file.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Label {
-    pub(crate) title: String,
-    /// Of the address at which it was trained.
-    pub(crate) fragment: String,
-    pub(crate) steps: u64,
-    pub(crate) score: Option<f32>,
-    pub(crate) weights_sha256: String,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Place {
-    id: String,
-    revision: u32,
-}
-
-#[derive(Clone, PartialEq, Deserialize)]
-pub(crate) struct Kept {
-    pub(crate) id: String,
-    revision: u32,
-    pub(crate) label: Label,
-    name: Option<String>,
-    pub(crate) bytes: u64,
-    /// In milliseconds since 1970.
-    pub(crate) saved_at: f64,
-}
-
-impl Kept {
-    /// The user's name for it, or else its experiment's.
-    pub(crate) fn name(&self) -> String {
-        self.name
-            .clone()
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| self.label.title.clone())
-    }
-
-    pub(crate) fn place(&self) -> Place {
-        Place { id: self.id.clone(), revision: self.revision }
-    }
-}
 
 /// The newest first.
 pub(crate) async fn list() -> Result<Vec<Kept>> {

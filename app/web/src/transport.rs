@@ -1,18 +1,18 @@
-//! Carries messages to and from the engine and the exporter. No other module knows where they run.
+//! Carries messages to and from the engine and the exporter, through `js/line.ts`.
 
 use js_sys::Uint8Array;
-use leptos::prelude::document;
 use rollick_core::message::encode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, MessageEvent, Worker, WorkerOptions};
 
-/// A running worker. Dropping it ends the worker.
+type OnMessage = Closure<dyn Fn(Vec<u8>)>;
+type OnBroken = Closure<dyn Fn(String)>;
+
+/// Dropping it ends what is at the other end.
 pub(crate) struct Transport {
-    worker: Worker,
-    _on_message: Closure<dyn Fn(MessageEvent)>,
-    _on_error: Closure<dyn Fn(JsValue)>,
+    line: Line,
+    _callbacks: (OnMessage, OnBroken),
 }
 
 impl Transport {
@@ -21,44 +21,41 @@ impl Transport {
         name: &str,
         receive: impl Fn(Result<T, String>) + Clone + 'static,
     ) -> Result<Self, String> {
-        let options = WorkerOptions::new();
-        options.set_name(name);
-        let worker =
-            Worker::new_with_options(&format!("worker.js?build={}", build_name()), &options)
-                .map_err(|_| "the browser did not allow a worker".to_string())?;
         let on_broken = receive.clone();
-        let on_message = Closure::<dyn Fn(_)>::new(move |message: MessageEvent| {
-            let bytes = message.data().unchecked_into::<Uint8Array>().to_vec();
+        let on_broken = OnBroken::new(move |cause| on_broken(Err(cause)));
+        let on_message = OnMessage::new(move |bytes: Vec<u8>| {
             receive(
                 rmp_serde::from_slice(&bytes)
                     .map_err(|error| format!("its message could not be read: {error}")),
             );
         });
-        let on_error = Closure::<dyn Fn(_)>::new(move |error: JsValue| {
-            let message = error.dyn_ref().map(ErrorEvent::message);
-            on_broken(Err(message.unwrap_or_else(|| "its script could not be loaded".into())));
-        });
-        worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
-        worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
-        Ok(Self { worker, _on_message: on_message, _on_error: on_error })
+        let line = connect(name, &on_message, &on_broken)
+            .map_err(|_| "the browser did not allow a worker")?;
+        Ok(Self { line, _callbacks: (on_message, on_broken) })
     }
 
-    /// A worker listens only once it has said that it is ready.
+    /// The other end listens only once it has said that it is ready.
     pub(crate) fn send(&self, message: &impl Serialize) {
-        self.worker
-            .post_message(&Uint8Array::from(encode(message).as_slice()))
-            .expect("bytes can be posted");
+        self.line.send(encode(message).as_slice().into());
     }
 }
 
 impl Drop for Transport {
     fn drop(&mut self) {
-        self.worker.terminate();
+        self.line.close();
     }
 }
 
-/// The address of the page's own code. It holds a hash, which changes whenever the messages do.
-fn build_name() -> String {
-    let link = document().query_selector("link[href$='.wasm']").ok().flatten();
-    link.and_then(|link| link.get_attribute("href")).unwrap_or_default()
+#[wasm_bindgen(js_namespace = widgets)]
+extern "C" {
+    type Line;
+
+    #[wasm_bindgen(catch)]
+    fn connect(name: &str, on_message: &OnMessage, on_broken: &OnBroken) -> Result<Line, JsValue>;
+
+    #[wasm_bindgen(method)]
+    fn send(this: &Line, bytes: Uint8Array);
+
+    #[wasm_bindgen(method)]
+    fn close(this: &Line);
 }

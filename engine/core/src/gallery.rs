@@ -3,7 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use crate::experiment::Override;
-use crate::{Environment, Experiment, Result};
+use crate::{Environment, Error, Experiment, Result};
 
 static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/gallery");
 
@@ -52,4 +52,18 @@ pub fn examples() -> impl Iterator<Item = (&'static str, Experiment)> {
 pub fn presets() -> impl Iterator<Item = (&'static str, Experiment)> {
     let ids = Environment::all().iter().map(|environment| environment.id.as_str());
     ids.map(|id| (id, Experiment::preset(id, &[]).expect("presets are tested")))
+}
+
+/// An example, or an environment's preset.
+pub fn named(name: &str, overrides: &[Override]) -> Result<Experiment> {
+    if let Some(example) = Example::find(name) {
+        return example.experiment(overrides);
+    }
+    let environment = Environment::find(name).map_err(|_| {
+        let known = Environment::all().iter().map(|environment| environment.id.as_str());
+        let known = known.chain(Example::all().map(|example| example.id));
+        Error::new(format!("`{name}` is not a file, an example or an environment"))
+            .suggesting(name, known)
+    })?;
+    Experiment::preset(&environment.id, overrides)
 }

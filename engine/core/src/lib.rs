@@ -18,6 +18,7 @@ pub mod number;
 mod plan;
 pub mod run_file;
 pub mod scene;
+pub mod shelf;
 pub mod trace;
 
 pub use environment::Environment;

@@ -13,6 +13,8 @@ const FORMAT: usize = 1;
 const KEY: &str = "experiment=";
 const CHECKSUM_DIGITS: usize = 8;
 
+/// Where `./x web` serves the page.
+pub const DEFAULT_BASE: &str = "http://127.0.0.1:8080/";
 /// Some chat programs break a longer link.
 pub const SAFE_LENGTH: usize = 2_000;
 

@@ -213,7 +213,25 @@ pub struct Outcome {
     pub weights_sha256: String,
 }
 
+/// A run's score, return and weighted terms.
+pub struct Figures {
+    pub score: f64,
+    pub episodic_return: f64,
+    pub terms: Vec<(String, f64)>,
+}
+
 impl Outcome {
+    /// If it has been evaluated.
+    pub fn figures(&self) -> Option<Figures> {
+        let (evaluation, prices) = self.evaluation.as_ref()?;
+        let weights: Vec<_> = prices.values().copied().collect();
+        Some(Figures {
+            score: evaluation.mean.score.into(),
+            episodic_return: evaluation.mean.episodic_return(&weights),
+            terms: prices.keys().cloned().zip(evaluation.mean.weighted(&weights)).collect(),
+        })
+    }
+
     /// What stopped the run, if something went wrong.
     pub fn failure(&self) -> Option<&Stop> {
         self.stop.as_ref().filter(|stop| **stop != Stop::Reached)

@@ -70,15 +70,16 @@ pub(crate) fn describe(adapter: &wgpu::Adapter) -> Adapter {
 }
 
 impl Gpu {
-    /// Opens the adapter that `WGPU_ADAPTER_NAME` names, or else the fastest.
-    pub(crate) async fn open(default_limits: bool) -> Result<Self, Failure> {
+    /// Opens the adapter in this place, or else the one that `WGPU_ADAPTER_NAME` names, or else the fastest.
+    pub(crate) async fn open(place: Option<usize>, default_limits: bool) -> Result<Self, Failure> {
         let instance = instance();
-        let adapter = match std::env::var("WGPU_ADAPTER_NAME") {
-            Ok(name) => (instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter())
-                .find(|adapter| {
-                    adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
-                }),
-            Err(_) => {
+        let all = async || instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
+        let adapter = match (place, std::env::var("WGPU_ADAPTER_NAME")) {
+            (Some(place), _) => all().await.nth(place),
+            (None, Ok(name)) => all().await.find(|adapter| {
+                adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
+            }),
+            (None, Err(_)) => {
                 let power_preference = wgpu::PowerPreference::HighPerformance;
                 let options =
                     wgpu::RequestAdapterOptions { power_preference, ..Default::default() };

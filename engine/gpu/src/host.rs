@@ -27,6 +27,20 @@ pub struct Options {
     pub only_views: bool,
     /// Ask for WebGPU's default limits, not the adapter's best.
     pub default_limits: bool,
+    /// Its place in `adapters()`.
+    pub adapter: Option<usize>,
+}
+
+impl Options {
+    /// What the page needs, wherever its engine runs.
+    pub const PAGE: Self = Self {
+        checkpoints: true,
+        saves: true,
+        headless: false,
+        only_views: false,
+        default_limits: false,
+        adapter: None,
+    };
 }
 
 /// Opens an adapter and carries out commands, until they end or the engine fails. A lost device is
@@ -40,7 +54,7 @@ pub async fn serve(
         let mut commands = commands.fuse();
         let (mut origin, mut losses) = (None, Vec::new());
         loop {
-            let gpu = Gpu::open(options.default_limits).await?;
+            let gpu = Gpu::open(options.adapter, options.default_limits).await?;
             known_answers::check(&gpu).await?;
             let adapter = gpu.adapter.clone();
             let mut engine = Engine::new(gpu, options);
@@ -79,6 +93,11 @@ pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<
         }
     };
     serve(options, commands, emit).await;
+}
+
+/// They stay loaded until the result is dropped.
+pub fn load_drivers() -> impl Sized {
+    gpu::instance()
 }
 
 pub async fn adapters() -> Vec<Adapter> {

@@ -1,12 +1,24 @@
 //! Rollick's engine: environments, networks and learners that run wholly on the GPU.
 //!
-//! It has no promised Rust API yet. Use the `rollick` command or the page.
+//! ```no_run
+#![doc = include_str!("../examples/train.rs")]
+//! ```
+//!
+//! All that is documented here keeps working in later releases.
 
+#![warn(missing_docs)]
+
+#[cfg(not(target_arch = "wasm32"))]
+mod api;
 mod batch;
 mod engine;
 mod gpu;
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod host;
+#[cfg(not(feature = "internal"))]
+#[allow(dead_code, unreachable_pub, reason = "the rest of it serves the `internal` feature")]
+mod host;
 mod kernel;
 mod known_answers;
 mod network;
@@ -23,3 +35,6 @@ mod train;
 mod tuning;
 mod viewer;
 mod wgsl;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use api::{Error, Experiment, Progress, Run, Trained};

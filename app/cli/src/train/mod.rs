@@ -66,8 +66,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 
     let ending = match (target, out) {
         (Some(Out { path, fault: Some(fault), .. }), _) => return Err(Problem::Write(path, fault)),
-        (_, Some(path)) => format!("Saved to {}", path.display()),
-        (_, None) => "Nothing was saved. To keep a run, add `--out FILE.rollick`.".into(),
+        (Some(target), Some(path)) => {
+            target.untouched().unwrap_or_else(|| format!("Saved to {}", path.display()))
+        }
+        _ => "Nothing was saved. To keep a run, add `--out FILE.rollick`.".into(),
     };
     if json {
         output::note(ending);
@@ -170,6 +172,9 @@ fn keep(out: &mut Out, saved: &Saved, progress: &Progress) {
 }
 
 fn interruption(out: &mut Out, saved: &Saved) -> Problem {
+    if let Some(untouched) = out.untouched() {
+        return Problem::Interrupted(untouched);
+    }
     let (steps, path) = (compact(saved.steps as f64), out.path.display());
     match out.fault.take() {
         Some(fault) => Problem::Write(out.path.clone(), fault),

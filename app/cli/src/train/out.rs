@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use atomic_write_file::AtomicWriteFile;
 use rollick_core::message::Saved;
+use rollick_core::number::compact;
 use rollick_core::{Error, Experiment};
 
 use crate::source::{Opened, Source, read_run_file};
@@ -15,6 +16,8 @@ use crate::{Problem, Result};
 pub(crate) struct Out {
     pub(super) path: PathBuf,
     is_interrupted: Arc<AtomicBool>,
+    /// Of the run that the file held at the start. Less training never replaces that.
+    held_steps: u64,
     /// Why the latest write failed, if it did.
     pub(super) fault: Option<io::Error>,
 }
@@ -30,6 +33,7 @@ impl Out {
     ) -> Result<Self> {
         let name = path.display();
         let path = path.canonicalize().unwrap_or(path.into());
+        let mut held_steps = 0;
         if let Ok(found) = path.metadata() {
             if !found.is_file() {
                 return Err(
@@ -38,11 +42,11 @@ impl Out {
             }
             let is_source = matches!(opened, Opened::Run(_))
                 && source.source.canonicalize().is_ok_and(|source| source == path);
-            if !(force || found.len() == 0 || is_source || is_retraced(&path, opened.experiment()))
-            {
-                return Err(Error::new(format!("`{name}` already holds something else"))
-                    .with_help("choose another name, or add `--force` to replace it")
-                    .into());
+            if !(force || found.len() == 0 || is_source) {
+                held_steps = retraced_steps(&path, opened.experiment()).ok_or_else(|| {
+                    Error::new(format!("`{name}` already holds something else"))
+                        .with_help("choose another name, or add `--force` to replace it")
+                })?;
             }
         }
         let tried = AtomicWriteFile::open(&path).and_then(AtomicWriteFile::discard);
@@ -56,7 +60,13 @@ impl Out {
             }
         };
         ctrlc::set_handler(on_interrupt).map_err(|error| Problem::Training(error.to_string()))?;
-        Ok(Self { path, is_interrupted, fault: None })
+        Ok(Self { path, is_interrupted, held_steps, fault: None })
+    }
+
+    /// Says that nothing was written, if that is so because the file holds more.
+    pub(super) fn untouched(&self) -> Option<String> {
+        let (path, steps) = (self.path.display(), compact(self.held_steps as f64));
+        (self.held_steps > 0).then(|| format!("Nothing was saved: `{path}` already holds {steps} steps of this run, which is more."))
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
@@ -65,6 +75,10 @@ impl Out {
 
     /// Whatever happens, the file is either as it was or wholly new.
     pub(super) fn write(&mut self, saved: &Saved) {
+        if saved.steps < self.held_steps {
+            return;
+        }
+        self.held_steps = 0;
         let write = || {
             let mut file = AtomicWriteFile::open(&self.path)?;
             file.write_all(&saved.file)?;
@@ -74,10 +88,11 @@ impl Out {
     }
 }
 
-/// Whether the file is a run of this experiment that has gone no further than it will.
-fn is_retraced(path: &Path, experiment: &Experiment) -> bool {
-    read_run_file(path).is_ok_and(|file| {
-        u64::from(file.manifest.updates) <= experiment.updates()
-            && Experiment { steps: experiment.steps, ..file.experiment } == *experiment
-    })
+/// The file's steps, if it is a run of this experiment that has gone no further than it will.
+fn retraced_steps(path: &Path, experiment: &Experiment) -> Option<u64> {
+    let file = read_run_file(path).ok()?;
+    let (steps, is_within) =
+        (file.steps(), u64::from(file.manifest.updates) <= experiment.updates());
+    (is_within && Experiment { steps: experiment.steps, ..file.experiment } == *experiment)
+        .then_some(steps)
 }

@@ -1,28 +1,11 @@
 //! The results of training, as a table or as JSON.
 
-use rollick_core::metrics::{Outcome, Stop};
+use rollick_core::metrics::{Figures, Outcome, Stop};
 use rollick_core::number::{compact, significant};
 use serde_json::{Map, Value, json};
 
 use super::Trained;
 use crate::{Result, output};
-
-/// A run's score, return and weighted terms, if it has been evaluated.
-struct Figures {
-    score: f64,
-    episodic_return: f64,
-    terms: Vec<(String, f64)>,
-}
-
-fn figures(run: &Outcome) -> Option<Figures> {
-    let (evaluation, prices) = run.evaluation.as_ref()?;
-    let weights: Vec<_> = prices.values().copied().collect();
-    Some(Figures {
-        score: evaluation.mean.score.into(),
-        episodic_return: evaluation.mean.episodic_return(&weights),
-        terms: prices.keys().cloned().zip(evaluation.mean.weighted(&weights)).collect(),
-    })
-}
 
 fn reached(run: &Outcome) -> bool {
     run.stop == Some(Stop::Reached)
@@ -35,7 +18,7 @@ pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()>
 
 fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
     let describe = |run: &Outcome| {
-        let figures = figures(run);
+        let figures = run.figures();
         let terms = figures.iter().flat_map(|figures| &figures.terms);
         let mut described = json!({
             "seed": run.seed,
@@ -66,13 +49,15 @@ fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
 fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
     // An edit may have changed the terms after some run stopped.
     let mut terms = Vec::new();
-    for (name, _) in trained.runs.iter().filter_map(figures).flat_map(|figures| figures.terms) {
+    for (name, _) in
+        trained.runs.iter().filter_map(Outcome::figures).flat_map(|figures| figures.terms)
+    {
         if !terms.contains(&name) {
             terms.push(name);
         }
     }
     let row = |run: &Outcome| {
-        let figures = figures(run);
+        let figures = run.figures();
         let cell = |pick: &dyn Fn(&Figures) -> Option<f64>| {
             figures.as_ref().and_then(pick).map_or("-".into(), |number| significant(number, 4))
         };

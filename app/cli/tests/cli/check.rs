@@ -97,3 +97,14 @@ fn envs_lists_the_ids_that_check_takes() {
         assert_eq!(checked["env"]["id"], id);
     }
 }
+
+#[test]
+fn the_version_and_completions_are_printed() {
+    let printed = |arguments: &[&str]| {
+        crate::stdout(&crate::without_adapter(arguments).assert().success()).to_string()
+    };
+    assert_eq!(printed(&["--version"]), format!("rollick {}\n", env!("CARGO_PKG_VERSION")));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        crate::assert_says(&printed(&["completions", shell]), &["train", "until", "tensorboard"]);
+    }
+}

@@ -54,6 +54,14 @@ fn a_wrong_run_or_target_is_refused() {
         &["no run 2", "0 to 1"],
     );
     assert_refuses(&mut folder.rollick("export run.rollick --csv run.rollick"), &["would be lost"]);
+    for name in ["cut.rollick", "mine.toml"] {
+        folder.write(name, b"work");
+        assert_refuses(
+            &mut folder.rollick(&format!("export run.rollick --csv {name}")),
+            &["would be lost"],
+        );
+    }
+    assert_refuses(&mut folder.rollick("export run.rollick --csv a --steps a"), &["two exports"]);
     assert_refuses(&mut folder.rollick("export run.rollick"), &["--onnx"]);
     assert_eq!(folder.read("run.rollick"), RELEASED_RUN);
 }

@@ -97,6 +97,18 @@ fn an_unrelated_file_is_replaced_only_on_request() {
 }
 
 #[test]
+fn less_training_never_replaces_more() {
+    let folder = Folder::with_experiment();
+    let run = folder.rollick("train e.toml --until 1 --out run.rollick").assert().success();
+    assert_says(stdout(&run), &["Nothing was saved", "768 steps"]);
+    assert_eq!(folder.read("run.rollick"), RELEASED_RUN);
+    assert_says(
+        stdout(&folder.rollick("train e.toml --out run.rollick").assert().success()),
+        &["Saved to"],
+    );
+}
+
+#[test]
 fn a_damaged_file_is_named() {
     let folder = Folder::with_experiment();
     folder.write("cut.rollick", &RELEASED_RUN[..999]);

@@ -28,12 +28,12 @@ fn entry(line: &Line, at: Option<f64>) -> impl IntoView + use<> {
     let point = line.points.iter().rfind(|(x, _)| at.is_none_or(|at| *x <= at));
     let value = point.map(|(_, y)| y.mean).filter(|y| y.is_finite());
     let stroke = if line.style.dashed { "dotted" } else { "solid" };
-    let swatch = format!("border-top: 3px {stroke} var({})", line.style.colour);
+    let swatch = format!("3px {stroke} var({})", line.style.colour);
     let label = line.style.label.clone();
 
     view! {
         <li>
-            <span class="legend-swatch" style=swatch></span>
+            <span class="legend-swatch" style:border-top=swatch></span>
             {label}
             " "
             <strong>{value.map_or("–".into(), |y| significant(y, 3))}</strong>

@@ -62,6 +62,8 @@ impl Line {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
     fn smoothed(values: &[f64], memory: f64) -> Vec<f64> {
@@ -69,7 +71,7 @@ mod tests {
         line.points.iter().map(|(_, spread)| spread.mean).collect()
     }
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn smoothing_starts_at_the_first_value_and_steps_over_gaps() {
         assert_eq!(smoothed(&[4.0, 1.0], 0.0), [4.0, 1.0]);
         assert_eq!(smoothed(&[4.0, 1.0], 0.5), [4.0, 2.0]);

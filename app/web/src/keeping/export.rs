@@ -60,12 +60,9 @@ pub(super) fn Exports() -> impl IntoView {
             busy.set(Some(kind));
             spawn_local(async move {
                 let title = store.experiment.read_untracked().title();
-                fault.try_set(
-                    make(store, kind)
-                        .await
-                        .map(|bytes| files::download(&title, ending, &bytes))
-                        .err(),
-                );
+                let saved =
+                    async { files::download(&title, ending, &make(store, kind).await?).await };
+                fault.try_set(saved.await.err());
                 busy.try_set(None);
             });
         };

@@ -30,7 +30,7 @@ pub(super) fn Open(on_open: Callback<()>) -> impl IntoView {
         <div class="bar">
             <button on:click=pick>"Open a file…"</button>
             <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
-            <input class="grows line" aria-label="Link to open" placeholder="or paste a link, and press Enter" spellcheck="false" on:change=open_link />
+            <input class="grows line" aria-label="Link to open" placeholder="or paste a link here" spellcheck="false" on:change=open_link />
         </div>
         <Fault fault />
     }

@@ -63,11 +63,10 @@ fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) 
     let download = move |_| {
         let kept = kept.get_untracked();
         spawn_local(async move {
-            report(
-                shelf::read(&kept.id)
-                    .await
-                    .map(|file| files::download(&kept.name(), ".rollick", &file)),
-            )
+            let saved = async {
+                files::download(&kept.name(), ".rollick", &shelf::read(&kept.id).await?).await
+            };
+            report(saved.await.map(drop));
         });
     };
     let is_deleting = RwSignal::new(false);
@@ -111,5 +110,5 @@ fn describe(kept: &Kept) -> String {
 fn size(bytes: u64) -> String {
     let number = compact(bytes as f64);
     let digits = number.trim_end_matches(char::is_alphabetic);
-    format!("{digits} {}B", &number[digits.len()..])
+    format!("{digits}\u{a0}{}B", &number[digits.len()..])
 }

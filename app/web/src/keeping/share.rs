@@ -19,7 +19,7 @@ pub(super) fn Share() -> impl IntoView {
     let experiment =
         Memo::new(move |_| if with_edits.get() { record.clone() } else { now.clone() });
     let source = Memo::new(move |_| fragment(&experiment.read()));
-    let url = Memo::new(move |_| Address { embed: None, source: source.get() }.url());
+    let url = Memo::new(move |_| Address { embed: None, source: source.get() }.link());
 
     let choice = move |label: String, value: bool| {
         view! {
@@ -35,8 +35,13 @@ pub(super) fn Share() -> impl IntoView {
         }
     });
     let download = move |_| {
-        let experiment = experiment.read_untracked();
-        files::download(&experiment.title(), ".toml", experiment.to_toml().as_bytes());
+        let experiment = experiment.get_untracked();
+        spawn_local(async move {
+            let saved =
+                files::download(&experiment.title(), ".toml", experiment.to_toml().as_bytes())
+                    .await;
+            store.refusal.set(saved.err());
+        });
     };
     let warning = move || {
         let length = Some(url.read().len()).filter(|length| *length >= SAFE_LENGTH)?;
@@ -65,7 +70,7 @@ fn Embed(source: Memo<String>) -> impl IntoView {
     let code = Memo::new(move |_| {
         let panels: Vec<_> =
             chosen.iter().filter(|(.., is_on)| is_on.get()).map(|(panel, ..)| *panel).collect();
-        let url = Address { embed: Some(panels.join(",")), source: source.get() }.url();
+        let url = Address { embed: Some(panels.join(",")), source: source.get() }.link();
         format!(
             r#"<iframe src="{}" title="Rollick" width="100%" height="720"></iframe>"#,
             url.replace('&', "&amp;")

@@ -38,9 +38,11 @@ fn advise(is_secure: bool, has_api: bool, agent: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn each_browser_is_told_its_own_way_out() {
         let agents = [
             ("(X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0", "about:config"),

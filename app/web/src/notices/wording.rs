@@ -9,6 +9,7 @@ use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
 use rollick_core::number::grouped;
 
 use super::{Notice, Offer, Tone, webgpu};
+use crate::desktop::is_desktop;
 use crate::shelf::Kept;
 use crate::store::{Phase, Store, Unkept};
 
@@ -48,6 +49,10 @@ fn halted(phase: &Phase) -> Option<Notice> {
     let reload = |cause: &str| format!("The cause: {cause}. Reload the page to start again.");
     let (headline, detail) = match phase {
         Phase::Starting | Phase::Compiling { .. } | Phase::Ready => return None,
+        Phase::Failed(Failure::NoAdapter) if is_desktop() => (
+            "No GPU was found.",
+            "Install or update its driver: Rollick needs Vulkan, Metal or Direct3D 12.".into(),
+        ),
         Phase::Failed(Failure::NoAdapter) => ("WebGPU is not available.", webgpu::advice()),
         Phase::Failed(Failure::WrongAnswer(what)) => (
             "This GPU computes wrongly.",
@@ -74,7 +79,7 @@ fn invitation(store: Store) -> Option<Notice> {
 }
 
 fn slow() -> Notice {
-    let detail = "This browser's WebGPU is a software adapter, which runs on the CPU.";
+    let detail = "This is a software adapter, which runs on the CPU.";
     Notice::new(Tone::Advice, "Training will be slow.", detail)
 }
 

@@ -130,9 +130,11 @@ fn complete(before: &str, environment: &Environment) -> Vec<Completion> {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn the_last_word_is_completed_unless_it_is_a_name_already() {
         let cartpole = Environment::find("cartpole").unwrap();
         let rests = |before| {

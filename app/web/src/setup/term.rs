@@ -49,7 +49,7 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
     let switch = move |event| set("enabled", event_target_checked(&event).into());
     let colour = move || {
         let index = store.experiment.read().reward.get_index_of(&*name.read_value());
-        format!("--term: var({})", colours::of_term(index.unwrap_or_default()))
+        format!("var({})", colours::of_term(index.unwrap_or_default()))
     };
     let share = move || {
         let share = share(
@@ -61,7 +61,7 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
     };
 
     view! {
-        <div class="row term" role="group" aria-label=name.get_value() style=colour class:off=move || !term.read().enabled>
+        <div class="row term" role="group" aria-label=name.get_value() style=("--term", colour) class:off=move || !term.read().enabled>
             <div class="term-head">
                 <input type="checkbox" aria-label=about("Payment") prop:checked=move || term.read().enabled on:change=switch />
                 <Entry class="term-name" label=about("Name") value=Memo::new(move |_| name.get_value()) apply=rename />

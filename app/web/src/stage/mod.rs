@@ -39,13 +39,16 @@ pub(crate) fn Stage() -> impl IntoView {
         Some((load, store.run.get(), discriminant(&store.showing.get())))
     });
     let has_failed = Memo::new(move |_| store.is_halted() && store.running.read().is_none());
-    let shown = move || match (subject.get(), store.showing.get_untracked()) {
+    let shown = move || {
+        match (subject.get(), store.showing.get_untracked()) {
         (None, _) if has_failed.get() => Recording.into_any(),
         (None, _) => view! { <div class="stage"><Waiting /></div> }.into_any(),
         (_, Showing::Swarm) => Swarm.into_any(),
         (_, Showing::Replay(_)) => Replay.into_any(),
         (_, Showing::Map) => PolicyMap.into_any(),
         (_, Showing::Drive) => Drive.into_any(),
+        (_, Showing::Nothing) => view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> }.into_any(),
+    }
     };
 
     view! {
@@ -77,6 +80,7 @@ fn Tabs() -> impl IntoView {
             <button aria-pressed=is_replaying disabled=move || typical().is_none() on:click=show_replay>"Replay"</button>
             {tab("Policy map", Showing::Map)}
             {tab("Drive it yourself", Showing::Drive)}
+            {tab("Hide", Showing::Nothing)}
         </div>
     }
 }

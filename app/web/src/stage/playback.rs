@@ -90,6 +90,8 @@ pub(super) fn blended(from: &Drawing, to: &Drawing, blend: f32) -> Drawing {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
     /// At 10 steps a second, one agent that is at each `(t, x)` in turn.
@@ -109,19 +111,19 @@ mod tests {
         playback.cast().lead[0].corners[0][0]
     }
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn agents_glide_between_steps_and_hold_still_when_frames_run_out() {
         let mut playback = playing(&[(0, 0.0), (1, 2.0), (2, 4.0)]);
         assert_eq!(x_after(&mut playback, 0.15), 3.0);
         assert_eq!(x_after(&mut playback, 9.0), 4.0);
     }
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn an_agent_does_not_glide_to_its_fresh_start() {
         assert_eq!(x_after(&mut playing(&[(7, 5.0), (0, 0.0)]), 0.05), 5.0);
     }
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn frames_are_asked_for_ahead_and_one_batch_at_a_time() {
         let mut playback = playing(&[(1, 0.0); 6]);
         assert_eq!(playback.next_request(), None);

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::player::{PlayButton, autoplay};
+use crate::desktop::is_desktop;
 
 /// A film of real training's results, and the way to train without a browser.
 #[component]
@@ -24,7 +25,9 @@ pub(super) fn Recording() -> impl IntoView {
                 </p>
             </figcaption>
         </figure>
-        <p class="muted">"The native build needs no browser. In a clone of Rollick, with Rust installed:"</p>
-        <pre><code>"cargo install --path app/cli\nrollick train racer-coins"</code></pre>
+        <Show when=|| !is_desktop()>
+            <p class="muted">"The native build needs no browser. In a clone of Rollick, with Rust installed:"</p>
+            <pre><code>"cargo install --path app/cli\nrollick train racer-coins"</code></pre>
+        </Show>
     }
 }

@@ -74,7 +74,7 @@ impl Store {
         if effect == Effect::Restart || !wanted.edit.is_empty() || !self.is_listening() {
             return self.load(wanted);
         }
-        self.is_repeating.set_value(false);
+        self.follows_engine.set_value(false);
         self.experiment.set(wanted.clone());
         self.send(&Command::Edit(Box::new(wanted)));
         // The pace follows `steps`.

@@ -45,10 +45,14 @@ impl Store {
                 let steps = |updates| u64::from(updates) * current.steps_per_update();
                 let edits = record.edit[..edits_made].iter().map(|edit| steps(edit.update));
                 self.history.set(History::restored(steps(updates), &metrics, edits, evaluations));
-                self.is_repeating.set_value(edits_made < record.edit.len());
+                self.follows_engine.set_value(edits_made < record.edit.len());
                 self.experiment.set(*current.clone());
                 self.follow(record, *current, world);
                 let was_here = self.keeper.write_value().restore();
+                if self.recovered_at.read_untracked().is_some() {
+                    // Its checkpoint may never have reached the shelf.
+                    self.keeper.write_value().note_change();
+                }
                 let typical = self
                     .history
                     .read_untracked()
@@ -66,11 +70,11 @@ impl Store {
             Event::DeviceLost { steps } => {
                 self.recovered_at.set(Some(steps));
                 self.keeper.write_value().expect_the_same();
-                self.is_repeating.set_value(true);
+                self.follows_engine.set_value(true);
                 self.resume();
             }
             Event::Edited { update, experiment, current, world } => {
-                if self.is_repeating.get_value() {
+                if self.follows_engine.get_value() {
                     self.experiment.set(*current.clone());
                 }
                 if experiment.edit.iter().any(|edit| edit.update == update) {

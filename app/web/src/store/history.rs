@@ -158,9 +158,11 @@ impl Learning {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn a_band_holds_every_run_and_flips_under_a_negative_weight() {
         let run = |sum| Totals { score: 0.0, length: 1.0, terms: vec![sum] };
         let prices = Prices::from_iter([("fuel".into(), -2.0)]);

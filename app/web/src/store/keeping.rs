@@ -28,6 +28,8 @@ pub(super) struct Keeper {
     safe_changes: u64,
     last_id: u32,
     waiting: BTreeMap<u32, oneshot::Sender<Rc<Saved>>>,
+    /// The latest file, if it could not be kept. It outlasts an engine that halts.
+    stranded: Option<Rc<Saved>>,
     /// What the user has asked for, which would discard the run.
     leaving: Option<Box<dyn FnOnce()>>,
 }
@@ -43,7 +45,7 @@ impl Keeper {
 
     /// What the engine trains from here on is another run.
     pub(super) fn begin(&mut self) {
-        (self.slot, self.safe_changes) = (Slot::default(), self.changes);
+        (self.slot, self.safe_changes, self.stranded) = (Slot::default(), self.changes, None);
     }
 
     /// Whether the run is one that the page had before.
@@ -65,9 +67,10 @@ pub(crate) struct Unkept {
 }
 
 impl Store {
-    /// The run as it stands, unless the engine halts first.
+    /// The run as it stands, or what is left of it once the engine has halted.
     pub(crate) async fn save(self) -> Option<Rc<Saved>> {
-        self.ask_to_save().await.ok()
+        let saved = self.ask_to_save().await;
+        saved.ok().or_else(|| self.keeper.read_value().stranded.clone())
     }
 
     fn ask_to_save(self) -> oneshot::Receiver<Rc<Saved>> {
@@ -132,10 +135,12 @@ impl Store {
                 match shelf::write(place.as_ref(), &label, &saved.file).await {
                     Ok(written) => *place = Some(written),
                     Err(cause) => {
+                        self.keeper.write_value().stranded = Some(saved);
                         let is_leaving = self.keeper.read_value().leaving.is_some();
                         return self.unkept.set(Some(Unkept { cause, is_leaving }));
                     }
                 }
+                self.keeper.write_value().stranded = None;
                 self.unkept.set(None);
                 self.shelved.notify();
             }
@@ -151,21 +156,31 @@ impl Store {
     }
 
     pub(crate) async fn download_run(self) {
-        if let Some(saved) = self.save().await {
-            files::download(&self.experiment.read_untracked().title(), ".rollick", &saved.file);
-            let changes = self.keeper.read_value().changes;
-            self.note_safe(changes, true);
+        let Some(saved) = self.save().await else { return };
+        let (title, changes) =
+            (self.experiment.read_untracked().title(), self.keeper.read_value().changes);
+        match files::download(&title, ".rollick", &saved.file).await {
+            Ok(true) => self.note_safe(changes, true),
+            Ok(false) => {}
+            Err(error) => self.refusal.set(Some(error)),
         }
     }
 
     /// Does what discards the run, once that is safe. A later wish replaces one that still waits.
-    pub(super) fn leave(self, then: impl FnOnce() + 'static) {
+    pub(crate) fn leave(self, then: impl FnOnce() + 'static) {
         self.keeper.write_value().leaving = Some(Box::new(then));
         if self.has_unsaved_training() && self.is_listening() {
             self.pause();
             drop(self.ask_to_save());
         } else {
             self.go_on();
+        }
+    }
+
+    /// The user has gone back to the run, so what was waiting is no longer wanted.
+    pub(super) fn stay(self) {
+        if self.keeper.write_value().leaving.take().is_some() {
+            self.unkept.write().iter_mut().for_each(|unkept| unkept.is_leaving = false);
         }
     }
 

@@ -114,8 +114,8 @@ pub(crate) struct Store {
     pub(crate) shelved: Trigger,
     keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
-    /// The engine is making an experiment's own edits, which the panels then follow.
-    is_repeating: StoredValue<bool>,
+    /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
+    follows_engine: StoredValue<bool>,
     views: StoredValue<Views, LocalStorage>,
     transport: StoredValue<Option<Transport>, LocalStorage>,
 }
@@ -149,7 +149,7 @@ impl Store {
             shelved: Trigger::new(),
             keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
-            is_repeating: StoredValue::default(),
+            follows_engine: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
         };
@@ -224,6 +224,7 @@ impl Store {
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
         self.training.set(true);
         self.speed.set_value(Speedometer::default());
+        self.stay();
         self.release();
         self.send(&Command::Train(Goal { until: None, endless: true, pace }));
     }
@@ -241,6 +242,7 @@ impl Store {
 
     pub(crate) fn single_update(self) {
         self.training.set(false);
+        self.stay();
         self.release();
         self.send(&Command::SingleUpdate);
     }
@@ -281,7 +283,10 @@ impl Store {
     }
 
     fn halt(self, phase: Phase) {
-        self.phase.set(phase);
+        // An engine that has failed also ends, which is no news.
+        if !untrack(|| self.is_halted()) {
+            self.phase.set(phase);
+        }
         self.training.set(false);
         self.abandon_saves();
     }

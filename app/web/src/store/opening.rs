@@ -41,6 +41,9 @@ impl Store {
                 match shelf::read(&kept.id).await {
                     Ok(file) => self.move_on(Contents::Run(file), move || {
                         self.keeper.write_value().expect(newest.as_ref().map(Kept::place));
+                        // So that a reload finds it again. A run file's path may have gone stale.
+                        let address = Address { embed: None, source: kept.label.fragment };
+                        self.visited.set(address.run_path().is_none().then_some(address.source));
                         if trains {
                             self.train();
                         }
@@ -60,6 +63,7 @@ impl Store {
         // A run that is under way is still kept under its own address.
         if self.running.read_untracked().is_none() {
             arrive(&address);
+            self.hold(self.experiment.get_untracked());
         }
         spawn_local(async move {
             let contents = match address.run_path() {
@@ -96,10 +100,16 @@ impl Store {
             self.remember();
         }
         self.note_change();
-        self.training.set(false);
+        if self.training.get_untracked() {
+            self.pause();
+        }
         self.keeper.write_value().expect(None);
         match contents {
-            Contents::Experiment(experiment) => self.load_unless_heavy(*experiment),
+            Contents::Experiment(experiment) => {
+                // Unlike the panels, the address keeps its edits.
+                self.visited.set(Some(link::fragment(&experiment)));
+                self.load_unless_heavy(*experiment);
+            }
             Contents::Run(file) => self.start(Command::Open(file.into())),
         }
     }
@@ -116,6 +126,7 @@ impl Store {
 
     /// The user has moved on from what the address opened, and from what was said about it.
     pub(super) fn note_change(self) {
+        self.stay();
         self.visited.set(None);
         self.refusal.set(None);
         self.resumable.set(None);
@@ -134,7 +145,7 @@ impl Store {
 
     /// Shows an experiment in the panels, and returns what loads it.
     fn adopt(self, experiment: Experiment) -> Command {
-        self.is_repeating.set_value(!experiment.edit.is_empty());
+        self.follows_engine.set_value(!experiment.edit.is_empty());
         self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
         Command::Load(experiment.into())
     }
@@ -166,7 +177,10 @@ impl Store {
     /// The engine goes on with what it had, so the panels go back to that.
     pub(super) fn refuse(self, error: Error) {
         match self.running.get_untracked() {
-            Some(running) => self.experiment.set(running.current),
+            Some(running) => {
+                self.follows_engine.set_value(true);
+                self.experiment.set(running.current);
+            }
             None => self.hold(self.experiment.get_untracked()),
         }
         self.refusal.set(Some(error));

@@ -13,6 +13,8 @@ pub(crate) enum Showing {
     Replay(Replaying),
     Map,
     Drive,
+    /// So that training has the GPU to itself.
+    Nothing,
 }
 
 /// An evaluation episode, played by the policy of some age.

@@ -30,9 +30,11 @@ impl Speedometer {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn the_speed_is_that_of_the_last_few_seconds() {
         let mut meter = Speedometer::default();
         meter.note(0.0, 0);

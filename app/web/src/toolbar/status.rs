@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::number::{compact, grouped};
 
+use crate::desktop::{AdapterChoice, is_desktop};
 use crate::store::Store;
 
 /// Steps, steps a second, time left and the adapter. `data-steps` is a promise to outside scripts.
@@ -23,13 +24,17 @@ pub(super) fn Status() -> impl IntoView {
         Some(time_left(store.experiment.read().steps.saturating_sub(steps()), speed.get()?))
     };
     let adapter = move || store.adapter.read().as_ref().map(|adapter| adapter.name.clone());
+    let adapter = match is_desktop() {
+        true => AdapterChoice.into_any(),
+        false => view! { <span class="status-adapter" title=adapter>{adapter}</span> }.into_any(),
+    };
 
     view! {
         <p class="status">
             <span class="status-steps" data-steps=steps>{counter}</span>
             <span>{rate}</span>
             <span>{left}</span>
-            <span class="status-adapter" title=adapter>{adapter}</span>
+            {adapter}
         </p>
     }
 }

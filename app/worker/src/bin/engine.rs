@@ -7,8 +7,7 @@ fn main() {
     let (inbox, commands) = mpsc::unbounded();
     // An engine that has failed takes no more.
     rollick_worker::listen(move |command| drop(inbox.unbounded_send(command)));
-    let options = Options { checkpoints: true, saves: true, ..Options::default() };
-    wasm_bindgen_futures::spawn_local(host::serve(options, commands, |event| {
+    wasm_bindgen_futures::spawn_local(host::serve(Options::PAGE, commands, |event| {
         rollick_worker::post(&event.encode())
     }));
 }

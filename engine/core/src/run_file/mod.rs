@@ -131,3 +131,10 @@ impl RunFile {
 fn damaged(part: &str, cause: impl std::fmt::Display) -> Error {
     Error::new("this run file is damaged").with_help(format!("{part}: {cause}"))
 }
+
+/// A spelling of a title that any file system takes.
+pub fn file_stem(title: &str) -> String {
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
+    if stem.is_empty() { "experiment".into() } else { stem.to_lowercase() }
+}

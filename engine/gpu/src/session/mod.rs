@@ -211,7 +211,8 @@ impl Session {
     /// The one that repeats the run, and the settings that now hold.
     fn experiments(&self) -> (Box<Experiment>, Box<Experiment>) {
         // Endless training can be edited after its last step, which a repeat must reach.
-        let updates = self.record.edit.last().map_or(0, |edit| u64::from(edit.update) + 1);
+        let updates =
+            self.record.edit[..self.edits_made].last().map_or(0, |edit| u64::from(edit.update) + 1);
         let steps = self.record.steps.max(updates * self.record.steps_per_update());
         (
             Box::new(Experiment { steps, ..self.record.clone() }),

@@ -3,6 +3,7 @@
 mod documented;
 mod edits;
 mod interpreter;
+mod library;
 mod random;
 mod semantics;
 mod support;

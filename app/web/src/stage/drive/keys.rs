@@ -51,6 +51,8 @@ pub(super) fn action(environment: &Environment, down: &[String], step: usize) ->
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
     fn acts(id: &str, down: &[&str], step: usize) -> Vec<f32> {
@@ -58,7 +60,7 @@ mod tests {
         action(&Environment::find(id).unwrap(), &down, step)
     }
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn keys_become_choices_and_controls() {
         assert_eq!(acts("racer", &["ArrowLeft"], 0), [1.0, 0.0]);
         assert_eq!(acts("racer", &["ArrowLeft", "ArrowRight", "ArrowDown"], 0), [0.0, -1.0]);

@@ -87,9 +87,11 @@ pub(super) fn typical(visits: &[Vec<f32>]) -> Vec<f32> {
 
 #[cfg(test)]
 mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
     use super::*;
 
-    #[test]
+    #[wasm_bindgen_test(unsupported = test)]
     fn cells_take_their_other_variables_from_the_nearest_visit_or_from_one_state() {
         let grid = Grid { axes: [2, 0], low: Vec2::ZERO, high: Vec2::new(40.0, 80.0) };
         let visits = [vec![0.0, 7.0, 0.0], vec![80.0, 9.0, 40.0], vec![70.0, 8.0, 30.0]];

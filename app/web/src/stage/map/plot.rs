@@ -66,9 +66,10 @@ pub(super) fn Plot(
     };
     let marker = move || {
         let (cell, side) = (pointed.get()?, 100.0 / SIDE as f32);
+        let percent = |share: f32| format!("{share}%");
         let (left, bottom) = (side * (cell % SIDE) as f32, side * (cell / SIDE) as f32);
         Some(
-            view! { <div class="map-marker" style=format!("left: {left}%; bottom: {bottom}%; width: {side}%; height: {side}%") /> },
+            view! { <div class="map-marker" style:left=percent(left) style:bottom=percent(bottom) style:width=percent(side) style:height=percent(side) /> },
         )
     };
     let reading = move || {

@@ -21,7 +21,7 @@ use crate::tuning::Tuning;
 use crate::viewer::Viewer;
 
 pub(crate) fn open_gpu() -> Gpu {
-    block_on(Gpu::open(true)).expect("these tests need an adapter")
+    block_on(Gpu::open(None, true)).expect("these tests need an adapter")
 }
 
 /// Its tensors and its record are those of the batch's first run.

@@ -1,0 +1,98 @@
+//! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
+
+use rollick_core::experiment::{Field, Kind, SECTIONS, Term};
+use rollick_core::{Environment, limits};
+use serde_json::{Map, Value, json};
+
+pub(crate) fn schema() -> Value {
+    let mut root = table(SECTIONS[0].1);
+    for (name, fields) in &SECTIONS[1..] {
+        root["properties"][name] = table(fields);
+    }
+    let all = Environment::all();
+    let id = json!({ "description": "Which environment.", "enum": all.iter().flat_map(|one| names(one)).collect::<Vec<_>>() });
+    let properties = &mut root["properties"];
+    let mut env = properties["env"].take();
+    env["properties"]["id"] = id.clone();
+    env["properties"]["params"] = json!({ "type": "object", "description": "A pair is a range, drawn from for each episode." });
+    env["required"] = json!(["id"]);
+    env["allOf"] = all.iter().map(|one| params(one)).collect();
+    properties["env"] = json!({ "anyOf": [id, env] });
+
+    let mut term = table(Term::FIELDS);
+    term["oneOf"] = json!([{ "required": ["expr"] }, { "required": ["potential"] }]);
+    properties["reward"] = json!({
+        "type": "object",
+        "description": "Named terms. Without this table, the environment's own apply.",
+        "maxProperties": limits::TERMS,
+        "additionalProperties": term,
+    });
+    let mut edit = object([
+        (
+            "update",
+            json!({ "type": "integer", "minimum": 0, "description": "Applied before this update, counted from 0." }),
+        ),
+        ("set", json!({ "type": "object", "description": "Dotted keys and their new values." })),
+    ]);
+    edit["required"] = json!(["update", "set"]);
+    properties["edit"] = json!({ "type": "array", "description": "Changes made mid-run.", "maxItems": limits::EDITS, "items": edit });
+
+    root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    root["title"] = "Rollick experiment".into();
+    root["required"] = json!(["env"]);
+    root
+}
+
+fn names(environment: &Environment) -> Vec<&String> {
+    [&environment.id].into_iter().chain(&environment.aliases).collect()
+}
+
+/// Those that apply where `env.id` names this environment.
+fn params(environment: &Environment) -> Value {
+    let params = environment.params.iter().map(|(name, param)| {
+        let number = of_kind(Kind::Number(param.range[0], param.range[1]));
+        let pair = json!({ "type": "array", "items": number, "minItems": 2, "maxItems": 2 });
+        (
+            name.as_str(),
+            json!({ "description": param.doc, "default": param.default, "anyOf": [number, pair] }),
+        )
+    });
+    json!({
+        "if": { "properties": { "id": { "enum": names(environment) } } },
+        "then": { "properties": { "params": object(params) } },
+    })
+}
+
+fn table(fields: &[Field]) -> Value {
+    object(fields.iter().map(|field| {
+        let mut schema = of_kind(field.kind);
+        schema["description"] = field.doc().into();
+        (field.key, schema)
+    }))
+}
+
+fn object<'a>(properties: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    let properties: Map<_, _> =
+        properties.into_iter().map(|(key, schema)| (key.into(), schema)).collect();
+    json!({ "type": "object", "properties": properties, "additionalProperties": false })
+}
+
+fn of_kind(kind: Kind) -> Value {
+    match kind {
+        Kind::Flag => json!({ "type": "boolean" }),
+        Kind::Whole(min, max) => {
+            json!({ "type": ["integer", "string"], "minimum": min, "maximum": max, "pattern": "^[0-9.e]+ ?[kKmMgGbB]?$" })
+        }
+        Kind::Number(min, max) | Kind::Magnitude(min, max) => {
+            json!({ "type": "number", "minimum": min, "maximum": max })
+        }
+        Kind::Choice(choices) => json!({ "enum": choices }),
+        Kind::Widths => {
+            json!({ "type": "array", "items": of_kind(Kind::Whole(1, limits::WIDTH)), "minItems": 1, "maxItems": limits::HIDDEN_LAYERS })
+        }
+        Kind::Text(max) => json!({ "type": "string", "maxLength": max }),
+        Kind::Expression => {
+            json!({ "type": ["string", "number"], "maxLength": limits::EXPRESSION_CHARS })
+        }
+    }
+}

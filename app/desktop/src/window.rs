@@ -1,0 +1,139 @@
+//! The window, its web view and their events.
+
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rollick_core::link;
+use rollick_engine::host;
+use serde_json::json;
+use tao::dpi::LogicalSize;
+use tao::event::{Event, WindowEvent};
+use tao::event_loop::{ControlFlow, EventLoopBuilder};
+use tao::window::{Window, WindowBuilder};
+use wry::{DragDropEvent, NewWindowResponse, WebContext, WebView, WebViewBuilder};
+
+use crate::bridge::{Bridge, Wish};
+use crate::site::{self, Destination, HOME, SCHEME, Site};
+use crate::{Arguments, Result};
+
+/// A page that has not let the window close in this long can be overruled, by closing it again.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
+    let site = Site::new()?;
+    let fragment = arguments.source.map(|source| fragment(&site, source)).transpose()?;
+    let data = arguments.data.or_else(|| Some(dirs::data_dir()?.join("rollick")));
+    let data = data.ok_or("there is no data folder; name one with `--data`")?;
+    std::fs::create_dir_all(&data)
+        .map_err(|error| format!("cannot make `{}`: {error}", data.display()))?;
+
+    // Before GTK loads libraries that may be older than those which a driver brings.
+    let _drivers = host::load_drivers();
+    let events = EventLoopBuilder::with_user_event().build();
+    let proxy = events.create_proxy();
+    let wish = move |wish| drop(proxy.send_event(wish));
+    let (on_signal, on_drop) = (wish.clone(), wish.clone());
+    ctrlc::set_handler(move || on_signal(Wish::Close))?;
+    let mut context = WebContext::new(Some(data.join("webview")));
+    context.set_allows_automation(arguments.automation);
+    let bridge = Arc::new(Bridge::new(data, site, wish));
+
+    let window =
+        WindowBuilder::new().with_title("Rollick").with_inner_size(LogicalSize::new(1440, 900));
+    let window = window.with_min_inner_size(LogicalSize::new(360, 400)).build(&events)?;
+    let (settings, answerer) =
+        (json!({ "key": bridge.key, "base": arguments.base }), bridge.clone());
+    let view = WebViewBuilder::new_with_web_context(&mut context)
+        .with_initialization_script_for_main_only(
+            format!("window.rollickDesktop = {settings};"),
+            true,
+        )
+        .with_asynchronous_custom_protocol(SCHEME.into(), move |_, request, responder| {
+            let bridge = answerer.clone();
+            thread::spawn(move || responder.respond(bridge.answer(&request)));
+        })
+        .with_navigation_handler(|url| navigate(&url))
+        .with_new_window_req_handler(|url, _| {
+            navigate(&url);
+            NewWindowResponse::Deny
+        })
+        .with_drag_drop_handler(move |event| match event {
+            DragDropEvent::Drop { paths, .. } => {
+                paths.into_iter().next().map(|path| on_drop(Wish::Open(path))).is_some()
+            }
+            _ => false,
+        })
+        .with_clipboard(true)
+        .with_hotkeys_zoom(true)
+        .with_url(format!("{HOME}#{}", fragment.unwrap_or_default()));
+    let view = attach(view, &window)?;
+
+    let mut closed_at: Option<Instant> = None;
+    events.run(move |event, _, flow| {
+        *flow = ControlFlow::Wait;
+        let wish = match event {
+            Event::UserEvent(wish) => wish,
+            Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => Wish::Close,
+            _ => return,
+        };
+        match wish {
+            Wish::AskWhere { name, answer } => {
+                let chosen =
+                    rfd::AsyncFileDialog::new().set_parent(&window).set_file_name(name).save_file();
+                thread::spawn(move || answer.send(pollster::block_on(chosen).map(Into::into)));
+            }
+            Wish::Open(path) => {
+                drop(view.evaluate_script(&format!(
+                    "location.hash = {}",
+                    json!(bridge.site.offer(path))
+                )))
+            }
+            Wish::Close if closed_at.get_or_insert_with(Instant::now).elapsed() < PATIENCE => {
+                drop(view.evaluate_script("dispatchEvent(new Event('rollick-close'))"));
+            }
+            Wish::Close | Wish::Quit => *flow = ControlFlow::Exit,
+        }
+    })
+}
+
+/// The one that opens a file or a link. The page reads either, and says what is wrong with it.
+fn fragment(site: &Site, source: OsString) -> Result<String> {
+    let text = source.to_string_lossy();
+    match Path::new(&source) {
+        path if path.is_file() => Ok(site.offer(path.into())),
+        _ if link::is_link(&text) => Ok(site::encoded(&text)),
+        _ => Err(format!("there is no file `{text}`").into()),
+    }
+}
+
+/// Whether the window may show it.
+fn navigate(url: &str) -> bool {
+    let destination = site::destination(url);
+    if destination == Destination::Browser
+        && let Err(error) = open::that_detached(url)
+    {
+        eprintln!("error: cannot open a browser: {error}");
+    }
+    destination == Destination::Own
+}
+
+#[cfg(target_os = "linux")]
+fn attach(view: WebViewBuilder, window: &Window) -> wry::Result<WebView> {
+    use tao::platform::unix::WindowExtUnix;
+    wry::WebViewBuilderExtUnix::build_gtk(
+        view,
+        window.default_vbox().expect("the window has its default box"),
+    )
+}
+
+#[cfg(not(target_os = "linux"))]
+fn attach(view: WebViewBuilder, window: &Window) -> wry::Result<WebView> {
+    // The clipboard is offered only to secure pages.
+    #[cfg(windows)]
+    let view = wry::WebViewBuilderExtWindows::with_https_scheme(view, true);
+    view.build(window)
+}

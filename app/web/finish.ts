@@ -1,0 +1,60 @@
+// Trunk runs this last, on the site that it has staged.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const site = process.env.TRUNK_STAGING_DIR ?? "";
+const read = (file: string) => readFileSync(join(site, file));
+
+function digest(files: string[]): string {
+  const hash = files.reduce((hash, file) => hash.update(read(file)), createHash("sha256"));
+  return hash.digest("hex").slice(0, 16);
+}
+
+/** Trunk puts no hash in a worker's file names, so a cache could pair a page with another release's. */
+function moveWorkers(): string {
+  const files = readdirSync(site)
+    .filter((file) => file.includes("worker"))
+    .sort();
+  const folder = `workers-${digest(files)}`;
+  mkdirSync(join(site, folder));
+  for (const file of files) renameSync(join(site, file), join(site, folder, file));
+  return folder;
+}
+
+/** Nothing but the site's own files, and the inline scripts that Trunk wrote. */
+function securityPolicy(page: string): string {
+  const inline = [...page.matchAll(/<script[^>]*>([^]*?)<\/script>/g)].flatMap(([, code]) =>
+    code ? [`'sha256-${createHash("sha256").update(code).digest("base64")}'`] : [],
+  );
+  return [
+    "default-src 'none'",
+    `script-src 'self' 'wasm-unsafe-eval' ${inline.join(" ")}`,
+    ...["style", "img", "connect", "worker"].map((kind) => `${kind}-src 'self'`),
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
+}
+
+function writeServiceWorker(): void {
+  const all = readdirSync(site, { recursive: true, encoding: "utf8" })
+    .filter((file) => statSync(join(site, file)).isFile())
+    .map((file) => file.replaceAll("\\", "/"))
+    .sort();
+  // The recording is large, and only for browsers that cannot train.
+  const files = all.filter((file) => file !== "index.html" && !file.endsWith(".gif"));
+  const definitions = `const RELEASE = "${digest(all)}", FILES = ${JSON.stringify(files)};\n`;
+  writeFileSync(join(site, "offline.js"), definitions + readFileSync("public/offline.js", "utf8"));
+}
+
+const page = String(read("index.html"));
+// `trunk serve` adds a script that reloads on changes, and those must not come from a cache.
+const isKept = !page.includes("WebSocket");
+const tags = [
+  `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(page)}" />`,
+  `<meta name="rollick-workers" content="${moveWorkers()}" />`,
+  isKept ? `<meta name="rollick-offline" content="offline.js" />` : "",
+];
+writeFileSync(join(site, "index.html"), page.replace("<title>", `${tags.join("")}<title>`));
+if (isKept) writeServiceWorker();

@@ -1,0 +1,29 @@
+// Reaches the engine or the exporter, wherever it runs.
+
+import * as desktop from "./desktop";
+import { WORKERS } from "./release";
+
+export interface Line {
+  send(bytes: Uint8Array): void;
+  close(): void;
+}
+
+export type OnMessage = (bytes: Uint8Array) => void;
+export type OnBroken = (cause: string) => void;
+
+export function connect(name: string, onMessage: OnMessage, onBroken: OnBroken): Line {
+  if (name === "engine" && desktop.isPresent) return desktop.startEngine(onMessage, onBroken);
+  const worker = new Worker(`${WORKERS}/worker.js`, { name });
+  worker.onmessage = ({ data }: MessageEvent<Uint8Array>) => {
+    onMessage(data);
+  };
+  worker.onerror = (error: Event) => {
+    onBroken(error instanceof ErrorEvent ? error.message : "its script could not be loaded");
+  };
+  return {
+    send: (bytes) => {
+      worker.postMessage(bytes);
+    },
+    close: worker.terminate.bind(worker),
+  };
+}

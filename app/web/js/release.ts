@@ -1,0 +1,16 @@
+// What `finish.ts` has written into the page.
+
+import * as desktop from "./desktop";
+
+const meta = (name: string) =>
+  document.querySelector<HTMLMetaElement>(`meta[name=rollick-${name}]`)?.content;
+
+export const WORKERS = meta("workers") ?? ".";
+
+/** Where the browser forbids it, the page only lacks working offline. */
+export function keepForOffline(): void {
+  const script = meta("offline");
+  if (!script || desktop.isPresent) return;
+  const register = async () => navigator.serviceWorker.register(script);
+  addEventListener("TrunkApplicationStarted", () => void register().catch(() => undefined));
+}

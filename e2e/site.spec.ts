@@ -1,0 +1,48 @@
+import { fragment, small } from "./experiments";
+import { expect, test } from "./fixtures";
+import { Playground } from "./playground";
+import { serve } from "./server";
+
+test.use({ serviceWorkers: "allow" });
+
+test("after one visit the site trains and exports offline", async ({ context, page }) => {
+  const [{ site, stop }, playground, requested] = [
+    await serve(),
+    new Playground(page),
+    new Set<string>(),
+  ];
+  context.on("request", (request) => requested.add(request.url()));
+  await page.goto(`${site}#${fragment(small("cartpole"))}`);
+  await page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+
+  stop();
+  await context.setOffline(true);
+  await page.reload();
+
+  await playground.loaded();
+  await playground.update(2);
+  await playground.dialog("Export");
+  expect((await playground.download(playground.button("Download: Policy"))).name).toBe(
+    "cartpole.onnx",
+  );
+  expect(
+    [...requested].filter((url) => !url.replace("blob:", "").startsWith(new URL(site).origin)),
+  ).toEqual([]);
+  // Code is asked for by its hash, so that no cache can mix two releases.
+  const code = [...requested].filter((url) => /\.(js|wasm|css)$/.test(url));
+  expect(code.filter((url) => !/-[0-9a-f]{12,}/.test(url) && url !== `${site}offline.js`)).toEqual(
+    [],
+  );
+  expect(code.filter((url) => url.endsWith(".wasm"))).toHaveLength(3);
+});
+
+test("the page runs no script but its own", async ({ consoleErrors, page, site }) => {
+  await page.goto(`${site}#cut`);
+  await page.evaluate(() => {
+    document.body.append(
+      Object.assign(document.createElement("script"), { text: "document.title = 'ran'" }),
+    );
+  });
+  await expect.poll(() => consoleErrors.pop()).toContain("Content Security Policy");
+  await expect(page).toHaveTitle("Rollick");
+});

@@ -1,0 +1,169 @@
+//! The promised API. It names no type of an internal crate.
+
+use std::fmt::Display;
+use std::ops::ControlFlow;
+
+use rollick_core::gallery;
+use rollick_core::message::{Command, Event, Failure, Goal};
+use rollick_core::metrics::Outcome;
+
+use crate::host::{Options, converse};
+
+/// A checked training job: an environment, a reward, a learner and seeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Experiment(rollick_core::Experiment);
+
+/// Why an experiment could not be read or trained. The wording of its messages may change.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The experiment is wrong, or too large for the adapter. The report says where and why.
+    #[error("{0}")]
+    Input(String),
+    /// There is no GPU, and no software adapter either.
+    #[error("no GPU adapter was found")]
+    NoAdapter,
+    /// The GPU or its driver failed.
+    #[error("{0}")]
+    Gpu(String),
+}
+
+/// One evaluation during training.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Steps that each run has taken.
+    pub steps: u64,
+    /// Each run's mean score, in order of seed. A run that has stopped has none.
+    pub scores: Vec<Option<f64>>,
+}
+
+/// What training gave.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trained {
+    /// The name of the GPU.
+    pub adapter: String,
+    /// In order of seed.
+    pub runs: Vec<Run>,
+    file: Vec<u8>,
+}
+
+/// How one seed ended. Its figures are undiscounted means over its last evaluation, if it had one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// Its seed.
+    pub seed: u32,
+    /// Steps that it trained for.
+    pub steps: u64,
+    /// The experiment's score.
+    pub score: Option<f64>,
+    /// The reward that an episode is paid.
+    pub episodic_return: Option<f64>,
+    /// Each term's name, and its weighted part of the return.
+    pub terms: Vec<(String, f64)>,
+    /// One experiment on one adapter and release always gives the same.
+    pub weights_sha256: String,
+    /// Why it failed, if it did. Other runs go on.
+    pub error: Option<String>,
+}
+
+fn wrong(error: rollick_core::Error) -> Error {
+    Error::Input(error.to_string())
+}
+
+impl Experiment {
+    /// An example such as `racer-coins`, or the preset of an environment such as `cartpole`.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        gallery::named(name, &[]).map(Self).map_err(wrong)
+    }
+
+    /// From the text of an experiment file.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        rollick_core::Experiment::parse("experiment", text, &[]).map(Self).map_err(wrong)
+    }
+
+    /// Changes the setting at a dotted key, as `--set` does: the value is read as TOML, or else as a string.
+    pub fn set(self, key: &str, value: impl Display) -> Result<Self, Error> {
+        let change = format!("{key}={value}").parse().map_err(wrong)?;
+        rollick_core::Experiment::parse("experiment", &self.to_toml(), &[change])
+            .map(Self)
+            .map_err(wrong)
+    }
+
+    /// As an experiment file, with every setting filled in.
+    pub fn to_toml(&self) -> String {
+        self.0.to_toml()
+    }
+
+    /// Trains to the end, on the fastest adapter or the one that `WGPU_ADAPTER_NAME` names. It blocks.
+    pub fn train(&self) -> Result<Trained, Error> {
+        self.train_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// As [`train`](Self::train), and calls `watch` at each evaluation. If that breaks, training ends
+    /// once the work in flight has, so the step at which it ends varies.
+    pub fn train_with(
+        &self,
+        mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Trained, Error> {
+        let (mut adapter, mut runs, mut is_ending) = (String::new(), Vec::new(), false);
+        let mut result = Err(Error::NoAdapter);
+        let answer = |event| {
+            result = match event {
+                Event::Ready(ready) => {
+                    adapter = ready.name;
+                    return Some(vec![Command::Load(self.0.clone().into())]);
+                }
+                Event::Loaded { .. } => {
+                    return Some(vec![if is_ending {
+                        Command::Finish
+                    } else {
+                        Command::Train(Goal::default())
+                    }]);
+                }
+                Event::Evaluated(all) if !is_ending => {
+                    let scores =
+                        all.runs.iter().map(|run| Some(run.as_ref()?.mean.score.into())).collect();
+                    is_ending = watch(&Progress { steps: all.steps, scores }).is_break();
+                    return Some(is_ending.then_some(Command::Finish).into_iter().collect());
+                }
+                Event::Finished(outcomes) => {
+                    runs = outcomes.into_iter().map(Run::of).collect();
+                    return Some(vec![Command::Save { id: 0 }]);
+                }
+                Event::Saved(saved) => Ok(saved.file.into_vec()),
+                Event::Refused(error) => Err(wrong(error)),
+                Event::Failed(Failure::NoAdapter) => Err(Error::NoAdapter),
+                Event::Failed(failure) => Err(Error::Gpu(failure.to_string())),
+                _ => return Some(Vec::new()),
+            };
+            None
+        };
+        pollster::block_on(converse(Options { headless: true, ..Options::default() }, answer));
+        result.map(|file| Trained { adapter, runs, file })
+    }
+}
+
+impl Trained {
+    /// The bytes of a `.rollick` file, which the page and the `rollick` command open.
+    pub fn run_file(&self) -> &[u8] {
+        &self.file
+    }
+}
+
+impl Run {
+    fn of(outcome: Outcome) -> Self {
+        let (figures, error) = (outcome.figures(), outcome.failure().map(ToString::to_string));
+        Self {
+            seed: outcome.seed,
+            steps: outcome.steps,
+            score: figures.as_ref().map(|figures| figures.score),
+            episodic_return: figures.as_ref().map(|figures| figures.episodic_return),
+            terms: figures.map(|figures| figures.terms).unwrap_or_default(),
+            weights_sha256: outcome.weights_sha256,
+            error,
+        }
+    }
+}
