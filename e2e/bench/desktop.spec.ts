@@ -11,7 +11,7 @@ test.use({ profile: "release" });
 
 /** The difference of two lengths leaves out the start. */
 function commandSpeed(): number {
-  const [short, long] = ["steps=250k", "steps=2.5M"].map((steps) => {
+  const [short, long] = ["steps=250k", "steps=2M"].map((steps) => {
     const report = execFileSync(
       "target/release/rollick",
       ["train", WORKLOAD, "--set", steps, "--json"],
@@ -29,14 +29,17 @@ function commandSpeed(): number {
 test("desktop beside the command", async ({ launch }) => {
   for (let round = 0; round < 3; round++) {
     const app = await launch(WORKLOAD);
+    // The layout moves until the experiment is loaded.
+    await app.find("//button[text()='Replay'][not(@disabled)]");
     for (const name of ["Hide", "Full speed", "Train"]) await app.press(name);
+    await app.find("//p[starts-with(., 'The agents are hidden')]");
     const nextUpdate = async () => {
       await expect.poll(() => app.steps(), { intervals: [50] }).toBeGreaterThan(await app.steps());
       return { steps: await app.steps(), seconds: performance.now() / 1000 };
     };
     await nextUpdate();
     const start = await nextUpdate();
-    await sleep(30_000);
+    await sleep(20_000);
     const end = await nextUpdate();
     await app.close();
 
