@@ -9,7 +9,7 @@ test("a visitor sees cars learn to race, and is told when they cheat", async ({ 
   await page.setViewportSize({ width: 390, height: 150 });
   await playground.button("Train").click();
   await expect(page.getByText("The cars have learned to race.")).toBeVisible();
-  expect(await playground.score("Evaluation")).toBeGreaterThan(2.4);
+  await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(2.4);
 
   await playground.field("Weight of coins").fill("1");
   await expect(page.getByRole("group", { name: "coins" })).toContainText(/[1-9]\d% of reward/);
