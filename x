@@ -14,7 +14,8 @@ usage="Usage: ./x COMMAND
   test                 Run format checks, linters, Rust tests and browser tests
   e2e [FILTER...]      Run the browser and desktop tests alone
   verify [NAME]        Run the long checks, all or one
-  bench [FILTER...]    Measure the page and the desktop app
+  bench [PART]         Time the engine beside JAX and Stable-Baselines3
+  bench page [FILTER]  Measure the page and the desktop app
   gallery              Train the examples, and draw their pictures anew"
 
 # Every native command takes the same set of crates, so that they share one build.
@@ -79,6 +80,26 @@ verify() {
   esac
 }
 
+bench() {
+  if [[ ${1:-} == page ]]; then
+    build_site --release
+    browser_tests bench "${@:2}"
+    return
+  fi
+  # With a built command in ROLLICK and JAX installed, nothing is downloaded.
+  if [[ -z ${ROLLICK:-} ]]; then
+    need_rust
+    run cargo build --release -p rollick
+  fi
+  need_vulkan
+  local python=python3
+  if ! python3 -c 'import jax' 2>/dev/null; then
+    python=$cache/peers/bin/python
+    need_python bench/peers/requirements.txt "$cache/peers"
+  fi
+  run "$python" -B bench/compare.py "$@"
+}
+
 case ${1:-} in
   web)
     need_web_tools
@@ -121,10 +142,7 @@ case ${1:-} in
     need_vulkan
     verify "${2:-}"
     ;;
-  bench)
-    build_site --release
-    browser_tests bench "${@:2}"
-    ;;
+  bench) bench "${@:2}" ;;
   gallery)
     need_rust
     need_vulkan

@@ -97,13 +97,14 @@ need_vulkan() {
   fi
 }
 
-# need_python REQUIREMENTS
+# need_python REQUIREMENTS [ENVIRONMENT]
 need_python() {
-  if [[ ! -x $cache/python/bin/pip ]]; then
+  local environment=${2:-$cache/python}
+  if [[ ! -x $environment/bin/pip ]]; then
     python3 -c 'import ensurepip' 2>/dev/null || install_system python3-venv python
-    run python3 -m venv "$cache/python"
+    run python3 -m venv "$environment"
   fi
-  run "$cache/python/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$1"
+  run "$environment/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$1"
 }
 
 need_webview() {

@@ -1,30 +1,13 @@
 // Both sides train the same experiment, and are timed by the clock with their evaluations counted in.
 
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { test } from "../desktop";
+import { commandSpeed } from "./command";
 
-const WORKLOAD = "app/cli/workloads/cartpole-ppo.toml";
+const WORKLOAD = "engine/core/workloads/cartpole-ppo.toml";
 
 test.use({ profile: "release" });
-
-/** The difference of two lengths leaves out the start. */
-function commandSpeed(): number {
-  const [short, long] = ["steps=250k", "steps=2M"].map((steps) => {
-    const report = execFileSync(
-      "target/release/rollick",
-      ["train", WORKLOAD, "--set", steps, "--json"],
-      { stdio: "pipe" },
-    );
-    const { seconds, runs } = JSON.parse(String(report)) as {
-      seconds: number;
-      runs: { steps: number }[];
-    };
-    return { seconds, steps: runs[0]?.steps ?? NaN };
-  });
-  return long && short ? (long.steps - short.steps) / (long.seconds - short.seconds) : NaN;
-}
 
 test("desktop beside the command", async ({ launch }) => {
   for (let round = 0; round < 3; round++) {
@@ -45,7 +28,7 @@ test("desktop beside the command", async ({ launch }) => {
 
     const [desktop, command] = [
       (end.steps - start.steps) / (end.seconds - start.seconds),
-      commandSpeed(),
+      commandSpeed(WORKLOAD, [start.steps, end.steps]),
     ];
     console.log(
       `desktop ${desktop.toFixed()}, command ${command.toFixed()} steps/s: ${(desktop / command).toFixed(2)}`,

@@ -1,65 +1,12 @@
-// PPO's loss for a chunk of a minibatch: forward, the loss's derivative, and backward.
-// One invocation owns one row of one network, which the y axis picks. Every vec4 here runs
-// over four samples. `args.index` is the minibatch's number in its epoch, and `args.total` its size.
+// PPO's loss. Every vec4 here runs over the four samples `s`. `args.index` is the minibatch's number
+// in its epoch.
 
-alias HeadBlocks = array<mat4x4f, HEAD_BLOCKS>;
-
-struct Derivatives {
-    head: HeadBlocks,
-    log_std: HeadBlocks,
-    statistics: mat4x4f,
-}
-
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let at = group + args.origin;
-    let run = at.z;
-    let network = at.y;
-    let row = at.x * GROUP + local;
-    if 4u * row >= args.count || runs[run].status != TRAINING {
-        return;
-    }
-    let p = run * SAMPLES + row_places(row);
-    let s = run * SAMPLES + vec4u(rollout[p.x].shuffled, rollout[p.y].shuffled, rollout[p.z].shuffled, rollout[p.w].shuffled);
-    for (var block = 0u; block < rolled(INPUT_BLOCKS); block++) {
-        activations[row_at(run, network, row) + block] = transpose(mat4x4f(
-            rollout[s.x].observation[block],
-            rollout[s.y].observation[block],
-            rollout[s.z].observation[block],
-            rollout[s.w].observation[block],
-        ));
-    }
-    forward(network_at(run, network), row_at(run, network, row));
-    differentiate(run, network, row, s);
-    backward(network_at(run, network), row_at(run, network, row));
-}
-
-fn differentiate(run: u32, network: u32, row: u32, s: vec4u) {
-    let at = row_at(run, network, row);
+fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
     let advantage = vec4f(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);
-    var head = HeadBlocks();
-    for (var block = 0u; block < HEAD_BLOCKS; block++) {
-        head[block] = activations[at + HEAD_AT + block];
-    }
-
-    var found = Derivatives();
     if network == CRITIC {
-        found = value_loss(run, s, head[0][0], advantage);
-    } else {
-        found = policy_loss(run, s, head, advantage);
+        return value_loss(run, s, head[0][0], advantage);
     }
-
-    // Each sample's share of the minibatch's mean. Samples past its end have none.
-    let share = vec4f(4u * row + vec4u(0u, 1u, 2u, 3u) < vec4u(args.count)) / f32(args.total);
-    for (var block = 0u; block < HEAD_BLOCKS; block++) {
-        activations[at + HEAD_DERIVATIVE_AT + block] = scaled(found.head[block], share);
-        activations[at + LOG_STD_DERIVATIVE_AT + block] = scaled(found.log_std[block], share);
-    }
-    activations[at + STATISTICS_AT] = scaled(found.statistics, share);
-}
-
-fn scaled(block: mat4x4f, share: vec4f) -> mat4x4f {
-    return mat4x4f(block[0] * share, block[1] * share, block[2] * share, block[3] * share);
+    return policy_loss(run, s, head, advantage);
 }
 
 // Statistics: the squared error; then, for the explained variance, the return about a pivot, its

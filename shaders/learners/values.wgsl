@@ -17,7 +17,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
             break;
         }
         forward(network_at(run, CRITIC), row);
-        let values = activations[row + HEAD_AT][0];
+        let values = activations[unit_at(row, HEAD_AT, 0u)];
         for (var i = 0u; i < 4u; i++) {
             if next == 1u {
                 rollout[samples[i]].next_value = values[i];
@@ -41,7 +41,7 @@ fn load_row(row: u32, samples: vec4u, next: bool) -> bool {
                 wanted = true;
             }
         }
-        activations[row + block] = transpose(inputs);
+        set_block(row, block, transpose(inputs));
     }
     return wanted;
 }

@@ -47,6 +47,18 @@ fn weight_block(at: u32) -> mat4x4f {
     return mat4x4f(weights[at], weights[at + 1u], weights[at + 2u], weights[at + 3u]);
 }
 
+// A weight block's row: what its four outputs take from one input.
+fn weights_on_input(at: u32, input: u32) -> vec4f {
+    return vec4f(weights[at][input], weights[at + 1u][input], weights[at + 2u][input], weights[at + 3u][input]);
+}
+
+// `at`, made to depend on all of `value`. A software adapter then finishes the four sums side by
+// side. Left alone it computes each only as it is stored, in one slow chain.
+fn after(value: vec4f, at: u32) -> u32 {
+    let bits = bitcast<vec4u>(value);
+    return at + ((bits.x | bits.y | bits.z | bits.w) & args.zero);
+}
+
 // a * b + c
 fn multiply_column(a: mat4x4f, b: vec4f, c: vec4f) -> vec4f {
     return fma(a[3], b.wwww, fma(a[2], b.zzzz, fma(a[1], b.yyyy, fma(a[0], b.xxxx, c))));

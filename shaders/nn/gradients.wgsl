@@ -21,3 +21,21 @@ fn squares_at(run: u32) -> u32 {
 fn learner_scratch_at(run: u32) -> u32 {
     return squares_at(run) + SLOT_GROUPS;
 }
+
+fn is_first_chunk() -> bool {
+    return args.flags != 0u;
+}
+
+// Adds to one output's sums in the weight block `at`. The first sums of the first chunk replace
+// what was there.
+fn add_output_partials(at: u32, output: u32, sums: vec4f, is_first: bool) {
+    scratch[at + output] = sums + select(scratch[at + output], vec4f(0.0), is_first && is_first_chunk());
+}
+
+// The same, for one input's sums.
+fn add_input_partials(at: u32, input: u32, sums: vec4f, is_first: bool) {
+    for (var output = 0u; output < 4u; output++) {
+        let earlier = select(scratch[at + output][input], 0.0, is_first && is_first_chunk());
+        scratch[at + output][input] = sums[output] + earlier;
+    }
+}

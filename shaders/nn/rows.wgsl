@@ -1,32 +1,45 @@
 // What the tiled passes keep for a chunk of samples.
 //
-// `activations` is [run][network][row][block], and a row is four samples. Its blocks are the
-// input, each layer's output, the loss's derivative by each layer's output before activation, its
-// derivative by the log deviations, and one block of the learner's statistics.
+// A row is four samples. Its blocks are the input, each layer's output, the loss's derivative by each
+// layer's output before activation, its derivative by the log deviations, and one block of the
+// learner's statistics.
+//
+// `activations` is [run][network][band][block][unit][row of the band]. A GPU has 32 rows in a band, so
+// that neighbouring invocations use neighbouring addresses. A software adapter has one.
 
 const HEAD_DERIVATIVE_AT = ROW_BLOCKS - 1u - 2u * HEAD_BLOCKS;
 const LOG_STD_DERIVATIVE_AT = ROW_BLOCKS - 1u - HEAD_BLOCKS;
 const STATISTICS_AT = ROW_BLOCKS - 1u;
 
-@group(0) @binding(7) var<storage, read_write> activations: array<mat4x4f>;
+@group(0) @binding(7) var<storage, read_write> activations: array<vec4f>;
 
 fn row_at(run: u32, network: u32, row: u32) -> u32 {
-    return ((run * 2u + network) * CHUNK_ROWS + row) * ROW_BLOCKS;
+    let band = (run * 2u + network) * CHUNK_BANDS + row / BAND_ROWS;
+    return band * 4u * ROW_BLOCKS * BAND_ROWS + row % BAND_ROWS;
+}
+
+// Where the row at `row` keeps one unit's four samples.
+fn unit_at(row: u32, block: u32, unit: u32) -> u32 {
+    return row + (4u * block + unit) * BAND_ROWS;
+}
+
+fn block_of(row: u32, block: u32) -> mat4x4f {
+    return mat4x4f(
+        activations[unit_at(row, block, 0u)],
+        activations[unit_at(row, block, 1u)],
+        activations[unit_at(row, block, 2u)],
+        activations[unit_at(row, block, 3u)],
+    );
+}
+
+fn set_block(row: u32, block: u32, value: mat4x4f) {
+    activations[unit_at(row, block, 0u)] = value[0];
+    activations[unit_at(row, block, 1u)] = value[1];
+    activations[unit_at(row, block, 2u)] = value[2];
+    activations[unit_at(row, block, 3u)] = value[3];
 }
 
 // The places of a row's samples within the dispatch's range. Past its end they repeat the last.
 fn row_places(row: u32) -> vec4u {
     return args.first + min(4u * row + vec4u(0u, 1u, 2u, 3u), vec4u(args.count - 1u));
-}
-
-// A weight block's row: what its four outputs take from one input.
-fn weights_on_input(at: u32, input: u32) -> vec4f {
-    return vec4f(weights[at][input], weights[at + 1u][input], weights[at + 2u][input], weights[at + 3u][input]);
-}
-
-// `at`, made to depend on all of `value`. A software adapter then finishes the four sums side by
-// side. Left alone it computes each only as it is stored, in one slow chain.
-fn after(value: vec4f, at: u32) -> u32 {
-    let bits = bitcast<vec4u>(value);
-    return at + ((bits.x | bits.y | bits.z | bits.w) & args.zero);
 }

@@ -5,10 +5,13 @@
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let at = group + args.origin;
     let run = at.z;
-    let index = at.x * GROUP + local;
-    if index >= LANES || runs[run].status != TRAINING {
+    if runs[run].status != TRAINING {
         return;
     }
+    // Invocations may share a network's work, so those with nothing to play still go as far as `infer`.
+    let is_spare = at.x * GROUP + local >= LANES;
+    let index = min(at.x * GROUP + local, LANES - 1u);
+    hold_weights(network_at(run, ACTOR), local);
     let slot = run * LANES + index;
     var lane = lanes[slot];
     lane.params = episode_params(run, lane.key, 1.0);
@@ -23,12 +26,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if lane.phase == UNSTARTED || lane.phase == ENDED {
             lane = next_episode(run, index, now, lane.phase == UNSTARTED);
         }
-        if lane.phase == FAULTED {
-            break;
-        }
         var raw = observation_of(lane);
         let observation = normalize_observation(run, raw);
-        let decision = sample_action(run, infer(network_at(run, ACTOR), observation), lane.key, lane.t);
+        let head = infer(network_at(run, ACTOR), observation);
+        if is_spare || lane.phase == FAULTED {
+            continue;
+        }
+        let decision = sample_action(run, head, lane.key, lane.t);
         var judged = transition(run, &lane, to_env_units(decision.action));
 
         let sample = run * SAMPLES + now * LANES + index;
@@ -60,6 +64,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         }
     }
 
+    if is_spare {
+        return;
+    }
     tally[STEPS_TALLY].w = f32(lane.phase == FAULTED);
     for (var block = 0u; block < TALLY_BLOCKS; block++) {
         scratch[slot * TALLY_BLOCKS + block] = tally[block];

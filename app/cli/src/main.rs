@@ -47,8 +47,7 @@ enum Command {
     /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
     Step(Source),
     /// Time training.
-    #[command(mut_arg("source", |source| source.required(false).default_value("cartpole-ppo").value_name("WORKLOAD").help(bench::HELP)))]
-    Bench(Source),
+    Bench(bench::Arguments),
     /// List the environments.
     Envs,
     /// List the examples.
@@ -91,7 +90,7 @@ fn main() -> ExitCode {
         Command::Link(arguments) => link::run(&arguments, json),
         Command::Check(source) => check::run(&source, json),
         Command::Step(source) => step::run(&source),
-        Command::Bench(workload) => bench::run(&workload, json),
+        Command::Bench(arguments) => bench::run(&arguments, json),
         Command::Envs => lists::environments(json),
         Command::Examples => lists::examples(json),
         Command::Adapters => lists::adapters(json),

@@ -45,9 +45,12 @@ pub(crate) async fn download(title: &str, ending: &str, bytes: &[u8]) -> Result<
     Ok(taken.map_err(failed("the file could not be saved"))?.is_truthy())
 }
 
-/// Whether the browser allowed it.
-pub(crate) async fn copy(text: &str) -> bool {
-    js::copy(text).await.is_ok()
+/// Returns what to tell the user.
+pub(crate) async fn copy(text: &str) -> &'static str {
+    match js::copy(text).await {
+        Ok(()) => "Copied.",
+        Err(_) => "Select it, and copy it yourself.",
+    }
 }
 
 /// Turns what JavaScript threw into an error with this message.

@@ -37,6 +37,8 @@ pub enum Command {
     Rewind { updates: u32 },
     /// Answered by `Viewed` with the same `id`. It never changes training.
     View { id: u32, run: u32, view: View },
+    /// Times a few seconds of this experiment's training, while all else waits. Answered by `Benchmarked`.
+    Benchmark(Box<Experiment>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -116,6 +118,7 @@ pub enum Event {
         id: u32,
         viewed: Viewed,
     },
+    Benchmarked(Result<Timing, Error>),
     /// A command was wrong, and nothing has changed.
     Refused(Error),
     /// The engine cannot go on. This is its last event.
@@ -160,6 +163,15 @@ impl Saved {
             file: file.to_bytes().into(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// Over all runs.
+    pub steps_per_second: f64,
+    pub compile_seconds: f64,
+    /// Of the networks' matrix products.
+    pub gflops: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use rollick_core::message::{Command, Event, Failure, Viewed};
 use rollick_core::run_file::RunFile;
 use rollick_core::{Error, Experiment, Plan};
 
+use crate::benchmark;
 use crate::gpu::Gpu;
 use crate::host::Options;
 use crate::pump::{Landing, Pump};
@@ -154,10 +155,19 @@ impl Engine {
                 file.thaw();
                 return self.load(Origin::Saved(file.into()), emit).await;
             }
+            Command::Benchmark(experiment) => {
+                let timing = match benchmark::time(&self.gpu, *experiment).await {
+                    Ok(timing) => Ok(timing),
+                    Err(Refusal::Wrong(error)) => Err(error),
+                    Err(failure) => return Err(failure),
+                };
+                emit(Event::Benchmarked(timing));
+                return Ok(());
+            }
             _ => self.session.as_mut().ok_or(Error::new("no experiment is loaded"))?,
         };
         match command {
-            Command::Load(_) | Command::Open(_) => {}
+            Command::Load(_) | Command::Open(_) | Command::Benchmark(_) => {}
             Command::Save { id } => session.ask_to_save(id),
             Command::Finish => session.mode = Mode::Finishing,
             Command::Train(goal) => session.train(goal),

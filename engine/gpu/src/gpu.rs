@@ -11,7 +11,7 @@ use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use crate::records::Args;
-use crate::tuning::Tuning;
+use crate::tuning::{STRIPE, Tuning};
 
 /// The alignment of a dynamic offset under the default limits.
 pub(crate) const ARGS_STRIDE: usize = 256;
@@ -69,6 +69,14 @@ pub(crate) fn describe(adapter: &wgpu::Adapter) -> Adapter {
     }
 }
 
+/// Whether it can run `resident_loss.wgsl`.
+fn has_stripes(adapter: &wgpu::Adapter) -> bool {
+    let info = adapter.get_info();
+    info.backend == wgpu::Backend::Vulkan
+        && adapter.features().contains(wgpu::Features::SUBGROUP)
+        && [info.subgroup_min_size, info.subgroup_max_size] == [STRIPE; 2]
+}
+
 impl Gpu {
     /// Opens the adapter in this place, or else the one that `WGPU_ADAPTER_NAME` names, or else the fastest.
     pub(crate) async fn open(place: Option<usize>, default_limits: bool) -> Result<Self, Failure> {
@@ -98,8 +106,15 @@ impl Gpu {
             .min(required_limits.max_buffer_size)
             .min(MAX_BUFFER_BYTES);
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() };
+        let tuning = Tuning::of(&describe(&adapter), has_stripes(&adapter));
+        let mut required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        required_features.set(wgpu::Features::SUBGROUP, tuning.resident_weights > 0);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits,
+            memory_hints,
+            ..Default::default()
+        };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(gpu_failure)?;
 
         let failure = Arc::new(OnceLock::new());
@@ -117,7 +132,6 @@ impl Gpu {
         });
         let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
         let adapter = describe(&adapter);
-        let tuning = Tuning::of(&adapter);
         let pipelines = RefCell::default();
         Ok(Self {
             device,
@@ -143,6 +157,11 @@ impl Gpu {
     pub(crate) fn buffer(&self, bytes: u64) -> Rc<Buffer> {
         // A binding must hold at least one element of any array that it is read as.
         Rc::new(Buffer(raw_buffer(&self.device, bytes.max(64), Usage::STORAGE | Usage::COPY_SRC)))
+    }
+
+    pub(crate) fn query_buffer(&self, queries: u32) -> Rc<Buffer> {
+        let bytes = u64::from(queries * wgpu::QUERY_SIZE);
+        Rc::new(Buffer(raw_buffer(&self.device, bytes, Usage::QUERY_RESOLVE | Usage::COPY_SRC)))
     }
 
     pub(crate) fn staging_buffer(&self, bytes: u64) -> Buffer {

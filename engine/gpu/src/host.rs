@@ -4,10 +4,12 @@ use futures::{FutureExt, Stream, StreamExt};
 use rollick_core::message::{Adapter, Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
+pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
 use crate::gpu::{self, Gpu};
 use crate::kernel::Kernel;
 use crate::known_answers;
+pub use crate::session::Refusal;
 use crate::shape::Shape;
 use crate::train::ppo;
 use crate::tuning::Tuning;
@@ -114,7 +116,12 @@ pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
     Ok(ppo::flops_per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
 }
 
-/// The name and WGSL of every kernel of a plan, for each kind of adapter.
+/// Times each kernel of an experiment's update, on the adapter that `serve` would open.
+pub async fn profile(experiment: Experiment) -> Result<Profile, Refusal> {
+    crate::benchmark::profile::profile(&Gpu::open(None, false).await?, experiment).await
+}
+
+/// The name and WGSL of every kernel of a plan, for each kind of adapter that a browser may have.
 pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
     let mut shaders = Vec::new();
     for (kind, tuning) in

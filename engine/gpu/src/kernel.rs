@@ -2,6 +2,7 @@
 
 use crate::records::Args;
 use crate::shape::Shape;
+use crate::tuning::STRIPE;
 use crate::wgsl::{self, Part};
 
 /// Invocations in a workgroup that sums over its members.
@@ -26,6 +27,7 @@ pub(crate) enum Kernel {
     Play,
     DrawAgents,
     DrawWorld,
+    Peak,
 }
 
 impl Kernel {
@@ -45,35 +47,45 @@ impl Kernel {
     ];
     pub(crate) const VIEWING: [Self; 3] = [Self::Play, Self::DrawAgents, Self::DrawWorld];
 
+    /// Those of `TRAINING` that a shape needs.
+    pub(crate) fn training(shape: &Shape) -> Vec<Self> {
+        let is_needed = |kernel: &Self| *kernel != Self::WeightGradients || !shape.is_resident();
+        Self::TRAINING.into_iter().filter(is_needed).collect()
+    }
+
     /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
     fn parts(self) -> &'static [Part] {
-        use Part::{Backward, File, Forward, LayerGradients, Policy, Script, Transition};
+        use Part::{File, Infer, InferTogether, LayerGradients, Loss, Script, Transition, Values};
         const SAMPLE: Part = File("rollout/sample");
+        const POLICY: Part = File("rollout/policy");
         const TALLIES: Part = File("rollout/tallies");
         const REDUCE: Part = File("common/reduce");
         const ROWS: Part = File("nn/rows");
         const GRADIENTS: Part = File("nn/gradients");
         const FRAME: Part = File("view/frame");
         match self {
-            Self::Collect => &[Transition, Policy, SAMPLE, TALLIES, File("rollout/collect")],
+            Self::Collect => {
+                &[Transition, InferTogether, POLICY, SAMPLE, TALLIES, File("rollout/collect")]
+            }
             Self::SumTallies => &[REDUCE, TALLIES, File("rollout/sum_tallies")],
-            Self::Values => &[SAMPLE, ROWS, Forward, File("learners/values")],
+            Self::Values => &[SAMPLE, Values],
             Self::Advantages => &[SAMPLE, File("learners/advantages")],
             Self::Shuffle => &[SAMPLE, File("learners/shuffle")],
             Self::MinibatchMoments => {
                 &[SAMPLE, GRADIENTS, REDUCE, File("learners/minibatch_moments")]
             }
-            Self::Ppo => &[SAMPLE, ROWS, GRADIENTS, Forward, Backward, File("learners/ppo")],
+            Self::Ppo => &[SAMPLE, GRADIENTS, Loss, File("learners/ppo")],
             Self::WeightGradients => {
                 &[ROWS, GRADIENTS, LayerGradients, File("nn/weight_gradients")]
             }
             Self::SumGradients => &[GRADIENTS, REDUCE, File("nn/sum_gradients")],
             Self::Adam => &[GRADIENTS, File("nn/adam")],
-            Self::Evaluate => &[Transition, Policy, File("rollout/evaluate")],
+            Self::Evaluate => &[Transition, Infer, POLICY, File("rollout/evaluate")],
             Self::SumEpisodes => &[Transition, REDUCE, File("rollout/sum_episodes")],
-            Self::Play => &[Transition, Policy, Script, FRAME, File("view/play")],
+            Self::Play => &[Transition, Infer, POLICY, Script, FRAME, File("view/play")],
             Self::DrawAgents => &[Transition, FRAME, File("view/draw_agents")],
             Self::DrawWorld => &[Transition, File("view/draw_world")],
+            Self::Peak => &[File("common/peak")],
         }
     }
 
@@ -87,7 +99,9 @@ impl Kernel {
             Self::SumTallies | Self::MinibatchMoments => WIDE_REDUCE_GROUP,
             Self::SumGradients | Self::SumEpisodes | Self::Shuffle | Self::Adam => REDUCE_GROUP,
             Self::WeightGradients => shape.tuning.gradient_group.iter().product(),
+            Self::Collect | Self::Values | Self::Ppo if shape.is_resident() => STRIPE,
             Self::DrawWorld => 1,
+            Self::Peak => 256,
             _ => shape.tuning.group,
         }
     }
@@ -100,7 +114,13 @@ impl Kernel {
         match self {
             Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
             Self::Play => 4.0 * shape.step_cost() * f64::from(args.count),
+            Self::Values if shape.is_resident() => {
+                row_forward * f64::from(args.total / (4 * STRIPE))
+            }
             Self::Values => row_forward,
+            Self::Ppo if shape.is_resident() => {
+                row_forward * f64::from(shape.split_rows()) / f64::from(STRIPE)
+            }
             Self::Ppo => 2.0 * row_forward,
             Self::WeightGradients => {
                 let invocations = wgsl::gradient_jobs(shape) * shape.tuning.gradient_group[0];
@@ -116,6 +136,7 @@ impl Kernel {
             Self::Adam => 8.0 * LOAD + 4.0 * f64::from(shape.slot_groups()),
             Self::Shuffle => 2.0 * LOAD,
             Self::DrawAgents | Self::DrawWorld => 64.0 * LOAD,
+            Self::Peak => 384.0 * f64::from(args.count),
         }
     }
 }

@@ -11,6 +11,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod api;
 mod batch;
+mod benchmark;
 mod engine;
 mod gpu;
 #[cfg(feature = "internal")]

@@ -73,6 +73,10 @@ impl Network {
         Self { widths, gaussian: !plan.environment.is_discrete(), layers }
     }
 
+    pub(crate) fn widths(&self) -> &[usize] {
+        &self.widths
+    }
+
     pub(crate) fn first(&self) -> Layer {
         self.layers[0]
     }
@@ -104,9 +108,12 @@ impl Network {
         4 * self.first().biases_at
     }
 
-    /// Floating-point operations of one forward pass of each network, without padding.
-    pub(crate) fn useful_flops(&self) -> f64 {
-        let matrices = self.tensors().into_iter().filter(|tensor| tensor.name.ends_with("weight"));
+    /// Floating-point operations of one forward pass of the actor or the critic, without padding.
+    pub(crate) fn useful_flops(&self, network: &str) -> f64 {
+        let matrices = self
+            .tensors()
+            .into_iter()
+            .filter(|tensor| tensor.name.starts_with(network) && tensor.name.ends_with("weight"));
         matrices.map(|matrix| 2.0 * matrix.places.len() as f64).sum()
     }
 

@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use crate::gpu::{ARGS_STRIDE, Buffer, Gpu, MAX_DISPATCHES};
 use crate::platform;
-use crate::task::{Pass, Task};
+use crate::task::{Dispatch, Pass, Task};
 
 /// Far below any driver's watchdog.
 const SUBMISSION_SECONDS: f64 = 0.04;
@@ -91,7 +91,12 @@ impl<T> Pump<T> {
     ) -> bool {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if let Some(pass) = &mut task.pass {
-            let cost = encode(gpu, &mut encoder, pass, self.rate * SUBMISSION_SECONDS);
+            let mut compute = encoder.begin_compute_pass(&Default::default());
+            let mut encoding = Encoding::new(self.rate * SUBMISSION_SECONDS);
+            while let Some(dispatch) = encoding.take(pass) {
+                encoding.add(&mut compute, pass, dispatch);
+            }
+            let cost = encoding.finish(gpu);
             self.submitted.least += task.sure_share * cost;
             self.submitted.most += cost;
         }
@@ -194,22 +199,40 @@ impl<T> Pump<T> {
     }
 }
 
-/// Encodes dispatches until `budget` is spent, and returns their cost.
-fn encode(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, pass: &mut Pass, budget: f64) -> f64 {
-    let mut compute = encoder.begin_compute_pass(&Default::default());
-    let (mut args, mut spent) = (Vec::new(), 0.0);
-    while spent < budget && args.len() < MAX_DISPATCHES * ARGS_STRIDE {
-        let Some((dispatch, cost)) = pass.take(budget) else { break };
+/// The dispatches of one submission.
+pub(crate) struct Encoding {
+    budget: f64,
+    spent: f64,
+    args: Vec<u8>,
+}
+
+impl Encoding {
+    pub(crate) fn new(budget: f64) -> Self {
+        Self { budget, spent: 0.0, args: Vec::new() }
+    }
+
+    /// The next dispatch of `pass`, while there is room.
+    pub(crate) fn take(&mut self, pass: &mut Pass) -> Option<Dispatch> {
+        let has_room = self.spent < self.budget && self.args.len() < MAX_DISPATCHES * ARGS_STRIDE;
+        let (dispatch, cost) = has_room.then(|| pass.take(self.budget))??;
+        self.spent += cost;
+        Some(dispatch)
+    }
+
+    pub(crate) fn add(&mut self, compute: &mut wgpu::ComputePass, pass: &Pass, dispatch: Dispatch) {
         compute.set_pipeline(&pass.pipelines[&dispatch.kernel]);
-        compute.set_bind_group(0, &pass.bindings.group, &[args.len() as u32]);
+        compute.set_bind_group(0, &pass.bindings.group, &[self.args.len() as u32]);
         let [x, y, z] = dispatch.grid;
         compute.dispatch_workgroups(x, y, z);
-        args.extend_from_slice(bytemuck::bytes_of(&dispatch.args));
-        args.resize(args.len().next_multiple_of(ARGS_STRIDE), 0);
-        spent += cost;
+        self.args.extend_from_slice(bytemuck::bytes_of(&dispatch.args));
+        self.args.resize(self.args.len().next_multiple_of(ARGS_STRIDE), 0);
     }
-    gpu.queue.write_buffer(&gpu.args, 0, &args);
-    spent
+
+    /// Returns their cost.
+    pub(crate) fn finish(self, gpu: &Gpu) -> f64 {
+        gpu.queue.write_buffer(&gpu.args, 0, &self.args);
+        self.spent
+    }
 }
 
 /// Runs a task to its end and returns what it read. For rare work outside the training loop.

@@ -9,6 +9,9 @@ use crate::tuning::Tuning;
 
 const MAX_SPLITS: u32 = 128;
 const MAX_PARTIALS_BYTES: u32 = 16 << 20;
+/// A resident split takes as long to load and store as to do about 12 rows.
+const RESIDENT_SPLIT_ROWS: u32 = 256;
+const MAX_RESIDENT_SPLITS: u32 = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
@@ -95,8 +98,20 @@ impl Shape {
         wanted.min(1 << most.ilog2())
     }
 
+    pub(crate) fn chunk_bands(&self) -> u32 {
+        self.chunk_rows().div_ceil(self.tuning.band_rows)
+    }
+
+    /// Whether its gradient comes from `resident_loss.wgsl`, and not from tiles.
+    pub(crate) fn is_resident(&self) -> bool {
+        self.network.multiplications() <= self.tuning.resident_weights
+    }
+
     /// Partial sums that a weight's gradient is split into.
     pub(crate) fn splits(&self) -> u32 {
+        if self.is_resident() {
+            return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
+        }
         let most = (MAX_PARTIALS_BYTES / (16 * self.slots())).clamp(1, MAX_SPLITS);
         (self.chunk_rows() / self.tuning.split_rows).clamp(1, most)
     }
@@ -163,7 +178,13 @@ impl Shape {
             Role::Rollout => {
                 self.plan.experiment.steps_per_update() * 4 * self.sample_words() as u64
             }
-            Role::Activations => 2 * 64 * u64::from(self.chunk_rows() * self.network.row_blocks()),
+            Role::Activations if self.is_resident() => 0,
+            Role::Activations => {
+                2 * 64
+                    * u64::from(
+                        self.chunk_bands() * self.tuning.band_rows * self.network.row_blocks(),
+                    )
+            }
             Role::Scratch => {
                 let tallies = 2 * (1 + self.network.first().inputs + self.term_blocks());
                 (16 * lanes * u64::from(tallies))

@@ -3,10 +3,17 @@
 
 use rollick_core::message::Adapter;
 
+/// The subgroup of `resident_loss.wgsl`. At this size alone, lavapipe broadcasts in one instruction.
+pub(crate) const STRIPE: u32 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
     pub(crate) group: u32,
+    /// The most weights of a network that stays resident in variables; 0 for none. See `resident.rs`.
+    pub(crate) resident_weights: u32,
+    /// Rows whose activations lie side by side. See `rows.wgsl`.
+    pub(crate) band_rows: u32,
     /// The most blocks that a holding tile keeps; 0 for none. See `tiles.rs`.
     pub(crate) held_blocks: u32,
     /// Blocks of results in a summing tile.
@@ -27,6 +34,8 @@ impl Tuning {
     /// Measured on lavapipe.
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
+        resident_weights: 0,
+        band_rows: 1,
         held_blocks: 16,
         summed_blocks: 2,
         gradient_group: [8, 1],
@@ -36,12 +45,18 @@ impl Tuning {
         dispatch_cost: 1e6,
     };
 
+    /// The same with subgroups of `STRIPE`. Larger networks would take too long to compile.
+    pub(crate) const RESIDENT: Self =
+        Self { resident_weights: 10_000, chunk_bytes: 128 << 20, ..Self::SOFTWARE };
+
     /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
     pub(crate) const SWIFTSHADER: Self = Self { held_blocks: 0, split_rows: 64, ..Self::SOFTWARE };
 
     /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
+        resident_weights: 0,
+        band_rows: 32,
         held_blocks: 0,
         summed_blocks: 4,
         gradient_group: [8, 8],
@@ -52,8 +67,9 @@ impl Tuning {
     };
 
     /// A browser may withhold the name, and its software adapter is most often SwiftShader.
-    pub(crate) fn of(adapter: &Adapter) -> Self {
+    pub(crate) fn of(adapter: &Adapter, has_stripes: bool) -> Self {
         match adapter.software {
+            true if adapter.name.contains("llvmpipe") && has_stripes => Self::RESIDENT,
             true if adapter.name.contains("llvmpipe") => Self::SOFTWARE,
             true => Self::SWIFTSHADER,
             false => Self::GPU,

@@ -79,3 +79,23 @@ fn bench_reports_its_rates() {
         assert!(number(&report[field]) > 0.0, "{field}");
     }
 }
+
+#[test]
+fn a_profile_times_each_kernel_and_shares_out_all_the_arithmetic() {
+    let report = json(&briefly("bench", &["--profile", "--json"]).success());
+    let kernels = report["kernels"].as_array().unwrap();
+    let named = |name: &str| kernels.iter().find(|kernel| kernel["name"] == name).expect(name);
+    assert_eq!(named("Adam")["dispatches"], 64);
+    assert_eq!(named("Adam")["gflops"], json!(null));
+    assert!(kernels.iter().all(|kernel| number(&kernel["seconds"]) > 0.0));
+
+    let rate = number(&named("Ppo")["gflops"]);
+    let share = rate / number(&report["peak_gflops"]);
+    assert!((number(&named("Ppo")["share_of_peak"]) / share - 1.0).abs() < 1e-9);
+    let profiled: f64 = kernels
+        .iter()
+        .filter_map(|kernel| Some(kernel["gflops"].as_f64()? * number(&kernel["seconds"])))
+        .sum();
+    let each_step = number(&report["gflops"]) / number(&report["steps_per_second"]);
+    assert!((profiled / (each_step * steps_per_update() as f64) - 1.0).abs() < 1e-6);
+}

@@ -91,11 +91,7 @@ fn Copyable(label: &'static str, text: Memo<String>, is_eager: bool) -> impl Int
     let copy = move || {
         let text = text.get_untracked();
         spawn_local(async move {
-            outcome.try_set(if files::copy(&text).await {
-                "Copied."
-            } else {
-                "Select it, and copy it yourself."
-            });
+            outcome.try_set(files::copy(&text).await);
         });
     };
     Effect::watch(

@@ -7,7 +7,7 @@ use rollick_core::Experiment;
 use rollick_core::message::Event;
 use rollick_core::scene::Drawing;
 
-use super::{History, Phase, Remarks, Replaying, Running, Showing, Store};
+use super::{Benchmarking, History, Phase, Remarks, Replaying, Running, Showing, Store};
 
 const REDRAW: Duration = Duration::from_millis(120);
 
@@ -23,6 +23,10 @@ impl Store {
                 }
             }
             Event::Failed(failure) => self.halt(Phase::Failed(failure)),
+            Event::Benchmarked(Ok(timing)) => self.benchmarking.set(Benchmarking::Done(timing)),
+            Event::Benchmarked(Err(error)) => {
+                self.benchmarking.set(Benchmarking::Refused(error.to_string()))
+            }
             // These concern the experiment before the one that is held.
             _ if self.is_held.get_untracked() => {}
             Event::Compiling { done, total } if done == total => self.phase.set(Phase::Ready),
@@ -69,6 +73,7 @@ impl Store {
             Event::Saved(saved) => self.keep(saved),
             Event::DeviceLost { steps } => {
                 self.recovered_at.set(Some(steps));
+                self.benchmarking.set(Benchmarking::Idle);
                 self.keeper.write_value().expect_the_same();
                 self.follows_engine.set_value(true);
                 self.resume();

@@ -1,6 +1,7 @@
 //! What the page knows. Components read its signals and call its methods; only `events` and those
 //! methods write.
 
+mod benchmarking;
 mod editing;
 mod events;
 mod history;
@@ -19,6 +20,7 @@ use rollick_core::metrics::{Alert, Hint, Stop};
 use rollick_core::scene::Drawing;
 use rollick_core::{Environment, Error, Experiment, gallery, link};
 
+pub(crate) use self::benchmarking::Benchmarking;
 use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History, Learning};
 use self::keeping::Keeper;
@@ -112,6 +114,7 @@ pub(crate) struct Store {
     pub(crate) unkept: RwSignal<Option<Unkept>>,
     /// Its readers hear of each run that is kept.
     pub(crate) shelved: Trigger,
+    pub(crate) benchmarking: RwSignal<Benchmarking>,
     keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
@@ -147,6 +150,7 @@ impl Store {
             resumable: RwSignal::default(),
             unkept: RwSignal::default(),
             shelved: Trigger::new(),
+            benchmarking: RwSignal::default(),
             keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
             follows_engine: StoredValue::default(),

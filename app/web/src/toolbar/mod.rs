@@ -1,5 +1,6 @@
 //! The bar across the top of the page.
 
+mod benchmark;
 mod controls;
 mod status;
 

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::number::{compact, grouped};
 
+use super::benchmark::Benchmark;
 use crate::desktop::{AdapterChoice, is_desktop};
 use crate::store::Store;
 
@@ -30,12 +31,13 @@ pub(super) fn Status() -> impl IntoView {
     };
 
     view! {
-        <p class="status">
+        <div class="status">
             <span class="status-steps" data-steps=steps>{counter}</span>
             <span>{rate}</span>
             <span>{left}</span>
             {adapter}
-        </p>
+            <Show when=move || store.embed.read().is_none()><Benchmark /></Show>
+        </div>
     }
 }
 

@@ -33,9 +33,11 @@ pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
 
 /// Why a command was not carried out.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
+pub enum Refusal {
+    /// Nothing has changed.
     #[error(transparent)]
     Wrong(#[from] Error),
+    /// The engine cannot go on.
     #[error(transparent)]
     Failed(#[from] Failure),
 }

@@ -58,13 +58,19 @@ fn cutting_dispatches_changes_no_bit() {
 #[test]
 fn the_largest_experiments_are_cut_to_the_budget_and_the_limit_on_workgroups() {
     const DEEPEST: &str = "learner.hidden=[256, 256, 256, 256]";
-    let largest: [&[&str]; 3] = [
+    let largest: [&[&str]; 4] = [
+        &["env.count=1048576", "learner.minibatches=1", "learner.hidden=[96, 96]"],
         &["env.count=1048576", "learner.minibatches=1", DEEPEST],
         &["env.count=256", "seeds=4096", "learner.hidden=[64, 64]", "learner.minibatches=64"],
         &["learner.horizon=4096", "env.max_steps=100000", "evaluation.episodes=16384", DEEPEST],
     ];
     // About one submission's work on each kind of adapter, and no budget at all.
-    let budgets = [(Tuning::SOFTWARE, 2e9), (Tuning::GPU, 5e10), (Tuning::GPU, f64::MAX)];
+    let budgets = [
+        (Tuning::SOFTWARE, 2e9),
+        (Tuning::RESIDENT, 2e9),
+        (Tuning::GPU, 5e10),
+        (Tuning::GPU, f64::MAX),
+    ];
     let gpu = open_gpu();
     // Nothing is submitted, so a small batch lends its bindings.
     let rig = Rig::new(&gpu, probe(Actions::Choices(2), |_| ()));

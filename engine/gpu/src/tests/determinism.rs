@@ -68,6 +68,21 @@ fn pauses_single_updates_and_views_change_nothing() {
     assert_eq!(rest.outcomes[0].evaluation, undisturbed.outcomes[0].evaluation);
 }
 
+#[test]
+fn a_benchmark_in_the_middle_of_a_run_changes_nothing() {
+    let undisturbed = train(pendulum(&[]));
+    let host = load(pendulum(&[]));
+
+    host.obey(Command::SingleUpdate, is_paused);
+    let timing = host.ask(Command::Benchmark(pendulum(&["seed=9"]).into()), |event| match event {
+        Event::Benchmarked(timing) => Some(timing),
+        _ => None,
+    });
+
+    assert!(timing.unwrap().unwrap().steps_per_second > 0.0);
+    assert_eq!(host.train(Goal::default()).hash(), undisturbed.hash());
+}
+
 fn look_at_everything(host: &Host) {
     host.view(View::Swarm { agents: 20, frames: 60 });
     host.view(View::Replay { checkpoint: None, start: EpisodeId::default() });

@@ -1,4 +1,4 @@
-//! The tiled passes against the twin and its finite differences, on sizes that fill no tile.
+//! The tiled and the resident passes against the twin and its finite differences, on sizes that fill no tile.
 
 use fastrand::Rng;
 use rollick_core::Plan;
@@ -25,7 +25,7 @@ const KINK_MARGIN: f64 = 1e-4;
 #[test]
 fn a_tanh_network_of_width_13_has_the_twins_outputs_and_slopes() {
     let plan = plan(Actions::Choices(6), &[13, 13], Activation::Tanh);
-    check(&plan, [Tuning::SOFTWARE, Tuning::GPU]);
+    check(&plan, |tuning| tuning);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_ragged_relu_network_has_the_twins_outputs_and_slopes_over_several_chunks() 
         }
         tuning
     };
-    check(&plan, [Tuning::SOFTWARE, Tuning::GPU].map(in_three_chunks));
+    check(&plan, in_three_chunks);
 }
 
 fn plan(actions: Actions, hidden: &[u32], activation: Activation) -> Plan {
@@ -50,8 +50,10 @@ fn plan(actions: Actions, hidden: &[u32], activation: Activation) -> Plan {
     })
 }
 
-fn check(plan: &Plan, tunings: [Tuning; 2]) {
+fn check(plan: &Plan, adjust: impl Fn(Tuning) -> Tuning) {
     let (gpu, mut rng) = (open_gpu(), Rng::with_seed(13));
+    // Only lavapipe can run the resident passes, and there they are its own.
+    let tunings = [Tuning::SOFTWARE, Tuning::GPU, gpu.tuning].map(adjust);
     let rigs = tunings.map(|tuning| Rig::tuned(&gpu, plan.clone(), tuning));
     let twin = random_twin(rigs[0].shape(), &mut rng);
     let samples: Vec<_> =

@@ -32,9 +32,10 @@ impl Trainer {
         batch: &Batch,
         mut progress: impl FnMut(u32, u32),
     ) -> Result<Self, Failure> {
-        let total = Kernel::TRAINING.len() as u32;
+        let kernels = Kernel::training(&batch.shape);
+        let total = kernels.len() as u32;
         let mut pipelines = Pipelines::new();
-        for (done, kernel) in (0..).zip(Kernel::TRAINING) {
+        for (done, kernel) in (0..).zip(kernels) {
             progress(done, total);
             let compiled = task::compile(gpu, &batch.shape, &[kernel]).await?;
             warm_up(gpu, batch, kernel, compiled.clone()).await?;

@@ -35,19 +35,22 @@ pub(crate) fn shuffle(pass: &mut Pass, epoch: u32) {
     pass.dispatch(Kernel::Shuffle, pass.shape.samples(), Args { index: epoch, ..Args::default() });
 }
 
-/// The gradient of a minibatch's loss. `loss` leaves its derivatives by every layer's output.
+/// The gradient of a minibatch's loss.
 pub(crate) fn gradient(pass: &mut Pass, loss: Kernel, minibatch: &Minibatch) {
     let shape = pass.shape.clone();
     let total = minibatch.places.len() as u32;
     let gradient_grid =
         [gradient_jobs(&shape), 2 * shape.splits().div_ceil(shape.tuning.gradient_group[1])];
-    for (chunk, (first, count)) in
-        (0..).zip(chunks(minibatch.places.clone(), 4 * shape.chunk_rows()))
-    {
-        let groups = count.div_ceil(4 * loss.group(&shape));
-        let args = Args { first, count, total, index: minibatch.index, ..Args::default() };
-        pass.dispatch_groups(loss, [groups, 2], args);
-        pass.dispatch_groups(Kernel::WeightGradients, gradient_grid, Args { index: chunk, ..args });
+    for (first, count) in chunks(minibatch.places.clone(), 4 * shape.chunk_rows()) {
+        // As in `gradients.wgsl`.
+        let flags = (first == minibatch.places.start).into();
+        let args = Args { first, count, total, flags, index: minibatch.index, ..Args::default() };
+        if shape.is_resident() {
+            pass.dispatch_groups(loss, [shape.splits(), 2], args);
+        } else {
+            pass.dispatch_groups(loss, [count.div_ceil(4 * loss.group(&shape)), 2], args);
+            pass.dispatch_groups(Kernel::WeightGradients, gradient_grid, args);
+        }
     }
     pass.dispatch(
         Kernel::SumGradients,

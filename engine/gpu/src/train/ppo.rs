@@ -52,8 +52,22 @@ pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     }
 }
 
-/// Floating-point operations that the networks need for one step of experience: a forward pass
-/// to act and to value it, then in each epoch a forward pass and a backward one of twice the cost.
+/// Floating-point operations of the networks' matrix products, for one step of experience.
 pub(crate) fn flops_per_step(shape: &Shape) -> f64 {
-    shape.network.useful_flops() * f64::from(1 + 3 * shape.plan.experiment.learner.epochs)
+    Kernel::training(shape).into_iter().map(|kernel| kernel_flops_per_step(shape, kernel)).sum()
+}
+
+/// One kernel's part of that. In each epoch, the way forward, the way back and the weights' gradient
+/// count as one forward pass each.
+pub(crate) fn kernel_flops_per_step(shape: &Shape, kernel: Kernel) -> f64 {
+    let [actor, critic] = ["actor", "critic"].map(|network| shape.network.useful_flops(network));
+    let epochs = (actor + critic) * f64::from(shape.plan.experiment.learner.epochs);
+    match kernel {
+        Kernel::Collect => actor,
+        Kernel::Values => critic,
+        Kernel::Ppo if shape.is_resident() => 3.0 * epochs,
+        Kernel::Ppo => 2.0 * epochs,
+        Kernel::WeightGradients => epochs,
+        _ => 0.0,
+    }
 }

@@ -47,9 +47,7 @@ pub(crate) fn gradient_jobs(shape: &Shape) -> u32 {
 }
 
 pub(super) fn layer_gradients(shape: &Shape) -> String {
-    let mut code = String::from(
-        "fn layer_gradient(job: u32, across: u32, first: u32, end: u32, partials: u32) {\n",
-    );
+    let mut code = String::from("fn layer_gradient(job: u32, across: u32, split: Split) {\n");
     let mut jobs = 0;
     for gradient in gradients(shape) {
         let (start, groups) = (jobs, gradient.groups);
@@ -63,7 +61,7 @@ pub(super) fn layer_gradients(shape: &Shape) -> String {
         emit!(code, "    let narrow = (job - {start}u) / {groups}u;");
         emit!(code, "    if wide < {}u {{\n    var bias = vec4f(0.0);\n{tile}", gradient.wide);
         if !gradient.inputs_are_wide {
-            let at = format!("partials + {}u + wide", gradient.layer.biases_at);
+            let at = format!("split.partials + {}u + wide", gradient.layer.biases_at);
             emit!(code, "    if narrow == 0u {{ add_output_partials({at}, 0u, bias, true); }}");
         }
         emit!(code, "    }}\n    }}");
@@ -85,7 +83,7 @@ impl Gradient {
             true => ("add_output_partials", weights_at(self.layer, block, "wide")),
             false => ("add_input_partials", weights_at(self.layer, "wide", block)),
         };
-        format!("{function}(after({sum}, partials + {at}), {unit}, {sum}, {is_first});")
+        format!("{function}(after({sum}, split.partials + {at}), {unit}, {sum}, {is_first});")
     }
 
     fn holding(&self, rows: u32) -> String {
@@ -94,9 +92,9 @@ impl Gradient {
         let mut code = String::new();
         emit!(
             code,
-            "    for (var row = first; row < max(end, first + 1u); row += {rows}u * ROW_BLOCKS) {{"
+            "    for (var row = split.first; row < max(split.end, split.first + 1u); row += {rows}u * SPLITS) {{"
         );
-        code += &hold(rows, &format!("by_sample(row + k * ROW_BLOCKS, end, {wide_at}u + wide)"));
+        code += &hold(rows, &format!("by_sample(split, row + k * SPLITS, {wide_at}u + wide)"));
         for k in 0..rows {
             emit!(code, "    bias += x{k} * vec4f(1.0);");
         }
@@ -111,14 +109,14 @@ impl Gradient {
         );
         for k in 0..rows {
             let samples = format!(
-                "activations[min(row + {k}u * ROW_BLOCKS, end - ROW_BLOCKS) + {narrow_at}u + block][unit]"
+                "activations[unit_at(split_row_at(split, row + {k}u * SPLITS), {narrow_at}u + block, unit)]"
             );
             emit!(code, "        sum = multiply_column(x{k}, {samples}, sum);");
         }
         emit!(
             code,
             "        {}\n    }}\n    }}",
-            self.store("block", "unit", "sum", "row == first")
+            self.store("block", "unit", "sum", "row == split.first")
         );
         code
     }
@@ -133,15 +131,15 @@ impl Gradient {
             emit!(starts, "    var {sum} = vec4f(0.0);");
             emit!(
                 sums,
-                "        {sum} = multiply_column(x, activations[row + {narrow_at}u + {block}][{unit}], {sum});"
+                "        {sum} = multiply_column(x, activations[unit_at(split_row_at(split, row), {narrow_at}u + {block}, {unit}u)], {sum});"
             );
             let store = self.store(&block, &format!("{unit}u"), &sum, "true");
             emit!(stores, "    if {} {{ {store} }}", self.narrow.is_inside("narrow", place));
         }
-        emit!(starts, "    for (var row = first; row < end; row += ROW_BLOCKS) {{");
+        emit!(starts, "    for (var row = split.first; row < split.end; row += SPLITS) {{");
         emit!(
             starts,
-            "        let x = by_sample(row, end, {wide_at}u + wide);\n        bias += x * vec4f(1.0);"
+            "        let x = by_sample(split, row, {wide_at}u + wide);\n        bias += x * vec4f(1.0);"
         );
         format!("{starts}{sums}    }}\n{stores}")
     }

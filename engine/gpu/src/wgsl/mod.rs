@@ -4,6 +4,7 @@ mod environment;
 mod gradients;
 mod judge;
 mod passes;
+mod resident;
 mod tiles;
 
 use std::collections::HashSet;
@@ -29,12 +30,16 @@ pub(crate) enum Part {
     File(&'static str),
     /// The environment, the expressions and `transition`.
     Transition,
-    /// One sample's pass through a network, and the choice of an action.
-    Policy,
+    /// `infer`: one sample's pass through a network.
+    Infer,
+    /// The same, for a workgroup whose invocations call it together, and `hold_weights` before it.
+    InferTogether,
     /// Reading a scripted state.
     Script,
-    Forward,
-    Backward,
+    /// The entry point that values a rollout, in the form that suits the shape.
+    Values,
+    /// The entry point that takes a learner's loss forward and back, in the form that suits the shape.
+    Loss,
     LayerGradients,
 }
 
@@ -57,14 +62,40 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                     fixed.into_iter().chain(shared).chain([&*environment.wgsl]).collect();
                 [files.join("\n"), environment::glue(shape), judge::judge(shape)].join("\n")
             }
-            Part::Policy => format!("{}\n{}", file("rollout/policy"), passes::infer(shape)),
+            Part::Infer => passes::infer(shape),
+            Part::InferTogether if shape.is_resident() => resident_forward(shape),
+            Part::InferTogether => {
+                passes::infer(shape) + "fn hold_weights(network: u32, local: u32) {}"
+            }
             Part::Script => environment::scripted_state(shape),
-            Part::Forward => passes::forward(shape),
-            Part::Backward => passes::backward(shape),
+            Part::Values if shape.is_resident() => {
+                resident_forward(shape) + file("learners/resident_values")
+            }
+            Part::Values => {
+                ["nn/rows", "learners/values"].map(file).join("\n") + &passes::forward(shape)
+            }
+            Part::Loss if shape.is_resident() => {
+                let files = ["nn/loss", "nn/resident_loss"].map(file).join("\n");
+                [
+                    files,
+                    resident_forward(shape),
+                    resident::backward(shape),
+                    resident::gradient(shape),
+                ]
+                .join("\n")
+            }
+            Part::Loss => {
+                let files = ["nn/rows", "nn/loss", "nn/tiled_loss"].map(file).join("\n");
+                [files, passes::forward(shape), passes::backward(shape)].join("\n")
+            }
             Part::LayerGradients => gradients::layer_gradients(shape),
         };
     }
     constants(shape, group, &code) + &code
+}
+
+fn resident_forward(shape: &Shape) -> String {
+    format!("{}\n{}", file("nn/resident"), resident::forward(shape))
 }
 
 /// Only those that `code` uses, so that a change of the others finds it already compiled.
@@ -88,11 +119,11 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("LOG_STD_AT", network.log_std_at()),
         ("HEAD_AT", network.head().outputs_at),
         ("ROW_BLOCKS", network.row_blocks()),
-        ("CHUNK_ROWS", shape.chunk_rows()),
+        ("BAND_ROWS", tuning.band_rows),
+        ("CHUNK_BANDS", shape.chunk_bands()),
         ("TILES_ACROSS", tuning.gradient_group[0]),
         ("SPLITS_ACROSS", tuning.gradient_group[1]),
         ("SPLITS", shape.splits()),
-        ("SPLIT_ROWS", shape.split_rows()),
         ("SLOT_GROUPS", shape.slot_groups()),
         ("LEARNER_SCRATCH", shape.learner_scratch()),
         ("CROWD_SHAPES", CROWD_SHAPES),

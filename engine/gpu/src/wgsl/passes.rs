@@ -62,7 +62,7 @@ pub(super) fn backward(shape: &Shape) -> String {
             },
             finish: &|sum, k, unit| {
                 format!(
-                    "{sum} * activation_slope(activations[row + {}u + {k}][{unit}])",
+                    "{sum} * activation_slope(activations[unit_at(row, {}u + {k}, {unit})])",
                     below.outputs_at
                 )
             },
@@ -95,7 +95,7 @@ impl Product<'_> {
     }
 
     fn source(&self) -> String {
-        format!("activations[row + {}u + k]", self.from.0)
+        format!("block_of(row, {}u + k)", self.from.0)
     }
 
     fn holding(&self) -> String {
@@ -113,7 +113,7 @@ impl Product<'_> {
         emit!(code, "        let result = {};", (self.finish)("sum", "block", "unit"));
         emit!(
             code,
-            "        activations[after(result, row + {}u + block)][unit] = result;",
+            "        activations[after(result, unit_at(row, {}u + block, unit))] = result;",
             self.to.0
         );
         code + "    }\n    }\n"
@@ -134,7 +134,7 @@ impl Product<'_> {
             );
             emit!(
                 stores,
-                "        activations[row + {}u + {block}][{unit}] = {};",
+                "        activations[unit_at(row, {}u + {block}, {unit})] = {};",
                 self.to.0,
                 (self.finish)(&sum, &block, &unit)
             );

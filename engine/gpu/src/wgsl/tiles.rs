@@ -50,25 +50,31 @@ pub(super) fn weights_at(layer: Layer, output: &str, input: &str) -> String {
     format!("{}u + 4u * ({output} * {}u + {input})", layer.weights_at, layer.inputs)
 }
 
-/// Fills the variables `x0`, `x1`, ... with `block`, an expression of their number `k`. The load is
-/// written once and branches put it in place, which compiles many times faster than a load each.
+/// Declares and fills the blocks `x0`, `x1`, ...
 pub(super) fn hold(count: u32, block: &str) -> String {
-    fn place(numbers: Range<u32>) -> String {
-        let middle = numbers.start.midpoint(numbers.end);
-        match numbers.len() {
-            1 => format!("x{} = loaded;", numbers.start),
-            _ => format!(
-                "if k < {middle}u {{ {} }} else {{ {} }}",
-                place(numbers.start..middle),
-                place(middle..numbers.end)
-            ),
-        }
-    }
-    let mut code = String::new();
-    for k in 0..count {
-        emit!(code, "    var x{k} = ZERO_BLOCK;");
-    }
-    emit!(code, "    for (var k = 0u; k < rolled({count}u); k++) {{");
-    emit!(code, "        let loaded = {block};\n        {}\n    }}", place(0..count));
+    let declarations: String =
+        (0..count).map(|k| format!("    var x{k} = ZERO_BLOCK;\n")).collect();
+    declarations + &fill("x", count, block)
+}
+
+/// Fills the variables `{name}0`, `{name}1`, ... with `value`, an expression of their number `k`. The
+/// load is written once and branches put it in place, which compiles many times faster than a load each.
+pub(super) fn fill(name: &str, count: u32, value: &str) -> String {
+    let placing = by_number(0..count, &|k| format!("{name}{k} = loaded;"));
+    let mut code = format!("    for (var k = 0u; k < rolled({count}u); k++) {{\n");
+    emit!(code, "        let loaded = {value};\n        {placing}\n    }}");
     code
+}
+
+/// Branches to the statement of the number `k`.
+pub(super) fn by_number(numbers: Range<u32>, statement: &dyn Fn(u32) -> String) -> String {
+    let middle = numbers.start.midpoint(numbers.end);
+    match numbers.len() {
+        1 => statement(numbers.start),
+        _ => format!(
+            "if k < {middle}u {{ {} }} else {{ {} }}",
+            by_number(numbers.start..middle, statement),
+            by_number(middle..numbers.end, statement)
+        ),
+    }
 }

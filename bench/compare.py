@@ -1,0 +1,191 @@
+"""Times Rollick and its peers in turn, on Linux, and prints medians, ranges and ratios.
+
+It downloads nothing. A peer whose packages are missing is left out, and named.
+"""
+
+import argparse
+import math
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from statistics import median
+
+from programs import PEER_MODULES, installed_peers, launch, peer, rollick
+
+Samples = dict[str, list[float]]
+
+SEEDS = range(1001, 1006)
+"""No setting was tuned on these."""
+SOLVING = {
+    "cartpole": (
+        475,
+        "--env CartPole-v1 --envs 16 --horizon 32 --epochs 8 --minibatches 2 --hidden 64"
+        " --lr 0.01 --reward-scale 0.1 --eval-every 2 --steps 200000 --stop",
+    ),
+    "pendulum": (
+        -200,
+        "--env Pendulum-v1 --envs 64 --horizon 32 --epochs 8 --minibatches 4 --hidden 32"
+        " --lr 0.01 --gamma 0.95 --lam 0.8 --reward-scale 0.1 --eval-every 4 --steps 400000 --stop",
+    ),
+}
+"""The goal, and the peers' own tuned settings."""
+
+
+def in_turn(trials: Mapping[str, Callable[[int], float]], seeds: range) -> Samples:
+    """After one unrecorded turn, which warms every cache."""
+    samples: Samples = {name: [] for name in trials}
+    for seed in [0, *seeds]:
+        for name, trial in trials.items():
+            samples[name].append(trial(seed))
+    return {name: values[1:] for name, values in samples.items()}
+
+
+def spread(values: list[float], digits: int = 2) -> str:
+    middle, low, high = (f"{of(values):,.{digits}f}" for of in (median, min, max))
+    return f"{middle} ({low} to {high})".replace("inf", "never")
+
+
+def show(title: str, samples: Samples, digits: int) -> None:
+    print(f"\n{title}")
+    for name, values in samples.items():
+        ratio = median(samples["rollick"]) / median(values)
+        beside = "" if name == "rollick" else f"  rollick / {name} = {ratio:.2f}"
+        print(f"  {name:8}{spread(values, digits)}{beside}", flush=True)
+
+
+def matched(rounds: int, lanes: int = 4096, peers: tuple[str, ...] = ("jax", "sb3")) -> None:
+    ours = f"bench cartpole-ppo --set env.count={lanes}"
+    update = 32 * lanes
+    # A GPU needs many more updates than 10 to give a time worth reading.
+    updates = max(10, round(5 * rollick(ours).report["steps_per_second"] / update))
+
+    def theirs(name: str) -> Callable[[int], float]:
+        # SB3 steps its environments on the CPU, whatever the adapter.
+        count = updates if name == "jax" else 10
+        flags = f"--envs {lanes} --reward-scale 0.1 --steps {count * update} --eval-every {count}"
+        return lambda seed: peer(name, f"{flags} --seed {seed}").report["steps_per_s"]
+
+    def trial(seed: int) -> float:
+        finished = rollick(f"{ours} --set steps={updates * update} --set seed={seed}")
+        return float(finished.report["steps_per_second"])
+
+    trials = {"rollick": trial} | {name: theirs(name) for name in installed_peers() if name in peers}
+    samples = in_turn(trials, range(SEEDS[0], SEEDS[0] + rounds))
+    show(f"Matched PPO with {lanes:,} lanes, steps a second", samples, 0)
+
+
+def solve(task: str) -> None:
+    goal, flags = SOLVING[task]
+
+    def theirs(name: str) -> Callable[[int], float]:
+        # A second thread only spins on PyTorch's small minibatches.
+        threads = {"OMP_NUM_THREADS": "1"} if name == "sb3" else {}
+
+        def trial(seed: int) -> float:
+            solved = peer(name, f"{flags} --seed {seed}", **threads).report["solved"]
+            return solved["wall_s"] - solved["eval_s"] if solved else math.inf
+
+        return trial
+
+    def trial(seed: int) -> float:
+        finished = rollick(f"train {task}-sprint --until {goal} --set seed={seed}")
+        return finished.seconds if finished.report["runs"][0]["reached"] else math.inf
+
+    trials = {"rollick": trial} | {name: theirs(name) for name in installed_peers()}
+    title = f"Seconds from process start to {task} {goal}; peers' evaluations are not counted"
+    show(title, in_turn(trials, SEEDS), 2)
+
+
+def launching(rounds: int) -> None:
+    print("\nSeconds to launch, make one update, evaluate and exit")
+    for name in ["cartpole", "racer-laps", "engine/core/workloads/cartpole-ppo.toml"]:
+        cold, warm = [], []
+        for _ in range(rounds):
+            with tempfile.TemporaryDirectory() as cache:
+                folders = {"MESA_SHADER_CACHE_DIR": cache, "__GL_SHADER_DISK_CACHE_PATH": cache}
+                cold.append(rollick(f"train {name} --set steps=1", **folders).seconds)
+                warm.append(rollick(f"train {name} --set steps=1", **folders).seconds)
+        print(f"  {Path(name).stem:14}cold {spread(cold)}, warm {spread(warm)}", flush=True)
+
+
+def scaling(rounds: int) -> None:
+    base = "train cartpole --set evaluation.every=1000 --set env.count=2048 --set steps=524288"
+    changes = {
+        "base": "",
+        "lanes": "--set env.count=20480 --set steps=5242880",
+        "runs": "--set seeds=10",
+        "steps": "--set steps=5242880",
+    }
+    seconds: Samples = {name: [] for name in changes}
+    megabytes: Samples = {name: [] for name in changes}
+    for _ in range(1 + rounds):
+        for name, change in changes.items():
+            finished = rollick(f"{base} {change}")
+            steps = sum(run["steps"] for run in finished.report["runs"])
+            seconds[name].append(steps / finished.report["steps_per_second"])
+            megabytes[name].append(finished.megabytes)
+    print("\nTen times the lanes, runs or steps: seconds of training, and megabytes resident")
+    for name in changes:
+        times, sizes = seconds[name][1:], megabytes[name][1:]
+        ratio = median(times) / median(seconds["base"][1:])
+        print(f"  {name:8}{spread(times)} = {ratio:.1f}x, {spread(sizes, 0)} MB", flush=True)
+
+
+def batches(rounds: int) -> None:
+    for lanes in [16_384, 65_536, 262_144]:
+        matched(rounds, lanes, ("jax",))
+
+
+def many_seeds(rounds: int) -> None:
+    command = "train cartpole-sprint --until 475 --set seeds=1024"
+    finished = [rollick(command) for _ in range(1 + rounds)][1:]
+    reached = sum(run["reached"] for run in finished[0].report["runs"])
+    seconds = spread([one.seconds for one in finished])
+    print(f"\n{reached} of 1,024 CartPole seeds reach 475, in {seconds} seconds")
+
+
+def describe_machine() -> bool:
+    """Returns whether Rollick has a GPU."""
+    used = rollick("bench cartpole --set steps=1").report
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"Adapter: {used['adapter']}\nDriver:  {used['driver']}")
+    print(f"CPU:     {(names or ['unknown'])[0]}, {len(os.sched_getaffinity(0))} cores")
+    print(f"Load:    {os.getloadavg()[0]:.1f}")
+    for name, modules in PEER_MODULES.items():
+        if name not in installed_peers():
+            print(f"{name} is left out: it needs {', '.join(modules)}")
+    if "jax" in installed_peers():
+        code = "import jax, json; print(json.dumps([jax.__version__, jax.devices()[0].device_kind]))"
+        print("JAX:     {} on {}".format(*launch([sys.executable, "-c", code]).report))
+    adapters = rollick("adapters").report
+    return any(one["name"] == used["adapter"] and not one["software"] for one in adapters)
+
+
+ANYWHERE: dict[str, Callable[[int], None]] = {
+    "matched": matched,
+    "cartpole": lambda _: solve("cartpole"),
+    "pendulum": lambda _: solve("pendulum"),
+    "launch": launching,
+    "scaling": scaling,
+}
+ON_A_GPU: dict[str, Callable[[int], None]] = {"batches": batches, "seeds": many_seeds}
+
+
+def main() -> None:
+    parts = ANYWHERE | ON_A_GPU
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts, help="by default, all that suit the adapter")
+    parser.add_argument("--rounds", type=int, default=5, help="timings of each; solving takes 5 seeds")
+    args = parser.parse_args()
+    if args.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    has_gpu = describe_machine()
+    for name in [args.part] if args.part else parts if has_gpu else ANYWHERE:
+        parts[name](args.rounds)
+
+
+if __name__ == "__main__":
+    main()
