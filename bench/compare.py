@@ -72,7 +72,9 @@ def matched(rounds: int, lanes: int = 4096, peers: tuple[str, ...] = ("jax", "sb
         finished = rollick(f"{ours} --set steps={updates * update} --set seed={seed}")
         return float(finished.report["steps_per_second"])
 
-    trials = {"rollick": trial} | {name: theirs(name) for name in installed_peers() if name in peers}
+    trials = {"rollick": trial} | {
+        name: theirs(name) for name in installed_peers() if name in peers
+    }
     samples = in_turn(trials, range(SEEDS[0], SEEDS[0] + rounds))
     show(f"Matched PPO with {lanes:,} lanes, steps a second", samples, 0)
 
@@ -158,7 +160,9 @@ def describe_machine() -> bool:
         if name not in installed_peers():
             print(f"{name} is left out: it needs {', '.join(modules)}")
     if "jax" in installed_peers():
-        code = "import jax, json; print(json.dumps([jax.__version__, jax.devices()[0].device_kind]))"
+        code = (
+            "import jax, json; print(json.dumps([jax.__version__, jax.devices()[0].device_kind]))"
+        )
         print("JAX:     {} on {}".format(*launch([sys.executable, "-c", code]).report))
     adapters = rollick("adapters").report
     return any(one["name"] == used["adapter"] and not one["software"] for one in adapters)
@@ -177,8 +181,12 @@ ON_A_GPU: dict[str, Callable[[int], None]] = {"batches": batches, "seeds": many_
 def main() -> None:
     parts = ANYWHERE | ON_A_GPU
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=parts, help="by default, all that suit the adapter")
-    parser.add_argument("--rounds", type=int, default=5, help="timings of each; solving takes 5 seeds")
+    parser.add_argument(
+        "part", nargs="?", choices=parts, help="by default, all that suit the adapter"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=5, help="timings of each; solving takes 5 seeds"
+    )
     args = parser.parse_args()
     if args.rounds < 1:
         parser.error("--rounds must be 1 or more")

@@ -65,7 +65,7 @@ fn Trial() -> impl IntoView {
 
 fn report(adapter: &Adapter, timing: &Timing) -> String {
     let Adapter { name, backend, driver, software } = adapter;
-    let details = [backend, driver, if *software { "software" } else { "" }];
+    let details = [backend.as_str(), driver, if *software { "software" } else { "" }];
     let details: Vec<_> = details.into_iter().filter(|detail| !detail.is_empty()).collect();
     format!(
         "Rollick {}, {}\n{} steps/s, {} GFLOP/s, {:.1} s compiling\nAdapter: {name} ({})\nBrowser: {}",
