@@ -19,11 +19,12 @@ def validator(rollick):
 
 def test_every_example_is_valid_as_written_and_as_resolved(rollick, validator):
     files = [
-        *ROOT.glob("engine/core/gallery/*.toml"),
+        *ROOT.glob("engine/core/gallery/**/*.toml"),
         *ROOT.glob("engine/core/tests/released/*.toml"),
     ]
     texts = [file.read_text() for file in files]
-    texts += re.findall(r"```toml\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    for page in ["README.md", "docs/lessons.md"]:
+        texts += re.findall(r"```toml\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert len(texts) > 4
     for text in texts:
         validator.validate(tomllib.loads(text))

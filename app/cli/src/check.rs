@@ -6,9 +6,8 @@ use crate::source::Source;
 use crate::{Result, output};
 
 pub(crate) fn run(source: &Source, json: bool) -> Result<()> {
-    let plan = Plan::new(source.experiment()?)?;
-    advice::hints(&plan).iter().for_each(output::hint);
-    let experiment = plan.experiment;
+    let experiment = source.experiment()?;
+    advice::hints(&Plan::new(experiment.clone())?).iter().for_each(output::hint);
     match json {
         true => output::print_json(&experiment),
         false => output::print(experiment.to_toml().trim_end()),

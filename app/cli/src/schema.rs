@@ -1,5 +1,6 @@
 //! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
 
+use rollick_core::experiment::lesson::{PANELS, Step};
 use rollick_core::experiment::{Field, Kind, SECTIONS, Term};
 use rollick_core::{Environment, limits};
 use serde_json::{Map, Value, json};
@@ -36,11 +37,34 @@ pub(crate) fn schema() -> Value {
     ]);
     edit["required"] = json!(["update", "set"]);
     properties["edit"] = json!({ "type": "array", "description": "Changes made mid-run.", "maxItems": limits::EDITS, "items": edit });
+    properties["lesson"] = lesson();
 
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "Rollick experiment".into();
     root["required"] = json!(["env"]);
     root
+}
+
+fn lesson() -> Value {
+    let list = |description: &str, item: Value| {
+        let many = json!({ "type": "array", "items": item, "maxItems": limits::LESSON_LIST });
+        json!({ "description": description, "anyOf": [item, many] })
+    };
+    let text = || of_kind(Kind::Text(limits::LESSON_ITEM_CHARS));
+    let changes = |description: &str| json!({ "type": "object", "description": description });
+    let mut step = table(Step::FIELDS);
+    let parts = &mut step["properties"];
+    parts["choices"] = list("What the reader can predict.", text());
+    parts["goal"] = list("Conditions such as `score >= 475`.", text());
+    parts["panels"] =
+        list("What the page shows, from this step on.", of_kind(Kind::Choice(&PANELS)));
+    parts["start"] = changes("Starts over, from the file's settings with these changes.");
+    parts["solution"] = changes("The changes that the task asks for.");
+    step["required"] = json!(["text"]);
+    object([(
+        "step",
+        json!({ "type": "array", "minItems": 1, "maxItems": limits::LESSON_STEPS, "items": step }),
+    )])
 }
 
 fn names(environment: &Environment) -> Vec<&String> {

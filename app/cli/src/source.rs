@@ -55,12 +55,15 @@ impl Source {
         }
     }
 
-    /// In a run file, the changes hold from where it was saved.
+    /// To train, so without a lesson. In a run file, the changes hold from where it was saved.
     pub(crate) fn open(&self) -> Result<Opened> {
         let mut opened = self.find()?;
-        if let Opened::Run(file) = &mut opened {
-            file.thaw();
-            file.change(&self.overrides()?)?;
+        match &mut opened {
+            Opened::Experiment(experiment) => experiment.lesson = None,
+            Opened::Run(file) => {
+                file.thaw();
+                file.change(&self.overrides()?)?;
+            }
         }
         Ok(opened)
     }

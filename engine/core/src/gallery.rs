@@ -1,4 +1,6 @@
-//! The example experiments in `gallery/`.
+//! The example experiments and the lessons in `gallery/`.
+
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
@@ -25,9 +27,19 @@ impl Example {
         })
     }
 
-    /// In any letter case.
+    /// In the order of the course, which the numbers in their files' names give.
+    pub fn lessons() -> impl Iterator<Item = Self> {
+        GALLERY.dirs().flat_map(Dir::files).filter_map(|file| {
+            let (_, id) = file.path().file_stem()?.to_str()?.split_once('-')?;
+            Some(Self { id, toml: file.contents_utf8()? })
+        })
+    }
+
+    /// An example or a lesson, in any letter case.
     pub fn find(id: &str) -> Option<Self> {
-        Self::all().find(|example| example.id.eq_ignore_ascii_case(id.trim()))
+        Self::all()
+            .chain(Self::lessons())
+            .find(|example| example.id.eq_ignore_ascii_case(id.trim()))
     }
 
     pub fn experiment(self, overrides: &[Override]) -> Result<Experiment> {
@@ -54,14 +66,37 @@ pub fn presets() -> impl Iterator<Item = (&'static str, Experiment)> {
     ids.map(|id| (id, Experiment::preset(id, &[]).expect("presets are tested")))
 }
 
-/// An example, or an environment's preset.
+/// Each lesson with its id, in order.
+pub fn lessons() -> &'static [(&'static str, Experiment)] {
+    static LESSONS: LazyLock<Vec<(&str, Experiment)>> = LazyLock::new(|| {
+        let read =
+            |lesson: Example| (lesson.id, lesson.experiment(&[]).expect("lessons are tested"));
+        Example::lessons().map(read).collect()
+    });
+    &LESSONS
+}
+
+/// The id of the built-in lesson that this is, if it is one.
+pub fn lesson_id(experiment: &Experiment) -> Option<&'static str> {
+    experiment.lesson.as_ref()?;
+    lessons().iter().find(|(_, lesson)| lesson == experiment).map(|(id, _)| *id)
+}
+
+/// The id of the example or preset that this is, if it is one.
+pub fn entry_id(experiment: &Experiment) -> Option<&'static str> {
+    static ENTRIES: LazyLock<Vec<(&str, Experiment)>> =
+        LazyLock::new(|| examples().chain(presets()).collect());
+    ENTRIES.iter().find(|(_, entry)| entry == experiment).map(|(id, _)| *id)
+}
+
+/// An example, a lesson, or an environment's preset.
 pub fn named(name: &str, overrides: &[Override]) -> Result<Experiment> {
     if let Some(example) = Example::find(name) {
         return example.experiment(overrides);
     }
     let environment = Environment::find(name).map_err(|_| {
         let known = Environment::all().iter().map(|environment| environment.id.as_str());
-        let known = known.chain(Example::all().map(|example| example.id));
+        let known = known.chain(Example::all().chain(Example::lessons()).map(|example| example.id));
         Error::new(format!("`{name}` is not a file, an example or an environment"))
             .suggesting(name, known)
     })?;

@@ -18,6 +18,11 @@ pub const TERM_NAME_CHARS: usize = 40;
 pub const EXPRESSION_CHARS: usize = 2_000;
 pub const EXPRESSION_DEPTH: usize = 64;
 pub const EDITS: usize = 1_000;
+pub const LESSON_STEPS: usize = 50;
+pub const LESSON_TEXT_CHARS: usize = 4_000;
+/// A step's choices, or its conditions.
+pub const LESSON_LIST: usize = 8;
+pub const LESSON_ITEM_CHARS: usize = 200;
 /// Counted in 32 bits on the GPU.
 pub const UPDATES: u64 = 2_000_000_000;
 

@@ -7,10 +7,12 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use percent_encoding::percent_decode_str;
 
 use crate::experiment::Override;
+use crate::gallery::{self, Example};
 use crate::{Error, Experiment, Result, limits};
 
 const FORMAT: usize = 1;
 const KEY: &str = "experiment=";
+const LESSON_KEY: &str = "lesson=";
 const CHECKSUM_DIGITS: usize = 8;
 
 /// Where `./x web` serves the page.
@@ -20,7 +22,10 @@ pub const SAFE_LENGTH: usize = 2_000;
 
 /// The part after the `#`.
 pub fn fragment(experiment: &Experiment) -> String {
-    pack(experiment.to_toml().as_bytes())
+    match gallery::lesson_id(experiment) {
+        Some(id) => format!("{LESSON_KEY}{id}"),
+        None => pack(experiment.to_toml().as_bytes()),
+    }
 }
 
 /// `base` is the page's address. A fragment that it has is dropped.
@@ -37,7 +42,7 @@ fn pack(toml: &[u8]) -> String {
 /// Whether the text was meant as a link, whole or not.
 pub fn is_link(text: &str) -> bool {
     let text = tidied(text);
-    text.contains("://") || text.contains(KEY)
+    text.contains("://") || text.contains(KEY) || text.contains(LESSON_KEY)
 }
 
 /// Reads a link or its fragment, with whatever stands around it.
@@ -45,7 +50,19 @@ pub fn read(link: &str, overrides: &[Override]) -> Result<Experiment> {
     if link.len() > limits::LINK_BYTES {
         return Err(Error::new("this link is over the limit of 4 MB"));
     }
-    Experiment::parse("link", &unpack(&tidied(link))?, overrides)
+    let link = tidied(link);
+    match link.rsplit_once(LESSON_KEY).filter(|_| !link.contains(KEY)) {
+        Some((_, rest)) => lesson(rest)?.experiment(overrides),
+        None => Experiment::parse("link", &unpack(&link)?, overrides),
+    }
+}
+
+/// The built-in lesson whose id `text` begins with. No id begins another.
+fn lesson(text: &str) -> Result<Example> {
+    Example::lessons().find(|lesson| text.starts_with(lesson.id)).ok_or_else(|| {
+        Error::new("this link names no lesson that this version of Rollick has")
+            .suggesting(text, Example::lessons().map(|lesson| lesson.id))
+    })
 }
 
 /// Undoes what chat and mail do: percent-encoding, once or twice; and wrapping, with its quote marks.

@@ -202,6 +202,8 @@ pub enum View {
     /// The next frames of agents that play the current policy, exploration noise included. The
     /// agents carry on from the last such view. At most 512 agents and 64 frames.
     Swarm { agents: u32, frames: u32 },
+    /// As `Swarm`, with other agents, who play these weights: a run file's `weights.safetensors`.
+    Guests { agents: u32, frames: u32, weights: ByteBuf },
     /// One episode of a checkpoint's deterministic policy, or with `None` of the current one.
     /// It is cut off after 2,000 steps.
     Replay { checkpoint: Option<u32>, start: EpisodeId },

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
+use super::lesson::Lesson;
 use super::resolve::{self, key_path};
 use crate::{Error, Experiment, Plan, Result, limits};
 
@@ -63,8 +64,7 @@ impl Experiment {
     pub fn parse(name: &str, text: &str, overrides: &[Override]) -> Result<Self> {
         limits::check_file_size(name, text.len())?;
         let table = text.parse().map_err(|error| bad_toml(name, text, &error))?;
-        let checked = resolve::resolve(table, overrides).and_then(Plan::new);
-        checked.map(|plan| plan.experiment).map_err(|error| {
+        Self::checked(table, overrides).map_err(|error| {
             let set = overrides.iter().rev().find_map(|set| Some((set, set.locate(&error)?)));
             match (set, locate(text, &error)) {
                 (Some((set, span)), _) => error.placed("--set", &set.text, span),
@@ -72,6 +72,13 @@ impl Experiment {
                 (None, None) => error.followed_by(&format!("(in `{name}`)")),
             }
         })
+    }
+
+    fn checked(mut table: Table, overrides: &[Override]) -> Result<Self> {
+        let lesson = table.remove("lesson");
+        let experiment = Plan::new(resolve::resolve(table, overrides)?)?.experiment;
+        let lesson = lesson.map(|lesson| Lesson::read(&lesson, &experiment)).transpose()?;
+        Ok(Self { lesson, ..experiment })
     }
 
     /// As `parse`, from a file's bytes.

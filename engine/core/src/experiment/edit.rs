@@ -100,17 +100,19 @@ impl Plan {
         edits.sort_by_key(|(_, edit)| edit.update);
         let mut plan = self.clone();
         for (index, edit) in edits {
-            plan = plan.after(&edit).map_err(|error| {
-                let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
-                let mut keys = edit.set.keys();
-                let key = keys.find(|key| !blamed.is_empty() && key_path(key).starts_with(&blamed));
-                let index = index.to_string();
-                error.at(["edit", &index, "set"].into_iter().chain(key.map(String::as_str)))
-            })?;
+            let path = ["edit", &index.to_string(), "set"];
+            plan = plan.after(&edit).map_err(|error| blame(error, &path, &edit.set))?;
             self.experiment.edit.push(edit);
         }
         Ok(())
     }
+}
+
+/// Moves an error about a setting to the key of `set`, the table at `path`, that caused it.
+pub(super) fn blame(error: Error, path: &[&str], set: &Table) -> Error {
+    let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
+    let key = set.keys().find(|key| !blamed.is_empty() && key_path(key).starts_with(&blamed));
+    error.at(path.iter().copied().chain(key.map(String::as_str)))
 }
 
 fn effect_of(key: &str) -> Effect {

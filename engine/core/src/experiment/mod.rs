@@ -5,6 +5,7 @@ mod document;
 mod edit;
 mod field;
 mod learner;
+pub mod lesson;
 mod resolve;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use self::field::Kind::{Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
 pub use self::learner::{Activation, Learner, LearnerKind, StdMode};
+use self::lesson::Lesson;
 use crate::metrics::Prices;
 use crate::{Environment, limits};
 
@@ -50,6 +52,9 @@ settings! {
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,
+        /// Only what was read from a file or link has one. A changed copy has none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lesson: Option<Lesson>,
     }
 }
 
@@ -214,6 +219,8 @@ impl Experiment {
     }
 
     fn to_table(&self) -> Table {
-        Table::try_from(self).expect("every setting has a TOML spelling")
+        let mut table = Table::try_from(self).expect("every setting has a TOML spelling");
+        table.remove("lesson");
+        table
     }
 }

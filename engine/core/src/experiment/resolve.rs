@@ -7,7 +7,8 @@ use super::{Edit, Env, Experiment, FORMAT, Override, SECTIONS, Term};
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
 
-const PARTS: &[&str] = &["env", "reward", "score", "end", "learner", "evaluation", "edit"];
+const PARTS: &[&str] =
+    &["env", "reward", "score", "end", "learner", "evaluation", "edit", "lesson"];
 
 pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Experiment> {
     if written.get("format").and_then(Value::as_integer) > Some(FORMAT.into()) {
@@ -115,6 +116,10 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
             "env" => check_table(child(&mut table, &[name])?, &[name], fields, &["params"])?,
             _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
         }
+    }
+    if table.contains_key("lesson") {
+        let error = Error::new("a lesson can only be changed in its file");
+        return Err(error.at(["lesson"]).blaming_key());
     }
     check_params(child(&mut table, &["env", "params"])?, environment)?;
     check_terms(&mut table)?;

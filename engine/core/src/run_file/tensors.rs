@@ -38,7 +38,7 @@ impl Tensors {
         }
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let views = self.0.iter().map(|(name, tensor)| {
             let dtype = if tensor.kind == Words::Floats { Dtype::F32 } else { Dtype::U32 };
             let view =
@@ -48,7 +48,7 @@ impl Tensors {
         safetensors::serialize(views, None).expect("the header is small")
     }
 
-    pub(super) fn read(bytes: &[u8]) -> std::result::Result<Self, SafeTensorError> {
+    pub fn read(bytes: &[u8]) -> std::result::Result<Self, SafeTensorError> {
         let tensor = |(name, view): (&str, TensorView)| {
             let kind = match view.dtype() {
                 Dtype::F32 => Words::Floats,

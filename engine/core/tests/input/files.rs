@@ -94,3 +94,10 @@ fn a_written_experiment_reads_back_the_same() {
         assert_eq!(term_names(&again), term_names(&experiment));
     }
 }
+
+#[test]
+fn every_benchmark_is_an_experiment() {
+    let terms =
+        rollick_core::workloads::ALL.map(|workload| accepted(workload.toml, &[]).reward.len());
+    assert_eq!(terms, [1, 8]);
+}

@@ -6,6 +6,7 @@ mod errors;
 mod expressions;
 mod files;
 mod fuzz;
+mod lessons;
 mod limits;
 mod links;
 mod overrides;

@@ -2,11 +2,14 @@
 //! check does. Give a name, or the start of some, to run only those.
 
 mod driver;
+mod lessons;
 mod presets;
 mod rewards;
 mod training;
 
 use std::process::ExitCode;
+
+use rollick_core::gallery::Example;
 
 use crate::training::{SEEDS, Trained};
 
@@ -42,12 +45,32 @@ fn figure(number: f32) -> String {
     rollick_core::number::significant(number.into(), 3)
 }
 
+/// Gives each of its reports a name.
+type Work = Box<dyn Fn() -> Vec<(String, Report)>>;
+
+fn checks() -> impl Iterator<Item = (String, Work)> {
+    let single = |check: &'static Check| -> (String, Work) {
+        (check.name.into(), Box::new(|| vec![(check.name.into(), (check.run)())]))
+    };
+    let lesson = |Example { id, .. }| -> (String, Work) {
+        let named = move |(step, report)| (format!("{id}, step {step}"), report);
+        (
+            format!("lesson-{id}"),
+            Box::new(move || lessons::walk(id).into_iter().map(named).collect()),
+        )
+    };
+    [presets::CHECKS, rewards::CHECKS]
+        .into_iter()
+        .flatten()
+        .map(single)
+        .chain(Example::lessons().map(lesson))
+}
+
 fn main() -> ExitCode {
     let prefix = std::env::args().nth(1).unwrap_or_default();
-    let all = [presets::CHECKS, rewards::CHECKS].into_iter().flatten();
-    let checks: Vec<_> = all.clone().filter(|check| check.name.starts_with(&prefix)).collect();
-    if checks.is_empty() {
-        let names: Vec<_> = all.map(|check| check.name).collect();
+    let chosen: Vec<_> = checks().filter(|(name, _)| name.starts_with(&prefix)).collect();
+    if chosen.is_empty() {
+        let names: Vec<_> = checks().map(|(name, _)| name).collect();
         eprintln!("No check is named `{prefix}`. There are: {}", names.join(", "));
         return ExitCode::from(2);
     }
@@ -59,15 +82,15 @@ fn main() -> ExitCode {
     );
     println!("| --- | --- | --- | --- | --- |");
     let (mut failures, mut adapter) = (0, String::new());
-    for check in checks {
-        let Report { claim, seeds, needed, trained } = (check.run)();
+    for (name, Report { claim, seeds, needed, trained }) in
+        chosen.iter().flat_map(|(_, work)| work())
+    {
         let met = seeds.iter().filter(|(_, met)| *met).count();
         let verdict = if met >= needed { "" } else { " **FAILED**" };
         let figures: Vec<_> = seeds.iter().map(|(figure, _)| figure.as_str()).collect();
         let seconds = trained.seconds / SEEDS.len() as f64;
         println!(
-            "| `{}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |",
-            check.name,
+            "| `{name}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |",
             figures.join("; "),
             seeds.len()
         );
