@@ -16,7 +16,7 @@ usage="Usage: ./x COMMAND
   verify [NAME]        Run the long checks, all or one
   bench [PART]         Time the engine beside JAX and Stable-Baselines3
   bench page [FILTER]  Measure the page and the desktop app
-  gallery              Train the examples, and draw their pictures anew"
+  gallery [ID...]      Train the examples, for their pictures and policies"
 
 # Every native command takes the same set of crates, so that they share one build.
 native=(--locked --workspace --exclude rollick-web --exclude rollick-worker)
@@ -146,7 +146,7 @@ case ${1:-} in
   gallery)
     need_rust
     need_vulkan
-    run cargo run --release -q -p rollick --example gallery
+    run cargo run --release -q -p rollick --example gallery -- "${@:2}"
     ;;
   help | -h | --help) echo "$usage" ;;
   *) echo "$usage" >&2 && exit 2 ;;

@@ -1,10 +1,12 @@
 //! Paints drawings into pixels, as the page paints them on its canvas.
 
 use glam::{UVec2, Vec2};
-use rollick_core::scene::{Bounds, Camera, Drawing, Shape, THINNEST_OUTLINE, Theme};
+use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme};
 use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
+
+use crate::chart::sheet::{SCALE, Sheet};
 
 #[derive(Clone)]
 pub struct Picture {
@@ -38,6 +40,15 @@ impl Picture {
             );
         }
         self
+    }
+
+    /// One line, centred, with its baseline `y` pixels from the top.
+    pub fn with_caption(self, text: &str, y: f32) -> Self {
+        const SIZE: f32 = 21.0;
+        let at = Vec2::new(self.pixmap.width() as f32 / 2.0, y);
+        let mut sheet = Sheet::over(self.pixmap);
+        sheet.text(text, at / SCALE, 0.5, SIZE / SCALE, self.theme.colour(Role::Limb));
+        Self { pixmap: sheet.pixmap, ..self }
     }
 
     pub fn to_png(&self) -> Vec<u8> {

@@ -2,7 +2,11 @@
 
 use std::rc::Rc;
 
+use rollick_core::run_file::Tensors;
+use rollick_core::{Error, Result};
+
 use crate::gpu::{Bindings, Buffer, Gpu};
+use crate::packing::Packing;
 use crate::records::{Run, Settings};
 use crate::shape::{Role, Shape};
 
@@ -89,6 +93,16 @@ impl Batch {
             ..self.clone()
         };
         batch.retuned(gpu, shape)
+    }
+
+    /// A state to look at, with the weights of a safetensors file in place of its own.
+    pub(crate) fn with_weights(&self, gpu: &Gpu, file: &[u8]) -> Result<State> {
+        let tensors = Tensors::read(file)
+            .map_err(|cause| Error::new(format!("these weights are damaged: {cause}")))?;
+        let words = Packing::new(&self.shape, Role::Weights).unpack(&tensors)?;
+        let weights = gpu.buffer(self.shape.bytes(Role::Weights));
+        gpu.write(&weights, &words);
+        Ok(State { weights, ..self.state.clone() })
     }
 
     fn write_settings(&self, gpu: &Gpu) {

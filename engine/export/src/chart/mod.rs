@@ -1,7 +1,7 @@
 //! The curves of an experiment, as a PNG.
 
 mod panel;
-mod sheet;
+pub(crate) mod sheet;
 
 use glam::Vec2;
 use indexmap::IndexSet;

@@ -9,10 +9,10 @@ use ttf_parser::{Face, OutlineBuilder};
 use crate::picture::colour;
 
 /// Pixels for each unit, so that the picture is sharp on any screen.
-const SCALE: f32 = 2.0;
+pub(crate) const SCALE: f32 = 2.0;
 
-pub(super) struct Sheet {
-    pixmap: Pixmap,
+pub(crate) struct Sheet {
+    pub(crate) pixmap: Pixmap,
     font: Face<'static>,
 }
 
@@ -21,6 +21,10 @@ impl Sheet {
         let pixels = (SCALE * size).as_uvec2();
         let mut pixmap = Pixmap::new(pixels.x, pixels.y).expect("the sheet has a size");
         pixmap.fill(Color::WHITE);
+        Self::over(pixmap)
+    }
+
+    pub(crate) fn over(pixmap: Pixmap) -> Self {
         Self {
             pixmap,
             font: Face::parse(epaint_default_fonts::UBUNTU_LIGHT, 0).expect("it is a font"),
@@ -63,7 +67,7 @@ impl Sheet {
     }
 
     /// `at` is on the baseline, `anchor` of the way along the text.
-    pub(super) fn text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32, rgb: u32) {
+    pub(crate) fn text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32, rgb: u32) {
         let origin = at - Vec2::X * anchor * self.text_width(text, size);
         let scale = size / f32::from(self.font.units_per_em());
         let mut pen = Pen { path: PathBuilder::new(), origin, scale };

@@ -176,8 +176,11 @@ impl Session {
     }
 
     pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Reel), Refusal> {
-        let policy = match view {
-            View::Replay { checkpoint: Some(updates), .. } => &self.checkpoints.get(updates)?.state,
+        let policy = match &view {
+            View::Replay { checkpoint: Some(updates), .. } => {
+                &self.checkpoints.get(*updates)?.state
+            }
+            View::Guests { weights, .. } => &self.batch.with_weights(&self.gpu, weights)?,
             _ => &self.batch.state,
         };
         self.viewer.view(&self.gpu, &self.batch, policy, run, view).await

@@ -9,6 +9,7 @@ mod cutting;
 mod determinism;
 mod evaluation;
 mod gradients;
+mod guests;
 mod layouts;
 mod learning;
 mod numbers;

@@ -41,6 +41,7 @@ const DRIVEN: u32 = 4;
 pub(crate) struct Viewer {
     pipelines: Rc<Pipelines>,
     swarm: Option<Rc<Buffer>>,
+    guests: Option<Rc<Buffer>>,
     /// Frames of the swarm so far, which tell its episodes apart.
     swarm_frames: u32,
     /// The user's lane and the ghost's, with how they were started.
@@ -152,14 +153,16 @@ impl Viewer {
             actions: Vec::new(),
         };
         let reel = |genre, lanes, steps| Reel { shape: shape.clone(), genre, lanes, steps };
+        let crowd =
+            if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
         Ok(match view {
-            View::Swarm { agents, frames } => {
+            View::Swarm { agents, frames } | View::Guests { agents, frames, .. } => {
                 let reel = reel(
                     Genre::Swarm,
                     within("agents", agents, MAX_AGENTS)?,
                     within("frames", frames, MAX_FRAMES)?,
                 );
-                let lanes = self.swarm.get_or_insert_with(|| fresh_lanes(MAX_AGENTS)).clone();
+                let lanes = crowd.get_or_insert_with(|| fresh_lanes(MAX_AGENTS)).clone();
                 let start = EpisodeId { updates: self.swarm_frames, index: 0 };
                 self.swarm_frames = self.swarm_frames.wrapping_add(frames);
                 (script(lanes, SWARM, start), reel)

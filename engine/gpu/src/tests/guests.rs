@@ -1,0 +1,40 @@
+//! The gallery's policies, which were trained beforehand.
+
+use rollick_core::message::{View, Viewed};
+use rollick_core::run_file::Tensors;
+use rollick_core::{Plan, gallery};
+
+use super::support::host::load;
+use super::support::tasks::preset;
+use crate::packing::Packing;
+use crate::shape::{Role, Shape};
+use crate::tuning::Tuning;
+
+fn weights(id: &str) -> Vec<u8> {
+    let path = format!("{}/../../public/gallery/{id}.safetensors", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read(&path).expect(&path)
+}
+
+#[test]
+fn every_entry_has_a_policy_that_fits_it() {
+    for (id, experiment) in gallery::examples().chain(gallery::presets()) {
+        let shape = Shape::new(Plan::new(experiment).unwrap(), Tuning::GPU);
+        let unpacked =
+            Packing::new(&shape, Role::Weights).unpack(&Tensors::read(&weights(id)).unwrap());
+        assert!(unpacked.is_ok(), "run `./x gallery {id}`");
+    }
+}
+
+#[test]
+fn guests_balance_while_the_untrained_policy_still_falls() {
+    let host = load(preset("cartpole", &[]));
+    let upright = |view| {
+        let Viewed::Swarm(frames) = host.view(view) else { panic!("no swarm") };
+        frames[63].iter().filter(|agent| agent.t == 63).count()
+    };
+    let guests = |id| View::Guests { agents: 100, frames: 64, weights: weights(id).into() };
+
+    assert!(upright(guests("cartpole")) >= 90);
+    assert!(upright(View::Swarm { agents: 100, frames: 64 }) <= 10);
+    assert!(matches!(host.view(guests("racer")), Viewed::Refused(_)));
+}
