@@ -8,6 +8,7 @@ test("a visitor sees cars learn to race, and is told when they cheat", async ({ 
   // With the stage out of sight, the software adapter has the processor to itself.
   await page.setViewportSize({ width: 390, height: 150 });
   await playground.button("Train").click();
+  await expect(page.getByText("These agents were trained beforehand.")).toBeHidden();
   await expect(page.getByText("The cars have learned to race.")).toBeVisible();
   await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(2.4);
 

@@ -10,6 +10,7 @@ import * as browserShelf from "./shelf";
 export { Chart } from "./chart";
 export * as files from "./files";
 export { connect } from "./line";
+export * as markdown from "./markdown";
 export { desktop };
 export const shelf = desktop.isPresent ? desktop.shelf : browserShelf;
 

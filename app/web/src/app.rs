@@ -6,9 +6,10 @@ use crate::address::{self, Address};
 use crate::curves::Curves;
 use crate::desktop;
 use crate::keeping::DropZone;
+use crate::lessons::Lesson;
 use crate::media::Media;
 use crate::notices::Notices;
-use crate::setup::Setup;
+use crate::setup::{self, Setup};
 use crate::stage::Stage;
 use crate::store::Store;
 use crate::toolbar::Toolbar;
@@ -22,12 +23,22 @@ pub(crate) fn App() -> impl IntoView {
     address::follow(store);
     desktop::save_before_closing(store);
     let panels = Memo::new(move |_| Address { embed: store.embed.get(), ..Address::default() });
-    let shows = move |panel| move || panels.read().shows(panel);
+    let shows = move |panel| {
+        move || {
+            let parts = match panel {
+                "controls" => return panels.read().shows(panel),
+                "setup" => &setup::PANELS[..],
+                _ => &[panel],
+            };
+            panels.read().shows(panel) && parts.iter().any(|part| store.lesson_shows(part))
+        }
+    };
 
     view! {
         <Toolbar has_controls=Signal::derive(shows("controls")) />
         <main class="columns" class:embedded=move || panels.read().embed.is_some()>
             <div class="column column-stage">
+                <Lesson />
                 <Notices />
                 <Show when=shows("stage")><Stage /></Show>
             </div>

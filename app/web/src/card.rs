@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::glossary::explained;
+
 /// A titled panel.
 #[component]
 pub(crate) fn Card(
@@ -14,8 +16,8 @@ pub(crate) fn Card(
     view! {
         <section class="card" aria-label=title>
             <header>
-                <h2>{title}</h2>
-                <p class="muted">{move || note.get()}</p>
+                <h2>{explained(title)}</h2>
+                <p class="muted">{move || explained(&note.get())}</p>
             </header>
             {children()}
         </section>

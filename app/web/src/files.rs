@@ -13,29 +13,35 @@ pub(crate) enum Contents {
 }
 
 pub(crate) async fn read(name: &str, blob: &Blob) -> Result<Contents> {
-    let bytes_of = async |blob: &Blob| {
-        let buffer = JsFuture::from(blob.array_buffer())
-            .await
-            .map_err(failed(&format!("`{name}` could not be read")))?;
-        Result::Ok(Uint8Array::new(&buffer).to_vec())
-    };
     // One byte past the limit is enough to refuse a text.
     let start = blob
         .slice_with_i32_and_i32(0, limits::FILE_BYTES as i32 + 1)
         .expect("a blob can be sliced");
-    let start = bytes_of(&start).await?;
+    let start = bytes_of(name, &start).await?;
     if !run_file::looks_like_one(name, &start) {
         return Ok(Contents::Experiment(Experiment::read(name, &start, &[])?.into()));
     }
     limits::check_run_file_size(blob.size() as u64)?;
-    bytes_of(blob).await.map(Contents::Run)
+    bytes_of(name, blob).await.map(Contents::Run)
+}
+
+async fn bytes_of(name: &str, blob: &Blob) -> Result<Vec<u8>> {
+    let buffer = JsFuture::from(blob.array_buffer()).await;
+    Ok(Uint8Array::new(&buffer.map_err(failed(&format!("`{name}` could not be read")))?).to_vec())
 }
 
 /// A file of the page's own site.
+async fn fetch_own(path: &str) -> Result<Blob> {
+    let blob = js::fetch_own(path).await;
+    Ok(blob.map_err(failed(&format!("`{path}` could not be fetched")))?.unchecked_into())
+}
+
 pub(crate) async fn fetch(path: &str) -> Result<Contents> {
-    let blob =
-        js::fetch_own(path).await.map_err(failed(&format!("`{path}` could not be fetched")))?;
-    read(path, blob.unchecked_ref()).await
+    read(path, &fetch_own(path).await?).await
+}
+
+pub(crate) async fn fetch_bytes(path: &str) -> Result<Vec<u8>> {
+    bytes_of(path, &fetch_own(path).await?).await
 }
 
 /// Whether the user took it. `ending` follows the title in the file's name.

@@ -1,47 +1,84 @@
-//! The choice of what to train.
+//! The choice of what to train, or to learn.
 
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use rollick_core::{Experiment, gallery};
 
-use crate::dialog::Modal;
+use crate::dialog::{self, Modal};
+use crate::lessons::progress;
 use crate::store::Store;
 
-/// A button with the experiment's title, which opens the gallery. Choosing there starts over.
+/// A button with the experiment's title, which opens the gallery, and one for its lessons alone.
+/// Choosing there starts over.
 #[component]
 pub(crate) fn Gallery() -> impl IntoView {
-    let (store, dialog) = (Store::get(), NodeRef::<Dialog>::new());
+    let (store, [all, course]) = (Store::get(), [(); 2].map(|()| NodeRef::<Dialog>::new()));
     let title = move || store.experiment.read().title();
     let label = move || format!("Gallery: {}", title());
-    let tile = move |(id, experiment): (&'static str, Experiment)| {
-        let (title, summary) = (experiment.title(), experiment.summary());
-        let choose = move |_| {
-            store.open(experiment.clone());
-            crate::dialog::close(dialog);
-        };
-        view! {
-            <li>
-                <button class="tile" on:click=choose>
-                    <picture>
-                        <source media="(prefers-color-scheme: dark)" srcset=format!("gallery/{id}-dark.png") />
-                        <img loading="lazy" alt="" src=format!("gallery/{id}-light.png") />
-                    </picture>
-                    <strong>{title}</strong>
-                    <span class="muted">{summary}</span>
-                </button>
-            </li>
-        }
+    let entry = move |(id, experiment): (&str, Experiment)| {
+        view! { <Tile dialog=all picture=id.into() title=experiment.title() experiment /> }
     };
 
     view! {
-        <button class="chooser" aria-haspopup="dialog" aria-label=label on:click=move |_| crate::dialog::open(dialog)>
+        <button class="chooser" aria-haspopup="dialog" aria-label=label on:click=move |_| dialog::open(all)>
             {title}
         </button>
-        <Modal dialog title="Gallery" class="wide">
+        <button aria-haspopup="dialog" on:click=move |_| dialog::open(course)>"Lessons"</button>
+        <Modal dialog=all title="Gallery" class="wide">
             <h3>"Examples"</h3>
-            <ul class="tiles">{gallery::examples().map(tile).collect_view()}</ul>
+            <ul class="tiles">{gallery::examples().map(entry).collect_view()}</ul>
             <h3>"Worlds, each with a reward that works"</h3>
-            <ul class="tiles">{gallery::presets().map(tile).collect_view()}</ul>
+            <ul class="tiles">{gallery::presets().map(entry).collect_view()}</ul>
+            <h3>"Lessons"</h3>
+            <Lessons dialog=all />
         </Modal>
+        <Modal dialog=course title="Lessons" class="wide">
+            <p class="muted">"Each takes a few minutes. You predict what agents will learn, and then you train them."</p>
+            <Lessons dialog=course />
+        </Modal>
+    }
+}
+
+#[component]
+fn Lessons(dialog: NodeRef<Dialog>) -> impl IntoView {
+    let tile = |(index, (_, experiment)): (usize, &(&str, Experiment))| {
+        let count = experiment.lesson.as_ref().map_or(0, |lesson| lesson.step.len());
+        let badge = match progress::steps_done(experiment) {
+            0 => String::new(),
+            done if done < count => format!("At step {} of {count}", done + 1),
+            _ => "✓ Finished".into(),
+        };
+        let title = format!("{}. {}", index + 1, experiment.title());
+        view! { <Tile dialog picture=experiment.env.id.clone() title badge experiment=experiment.clone() /> }
+    };
+    view! { <ul class="tiles">{gallery::lessons().iter().enumerate().map(tile).collect_view()}</ul> }
+}
+
+#[component]
+fn Tile(
+    dialog: NodeRef<Dialog>,
+    /// The id of an example or a preset.
+    picture: String,
+    title: String,
+    #[prop(optional)] badge: String,
+    experiment: Experiment,
+) -> impl IntoView {
+    let (store, summary) = (Store::get(), experiment.summary());
+    let choose = move |_| {
+        store.open(experiment.clone());
+        dialog::close(dialog);
+    };
+    view! {
+        <li>
+            <button class="tile" on:click=choose>
+                <picture>
+                    <source media="(prefers-color-scheme: dark)" srcset=format!("gallery/{picture}-dark.png") />
+                    <img loading="lazy" alt="" src=format!("gallery/{picture}-light.png") />
+                </picture>
+                <strong>{title}</strong>
+                <span class="muted">{summary}</span>
+                {(!badge.is_empty()).then(|| view! { <span class="badge">{badge}</span> })}
+            </button>
+        </li>
     }
 }

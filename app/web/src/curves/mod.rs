@@ -13,6 +13,7 @@ pub(crate) use self::line::{Line, Style};
 use self::measures::{Axis, DIAGNOSTICS, Measure, SCORE};
 use self::options::{Options, OptionsBar};
 use crate::card::Card;
+use crate::glossary::explained;
 use crate::store::Store;
 
 /// The score, what each term pays, and a choice of other measures.
@@ -35,7 +36,7 @@ pub(crate) fn Curves() -> impl IntoView {
     let choose = move |event| chosen.set(event_target_value(&event).parse().unwrap_or(0));
     let option = |(index, (name, ..)): (usize, (&'static str, _, _))| view! { <option value=index>{name}</option> };
     let choices = DIAGNOSTICS.into_iter().enumerate().map(option).collect_view();
-    let meaning = move || DIAGNOSTICS[chosen.get()].1;
+    let meaning = move || explained(DIAGNOSTICS[chosen.get()].1);
     let band = move || match store.experiment.read().seeds {
         1 => String::new(),
         seeds => format!(
@@ -59,7 +60,7 @@ pub(crate) fn Curves() -> impl IntoView {
             <Curve name="Diagnostics" options lines=move || of(DIAGNOSTICS[chosen.get()].2) />
         </section>
         <p class="footnote muted">
-            "Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom." {band}
+            {explained("Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
         </p>
     }
 }

@@ -15,15 +15,15 @@ use self::runs::Runs;
 use self::share::Share;
 use crate::dialog::{self, Modal};
 
-/// Three buttons, each with its dialog.
+/// Three buttons, each with its dialog. `children` follow them.
 #[component]
-pub(crate) fn Keeping() -> impl IntoView {
+pub(crate) fn Keeping(children: Children) -> impl IntoView {
     let [runs, export, share] = [(); 3].map(|()| NodeRef::<Dialog>::new());
     let button = |name: &'static str, target| view! { <button aria-haspopup="dialog" on:click=move |_| dialog::open(target)>{name}</button> };
     let on_open = Callback::new(move |()| dialog::close(runs));
 
     view! {
-        <div class="toolbar-group">{button("Runs", runs)} {button("Export", export)} {button("Share", share)}</div>
+        <div class="toolbar-group">{button("Runs", runs)} {button("Export", export)} {button("Share", share)} {children()}</div>
         <Modal dialog=runs title="Runs"><Open on_open /> <Runs on_open /></Modal>
         <Modal dialog=export title="Export"><Exports /></Modal>
         <Modal dialog=share title="Share"><Share /></Modal>

@@ -15,25 +15,25 @@ pub(super) fn Share() -> impl IntoView {
     let store = Store::get();
     // Edits that are still being made must not change the clipboard.
     let (now, record) = untrack(|| (store.experiment.get(), store.record()));
-    let (edits, with_edits) = (record.edit.len(), RwSignal::new(true));
-    let experiment =
-        Memo::new(move |_| if with_edits.get() { record.clone() } else { now.clone() });
+    let lesson = store.course.read_untracked().as_ref().map(|course| course.experiment.clone());
+    let repeat = format!("With its edits ({}), to repeat this run", record.edit.len());
+    let offers = [
+        lesson.map(|lesson| ("The lesson".into(), lesson)),
+        (!record.edit.is_empty()).then_some((repeat, record)),
+        Some(("As it stands now".into(), now)),
+    ];
+    let (labels, experiments): (Vec<String>, Vec<_>) = offers.into_iter().flatten().unzip();
+    let chosen = RwSignal::new(0);
+    let experiment = Memo::new(move |_| experiments[chosen.get()].clone());
     let source = Memo::new(move |_| fragment(&experiment.read()));
     let url = Memo::new(move |_| Address { embed: None, source: source.get() }.link());
 
-    let choice = move |label: String, value: bool| {
+    let choice = move |(index, label): (usize, String)| {
         view! {
-            <label class="check"><input type="radio" name="edits" prop:checked=move || with_edits.get() == value on:change=move |_| with_edits.set(value) /> {label}</label>
+            <label class="check"><input type="radio" name="shared" prop:checked=move || chosen.get() == index on:change=move |_| chosen.set(index) /> {label}</label>
         }
     };
-    let choices = (edits > 0).then(|| {
-        view! {
-            <div class="bar bar-start">
-                {choice(format!("With its edits ({edits}), to repeat this run"), true)}
-                {choice("As it stands now".into(), false)}
-            </div>
-        }
-    });
+    let choices = (labels.len() > 1).then(|| view! { <div class="bar bar-start">{labels.into_iter().enumerate().map(choice).collect_view()}</div> });
     let download = move |_| {
         let experiment = experiment.get_untracked();
         spawn_local(async move {

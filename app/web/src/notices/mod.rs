@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use self::offer::Offer;
 use self::wording::current;
+use crate::glossary::explained;
 use crate::store::Store;
 
 /// Every notice that applies, the gravest first.
@@ -47,7 +48,7 @@ fn Banner(notice: Notice, dismissed: RwSignal<Vec<Notice>>) -> impl IntoView {
 
     view! {
         <div class=class>
-            <p role=role><strong>{headline}</strong> " " {detail} {offers.into_iter().map(offer).collect_view()}</p>
+            <p role=role><strong>{headline}</strong> " " {explained(&detail)} {offers.into_iter().map(offer).collect_view()}</p>
             <button class="icon" aria-label="Dismiss" title="Dismiss" on:click=dismiss>"×"</button>
         </div>
     }

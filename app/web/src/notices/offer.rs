@@ -2,14 +2,20 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use rollick_core::gallery;
 use rollick_core::metrics::EpisodeId;
 
 use crate::store::Store;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Offer {
-    Watch { run: u32, start: EpisodeId },
+    Watch {
+        run: u32,
+        start: EpisodeId,
+    },
     PayForCoins,
+    /// By its place in `gallery::lessons`.
+    Lesson(usize),
     Resume,
     Download,
     Discard,
@@ -20,6 +26,7 @@ impl Offer {
         match self {
             Self::Watch { .. } => "Watch an episode that shows it",
             Self::PayForCoins => "Raise it for me",
+            Self::Lesson(_) => "Take the next lesson",
             Self::Resume => "Resume",
             Self::Download => "Download it",
             Self::Discard => "Go on without it",
@@ -36,6 +43,7 @@ impl Offer {
                 store.set("reward.coins.weight", 1.0).expect("the term is there");
                 store.train();
             }
+            Self::Lesson(place) => store.open(gallery::lessons()[place].1.clone()),
             Self::Resume => store
                 .resumable
                 .get_untracked()

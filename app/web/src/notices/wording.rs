@@ -11,7 +11,7 @@ use rollick_core::number::grouped;
 use super::{Notice, Offer, Tone, webgpu};
 use crate::desktop::is_desktop;
 use crate::shelf::Kept;
-use crate::store::{Phase, Store, Unkept};
+use crate::store::{Finished, Phase, Store, Unkept};
 
 pub(super) fn current(store: Store) -> Vec<Notice> {
     let remarks = store.remarks.read();
@@ -24,10 +24,14 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
         store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
         about_a_run(store, &remarks.stops, stopped),
         about_a_run(store, &remarks.alerts, alerted),
-        invitation(store),
+        store.finished.get().map(finished),
+        invitation(store)
+            .filter(|_| store.course.read().is_none() && store.finished.read().is_none()),
         is_software.then(slow),
     ];
-    single.into_iter().flatten().chain(remarks.hints.iter().map(hinted)).collect()
+    // A hint could give away what a lesson asks the reader to predict.
+    let hints = remarks.hints.iter().filter(|_| store.course.read().is_none());
+    single.into_iter().flatten().chain(hints.map(hinted)).collect()
 }
 
 /// For the shown run, or else the first that there is something to say about.
@@ -76,6 +80,12 @@ fn invitation(store: Store) -> Option<Notice> {
     let notice = Notice::new(Tone::Advice, "The cars have learned to race.", detail);
     (is_unpaid && is_racing && history.edits().next().is_none())
         .then_some(notice.offering(Offer::PayForCoins))
+}
+
+fn finished(Finished { next }: Finished) -> Notice {
+    let detail = "This is the whole playground, with your agents as you left them.";
+    let notice = Notice::new(Tone::Advice, "You have finished the lesson.", detail);
+    next.map(Offer::Lesson).into_iter().fold(notice, Notice::offering)
 }
 
 fn slow() -> Notice {

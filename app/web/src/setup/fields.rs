@@ -6,6 +6,7 @@ use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
 
 use super::entry::{Entry, Fault};
 use crate::card::Card;
+use crate::glossary::explained;
 use crate::store::Store;
 
 /// Declared, but not for a form.
@@ -71,7 +72,7 @@ fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoVi
     let fault = super::entry::fault_of(value);
     let pick = move |text| fault.set(apply(text).err());
 
-    let name = label.clone();
+    let name = explained(&label);
     let control = match kind {
         Kind::Flag => {
             let toggle = move |event| pick(event_target_checked(&event).to_string());
@@ -93,7 +94,7 @@ fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoVi
             <h3>{name} " " {restarts}</h3>
             {control}
             <Fault fault />
-            <p class="help">{help.replace('`', "")}</p>
+            <p class="help">{explained(&help.replace('`', ""))}</p>
         </div>
     }
 }

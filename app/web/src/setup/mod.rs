@@ -16,41 +16,40 @@ use self::reward::RewardPanel;
 use self::text::TextPanel;
 use crate::store::Store;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Panel {
-    Reward,
-    World,
-    Learner,
-    Text,
-}
+/// As a lesson names them.
+pub(crate) const PANELS: [&str; 4] = ["reward", "world", "learner", "toml"];
+const TITLES: [&str; 4] = ["Reward", "World", "Learner", "TOML"];
 
 /// One panel at a time, with undo across them all.
 #[component]
 pub(crate) fn Setup() -> impl IntoView {
-    let store = Store::get();
-    let open = RwSignal::new(Panel::Reward);
-    let tab = move |(panel, name): (Panel, &'static str)| {
-        let is_open = move || (open.get() == panel).to_string();
-        view! { <button aria-pressed=is_open on:click=move |_| open.set(panel)>{name}</button> }
+    let (store, chosen) = (Store::get(), RwSignal::new(0));
+    let offered = Memo::new(move |_| {
+        Vec::from_iter((0..PANELS.len()).filter(|at| store.lesson_shows(PANELS[*at])))
+    });
+    let open = Memo::new(move |_| {
+        let offered = offered.read();
+        offered.iter().find(|at| **at == chosen.get()).or(offered.first()).copied()
+    });
+    let tab = move |at: usize| {
+        let is_open = move || (open.get() == Some(at)).to_string();
+        view! { <button aria-pressed=is_open on:click=move |_| chosen.set(at)>{TITLES[at]}</button> }
     };
-    let tabs = [
-        (Panel::Reward, "Reward"),
-        (Panel::World, "World"),
-        (Panel::Learner, "Learner"),
-        (Panel::Text, "TOML"),
-    ];
-    let panel = move || match open.get() {
-        Panel::Reward => RewardPanel.into_any(),
-        Panel::World => WorldPanel.into_any(),
-        Panel::Learner => LearnerPanel.into_any(),
-        Panel::Text => TextPanel.into_any(),
+    let tabs = move || offered.get().into_iter().map(tab).collect_view();
+    let panel = move || {
+        open.get().map(|at| match PANELS[at] {
+            "reward" => RewardPanel.into_any(),
+            "world" => WorldPanel.into_any(),
+            "learner" => LearnerPanel.into_any(),
+            _ => TextPanel.into_any(),
+        })
     };
     let (undo, cannot_undo) = (move |_| store.undo(), move || !store.can_undo());
     let (redo, cannot_redo) = (move |_| store.redo(), move || !store.can_redo());
 
     view! {
         <nav class="setup-bar" aria-label="Panels">
-            <div class="tabs">{tabs.map(tab)}</div>
+            <div class="tabs">{tabs}</div>
             <button class="icon" aria-label="Undo" title="Undo" disabled=cannot_undo on:click=undo>"↶"</button>
             <button class="icon" aria-label="Redo" title="Redo" disabled=cannot_redo on:click=redo>"↷"</button>
         </nav>

@@ -7,7 +7,7 @@ use crate::store::Store;
 
 /// Each name with its meaning and unit, and each function.
 #[component]
-pub(super) fn Glossary() -> impl IntoView {
+pub(super) fn Names() -> impl IntoView {
     let store = Store::get();
     let environment = store.environment_memo();
     let entries = move || {

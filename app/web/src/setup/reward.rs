@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use rollick_core::limits;
 
 use super::expression::ExpressionField;
-use super::names::Glossary;
+use super::names::Names;
 use super::term::TermRow;
 use crate::card::Card;
+use crate::glossary::explained;
 use crate::store::Store;
 
 #[component]
@@ -36,12 +37,12 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 <TermRow name source />
             </For>
             <button disabled=is_full on:click=add>"Add a term"</button>
-            <Glossary />
+            <Names />
         </Card>
         <Card title="Goal" note="what you really want">
             <div class="row">
-                <h3>"Score"</h3>
-                <span class="muted">"summed over an episode"</span>
+                <h3>{explained("Score")}</h3>
+                <span class="muted">{explained("summed over an episode")}</span>
                 <ExpressionField label="Score" key="score.expr" />
             </div>
             <details>

@@ -7,6 +7,7 @@ use rollick_core::{Error, Experiment, Result, Value};
 use super::entry::Entry;
 use super::expression::ExpressionField;
 use crate::colours;
+use crate::glossary::explained;
 use crate::store::{Episodes, Store};
 
 /// Places on a slider's positive half.
@@ -65,7 +66,7 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
             <div class="term-head">
                 <input type="checkbox" aria-label=about("Payment") prop:checked=move || term.read().enabled on:change=switch />
                 <Entry class="term-name" label=about("Name") value=Memo::new(move |_| name.get_value()) apply=rename />
-                <span class="muted">{(source == "potential").then_some("potential · ")} {share}</span>
+                <span class="muted">{(source == "potential").then(|| explained("potential · "))} {share}</span>
                 <button class="icon" aria-label=format!("Delete {}", name.read_value()) title="Delete" on:click=remove>"×"</button>
             </div>
             <ExpressionField label=about("Expression") key=key(source) />

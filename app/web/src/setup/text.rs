@@ -20,7 +20,14 @@ pub(super) fn TextPanel() -> impl IntoView {
         Experiment::parse("experiment", &text, &[])
     };
     let review = move |_| fault.set(typed().err());
-    let apply = move |_| fault.set(typed().and_then(|wanted| store.change(wanted)).err());
+    let take = move |wanted: Experiment| {
+        if wanted.lesson.is_none() {
+            return store.change(wanted);
+        }
+        store.open(wanted);
+        Ok(())
+    };
+    let apply = move |_| fault.set(typed().and_then(take).err());
     let report = move || {
         fault.get().map(|error| view! { <pre class="fault" role="alert">{error.to_string()}</pre> })
     };

@@ -3,6 +3,7 @@
 mod animation;
 mod drive;
 mod framing;
+mod guests;
 mod map;
 mod painter;
 mod playback;
@@ -19,10 +20,11 @@ use leptos::prelude::*;
 
 use self::drive::Drive;
 use self::framing::Framing;
+use self::guests::SwarmOrGuests;
 use self::map::PolicyMap;
 use self::recording::Recording;
 use self::replay::Replay;
-use self::swarm::Swarm;
+use crate::glossary::explained;
 use crate::store::{Phase, Showing, Store};
 
 /// The live swarm, a replay, the policy map or the user's own drive.
@@ -38,12 +40,13 @@ pub(crate) fn Stage() -> impl IntoView {
         let load = store.running.read().as_ref()?.load;
         Some((load, store.run.get(), discriminant(&store.showing.get())))
     });
+    let summary = Memo::new(move |_| store.experiment.read().summary());
     let has_failed = Memo::new(move |_| store.is_halted() && store.running.read().is_none());
     let shown = move || {
         match (subject.get(), store.showing.get_untracked()) {
         (None, _) if has_failed.get() => Recording.into_any(),
         (None, _) => view! { <div class="stage"><Waiting /></div> }.into_any(),
-        (_, Showing::Swarm) => Swarm.into_any(),
+        (_, Showing::Swarm) => SwarmOrGuests.into_any(),
         (_, Showing::Replay(_)) => Replay.into_any(),
         (_, Showing::Map) => PolicyMap.into_any(),
         (_, Showing::Drive) => Drive.into_any(),
@@ -55,7 +58,7 @@ pub(crate) fn Stage() -> impl IntoView {
         <section class="card" aria-label="Agents">
             <Show when=move || !has_failed.get()>
                 <div class="bar"><Tabs /> <SeedChoice /></div>
-                <p class="muted">{move || store.experiment.read().summary()}</p>
+                <Show when=move || store.course.read().is_none()><p class="muted">{move || explained(&summary.read())}</p></Show>
             </Show>
             {shown}
         </section>

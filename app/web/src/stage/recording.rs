@@ -21,7 +21,7 @@ pub(super) fn Recording() -> impl IntoView {
                 <PlayButton is_playing />
                 <p class="grows">
                     <strong>"This is a recording."</strong>
-                    " Cars that were paid for progress race. Cars that were also paid for coins spin."
+                    " Cars learn to race. Then they are paid for coins too, and learn to spin."
                 </p>
             </figcaption>
         </figure>

@@ -1,4 +1,4 @@
-//! Many agents that play the current policy.
+//! Many agents that play one policy.
 
 use leptos::prelude::*;
 use rollick_core::message::{View, Viewed};
@@ -6,36 +6,43 @@ use rollick_core::message::{View, Viewed};
 use super::playback::Playback;
 use super::player::{PlayButton, autoplay};
 use super::viewport::Viewport;
+use crate::glossary::explained;
 use crate::store::Store;
 
-const AGENTS: u32 = 200;
+pub(super) const AGENTS: u32 = 200;
 
-/// The swarm of one loaded experiment, with its first agent highlighted. Frames are asked for only
+/// A swarm in one loaded experiment, with its first agent highlighted. Frames are asked for only
 /// while it can be seen.
 #[component]
-pub(super) fn Swarm() -> impl IntoView {
+pub(super) fn Crowd(
+    label: &'static str,
+    caption: String,
+    /// The view that gives this many frames, once there is one.
+    ask: impl Fn(u32) -> Option<View> + 'static,
+) -> impl IntoView {
     let (store, is_playing) = (Store::get(), autoplay());
     let playback = StoredValue::new(Playback::new(store.steps_per_second()));
+    let receive = move |viewed| {
+        if let Viewed::Swarm(frames) = viewed {
+            playback.try_update_value(|playback| playback.receive(frames));
+        }
+    };
     let cast = move |seconds| {
-        request_frames(store, playback);
+        let frames = playback.write_value().next_request();
+        match frames.map(&ask) {
+            Some(Some(view)) => store.view(view, receive),
+            Some(None) => receive(Viewed::Swarm(Vec::new())),
+            None => {}
+        }
         playback.write_value().advance(if is_playing.get() { seconds } else { 0.0 });
         playback.read_value().cast()
     };
 
     view! {
-        <Viewport label="Agents that play the current policy" cast />
+        <Viewport label cast />
         <div class="bar">
             <PlayButton is_playing />
-            <span class="muted figures">{AGENTS} " agents play the current policy, with its exploration noise"</span>
+            <span class="muted figures">{explained(&caption)}</span>
         </div>
     }
-}
-
-fn request_frames(store: Store, playback: StoredValue<Playback>) {
-    let Some(frames) = playback.write_value().next_request() else { return };
-    store.view(View::Swarm { agents: AGENTS, frames }, move |viewed| {
-        if let Viewed::Swarm(frames) = viewed {
-            playback.try_update_value(|playback| playback.receive(frames));
-        }
-    });
 }

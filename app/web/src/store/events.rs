@@ -40,6 +40,7 @@ impl Store {
                 let (record, environment) = (*experiment, current.environment());
                 self.running.set(Some(Running { load, record, current, world, environment }));
                 self.keeper.write_value().begin();
+                self.count_course_from(0);
                 self.ask_again();
             }
             Event::Restored { updates, edits_made, current, metrics, evaluations } => {
@@ -49,6 +50,7 @@ impl Store {
                 let steps = |updates| u64::from(updates) * current.steps_per_update();
                 let edits = record.edit[..edits_made].iter().map(|edit| steps(edit.update));
                 self.history.set(History::restored(steps(updates), &metrics, edits, evaluations));
+                self.count_course_from(steps(updates));
                 self.follows_engine.set_value(edits_made < record.edit.len());
                 self.experiment.set(*current.clone());
                 self.follow(record, *current, world);
@@ -83,14 +85,18 @@ impl Store {
                     self.experiment.set(*current.clone());
                 }
                 if experiment.edit.iter().any(|edit| edit.update == update) {
-                    self.history.write().add_edit(u64::from(update) * current.steps_per_update());
+                    let steps = u64::from(update) * current.steps_per_update();
+                    self.history.write().add_edit(steps);
+                    self.count_course_from(steps);
                 }
                 self.follow(*experiment, *current, world);
                 self.keeper.write_value().note_change();
                 self.keep_changes();
             }
             Event::Rewound { updates, experiment, current, world } => {
-                self.history.write().forget_after(u64::from(updates) * current.steps_per_update());
+                let steps = u64::from(updates) * current.steps_per_update();
+                self.history.write().forget_after(steps);
+                self.count_course_from(steps);
                 self.remarks.set(Remarks::default());
                 self.keeper.write_value().begin();
                 self.end_replay();
@@ -115,6 +121,7 @@ impl Store {
                 self.chart(|history| history.add(&(&progress).into()));
             }
             Event::Evaluated(evaluations) => {
+                self.judge(&evaluations);
                 self.chart(|history| history.add_evaluation(evaluations))
             }
             Event::Finished(_) => {

@@ -7,8 +7,8 @@ use futures::channel::oneshot;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::Error;
 use rollick_core::message::{Command, Saved};
+use rollick_core::{Error, link};
 
 use super::Store;
 use crate::files;
@@ -120,14 +120,13 @@ impl Store {
         drop(keeper);
 
         let (title, address) = untrack(|| (self.experiment.read().title(), self.address()));
-        let Saved { steps, score, ref weights_sha256, .. } = *saved;
-        let label = Label {
-            title,
-            fragment: address.source,
-            steps,
-            score,
-            weights_sha256: weights_sha256.clone(),
+        // A lesson's address opens the lesson, never one of its runs.
+        let fragment = match self.course.read_untracked().is_some() {
+            true => link::fragment(&self.experiment.read_untracked()),
+            false => address.source,
         };
+        let Saved { steps, score, ref weights_sha256, .. } = *saved;
+        let label = Label { title, fragment, steps, score, weights_sha256: weights_sha256.clone() };
         let is_worth_keeping = steps > 0 && address.embed.is_none();
         spawn_local(async move {
             let mut place = slot.lock().await;

@@ -2,6 +2,7 @@
 //! methods write.
 
 mod benchmarking;
+mod course;
 mod editing;
 mod events;
 mod history;
@@ -21,6 +22,7 @@ use rollick_core::scene::Drawing;
 use rollick_core::{Environment, Error, Experiment, gallery, link};
 
 pub(crate) use self::benchmarking::Benchmarking;
+pub(crate) use self::course::{Course, Finished};
 use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History, Learning};
 use self::keeping::Keeper;
@@ -115,6 +117,8 @@ pub(crate) struct Store {
     /// Its readers hear of each run that is kept.
     pub(crate) shelved: Trigger,
     pub(crate) benchmarking: RwSignal<Benchmarking>,
+    pub(crate) course: RwSignal<Option<Course>>,
+    pub(crate) finished: RwSignal<Option<Finished>>,
     keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
@@ -151,6 +155,8 @@ impl Store {
             unkept: RwSignal::default(),
             shelved: Trigger::new(),
             benchmarking: RwSignal::default(),
+            course: RwSignal::default(),
+            finished: RwSignal::default(),
             keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
             follows_engine: StoredValue::default(),
@@ -175,7 +181,9 @@ impl Store {
 
     /// The address that opens what the page has now.
     pub(crate) fn address(self) -> Address {
-        let source = self.visited.get().unwrap_or_else(|| link::fragment(&self.experiment.read()));
+        let lesson = self.course.read().as_ref().map(|course| course.fragment.clone());
+        let source = lesson.or_else(|| self.visited.get());
+        let source = source.unwrap_or_else(|| link::fragment(&self.experiment.read()));
         Address { embed: self.embed.get(), source }
     }
 

@@ -104,7 +104,11 @@ impl Store {
             self.pause();
         }
         self.keeper.write_value().expect(None);
+        self.course.set(None);
         match contents {
+            Contents::Experiment(experiment) if let Some(lesson) = experiment.lesson.clone() => {
+                self.begin_course(Experiment::clone(&experiment), &lesson);
+            }
             Contents::Experiment(experiment) => {
                 // Unlike the panels, the address keeps its edits.
                 self.visited.set(Some(link::fragment(&experiment)));
@@ -131,6 +135,7 @@ impl Store {
         self.refusal.set(None);
         self.resumable.set(None);
         self.recovered_at.set(None);
+        self.finished.set(None);
     }
 
     /// Training that is under way goes on from the start.

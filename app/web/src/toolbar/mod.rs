@@ -10,6 +10,7 @@ use self::controls::Controls;
 use self::status::Status;
 use crate::address::Address;
 use crate::gallery::Gallery;
+use crate::glossary::Glossary;
 use crate::keeping::Keeping;
 use crate::store::Store;
 
@@ -30,7 +31,7 @@ pub(crate) fn Toolbar(has_controls: Signal<bool>) -> impl IntoView {
                 <Show when=is_whole fallback=way_out><Gallery /></Show>
             </div>
             <Show when=move || has_controls.get()><Controls /> <Status /></Show>
-            <Show when=is_whole><Keeping /></Show>
+            <Show when=is_whole><Keeping><Glossary /></Keeping></Show>
         </header>
     }
 }

@@ -1,0 +1,125 @@
+//! The terms of art that the page uses.
+
+/// Each with its spellings, of which the first is its name, and one sentence.
+pub(super) const WORDS: &[(&[&str], &str)] = &[
+    (&["action"], "What an agent does in one step, such as a push or a turn of the wheel."),
+    (
+        &["Adam", "optimiser"],
+        "The rule that turns gradients into changes of a network, with a step size for each of its numbers.",
+    ),
+    (&["adapter"], "The GPU that does the work, or a much slower program that stands in for one."),
+    (&["advantage"], "How much better an action turned out than the value network expected."),
+    (&["agent"], "One learner's body in the world, which sees, acts and is paid."),
+    (&["alert"], "A warning that agents are paid more and more for doing worse."),
+    (&["anneal"], "To lower the learning rate steadily, so that training settles."),
+    (&["branch"], "To go back to an earlier policy and train on from there."),
+    (&["checkpoint"], "A copy of training at one moment, which can be replayed or gone back to."),
+    (
+        &["clip fraction"],
+        "The share of samples whose action's chance moved so far that PPO stopped pushing it.",
+    ),
+    (&["deviation"], "How widely numbers are spread around their mean."),
+    (
+        &["discount", "discounted", "gamma"],
+        "How much a reward counts for each step that it lies ahead: at 0.99, one that is 70 steps away counts half.",
+    ),
+    (
+        &["edit"],
+        "A change of settings in the middle of training, recorded so that the run can be repeated.",
+    ),
+    (&["entropy"], "How random the policy's actions are; it falls as the policy grows sure."),
+    (&["environment"], "The simulated world that agents act in, with its rules."),
+    (&["episode"], "One attempt, from a fresh start until it ends or time runs out."),
+    (&["epoch"], "One pass of learning over the steps that were just played."),
+    (&["evaluation"], "A test of the policy on fresh episodes, with no exploration noise."),
+    (
+        &["experiment"],
+        "Everything that decides a run: the world, the reward, the learner and the seed.",
+    ),
+    (
+        &["explained variance"],
+        "How much of the differences between returns the value network foresees: 1 is all, and 0 is none.",
+    ),
+    (
+        &["exploration noise", "exploration", "exploring"],
+        "Chance that is added to actions in training, so that agents find what they would not have tried.",
+    ),
+    (
+        &["GAE"],
+        "A way to estimate advantages that blends real rewards with the value network's guesses.",
+    ),
+    (&["GFLOP/s"], "Billions of arithmetic operations a second."),
+    (&["gradient"], "The direction in which a network's numbers should move to lower the loss."),
+    (
+        &["hidden layer", "hidden unit"],
+        "A row of simple units between a network's inputs and its outputs.",
+    ),
+    (&["horizon"], "The steps that each lane plays between two updates."),
+    (&["KL divergence"], "How far one update has moved the policy's chances of its actions."),
+    (&["lane"], "One of the many copies of the world that are simulated side by side."),
+    (&["learner"], "The method that improves the policy from what agents have been paid."),
+    (
+        &["learning rate"],
+        "The size of each change to the networks: too small is slow, and too large is unstable.",
+    ),
+    (&["loss"], "The number that learning tries to lower."),
+    (
+        &["minibatch"],
+        "The share of the steps just played that one change of the networks learns from.",
+    ),
+    (&["network"], "A function with many adjustable numbers, which training tunes."),
+    (
+        &["normalisation", "normalised", "normalize"],
+        "Shifting and scaling numbers so that they lie around 0, with a deviation of 1.",
+    ),
+    (&["observation"], "The numbers that an agent sees of the world in one step."),
+    (&["ONNX"], "A file format for networks, which most languages can run."),
+    (&["policy", "policies"], "The network that chooses an agent's action from what it sees."),
+    (
+        &["potential"],
+        "A term that pays for changes in a value and takes them back when undone, so it guides and cannot be farmed.",
+    ),
+    (
+        &["PPO"],
+        "Proximal policy optimisation: a learner that makes well-paid actions likelier, a little at a time.",
+    ),
+    (&["return"], "All the reward of one episode, added up."),
+    (&["reward"], "The number that an agent is paid at each step, and all that it tries to raise."),
+    (&["reward hacking", "exploit"], "Earning much reward in a way that its author never meant."),
+    (&["rollout"], "The steps that are played between two updates."),
+    (
+        &["run file"],
+        "A file with an experiment and all that it has learned, from which training can go on.",
+    ),
+    (
+        &["score"],
+        "What you really want from an episode; it is measured, and agents are never told.",
+    ),
+    (&["seed"], "The number that fixes every random draw of a run, so that it can be repeated."),
+    (&["shader"], "A small program that runs on the GPU."),
+    (&["shaping"], "Extra reward for getting nearer to a goal, so that agents find it sooner."),
+    (&["signal"], "A number about the world that a reward can read."),
+    (&["sparse"], "Paid so seldom that an agent may never find out what pays."),
+    (&["state"], "The numbers that say how the world stands at one moment."),
+    (&["step"], "One tick of a world, in which an agent sees, acts and is paid."),
+    (&["TensorBoard"], "A program that researchers use to chart training."),
+    (&["term"], "One named part of the reward, with an expression and a weight."),
+    (&["terminate"], "To end an episode for good, so that nothing more can be earned or lost."),
+    (&["TOML"], "The plain-text format that experiments are written in."),
+    (
+        &["truncate"],
+        "To cut an episode short while the learner still counts what would have followed.",
+    ),
+    (
+        &["update"],
+        "One round of training, in which every lane plays some steps and the networks learn from them.",
+    ),
+    (
+        &["value network", "value estimate", "value error"],
+        "A second network, which guesses the reward still to come; its error shows how well.",
+    ),
+    (
+        &["weight"],
+        "The number that a term of the reward is multiplied by; a network's own adjustable numbers share the name.",
+    ),
+];

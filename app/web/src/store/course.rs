@@ -1,0 +1,177 @@
+//! The way through a lesson.
+
+use leptos::prelude::*;
+use rollick_core::experiment::lesson::{Lesson, Results, Settings, Step};
+use rollick_core::metrics::Evaluations;
+use rollick_core::{Experiment, gallery, link};
+
+use super::Store;
+use super::editing::Undo;
+use crate::address;
+use crate::lessons::progress;
+
+/// A lesson that is open.
+pub(crate) struct Course {
+    /// With its lesson.
+    pub(crate) experiment: Experiment,
+    pub(crate) fragment: String,
+    settings: Vec<Settings>,
+    /// The step that is shown.
+    pub(crate) at: usize,
+    /// The latest since the step began or the settings changed, or those that met the goal.
+    results: Option<Results>,
+    /// The settings under which the goal was met.
+    met: Option<Experiment>,
+    /// When the step began or the settings last changed, in steps. `None` until a restart has taken effect.
+    since: Option<u64>,
+}
+
+/// A lesson that has just been finished.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished {
+    /// Its follower in `gallery::lessons`.
+    pub(crate) next: Option<usize>,
+}
+
+impl Course {
+    pub(crate) fn lesson(&self) -> &Lesson {
+        self.experiment.lesson.as_ref().expect("a course has a lesson")
+    }
+
+    pub(crate) fn step(&self) -> &Step {
+        &self.lesson().step[self.at]
+    }
+
+    pub(crate) fn is_met(&self) -> bool {
+        self.met.is_some() || self.step().goal.is_empty()
+    }
+
+    /// What each condition of the goal is about, as things stand or stood when it was met.
+    pub(crate) fn figures(&self, now: &Experiment) -> Vec<Option<f64>> {
+        let settings = self.met.as_ref().unwrap_or(now);
+        self.step()
+            .goal
+            .iter()
+            .map(|condition| condition.figure(settings, self.results.as_ref()))
+            .collect()
+    }
+}
+
+impl Store {
+    /// At the step where the reader left off.
+    pub(super) fn begin_course(self, experiment: Experiment, lesson: &Lesson) {
+        let settings = lesson.settings(&experiment).expect("lessons are checked");
+        let at = Some(progress::steps_done(&experiment)).filter(|done| *done < settings.len());
+        let fragment = link::fragment(&experiment);
+        self.course.set(Some(Course {
+            experiment,
+            fragment,
+            settings,
+            at: 0,
+            results: None,
+            met: None,
+            since: None,
+        }));
+        self.showing.set(Default::default());
+        self.pinned.set(None);
+        self.enter_step(at.unwrap_or(0), true);
+    }
+
+    /// Whether the open lesson, if there is one, wants this panel seen.
+    pub(crate) fn lesson_shows(self, panel: &str) -> bool {
+        self.course.read().as_ref().is_none_or(|course| course.lesson().shows(course.at, panel))
+    }
+
+    /// A step that is skipped is solved first, since the next may build on it.
+    pub(crate) fn next_step(self) {
+        let Some((next, is_met, restarts)) = self.course.read_untracked().as_ref().map(|course| {
+            let next = course.at + 1;
+            progress::note(&course.experiment, next);
+            (next, course.is_met(), course.lesson().step.get(next).map(|step| step.start.is_some()))
+        }) else {
+            return;
+        };
+        match restarts {
+            None => return self.finish_course(),
+            Some(true) if self.history.read_untracked().now.steps > 0 => self.pin(),
+            Some(false) if !is_met => self.solve_step(),
+            Some(_) => {}
+        }
+        self.enter_step(next, restarts == Some(true));
+    }
+
+    pub(crate) fn previous_step(self) {
+        let at = self.course.read_untracked().as_ref().and_then(|course| course.at.checked_sub(1));
+        at.into_iter().for_each(|at| self.enter_step(at, true));
+    }
+
+    /// Takes the settings that the step's task asks for.
+    pub(crate) fn solve_step(self) {
+        let solved = self
+            .course
+            .read_untracked()
+            .as_ref()
+            .map(|course| course.settings[course.at].solved.clone());
+        solved.into_iter().for_each(|solved| self.change(solved).expect("lessons are checked"));
+    }
+
+    /// The experiment and its training stay.
+    pub(crate) fn leave_course(self) {
+        address::leave_behind(&untrack(|| self.address()));
+        self.course.set(None);
+        self.note_change();
+    }
+
+    fn finish_course(self) {
+        let id = self
+            .course
+            .read_untracked()
+            .as_ref()
+            .and_then(|course| gallery::lesson_id(&course.experiment));
+        let place = gallery::lessons().iter().position(|(other, _)| Some(*other) == id);
+        self.leave_course();
+        let next = place.map(|place| place + 1).filter(|next| *next < gallery::lessons().len());
+        self.finished.set(Some(Finished { next }));
+    }
+
+    /// Paused, so that the reader predicts before anything happens.
+    fn enter_step(self, at: usize, restarts: bool) {
+        self.pause();
+        let since = (!restarts).then(|| self.history.read_untracked().now.steps);
+        let begun = self.course.write().as_mut().map(|course| {
+            (course.at, course.results, course.met, course.since) = (at, None, None, since);
+            course.settings[at].begun.clone()
+        });
+        if let Some(begun) = begun.filter(|_| restarts) {
+            self.undo.set(Undo::default());
+            self.load_unless_heavy(begun);
+        }
+    }
+
+    /// Training has started over or gone back to `steps`, or its settings change there.
+    pub(super) fn count_course_from(self, steps: u64) {
+        if let Some(course) = self.course.write().as_mut().filter(|course| course.met.is_none()) {
+            (course.since, course.results) = (Some(steps), None);
+        }
+    }
+
+    pub(super) fn judge(self, evaluations: &Evaluations) {
+        let (running, alerts) =
+            (self.running.read_untracked(), self.remarks.read_untracked().alerts.len());
+        self.course.maybe_update(|course| {
+            let (Some(course @ Course { met: None, .. }), Some(running)) = (course, &*running)
+            else {
+                return false;
+            };
+            let steps = course.since.map_or(0, |since| evaluations.steps.saturating_sub(since));
+            let runs: Vec<_> = evaluations.runs.iter().flatten().map(|run| &run.mean).collect();
+            course.results = Results::new(steps, &runs, &evaluations.prices, alerts);
+            let is_met = course
+                .results
+                .as_ref()
+                .is_some_and(|results| results.meet(&course.step().goal, &running.current));
+            course.met = is_met.then(|| running.current.clone());
+            true
+        });
+    }
+}
