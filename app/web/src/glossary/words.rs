@@ -114,9 +114,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["update"],
         "One round of training, in which every lane plays some steps and the networks learn from them.",
     ),
+    (&["value error"], "How far the value network's guesses were from the reward that came."),
     (
-        &["value network", "value estimate", "value error"],
-        "A second network, which guesses the reward still to come; its error shows how well.",
+        &["value network", "value estimate"],
+        "A second network, which guesses the reward that is still to come.",
     ),
     (
         &["weight"],

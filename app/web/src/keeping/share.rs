@@ -66,7 +66,9 @@ pub(super) fn Share() -> impl IntoView {
 
 #[component]
 fn Embed(source: Memo<String>) -> impl IntoView {
-    let chosen = PANELS.map(|(panel, name)| (panel, name, RwSignal::new(panel != "setup")));
+    let is_lesson = Store::get().course.read_untracked().is_some();
+    let chosen =
+        PANELS.map(|(panel, name)| (panel, name, RwSignal::new(is_lesson || panel != "setup")));
     let code = Memo::new(move |_| {
         let panels: Vec<_> =
             chosen.iter().filter(|(.., is_on)| is_on.get()).map(|(panel, ..)| *panel).collect();

@@ -44,11 +44,14 @@ fn Banner(notice: Notice, dismissed: RwSignal<Vec<Notice>>) -> impl IntoView {
     };
     let offer = |offer: Offer| view! { " " <button class="link" on:click=move |_| offer.take(store)>{offer.label()}</button> };
     let Notice { headline, detail, offers, .. } = notice.clone();
+    // In a fault, words such as "update" have their everyday sense.
+    let detail =
+        if notice.tone == Tone::Advice { explained(&detail).into_any() } else { detail.into_any() };
     let dismiss = move |_| dismissed.write().push(notice.clone());
 
     view! {
         <div class=class>
-            <p role=role><strong>{headline}</strong> " " {explained(&detail)} {offers.into_iter().map(offer).collect_view()}</p>
+            <p role=role><strong>{headline}</strong> " " {detail} {offers.into_iter().map(offer).collect_view()}</p>
             <button class="icon" aria-label="Dismiss" title="Dismiss" on:click=dismiss>"×"</button>
         </div>
     }

@@ -14,7 +14,8 @@ use crate::lessons::progress;
 pub(crate) struct Course {
     /// With its lesson.
     pub(crate) experiment: Experiment,
-    pub(crate) fragment: String,
+    /// What the address says throughout.
+    pub(super) fragment: String,
     settings: Vec<Settings>,
     /// The step that is shown.
     pub(crate) at: usize,
@@ -24,6 +25,8 @@ pub(crate) struct Course {
     met: Option<Experiment>,
     /// When the step began or the settings last changed, in steps. `None` until a restart has taken effect.
     since: Option<u64>,
+    /// The reader has asked for training in this step. Until then, results are the last step's.
+    is_tried: bool,
 }
 
 /// A lesson that has just been finished.
@@ -71,6 +74,7 @@ impl Store {
             results: None,
             met: None,
             since: None,
+            is_tried: false,
         }));
         self.showing.set(Default::default());
         self.pinned.set(None);
@@ -105,20 +109,30 @@ impl Store {
         at.into_iter().for_each(|at| self.enter_step(at, true));
     }
 
-    /// Takes the settings that the step's task asks for.
+    /// Takes the settings that the step's task asks for, if it asks for any. A step that began with new
+    /// agents gets new ones, since a wrong guess may have taught these too well.
     pub(crate) fn solve_step(self) {
-        let solved = self
-            .course
-            .read_untracked()
-            .as_ref()
-            .map(|course| course.settings[course.at].solved.clone());
-        solved.into_iter().for_each(|solved| self.change(solved).expect("lessons are checked"));
+        let solution = self.course.read_untracked().as_ref().and_then(|course| {
+            course.step().solution.as_ref()?;
+            Some((course.settings[course.at].solved.clone(), course.step().start.is_some()))
+        });
+        let Some((solved, began_anew)) = solution else { return };
+        self.change(solved).expect("lessons are checked");
+        if began_anew && self.history.read_untracked().now.steps > 0 {
+            self.restart();
+        }
+    }
+
+    pub(super) fn note_try(self) {
+        self.course.write_untracked().iter_mut().for_each(|course| course.is_tried = true);
     }
 
     /// The experiment and its training stay.
     pub(crate) fn leave_course(self) {
         address::leave_behind(&untrack(|| self.address()));
         self.course.set(None);
+        // They were hidden, and may concern settings of an earlier step.
+        self.remarks.write().hints.clear();
         self.note_change();
     }
 
@@ -140,6 +154,7 @@ impl Store {
         let since = (!restarts).then(|| self.history.read_untracked().now.steps);
         let begun = self.course.write().as_mut().map(|course| {
             (course.at, course.results, course.met, course.since) = (at, None, None, since);
+            course.is_tried = false;
             course.settings[at].begun.clone()
         });
         if let Some(begun) = begun.filter(|_| restarts) {
@@ -159,7 +174,8 @@ impl Store {
         let (running, alerts) =
             (self.running.read_untracked(), self.remarks.read_untracked().alerts.len());
         self.course.maybe_update(|course| {
-            let (Some(course @ Course { met: None, .. }), Some(running)) = (course, &*running)
+            let (Some(course @ Course { met: None, is_tried: true, .. }), Some(running)) =
+                (course, &*running)
             else {
                 return false;
             };

@@ -237,6 +237,7 @@ impl Store {
         self.training.set(true);
         self.speed.set_value(Speedometer::default());
         self.stay();
+        self.note_try();
         self.release();
         self.send(&Command::Train(Goal { until: None, endless: true, pace }));
     }
@@ -255,6 +256,7 @@ impl Store {
     pub(crate) fn single_update(self) {
         self.training.set(false);
         self.stay();
+        self.note_try();
         self.release();
         self.send(&Command::SingleUpdate);
     }

@@ -80,6 +80,10 @@ impl Store {
                 Ok(contents) => self.leave(move || {
                     self.take(contents);
                     arrive(&address);
+                    self.course
+                        .write()
+                        .iter_mut()
+                        .for_each(|course| course.fragment = address.source.clone());
                     self.offer_to_resume(address);
                 }),
             }

@@ -32,7 +32,7 @@ fn steps_build_on_each_other_until_one_starts_over() {
     let experiment = accepted(
         &step(
             "solution = { 'reward.mid.expr' = '-abs(x)' }\ngoal = 'terms.mid > -5'\npanels = 'Stage'
-            [[lesson.step]]\ntext = 'On.'\nsolution.learner.gamma = 0.5
+            [[lesson.step]]\ntext = 'On.'\nsolution.learner.gamma = 0.5\ngoal = 'score > 1'
             [[lesson.step]]\ntext = 'Anew.'\nstart = { seed = 3 }\npanels = ['curves']",
         ),
         &[],
@@ -95,10 +95,15 @@ fn a_mistake_is_pointed_at() {
         ("choices = ['a', 'b']\nanswer = 3", "3", "2 choices"),
         ("choices = ['a', 'b']\nanswer = 0", "0", "from 1"),
         ("choices = 'a'", "'a'", "two choices"),
+        ("choices = ['a', 'b']\nanswer = 'b'", "'b'", "choice's number"),
+        ("goal = 'reward > 1'", "'reward > 1'", "`return`"),
+        ("solution = { seed = 2 }", "solution", "needs a `goal`"),
+        ("solution = { seed = 2 }\ngoal = 'seed > 2'", "'seed > 2'", "does not meet"),
+        ("[[lesson.steps]]", "steps", "`[[lesson.step]]`"),
         ("start = true", "true", "`start = {}`"),
         ("start = { env = 'racer' }", "env", "cannot change"),
-        ("solution = { learner.gamma = 2 }", "2", "from 0 to 1"),
-        ("solution = { reward.a.expr = '1 + thta' }", "thta", "`theta`"),
+        ("goal = 'score > 1'\nsolution = { learner.gamma = 2 }", "2", "from 0 to 1"),
+        ("start = { reward.a.expr = '1 + thta' }", "thta", "`theta`"),
         ("seeds = 2", "seeds", "at the top of the file"),
         ("[[edit]]\nupdate = 1\nset = {}", "edit", "cannot have edits"),
     ] {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
+use crate::error::nearest;
 use crate::experiment::Kind;
 use crate::experiment::edit::flatten;
 use crate::metrics::{Prices, Totals};
@@ -111,7 +112,8 @@ impl Condition {
         }
         let error = Error::new(format!("a goal cannot be about `{}`", self.name));
         let known: Vec<_> = known.iter().map(String::as_str).collect();
-        Err(match crate::error::nearest(&self.name, &known) {
+        Err(match nearest(&self.name, &known) {
+            _ if self.name == "reward" => error.with_help("an episode's reward is its `return`"),
             Some(name) => error.suggesting(&self.name, [name]),
             None => error
                 .with_help(format!("name {}, or a setting that is a number", measures.join(", "))),

@@ -5,11 +5,13 @@ use toml::{Table, Value};
 use super::{Condition, Lesson, PANELS, Step};
 use crate::experiment::Kind;
 use crate::experiment::edit::flatten;
-use crate::experiment::field::{check_table, unknown_key};
+use crate::experiment::field::check_table;
 use crate::experiment::resolve::key_path;
 use crate::{Error, Experiment, Result, limits};
 
 const PARTS: &[&str] = &["choices", "goal", "panels", "start", "solution"];
+const STEP_HELP: &str = "begin each step with `[[lesson.step]]`";
+const ANSWER_HELP: &str = "write the right choice's number, counted from 1";
 const ITEM: Kind = Kind::Text(limits::LESSON_ITEM_CHARS);
 
 impl Lesson {
@@ -18,13 +20,14 @@ impl Lesson {
         if let Some(key) =
             written.as_table().into_iter().flat_map(Table::keys).find(|key| *key != "step")
         {
-            return Err(unknown_key(&["lesson", key], ["step"]));
+            let error = Error::new(format!("unknown setting `lesson.{key}`")).with_help(STEP_HELP);
+            return Err(error.at(["lesson", key]).blaming_key());
         }
         let steps = written.get("step").and_then(Value::as_array);
         let steps = steps.filter(|steps| (1..=limits::LESSON_STEPS).contains(&steps.len()));
         let steps = steps.ok_or_else(|| {
             Error::new(format!("a lesson needs 1 to {} steps", limits::LESSON_STEPS))
-                .with_help("begin each with `[[lesson.step]]`")
+                .with_help(STEP_HELP)
                 .at(["lesson"])
                 .blaming_key()
         })?;
@@ -43,6 +46,15 @@ impl Lesson {
             for (item, condition) in lesson.step[index].goal.iter().enumerate() {
                 let path = ["lesson", "step", &index.to_string(), "goal", &item.to_string()];
                 condition.check(&settings.solved).map_err(|error| error.at(path))?;
+                let setting = condition.figure(&settings.solved, None);
+                if lesson.step[index].solution.is_some()
+                    && setting.is_some()
+                    && !condition.holds(setting)
+                {
+                    return Err(
+                        Error::new("this step's `solution` does not meet this condition").at(path)
+                    );
+                }
             }
         }
         Ok(lesson)
@@ -51,7 +63,10 @@ impl Lesson {
 
 fn read_step(written: &Value, path: &[&str]) -> Result<Step> {
     let mut table = written.as_table().cloned().unwrap_or_default();
-    check_table(&mut table, path, Step::FIELDS, PARTS)?;
+    check_table(&mut table, path, Step::FIELDS, PARTS).map_err(|error| match error.key.last() {
+        Some(key) if key == "answer" => error.with_help(ANSWER_HELP),
+        _ => error,
+    })?;
     let at = |error: Error, key: &str| error.at([path, &[key]].concat());
 
     let choices = list(&mut table, path, "choices", Ok)?;
@@ -70,15 +85,17 @@ fn read_step(written: &Value, path: &[&str]) -> Result<Step> {
     if step.text.trim().is_empty() {
         return Err(at(Error::new("a step needs a `text`"), "text"));
     }
+    if step.solution.is_some() && step.goal.is_empty() {
+        let error = Error::new("a `solution` needs a `goal` to solve");
+        return Err(at(error.with_help("add one, or make the change in a `start`"), "solution")
+            .blaming_key());
+    }
     if step.choices.len() == 1 {
         return Err(at(Error::new("a question needs two choices or more"), "choices"));
     }
     if step.answer.is_some_and(|answer| answer > step.choices.len()) {
         let error = Error::new(format!("this step has {} choices", step.choices.len()));
-        return Err(at(
-            error.with_help("`answer` is the right one's number, counted from 1"),
-            "answer",
-        ));
+        return Err(at(error.with_help(ANSWER_HELP), "answer"));
     }
     Ok(step)
 }
