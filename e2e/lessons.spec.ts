@@ -38,6 +38,7 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
   await expect(lesson.getByRole("status")).toContainText("As you predicted.");
   await playground.button("Next").click();
 
+  await expect(lesson.getByLabel("They ignore it")).not.toBeChecked();
   await lesson.getByLabel("They ignore it").check();
   await playground.button("Do it for me").click();
   await playground.button("Finish").click();

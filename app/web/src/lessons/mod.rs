@@ -15,31 +15,34 @@ use crate::store::{Course, Store};
 #[component]
 pub(crate) fn Lesson() -> impl IntoView {
     let store = Store::get();
-    let shown = Memo::new(move |_| {
+    let shown = move || {
         let course = store.course.read();
-        let course = course.as_ref()?;
-        Some((
-            course.experiment.title(),
-            course.at,
-            course.lesson().step.len(),
-            course.step().clone(),
-        ))
-    });
-    move || {
-        let (title, at, count, step) = shown.get()?;
-        Some(view! {
-            <section class="card lesson" aria-label="Lesson">
-                <header>
-                    <h2>{title}</h2>
-                    <p class="muted">
-                        {format!("Step {} of {count} · ", at + 1)}
-                        <button class="link" on:click=move |_| store.leave_course()>"Leave the lesson"</button>
-                    </p>
-                </header>
-                <Exercise step is_first=at == 0 is_last=at + 1 == count />
-            </section>
-        })
-    }
+        course.as_ref().map(|course| (course.opening, course.at))
+    };
+    // Keyed, so that no step inherits the elements of the one before, with their ticks.
+    view! { <For each=shown key=|shown| *shown let(_shown)><StepCard /></For> }
+}
+
+#[component]
+fn StepCard() -> impl IntoView {
+    let store = Store::get();
+    let course = store.course.read_untracked();
+    let course = course.as_ref()?;
+    let (title, at, count, step) =
+        (course.experiment.title(), course.at, course.lesson().step.len(), course.step().clone());
+    let (is_first, is_last) = (at == 0, at + 1 == count);
+    Some(view! {
+        <section class="card lesson" aria-label="Lesson">
+            <header>
+                <h2>{title}</h2>
+                <p class="muted">
+                    {format!("Step {} of {count} · ", at + 1)}
+                    <button class="link" on:click=move |_| store.leave_course()>"Leave the lesson"</button>
+                </p>
+            </header>
+            <Exercise step is_first is_last />
+        </section>
+    })
 }
 
 /// Predict, try, and then read why.
@@ -122,12 +125,12 @@ fn Checklist(goal: Vec<Condition>) -> impl IntoView {
     });
     let item = move |(index, condition): (usize, Condition)| {
         let figure = move || figures.read().get(index).copied().flatten();
-        let words = condition.words();
+        let (subject, demand) = (condition.subject(), condition.demand());
         let holds = Memo::new(move |_| condition.holds(figure()));
         view! {
             <li class:met=holds>
                 <span role="img" aria-label=move || if holds.get() { "Met" } else { "Not met" }>{move || if holds.get() { "✓" } else { "○" }}</span>
-                " " {words} " " <strong>{move || figure().map_or("–".into(), compact)}</strong>
+                " " {subject} " " <strong>{move || figure().map_or("–".into(), compact)}</strong> {format!(" (goal: {demand})")}
             </li>
         }
     };

@@ -16,6 +16,8 @@ pub(crate) struct Course {
     pub(crate) experiment: Experiment,
     /// What the address says throughout.
     pub(super) fragment: String,
+    /// Counts the lessons that were opened in a row, since a lecturer may reopen one with other text.
+    pub(crate) opening: u32,
     settings: Vec<Settings>,
     /// The step that is shown.
     pub(crate) at: usize,
@@ -66,7 +68,9 @@ impl Store {
         let settings = lesson.settings(&experiment).expect("lessons are checked");
         let at = Some(progress::steps_done(&experiment)).filter(|done| *done < settings.len());
         let fragment = link::fragment(&experiment);
+        let opening = self.course.read_untracked().as_ref().map_or(0, |course| course.opening + 1);
         self.course.set(Some(Course {
+            opening,
             experiment,
             fragment,
             settings,

@@ -108,7 +108,9 @@ impl Store {
             self.pause();
         }
         self.keeper.write_value().expect(None);
-        self.course.set(None);
+        if !matches!(&contents, Contents::Experiment(experiment) if experiment.lesson.is_some()) {
+            self.course.set(None);
+        }
         match contents {
             Contents::Experiment(experiment) if let Some(lesson) = experiment.lesson.clone() => {
                 self.begin_course(Experiment::clone(&experiment), &lesson);

@@ -32,11 +32,15 @@ pub(super) fn Status() -> impl IntoView {
 
     view! {
         <div class="status">
-            <span class="status-steps" data-steps=steps>{counter}</span>
-            <span>{rate}</span>
-            <span>{left}</span>
-            {adapter}
-            <Show when=move || store.embed.read().is_none()><Benchmark /></Show>
+            <div>
+                <span class="status-steps" data-steps=steps>{counter}</span>
+                <span>{rate}</span>
+                <span>{left}</span>
+            </div>
+            <div>
+                {adapter}
+                <Show when=move || store.embed.read().is_none()><Benchmark /></Show>
+            </div>
         </div>
     }
 }

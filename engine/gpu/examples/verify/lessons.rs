@@ -41,7 +41,8 @@ pub(crate) fn walk(id: &str) -> Vec<(usize, Report)> {
             (None, _) => ("never".into(), false),
             (Some(steps), _) => (compact(*steps as f64), true),
         };
-        let goal: Vec<_> = step.goal.iter().map(Condition::words).collect();
+        let goal: Vec<_> =
+            step.goal.iter().map(|one| format!("{} {}", one.subject(), one.demand())).collect();
         let claim =
             goal.join("; ") + if idle.is_some() { "; and not without the task" } else { "" };
         let mut trained = Trained::default();

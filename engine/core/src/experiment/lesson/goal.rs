@@ -87,16 +87,19 @@ impl Condition {
         figure.is_some_and(|figure| COMPARISONS[self.comparison].2(&figure, &self.bound))
     }
 
-    /// Such as "Score at least 475".
-    pub fn words(&self) -> String {
-        let subject = match (self.measure(), self.name.strip_prefix("terms."), self.weighted_term())
-        {
+    /// Such as "Score".
+    pub fn subject(&self) -> String {
+        match (self.measure(), self.name.strip_prefix("terms."), self.weighted_term()) {
             (Some(words), ..) => words.into(),
             (_, Some(term), _) => format!("Paid by “{term}”"),
             (.., Some(term)) => format!("Weight of “{term}”"),
             _ => self.name.clone(),
-        };
-        format!("{subject} {} {}", COMPARISONS[self.comparison].1, compact(self.bound))
+        }
+    }
+
+    /// Such as "at least 475".
+    pub fn demand(&self) -> String {
+        format!("{} {}", COMPARISONS[self.comparison].1, compact(self.bound))
     }
 
     /// Refuses a name that means nothing under these settings.
