@@ -1,4 +1,4 @@
-// These print what they measure. Times and sizes are judged by people, in docs/results.md.
+// These print what they measure. Times and sizes are judged by people, in docs/performance.md.
 
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
