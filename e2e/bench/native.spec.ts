@@ -20,7 +20,7 @@ test("the page beside the command", async ({ playground }) => {
     return { steps: await steps(), seconds: performance.now() / 1000 };
   };
 
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 5; round++) {
     await playground.button("Restart").click();
     await playground.button("Train").click();
     await nextUpdate();

@@ -4,6 +4,7 @@ use std::sync::{Mutex, mpsc};
 
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use rollick_core::message::Command;
+use rollick_core::wire;
 use rollick_engine::host::{self, Options};
 
 use crate::Result;
@@ -19,7 +20,7 @@ impl Engine {
         let options = Options { adapter, ..Options::PAGE };
         std::thread::spawn(move || {
             pollster::block_on(host::serve(options, inbox, |event| {
-                drop(outbox.send(event.encode()))
+                drop(outbox.send(wire::encode(&event)))
             }))
         });
         Self { commands, events: Mutex::new(events) }
@@ -27,7 +28,7 @@ impl Engine {
 
     pub(crate) fn send(&self, command: &[u8]) -> Result<()> {
         // An engine that has failed takes no more.
-        drop(self.commands.unbounded_send(rmp_serde::from_slice(command)?));
+        drop(self.commands.unbounded_send(wire::decode(command)?));
         Ok(())
     }
 

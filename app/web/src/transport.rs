@@ -1,7 +1,7 @@
 //! Carries messages to and from the engine and the exporter, through `js/line.ts`.
 
 use js_sys::Uint8Array;
-use rollick_core::message::encode;
+use rollick_core::wire::{decode, encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -25,8 +25,7 @@ impl Transport {
         let on_broken = OnBroken::new(move |cause| on_broken(Err(cause)));
         let on_message = OnMessage::new(move |bytes: Vec<u8>| {
             receive(
-                rmp_serde::from_slice(&bytes)
-                    .map_err(|error| format!("its message could not be read: {error}")),
+                decode(&bytes).map_err(|error| format!("its message could not be read: {error}")),
             );
         });
         let line = connect(name, &on_message, &on_broken)

@@ -1,4 +1,4 @@
-//! A Web Worker's line to the page. Each message is MessagePack.
+//! A Web Worker's line to the page.
 
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
@@ -14,7 +14,7 @@ pub fn listen<T: DeserializeOwned>(on_message: impl Fn(T) + 'static) {
     console_error_panic_hook::set_once();
     let listener = Closure::<dyn Fn(_)>::new(move |message: MessageEvent| {
         let bytes = message.data().unchecked_into::<Uint8Array>().to_vec();
-        on_message(rmp_serde::from_slice(&bytes).expect("the page is of the same build"));
+        on_message(rollick_core::wire::decode(&bytes).expect("the page is of the same build"));
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
 }

@@ -20,6 +20,7 @@ pub mod run_file;
 pub mod scene;
 pub mod shelf;
 pub mod trace;
+pub mod wire;
 pub mod workloads;
 
 pub use environment::Environment;

@@ -10,13 +10,13 @@ use crate::metrics::{
 };
 use crate::run_file::RunFile;
 use crate::scene::Drawing;
-use crate::{Error, Experiment};
+use crate::{Error, Experiment, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     /// Starts over with this experiment, paused. Its edits are made as their updates come.
     /// Answered by `Loaded` and an evaluation of the untrained policy, or by `Refused`.
-    Load(Box<Experiment>),
+    Load(#[serde(with = "wire::as_toml")] Box<Experiment>),
     /// Goes on from a run file, paused. Answered by `Loaded` and `Restored`, or by `Refused`.
     Open(ByteBuf),
     /// Answered by a `Saved` with this id or a later one.
@@ -32,13 +32,13 @@ pub enum Command {
     /// The settings to train with from the next update on; their own `edit` list is ignored, and
     /// edits still to come are dropped. Answered by `Edited`, by `Loaded` if the change needs a
     /// restart, or by `Refused`.
-    Edit(Box<Experiment>),
+    Edit(#[serde(with = "wire::as_toml")] Box<Experiment>),
     /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
     Rewind { updates: u32 },
     /// Answered by `Viewed` with the same `id`. It never changes training.
     View { id: u32, run: u32, view: View },
     /// Times a few seconds of this experiment's training, while all else waits. Answered by `Benchmarked`.
-    Benchmark(Box<Experiment>),
+    Benchmark(#[serde(with = "wire::as_toml")] Box<Experiment>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,7 @@ pub enum Event {
         total: u32,
     },
     Loaded {
+        #[serde(with = "wire::as_toml")]
         experiment: Box<Experiment>,
         /// The environment without its agents.
         world: Drawing,
@@ -70,6 +71,7 @@ pub enum Event {
         updates: u32,
         edits_made: usize,
         /// The settings that now hold, with no edits.
+        #[serde(with = "wire::as_toml")]
         current: Box<Experiment>,
         metrics: Vec<Entry>,
         /// Each run's latest.
@@ -87,8 +89,10 @@ pub enum Event {
         /// The first update that the change applies to.
         update: u32,
         /// The starting values with every edit: this repeats the run.
+        #[serde(with = "wire::as_toml")]
         experiment: Box<Experiment>,
         /// The settings that now hold, with no edits.
+        #[serde(with = "wire::as_toml")]
         current: Box<Experiment>,
         world: Drawing,
     },
@@ -97,7 +101,9 @@ pub enum Event {
     /// The fields are as in `Edited`.
     Rewound {
         updates: u32,
+        #[serde(with = "wire::as_toml")]
         experiment: Box<Experiment>,
+        #[serde(with = "wire::as_toml")]
         current: Box<Experiment>,
         world: Drawing,
     },
@@ -123,21 +129,6 @@ pub enum Event {
     Refused(Error),
     /// The engine cannot go on. This is its last event.
     Failed(Failure),
-}
-
-impl Event {
-    pub fn encode(&self) -> Vec<u8> {
-        match self {
-            // Views are most of the traffic, and names would be most of their bytes.
-            Self::Viewed { .. } => rmp_serde::to_vec(self).expect("every view has an encoding"),
-            _ => encode(self),
-        }
-    }
-}
-
-/// As MessagePack with field names: experiments need a format that describes itself, and JSON has no NaN.
-pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(message).expect("every message has an encoding")
 }
 
 /// A run file, with what a list of them shows.
@@ -281,6 +272,7 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Footage {
     /// The settings that it was played under.
+    #[serde(with = "wire::as_toml")]
     pub experiment: Box<Experiment>,
     pub world: Drawing,
     pub steps: Vec<Step>,

@@ -8,6 +8,6 @@ fn main() {
     // An engine that has failed takes no more.
     rollick_worker::listen(move |command| drop(inbox.unbounded_send(command)));
     wasm_bindgen_futures::spawn_local(host::serve(Options::PAGE, commands, |event| {
-        rollick_worker::post(&event.encode())
+        rollick_worker::post(&rollick_core::wire::encode(&event))
     }));
 }

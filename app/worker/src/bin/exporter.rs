@@ -1,6 +1,7 @@
 //! Makes exports in a Web Worker of its own, which is loaded only when one is wanted.
 
-use rollick_core::message::{Exported, encode};
+use rollick_core::message::Exported;
+use rollick_core::wire::encode;
 
 fn main() {
     rollick_worker::listen(|request| {
