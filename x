@@ -72,7 +72,8 @@ verify() {
     platforms)
       for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
         run rustup target add $target
-        run cargo clippy --locked --target $target -p rollick -p rollick-desktop -- -D warnings
+        # DOCS_RS skips a dependency's Objective-C, which only Apple's compiler can build.
+        DOCS_RS=1 run cargo clippy --locked --target $target -p rollick -p rollick-desktop -- -D warnings
       done
       ;;
     learning) cargo run --release -q -p rollick-engine --example verify ;;

@@ -49,12 +49,13 @@ function writeServiceWorker(): void {
 }
 
 const page = String(read("index.html"));
-// `trunk serve` adds a script that reloads on changes, and those must not come from a cache.
-const isKept = !page.includes("WebSocket");
-const tags = [
-  `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(page)}" />`,
-  `<meta name="rollick-workers" content="${moveWorkers()}" />`,
-  isKept ? `<meta name="rollick-offline" content="offline.js" />` : "",
-];
+const tags = [`<meta name="rollick-workers" content="${moveWorkers()}" />`];
+// `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
+const isPublished = !page.includes("WebSocket");
+if (isPublished)
+  tags.unshift(
+    `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(page)}" />`,
+    `<meta name="rollick-offline" content="offline.js" />`,
+  );
 writeFileSync(join(site, "index.html"), page.replace("<title>", `${tags.join("")}<title>`));
-if (isKept) writeServiceWorker();
+if (isPublished) writeServiceWorker();
