@@ -26,7 +26,7 @@ test("Firefox trains CartPole to a score over 400", async ({ site }) => {
     expect(errors).toEqual([]);
     console.log(
       await browser.version(),
-      await page.$eval("p.status", (status) => status.innerText),
+      await page.$eval("div.status", (status) => status.innerText),
     );
   } finally {
     await browser.close();
