@@ -64,7 +64,8 @@ impl Course {
 
 impl Store {
     /// At the step where the reader left off.
-    pub(super) fn begin_course(self, experiment: Experiment, lesson: &Lesson) {
+    pub(super) fn begin_course(self, experiment: Experiment) {
+        let lesson = experiment.lesson.as_ref().expect("a course has a lesson");
         let settings = lesson.settings(&experiment).expect("lessons are checked");
         let at = Some(progress::steps_done(&experiment)).filter(|done| *done < settings.len());
         let fragment = link::fragment(&experiment);

@@ -108,19 +108,20 @@ impl Store {
             self.pause();
         }
         self.keeper.write_value().expect(None);
-        if !matches!(&contents, Contents::Experiment(experiment) if experiment.lesson.is_some()) {
-            self.course.set(None);
-        }
         match contents {
-            Contents::Experiment(experiment) if let Some(lesson) = experiment.lesson.clone() => {
-                self.begin_course(Experiment::clone(&experiment), &lesson);
+            Contents::Experiment(experiment) if experiment.lesson.is_some() => {
+                self.begin_course(*experiment);
             }
             Contents::Experiment(experiment) => {
+                self.course.set(None);
                 // Unlike the panels, the address keeps its edits.
                 self.visited.set(Some(link::fragment(&experiment)));
                 self.load_unless_heavy(*experiment);
             }
-            Contents::Run(file) => self.start(Command::Open(file.into())),
+            Contents::Run(file) => {
+                self.course.set(None);
+                self.start(Command::Open(file.into()));
+            }
         }
     }
 

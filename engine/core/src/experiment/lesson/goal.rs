@@ -7,6 +7,7 @@ use toml::Value;
 use crate::error::nearest;
 use crate::experiment::Kind;
 use crate::experiment::edit::flatten;
+use crate::log::Spread;
 use crate::metrics::{Prices, Totals};
 use crate::number::compact;
 use crate::{Error, Experiment, Result};
@@ -52,9 +53,7 @@ impl Results {
         if steps == 0 || runs.is_empty() {
             return None;
         }
-        let mean = |of: &dyn Fn(&Totals) -> f32| {
-            runs.iter().map(|run| f64::from(of(run))).sum::<f64>() / runs.len() as f64
-        };
+        let mean = |of: &dyn Fn(&Totals) -> f32| Spread::of(runs, |run| of(run)).mean;
         let paid = |(index, (name, weight)): (usize, (&String, &f64))| {
             (format!("terms.{name}"), weight * mean(&|run| run.terms[index]))
         };
