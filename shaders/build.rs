@@ -1,6 +1,6 @@
 fn main() {
     // `include_dir!` does not notice new files by itself.
-    for folder in ["common", "envs", "learners", "nn", "rollout", "view"] {
+    for folder in ["common", "envs", "learners", "modules", "nn", "rollout", "view"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

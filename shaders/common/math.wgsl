@@ -55,6 +55,15 @@ fn direction(angle: f32) -> vec2f {
     return vec2f(cosine(angle), sine(angle));
 }
 
+// 0 at the origin. `atan2` is undefined on the axes, and tells the two zeros apart.
+fn polar_angle(v: vec2f) -> f32 {
+    let size = abs(v);
+    let octant = atan(min(size.x, size.y) / max(max(size.x, size.y), 1.1754944e-38));
+    let quadrant = select(octant, 0.5 * PI - octant, size.y > size.x);
+    let half = select(quadrant, PI - quadrant, v.x < 0.0);
+    return select(half, -half, v.y < 0.0);
+}
+
 fn rotate(v: vec2f, angle: f32) -> vec2f {
     let turn = direction(angle);
     return vec2f(turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y);

@@ -6,6 +6,7 @@ const FOR_TRAINING = 1u;
 const FOR_EVALUATION = 2u;
 const FOR_VIEWING = 3u;
 const FOR_SHUFFLING = 4u;
+const FOR_CURRICULUM = 5u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;
@@ -13,6 +14,8 @@ const RESET_STREAM = 2u;
 const STEP_STREAM = 3u;
 const ACTION_STREAM = 4u;
 const STAGGER_STREAM = 5u;
+const SCENERY_STREAM = 6u;
+const NOISE_STREAM = 7u;
 
 struct Rng {
     counter: vec4u,

@@ -37,8 +37,18 @@ struct Settings {
     min_log_std: f32,
     max_log_std: f32,
     term_weights: array<vec4f, 8>,
-    // Low and high.
+    // Low and high: the target, and where a curriculum starts.
     params: array<vec2f, 32>,
+    easy_params: array<vec2f, 32>,
+    stages: u32,
+    threshold: f32,
+    observation_noise: f32,
+    spare: array<u32, 3>,
+    grid_size: vec2u,
+    // Four bits a cell, and two words a row.
+    grid_cells: array<u32, 32>,
+    // For each kind: 16 y + x.
+    grid_places: array<u32, 16>,
 }
 
 // A run that is not training is frozen: no kernel writes its weights or lanes.
@@ -67,6 +77,8 @@ struct Run {
     // The latest evaluation: its mean score, and 1 if its results are there to read.
     score: f32,
     evaluated: u32,
+    // Of its curriculum.
+    stage: u32,
 }
 
 @group(0) @binding(0) var<uniform> args: Args;

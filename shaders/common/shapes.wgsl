@@ -1,7 +1,7 @@
 // What `draw_world` and `draw_agent` draw with. Lengths are in world units, and y points up.
 // Every shape is a convex polygon of one to four corners, grown by a radius.
 
-// Colour roles, in the order of `Role` in `scene.rs`.
+// Colour roles, in the order of `Role` in `scene/mod.rs`.
 const GROUND = 0u;
 const SURFACE = 1u;
 const MARKING = 2u;
@@ -19,6 +19,8 @@ struct Shape {
     corner_count: u32,
     radius: f32,
     role: u32,
+    // 1 in a drawing's last slot, if it had more shapes than slots.
+    is_cut: u32,
 }
 
 @group(0) @binding(7) var<storage, read_write> shapes: array<Shape>;
@@ -28,8 +30,10 @@ var<private> pen: vec2u;
 
 fn add_shape(corners: array<vec2f, 4>, corner_count: u32, radius: f32, role: u32) {
     if pen.x < pen.y {
-        shapes[pen.x] = Shape(corners, corner_count, radius, role);
+        shapes[pen.x] = Shape(corners, corner_count, radius, role, 0u);
         pen.x += 1u;
+    } else {
+        shapes[pen.y - 1u].is_cut = 1u;
     }
 }
 

@@ -14,6 +14,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     hold_weights(network_at(run, ACTOR), local);
     let slot = run * LANES + index;
     var lane = lanes[slot];
+    take_up_stage(run);
     lane.params = episode_params(run, lane.key, 1.0);
     var tally = array<vec4f, TALLY_BLOCKS>();
     if args.first > 0u {
@@ -26,7 +27,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if lane.phase == UNSTARTED || lane.phase == ENDED {
             lane = next_episode(run, index, now, lane.phase == UNSTARTED);
         }
-        var raw = observation_of(lane);
+        var raw = observation_of(run, lane);
         let observation = normalize_observation(run, raw);
         let head = infer(network_at(run, ACTOR), observation);
         if is_spare || lane.phase == FAULTED {
@@ -44,7 +45,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, judged.terminated);
         rollout[sample].ending = ending;
         if ending == BOOTSTRAPPED {
-            rollout[sample].next_observation = normalize_observation(run, observation_of(lane));
+            rollout[sample].next_observation = normalize_observation(run, observation_of(run, lane));
         }
 
         lane.discounted_return = settings[run].gamma * lane.discounted_return + judged.reward;

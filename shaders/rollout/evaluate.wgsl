@@ -1,6 +1,9 @@
 // Plays a range of steps of an evaluation, with no exploration noise. One invocation owns one
 // episode, and stops when it ends, so long episodes count as much as short ones.
 
+// It is a curriculum's test, at the run's own stage.
+const STAGE_TEST = 4u;
+
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let at = group + args.origin;
@@ -14,13 +17,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if args.first == 0u {
         // How many updates pass before the host hears of a divergence depends on timing.
         let updates = select(args.update, runs[run].updates, status == DIVERGED);
-        lane = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, index, updates));
+        let is_test = CURRICULUM && args.flags == STAGE_TEST;
+        if is_test {
+            take_up_stage(run);
+        }
+        let purpose = select(FOR_EVALUATION, FOR_CURRICULUM, is_test);
+        lane = begin_episode(run, key_for(settings[run].seed, purpose, index, updates));
     }
     for (var taken = 0u; taken < args.count; taken++) {
         if lane.phase != PLAYING {
             break;
         }
-        let head = infer(network_at(run, ACTOR), normalize_observation(run, observation_of(lane)));
+        let head = infer(network_at(run, ACTOR), normalize_observation(run, observation_of(run, lane)));
         transition(run, &lane, to_env_units(best_action(head)));
     }
     lanes[run * EPISODES + index] = lane;

@@ -85,13 +85,8 @@ fn op_tanh(x: f32) -> f32 {
     return squash(vec4f(x)).x;
 }
 
-// The built-in is undefined on the axes, and tells the two zeros apart.
 fn op_atan2(y: f32, x: f32) -> f32 {
-    let small = min(abs(x), abs(y));
-    let octant = atan(small / max(max(abs(x), abs(y)), TINY));
-    let quadrant = select(octant, 0.5 * PI - octant, abs(y) > abs(x));
-    let half = select(quadrant, PI - quadrant, x < 0.0);
-    return select(half, -half, y < 0.0);
+    return polar_angle(vec2f(x, y));
 }
 
 // Each memory operator gives its value, and what to store. A reset stores without advancing.

@@ -5,6 +5,8 @@
 const MAY_STOP = 1u;
 // `args.numbers.x` is the score to stop at.
 const HAS_GOAL = 2u;
+// It is a curriculum's test, which only moves the run's stage.
+const STAGE_TEST = 4u;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -26,6 +28,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let status = runs[run].status;
     let score = total.x / f32(EPISODES);
     let faulted = total.y > 0.0;
+    if args.flags == STAGE_TEST {
+        let has_passed = status == TRAINING && !faulted && score >= settings[run].threshold;
+        runs[run].stage = min(runs[run].stage + u32(has_passed), settings[run].stages);
+        return;
+    }
     runs[run].score = score;
     runs[run].evaluated = u32(!faulted && (status == TRAINING || status == DIVERGED));
     if status == TRAINING && (args.flags & MAY_STOP) != 0u {

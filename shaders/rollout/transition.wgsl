@@ -31,12 +31,6 @@ struct Lane {
 
 @group(0) @binding(5) var<storage, read_write> lanes: array<Lane>;
 
-// What an environment's `step` returns.
-struct Outcome {
-    state: State,
-    terminated: bool,
-}
-
 // What expressions read.
 struct Moment {
     state: State,
@@ -61,9 +55,21 @@ struct Judgement {
     fault: u32,
 }
 
+// 1 where a curriculum starts, and 0 at its target. Evaluation leaves it at 0.
+var<private> ease: f32;
+
+fn take_up_stage(run: u32) {
+    if CURRICULUM {
+        ease = f32(settings[run].stages - runs[run].stage) / f32(settings[run].stages);
+    }
+}
+
 // `spread` is 1 to draw from the parameter's range, and 0 for its midpoint.
 fn draw_param(run: u32, index: u32, spread: f32, rng: ptr<function, Rng>) -> f32 {
-    let range = settings[run].params[index];
+    var range = settings[run].params[index];
+    if CURRICULUM {
+        range += ease * (settings[run].easy_params[index] - range);
+    }
     return range.x + (range.y - range.x) * (0.5 + spread * (random(rng) - 0.5));
 }
 
@@ -90,8 +96,10 @@ fn begin_episode(run: u32, key: vec4u) -> Lane {
 }
 
 // Leaves the lane in the state that the step led to, even when the episode has ended.
-fn transition(run: u32, lane: ptr<function, Lane>, raw_action: Controls) -> Judgement {
+fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Judgement {
     let params = (*lane).params;
+    var memory = (*lane).memory;
+    let raw_action = delayed(chosen, (*lane).t == 0u, &memory);
     let action = clamp_controls(raw_action);
     var rng = stream_of((*lane).key, STEP_STREAM, (*lane).t);
     let outcome = step((*lane).state, to_action(action), params, &rng);
@@ -110,7 +118,6 @@ fn transition(run: u32, lane: ptr<function, Lane>, raw_action: Controls) -> Judg
         out_of_time,
         false,
     );
-    var memory = (*lane).memory;
     var judged = judge(moment, &memory);
     (*lane).score += judged.score;
     var sums_are_finite = is_finite((*lane).score);
@@ -131,4 +138,17 @@ fn transition(run: u32, lane: ptr<function, Lane>, raw_action: Controls) -> Judg
     let phase = select(PLAYING, ENDED, judged.terminated || judged.truncated);
     (*lane).phase = select(phase, FAULTED, judged.fault != 0u);
     return judged;
+}
+
+// What the policy is shown. One moment always has the same noise.
+fn observation_of(run: u32, lane: Lane) -> Inputs {
+    var seen = exact_observation(lane);
+    if NOISY {
+        var rng = stream_of(lane.key, NOISE_STREAM, lane.t);
+        var scales = noise_scales();
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            seen[block] += settings[run].observation_noise * scales[block] * random_normal4(&rng);
+        }
+    }
+    return seen;
 }

@@ -3,6 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 static ENVIRONMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/envs");
+static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/modules");
 static KERNELS: [(&str, Dir); 5] = [
     ("common", include_dir!("$CARGO_MANIFEST_DIR/common")),
     ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
@@ -18,12 +19,28 @@ pub fn file(path: &str) -> Option<&'static str> {
     dir.get_file(format!("{name}.wgsl"))?.contents_utf8()
 }
 
+/// A file of `modules/`, which an environment can ask for.
+pub fn module(name: &str) -> Option<&'static str> {
+    MODULES.files().zip(module_names()).find(|(_, known)| *known == name)?.0.contents_utf8()
+}
+
+pub fn module_names<'a>() -> impl Iterator<Item = &'a str> {
+    MODULES.files().filter_map(|file| file.path().file_stem()?.to_str())
+}
+
 /// The two files of a built-in environment.
 pub struct Folder {
     pub id: &'static str,
     pub toml: &'static str,
     pub wgsl: &'static str,
 }
+
+/// A small environment to start one's own from.
+pub const TEMPLATE: Folder = Folder {
+    id: "",
+    toml: include_str!("../template/env.toml"),
+    wgsl: include_str!("../template/env.wgsl"),
+};
 
 /// Every folder of `envs/`, in alphabetical order.
 pub fn environments() -> impl Iterator<Item = Folder> {

@@ -22,17 +22,21 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
     let swarm = (args.flags & SWARM) != 0u;
     let driven = (args.flags & DRIVEN) != 0u;
+    if swarm {
+        take_up_stage(run);
+    }
     var lane = lanes[index];
     lane.params = episode_params(run, lane.key, spread());
 
     for (var now = args.first; now < args.first + args.count; now++) {
-        if lane.phase == UNSTARTED || (swarm && lane.phase != PLAYING) {
+        let is_new_scene = SCENERY && (args.update + now) % settings[run].max_steps == 0u;
+        if lane.phase == UNSTARTED || (swarm && (lane.phase != PLAYING || is_new_scene)) {
             lane = start(run, index, now);
         } else if lane.phase == FAULTED || (lane.phase == ENDED && !driven) {
             break;
         }
         var frame = Frame();
-        frame.observation = observation_of(lane);
+        frame.observation = observation_of(run, lane);
         let seen = normalize_observation(run, frame.observation);
         let head = infer(network_at(run, ACTOR), seen);
         frame.policy = describe_policy(head);
@@ -48,20 +52,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
             }
         }
 
-        if lane.phase != FAULTED {
-            let judged = transition(run, &lane, frame.action);
-            frame.ending = u32(judged.terminated) + 2u * u32(judged.truncated);
-            frame.reward = judged.reward;
-            frame.score = judged.score;
-            frame.terms = judged.terms;
-        }
-        frame.played = 1u;
-        frame.t = lane.t;
-        frame.fault = lane.fault;
-        frame.next_observation = observation_of(lane);
-        frame.state = lane.state;
-        frame.params = lane.params;
-        film[now * args.total + index] = frame;
+        film[now * args.total + index] = played(run, &lane, frame, true);
     }
     lanes[index] = lane;
 }
@@ -74,6 +65,11 @@ fn start(run: u32, index: u32, now: u32) -> Lane {
     var key = key_for(settings[run].seed, FOR_EVALUATION, args.index, args.update);
     if (args.flags & SWARM) != 0u {
         key = key_for(settings[run].seed, FOR_VIEWING, index, args.update + now);
+        if SCENERY {
+            // A swarm keeps its surroundings for as long as an episode can last.
+            let scene = (args.update + now) / settings[run].max_steps;
+            shared_scenery = key_for(settings[run].seed, FOR_VIEWING, 0xffffffffu, scene);
+        }
     }
     if (args.flags & SCRIPTED_STARTS) != 0u {
         return begin_at(run, key, episode_params(run, key, 0.0), scripted_state(4u * STATE_BLOCKS * index));

@@ -1,15 +1,63 @@
 //! `rollick check`.
 
-use rollick_core::{Plan, advice};
+use std::ops::ControlFlow::{Break, Continue};
+
+use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::number::grouped;
+use rollick_core::{Error, Experiment, Plan, advice};
+use rollick_engine::host::Options;
 
 use crate::source::Source;
-use crate::{Result, output};
+use crate::{Result, engine, output};
 
-pub(crate) fn run(source: &Source, json: bool) -> Result<()> {
-    let experiment = source.experiment()?;
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// Also play random actions, and report what is wrong with the environment's numbers.
+    #[arg(long)]
+    run: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    let experiment = arguments.source.experiment()?;
     advice::hints(&Plan::new(experiment.clone())?).iter().for_each(output::hint);
+    if arguments.run {
+        let steps = grouped(audit(&experiment)?.into());
+        let verdict = format!("Nothing went wrong in {steps} random steps.");
+        if !json {
+            return output::print(verdict);
+        }
+        output::note(verdict);
+    }
     match json {
         true => output::print_json(&experiment),
         false => output::print(experiment.to_toml().trim_end()),
+    }
+}
+
+/// Returns how many steps it took.
+fn audit(experiment: &Experiment) -> Result<u32> {
+    let mut plain = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..experiment.clone() };
+    // Noise is meant to leave the ranges.
+    plain.env.observation_noise = 0.0;
+    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let (_, (steps, findings)) = engine::follow(Command::Load(plain.into()), options, |event| {
+        Ok(match event {
+            Event::Loaded { .. } => {
+                Continue(vec![Command::View { id: 0, run: 0, view: View::Audit }])
+            }
+            Event::Viewed { viewed: Viewed::Audit { steps, findings }, .. } => {
+                Break((steps, findings))
+            }
+            _ => Continue(Vec::new()),
+        })
+    })?;
+    match findings.is_empty() {
+        true => Ok(steps),
+        false => {
+            Err(Error::new(format!("under random actions,\n  - {}", findings.join("\n  - ")))
+                .into())
+        }
     }
 }

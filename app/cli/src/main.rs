@@ -5,6 +5,7 @@ mod check;
 mod engine;
 mod eval;
 mod export;
+mod folder;
 mod link;
 mod lists;
 mod output;
@@ -42,8 +43,10 @@ enum Command {
     Export(export::Arguments),
     /// Print the link that opens an experiment. Needs no GPU.
     Link(link::Arguments),
-    /// Check an experiment, and print it with every setting filled in. Needs no GPU.
-    Check(Source),
+    /// Check an experiment, and print it with every setting filled in. Needs no GPU without --run.
+    Check(check::Arguments),
+    /// Write an environment's folder, to make your own from.
+    NewEnv(folder::Arguments),
     /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
     Step(Source),
     /// Time training.
@@ -88,7 +91,8 @@ fn main() -> ExitCode {
         Command::Eval(arguments) => eval::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
         Command::Link(arguments) => link::run(&arguments, json),
-        Command::Check(source) => check::run(&source, json),
+        Command::Check(arguments) => check::run(&arguments, json),
+        Command::NewEnv(arguments) => folder::write(&arguments, json),
         Command::Step(source) => step::run(&source),
         Command::Bench(arguments) => bench::run(&arguments, json),
         Command::Envs => lists::environments(json),

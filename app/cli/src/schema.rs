@@ -16,7 +16,20 @@ pub(crate) fn schema() -> Value {
     let mut env = properties["env"].take();
     env["properties"]["id"] = id.clone();
     env["properties"]["params"] = json!({ "type": "object", "description": "A pair is a range, drawn from for each episode." });
-    env["required"] = json!(["id"]);
+    let text = |description: &str| json!({ "type": "string", "description": description });
+    let list = json!({ "type": "array", "items": { "type": "string" } });
+    env["properties"]["path"] = text("The folder of your own environment, from this file.");
+    env["properties"]["source"] =
+        object([("toml", text("Its env.toml.")), ("wgsl", text("Its env.wgsl."))]);
+    env["properties"]["map"] = json!({ "anyOf": [env["properties"]["map"], list] });
+    env["properties"]["observe"] = json!({
+        "description": "Parameters whose values the policy is told, or true for those that vary.",
+        "anyOf": [list, { "type": "boolean" }],
+    });
+    env["oneOf"] = ["id", "path", "source"].map(|key| json!({ "required": [key] })).into();
+    properties["curriculum"]["properties"]["from"] =
+        json!({ "type": "object", "description": "Parameters, and their easy values." });
+    properties["curriculum"]["required"] = json!(["from", "threshold"]);
     env["allOf"] = all.iter().map(|one| params(one)).collect();
     properties["env"] = json!({ "anyOf": [id, env] });
 
@@ -82,7 +95,7 @@ fn params(environment: &Environment) -> Value {
         )
     });
     json!({
-        "if": { "properties": { "id": { "enum": names(environment) } } },
+        "if": { "properties": { "id": { "enum": names(environment) } }, "required": ["id"] },
         "then": { "properties": { "params": object(params) } },
     })
 }

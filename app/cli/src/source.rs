@@ -4,14 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use rollick_core::experiment::Override;
+use rollick_core::environment::{TOML_FILE, WGSL_FILE};
+use rollick_core::experiment::{Override, text_of};
 use rollick_core::message::Command;
 use rollick_core::run_file::{self, RunFile};
 use rollick_core::{Error, Experiment, Result, gallery, limits, link};
 
+use crate::folder;
+
 #[derive(clap::Args)]
 pub(crate) struct Source {
-    /// An experiment file, a link, a run file, or the name of an example or environment.
+    /// An experiment file, a link, a run file, an environment's folder, or the name of an example or environment.
     pub(crate) source: PathBuf,
     /// Change a setting, such as learner.gamma=0.9. May be repeated.
     #[arg(long, value_name = "KEY=VALUE")]
@@ -50,7 +53,7 @@ impl Source {
         match self.find()? {
             Opened::Experiment(experiment) => Ok(*experiment),
             Opened::Run(file) => {
-                Experiment::parse("experiment.toml", &file.experiment.to_toml(), &self.overrides()?)
+                self.parse("experiment.toml", &file.experiment.to_toml(), Path::new(""))
             }
         }
     }
@@ -70,24 +73,60 @@ impl Source {
 
     /// A run file is left as it is.
     fn find(&self) -> Result<Opened> {
-        let (name, overrides) = (self.source.to_string_lossy(), self.overrides()?);
+        let name = self.source.to_string_lossy();
+        let parse = |text: &str, home: &Path| self.parse(&name, text, home);
+        let here = Path::new("");
         let experiment = if self.source.exists() && !self.source.is_dir() {
             match read(&self.source)? {
                 Contents::Run(bytes) => {
                     return Ok(Opened::Run(parse_run_file(&self.source, &bytes)?.into()));
                 }
-                Contents::Text(bytes) => Experiment::read(&name, &bytes, &overrides)?,
+                Contents::Text(_)
+                    if self.source.ends_with(TOML_FILE)
+                        && self.source.with_file_name(WGSL_FILE).is_file() =>
+                {
+                    parse("env.path = ''", self.source.parent().unwrap_or(here))?
+                }
+                Contents::Text(bytes) => {
+                    limits::check_file_size(&name, bytes.len())?;
+                    parse(text_of(&name, &bytes)?, self.source.parent().unwrap_or(here))?
+                }
             }
+        } else if folder::is_one(&self.source) {
+            parse("env.path = ''", &self.source)?
         } else if link::is_link(&name) {
-            link::read(&name, &overrides)?
+            self.changed(|overrides| link::read(&name, overrides))?
         } else if name.contains(['.', '/', '\\']) && !self.source.is_dir() {
             return Err(Error::new(format!("there is no file `{name}`")));
         } else if self.source.is_dir() && gallery::named(&name, &[]).is_err() {
-            return Err(Error::new(format!("`{name}` is a folder, not an experiment file")));
+            return Err(Error::new(format!("`{name}` is a folder, not an experiment file"))
+                .with_help(format!("an environment's folder has an `{TOML_FILE}`")));
         } else {
-            gallery::named(&name, &overrides)?
+            self.changed(|overrides| gallery::named(&name, overrides))?
         };
+        experiment
+            .env
+            .source
+            .iter()
+            .try_for_each(|source| rollick_inspect::inspect(source).map(drop))?;
         Ok(Opened::Experiment(experiment.into()))
+    }
+
+    /// A folder is found from `home`, unless a `--set` names it.
+    fn parse(&self, name: &str, text: &str, home: &Path) -> Result<Experiment> {
+        let overrides = self.overrides()?;
+        let home = if overrides.iter().any(Override::is_path) { Path::new("") } else { home };
+        let read = |path: &str| folder::read(&home.join(path.replace('\\', "/")));
+        Experiment::parse_among(name, text, &overrides, Some(&read))
+    }
+
+    /// What `read` gives with the `--set`s, even if one names a folder.
+    fn changed(&self, read: impl Fn(&[Override]) -> Result<Experiment>) -> Result<Experiment> {
+        let overrides = self.overrides()?;
+        match overrides.iter().any(Override::is_path) {
+            true => self.parse("experiment", &read(&[])?.to_toml(), Path::new("")),
+            false => read(&overrides),
+        }
     }
 }
 

@@ -60,7 +60,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn blaming_key(mut self) -> Self {
+    pub fn blaming_key(mut self) -> Self {
         self.0.blames_key = true;
         self
     }
@@ -72,6 +72,11 @@ impl Error {
 
     pub(crate) fn placed(mut self, name: &str, text: &str, span: Range<usize>) -> Self {
         self.0.place = Some(Place { name: name.into(), text: text.into(), span });
+        self
+    }
+
+    pub fn renaming_place(mut self, rename: impl Fn(&str) -> String) -> Self {
+        self.0.place.iter_mut().for_each(|place| place.name = rename(&place.name));
         self
     }
 

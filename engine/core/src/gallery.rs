@@ -84,9 +84,13 @@ pub fn lesson_id(experiment: &Experiment) -> Option<&'static str> {
 
 /// The id of the example or preset that this is, if it is one.
 pub fn entry_id(experiment: &Experiment) -> Option<&'static str> {
-    static ENTRIES: LazyLock<Vec<(&str, Experiment)>> =
-        LazyLock::new(|| examples().chain(presets()).collect());
-    ENTRIES.iter().find(|(_, entry)| entry == experiment).map(|(id, _)| *id)
+    // Only those that can be it are read, since this runs as the page loads.
+    let example = Example::all()
+        .filter(|example| !experiment.name.is_empty() && example.toml.contains(&experiment.name));
+    let mut examples = example.filter(|example| example.experiment(&[]).as_ref() == Ok(experiment));
+    let environment = Environment::all().iter().find(|known| known.id == experiment.env.id)?;
+    let is_preset = || Experiment::preset(&environment.id, &[]).as_ref() == Ok(experiment);
+    examples.next().map(|example| example.id).or_else(|| is_preset().then_some(&environment.id))
 }
 
 /// An example, a lesson, or an environment's preset.

@@ -4,8 +4,10 @@
 //! Internal: nothing here is a promised API.
 
 pub mod advice;
+pub mod audit;
 pub mod environment;
 mod error;
+pub mod exact;
 pub mod experiment;
 pub mod expr;
 pub mod gallery;

@@ -13,6 +13,20 @@ pub const HIDDEN_LAYERS: usize = 4;
 pub const WIDTH: u64 = 256;
 /// The environment's own, plus the memory of observed terms.
 pub const OBSERVATIONS: usize = 128;
+/// Of each of an environment's two files.
+pub const SOURCE_BYTES: usize = 64 << 10;
+/// And as many signals.
+pub const STATE_VALUES: usize = 128;
+pub const ACTIONS: usize = 32;
+pub const PARAMS: usize = 32;
+pub const NAME_CHARS: usize = 40;
+pub const CROWD_SHAPES: u32 = 16;
+pub const FOCUS_SHAPES: u32 = 256;
+pub const WORLD_SHAPES: u32 = 1_024;
+pub const GRID_SIDE: usize = 16;
+pub const CELL_KINDS: usize = 16;
+/// Of a finite environment: states, times choices, times outcomes.
+pub const TRANSITIONS: u64 = 262_144;
 pub const TERMS: usize = 32;
 pub const TERM_NAME_CHARS: usize = 40;
 pub const EXPRESSION_CHARS: usize = 2_000;
@@ -37,5 +51,14 @@ pub fn check_run_file_size(bytes: u64) -> Result<()> {
     match bytes {
         ..=RUN_FILE_BYTES => Ok(()),
         _ => Err(Error::new("this file is over the limit of 2 GiB for a run file")),
+    }
+}
+
+pub fn check_source_size(name: &str, bytes: usize) -> Result<()> {
+    match bytes {
+        ..=SOURCE_BYTES => Ok(()),
+        _ => Err(Error::new(format!(
+            "`{name}` is over the limit of 64 KB for an environment's file"
+        ))),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::metrics::{Evaluations, Prices, Progress, Totals};
+use crate::metrics::{Evaluations, Measures, Prices, Progress, Totals};
 use crate::trace::{Moment, Trace};
 
 /// Of each phase. Past either, entries are thinned evenly.
@@ -48,6 +48,7 @@ pub struct Row {
     pub episodes: Option<Totals>,
     /// Of training only.
     pub losses: Option<[f32; LOSSES.len()]>,
+    pub measures: Measures,
 }
 
 impl Entry {
@@ -68,7 +69,12 @@ impl From<&Progress> for Entry {
                 m.clipfrac,
                 m.explained_variance,
             ];
-            Some(Row { run, episodes: m.episodes.clone(), losses: Some(losses) })
+            Some(Row {
+                run,
+                episodes: m.episodes.clone(),
+                losses: Some(losses),
+                measures: m.measures.clone(),
+            })
         });
         let (at, prices) =
             (Moment { steps: progress.steps, seconds: progress.seconds }, progress.prices.clone());
@@ -79,7 +85,12 @@ impl From<&Progress> for Entry {
 impl From<&Evaluations> for Entry {
     fn from(all: &Evaluations) -> Self {
         let rows = (0..).zip(&all.runs).filter_map(|(run, evaluation)| {
-            Some(Row { run, episodes: Some(evaluation.as_ref()?.mean.clone()), losses: None })
+            Some(Row {
+                run,
+                episodes: Some(evaluation.as_ref()?.mean.clone()),
+                losses: None,
+                measures: Measures::new(),
+            })
         });
         let (at, prices) = (Moment { steps: all.steps, seconds: all.seconds }, all.prices.clone());
         Self { phase: Phase::Evaluation, updates: all.updates, at, prices, rows: rows.collect() }

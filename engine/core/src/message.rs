@@ -4,6 +4,8 @@
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
+use crate::environment::Work;
+use crate::exact::Solution;
 use crate::log::Entry;
 use crate::metrics::{
     Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Progress, Stop, Totals,
@@ -205,6 +207,10 @@ pub enum View {
     /// One step of the user's agent for each action, and of a ghost that plays the current policy
     /// from the same start. At most 1,024 actions.
     Drive { restart: Option<Start>, actions: Vec<Vec<f32>> },
+    /// The optimal values of a finite environment, under the present reward and discount.
+    Exact,
+    /// Some thousands of random steps, to find faults in an environment.
+    Audit,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -226,6 +232,11 @@ pub enum Viewed {
     Drive {
         user: Vec<Step>,
         ghost: Vec<Step>,
+    },
+    Exact(Solution),
+    Audit {
+        steps: u32,
+        findings: Vec<String>,
     },
     Refused(Error),
 }
@@ -299,4 +310,11 @@ pub enum Exported {
     Ready,
     File(ByteBuf),
     Refused(Error),
+}
+
+/// What the inspector says. It is sent an environment's `Source`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Inspected {
+    Ready,
+    Done(Result<Work, Error>),
 }

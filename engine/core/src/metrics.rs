@@ -30,6 +30,12 @@ impl Totals {
 /// A reward's term names and paid weights at one moment, in order.
 pub type Prices = IndexMap<String, f64>;
 
+/// Figures that only some experiments have, by name.
+pub type Measures = IndexMap<String, f32>;
+
+/// How far a curriculum has come, from 0 to 1.
+pub const DIFFICULTY: &str = "difficulty";
+
 /// One update of every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Progress {
@@ -61,6 +67,7 @@ pub struct Metrics {
     pub approx_kl: f32,
     pub clipfrac: f32,
     pub explained_variance: f32,
+    pub measures: Measures,
 }
 
 /// Names the start of an evaluation episode, so that any policy can play it again.

@@ -18,7 +18,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(experiment: Experiment) -> Result<Self> {
-        let environment = Environment::find(&experiment.env.id)?;
+        let environment = experiment.env.environment()?;
         Self::with_environment(experiment, environment)
     }
 
@@ -31,7 +31,9 @@ impl Plan {
         if plan.observations() > limits::OBSERVATIONS {
             let message =
                 format!("a policy can have at most {} observations", limits::OBSERVATIONS);
-            return Err(Error::new(message).with_help("observe fewer terms").at(["reward"]));
+            return Err(Error::new(message)
+                .with_help("observe fewer terms or parameters")
+                .at(["reward"]));
         }
         plan.check_edits()?;
         Ok(plan)
@@ -44,13 +46,23 @@ impl Plan {
 
     /// How many numbers the policy sees.
     pub fn observations(&self) -> usize {
-        self.environment.observation.len() + self.program.observed.len()
+        self.environment.observation.len()
+            + self.experiment.env.observe.len()
+            + self.program.observed.len()
     }
 
-    /// The environment's own observations, then the memory of observed terms as `term.operator`.
+    /// The environment's own observations, observed parameters as `params.name`, then the memory of
+    /// observed terms as `term.operator`.
     pub fn observation_names(&self) -> Vec<String> {
         let memory = self.program.observed.iter().map(|memory| memory.name.clone());
-        self.environment.observation.keys().cloned().chain(memory).collect()
+        let params = self.experiment.env.observe.iter().map(|name| format!("params.{name}"));
+        self.environment.observation.keys().cloned().chain(params).chain(memory).collect()
+    }
+
+    /// How many numbers a lane remembers: those of the expressions, then the actions that wait.
+    pub fn memory_slots(&self) -> usize {
+        self.program.slots
+            + self.experiment.env.action_delay as usize * self.environment.action_width()
     }
 }
 

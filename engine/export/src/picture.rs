@@ -24,7 +24,7 @@ impl Picture {
     }
 
     /// Each shape in the colour of its role.
-    pub fn with(mut self, drawing: &Drawing) -> Self {
+    pub fn with(mut self, drawing: &[Shape]) -> Self {
         for shape in drawing {
             self.shape(shape, colour(self.theme.colour(shape.role), 1.0), true);
         }

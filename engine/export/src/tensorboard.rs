@@ -59,6 +59,7 @@ fn scalars(entry: &Entry, row: &Row) -> Vec<Scalar> {
     let (phase, weights) = (entry.phase.name(), entry.weights());
     let losses = row.losses.iter().flatten().zip(LOSSES);
     let mut all: Vec<_> = losses.map(|(value, name)| (format!("losses/{name}"), *value)).collect();
+    all.extend(row.measures.iter().map(|(name, value)| (format!("{phase}/{name}"), *value)));
     if let Some(means) = &row.episodes {
         let sums = [
             ("score", means.score),

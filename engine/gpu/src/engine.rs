@@ -16,7 +16,7 @@ use crate::host::Options;
 use crate::pump::{Landing, Pump};
 use crate::session::{Emit, Errand, Mode, Next, Origin, Refusal, Session};
 use crate::task::Task;
-use crate::viewer::Reel;
+use crate::viewer::Recording;
 
 /// What a submission was for.
 enum Tag {
@@ -27,7 +27,7 @@ enum Tag {
     Training(Errand),
     View {
         id: u32,
-        reel: Reel,
+        recording: Recording,
     },
 }
 
@@ -140,8 +140,8 @@ impl Engine {
         match landing.tag {
             Tag::Part { .. } => {}
             Tag::Training(errand) => session.conclude(errand, &landing.reads, emit).await?,
-            Tag::View { id, reel } => {
-                emit(Event::Viewed { id, viewed: reel.develop(&landing.reads) })
+            Tag::View { id, recording } => {
+                emit(Event::Viewed { id, viewed: recording.develop(&landing.reads) })
             }
         }
         Ok(())
@@ -186,7 +186,7 @@ impl Engine {
                 session.rewind(updates, emit).await?;
             }
             Command::View { id, run, view } => match session.view(run, view).await {
-                Ok((task, reel)) => self.views.push_back((task, Tag::View { id, reel })),
+                Ok((task, recording)) => self.views.push_back((task, Tag::View { id, recording })),
                 Err(Refusal::Wrong(error)) => {
                     emit(Event::Viewed { id, viewed: Viewed::Refused(error) })
                 }

@@ -212,7 +212,8 @@ impl Gpu {
             force_loop_bounding: false,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: every loop in the engine's own WGSL ends, and expressions have no loops.
+        // SAFETY: every loop in the engine's own WGSL ends, and expressions have no loops. A user's
+        // environment is composed only once an inspection has bounded its loops.
         #[allow(unsafe_code)]
         let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

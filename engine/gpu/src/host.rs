@@ -128,7 +128,10 @@ pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
         [("software", Tuning::SOFTWARE), ("swiftshader", Tuning::SWIFTSHADER), ("gpu", Tuning::GPU)]
     {
         let shape = Shape::new(plan.clone(), tuning);
-        let kernels = Kernel::TRAINING.into_iter().chain(Kernel::VIEWING);
+        let kernels = Kernel::TRAINING
+            .into_iter()
+            .chain(Kernel::VIEWING)
+            .chain(plan.environment.finite.map(|_| Kernel::Tabulate));
         shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));
     }
     shaders

@@ -27,6 +27,8 @@ pub(crate) enum Kernel {
     Play,
     DrawAgents,
     DrawWorld,
+    Audit,
+    Tabulate,
     Peak,
 }
 
@@ -55,7 +57,9 @@ impl Kernel {
 
     /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
     fn parts(self) -> &'static [Part] {
-        use Part::{File, Infer, InferTogether, LayerGradients, Loss, Script, Transition, Values};
+        use Part::{
+            File, Infer, InferTogether, LayerGradients, Loss, Numbering, Script, Transition, Values,
+        };
         const SAMPLE: Part = File("rollout/sample");
         const POLICY: Part = File("rollout/policy");
         const TALLIES: Part = File("rollout/tallies");
@@ -85,6 +89,8 @@ impl Kernel {
             Self::Play => &[Transition, Infer, POLICY, Script, FRAME, File("view/play")],
             Self::DrawAgents => &[Transition, FRAME, File("view/draw_agents")],
             Self::DrawWorld => &[Transition, File("view/draw_world")],
+            Self::Audit => &[Transition, FRAME, File("view/audit")],
+            Self::Tabulate => &[Transition, Numbering, File("view/tabulate")],
             Self::Peak => &[File("common/peak")],
         }
     }
@@ -113,7 +119,8 @@ impl Kernel {
         let looped = |items: u32| LOAD * f64::from(items.div_ceil(self.group(shape)));
         match self {
             Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
-            Self::Play => 4.0 * shape.step_cost() * f64::from(args.count),
+            Self::Play | Self::Audit => 4.0 * shape.step_cost() * f64::from(args.count),
+            Self::Tabulate => 2.0 * shape.step_cost(),
             Self::Values if shape.is_resident() => {
                 row_forward * f64::from(args.total / (4 * STRIPE))
             }
@@ -135,7 +142,13 @@ impl Kernel {
             Self::SumGradients => LOAD * f64::from(shape.splits()),
             Self::Adam => 8.0 * LOAD + 4.0 * f64::from(shape.slot_groups()),
             Self::Shuffle => 2.0 * LOAD,
-            Self::DrawAgents | Self::DrawWorld => 64.0 * LOAD,
+            Self::DrawAgents | Self::DrawWorld => {
+                let environment = &shape.plan.environment;
+                environment
+                    .work()
+                    .draw
+                    .max(4.0 * LOAD * f64::from(environment.shapes.crowd) + 48.0 * LOAD)
+            }
             Self::Peak => 384.0 * f64::from(args.count),
         }
     }

@@ -8,6 +8,7 @@
 
 #![warn(missing_docs)]
 
+mod admission;
 #[cfg(not(target_arch = "wasm32"))]
 mod api;
 mod batch;

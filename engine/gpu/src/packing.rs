@@ -30,7 +30,7 @@ impl Packing {
     pub(crate) fn new(shape: &Shape, role: Role) -> Self {
         let runs = shape.runs() as usize;
         let (records, fields) = match role {
-            Role::Runs => (vec![runs], run_fields()),
+            Role::Runs => (vec![runs], run_fields(shape)),
             Role::Weights => (vec![runs], weight_fields(shape, "", 0).collect()),
             Role::Optimiser => (vec![runs], optimiser_fields(shape)),
             Role::Lanes => (vec![runs, shape.lanes() as usize], lane_fields(shape)),
@@ -49,6 +49,15 @@ impl Packing {
             let tensor = Tensor { kind: field.kind, shape: self.shape_of(field), words };
             tensors.0.insert(field.name.clone(), tensor);
         }
+    }
+
+    /// For a file from an older version of the environment. State and parameters that were added
+    /// since are zero, which a new version must take to mean the old behaviour.
+    pub(crate) fn without_additions(mut self, tensors: &Tensors) -> Self {
+        let can_be_new =
+            |name: &str| name.starts_with("lane.state.") || name.starts_with("lane.params.");
+        self.fields.retain(|field| !can_be_new(&field.name) || tensors.0.contains_key(&field.name));
+        self
     }
 
     /// Whatever no tensor names is zero.
@@ -80,11 +89,15 @@ fn vector(name: &str, kind: Words, at: usize, length: usize) -> Field {
 }
 
 /// A run's status and count of updates are in the manifest, and the rest is made anew by each update.
-fn run_fields() -> Vec<Field> {
-    vec![
+fn run_fields(shape: &Shape) -> Vec<Field> {
+    let mut fields = vec![
         scalar("return.mean", Words::Floats, offset_of!(Run, return_mean) / 4),
         scalar("return.variance", Words::Floats, offset_of!(Run, return_variance) / 4),
-    ]
+    ];
+    if !shape.plan.experiment.curriculum.is_empty() {
+        fields.push(scalar("curriculum.stage", Words::Whole, offset_of!(Run, stage) / 4));
+    }
+    fields
 }
 
 fn weight_fields(shape: &Shape, prefix: &str, at: usize) -> impl Iterator<Item = Field> {
@@ -125,7 +138,12 @@ fn lane_fields(shape: &Shape) -> Vec<Field> {
         vector("lane.terms", Words::Floats, terms_at, shape.terms()),
         scalar("lane.score", Words::Floats, state_at - 2),
         scalar("lane.discounted_return", Words::Floats, state_at - 1),
-        vector("lane.memory", Words::Floats, state_at + named.len(), shape.plan.program.slots),
+        vector(
+            "lane.memory",
+            Words::Floats,
+            state_at + shape.state_and_params(),
+            shape.plan.memory_slots(),
+        ),
     ];
     fields.extend((state_at..).zip(named).map(|(at, name)| scalar(name, Words::Floats, at)));
     fields

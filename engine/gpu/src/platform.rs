@@ -1,5 +1,8 @@
 //! All that differs between a browser and a native program.
 
+use rollick_core::Result;
+use rollick_core::environment::{Source, Work};
+
 /// Natively, callbacks run only while the device is polled. This blocks until `submission` is done.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn wait_for(device: &wgpu::Device, submission: &Option<wgpu::SubmissionIndex>) {
@@ -11,3 +14,30 @@ pub(crate) fn wait_for(device: &wgpu::Device, submission: &Option<wgpu::Submissi
 /// A browser runs callbacks from its event loop.
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn wait_for(_: &wgpu::Device, _: &Option<wgpu::SubmissionIndex>) {}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) async fn inspect(source: &Source) -> Result<Work> {
+    rollick_inspect::inspect(source)
+}
+
+/// The inspector is large, so it is a worker of its own, which `worker.js` starts when asked.
+#[cfg(target_arch = "wasm32")]
+pub(crate) async fn inspect(source: &Source) -> Result<Work> {
+    use rollick_core::message::Inspected;
+    use rollick_core::{Error, wire};
+    use wasm_bindgen::prelude::*;
+
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(catch, js_name = askInspector)]
+        async fn ask(
+            request: js_sys::Uint8Array,
+        ) -> std::result::Result<js_sys::Uint8Array, JsValue>;
+    }
+    let answer = ask(wire::encode(source).as_slice().into()).await;
+    match answer.map(|bytes| wire::decode(&bytes.to_vec())) {
+        Ok(Ok(Inspected::Done(found))) => found,
+        _ => Err(Error::new("this environment could not be inspected")
+            .with_help("check the connection, and reload the page")),
+    }
+}

@@ -221,7 +221,11 @@ impl Encoding {
 
     pub(crate) fn add(&mut self, compute: &mut wgpu::ComputePass, pass: &Pass, dispatch: Dispatch) {
         compute.set_pipeline(&pass.pipelines[&dispatch.kernel]);
-        compute.set_bind_group(0, &pass.bindings.group, &[self.args.len() as u32]);
+        compute.set_bind_group(
+            0,
+            &pass.bindings_for(dispatch.kernel).group,
+            &[self.args.len() as u32],
+        );
         let [x, y, z] = dispatch.grid;
         compute.dispatch_workgroups(x, y, z);
         self.args.extend_from_slice(bytemuck::bytes_of(&dispatch.args));

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use rollick_core::Plan;
 use rollick_core::experiment::StdMode;
-use rollick_core::limits::TERMS;
+use rollick_core::limits::{CELL_KINDS, GRID_SIDE, PARAMS, TERMS};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -39,7 +39,15 @@ pub(crate) struct Settings {
     pub(crate) min_log_std: f32,
     pub(crate) max_log_std: f32,
     pub(crate) term_weights: [f32; TERMS],
-    pub(crate) params: [[f32; 2]; 32],
+    pub(crate) params: [[f32; 2]; PARAMS],
+    pub(crate) easy_params: [[f32; 2]; PARAMS],
+    pub(crate) stages: u32,
+    pub(crate) threshold: f32,
+    pub(crate) observation_noise: f32,
+    pub(crate) spare: [u32; 3],
+    pub(crate) grid_size: [u32; 2],
+    pub(crate) grid_cells: [u32; 2 * GRID_SIDE],
+    pub(crate) grid_places: [u32; CELL_KINDS],
 }
 
 impl Settings {
@@ -72,13 +80,26 @@ impl Settings {
             reward_scale: learner.reward_scale as f32,
             min_log_std: min_log_std as f32,
             max_log_std: max_log_std as f32,
+            stages: experiment.curriculum.stages,
+            threshold: experiment.curriculum.threshold as f32,
+            observation_noise: experiment.env.observation_noise as f32,
             ..Self::zeroed()
         };
         for (slot, weight) in settings.term_weights.iter_mut().zip(experiment.weights()) {
             *slot = weight as f32;
         }
-        for (slot, param) in settings.params.iter_mut().zip(experiment.env.params.values()) {
-            *slot = param.bounds().map(|bound| bound as f32);
+        for (index, (name, target)) in experiment.env.params.iter().enumerate() {
+            let easy = experiment.curriculum.from.get(name).unwrap_or(target);
+            [settings.params[index], settings.easy_params[index]] =
+                [target, easy].map(|param| param.bounds().map(|bound| bound as f32));
+        }
+        let map = experiment.env.cells(&plan.environment).unwrap_or_default();
+        for (y, row) in map.iter().rev().enumerate() {
+            settings.grid_size = [row.len() as u32, map.len() as u32];
+            for (x, &kind) in row.iter().enumerate() {
+                settings.grid_cells[2 * y + x / 8] |= (kind as u32) << (4 * (x % 8));
+                settings.grid_places[kind] = (GRID_SIDE * y + x) as u32;
+            }
         }
         settings
     }
@@ -99,6 +120,8 @@ pub(crate) struct Run {
     pub(crate) gradient_norm: f32,
     pub(crate) score: f32,
     pub(crate) evaluated: u32,
+    pub(crate) stage: u32,
+    pub(crate) padding: [u32; 3],
 }
 
 impl Run {
@@ -141,7 +164,7 @@ pub(crate) struct DrawnShape {
     pub(crate) corner_count: u32,
     pub(crate) radius: f32,
     pub(crate) role: u32,
-    pub(crate) padding: u32,
+    pub(crate) is_cut: u32,
 }
 
 /// Splits a record of 32-bit words into its header and the numbers after it.

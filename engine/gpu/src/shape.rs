@@ -74,7 +74,7 @@ impl Shape {
 
     /// WGSL has no empty arrays.
     pub(crate) fn memory_slots(&self) -> usize {
-        self.plan.program.slots.max(1)
+        self.plan.memory_slots().max(1)
     }
 
     /// The most steps that one invocation plays. This bounds a dispatch's time, and keeps clear of
@@ -87,7 +87,7 @@ impl Shape {
     pub(crate) fn step_cost(&self) -> f64 {
         f64::from(2 * self.network.multiplications())
             + 4.0 * self.plan.program.ops.len() as f64
-            + 500.0
+            + self.plan.environment.work().step.max(500.0)
     }
 
     /// Rows of activations that each network has room for. Larger minibatches go in chunks.
@@ -162,8 +162,8 @@ impl Shape {
         4 * (1 + self.term_blocks() as usize)
     }
 
-    fn state_and_params(&self) -> usize {
-        self.plan.environment.state.len() + self.plan.environment.params.len()
+    pub(crate) fn state_and_params(&self) -> usize {
+        self.plan.environment.state.len() + self.plan.environment.params.len().max(1)
     }
 
     pub(crate) fn bytes(&self, role: Role) -> u64 {

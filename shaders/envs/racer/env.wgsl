@@ -21,10 +21,6 @@ fn track_point(angle: f32, offset: f32) -> vec2f {
     return (centre_radius(angle) + offset) * direction(angle);
 }
 
-fn polar_angle(place: vec2f) -> f32 {
-    return op_atan2(place.y, place.x);
-}
-
 fn track_offset(place: vec2f) -> f32 {
     return length(place) - centre_radius(polar_angle(place));
 }

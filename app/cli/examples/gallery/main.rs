@@ -9,7 +9,7 @@ use std::path::Path;
 use glam::UVec2;
 use rollick_core::message::{Command, Event, Goal, Sprite, View, Viewed};
 use rollick_core::run_file::RunFile;
-use rollick_core::scene::{Drawing, Theme};
+use rollick_core::scene::{Drawing, Theme, surroundings_of};
 use rollick_core::{Experiment, gallery};
 use rollick_engine::host::{Options, converse};
 use rollick_export::Picture;
@@ -49,7 +49,8 @@ fn main() -> std::io::Result<()> {
 }
 
 fn peopled(scenery: Picture, agents: &[Sprite]) -> Picture {
-    scenery.with_crowd(agents[1..].iter().map(|agent| &agent.drawing)).with(&agents[0].drawing)
+    let (surroundings, lead) = surroundings_of(&agents[0].drawing);
+    scenery.with(surroundings).with_crowd(agents[1..].iter().map(|agent| &agent.drawing)).with(lead)
 }
 
 fn swarm(frames: u32) -> Command {

@@ -8,7 +8,11 @@ use toml::{Spanned, Table, Value};
 
 use super::lesson::Lesson;
 use super::resolve::{self, key_path};
+use crate::environment::Source;
 use crate::{Error, Experiment, Plan, Result, limits};
+
+/// Reads the folder that an `env.path` names.
+pub type Folders<'a> = &'a dyn Fn(&str) -> Result<Source>;
 
 /// A `KEY=VALUE` from the command line.
 #[derive(Clone, Debug)]
@@ -36,6 +40,12 @@ impl FromStr for Override {
 }
 
 impl Override {
+    /// Whether it names an environment's folder.
+    pub fn is_path(&self) -> bool {
+        let path = key_path(&self.key);
+        path == ["env", "path"] || path == ["env"] && self.value.get("path").is_some()
+    }
+
     /// The bytes of this override that `error` is about, if it is about this one.
     fn locate(&self, error: &Error) -> Option<Range<usize>> {
         let path = key_path(&self.key);
@@ -62,9 +72,22 @@ impl Override {
 impl Experiment {
     /// Reads an experiment file. Errors call it `name`.
     pub fn parse(name: &str, text: &str, overrides: &[Override]) -> Result<Self> {
+        Self::parse_among(name, text, overrides, None)
+    }
+
+    /// As `parse`, where the file may name a folder.
+    pub fn parse_among(
+        name: &str,
+        text: &str,
+        overrides: &[Override],
+        folders: Option<Folders>,
+    ) -> Result<Self> {
         limits::check_file_size(name, text.len())?;
         let table = text.parse().map_err(|error| bad_toml(name, text, &error))?;
-        Self::checked(table, overrides).map_err(|error| {
+        Self::checked(table, overrides, folders).map_err(|error| {
+            if error.place.is_some() {
+                return error;
+            }
             let set = overrides.iter().rev().find_map(|set| Some((set, set.locate(&error)?)));
             match (set, locate(text, &error)) {
                 (Some((set, span)), _) => error.placed("--set", &set.text, span),
@@ -74,9 +97,13 @@ impl Experiment {
         })
     }
 
-    fn checked(mut table: Table, overrides: &[Override]) -> Result<Self> {
+    pub(super) fn checked(
+        mut table: Table,
+        overrides: &[Override],
+        folders: Option<Folders>,
+    ) -> Result<Self> {
         let lesson = table.remove("lesson");
-        let experiment = Plan::new(resolve::resolve(table, overrides)?)?.experiment;
+        let experiment = Plan::new(resolve::resolve(table, overrides, folders)?)?.experiment;
         let lesson = lesson.map(|lesson| Lesson::read(&lesson, &experiment)).transpose()?;
         Ok(Self { lesson, ..experiment })
     }
@@ -84,9 +111,7 @@ impl Experiment {
     /// As `parse`, from a file's bytes.
     pub fn read(name: &str, bytes: &[u8], overrides: &[Override]) -> Result<Self> {
         limits::check_file_size(name, bytes.len())?;
-        let not_text =
-            |_| Error::new(format!("`{name}` is not UTF-8 text")).with_help("save it as UTF-8");
-        Self::parse(name, str::from_utf8(bytes).map_err(not_text)?, overrides)
+        Self::parse(name, text_of(name, bytes)?, overrides)
     }
 
     /// An environment's preset.
@@ -95,7 +120,13 @@ impl Experiment {
     }
 }
 
-fn bad_toml(name: &str, text: &str, error: &toml::de::Error) -> Error {
+pub fn text_of<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str> {
+    str::from_utf8(bytes).map_err(|_| {
+        Error::new(format!("`{name}` is not UTF-8 text")).with_help("save it as UTF-8")
+    })
+}
+
+pub(crate) fn bad_toml(name: &str, text: &str, error: &toml::de::Error) -> Error {
     let span = error.span().unwrap_or_default();
     let help = match text.get(span.clone()) {
         Some("env") => "`env` is already set: write `[env]` once, with `id = \"...\"` under it",
@@ -110,7 +141,7 @@ fn bad_toml(name: &str, text: &str, error: &toml::de::Error) -> Error {
 }
 
 /// The bytes of `text` that `error` is about: its setting, or else the nearest table around it.
-fn locate(text: &str, error: &Error) -> Option<Range<usize>> {
+pub(crate) fn locate(text: &str, error: &Error) -> Option<Range<usize>> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut span) = (&root, None);
     for (depth, part) in error.key.iter().enumerate() {

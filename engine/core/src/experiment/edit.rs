@@ -9,7 +9,7 @@ use crate::{Environment, Error, Experiment, Plan, Result};
 impl Experiment {
     /// A checked copy with the value at a dotted key changed.
     pub fn with(&self, key: &str, value: impl Into<Value>) -> Result<Self> {
-        let environment = Environment::find(&self.env.id)?;
+        let environment = self.env.environment()?;
         let changed =
             self.changed(&Table::from_iter([(key.into(), value.into())]), &environment)?;
         Ok(Plan::new(changed)?.experiment)
@@ -37,7 +37,7 @@ impl Experiment {
     }
 
     /// The dotted keys and values that turn these settings into those of `other`.
-    fn difference(&self, other: &Self) -> Table {
+    pub(super) fn difference(&self, other: &Self) -> Table {
         let outline = |experiment: &Self| -> Vec<(String, &str)> {
             let terms = experiment.reward.iter();
             terms.map(|(name, term)| (name.clone(), term.source().0)).collect()
@@ -48,8 +48,19 @@ impl Experiment {
             set.insert("reward".into(), false.into());
             before.retain(|key, _| !key.starts_with("reward."));
         }
-        let after = flatten(&other.to_table()).into_iter();
-        set.extend(after.filter(|(key, value)| key != "edit" && before.get(key) != Some(value)));
+        let after = flatten(&other.to_table());
+        if !self.curriculum.from.keys().all(|name| other.curriculum.from.contains_key(name)) {
+            set.insert("curriculum".into(), false.into());
+            before.retain(|key, _| !key.starts_with("curriculum."));
+        }
+        if other.env.observe.is_empty() && !self.env.observe.is_empty() {
+            set.insert("env.observe".into(), false.into());
+        }
+        set.extend(
+            after
+                .into_iter()
+                .filter(|(key, value)| key != "edit" && before.get(key) != Some(value)),
+        );
         set
     }
 }

@@ -262,6 +262,7 @@ fn synonym(key: &str) -> Option<&'static str> {
 fn home_of(key: &str, path: &[&str]) -> Option<String> {
     let declares = |fields: &[Field]| fields.iter().any(|field| field.key == key);
     let is_param = !path.starts_with(&["env", "params"])
+        && !path.starts_with(&["curriculum", "from"])
         && Environment::all().iter().any(|environment| environment.params.contains_key(key));
     let section = SECTIONS.iter().find(|(_, fields)| declares(fields)).map(|(name, _)| *name);
     Some(match section.or(is_param.then_some("env.params"))? {

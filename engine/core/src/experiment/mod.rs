@@ -3,9 +3,11 @@
 
 mod document;
 mod edit;
+mod env;
 mod field;
 mod learner;
 pub mod lesson;
+mod own;
 mod resolve;
 
 use std::sync::Arc;
@@ -14,7 +16,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-pub use self::document::Override;
+pub use self::document::{Folders, Override, text_of};
+pub(crate) use self::document::{bad_toml, locate};
+pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
@@ -49,42 +53,14 @@ settings! {
         end: End,
         learner: Learner,
         evaluation: Evaluation,
+        #[serde(skip_serializing_if = "Curriculum::is_empty")]
+        curriculum: Curriculum,
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,
         /// Only what was read from a file or link has one. A changed copy has none.
         #[serde(skip_serializing_if = "Option::is_none")]
         lesson: Option<Lesson>,
-    }
-}
-
-settings! {
-    pub struct Env {
-        /// Which environment.
-        id: String = String::new(), Text(100), Restart;
-        /// Lanes: copies of the environment that each run steps in parallel.
-        count: u32 = 1024, Whole(1, limits::LANES), Restart;
-        /// The time limit of an episode, in steps.
-        max_steps: u32 = 1000, Whole(1, 100_000), Live;
-    } + {
-        params: IndexMap<String, Param>,
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Param {
-    Fixed(f64),
-    /// Drawn uniformly for each episode.
-    Range([f64; 2]),
-}
-
-impl Param {
-    pub fn bounds(self) -> [f64; 2] {
-        match self {
-            Self::Fixed(value) => [value; 2],
-            Self::Range(bounds) => bounds,
-        }
     }
 }
 
@@ -157,18 +133,19 @@ pub struct Edit {
 }
 
 /// The tables whose keys are all declared, by name. The top level has the empty name.
-pub const SECTIONS: [(&str, &[Field]); 6] = [
+pub const SECTIONS: [(&str, &[Field]); 7] = [
     ("", Experiment::FIELDS),
     ("env", Env::FIELDS),
     ("score", Score::FIELDS),
     ("end", End::FIELDS),
     ("learner", Learner::FIELDS),
     ("evaluation", Evaluation::FIELDS),
+    ("curriculum", Curriculum::FIELDS),
 ];
 
 impl Experiment {
     pub fn environment(&self) -> Arc<Environment> {
-        Environment::find(&self.env.id).expect("experiments are checked")
+        self.env.environment().expect("experiments are checked")
     }
 
     /// Its name, or else its environment's.

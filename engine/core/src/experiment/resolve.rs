@@ -3,14 +3,22 @@
 use toml::{Table, Value};
 
 use super::field::{Kind, check_table, quoted, unknown_key};
-use super::{Edit, Env, Experiment, FORMAT, Override, SECTIONS, Term};
+use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term, env};
+use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
 
 const PARTS: &[&str] =
-    &["env", "reward", "score", "end", "learner", "evaluation", "edit", "lesson"];
+    &["env", "reward", "score", "end", "learner", "evaluation", "curriculum", "edit", "lesson"];
 
-pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Experiment> {
+/// The ways to name an environment.
+const NAMING: [&str; 3] = ["id", "path", "source"];
+
+pub(super) fn resolve(
+    mut written: Table,
+    overrides: &[Override],
+    folders: Option<Folders>,
+) -> Result<Experiment> {
     if written.get("format").and_then(Value::as_integer) > Some(FORMAT.into()) {
         return Err(Error::new("this experiment was written by a newer version of Rollick")
             .with_help(format!("this version reads format {FORMAT}"))
@@ -21,13 +29,16 @@ pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Expe
     for change in overrides {
         let mut changed = Table::new();
         change_setting(&mut changed, &change.key, change.value.clone());
-        if let Some(id) = changed.get("env").and_then(|env| env.get("id")) {
-            set(&mut written, &["env", "id"], id.clone());
+        for key in NAMING {
+            if let Some(name) = changed.get("env").and_then(|env| env.get(key)) {
+                take_naming(&mut written);
+                set(&mut written, &["env", key], name.clone());
+            }
         }
         written.extend(changed.remove_entry("resolved"));
     }
 
-    let environment = environment_of(&written)?;
+    let environment = environment_of(&mut written, folders)?;
     let mut table = environment.defaults.clone();
     if written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) != Some(true.into()) {
         merge(&mut table, environment.presets.get("ppo").cloned().unwrap_or_default());
@@ -39,7 +50,14 @@ pub(super) fn resolve(mut written: Table, overrides: &[Override]) -> Result<Expe
     for change in overrides {
         change_setting(&mut table, &change.key, change.value.clone());
     }
+    take_naming(&mut table);
     read(table, &environment)
+}
+
+/// Removes what names the environment, and returns it.
+fn take_naming(table: &mut Table) -> Vec<(String, Value)> {
+    let env = table.get_mut("env").and_then(Value::as_table_mut);
+    env.map_or(Vec::new(), |env| NAMING.iter().filter_map(|key| env.remove_entry(*key)).collect())
 }
 
 /// `env = "cartpole"` is short for `env.id = "cartpole"`.
@@ -49,15 +67,37 @@ fn expand_env(table: &mut Table) {
     }
 }
 
-fn environment_of(table: &Table) -> Result<std::sync::Arc<Environment>> {
-    let env = table.get("env");
-    if let Some(id) = env.and_then(|env| env.get("id")) {
-        let id = id.as_str().map_or_else(|| quoted(id), String::from);
-        return Environment::find(&id).map_err(|error| error.at(["env", "id"]));
+fn environment_of(
+    table: &mut Table,
+    folders: Option<Folders>,
+) -> Result<std::sync::Arc<Environment>> {
+    let text = |value: &Value| value.as_str().map_or_else(|| quoted(value), String::from);
+    match &take_naming(table)[..] {
+        [] => {}
+        [(key, value)] => {
+            let found = match (key.as_str(), folders) {
+                ("id", _) => Environment::find(&text(value)),
+                ("path", Some(read)) => {
+                    read(&text(value)).and_then(|source| Environment::own(&source))
+                }
+                ("path", None) => Err(env::no_folders()),
+                _ => match value.clone().try_into::<Source>() {
+                    Ok(source) => Environment::own(&source),
+                    Err(_) => Err(Error::new("`env.source` needs the two texts `toml` and `wgsl`")),
+                },
+            };
+            return found.map_err(|error| error.at(["env", key]));
+        }
+        [(first, _), (second, _), ..] => {
+            let error =
+                Error::new(format!("`env.{first}` and `env.{second}` each name an environment"));
+            return Err(error.with_help("keep one of them").at(["env", second]).blaming_key());
+        }
     }
+    let env = table.get("env");
     // A misspelt `env` or `id` is the likelier cause, and the more useful message.
     match env.and_then(Value::as_table) {
-        Some(env) => check_table(&mut env.clone(), &["env"], Env::FIELDS, &["params"])?,
+        Some(env) => check_table(&mut env.clone(), &["env"], Env::FIELDS, Env::PARTS)?,
         None => check_table(&mut table.clone(), &[], Experiment::FIELDS, PARTS)?,
     }
     Err(Error::new("the experiment names no environment")
@@ -113,7 +153,8 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     for (name, fields) in SECTIONS {
         match name {
             "" => check_table(&mut table, &[], fields, PARTS)?,
-            "env" => check_table(child(&mut table, &[name])?, &[name], fields, &["params"])?,
+            "env" => env::check(&mut table, environment)?,
+            "curriculum" => {}
             _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
         }
     }
@@ -121,19 +162,20 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
         let error = Error::new("a lesson can only be changed in its file");
         return Err(error.at(["lesson"]).blaming_key());
     }
-    check_params(child(&mut table, &["env", "params"])?, environment)?;
     check_terms(&mut table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
 
+    take_naming(&mut table);
     let mut experiment: Experiment = table.try_into().map_err(|e| Error::new(e.message()))?;
     experiment.resolved = true;
     experiment.env.id.clone_from(&environment.id);
+    experiment.env.source = environment.is_own().then(|| environment.source.clone());
     experiment.edit = edits;
     Ok(experiment)
 }
 
 /// The table at `path`, made if it is missing.
-fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Table> {
+pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Table> {
     path.iter().try_fold(root, |table, &key| {
         match table.entry(key).or_insert(Table::new().into()) {
             Value::Table(child) => Ok(child),
@@ -152,33 +194,6 @@ fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Table> {
             }
         }
     })
-}
-
-/// Also fills in the defaults, and puts the parameters in the environment's order.
-fn check_params(params: &mut Table, environment: &Environment) -> Result<()> {
-    if let Some(name) = params.keys().find(|name| !environment.params.contains_key(*name)) {
-        let valid = environment.params.keys().map(String::as_str);
-        return Err(unknown_key(&["env", "params", name], valid));
-    }
-    let written = std::mem::take(params);
-    for (name, declared) in &environment.params {
-        let kind = Kind::Number(declared.range[0], declared.range[1]);
-        let value = written.get(name).cloned().unwrap_or(declared.default.into());
-        let checked = match value.as_array().map(Vec::as_slice) {
-            Some([low, high]) => (kind.read(low).zip(kind.read(high)))
-                .filter(|(low, high)| low.as_float() <= high.as_float())
-                .map(|(low, high)| vec![low, high].into()),
-            _ => kind.read(&value),
-        };
-        let checked = checked.ok_or_else(|| {
-            let (wanted, found) = (kind.describe(), quoted(&value));
-            Error::new(format!("`env.params.{name}` must be {wanted}, not {found}"))
-                .with_help("a pair `[low, high]` of such numbers is drawn from for each episode")
-                .at(["env", "params", name])
-        })?;
-        params.insert(name.clone(), checked);
-    }
-    Ok(())
 }
 
 fn check_terms(table: &mut Table) -> Result<()> {

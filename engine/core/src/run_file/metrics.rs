@@ -15,20 +15,24 @@ const FIRST_COLUMNS: [&str; 8] =
 /// With these before it, a term's name is never taken for a formula or for another column.
 const TERM: &str = "term:";
 const WEIGHT: &str = "weight:";
+const MEASURE: &str = "measure:";
 
 pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
     let terms: IndexSet<_> = entries.iter().flat_map(|entry| entry.prices.keys()).collect();
     let term_columns =
         terms.iter().flat_map(|name| [format!("{TERM}{name}"), format!("{WEIGHT}{name}")]);
-    let header =
-        FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()).chain(term_columns);
+    let rows = entries.iter().flat_map(|entry| &entry.rows);
+    let measure_names: IndexSet<_> = rows.flat_map(|row| row.measures.keys()).collect();
+    let header = (FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()))
+        .chain(term_columns)
+        .chain(measure_names.iter().map(|name| format!("{MEASURE}{name}")));
 
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| table.write_record(cells).expect("rows are of one length");
     write(header.collect());
     for entry in entries {
         let weights = entry.weights();
-        for Row { run, episodes, losses } in &entry.rows {
+        for Row { run, episodes, losses, measures } in &entry.rows {
             let episodes = episodes.as_ref();
             let mut cells = vec![
                 entry.phase.name().into(),
@@ -45,6 +49,7 @@ pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
                 cells.push(cell(index.zip(episodes).map(|(index, means)| means.terms[index])));
                 cells.push(cell(index.map(|index| weights[index])));
             }
+            cells.extend(measure_names.iter().map(|name| cell(measures.get(*name))));
             write(cells);
         }
     }
@@ -81,6 +86,9 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
             .filter_map(|name| name.strip_prefix(TERM))
             .map(term)
             .collect::<Read<_>>()?,
+        measures: (header.iter().enumerate())
+            .filter_map(|(at, name)| Some((name.strip_prefix(MEASURE)?.into(), at)))
+            .collect(),
     };
 
     let mut entries: Vec<Entry> = Vec::new();
@@ -113,6 +121,7 @@ struct Columns {
     losses: [usize; LOSSES.len()],
     /// A name, its sum and its weight.
     terms: Vec<(String, usize, usize)>,
+    measures: Vec<(String, usize)>,
 }
 
 impl Columns {
@@ -138,12 +147,16 @@ impl Columns {
         let losses = (phase == Phase::Training)
             .then(|| all(self.losses.map(|at| record[at].parse())))
             .transpose()?;
+        let measured = self.measures.iter().filter(|(_, at)| !record[*at].is_empty());
+        let measures = measured
+            .map(|(name, at)| Ok((name.clone(), record[*at].parse()?)))
+            .collect::<Read<_>>()?;
         Ok(Entry {
             phase,
             updates: updates.parse()?,
             at: Moment { steps: steps.parse()?, seconds: seconds.parse()? },
             prices: prices.collect::<Read<Prices>>()?,
-            rows: vec![Row { run, episodes, losses }],
+            rows: vec![Row { run, episodes, losses, measures }],
         })
     }
 }

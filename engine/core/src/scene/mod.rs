@@ -56,6 +56,10 @@ impl Role {
         Self::Limb,
         Self::Detail,
     ];
+
+    pub fn is_agent(self) -> bool {
+        matches!(self, Self::Body | Self::Limb | Self::Detail)
+    }
 }
 
 /// Every point within `radius` of a convex polygon: a circle has one corner, and a capsule two.
@@ -81,4 +85,10 @@ pub type Drawing = Vec<Shape>;
 pub fn place_of(agent: &Drawing) -> Option<Vec2> {
     let body = agent.iter().find(|shape| shape.role == Role::Body)?;
     Some(body.corners().sum::<Vec2>() / f32::from(body.corner_count))
+}
+
+/// What an agent draws first that is no part of itself, such as its own track, and then the rest.
+/// A crowd goes between the two.
+pub fn surroundings_of(agent: &[Shape]) -> (&[Shape], &[Shape]) {
+    agent.split_at(agent.iter().take_while(|shape| !shape.role.is_agent()).count())
 }

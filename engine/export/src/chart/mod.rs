@@ -6,7 +6,7 @@ pub(crate) mod sheet;
 use glam::Vec2;
 use indexmap::IndexSet;
 use rollick_core::Experiment;
-use rollick_core::log::{Entry, Phase, Spread};
+use rollick_core::log::{Entry, Phase, Row, Spread};
 use rollick_core::metrics::Totals;
 use rollick_core::scene::CATEGORIES;
 
@@ -14,9 +14,10 @@ use self::panel::{INK, LEGEND_ROW, Line, Panel, SIZE};
 use self::sheet::Sheet;
 
 const HEADING: f32 = 40.0;
+const MOST_MEASURES: usize = 4;
 const MOST_TERMS: usize = rollick_core::limits::TERMS;
 
-/// Score, return and reward by term, side by side.
+/// Score, return, reward by term and any further measures, side by side.
 pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
     let both = |title, measure: &dyn Fn(&Entry, &Totals) -> Option<f64>| {
         let phases = [
@@ -35,7 +36,7 @@ pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
             Some(weight * f64::from(means.terms[at]))
         })
     };
-    let panels = [
+    let mut panels = vec![
         both("Score", &|_, means| Some(means.score.into())),
         both("Return", &|entry, means| Some(means.episodic_return(&entry.weights()))),
         Panel {
@@ -44,8 +45,19 @@ pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
         },
     ];
 
+    let measured: IndexSet<_> =
+        entries.iter().flat_map(|entry| &entry.rows).flat_map(|row| row.measures.keys()).collect();
+    panels.extend(measured.into_iter().take(MOST_MEASURES).map(|name| {
+        let measure = |_: &Entry, row: &Row| row.measures.get(name).copied().map(f64::from);
+        Panel {
+            title: name,
+            lines: vec![line_of_rows(entries, Phase::Training, "In training", 0, &measure)],
+        }
+    }));
+
     let rows = panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
-    let size = Vec2::new(3.0 * SIZE.x, HEADING + SIZE.y + LEGEND_ROW * rows as f32 + 8.0);
+    let size =
+        Vec2::new(panels.len() as f32 * SIZE.x, HEADING + SIZE.y + LEGEND_ROW * rows as f32 + 8.0);
     let mut sheet = Sheet::new(size);
     sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
     if let Some(runs @ 2..) = entries.first().map(|entry| entry.rows.len()) {
@@ -70,9 +82,18 @@ fn line(
     index: usize,
     measure: &dyn Fn(&Entry, &Totals) -> Option<f64>,
 ) -> Line {
+    line_of_rows(entries, phase, label, index, &|entry, row| measure(entry, row.episodes.as_ref()?))
+}
+
+fn line_of_rows(
+    entries: &[Entry],
+    phase: Phase,
+    label: &str,
+    index: usize,
+    measure: &dyn Fn(&Entry, &Row) -> Option<f64>,
+) -> Line {
     let point = |entry: &Entry| {
-        let values: Vec<_> =
-            entry.rows.iter().filter_map(|row| measure(entry, row.episodes.as_ref()?)).collect();
+        let values: Vec<_> = entry.rows.iter().filter_map(|row| measure(entry, row)).collect();
         let spread = Spread::of(&values, |value| *value);
         spread.mean.is_finite().then_some((entry.at.steps as f64, spread))
     };

@@ -22,12 +22,12 @@ pub(super) struct Line {
     pub(super) points: Vec<(f64, Spread)>,
 }
 
-pub(super) struct Panel {
-    pub(super) title: &'static str,
+pub(super) struct Panel<'a> {
+    pub(super) title: &'a str,
     pub(super) lines: Vec<Line>,
 }
 
-impl Panel {
+impl Panel<'_> {
     /// With a dashed line at each of `marks`.
     pub(super) fn draw(&self, sheet: &mut Sheet, corner: Vec2, marks: &[f64]) {
         let points = || self.lines.iter().flat_map(|line| &line.points);

@@ -23,7 +23,10 @@ pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
     let environment = &plan.environment;
     let actions: Vec<_> = environment.choices.keys().chain(environment.controls.keys()).collect();
     let properties = [
-        ("environment", environment.id.clone()),
+        (
+            "environment",
+            if environment.is_own() { &environment.name } else { &environment.id }.clone(),
+        ),
         ("observation_names", serde_json::json!(plan.observation_names()).to_string()),
         ("action_names", serde_json::json!(actions).to_string()),
         ("seed", saved.seed.to_string()),

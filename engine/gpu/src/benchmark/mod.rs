@@ -6,6 +6,7 @@ use rollick_core::message::{Failure, Timing};
 use rollick_core::{Experiment, Plan};
 use web_time::Instant;
 
+use crate::admission::admit;
 use crate::batch::Batch;
 use crate::gpu::Gpu;
 use crate::pump::Pump;
@@ -19,6 +20,7 @@ const SECONDS: f64 = 5.0;
 
 async fn prepare(gpu: &Gpu, experiment: Experiment) -> Result<(Batch, Trainer), Refusal> {
     let shape = Shape::new(Plan::new(experiment)?, gpu.tuning);
+    admit(gpu, &shape.plan.environment).await?;
     shape.check_fits(gpu.buffer_limit)?;
     let batch = Batch::new(gpu, shape);
     let trainer = Trainer::new(gpu, &batch, |_, _| {}).await?;

@@ -19,6 +19,7 @@ use self::ledger::Ledger;
 pub(crate) use self::saving::Origin;
 use self::saving::{Save, Saving};
 pub(crate) use self::schedule::{Mode, Next};
+use crate::admission::admit;
 use crate::batch::{Batch, State};
 use crate::gpu::Gpu;
 use crate::host::Options;
@@ -27,7 +28,7 @@ use crate::shape::Shape;
 use crate::task::Task;
 use crate::train::Trainer;
 use crate::train::evaluation::Verdict;
-use crate::viewer::{Reel, Viewer, drawing};
+use crate::viewer::{Recording, Viewer, drawing};
 
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
 
@@ -107,6 +108,7 @@ impl Session {
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
         let started = Instant::now();
+        admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
         let mut edited = shape.clone();
         for edit in &record.edit[edits_made..] {
@@ -175,7 +177,11 @@ impl Session {
         Ok(drawing(bytemuck::cast_slice(&run_now(&self.gpu, task).await?[0])))
     }
 
-    pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Reel), Refusal> {
+    pub(crate) async fn view(
+        &mut self,
+        run: u32,
+        view: View,
+    ) -> Result<(Task, Recording), Refusal> {
         let policy = match &view {
             View::Replay { checkpoint: Some(updates), .. } => {
                 &self.checkpoints.get(*updates)?.state

@@ -147,12 +147,11 @@ impl Session {
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
         let shape = Shape::new(file.plan()?, gpu.tuning);
+        let is_older = file.manifest.environment_version < shape.plan.environment.version;
         let unpack = |role| {
-            Packing::new(&shape, role).unpack(if role == Role::Weights {
-                &file.weights
-            } else {
-                &file.state
-            })
+            let tensors = if role == Role::Weights { &file.weights } else { &file.state };
+            let packing = Packing::new(&shape, role);
+            if is_older { packing.without_additions(tensors) } else { packing }.unpack(tensors)
         };
         let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
         for (run, saved) in

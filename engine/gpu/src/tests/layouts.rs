@@ -68,15 +68,16 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let settings = in_rust!(Settings:
         seed max_steps noise_hold normalize_advantages learning_rate anneal_rate gamma gae_lambda
         clip value_coef entropy_coef bounds_coef max_grad_norm reward_scale min_log_std max_log_std
-        term_weights params
+        term_weights params easy_params stages threshold observation_noise spare grid_size
+        grid_cells grid_places
     );
     assert_eq!(settings, in_wgsl("Settings"));
     let run = in_rust!(Run:
         status updates return_mean return_variance episodes losses term_sums term_sizes
-        negative_steps gradient_norm score evaluated
+        negative_steps gradient_norm score evaluated stage
     );
     assert_eq!(run, in_wgsl("Run"));
-    assert_eq!(in_rust!(DrawnShape: corners corner_count radius role), in_wgsl("Shape"));
+    assert_eq!(in_rust!(DrawnShape: corners corner_count radius role is_cut), in_wgsl("Shape"));
     assert_eq!(in_rust!(LaneHeader: key phase t fault cut), in_wgsl("Lane").header("terms"));
     let frame = in_rust!(FrameHeader: played t fault ending value reward score);
     assert_eq!(frame, in_wgsl("Frame").header("observation"));

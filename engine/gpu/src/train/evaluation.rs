@@ -16,20 +16,29 @@ pub(crate) enum Verdict {
     MayStop(Option<f32>),
 }
 
+// As in `sum_episodes.wgsl`.
+const MAY_STOP: u32 = 1;
+const HAS_GOAL: u32 = 2;
+const STAGE_TEST: u32 = 4;
+
 pub(crate) fn play(pass: &mut Pass, verdict: Verdict) {
-    let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
-    pass.dispatch_steps(Kernel::Evaluate, episodes, steps, Args::default());
-    // As in `sum_episodes.wgsl`.
     let (flags, goal) = match verdict {
         Verdict::None => (0, 0.0),
-        Verdict::MayStop(None) => (1, 0.0),
-        Verdict::MayStop(Some(goal)) => (3, goal),
+        Verdict::MayStop(None) => (MAY_STOP, 0.0),
+        Verdict::MayStop(Some(goal)) => (MAY_STOP | HAS_GOAL, goal),
     };
-    pass.dispatch_groups(
-        Kernel::SumEpisodes,
-        [1, 1],
-        Args { flags, numbers: [goal, 0.0], ..Args::default() },
-    );
+    dispatch(pass, Args { flags, numbers: [goal, 0.0], ..Args::default() });
+}
+
+/// At each run's own stage of its curriculum, which is all that it changes.
+pub(crate) fn test_stage(pass: &mut Pass) {
+    dispatch(pass, Args { flags: STAGE_TEST, ..Args::default() });
+}
+
+fn dispatch(pass: &mut Pass, args: Args) {
+    let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
+    pass.dispatch_steps(Kernel::Evaluate, episodes, steps, args);
+    pass.dispatch_groups(Kernel::SumEpisodes, [1, 1], args);
 }
 
 pub(crate) fn result_bytes(shape: &Shape) -> u64 {

@@ -1,6 +1,7 @@
 //! Training's tasks: an update, and an evaluation.
 
 mod advantages;
+mod curriculum;
 pub(crate) mod evaluation;
 mod optimiser;
 pub(crate) mod ppo;
@@ -50,13 +51,15 @@ impl Trainer {
     }
 
     pub(crate) fn pass(&self, batch: &Batch, update: u32) -> Pass {
-        Pass::new(batch, self.pipelines.clone(), self.training.clone(), update)
+        let pass = Pass::new(batch, self.pipelines.clone(), self.training.clone(), update);
+        Pass { evaluating: Some(self.evaluating.clone()), ..pass }
     }
 
     /// Reads the runs' records.
     pub(crate) fn update(&self, batch: &Batch, update: u32) -> Task {
         let mut pass = self.pass(batch, update);
         ppo::update(&mut pass);
+        curriculum::test(&mut pass);
         Task::from(pass).reading(&batch.state.runs, batch.shape.bytes(Role::Runs))
     }
 
@@ -67,7 +70,7 @@ impl Trainer {
         updates: u32,
         verdict: evaluation::Verdict,
     ) -> Task {
-        let mut pass = Pass::new(batch, self.pipelines.clone(), self.evaluating.clone(), updates);
+        let mut pass = self.pass(batch, updates);
         evaluation::play(&mut pass, verdict);
         (Task::from(pass))
             .reading(&batch.state.runs, batch.shape.bytes(Role::Runs))

@@ -2,7 +2,7 @@
 
 use rollick_core::metrics::Metrics;
 
-use super::{advantages, optimiser, rollout};
+use super::{advantages, curriculum, optimiser, rollout};
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
 use crate::shape::Shape;
@@ -39,6 +39,7 @@ pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
         episode_count: run.episodes[0] as u32,
         term_sizes: run.term_sizes[..shape.terms()].iter().map(|sum| sum / samples).collect(),
         negative_share: run.negative_steps / samples,
+        measures: curriculum::measures(shape, run),
         policy_loss,
         value_loss,
         entropy,

@@ -1,15 +1,17 @@
 //! Plays and draws episodes for people to look at, on lanes and random streams of its own.
 
 mod reel;
+mod table;
 
 use std::rc::Rc;
 
-use rollick_core::Error;
-use rollick_core::message::{Start, View};
+use rollick_core::limits::WORLD_SHAPES;
+use rollick_core::message::{Start, View, Viewed};
 use rollick_core::metrics::EpisodeId;
+use rollick_core::{Error, exact};
 
-use self::reel::Genre;
-pub(crate) use self::reel::{Reel, drawing};
+pub(crate) use self::reel::drawing;
+use self::reel::{Genre, Reel};
 use crate::batch::{Batch, State};
 use crate::gpu::{Buffer, Gpu};
 use crate::kernel::Kernel;
@@ -18,11 +20,6 @@ use crate::session::Refusal;
 use crate::shape::Shape;
 use crate::task::{self, Pass, Pipelines, Task};
 
-/// Shapes that one drawing can have.
-pub(crate) const CROWD_SHAPES: u32 = 4;
-pub(crate) const FOCUS_SHAPES: u32 = 48;
-const WORLD_SHAPES: u32 = 1024;
-
 const MAX_AGENTS: u32 = 512;
 const MAX_FRAMES: u32 = 64;
 const MAX_REPLAY_STEPS: u32 = 2_000;
@@ -30,6 +27,8 @@ const MAX_PROBES: u32 = 16_384;
 const MAX_ACTIONS: u32 = 1_024;
 const VISITORS: u32 = 16;
 const MAX_VISIT_STEPS: u32 = 500;
+const AUDITORS: u32 = 30;
+const MAX_AUDIT_STEPS: u32 = 500;
 
 // As in `play.wgsl`.
 const SWARM: u32 = 1;
@@ -46,6 +45,22 @@ pub(crate) struct Viewer {
     swarm_frames: u32,
     /// The user's lane and the ghost's, with how they were started.
     drive: Option<(Rc<Buffer>, Start)>,
+}
+
+/// How to make an answer of what a view's task reads.
+pub(crate) enum Recording {
+    Reel(Reel),
+    Table(Rc<Shape>),
+}
+
+impl Recording {
+    pub(crate) fn develop(&self, reads: &[Vec<u32>]) -> Viewed {
+        match self {
+            Self::Reel(reel) => reel.develop(reads),
+            Self::Table(shape) => table::solve(shape, bytemuck::cast_slice(&reads[0]))
+                .map_or_else(Viewed::Refused, Viewed::Exact),
+        }
+    }
 }
 
 /// What `play.wgsl` is asked to do.
@@ -79,11 +94,19 @@ impl Viewer {
         policy: &State,
         run: u32,
         view: View,
-    ) -> Result<(Task, Reel), Refusal> {
+    ) -> Result<(Task, Recording), Refusal> {
         let shape = &batch.shape;
         within("the run", run + 1, shape.runs())?;
-        let (script, reel) = self.script(gpu, shape, view)?;
-        self.prepare(gpu, shape, Kernel::Play).await?;
+        let Some((script, reel)) = self.script(gpu, shape, view)? else {
+            exact::check(&shape.plan)?;
+            self.prepare(gpu, shape, Kernel::Tabulate).await?;
+            return Ok((
+                table::task(gpu, batch, self.pipelines.clone(), run),
+                Recording::Table(shape.clone()),
+            ));
+        };
+        let player = if reel.genre == Genre::Audit { Kernel::Audit } else { Kernel::Play };
+        self.prepare(gpu, shape, player).await?;
 
         let padded = |rows: &[Vec<f32>], blocks: u32| -> Vec<f32> {
             let pad = |row: &Vec<f32>| {
@@ -120,7 +143,7 @@ impl Viewer {
             index: script.start.index,
             ..Args::default()
         };
-        pass.dispatch_steps(Kernel::Play, reel.lanes, reel.steps, args);
+        pass.dispatch_steps(player, reel.lanes, reel.steps, args);
         if reel.is_drawn() {
             let count = reel.lanes * reel.steps;
             pass.dispatch(
@@ -135,15 +158,16 @@ impl Viewer {
         } else {
             task
         };
-        Ok((task, reel))
+        Ok((task, Recording::Reel(reel)))
     }
 
+    /// There is none for a view that plays no episodes.
     fn script(
         &mut self,
         gpu: &Gpu,
         shape: &Rc<Shape>,
         view: View,
-    ) -> Result<(Script, Reel), Error> {
+    ) -> Result<Option<(Script, Reel)>, Error> {
         let fresh_lanes = |count: u32| gpu.buffer(u64::from(count) * 4 * shape.lane_words() as u64);
         let script = |lanes, flags, start| Script {
             lanes,
@@ -155,7 +179,13 @@ impl Viewer {
         let reel = |genre, lanes, steps| Reel { shape: shape.clone(), genre, lanes, steps };
         let crowd =
             if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
-        Ok(match view {
+        Ok(Some(match view {
+            View::Exact => return Ok(None),
+            View::Audit => {
+                let index = shape.plan.experiment.env.max_steps.min(MAX_AUDIT_STEPS);
+                let script = script(fresh_lanes(AUDITORS), 0, EpisodeId { updates: 0, index });
+                (script, reel(Genre::Audit, AUDITORS, 2 * (index + 1).max(100)))
+            }
             View::Swarm { agents, frames } | View::Guests { agents, frames, .. } => {
                 let reel = reel(
                     Genre::Swarm,
@@ -209,7 +239,7 @@ impl Viewer {
                 };
                 (Script { actions, ..script }, reel(Genre::Drive, 2, steps))
             }
-        })
+        }))
     }
 
     async fn prepare(&mut self, gpu: &Gpu, shape: &Shape, kernel: Kernel) -> Result<(), Refusal> {

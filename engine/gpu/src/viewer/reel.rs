@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use rollick_core::audit::{self, Trial};
+use rollick_core::environment::Shapes;
 use rollick_core::message::{Replay, Sprite, Step, Viewed};
 use rollick_core::metrics::Totals;
 use rollick_core::scene::{self, Drawing, Role};
 
-use super::{CROWD_SHAPES, FOCUS_SHAPES};
 use crate::records::{DrawnShape, FrameHeader, split_header};
 use crate::shape::Shape;
 use crate::train::rollout::bad_step;
@@ -20,6 +21,7 @@ pub(super) enum Genre {
     Probe,
     Visits,
     Drive,
+    Audit,
 }
 
 /// The layout of one view's recording.
@@ -37,7 +39,7 @@ impl Reel {
 
     /// The first lanes, which are drawn in full.
     pub(super) fn focused_lanes(&self) -> u32 {
-        if self.genre == Genre::Swarm { 1 } else { self.lanes }
+        if matches!(self.genre, Genre::Swarm | Genre::Audit) { 1 } else { self.lanes }
     }
 
     pub(super) fn film_bytes(&self) -> u64 {
@@ -51,9 +53,8 @@ impl Reel {
 
     /// The first shape of a lane's drawing, as in `draw_agents.wgsl`.
     fn slot(&self, step: u32, lane: u32) -> usize {
-        let before = |lane: u32| {
-            lane * CROWD_SHAPES + lane.min(self.focused_lanes()) * (FOCUS_SHAPES - CROWD_SHAPES)
-        };
+        let Shapes { crowd, focus } = self.shape.plan.environment.shapes;
+        let before = |lane: u32| lane * crowd + lane.min(self.focused_lanes()) * (focus - crowd);
         (step * before(self.lanes) + before(lane)) as usize
     }
 
@@ -87,6 +88,40 @@ impl Reel {
                 Viewed::Visits(picks.map(state).collect())
             }
             Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
+            Genre::Audit => {
+                let mut trials = Vec::new();
+                for lane in 0..self.lanes {
+                    let earlier = trials.len();
+                    for frame in (0..self.steps).map(|step| frame(step, lane)) {
+                        let number = lane + (trials.len() - earlier) as u32;
+                        match frame.header.t {
+                            0 => trials.push(Trial {
+                                number,
+                                reset: frame.step(),
+                                steps: Vec::new(),
+                            }),
+                            _ => trials
+                                .last_mut()
+                                .expect("a lane begins with a reset")
+                                .steps
+                                .push(frame.step()),
+                        }
+                    }
+                }
+                let environment = &self.shape.plan.environment;
+                let mut findings = audit::findings(environment, &trials);
+                if bytemuck::cast_slice::<_, DrawnShape>(&reads[1])
+                    .iter()
+                    .any(|slot| slot.is_cut != 0)
+                {
+                    let Shapes { crowd, focus } = environment.shapes;
+                    findings.push(format!("`draw_agent` draws more than `shapes` allows: {crowd} in a crowd, and {focus} in focus"));
+                }
+                Viewed::Audit {
+                    steps: trials.iter().map(|trial| trial.steps.len() as u32).sum(),
+                    findings,
+                }
+            }
         }
     }
 }

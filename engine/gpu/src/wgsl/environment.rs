@@ -1,5 +1,4 @@
-//! The structs that `env.toml` declares for `env.wgsl`, and the ways between them and the engine's
-//! arrays.
+//! The ways between the structs that `env.toml` declares and the engine's arrays.
 
 use super::{emit, float, packed, unpacked};
 use crate::shape::Shape;
@@ -8,34 +7,55 @@ fn listed(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
-fn record<'a>(name: &str, fields: impl Iterator<Item = &'a String>) -> String {
-    format!("struct {name} {{ {} }}\n", listed(fields.map(|field| format!("{field}: f32"))))
-}
-
 pub(super) fn glue(shape: &Shape) -> String {
     let environment = &shape.plan.environment;
-    let mut code = record("State", environment.state.keys())
-        + &record("Params", environment.params.keys())
-        + &record("Signals", environment.signals.keys())
-        + &record("Observation", environment.observation.keys());
-
+    let mut code = String::new();
     let params = (0..environment.params.len())
         .map(|index| format!("draw_param(run, {index}u, spread, rng)"));
     emit!(code, "fn draw_params(run: u32, spread: f32, rng: ptr<function, Rng>) -> Params {{");
     emit!(code, "    return Params({});\n}}", listed(params));
 
     let checks: Vec<_> =
-        environment.state.keys().map(|name| format!("is_finite(s.{name})")).collect();
+        environment.state.values().map(|value| format!("is_finite(s.{})", value.access)).collect();
     emit!(code, "fn state_is_finite(s: State) -> bool {{\n    return {};\n}}", checks.join(" & "));
 
-    let seen = environment.observation.keys().map(|name| format!("seen.{name}"));
+    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
+    let told = shape.plan.experiment.env.observe.iter().map(|name| format!("lane.params.{name}"));
     let memory =
         shape.plan.program.observed.iter().map(|memory| format!("lane.memory[{}]", memory.slot));
-    emit!(code, "fn observation_of(lane: Lane) -> Inputs {{");
+    emit!(code, "fn exact_observation(lane: Lane) -> Inputs {{");
     emit!(code, "    let seen = observe(lane.state, lane.params);");
-    emit!(code, "    return {};\n}}", packed(seen.chain(memory)));
+    emit!(code, "    return {};\n}}", packed(seen.chain(told).chain(memory)));
 
-    code + &actions(shape)
+    let half_ranges =
+        environment.observation.values().map(|value| (value.range[1] - value.range[0]) / 2.0);
+    let scales = half_ranges.chain(std::iter::repeat(0.0)).take(shape.plan.observations());
+    emit!(code, "fn noise_scales() -> Inputs {{\n    return {};\n}}", packed(scales.map(float)));
+
+    code + &actions(shape) + &delay(shape)
+}
+
+/// The actions that wait are a queue at the end of a lane's memory, with the oldest first.
+fn delay(shape: &Shape) -> String {
+    let (plan, width) = (&shape.plan, shape.plan.environment.action_width());
+    let mut code = String::from(
+        "fn delayed(chosen: Controls, is_first: bool, memory: ptr<function, Memory>) -> Controls {\n    var due = chosen;\n",
+    );
+    let mut vacant: Vec<_> = (0..width).map(|index| unpacked("due", index)).collect();
+    for (index, slot) in (0..width).cycle().zip(plan.program.slots..plan.memory_slots()) {
+        let waiting = format!("(*memory)[{slot}]");
+        emit!(
+            code,
+            "    {} = select({waiting}, {}, is_first);",
+            vacant[index],
+            unpacked("chosen", index)
+        );
+        vacant[index] = waiting;
+    }
+    for (index, place) in vacant.iter().enumerate() {
+        emit!(code, "    {place} = {};", unpacked("chosen", index));
+    }
+    code + "    return due;\n}\n"
 }
 
 fn actions(shape: &Shape) -> String {
@@ -48,15 +68,15 @@ fn actions(shape: &Shape) -> String {
         format!("{} + {} * {a}", float((high + low) / 2.0), float((high - low) / 2.0))
     };
     let clamped = |a, [low, high]: [f32; 2]| format!("clamp({a}, {}, {})", float(low), float(high));
-    let (mut code, action, in_env_units, within_bounds) = match controls.is_empty() {
-        true => ("alias Action = u32;\n".into(), "u32(a[0].x)".into(), "a".into(), "a".into()),
+    let (action, in_env_units, within_bounds) = match controls.is_empty() {
+        true => ("u32(a[0].x)".into(), "a".into(), "a".into()),
         false => (
-            record("Action", controls.keys()),
             format!("Action({})", each(&|a, _| a).join(", ")),
             packed(each(&scaled)),
             packed(each(&clamped)),
         ),
     };
+    let mut code = String::new();
     emit!(code, "fn to_action(a: Controls) -> Action {{\n    return {action};\n}}");
     emit!(code, "fn to_env_units(a: Controls) -> Controls {{\n    return {in_env_units};\n}}");
     emit!(code, "fn clamp_controls(a: Controls) -> Controls {{\n    return {within_bounds};\n}}");
@@ -64,7 +84,28 @@ fn actions(shape: &Shape) -> String {
 }
 
 pub(super) fn scripted_state(shape: &Shape) -> String {
-    let values =
-        (0..shape.plan.environment.state.len()).map(|index| format!("scripted(at + {index}u)"));
-    format!("fn scripted_state(at: u32) -> State {{\n    return State({});\n}}\n", listed(values))
+    let mut code = String::from("fn scripted_state(at: u32) -> State {\n    var s = State();\n");
+    for (index, value) in shape.plan.environment.state.values().enumerate() {
+        emit!(code, "    s.{} = scripted(at + {index}u);", value.access);
+    }
+    code + "    return s;\n}\n"
+}
+
+/// The first value counts fastest.
+pub(super) fn numbering(shape: &Shape) -> String {
+    let mut to_state =
+        String::from("fn numbered_state(number: u32) -> State {\n    var s = State();\n");
+    let mut to_number = String::from("fn number_of(s: State) -> f32 {\n    var number = 0.0;\n");
+    let mut stride = 1;
+    for (_, value) in shape.plan.environment.lasting_state() {
+        let (field, [low, high], levels) = (&value.access, value.range.map(float), value.levels());
+        emit!(to_state, "    s.{field} = f32(number / {stride}u % {levels}u) + {low};");
+        emit!(
+            to_number,
+            "    if s.{field} != clamp(floor(s.{field}), {low}, {high}) {{ return OFF_THE_TABLE; }}"
+        );
+        emit!(to_number, "    number += (s.{field} - {low}) * {stride}.0;");
+        stride *= levels;
+    }
+    format!("{to_state}    return s;\n}}\n{to_number}    return number;\n}}\n")
 }

@@ -122,8 +122,8 @@ impl Writer<'_> {
     fn input(&self, input: Input) -> String {
         let environment = &self.plan.environment;
         match input {
-            Input::State(index) => format!("m.state.{}", environment.state.keys()[index]),
-            Input::Signal(index) => format!("m.signals.{}", environment.signals.keys()[index]),
+            Input::State(index) => format!("m.state.{}", environment.state[index].access),
+            Input::Signal(index) => format!("m.signals.{}", environment.signals[index].access),
             Input::Param(index) => format!("m.params.{}", environment.params.keys()[index]),
             Input::Action(index) => unpacked("m.action", index),
             Input::RawAction(index) => unpacked("m.raw_action", index),

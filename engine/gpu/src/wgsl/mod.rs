@@ -14,7 +14,6 @@ use rollick_core::experiment::Activation;
 pub(crate) use self::gradients::gradient_jobs;
 pub(crate) use self::judge::describe_fault;
 use crate::shape::Shape;
-use crate::viewer::{CROWD_SHAPES, FOCUS_SHAPES};
 
 /// Appends a line to a `String`.
 macro_rules! emit {
@@ -36,6 +35,8 @@ pub(crate) enum Part {
     InferTogether,
     /// Reading a scripted state.
     Script,
+    /// Between a finite environment's states and their numbers.
+    Numbering,
     /// The entry point that values a rollout, in the form that suits the shape.
     Values,
     /// The entry point that takes a learner's loss forward and back, in the form that suits the shape.
@@ -56,11 +57,18 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
             Part::File(path) => file(path).into(),
             Part::Transition => {
                 let environment = &shape.plan.environment;
-                let shared = environment.uses.iter().map(|name| file(&format!("common/{name}")));
-                let fixed = ["common/shapes", "rollout/expression", "rollout/transition"].map(file);
-                let files: Vec<_> =
-                    fixed.into_iter().chain(shared).chain([&*environment.wgsl]).collect();
-                [files.join("\n"), environment::glue(shape), judge::judge(shape)].join("\n")
+                let is_trusted = !environment.is_own() || environment.inspected.get().is_some();
+                assert!(is_trusted, "an environment is admitted before it is composed");
+                let shader = environment.shader().expect("environments are inspected or tested");
+                let files = ["rollout/expression", "rollout/transition"].map(file).join("\n");
+                [
+                    environment.interface(),
+                    shader.text,
+                    files,
+                    environment::glue(shape),
+                    judge::judge(shape),
+                ]
+                .join("\n")
             }
             Part::Infer => passes::infer(shape),
             Part::InferTogether if shape.is_resident() => resident_forward(shape),
@@ -68,6 +76,7 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 passes::infer(shape) + "fn hold_weights(network: u32, local: u32) {}"
             }
             Part::Script => environment::scripted_state(shape),
+            Part::Numbering => environment::numbering(shape),
             Part::Values if shape.is_resident() => {
                 resident_forward(shape) + file("learners/resident_values")
             }
@@ -126,11 +135,14 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("SPLITS", shape.splits()),
         ("SLOT_GROUPS", shape.slot_groups()),
         ("LEARNER_SCRATCH", shape.learner_scratch()),
-        ("CROWD_SHAPES", CROWD_SHAPES),
-        ("FOCUS_SHAPES", FOCUS_SHAPES),
+        ("CROWD_SHAPES", environment.shapes.crowd),
+        ("FOCUS_SHAPES", environment.shapes.focus),
     ];
     let flags = [
         ("DISCRETE", environment.is_discrete()),
+        ("SCENERY", environment.scenery),
+        ("NOISY", shape.plan.experiment.env.observation_noise > 0.0),
+        ("CURRICULUM", !shape.plan.experiment.curriculum.is_empty()),
         ("RELU", learner.activation == Activation::Relu),
         ("NORMALIZE_OBSERVATIONS", learner.normalize_observations),
         ("NORMALIZE_RETURNS", learner.normalize_returns),

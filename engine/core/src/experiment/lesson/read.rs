@@ -138,8 +138,9 @@ fn changes(table: &mut Table, path: &[&str], key: &str) -> Result<Option<Table>>
                 .at([path, &[key]].concat()));
         }
     };
-    let is_fixed =
-        |name: &&String| matches!(key_path(name)[..], ["env"] | ["env", "id"] | ["edit", ..]);
+    let is_fixed = |name: &&String| {
+        matches!(key_path(name)[..], ["env"] | ["env", "id" | "path" | "source", ..] | ["edit", ..])
+    };
     match set.keys().find(is_fixed) {
         Some(name) => {
             let error = Error::new(format!("a step cannot change `{name}`"));

@@ -1,24 +1,39 @@
 //! An environment: what its `env.toml` declares, and its `env.wgsl`.
 
-use std::sync::{Arc, LazyLock};
+mod check;
+mod grid;
+mod interface;
+mod own;
+pub mod shader;
+
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub use self::grid::{Cell, Grid, Map};
+pub use self::interface::FUNCTIONS;
+pub use self::own::{Source, Work};
+use crate::experiment::bad_toml;
 use crate::scene::Bounds;
 use crate::{Error, Result};
 
-/// The version of the functions and names that `env.wgsl` is written against.
-const INTERFACE: u32 = 1;
+pub const TOML_FILE: &str = "env.toml";
+pub const WGSL_FILE: &str = "env.wgsl";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Environment {
+    /// Empty for a user's own.
     #[serde(skip)]
     pub id: String,
     #[serde(skip)]
-    pub wgsl: String,
-    interface: u32,
+    pub source: Source,
+    /// Of a user's own, once its WGSL has passed inspection. No driver may see it before.
+    #[serde(skip)]
+    pub inspected: OnceLock<Work>,
+    #[serde(rename = "interface")]
+    _interface: u32,
     /// Raised whenever the dynamics change.
     pub version: u32,
     pub name: String,
@@ -30,6 +45,16 @@ pub struct Environment {
     /// Shared WGSL modules that `env.wgsl` calls.
     #[serde(default)]
     pub uses: Vec<String>,
+    /// Roughly the operations in one step. It stands in for an inspection of a built-in one.
+    #[serde(default)]
+    work: u32,
+    #[serde(default)]
+    pub shapes: Shapes,
+    /// Whether `reset` lays out surroundings, which the agents of a swarm should share.
+    #[serde(default)]
+    pub scenery: bool,
+    pub finite: Option<Finite>,
+    pub grid: Option<Grid>,
     /// Simulated time in one step.
     pub step_seconds: f32,
     /// Simulated seconds shown in one real second.
@@ -47,13 +72,16 @@ pub struct Environment {
     #[serde(default)]
     pub controls: IndexMap<String, Control>,
     /// Measurements of the state, for expressions.
+    #[serde(default)]
     pub signals: IndexMap<String, Quantity>,
     #[serde(default)]
     pub vectors: IndexMap<String, Vector>,
+    #[serde(default)]
     pub params: IndexMap<String, Parameter>,
     /// The part of an experiment that defines the task: time limit, reward and score.
     pub(crate) defaults: toml::Table,
     /// For each learner, the part of an experiment that trains well.
+    #[serde(default)]
     pub(crate) presets: IndexMap<String, toml::Table>,
 }
 
@@ -61,7 +89,37 @@ fn real_time() -> f32 {
     1.0
 }
 
-#[derive(Debug, Deserialize)]
+/// The most shapes in the drawing of one agent.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shapes {
+    pub crowd: u32,
+    pub focus: u32,
+}
+
+impl Default for Shapes {
+    fn default() -> Self {
+        Self { crowd: 4, focus: 48 }
+    }
+}
+
+/// Its state, but for events, is whole numbers within their ranges, and `step` takes no chance but
+/// through `choose`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Finite {
+    /// The most calls of `choose` in one step.
+    pub draws: u32,
+}
+
+impl Finite {
+    /// The ways in which one step can turn out.
+    pub fn outcomes(self) -> u32 {
+        4u32.pow(self.draws)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quantity {
     pub doc: String,
@@ -76,6 +134,21 @@ pub struct Quantity {
     /// Bookkeeping that expressions cannot name.
     #[serde(default)]
     pub hidden: bool,
+    /// It only tells what the last step did.
+    #[serde(default)]
+    pub event: bool,
+    /// Declares an array. Each element then becomes a quantity of its own, as `name_0`.
+    count: Option<usize>,
+    /// Within its WGSL struct, as `speed` or `rays[2]`.
+    #[serde(skip)]
+    pub access: String,
+}
+
+impl Quantity {
+    /// How many whole numbers its range holds.
+    pub fn levels(&self) -> u32 {
+        (self.range[1] - self.range[0] + 1.0) as u32
+    }
 }
 
 fn zero_to_one() -> [f32; 2] {
@@ -131,16 +204,34 @@ static BUILT_IN: LazyLock<Vec<Arc<Environment>>> = LazyLock::new(|| {
 
 impl Environment {
     pub fn new(id: &str, toml: &str, wgsl: &str) -> Result<Self> {
-        let declared: Self = toml::from_str(toml).map_err(|error| {
-            Error::new(error.message()).placed("env.toml", toml, error.span().unwrap_or_default())
+        let source = Source::new(toml, wgsl)?;
+        let toml = &source.toml;
+        let table: toml::Table = toml.parse().map_err(|error| bad_toml(TOML_FILE, toml, &error))?;
+        check::interface(&table).map_err(|error| source.blame(error))?;
+        let mut declared: Self = toml::from_str(toml).map_err(|error| {
+            Error::new(error.message()).placed(TOML_FILE, toml, error.span().unwrap_or_default())
         })?;
-        if declared.interface != INTERFACE {
-            return Err(Error::new(format!("`{id}` needs another version of Rollick")));
-        }
-        if declared.choices.is_empty() == declared.controls.is_empty() {
-            return Err(Error::new(format!("`{id}` needs either `choices` or `controls`")));
-        }
-        Ok(Self { id: id.into(), wgsl: wgsl.into(), ..declared })
+        declared.complete().map_err(|error| source.blame(error))?;
+        Ok(Self { id: id.into(), source, ..declared })
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.id.is_empty()
+    }
+
+    pub fn work(&self) -> Work {
+        let declared = Work { step: self.work.into(), draw: 0.0 };
+        self.inspected.get().copied().unwrap_or(declared)
+    }
+
+    /// The state values that tell the states of a finite environment apart, with their places.
+    pub fn lasting_state(&self) -> impl Iterator<Item = (usize, &Quantity)> {
+        self.state.values().enumerate().filter(|(_, quantity)| !quantity.event)
+    }
+
+    /// Of a finite environment.
+    pub fn state_count(&self) -> u64 {
+        self.lasting_state().fold(1, |count, (_, next)| count.saturating_mul(next.levels().into()))
     }
 
     pub fn all() -> &'static [Arc<Self>] {

@@ -1,0 +1,75 @@
+//! An environment's folder: `rollick new-env` writes one, and `env.path` names one.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rollick_core::environment::{Source, TOML_FILE, WGSL_FILE};
+use rollick_core::experiment::text_of;
+use rollick_core::{Environment, Error, limits};
+use serde_json::json;
+
+use crate::{Problem, Result, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The folder, which is made if it is missing.
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Copy this built-in environment, in place of a small example.
+    #[arg(long, value_name = "ID")]
+    from: Option<String>,
+}
+
+pub(crate) fn write(Arguments { folder, from }: &Arguments, json: bool) -> Result<()> {
+    let source = match from {
+        Some(id) => Environment::find(id)?.source.clone(),
+        None => Source::template(),
+    };
+    let files = [(folder.join(TOML_FILE), source.toml), (folder.join(WGSL_FILE), source.wgsl)];
+    let taken = files.iter().map(|(path, _)| path).find(|path| path.symlink_metadata().is_ok());
+    if let Some(path) = taken.or(folder.is_file().then_some(folder)) {
+        return Err(Error::new(format!("`{}` is there already", path.display()))
+            .with_help("name another folder")
+            .into());
+    }
+    fs::create_dir_all(folder).map_err(|error| Problem::Write(folder.clone(), error))?;
+    for (path, text) in &files {
+        fs::write(path, text).map_err(|error| Problem::Write(path.clone(), error))?;
+    }
+    let [toml, wgsl] = files.map(|(path, _)| path.display().to_string());
+    match json {
+        true => output::print_json(&json!({ "files": [toml, wgsl] })),
+        false => output::print(format!(
+            "Wrote {toml} and {wgsl}. To train on it:\n  rollick train '{}'",
+            folder.display()
+        )),
+    }
+}
+
+pub(crate) fn is_one(path: &Path) -> bool {
+    path.join(TOML_FILE).is_file()
+}
+
+/// Both files are inspected.
+pub(crate) fn read(folder: &Path) -> rollick_core::Result<Source> {
+    let text = |name| {
+        let (path, mut bytes) = (folder.join(name), Vec::new());
+        let name = path.display().to_string();
+        // Room for Windows line endings, which do not count.
+        let most = 2 * limits::SOURCE_BYTES;
+        let read =
+            File::open(&path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(|error| {
+            Error::new(format!("cannot read `{name}`: {error}"))
+                .with_help("`rollick new-env DIR` writes an environment's folder")
+        })?;
+        limits::check_source_size(&name, bytes.len().div_ceil(2))?;
+        text_of(&name, &bytes).map(String::from)
+    };
+    let source = Source::new(&text(TOML_FILE)?, &text(WGSL_FILE)?)?;
+    let in_folder =
+        |error: Error| error.renaming_place(|name| folder.join(name).display().to_string());
+    rollick_inspect::inspect(&source).map_err(in_folder)?;
+    Ok(source)
+}

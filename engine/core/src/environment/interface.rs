@@ -1,0 +1,78 @@
+//! The WGSL that `env.wgsl` is written against.
+
+use indexmap::IndexMap;
+
+use super::{Environment, Quantity};
+
+/// What `env.wgsl` must define: each function's name, its signature, and a call of it.
+pub const FUNCTIONS: [(&str, &str, &str); 6] = [
+    (
+        "reset",
+        "(p: Params, rng: ptr<function, Rng>) -> State",
+        "let s: State = reset(Params(), &rng);",
+    ),
+    (
+        "step",
+        "(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome",
+        "let next: Outcome = step(State(), Action(), Params(), &rng);",
+    ),
+    (
+        "observe",
+        "(s: State, p: Params) -> Observation",
+        "let seen: Observation = observe(State(), Params());",
+    ),
+    (
+        "measure",
+        "(s: State, p: Params) -> Signals",
+        "let signals: Signals = measure(State(), Params());",
+    ),
+    ("draw_world", "(p: Params)", "draw_world(Params());"),
+    ("draw_agent", "(s: State, p: Params, focus: bool)", "draw_agent(State(), Params(), true);"),
+];
+
+/// The structs that Rollick declares for it.
+pub(super) const TYPES: [&str; 7] =
+    ["State", "Observation", "Signals", "Params", "Action", "Outcome", "Rng"];
+
+/// WGSL has no empty structs.
+fn record(name: &str, fields: impl Iterator<Item = String>) -> String {
+    let fields = fields.reduce(|all, next| format!("{all}, {next}"));
+    format!("struct {name} {{ {} }}\n", fields.unwrap_or("unused: f32".into()))
+}
+
+fn numbers<'a>(names: impl Iterator<Item = &'a String>) -> impl Iterator<Item = String> {
+    names.map(|name| format!("{name}: f32"))
+}
+
+fn quantities(declared: &IndexMap<String, Quantity>) -> impl Iterator<Item = String> {
+    declared.values().filter_map(|quantity| match quantity.count {
+        Some(count) => {
+            Some(format!("{}: array<f32, {count}>", quantity.access.strip_suffix("[0]")?))
+        }
+        None => Some(format!("{}: f32", quantity.access)),
+    })
+}
+
+impl Environment {
+    /// The structs and constants of its `env.toml`, and the files that it can call beside `records`,
+    /// `math` and `random`.
+    pub fn interface(&self) -> String {
+        let file = |path| rollick_shaders::file(path).expect("the file is built in");
+        let mut code = record("State", quantities(&self.state))
+            + &record("Params", numbers(self.params.keys()))
+            + &record("Signals", quantities(&self.signals))
+            + &record("Observation", quantities(&self.observation));
+        code += &match self.is_discrete() {
+            true => "alias Action = u32;\n".into(),
+            false => record("Action", numbers(self.controls.keys())),
+        };
+        if let Some(grid) = &self.grid {
+            let constant = |(kind, name): (usize, &String)| {
+                format!("const CELL_{} = {kind}u;\n", name.to_uppercase())
+            };
+            code.extend(grid.cells.keys().enumerate().map(constant));
+            code += file("common/grid");
+        }
+        code + file("common/shapes") + file("common/outcome")
+    }
+}

@@ -1,0 +1,228 @@
+//! An environment's WGSL as drivers get it: without comments, and with its own names set apart from
+//! the engine's. Lines keep their numbers.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use logos::Logos;
+
+use super::interface::{FUNCTIONS, TYPES};
+use super::{Environment, WGSL_FILE};
+use crate::{Error, Result};
+
+/// No name of the engine starts with it.
+const PREFIX: &str = "own_";
+const DECLARATIONS: [&str; 4] = ["fn", "const", "struct", "alias"];
+
+#[derive(Logos)]
+#[logos(skip r"[ \t\n\r]+")]
+enum Lexeme {
+    #[regex(r"[A-Za-z_][A-Za-z0-9_]*|[0-9][A-Za-z0-9_.]*")]
+    Word,
+    #[regex(r"[-+*/%&|^~!=<>(){}\[\],;:.]")]
+    Sign,
+    #[token("//", |lexer| lexer.bump(lexer.remainder().find('\n').unwrap_or(lexer.remainder().len())))]
+    #[token("/*", skip_comment)]
+    Comment,
+}
+
+/// Block comments nest.
+fn skip_comment(lexer: &mut logos::Lexer<Lexeme>) -> bool {
+    let (rest, mut at, mut depth) = (lexer.remainder().as_bytes(), 0, 1);
+    while depth > 0 && at < rest.len() {
+        let change = match rest[at..] {
+            [b'/', b'*', ..] => 1,
+            [b'*', b'/', ..] => -1,
+            _ => 0,
+        };
+        (depth, at) = (depth + change, at + if change == 0 { 1 } else { 2 });
+    }
+    if depth == 0 {
+        lexer.bump(at);
+    }
+    depth == 0
+}
+
+/// A word, a number or one sign.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    /// Braces around it, its own included.
+    pub depth: usize,
+}
+
+impl Token<'_> {
+    pub fn span(&self) -> Range<usize> {
+        self.at..self.at + self.text.len()
+    }
+}
+
+pub struct Shader<'a> {
+    /// `env.wgsl`, and then the modules that it uses.
+    pub text: String,
+    source: &'a str,
+    /// Of `env.wgsl` alone.
+    pub tokens: Vec<Token<'a>>,
+    /// Where `text` has a prefix that the source has not.
+    prefixes: Vec<usize>,
+}
+
+impl Environment {
+    pub fn shader(&self) -> Result<Shader<'_>> {
+        let modules = self.uses.iter().filter_map(|name| rollick_shaders::module(name));
+        let files: Vec<_> = [&*self.source.wgsl].into_iter().chain(modules).collect();
+        let mut tokens: Vec<_> = files.iter().map(|file| tokens_of(file)).collect::<Result<_>>()?;
+        let mut names = HashSet::new();
+        for (file, tokens) in files.iter().zip(&tokens) {
+            names.extend(declared_names(file, tokens)?);
+        }
+        for (name, signature, _) in FUNCTIONS {
+            if !names.remove(name) {
+                let error = Error::new(format!("`{WGSL_FILE}` has no function `{name}`"));
+                return Err(fault(
+                    files[0],
+                    0..0,
+                    error.with_help(format!("add `fn {name}{signature}`")),
+                ));
+            }
+        }
+        let mut shader = Shader {
+            text: String::new(),
+            source: files[0],
+            tokens: Vec::new(),
+            prefixes: Vec::new(),
+        };
+        files.iter().zip(&tokens).for_each(|(file, tokens)| shader.append(file, tokens, &names));
+        Ok(Shader { tokens: tokens.swap_remove(0), ..shader })
+    }
+
+    /// `shader`, with all that it may call and an entry point that calls it, a function to a line.
+    pub fn standalone(&self, shader: &Shader) -> String {
+        let files = ["common/records", "common/math", "common/random"].map(rollick_shaders::file);
+        format!(
+            "{}{}{}@compute @workgroup_size(1)\nfn main() {{\nvar rng = Rng();\n{}\n}}",
+            shader.text,
+            files.into_iter().flatten().collect::<String>(),
+            self.interface(),
+            FUNCTIONS.map(|(.., call)| call).join("\n"),
+        )
+    }
+}
+
+impl Shader<'_> {
+    fn append(&mut self, file: &str, tokens: &[Token], names: &HashSet<&str>) {
+        let (mut end, mut is_in_struct) = (0, false);
+        for (index, token) in tokens.iter().enumerate() {
+            let blank = |byte: u8| if byte == b'\n' { '\n' } else { ' ' };
+            self.text.extend(file[end..token.at].bytes().map(blank));
+            if token.depth == 0 && DECLARATIONS.contains(&token.text) {
+                is_in_struct = token.text == "struct";
+            }
+            let is_member = index > 0 && tokens[index - 1].text == "."
+                || is_in_struct && tokens.get(index + 1).is_some_and(|next| next.text == ":");
+            // A name that has the prefix already gets another, so that two names never become one.
+            if !is_member && (names.contains(token.text) || token.text.starts_with(PREFIX)) {
+                self.prefixes.push(self.text.len());
+                self.text += PREFIX;
+            }
+            self.text += token.text;
+            end = token.span().end;
+        }
+        self.text.extend(file[end..].bytes().map(|_| ' ').chain(['\n']));
+    }
+
+    /// Places an error at these bytes of the source.
+    pub fn blame_source(&self, error: Error, span: Range<usize>) -> Error {
+        fault(self.source, span, error)
+    }
+
+    /// An error in the user's own names and lines, from one about these bytes of `text`.
+    pub fn blame(&self, message: &str, help: Option<&str>, span: Range<usize>) -> Error {
+        let in_source = |at: usize| {
+            at - PREFIX.len()
+                * self.prefixes.partition_point(|prefix| *prefix < at).min(at / PREFIX.len())
+        };
+        let span = in_source(span.start)..in_source(span.end);
+        let error = Error::new(message.replace(PREFIX, ""));
+        let error =
+            help.into_iter().fold(error, |error, help| error.with_help(help.replace(PREFIX, "")));
+        match self.source.get(span.clone()) {
+            Some(_) => self.blame_source(error, span),
+            None => {
+                self.blame_source(error.followed_by("(in what Rollick adds to the file)"), 0..0)
+            }
+        }
+    }
+}
+
+fn fault(file: &str, span: Range<usize>, error: Error) -> Error {
+    error.placed(WGSL_FILE, file, span)
+}
+
+fn tokens_of(file: &str) -> Result<Vec<Token<'_>>> {
+    let (mut tokens, mut open) = (Vec::new(), Vec::new());
+    for (lexeme, span) in Lexeme::lexer(file).spanned() {
+        let first = file[span.start..].chars().next().unwrap_or_default();
+        let refuse = |error| Err(fault(file, span.start..span.start + first.len_utf8(), error));
+        match (lexeme, first) {
+            (Ok(Lexeme::Comment), _) => continue,
+            (Ok(_), '{') => open.push(span.clone()),
+            (Ok(_), '}') if open.is_empty() => return refuse(Error::new("this `}` has no `{`")),
+            (Ok(_), _) => {}
+            (Err(()), '/') => return refuse(Error::new("this comment has no end")),
+            (Err(()), '@') => {
+                let error = Error::new("an environment can have no attributes");
+                return refuse(error.with_help("bindings and entry points are the engine's"));
+            }
+            (Err(()), _) => {
+                let error = Error::new(format!("unexpected `{}`", first.escape_debug()));
+                return refuse(error.with_help("outside comments, write plain ASCII"));
+            }
+        }
+        tokens.push(Token { text: &file[span.clone()], at: span.start, depth: open.len() });
+        open.pop_if(|_| first == '}');
+    }
+    match open.pop() {
+        Some(span) => Err(fault(file, span, Error::new("this `{` has no `}`"))),
+        None => Ok(tokens),
+    }
+}
+
+/// Refuses anything at the top level but functions, constants and types.
+fn declared_names<'a>(file: &str, tokens: &[Token<'a>]) -> Result<Vec<&'a str>> {
+    let is_last = |token: &Token| matches!((token.text, token.depth), (";", 0) | ("}", 1));
+    let mut names = Vec::new();
+    for declaration in tokens.split_inclusive(is_last) {
+        let refuse = |token: &Token, message: String, help| {
+            Err(fault(file, token.span(), Error::new(message).with_help(help)))
+        };
+        match declaration {
+            [Token { text: ";" | "const_assert", .. }, ..] | [] => {}
+            [keyword, name, ..] if DECLARATIONS.contains(&keyword.text) => {
+                if TYPES.contains(&name.text) {
+                    return refuse(
+                        name,
+                        format!("Rollick declares `{}`", name.text),
+                        "it follows `env.toml`",
+                    );
+                }
+                names.push(name.text);
+            }
+            [first @ Token { text: "var", .. }, ..] => {
+                let message = "a variable outside a function would outlast a reset".into();
+                return refuse(first, message, "make it a `const`, or a value of `[state]`");
+            }
+            [first, ..] => {
+                let help = "the top level can have `fn`, `const`, `struct` and `alias`";
+                return refuse(first, format!("unexpected `{}`", first.text), help);
+            }
+        }
+    }
+    match tokens.last().filter(|token| !is_last(token)) {
+        Some(last) => {
+            Err(fault(file, last.span(), Error::new("the file ends within a declaration")))
+        }
+        None => Ok(names),
+    }
+}

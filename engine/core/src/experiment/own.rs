@@ -1,0 +1,60 @@
+//! Experiments on a user's own environment.
+
+use toml::{Table, Value};
+
+use super::Experiment;
+use super::edit::flatten;
+use crate::environment::Source;
+use crate::{Plan, Result};
+
+impl Experiment {
+    /// Its preset. A fault in that, or in its task, is shown in `env.toml`.
+    pub fn of_source(source: &Source) -> Result<Self> {
+        let env = Table::from_iter([(
+            "source".into(),
+            Value::try_from(source).expect("it is two texts"),
+        )]);
+        Self::checked(Table::from_iter([("env".into(), env.into())]), &[], None).map_err(|error| {
+            if error.place.is_some() {
+                return error;
+            }
+            let table: Table = source.toml.parse().unwrap_or_default();
+            let preset = table.get("presets").and_then(|presets| presets.get("ppo"));
+            let is_in_preset =
+                error.key.iter().fold(preset, |value, key| value?.get(key)).is_some();
+            let home = if is_in_preset { &["presets", "ppo"][..] } else { &["defaults"] };
+            let key: Vec<_> =
+                home.iter().map(|part| part.to_string()).chain(error.key.clone()).collect();
+            source.blame(error.at(key))
+        })
+    }
+
+    /// On another version of its environment. What differed from the old preset is kept, unless it
+    /// concerns a parameter or a map that is gone. The rest follows the new preset.
+    pub fn with_source(&self, source: &Source) -> Result<Self> {
+        let (old, new) = (Self::of_source(&self.environment().source)?, Self::of_source(source)?);
+        let environment = new.environment();
+        let mut kept = Self { edit: Vec::new(), ..self.clone() };
+        (kept.env.id, kept.env.source) = (String::new(), old.env.source.clone());
+        kept.env.observe.retain(|name| environment.params.contains_key(name));
+        kept.curriculum.from.retain(|name, _| environment.params.contains_key(name));
+
+        let mut set = old.difference(&kept);
+        set.retain(|key, _| match key.strip_prefix("env.params.") {
+            Some(name) => environment.params.contains_key(name),
+            None => key != "env.map" || environment.grid.is_some(),
+        });
+        // A term that was only reweighted goes on, even if the new defaults lack it.
+        let is_lost = |key: &str| {
+            let term = key.strip_prefix("reward.").and_then(|rest| rest.split('.').next());
+            term.is_some_and(|term| {
+                !new.reward.contains_key(term)
+                    && set.keys().any(|changed| changed.starts_with(&format!("reward.{term}.")))
+            })
+        };
+        let lost: Vec<_> =
+            flatten(&kept.to_table()).into_iter().filter(|(key, _)| is_lost(key)).collect();
+        set.extend(lost);
+        Ok(Plan::new(new.changed(&set, &environment)?)?.experiment)
+    }
+}

@@ -1,0 +1,23 @@
+//! Decides whether an environment's WGSL is safe to compile and run, whoever wrote it. What it checks is
+//! the very text that kernels are composed of.
+//!
+//! Internal: nothing here is a promised API.
+
+mod bulk;
+mod cost;
+mod loops;
+mod validation;
+
+use rollick_core::environment::{Source, Work};
+use rollick_core::{Environment, Experiment, Result};
+
+/// Checks both files. An error has its place in one of them.
+pub fn inspect(source: &Source) -> Result<Work> {
+    let environment = Environment::own(source)?;
+    validation::check_field_names(&environment)?;
+    Experiment::of_source(source)?;
+    let shader = environment.shader()?;
+    bulk::check(&shader)?;
+    let (module, info) = validation::compile(&environment, &shader)?;
+    cost::check(&environment, &shader, &module, &info)
+}
