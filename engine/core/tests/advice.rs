@@ -66,6 +66,7 @@ fn an_edit_is_hinted_at_only_once_exploration_has_collapsed() {
         (plan("env = 'cartpole'"), plan("env = 'cartpole'\nreward.alive.expr = '1 + x'"));
     let after_entropy = |entropy| {
         let metrics = Metrics {
+            measures: Default::default(),
             episodes: None,
             episode_count: 0,
             term_sizes: vec![1.0],

@@ -33,6 +33,12 @@ fn main() -> Result<()> {
             "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }".into(),
         ),
         ("expressions", every_function()),
+        (
+            "randomised",
+            "env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }
+            curriculum = { from.grip = 100, threshold = 1 }"
+                .into(),
+        ),
     ];
     let (mut shaders, mut seen) = (BTreeMap::new(), HashSet::new());
     for (name, toml) in presets.chain(others) {

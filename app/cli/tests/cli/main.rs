@@ -5,6 +5,7 @@ mod check;
 mod export;
 mod gymnasium;
 mod link;
+mod own;
 mod saving;
 mod step;
 mod train;

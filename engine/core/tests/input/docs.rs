@@ -1,7 +1,7 @@
 //! `docs/experiments.md` says what the code does.
 
 use rollick_core::experiment::{
-    Effect, End, Env, Evaluation, Experiment, Field, Learner, Score, Term,
+    Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, Score, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -16,8 +16,8 @@ fn table(fields: &[Field], defaults: impl Serialize) -> String {
     let defaults = Table::try_from(defaults).unwrap();
     let row = |field: &Field| {
         let default = match defaults.get(field.key) {
-            // Every environment has its own, and a file that omits `resolved` is not resolved.
-            _ if field.key == "max_steps" => String::new(),
+            // These have no default of their own, and a file that omits `resolved` is not resolved.
+            _ if matches!(field.key, "max_steps" | "threshold") => String::new(),
             _ if field.key == "resolved" => "`false`".into(),
             Some(value) if value.as_str() != Some("") => format!("`{value}`"),
             _ => String::new(),
@@ -44,6 +44,7 @@ fn the_settings_tables_match_the_declarations() {
         table(End::FIELDS, End::default()),
         table(Learner::FIELDS, Learner::default()),
         table(Evaluation::FIELDS, Evaluation::default()),
+        table(Curriculum::FIELDS, Curriculum::default()),
     ];
     let manual = manual();
     let stale: Vec<_> =

@@ -2,6 +2,7 @@
 
 mod docs;
 mod edits;
+mod environments;
 mod errors;
 mod expressions;
 mod files;

@@ -78,6 +78,7 @@ fn any_experiment_and_metrics_read_back_the_same() {
         let mut entry = |(updates, phase)| {
             let prices = experiment.prices();
             let mut row = |run| Row {
+                measures: (run == 0).then(|| ("difficulty".into(), 0.3)).into_iter().collect(),
                 run,
                 episodes: (updates != 1).then(|| Totals {
                     score: number(),
