@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{number, numbers, steps};
 
 /// Each with its number of legs, of three joints each.
-const BODIES: [(&str, usize); 1] = [("hopper", 1)];
+const BODIES: [(&str, usize); 2] = [("hopper", 1), ("walker", 2)];
 /// That of `reference/README.md`.
 const TOLERANCE: f64 = 5e-5;
 const STEP_SECONDS: f64 = 0.04;
