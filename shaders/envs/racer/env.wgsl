@@ -6,6 +6,8 @@ const HALF_WIDTH = 2.0;
 // The offset at which a barrier stops the car.
 const BARRIER = 3.0;
 const CRAWL = 1.5;
+// Kerbs are striped where the centre line lies further out than this, at the bends.
+const KERB_RADIUS = 10.6;
 
 // Eight coins in a ring, and three by themselves.
 const COINS = 11u;
@@ -13,23 +15,50 @@ const RING_ANGLE = 4.2;
 const RING_RADIUS = 0.8;
 const REACH = 0.8;
 
-fn centre_radius(angle: f32) -> f32 {
-    return 10.0 + 2.0 * cosine(2.0 * angle) + 1.2 * sine(3.0 * angle);
+// The weights of a track's own bends: a cosine and a sine for each of 2 to 5 waves a lap.
+const BENDS = 8u;
+
+struct Track {
+    variety: f32,
+    bends: array<f32, BENDS>,
 }
 
-fn track_point(angle: f32, offset: f32) -> vec2f {
-    return (centre_radius(angle) + offset) * direction(angle);
+fn track_of(s: State, p: Params) -> Track {
+    return Track(p.variety, s.bend);
 }
 
-fn track_offset(place: vec2f) -> f32 {
-    return length(place) - centre_radius(polar_angle(place));
-}
-
-fn coin_place(coin: u32) -> vec2f {
-    if coin < 8u {
-        return track_point(RING_ANGLE, 0.0) + RING_RADIUS * direction(f32(coin) * TAU / 8.0);
+// An oval, and bends that are squashed so that no weights can take the verge out of the view.
+fn own_radius(track: Track, angle: f32) -> f32 {
+    let once = direction(angle);
+    var wave = once;
+    var sum = 0.0;
+    for (var bend = 0u; bend < BENDS; bend += 2u) {
+        wave = vec2f(wave.x * once.x - wave.y * once.y, wave.x * once.y + wave.y * once.x);
+        sum += dot(vec2f(track.bends[bend], track.bends[bend + 1u]), wave);
     }
-    return track_point(select(select(2.9, 1.9, coin == 9u), 0.6, coin == 8u), 0.0);
+    let sideways = once.x * once.x;
+    let oval = 6.9 + 3.2 * sideways - 0.85 * once.y;
+    return oval + (2.0 + 1.2 * sideways) * sum * inverseSqrt(1.0 + sum * sum);
+}
+
+fn centre_radius(track: Track, angle: f32) -> f32 {
+    let usual = 10.0 + 2.0 * cosine(2.0 * angle) + 1.2 * sine(3.0 * angle);
+    return select(usual, mix(usual, own_radius(track, angle), track.variety), track.variety > 0.0);
+}
+
+fn track_point(track: Track, angle: f32, offset: f32) -> vec2f {
+    return (centre_radius(track, angle) + offset) * direction(angle);
+}
+
+fn track_offset(track: Track, place: vec2f) -> f32 {
+    return length(place) - centre_radius(track, polar_angle(place));
+}
+
+fn coin_place(track: Track, coin: u32) -> vec2f {
+    if coin < 8u {
+        return track_point(track, RING_ANGLE, 0.0) + RING_RADIUS * direction(f32(coin) * TAU / 8.0);
+    }
+    return track_point(track, select(select(2.9, 1.9, coin == 9u), 0.6, coin == 8u), 0.0);
 }
 
 fn waits(s: State) -> array<f32, COINS> {
@@ -37,10 +66,16 @@ fn waits(s: State) -> array<f32, COINS> {
 }
 
 fn reset(p: Params, rng: ptr<function, Rng>) -> State {
-    let angle = random_between(rng, -PI, PI);
-    let place = track_point(angle, random_between(rng, -1.0, 1.0));
-    let along = track_point(angle + 0.01, 0.0) - track_point(angle - 0.01, 0.0);
     var s = State();
+    var layout_rng = scenery(rng);
+    for (var bend = 0u; bend < BENDS; bend++) {
+        // Shorter waves are lower, which keeps their bends drivable.
+        s.bend[bend] = random_between(&layout_rng, -1.0, 1.0) * (0.8 - 0.15 * f32(bend / 2u));
+    }
+    let track = track_of(s, p);
+    let angle = random_between(rng, -PI, PI);
+    let place = track_point(track, angle, random_between(rng, -1.0, 1.0));
+    let along = track_point(track, angle + 0.01, 0.0) - track_point(track, angle - 0.01, 0.0);
     s.x = place.x;
     s.y = place.y;
     s.heading = wrap_angle(polar_angle(along) + random_between(rng, -0.3, 0.3));
@@ -53,11 +88,12 @@ fn step(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
     let turn_rate = min(3.0 * speed, p.grip / max(speed, 0.01));
     let heading = wrap_angle(s.heading + a.steer * turn_rate * STEP_SECONDS);
 
+    let track = track_of(s, p);
     let before = vec2f(s.x, s.y);
     let moved = before + speed * STEP_SECONDS * direction(heading);
     let angle = polar_angle(moved);
-    let offset = length(moved) - centre_radius(angle);
-    let place = track_point(angle, clamp(offset, -BARRIER, BARRIER));
+    let offset = length(moved) - centre_radius(track, angle);
+    let place = track_point(track, angle, clamp(offset, -BARRIER, BARRIER));
     speed *= select(1.0, 1.0 - p.grass_drag, abs(offset) > HALF_WIDTH);
     let progress = s.progress + wrap_angle(angle - polar_angle(before)) / TAU;
 
@@ -65,46 +101,62 @@ fn step(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
     var coins = 0.0;
     for (var coin = 0u; coin < COINS; coin++) {
         let wait = max(w[coin] - 1.0, 0.0);
-        let taken = wait == 0.0 && distance(place, coin_place(coin)) < REACH;
+        let taken = wait == 0.0 && distance(place, coin_place(track, coin)) < REACH;
         w[coin] = select(wait, p.respawn, taken);
         coins += f32(taken);
     }
     return Outcome(
-        State(place.x, place.y, heading, speed, progress, a.steer, coins, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10]),
+        State(place.x, place.y, heading, speed, progress, a.steer, coins, w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], s.bend),
         false,
     );
 }
 
 fn observe(s: State, p: Params) -> Observation {
+    let track = track_of(s, p);
     let place = vec2f(s.x, s.y);
     let angle = polar_angle(place);
-    let near = rotate(track_point(angle + 0.25, 0.0) - place, -s.heading) / 2.5;
-    let far = rotate(track_point(angle + 0.6, 0.0) - place, -s.heading) / 6.0;
-    let to_ring = rotate(track_point(RING_ANGLE, 0.0) - place, -s.heading);
+    let near = rotate(track_point(track, angle + 0.25, 0.0) - place, -s.heading) / 2.5;
+    let far = rotate(track_point(track, angle + 0.6, 0.0) - place, -s.heading) / 6.0;
+    let to_ring = rotate(track_point(track, RING_ANGLE, 0.0) - place, -s.heading);
     let nearness = 2.0 * exp(-dot(to_ring, to_ring) / 32.0);
     let ring = nearness * to_ring / max(length(to_ring), 2.0);
-    return Observation(s.speed / 6.0, track_offset(place) / HALF_WIDTH, near.x, near.y, far.x, far.y, ring.x, ring.y, nearness);
+    return Observation(s.speed / 6.0, track_offset(track, place) / HALF_WIDTH, near.x, near.y, far.x, far.y, ring.x, ring.y, nearness);
 }
 
 fn measure(s: State, p: Params) -> Signals {
-    let offset = track_offset(vec2f(s.x, s.y));
-    let ring = track_point(RING_ANGLE, 0.0);
+    let track = track_of(s, p);
+    let offset = track_offset(track, vec2f(s.x, s.y));
+    let ring = track_point(track, RING_ANGLE, 0.0);
     return Signals(f32(abs(offset) > HALF_WIDTH), offset, ring.x, ring.y);
 }
 
 // The piece of track between two angles and two offsets.
-fn draw_patch(angles: vec2f, offsets: vec2f, role: u32) {
+fn draw_patch(track: Track, angles: vec2f, offsets: vec2f, role: u32) {
     polygon(
-        track_point(angles.x, offsets.x),
-        track_point(angles.x, offsets.y),
-        track_point(angles.y, offsets.y),
-        track_point(angles.y, offsets.x),
+        track_point(track, angles.x, offsets.x),
+        track_point(track, angles.x, offsets.y),
+        track_point(track, angles.y, offsets.y),
+        track_point(track, angles.y, offsets.x),
         0.01,
         role,
     );
 }
 
+fn draw_line_and_coins(track: Track) {
+    for (var square = 0u; square < rolled(10u); square++) {
+        let angles = 0.5 * PI + 0.055 * (f32(square % 2u) - vec2f(1.0, 0.0));
+        draw_patch(track, angles, 0.4 * (f32(square) + vec2f(0.0, 1.0)) - HALF_WIDTH, MARKING);
+    }
+    for (var coin = 0u; coin < rolled(COINS); coin++) {
+        circle(coin_place(track, coin), 0.24, PICKUP);
+    }
+}
+
 fn draw_world(p: Params) {
+    if p.variety > 0.0 {
+        return;
+    }
+    let track = Track();
     const PIECES = 144u;
     // In layers, from the ground up: verge, edge lines, road, then the two kerbs' stripes.
     for (var layer = 0u; layer < rolled(5u); layer++) {
@@ -114,30 +166,50 @@ fn draw_world(p: Params) {
         let role = select(select(select(HAZARD, SURFACE, layer == 2u), MARKING, layer == 1u), GROUND, layer == 0u);
         for (var piece = 0u; piece < rolled(PIECES); piece++) {
             let angles = (f32(piece) + vec2f(0.0, 1.0)) * TAU / f32(PIECES);
-            // Kerbs are striped where the centre line lies furthest out, at the bends.
-            let is_striped = piece % 2u == 0u && centre_radius(angles.x) > 10.6;
+            let is_striped = piece % 2u == 0u && centre_radius(track, angles.x) > KERB_RADIUS;
             if layer < 3u || is_striped {
-                draw_patch(angles, offsets, role);
+                draw_patch(track, angles, offsets, role);
             }
         }
     }
-    for (var square = 0u; square < rolled(10u); square++) {
-        let angles = 0.5 * PI + 0.055 * (f32(square % 2u) - vec2f(1.0, 0.0));
-        draw_patch(angles, 0.4 * (f32(square) + vec2f(0.0, 1.0)) - HALF_WIDTH, MARKING);
+    draw_line_and_coins(track);
+}
+
+// In at most 237 shapes, which leaves the car its 18.
+fn draw_own_track(track: Track) {
+    const PIECES = 72u;
+    const PIECE_ANGLE = TAU / f32(PIECES);
+    for (var piece = 0u; piece < rolled(PIECES); piece += 2u) {
+        let angles = (f32(piece) + vec2f(0.0, 2.0)) * PIECE_ANGLE;
+        capsule(track_point(track, angles.x, 0.0), track_point(track, angles.y, 0.0), BARRIER + 0.45, GROUND);
     }
-    for (var coin = 0u; coin < rolled(COINS); coin++) {
-        circle(coin_place(coin), 0.24, PICKUP);
+    // Edge lines, then kerbs as stripes right across, and the road over both.
+    for (var layer = 0u; layer < rolled(3u); layer++) {
+        let half_width = HALF_WIDTH + select(0.28, 0.0, layer == 2u);
+        let role = select(select(SURFACE, HAZARD, layer == 1u), MARKING, layer == 0u);
+        for (var piece = 0u; piece < rolled(PIECES); piece++) {
+            let angles = (f32(piece) + vec2f(0.0, 1.0)) * PIECE_ANGLE;
+            let is_striped = piece % 2u == 0u && centre_radius(track, angles.x) > KERB_RADIUS;
+            if layer != 1u || is_striped {
+                draw_patch(track, angles, vec2f(-half_width, half_width), role);
+            }
+        }
     }
+    draw_line_and_coins(track);
 }
 
 fn draw_agent(s: State, p: Params, focus: bool) {
     let place = vec2f(s.x, s.y);
     if focus {
+        let track = track_of(s, p);
+        if p.variety > 0.0 {
+            draw_own_track(track);
+        }
         // A coin that this car has taken is left as a ring.
         var w = waits(s);
         for (var coin = 0u; coin < rolled(COINS); coin++) {
             if w[coin] > 0.0 {
-                circle(coin_place(coin), 0.18, SURFACE);
+                circle(coin_place(track, coin), 0.18, SURFACE);
             }
         }
         for (var wheel = 0u; wheel < rolled(4u); wheel++) {
