@@ -3,6 +3,8 @@
 
 // It is a curriculum's test, at the run's own stage.
 const STAGE_TEST = 4u;
+// Every run plays the policy of the run `args.index`, under its own settings.
+const ONE_POLICY = 8u;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -24,11 +26,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let purpose = select(FOR_EVALUATION, FOR_CURRICULUM, is_test);
         lane = begin_episode(run, key_for(settings[run].seed, purpose, index, updates));
     }
+    let policy = select(run, args.index, args.flags == ONE_POLICY);
     for (var taken = 0u; taken < args.count; taken++) {
         if lane.phase != PLAYING {
             break;
         }
-        let head = infer(network_at(run, ACTOR), normalize_observation(run, observation_of(run, lane)));
+        let head = infer(network_at(policy, ACTOR), normalize_observation(policy, observation_of(run, lane)));
         transition(run, &lane, to_env_units(best_action(head)));
     }
     lanes[run * EPISODES + index] = lane;

@@ -29,7 +29,7 @@ pub(crate) fn run(Arguments { source, profile }: &Arguments, json: bool) -> Resu
         None => source.experiment()?,
     };
     let trained = train::train(Opened::Experiment(experiment.clone().into()), None, None)?;
-    if trained.runs.iter().any(|run| run.failure().is_some()) {
+    if trained.runs.iter().any(|run| run.outcome.failure().is_some()) {
         return Err(Problem::Training("a run stopped early, so there is no timing".into()));
     }
     let gflops = host::flops_per_step(experiment.clone())? * trained.steps_per_second / 1e9;

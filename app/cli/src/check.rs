@@ -21,6 +21,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let experiment = arguments.source.experiment()?;
+    experiment.variants()?;
     advice::hints(&Plan::new(experiment.clone())?).iter().for_each(output::hint);
     if arguments.run {
         let steps = grouped(audit(&experiment)?.into());

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use rollick_core::message::{Adapter, Command, Event, Failure, Viewed};
+use rollick_core::message::{Adapter, Command, Event, Failure, SweepEvent, Viewed};
 use rollick_engine::host::{self, Options};
 
 use crate::{Problem, Result, output};
@@ -38,9 +38,9 @@ pub(crate) fn follow<T>(
                 adapter = Some(ready);
                 return Some(first.take().into_iter().collect());
             }
-            Event::Refused(error) | Event::Viewed { viewed: Viewed::Refused(error), .. } => {
-                Err(error.into())
-            }
+            Event::Refused(error)
+            | Event::Sweep(SweepEvent::Refused(error))
+            | Event::Viewed { viewed: Viewed::Refused(error), .. } => Err(error.into()),
             Event::Failed(Failure::NoAdapter) => Err(Problem::NoAdapter),
             Event::Failed(failure) => Err(Problem::Engine(failure)),
             event => react(event),

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rollick_core::Error;
 use rollick_core::message::{Command, Event, Footage, View, Viewed};
-use rollick_core::run_file::{RunFile, metrics_csv};
+use rollick_core::run_file::RunFile;
 use rollick_engine::host::Options;
+use rollick_export::Metrics;
 use serde_json::json;
 
 use crate::source::{Opened, is_own_file, read_run_file};
@@ -60,14 +61,19 @@ enum Pick {
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let Targets { onnx, csv, tensorboard, png, gif, steps } = &arguments.targets;
     check_targets([onnx, csv, png, gif, steps].into_iter().flatten().collect())?;
-    let (mut file, run) = (read_run_file(&arguments.file)?, arguments.run.unwrap_or(0));
-    file.run(run)?;
-    let mut metrics = std::mem::take(&mut file.metrics);
-    for entry in &mut metrics {
-        entry.rows.retain(|row| arguments.run.is_none_or(|run| row.run == run));
+    let mut all = read_run_file(&arguments.file)?;
+    let (file, run) = all
+        .part_of(arguments.run.unwrap_or(all.runs().start))
+        .map(|(part, run)| (part.clone(), run))?;
+    if let Some(wanted) = arguments.run {
+        for (first, part) in &mut all.parts {
+            part.metrics
+                .iter_mut()
+                .for_each(|entry| entry.rows.retain(|row| first + row.run == wanted));
+        }
     }
 
-    let (seed, mut written) = (file.experiment.seed, Vec::new());
+    let (metrics, mut written) = (Metrics(&all), Vec::new());
     let mut write = |path: &Path, bytes: Vec<u8>| {
         fs::write(path, bytes).map_err(|error| Problem::Write(path.into(), error))?;
         written.push(path.display().to_string());
@@ -77,10 +83,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         write(path, rollick_export::onnx(&file, run)?)?;
     }
     if let Some(path) = csv {
-        write(path, metrics_csv(&metrics, seed))?;
+        write(path, metrics.csv())?;
     }
     if let Some(folder) = tensorboard {
-        for (name, bytes) in rollick_export::tensorboard(&metrics, seed) {
+        for (name, bytes) in metrics.tensorboard() {
             let path = folder.join(name);
             path.parent()
                 .map_or(Ok(()), fs::create_dir_all)
@@ -89,7 +95,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         }
     }
     if let Some(path) = png {
-        write(path, rollick_export::chart(&file.experiment, &metrics))?;
+        write(path, metrics.chart())?;
     }
     if gif.is_some() || steps.is_some() {
         let footage = film(file, run, arguments.episode)?;
@@ -107,7 +113,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 }
 
 /// An earlier export may be replaced, but nothing that cannot be made again.
-fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
+pub(crate) fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
     for (index, path) in paths.iter().enumerate() {
         let name = path.display();
         if paths[..index].contains(path) {
@@ -142,4 +148,12 @@ fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {
         })
     })?;
     Ok(Footage { experiment, world: scenery, steps })
+}
+
+/// Writes a figure, if one is asked for.
+pub(crate) fn plot(path: Option<&PathBuf>, draw: impl FnOnce() -> Vec<u8>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    fs::write(path, draw()).map_err(|error| Problem::Write(path.clone(), error))?;
+    output::note(format_args!("Wrote {}", path.display()));
+    Ok(())
 }

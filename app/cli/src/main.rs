@@ -2,14 +2,19 @@
 
 mod bench;
 mod check;
+mod compare;
 mod engine;
 mod eval;
 mod export;
 mod folder;
 mod link;
 mod lists;
+mod merge;
 mod output;
+mod over;
+mod robustness;
 mod schema;
+mod search;
 mod source;
 mod step;
 mod train;
@@ -39,6 +44,14 @@ enum Command {
     Train(train::Arguments),
     /// Evaluate a run file's policies.
     Eval(eval::Arguments),
+    /// Say which of some run files' variants is best, with intervals. Needs no GPU.
+    Compare(compare::Arguments),
+    /// Evaluate a trained policy over a grid of the environment's parameters.
+    Robustness(robustness::Arguments),
+    /// Evolve reward weights and learner settings towards the highest score.
+    Search(search::Arguments),
+    /// Join the shards of a sweep. Needs no GPU.
+    Merge(merge::Arguments),
     /// Write a run file's policy, metrics or an episode in other tools' formats.
     Export(export::Arguments),
     /// Print the link that opens an experiment. Needs no GPU.
@@ -89,6 +102,10 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Train(arguments) => train::run(&arguments, json),
         Command::Eval(arguments) => eval::run(&arguments, json),
+        Command::Compare(arguments) => compare::run(&arguments, json),
+        Command::Robustness(arguments) => robustness::run(&arguments, json),
+        Command::Search(arguments) => search::run(&arguments, json),
+        Command::Merge(arguments) => merge::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
         Command::Link(arguments) => link::run(&arguments, json),
         Command::Check(arguments) => check::run(&arguments, json),

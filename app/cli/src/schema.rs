@@ -1,7 +1,7 @@
 //! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
 
 use rollick_core::experiment::lesson::{PANELS, Step};
-use rollick_core::experiment::{Field, Kind, SECTIONS, Term};
+use rollick_core::experiment::{Field, Kind, SECTIONS, Term, sweep};
 use rollick_core::{Environment, limits};
 use serde_json::{Map, Value, json};
 
@@ -50,6 +50,15 @@ pub(crate) fn schema() -> Value {
     ]);
     edit["required"] = json!(["update", "set"]);
     properties["edit"] = json!({ "type": "array", "description": "Changes made mid-run.", "maxItems": limits::EDITS, "items": edit });
+    properties["sweep"] = json!({
+        "type": "object",
+        "description": "Dotted keys, each with a list of values or a range. Every combination is trained.",
+        "properties": {
+            sweep::TOGETHER: { "type": ["array", "boolean"], "description": "Keys whose values go together by their places." },
+            sweep::WITHOUT: { "type": ["array", "boolean"], "description": "Reward terms to leave out in turn, or true for each." },
+        },
+        "patternProperties": { "[.]": { "anyOf": [{ "type": "array", "minItems": 1 }, table(sweep::RANGE)] } },
+    });
     properties["lesson"] = lesson();
 
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rollick_core::environment::{TOML_FILE, WGSL_FILE};
 use rollick_core::experiment::{Override, text_of};
-use rollick_core::message::Command;
-use rollick_core::run_file::{self, RunFile};
+use rollick_core::message::{Command, SweepCommand};
+use rollick_core::run_file::{self, RunFile, SweepFile};
 use rollick_core::{Error, Experiment, Result, gallery, limits, link};
 
 use crate::folder;
@@ -24,6 +24,8 @@ pub(crate) struct Source {
 pub(crate) enum Opened {
     Experiment(Box<Experiment>),
     Run(Box<RunFile>),
+    /// A sweep or a shard, begun or not.
+    Sweep(Box<SweepFile>),
 }
 
 impl Opened {
@@ -31,6 +33,7 @@ impl Opened {
         match self {
             Self::Experiment(experiment) => experiment,
             Self::Run(file) => &file.experiment,
+            Self::Sweep(file) => &file.experiment,
         }
     }
 
@@ -39,6 +42,7 @@ impl Opened {
         match self {
             Self::Experiment(experiment) => Command::Load(experiment),
             Self::Run(file) => Command::Open(file.to_bytes().into()),
+            Self::Sweep(file) => Command::Sweep(SweepCommand::Open(file.to_bytes().into())),
         }
     }
 }
@@ -52,9 +56,7 @@ impl Source {
     pub(crate) fn experiment(&self) -> Result<Experiment> {
         match self.find()? {
             Opened::Experiment(experiment) => Ok(*experiment),
-            Opened::Run(file) => {
-                self.parse("experiment.toml", &file.experiment.to_toml(), Path::new(""))
-            }
+            file => self.parse("experiment.toml", &file.experiment().to_toml(), Path::new("")),
         }
     }
 
@@ -67,6 +69,7 @@ impl Source {
                 file.thaw();
                 file.change(&self.overrides()?)?;
             }
+            Opened::Sweep(file) => file.change(&self.overrides()?)?,
         }
         Ok(opened)
     }
@@ -79,7 +82,8 @@ impl Source {
         let experiment = if self.source.exists() && !self.source.is_dir() {
             match read(&self.source)? {
                 Contents::Run(bytes) => {
-                    return Ok(Opened::Run(parse_run_file(&self.source, &bytes)?.into()));
+                    let file = parse_run_file(&self.source, &bytes)?.into_plain();
+                    return Ok(file.map_or_else(Opened::Sweep, |file| Opened::Run(file.into())));
                 }
                 Contents::Text(_)
                     if self.source.ends_with(TOML_FILE)
@@ -130,7 +134,8 @@ impl Source {
     }
 }
 
-pub(crate) fn read_run_file(path: &Path) -> Result<RunFile> {
+/// Of either kind.
+pub(crate) fn read_run_file(path: &Path) -> Result<SweepFile> {
     match read(path)? {
         Contents::Run(bytes) => parse_run_file(path, &bytes),
         Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))
@@ -143,8 +148,8 @@ pub(crate) fn is_own_file(path: &Path) -> bool {
     path.extension().is_some_and(|end| end == "toml") || matches!(read(path), Ok(Contents::Run(_)))
 }
 
-fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<RunFile> {
-    RunFile::read(bytes).map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
+fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<SweepFile> {
+    SweepFile::read(bytes).map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
 }
 
 enum Contents {

@@ -37,6 +37,11 @@ pub(crate) fn run(source: &Source) -> Result<()> {
             let experiment = file.settle()?;
             (Opened::Run(file), experiment)
         }
+        Opened::Sweep(_) => {
+            let error =
+                Error::new("this run file holds a sweep, so it has no one reward and policy");
+            return Err(error.with_help("unzip it: each file of `runs/` is one variant's").into());
+        }
     };
     let (environment, prices) = (experiment.environment(), experiment.prices());
     let is_trained = matches!(opened, Opened::Run(_));

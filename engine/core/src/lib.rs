@@ -5,6 +5,7 @@
 
 pub mod advice;
 pub mod audit;
+pub mod compare;
 pub mod environment;
 mod error;
 pub mod exact;
@@ -18,9 +19,12 @@ pub mod message;
 pub mod metrics;
 pub mod number;
 mod plan;
+pub mod robustness;
 pub mod run_file;
 pub mod scene;
+pub mod search;
 pub mod shelf;
+pub mod statistics;
 pub mod trace;
 pub mod wire;
 pub mod workloads;
@@ -29,4 +33,4 @@ pub use environment::Environment;
 pub use error::{Error, Result};
 pub use experiment::Experiment;
 pub use plan::Plan;
-pub use toml::Value;
+pub use toml::{Table, Value};

@@ -6,8 +6,14 @@ pub const FILE_BYTES: usize = 1 << 20;
 /// Room for the largest experiment file, even if it does not compress and is percent-encoded.
 pub const LINK_BYTES: usize = 4 << 20;
 pub const RUN_FILE_BYTES: u64 = 2 << 30;
+/// Over all variants.
 pub const RUNS: u64 = 4_096;
-/// Over all runs.
+pub const SWEPT_SETTINGS: usize = 32;
+/// Variants times edits, each of which is checked.
+pub const SWEPT_EDITS: usize = 8_192;
+/// Of a grid that a policy is evaluated over.
+pub const GRID_POINTS: usize = 1_024;
+/// Over all runs of one variant, or of one batch.
 pub const LANES: u64 = 1_048_576;
 pub const HIDDEN_LAYERS: usize = 4;
 pub const WIDTH: u64 = 256;

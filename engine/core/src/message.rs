@@ -4,25 +4,30 @@
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
+use crate::compare::{self, Comparison};
 use crate::environment::Work;
 use crate::exact::Solution;
 use crate::log::Entry;
 use crate::metrics::{
-    Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Progress, Stop, Totals,
+    Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Progress, RunResult, Stop, Totals,
 };
+use crate::robustness::{Axis, Robustness};
 use crate::run_file::RunFile;
 use crate::scene::Drawing;
 use crate::{Error, Experiment, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
-    /// Starts over with this experiment, paused. Its edits are made as their updates come.
+    /// Starts over with this experiment, paused, and without its sweep. Its edits are made as their updates come.
     /// Answered by `Loaded` and an evaluation of the untrained policy, or by `Refused`.
     Load(#[serde(with = "wire::as_toml")] Box<Experiment>),
-    /// Goes on from a run file, paused. Answered by `Loaded` and `Restored`, or by `Refused`.
+    /// Goes on from a run file, paused. Answered by `Loaded` and `Restored`, or by `Refused`. The file of
+    /// a sweep is taken as by `SweepCommand::Open`.
     Open(ByteBuf),
     /// Answered by a `Saved` with this id or a later one.
-    Save { id: u32 },
+    Save {
+        id: u32,
+    },
     /// Evaluates, and ends as if the goal were met.
     Finish,
     /// Trains, or changes the goal of training that is under way.
@@ -36,11 +41,69 @@ pub enum Command {
     /// restart, or by `Refused`.
     Edit(#[serde(with = "wire::as_toml")] Box<Experiment>),
     /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
-    Rewind { updates: u32 },
+    Rewind {
+        updates: u32,
+    },
     /// Answered by `Viewed` with the same `id`. It never changes training.
-    View { id: u32, run: u32, view: View },
+    View {
+        id: u32,
+        run: u32,
+        view: View,
+    },
     /// Times a few seconds of this experiment's training, while all else waits. Answered by `Benchmarked`.
     Benchmark(#[serde(with = "wire::as_toml")] Box<Experiment>),
+    Sweep(SweepCommand),
+}
+
+/// The engine holds one sweep beside the loaded experiment, and trains it whenever that is paused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum SweepCommand {
+    /// Takes up a sweep in place of the last, stopped. Answered by `Opened`, or by `Refused`.
+    Load(#[serde(with = "wire::as_toml")] Box<Experiment>),
+    /// As `Load`, from a run file of either kind. `Results` follows.
+    Open(ByteBuf),
+    /// Answered by `Ended`. Each run stops once an evaluation reaches `until`.
+    Train { until: Option<f32> },
+    /// Answered by `Ended`, once the batch that is under way has been evaluated and kept.
+    Stop,
+    /// Answered by `Saved`, with each batch as it was last kept.
+    Save,
+    /// Loads the part that holds this run, as `Command::Open` would. Its seed tells it from the rest.
+    Show { run: u32 },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum SweepEvent {
+    Opened {
+        #[serde(with = "wire::as_toml")]
+        experiment: Box<Experiment>,
+        /// Those that are still to train.
+        batches: u32,
+    },
+    /// Steps over all runs: taken so far, and in the end. `seconds` were spent on updates since `Opened`.
+    Progress {
+        steps: u64,
+        total: u64,
+        seconds: f64,
+    },
+    /// One evaluation of a batch: each run that is still training, with its score.
+    Scores {
+        steps: u64,
+        scores: Vec<(u32, f32)>,
+    },
+    /// They replace what was said of these runs before.
+    Results(Vec<RunResult>),
+    /// Also sent every few seconds of training, to a host that wants files. `steps` are over all runs.
+    Saved {
+        is_asked: bool,
+        steps: u64,
+        file: ByteBuf,
+    },
+    Ended {
+        is_finished: bool,
+    },
+    /// Nothing more is trained. What has been is still held.
+    Refused(Error),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -127,6 +190,7 @@ pub enum Event {
         viewed: Viewed,
     },
     Benchmarked(Result<Timing, Error>),
+    Sweep(SweepEvent),
     /// A command was wrong, and nothing has changed.
     Refused(Error),
     /// The engine cannot go on. This is its last event.
@@ -211,6 +275,8 @@ pub enum View {
     Exact,
     /// Some thousands of random steps, to find faults in an environment.
     Audit,
+    /// An evaluation of the current policy at each point of a grid of parameters.
+    Robustness(Vec<Axis>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -234,6 +300,7 @@ pub enum Viewed {
         ghost: Vec<Step>,
     },
     Exact(Solution),
+    Robustness(Robustness),
     Audit {
         steps: u32,
         findings: Vec<String>,
@@ -302,6 +369,13 @@ pub enum Export {
     Chart(ByteBuf),
     Gif(Footage),
     Steps(Footage),
+    /// Of these entries, and then of these named run files. Answered by `Compared`.
+    Compare {
+        entries: Vec<compare::Entry>,
+        files: Vec<(String, ByteBuf)>,
+    },
+    ComparisonPlot(Comparison),
+    RobustnessPlot(Robustness),
 }
 
 /// What the exporter says.
@@ -309,6 +383,7 @@ pub enum Export {
 pub enum Exported {
     Ready,
     File(ByteBuf),
+    Compared(Comparison),
     Refused(Error),
 }
 

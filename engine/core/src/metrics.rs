@@ -244,3 +244,24 @@ impl Outcome {
         self.stop.as_ref().filter(|stop| **stop != Stop::Reached)
     }
 }
+
+/// One run of a sweep or a file, as far as it has come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunResult {
+    /// Its place among all runs.
+    pub run: u32,
+    pub outcome: Outcome,
+    /// The score of each evaluation, by steps.
+    pub curve: Vec<(u64, f32)>,
+    pub is_finished: bool,
+}
+
+impl RunResult {
+    /// A run that failed has none, whatever it had reached.
+    pub fn score(&self) -> Option<f64> {
+        self.outcome
+            .figures()
+            .filter(|_| self.outcome.failure().is_none())
+            .map(|figures| figures.score)
+    }
+}

@@ -26,6 +26,21 @@ pub fn significant(value: f64, digits: usize) -> String {
     }
 }
 
+/// The nearest number of that many significant digits.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// `share` of the way from one number to another, evenly or by equal factors.
+pub fn between(from: f64, to: f64, share: f64, is_log: bool) -> f64 {
+    if is_log { from * (to / from).powf(share) } else { from * (1.0 - share) + to * share }
+}
+
+/// Such as "3 runs".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
 /// A whole number with its thousands set apart: `1,048,576`.
 pub fn grouped(value: u64) -> String {
     match value {

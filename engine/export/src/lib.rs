@@ -5,37 +5,39 @@
 mod animation;
 mod chart;
 mod episode;
+mod metrics;
 mod onnx;
 mod picture;
 mod tensorboard;
 
 pub use animation::Animation;
-pub use chart::chart;
+pub use chart::{comparison_plot, robustness_plot};
 pub use episode::{episode_csv, episode_gif};
+pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;
 use rollick_core::Result;
-use rollick_core::message::Export;
-use rollick_core::run_file::{RunFile, metrics_csv, zip};
-pub use tensorboard::tensorboard;
+use rollick_core::compare::{Entry, compare};
+use rollick_core::message::{Export, Exported};
+use rollick_core::run_file::{RunFile, SweepFile, zip};
 
-/// The file that the page asks for.
-pub fn export(request: &Export) -> Result<Vec<u8>> {
-    Ok(match request {
-        Export::Onnx { file, run } => onnx(&RunFile::read(file)?, *run)?,
-        Export::Metrics(file) => {
-            let file = RunFile::read(file)?;
-            metrics_csv(&file.metrics, file.experiment.seed)
+/// What the page asks for.
+pub fn export(request: Export) -> Result<Exported> {
+    let bytes = match request {
+        Export::Onnx { file, run } => onnx(&RunFile::read(&file)?, run)?,
+        Export::Metrics(file) => Metrics(&SweepFile::read(&file)?).csv(),
+        Export::TensorBoard(file) => zip(&Metrics(&SweepFile::read(&file)?).tensorboard()),
+        Export::Chart(file) => Metrics(&SweepFile::read(&file)?).chart(),
+        Export::Gif(footage) => episode_gif(&footage),
+        Export::Steps(footage) => episode_csv(&footage)?,
+        Export::ComparisonPlot(comparison) => comparison_plot(&comparison),
+        Export::RobustnessPlot(robustness) => robustness_plot(&robustness),
+        Export::Compare { mut entries, files } => {
+            for (name, file) in files {
+                entries.push(Entry::of_file(&name, &SweepFile::read(&file)?));
+            }
+            return compare(&entries).map(Exported::Compared);
         }
-        Export::TensorBoard(file) => {
-            let file = RunFile::read(file)?;
-            zip(&tensorboard(&file.metrics, file.experiment.seed))
-        }
-        Export::Chart(file) => {
-            let file = RunFile::read(file)?;
-            chart(&file.experiment, &file.metrics)
-        }
-        Export::Gif(footage) => episode_gif(footage),
-        Export::Steps(footage) => episode_csv(footage)?,
-    })
+    };
+    Ok(Exported::File(bytes.into()))
 }

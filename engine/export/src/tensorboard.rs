@@ -32,7 +32,7 @@ struct Scalar {
 }
 
 /// Each file with its path. An event's time is the seconds that had been spent on updates.
-pub fn tensorboard(entries: &[Entry], first_seed: u32) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn tensorboard(entries: &[Entry], first_seed: u32) -> Vec<(String, Vec<u8>)> {
     let mut files = BTreeMap::new();
     for entry in entries {
         for row in &entry.rows {

@@ -1,10 +1,11 @@
 //! The promised API. It names no type of an internal crate.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
 use rollick_core::gallery;
-use rollick_core::message::{Command, Event, Failure, Goal};
+use rollick_core::message::{Command, Event, Failure, Goal, SweepCommand, SweepEvent};
 use rollick_core::metrics::Outcome;
 
 use crate::host::{Options, converse};
@@ -34,7 +35,8 @@ pub enum Error {
 pub struct Progress {
     /// Steps that each run has taken.
     pub steps: u64,
-    /// Each run's mean score, in order of seed. A run that has stopped has none.
+    /// Each run's mean score, in the order of [`Trained::runs`]. A run that has stopped has none, nor has
+    /// one that is in another batch of a sweep.
     pub scores: Vec<Option<f64>>,
 }
 
@@ -44,7 +46,7 @@ pub struct Progress {
 pub struct Trained {
     /// The name of the GPU.
     pub adapter: String,
-    /// In order of seed.
+    /// In order of variant, and then of seed. A sweep that was ended early lacks those that had not begun.
     pub runs: Vec<Run>,
     file: Vec<u8>,
 }
@@ -55,6 +57,8 @@ pub struct Trained {
 pub struct Run {
     /// Its seed.
     pub seed: u32,
+    /// Each swept key, with its value as TOML.
+    pub variant: Vec<(String, String)>,
     /// Steps that it trained for.
     pub steps: u64,
     /// The experiment's score.
@@ -108,14 +112,42 @@ impl Experiment {
         &self,
         mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        let (mut adapter, mut runs, mut is_ending) = (String::new(), Vec::new(), false);
+        let (mut adapter, mut runs, mut is_ending) = (String::new(), BTreeMap::new(), false);
         let mut result = Err(Error::NoAdapter);
         let answer = |event| {
             result = match event {
                 Event::Ready(ready) => {
                     adapter = ready.name;
-                    return Some(vec![Command::Load(self.0.clone().into())]);
+                    let sweep = [
+                        SweepCommand::Load(self.0.clone().into()),
+                        SweepCommand::Train { until: None },
+                    ];
+                    return Some(match self.0.sweep.is_empty() {
+                        true => vec![Command::Load(self.0.clone().into())],
+                        false => sweep.map(Command::Sweep).into(),
+                    });
                 }
+                Event::Sweep(SweepEvent::Scores { steps, scores: found }) if !is_ending => {
+                    let mut scores = vec![None; self.0.run_count() as usize];
+                    found
+                        .into_iter()
+                        .for_each(|(run, score)| scores[run as usize] = Some(score.into()));
+                    is_ending = watch(&Progress { steps, scores }).is_break();
+                    return Some(
+                        is_ending
+                            .then_some(Command::Sweep(SweepCommand::Stop))
+                            .into_iter()
+                            .collect(),
+                    );
+                }
+                Event::Sweep(SweepEvent::Results(results)) => {
+                    runs.extend(results.into_iter().map(|result| (result.run, result.outcome)));
+                    return Some(Vec::new());
+                }
+                Event::Sweep(SweepEvent::Ended { .. }) => {
+                    return Some(vec![Command::Sweep(SweepCommand::Save)]);
+                }
+                Event::Sweep(SweepEvent::Saved { file, .. }) => Ok(file.into_vec()),
                 Event::Loaded { .. } => {
                     return Some(vec![if is_ending {
                         Command::Finish
@@ -130,11 +162,13 @@ impl Experiment {
                     return Some(is_ending.then_some(Command::Finish).into_iter().collect());
                 }
                 Event::Finished(outcomes) => {
-                    runs = outcomes.into_iter().map(Run::of).collect();
+                    runs = (0..).zip(outcomes).collect();
                     return Some(vec![Command::Save { id: 0 }]);
                 }
                 Event::Saved(saved) => Ok(saved.file.into_vec()),
-                Event::Refused(error) => Err(wrong(error)),
+                Event::Refused(error) | Event::Sweep(SweepEvent::Refused(error)) => {
+                    Err(wrong(error))
+                }
                 Event::Failed(Failure::NoAdapter) => Err(Error::NoAdapter),
                 Event::Failed(failure) => Err(Error::Gpu(failure.to_string())),
                 _ => return Some(Vec::new()),
@@ -142,6 +176,10 @@ impl Experiment {
             None
         };
         pollster::block_on(converse(Options { headless: true, ..Options::default() }, answer));
+        let run = |(run, outcome): (u32, Outcome)| {
+            Run::of(outcome, &self.0.swept((run / self.0.seeds) as usize))
+        };
+        let runs = runs.into_iter().map(run).collect();
         result.map(|file| Trained { adapter, runs, file })
     }
 }
@@ -154,10 +192,11 @@ impl Trained {
 }
 
 impl Run {
-    fn of(outcome: Outcome) -> Self {
+    fn of(outcome: Outcome, swept: &rollick_core::Table) -> Self {
         let (figures, error) = (outcome.figures(), outcome.failure().map(ToString::to_string));
         Self {
             seed: outcome.seed,
+            variant: swept.iter().map(|(key, value)| (key.clone(), value.to_string())).collect(),
             steps: outcome.steps,
             score: figures.as_ref().map(|figures| figures.score),
             episodic_return: figures.as_ref().map(|figures| figures.episodic_return),

@@ -69,7 +69,10 @@ impl Batch {
         };
         let (shape, fresh) = (&batch.shape, Run { return_variance: 1.0, ..Run::default() });
         gpu.write(&batch.state.runs, &vec![fresh; shape.runs() as usize]);
-        gpu.write(&batch.state.weights, &shape.network.initial_weights(&shape.plan));
+        gpu.write(
+            &batch.state.weights,
+            &shape.plans().flat_map(|plan| shape.network.initial_weights(plan)).collect::<Vec<_>>(),
+        );
         batch.write_settings(gpu);
         batch
     }
@@ -106,7 +109,7 @@ impl Batch {
     }
 
     fn write_settings(&self, gpu: &Gpu) {
-        let each_run = (0..self.shape.runs()).map(|run| Settings::new(&self.shape.plan, run));
+        let each_run = self.shape.members().map(|(plan, seed)| Settings::new(plan, seed));
         gpu.write(&self.settings, &each_run.collect::<Vec<_>>());
     }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use futures::stream::FusedStream;
 use futures::{FutureExt, StreamExt, select_biased};
-use rollick_core::message::{Command, Event, Failure, Viewed};
-use rollick_core::run_file::RunFile;
+use rollick_core::message::{Command, Event, Failure, Goal, SweepCommand, SweepEvent, Viewed};
+use rollick_core::run_file::{Shard, SweepFile};
 use rollick_core::{Error, Experiment, Plan};
 
 use crate::benchmark;
@@ -15,16 +15,24 @@ use crate::gpu::Gpu;
 use crate::host::Options;
 use crate::pump::{Landing, Pump};
 use crate::session::{Emit, Errand, Mode, Next, Origin, Refusal, Session};
+use crate::sweep::Sweep;
 use crate::task::Task;
 use crate::viewer::Recording;
+
+/// Whose training a task is.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Session,
+    Sweep,
+}
 
 /// What a submission was for.
 enum Tag {
     /// Not a task's last, or one whose results are no longer wanted.
     Part {
-        is_update: bool,
+        update_of: Option<Owner>,
     },
-    Training(Errand),
+    Training(Owner, Errand),
     View {
         id: u32,
         recording: Recording,
@@ -32,8 +40,30 @@ enum Tag {
 }
 
 impl Tag {
-    fn is_update(&self) -> bool {
-        matches!(self, Self::Part { is_update: true } | Self::Training(Errand::Update { .. }))
+    fn update_of(&self) -> Option<Owner> {
+        match self {
+            Self::Part { update_of } => *update_of,
+            Self::Training(owner, Errand::Update { .. }) => Some(*owner),
+            _ => None,
+        }
+    }
+}
+
+/// From where an engine's work can go on with another device.
+pub(crate) struct Remains {
+    origin: Option<Origin>,
+    sweep: Option<(SweepFile, Option<Goal>)>,
+}
+
+impl Remains {
+    /// Unless there is nothing to go on with.
+    pub(crate) fn steps(&self) -> Option<u64> {
+        let each = self
+            .origin
+            .iter()
+            .map(Origin::steps)
+            .chain(self.sweep.iter().map(|(file, _)| file.steps()));
+        each.reduce(|a, b| a + b)
     }
 }
 
@@ -42,6 +72,7 @@ pub(crate) struct Engine {
     options: Options,
     pump: Pump<Tag>,
     session: Option<Session>,
+    sweep: Option<Sweep>,
     /// Tasks that are not yet submitted in full. Views go ahead of training.
     views: VecDeque<(Task, Tag)>,
     training: Option<(Task, Tag)>,
@@ -52,7 +83,16 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new(gpu: Gpu, options: Options) -> Self {
         let (gpu, pump, views) = (Rc::new(gpu), Pump::new(), VecDeque::new());
-        Self { gpu, options, pump, session: None, views, training: None, is_views_turn: true }
+        Self {
+            gpu,
+            options,
+            pump,
+            session: None,
+            sweep: None,
+            views,
+            training: None,
+            is_views_turn: true,
+        }
     }
 
     pub(crate) async fn run(
@@ -100,11 +140,17 @@ impl Engine {
     /// Makes at most one submission, and says how soon there may be another, if before a landing.
     async fn feed(&mut self, emit: Emit<'_>) -> Result<Option<Duration>, Refusal> {
         let mut delay = None;
-        if let (Some(session), None, true) =
-            (&mut self.session, &self.training, self.pump.has_room())
-        {
-            match session.next(emit).await? {
-                Next::Task(task, errand) => self.training = Some((*task, Tag::Training(errand))),
+        for owner in [Owner::Session, Owner::Sweep] {
+            let next = match (owner, &mut self.session, &mut self.sweep) {
+                _ if self.training.is_some() || !self.pump.has_room() => break,
+                (Owner::Session, Some(session), _) => session.next(emit).await?,
+                (Owner::Sweep, _, Some(sweep)) => sweep.next(&self.gpu, emit).await?,
+                _ => continue,
+            };
+            match next {
+                Next::Task(task, errand) => {
+                    self.training = Some((*task, Tag::Training(owner, errand)))
+                }
                 Next::Wait(wait) => delay = Some(wait),
                 Next::Idle => {}
             }
@@ -126,22 +172,29 @@ impl Engine {
 
     /// Returns what is left of the task.
     fn submit(&mut self, (mut task, tag): (Task, Tag)) -> Option<(Task, Tag)> {
-        let part = Tag::Part { is_update: tag.is_update() };
+        let part = Tag::Part { update_of: tag.update_of() };
         let mut tag = Some(tag);
         self.pump.submit(&self.gpu, &mut task, |is_last| tag.take_if(|_| is_last).unwrap_or(part));
         tag.map(|tag| (task, tag))
     }
 
     async fn conclude(&mut self, landing: Landing<Tag>, emit: Emit<'_>) -> Result<(), Failure> {
-        let Some(session) = &mut self.session else { return Ok(()) };
-        if landing.tag.is_update() {
-            session.add_training_time(landing.seconds);
+        let Landing { tag, reads, seconds } = landing;
+        match (tag.update_of(), &mut self.session, &mut self.sweep) {
+            (Some(Owner::Session), Some(session), _) => session.add_training_time(seconds),
+            (Some(Owner::Sweep), _, Some(sweep)) => sweep.add_training_time(seconds),
+            _ => {}
         }
-        match landing.tag {
-            Tag::Part { .. } => {}
-            Tag::Training(errand) => session.conclude(errand, &landing.reads, emit).await?,
-            Tag::View { id, recording } => {
-                emit(Event::Viewed { id, viewed: recording.develop(&landing.reads) })
+        match (tag, &mut self.session, &mut self.sweep) {
+            (Tag::Training(Owner::Session, errand), Some(session), _) => {
+                session.conclude(errand, &reads, emit).await?
+            }
+            (Tag::Training(Owner::Sweep, errand), _, Some(sweep)) => {
+                sweep.conclude(errand, &reads, emit).await?
+            }
+            (Tag::Training(..) | Tag::Part { .. }, ..) => {}
+            (Tag::View { id, recording }, ..) => {
+                emit(Event::Viewed { id, viewed: recording.develop(&reads) })
             }
         }
         Ok(())
@@ -149,11 +202,26 @@ impl Engine {
 
     async fn obey(&mut self, command: Command, emit: Emit<'_>) -> Result<(), Refusal> {
         let session = match command {
-            Command::Load(experiment) => return self.load(Origin::Fresh(experiment), emit).await,
+            Command::Load(experiment) => {
+                return self.load(Origin::Fresh(vec![*experiment]), emit).await;
+            }
             Command::Open(bytes) => {
-                let mut file = RunFile::read(&bytes)?;
-                file.thaw();
-                return self.load(Origin::Saved(file.into()), emit).await;
+                return match SweepFile::read(&bytes)?.into_plain() {
+                    Ok(mut file) => {
+                        file.thaw();
+                        self.load(Origin::Saved(vec![file]), emit).await
+                    }
+                    Err(file) => Ok(self.take_up(*file, emit)?),
+                };
+            }
+            Command::Sweep(command) => {
+                return match self.obey_for_sweep(command, emit).await {
+                    Err(Refusal::Wrong(error)) => {
+                        emit(Event::Sweep(SweepEvent::Refused(error)));
+                        Ok(())
+                    }
+                    obeyed => obeyed,
+                };
             }
             Command::Benchmark(experiment) => {
                 let timing = match benchmark::time(&self.gpu, *experiment).await {
@@ -167,7 +235,7 @@ impl Engine {
             _ => self.session.as_mut().ok_or(Error::new("no experiment is loaded"))?,
         };
         match command {
-            Command::Load(_) | Command::Open(_) | Command::Benchmark(_) => {}
+            Command::Load(_) | Command::Open(_) | Command::Benchmark(_) | Command::Sweep(_) => {}
             Command::Save { id } => session.ask_to_save(id),
             Command::Finish => session.mode = Mode::Finishing,
             Command::Train(goal) => session.train(goal),
@@ -176,13 +244,13 @@ impl Engine {
             Command::Edit(wanted) => {
                 let wanted = Plan::new(Experiment { edit: Vec::new(), ..*wanted })?;
                 match session.needs_restart(&wanted) {
-                    true => self.load(Origin::Fresh(wanted.experiment.into()), emit).await?,
+                    true => self.load(Origin::Fresh(vec![wanted.experiment]), emit).await?,
                     false => session.edit(&wanted, emit).await?,
                 }
             }
             Command::Rewind { updates } => {
                 session.check_rewind(updates)?;
-                forget_training(&mut self.training, &mut self.pump);
+                forget_training(Owner::Session, &mut self.training, &mut self.pump);
                 session.rewind(updates, emit).await?;
             }
             Command::View { id, run, view } => match session.view(run, view).await {
@@ -196,29 +264,80 @@ impl Engine {
         Ok(())
     }
 
-    /// From where its experiment can go on with another device, if it has one.
-    pub(crate) fn into_origin(self) -> Option<Origin> {
-        self.session.map(Session::into_origin)
+    async fn obey_for_sweep(
+        &mut self,
+        command: SweepCommand,
+        emit: Emit<'_>,
+    ) -> Result<(), Refusal> {
+        match (command, &mut self.sweep) {
+            (SweepCommand::Load(experiment), _) => {
+                let experiment = Plan::new(*experiment)?.experiment;
+                self.take_up(
+                    SweepFile::new(experiment.with_sweep(experiment.sweep.clone())?, Shard::WHOLE)?,
+                    emit,
+                )?;
+            }
+            (SweepCommand::Open(bytes), _) => self.take_up(SweepFile::read(&bytes)?, emit)?,
+            (_, None) => Err(Error::new("no sweep is loaded"))?,
+            (SweepCommand::Train { until }, Some(sweep)) => {
+                sweep.goal = Some(Goal { until, ..Goal::default() })
+            }
+            (SweepCommand::Stop, Some(sweep)) => sweep.stop(emit),
+            (SweepCommand::Save, Some(sweep)) => sweep.save(true, emit),
+            (SweepCommand::Show { run }, Some(sweep)) => {
+                let part = sweep.file.part_of(run)?.0.clone();
+                self.load(Origin::Saved(vec![part]), emit).await?;
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) async fn recover(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Failure> {
-        emit(Event::DeviceLost { steps: origin.steps() });
-        report(self.load(origin, emit).await, emit).map(drop)
+    fn take_up(&mut self, file: SweepFile, emit: Emit) -> Result<(), Error> {
+        self.sweep = Some(Sweep::open(&self.gpu, self.options, file, emit)?);
+        forget_training(Owner::Sweep, &mut self.training, &mut self.pump);
+        Ok(())
+    }
+
+    pub(crate) fn into_remains(self) -> Remains {
+        Remains {
+            origin: self.session.map(Session::into_origin),
+            sweep: self.sweep.map(|sweep| (sweep.file, sweep.goal)),
+        }
+    }
+
+    /// A sweep that was training goes on by itself.
+    pub(crate) async fn recover(
+        &mut self,
+        remains: Remains,
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
+        if let Some(origin) = remains.origin {
+            emit(Event::DeviceLost { steps: origin.steps() });
+            report(self.load(origin, emit).await, emit)?;
+        }
+        if let Some((file, goal)) = remains.sweep {
+            report(self.take_up(file, emit).map_err(Refusal::from), emit)?;
+            match (&mut self.sweep, goal) {
+                (Some(sweep), Some(_)) => sweep.goal = goal,
+                (Some(sweep), None) => sweep.stop(emit),
+                (None, _) => {}
+            }
+        }
+        Ok(())
     }
 
     async fn load(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Refusal> {
         self.session = Some(Session::load(&self.gpu, self.options, origin, emit).await?);
-        forget_training(&mut self.training, &mut self.pump);
+        forget_training(Owner::Session, &mut self.training, &mut self.pump);
         Ok(())
     }
 }
 
-/// Drops the training task that is under way, and the results of those in flight.
-fn forget_training(training: &mut Option<(Task, Tag)>, pump: &mut Pump<Tag>) {
-    *training = None;
-    for tag in pump.tags().filter(|tag| !matches!(tag, Tag::View { .. })) {
-        *tag = Tag::Part { is_update: false };
-    }
+/// Drops an owner's training task that is under way, and the results of those in flight.
+fn forget_training(owner: Owner, training: &mut Option<(Task, Tag)>, pump: &mut Pump<Tag>) {
+    let is_owned = |tag: &Tag| matches!(tag, Tag::Training(of, _) | Tag::Part { update_of: Some(of) } if *of == owner);
+    training.take_if(|(_, tag)| is_owned(tag));
+    pump.tags().filter(|tag| is_owned(tag)).for_each(|tag| *tag = Tag::Part { update_of: None });
 }
 
 /// Tells the host of a wrong command, and passes a failure on.

@@ -54,26 +54,27 @@ pub async fn serve(
 ) {
     let served = async {
         let mut commands = commands.fuse();
-        let (mut origin, mut losses) = (None, Vec::new());
+        let (mut remains, mut losses) = (None, Vec::new());
         loop {
             let gpu = Gpu::open(options.adapter, options.default_limits).await?;
             known_answers::check(&gpu).await?;
             let adapter = gpu.adapter.clone();
             let mut engine = Engine::new(gpu, options);
-            match origin.take() {
-                Some(origin) => engine.recover(origin, &mut emit).await?,
+            match remains.take() {
+                Some(remains) => engine.recover(remains, &mut emit).await?,
                 None => emit(Event::Ready(adapter)),
             }
             let lost = match engine.run(&mut commands, &mut emit).await {
                 Err(lost @ Failure::DeviceLost(_)) => lost,
                 ended => return ended,
             };
-            let Some(last) = engine.into_origin() else { return Err(lost) };
-            losses.push(last.steps());
-            if losses.ends_with(&[last.steps(); LOSSES_IN_ONE_PLACE]) {
+            let last = engine.into_remains();
+            let Some(steps) = last.steps() else { return Err(lost) };
+            losses.push(steps);
+            if losses.ends_with(&[steps; LOSSES_IN_ONE_PLACE]) {
                 return Err(lost);
             }
-            origin = Some(last);
+            remains = Some(last);
         }
     };
     if let Err(failure) = served.boxed_local().await {

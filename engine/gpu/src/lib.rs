@@ -30,6 +30,7 @@ mod pump;
 mod records;
 mod session;
 mod shape;
+mod sweep;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -51,7 +51,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn new(plan: &Plan, run: u32) -> Self {
+    pub(crate) fn new(plan: &Plan, seed: u32) -> Self {
         let experiment = &plan.experiment;
         let learner = &experiment.learner;
         let (min_log_std, max_log_std) = match learner.std_mode {
@@ -64,7 +64,7 @@ impl Settings {
             steps => experiment.steps_per_update() as f64 / steps as f64,
         };
         let mut settings = Self {
-            seed: experiment.seed + run,
+            seed,
             max_steps: experiment.env.max_steps,
             noise_hold: learner.noise_hold,
             normalize_advantages: learner.normalize_advantages.into(),

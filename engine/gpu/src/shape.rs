@@ -1,5 +1,9 @@
 //! The sizes that follow from a plan and a kind of adapter: of records, chunks and buffers.
 
+use std::ops::Range;
+use std::rc::Rc;
+
+use rollick_core::experiment::Edit;
 use rollick_core::{Error, Plan};
 
 use crate::kernel::REDUCE_GROUP;
@@ -16,6 +20,8 @@ const MAX_RESIDENT_SPLITS: u32 = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
     pub(crate) plan: Plan,
+    /// Further variants, whose runs follow those of `plan`. All have its `batch_key`.
+    pub(crate) others: Rc<[Plan]>,
     pub(crate) tuning: Tuning,
     pub(crate) network: Network,
 }
@@ -34,13 +40,59 @@ pub(crate) enum Role {
     Scratch,
 }
 
+impl Role {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Settings,
+        Self::Runs,
+        Self::Weights,
+        Self::Optimiser,
+        Self::Lanes,
+        Self::EvaluationLanes,
+        Self::Rollout,
+        Self::Activations,
+        Self::Scratch,
+    ];
+}
+
 impl Shape {
     pub(crate) fn new(plan: Plan, tuning: Tuning) -> Self {
-        Self { network: Network::new(&plan), plan, tuning }
+        Self { network: Network::new(&plan), plan, others: Rc::default(), tuning }
+    }
+
+    /// Of one plan or more.
+    pub(crate) fn of_all(mut plans: Vec<Plan>, tuning: Tuning) -> Self {
+        let others = plans.split_off(1).into();
+        Self { others, ..Self::new(plans.remove(0), tuning) }
+    }
+
+    pub(crate) fn after(&self, edit: &Edit) -> Result<Self, Error> {
+        Ok(Self::of_all(
+            self.plans().map(|plan| plan.after(edit)).collect::<Result<_, _>>()?,
+            self.tuning,
+        ))
+    }
+
+    pub(crate) fn plans(&self) -> impl Iterator<Item = &Plan> {
+        [&self.plan].into_iter().chain(&*self.others)
+    }
+
+    /// Each plan with its runs.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&Plan, Range<usize>)> {
+        self.plans().scan(0..0, |runs, plan| {
+            *runs = runs.end..runs.end + plan.experiment.seeds as usize;
+            Some((plan, runs.clone()))
+        })
+    }
+
+    /// Each run's plan and seed.
+    pub(crate) fn members(&self) -> impl Iterator<Item = (&Plan, u32)> {
+        self.plans().flat_map(|plan| {
+            (0..plan.experiment.seeds).map(move |run| (plan, plan.experiment.seed + run))
+        })
     }
 
     pub(crate) fn runs(&self) -> u32 {
-        self.plan.experiment.seeds
+        self.plans().map(|plan| plan.experiment.seeds).sum()
     }
 
     pub(crate) fn lanes(&self) -> u32 {

@@ -3,19 +3,21 @@
 mod out;
 mod progress;
 pub(crate) mod report;
+pub(crate) mod sweep;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rollick_core::Error;
-use rollick_core::message::{Adapter, Command, Event, Goal, Saved};
-use rollick_core::metrics::{Outcome, Stop};
+use rollick_core::message::{Adapter, Command, Event, Goal};
+use rollick_core::metrics::{Outcome, RunResult, Stop};
 use rollick_core::number::compact;
-use rollick_core::run_file::RunFile;
+use rollick_core::run_file::{RunFile, Shard, SweepFile};
+use rollick_core::{Error, Experiment};
 use rollick_engine::host::Options;
 
 use self::out::Out;
+pub(crate) use self::out::write_whole;
 use self::progress::Progress;
 use crate::source::{Opened, Source};
 use crate::{Problem, Result, engine, output};
@@ -33,11 +35,15 @@ pub(crate) struct Arguments {
     /// Replace that file, whatever it holds.
     #[arg(long, requires = "out")]
     force: bool,
+    /// Train only the I-th of N equal blocks of the runs, for `rollick merge` to join.
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 pub(crate) struct Trained {
     pub(crate) adapter: Adapter,
-    pub(crate) runs: Vec<Outcome>,
+    pub(crate) experiment: Experiment,
+    pub(crate) runs: Vec<RunResult>,
     pub(crate) seconds: f64,
     pub(crate) compile_seconds: f64,
     /// Over all runs, less compiling and evaluation.
@@ -45,15 +51,27 @@ pub(crate) struct Trained {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Arguments { source, until, out, force } = arguments;
+    let Arguments { source, until, out, force, shard } = arguments;
     if until.is_some_and(|score| !score.is_finite()) {
         return Err(Error::new("`--until` must be a finite number").into());
     }
-    let opened = source.open()?;
+    let opened = match (source.open()?, *shard) {
+        (opened, None) => opened,
+        (Opened::Experiment(experiment), Some(shard)) => {
+            Opened::Sweep(SweepFile::new(*experiment, shard)?.into())
+        }
+        (Opened::Sweep(file), Some(shard)) if file.shard == shard => Opened::Sweep(file),
+        _ => {
+            return Err(Error::new("a run file cannot be cut into shards")
+                .with_help("give the experiment's own file")
+                .into());
+        }
+    };
     let mut target =
         out.as_ref().map(|path| Out::claim(path, source, &opened, *force)).transpose()?;
     let made_on = match &opened {
         Opened::Run(file) => Some(announce(file)),
+        Opened::Sweep(file) => sweep::announce(file),
         Opened::Experiment(_) => None,
     };
     let trained = train(opened, *until, target.as_mut())?;
@@ -76,7 +94,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     } else {
         output::print(ending)?;
     }
-    match trained.runs.iter().all(|run| run.failure().is_some()) {
+    match trained.runs.iter().all(|run| run.outcome.failure().is_some()) {
         true => Err(Problem::Training("no run could go on".into())),
         false => Ok(()),
     }
@@ -103,6 +121,14 @@ pub(crate) fn train(
     until: Option<f32>,
     mut out: Option<&mut Out>,
 ) -> Result<Trained> {
+    let experiment = opened.experiment().clone();
+    match opened {
+        Opened::Sweep(file) => return sweep::train(*file, until, out),
+        _ if !experiment.sweep.is_empty() => {
+            return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, out);
+        }
+        _ => {}
+    }
     let started = Instant::now();
     let mut progress = Progress::new(opened.experiment());
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
@@ -133,9 +159,14 @@ pub(crate) fn train(
             Event::Compiling { .. } => return Ok(Continue(commands)),
             Event::Saved(saved) => {
                 let out = out.as_mut().expect("only `--out` asks for files");
-                keep(out, &saved, &progress);
+                out.write(saved.steps, &saved.file, saved.id.is_none())
+                    .into_iter()
+                    .for_each(|warning| progress.note(warning));
                 if saved.id.is_some() {
-                    return outcomes.take().map(Break).ok_or_else(|| interruption(out, &saved));
+                    return outcomes
+                        .take()
+                        .map(Break)
+                        .ok_or_else(|| interruption(out, saved.steps));
                 }
             }
             _ => {}
@@ -152,30 +183,26 @@ pub(crate) fn train(
         if training_seconds > 0.0 { steps as f64 / training_seconds } else { 0.0 };
     Ok(Trained {
         adapter,
-        runs,
+        experiment,
+        runs: numbered(0, runs),
         seconds: started.elapsed().as_secs_f64(),
         compile_seconds,
         steps_per_second,
     })
 }
 
-/// Training goes on if the file cannot be written, since there may be room for the next one.
-fn keep(out: &mut Out, saved: &Saved, progress: &Progress) {
-    let was_well = out.fault.is_none();
-    out.write(saved);
-    if let Some(fault) = out.fault.as_ref().filter(|_| was_well && saved.id.is_none()) {
-        progress.note(format!(
-            "warning: cannot write `{}`: {fault}. It is as it was, and training goes on.",
-            out.path.display()
-        ));
-    }
+pub(crate) fn numbered(first: u32, outcomes: Vec<Outcome>) -> Vec<RunResult> {
+    (first..)
+        .zip(outcomes)
+        .map(|(run, outcome)| RunResult { run, outcome, curve: Vec::new(), is_finished: true })
+        .collect()
 }
 
-fn interruption(out: &mut Out, saved: &Saved) -> Problem {
+fn interruption(out: &mut Out, steps: u64) -> Problem {
     if let Some(untouched) = out.untouched() {
         return Problem::Interrupted(untouched);
     }
-    let (steps, path) = (compact(saved.steps as f64), out.path.display());
+    let (steps, path) = (compact(steps as f64), out.path.display());
     match out.fault.take() {
         Some(fault) => Problem::Write(out.path.clone(), fault),
         None => Problem::Interrupted(format!(

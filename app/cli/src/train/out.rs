@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use atomic_write_file::AtomicWriteFile;
-use rollick_core::message::Saved;
 use rollick_core::number::compact;
+use rollick_core::run_file::Shard;
 use rollick_core::{Error, Experiment};
 
 use crate::source::{Opened, Source, read_run_file};
@@ -40,10 +40,10 @@ impl Out {
                     Error::new(format!("`{name}` is a folder or a device, not a file")).into()
                 );
             }
-            let is_source = matches!(opened, Opened::Run(_))
+            let is_source = !matches!(opened, Opened::Experiment(_))
                 && source.source.canonicalize().is_ok_and(|source| source == path);
             if !(force || found.len() == 0 || is_source) {
-                held_steps = retraced_steps(&path, opened.experiment()).ok_or_else(|| {
+                held_steps = retraced_steps(&path, opened).ok_or_else(|| {
                     Error::new(format!("`{name}` already holds something else"))
                         .with_help("choose another name, or add `--force` to replace it")
                 })?;
@@ -73,26 +73,45 @@ impl Out {
         self.is_interrupted.load(Ordering::Relaxed)
     }
 
-    /// Whatever happens, the file is either as it was or wholly new.
-    pub(super) fn write(&mut self, saved: &Saved) {
-        if saved.steps < self.held_steps {
-            return;
+    /// Training goes on if the file cannot be written, since there may be room for the next one. The first
+    /// such failure gives a warning.
+    pub(super) fn write(&mut self, steps: u64, bytes: &[u8], goes_on: bool) -> Option<String> {
+        if steps < self.held_steps {
+            return None;
         }
         self.held_steps = 0;
-        let write = || {
-            let mut file = AtomicWriteFile::open(&self.path)?;
-            file.write_all(&saved.file)?;
-            file.commit()
-        };
-        self.fault = write().err();
+        let was_well =
+            std::mem::replace(&mut self.fault, write_whole(&self.path, bytes).err()).is_none();
+        let (path, fault) =
+            (self.path.display(), self.fault.as_ref().filter(|_| was_well && goes_on)?);
+        Some(format!(
+            "warning: cannot write `{path}`: {fault}. It is as it was, and training goes on."
+        ))
     }
 }
 
-/// The file's steps, if it is a run of this experiment that has gone no further than it will.
-fn retraced_steps(path: &Path, experiment: &Experiment) -> Option<u64> {
-    let file = read_run_file(path).ok()?;
-    let (steps, is_within) =
-        (file.steps(), u64::from(file.manifest.updates) <= experiment.updates());
-    (is_within && Experiment { steps: experiment.steps, ..file.experiment } == *experiment)
-        .then_some(steps)
+/// Whatever happens, the file is either as it was or wholly new.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// The file's steps as training will count them, if it is a run of this experiment and shard that has
+/// gone no further than that will.
+fn retraced_steps(path: &Path, opened: &Opened) -> Option<u64> {
+    let (file, experiment) = (read_run_file(path).ok()?, opened.experiment());
+    let (shard, is_sweep) = match opened {
+        Opened::Sweep(sweep) => (sweep.shard, true),
+        _ => (Shard::WHOLE, !experiment.sweep.is_empty()),
+    };
+    let is_same = file.shard == shard
+        && Experiment { steps: experiment.steps, ..file.experiment.clone() } == *experiment;
+    let is_within = experiment.sweep.contains_key("steps")
+        || file.parts.values().all(|part| {
+            u64::from(part.manifest.updates)
+                <= experiment.steps.div_ceil(part.experiment.steps_per_update())
+        });
+    (is_same && is_within)
+        .then(|| file.steps() / if is_sweep { 1 } else { u64::from(experiment.seeds) })
 }

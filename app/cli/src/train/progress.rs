@@ -14,7 +14,7 @@ pub(super) struct Progress {
     score: String,
 }
 
-fn style(template: &str) -> ProgressStyle {
+pub(super) fn style(template: &str) -> ProgressStyle {
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     style.progress_chars("━╸ ")
 }

@@ -1,11 +1,17 @@
 //! The results of training, as a table or as JSON.
 
-use rollick_core::metrics::{Figures, Outcome, Stop};
+use rollick_core::Experiment;
+use rollick_core::compare::{Entry, compare};
+use rollick_core::experiment::sweep::label;
+use rollick_core::metrics::{Figures, Outcome, RunResult, Stop};
 use rollick_core::number::{compact, significant};
 use serde_json::{Map, Value, json};
 
 use super::Trained;
 use crate::{Result, output};
+
+/// A sweep with more runs shows only its variants.
+const MOST_ROWS: usize = 32;
 
 fn reached(run: &Outcome) -> bool {
     run.stop == Some(Stop::Reached)
@@ -13,16 +19,44 @@ fn reached(run: &Outcome) -> bool {
 
 /// `has_goal` adds whether each run reached it.
 pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()> {
-    if json { print_json(trained, has_goal) } else { print_table(trained, has_goal) }
+    let Trained { adapter, experiment, runs, seconds, steps_per_second, .. } = trained;
+    if json {
+        let runs = describe_runs(experiment, runs, has_goal);
+        return output::print_json(
+            &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs }),
+        );
+    }
+    let entry = Entry {
+        name: experiment.title(),
+        experiment: experiment.clone().into(),
+        results: runs.clone(),
+    };
+    let comparison = (!experiment.sweep.is_empty()).then(|| compare(&[entry]).ok()).flatten();
+    if comparison.is_none() || runs.len() <= MOST_ROWS {
+        print_table(experiment, runs, has_goal)?;
+        output::print("")?;
+    }
+    if let Some(comparison) = comparison {
+        crate::compare::print(&comparison)?;
+    }
+    let speed = match *steps_per_second {
+        0.0 => String::new(),
+        speed => format!(", at {} steps a second", compact(speed)),
+    };
+    output::print(format!("{seconds:.1} s on {}{speed}", adapter.name))
 }
 
-fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
-    let describe = |run: &Outcome| {
+pub(crate) fn describe_runs(
+    experiment: &Experiment,
+    runs: &[RunResult],
+    has_goal: bool,
+) -> Vec<Value> {
+    let describe = |RunResult { run: number, outcome: run, .. }: &RunResult| {
         let figures = run.figures();
         let terms = figures.iter().flat_map(|figures| &figures.terms);
         let mut described = json!({
             "seed": run.seed,
-            "variant": {},
+            "variant": experiment.swept((number / experiment.seeds) as usize),
             "steps": run.steps,
             "score": figures.as_ref().map(|figures| figures.score),
             "return": figures.as_ref().map(|figures| figures.episodic_return),
@@ -38,25 +72,21 @@ fn print_json(trained: &Trained, has_goal: bool) -> Result<()> {
         }
         described
     };
-    output::print_json(&json!({
-        "adapter": trained.adapter.name,
-        "seconds": trained.seconds,
-        "steps_per_second": trained.steps_per_second,
-        "runs": trained.runs.iter().map(describe).collect::<Vec<Value>>(),
-    }))
+    runs.iter().map(describe).collect()
 }
 
-fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
+fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> Result<()> {
     // An edit may have changed the terms after some run stopped.
     let mut terms = Vec::new();
     for (name, _) in
-        trained.runs.iter().filter_map(Outcome::figures).flat_map(|figures| figures.terms)
+        runs.iter().filter_map(|run| run.outcome.figures()).flat_map(|figures| figures.terms)
     {
         if !terms.contains(&name) {
             terms.push(name);
         }
     }
-    let row = |run: &Outcome| {
+    let is_sweep = !experiment.sweep.is_empty();
+    let row = |RunResult { run: number, outcome: run, .. }: &RunResult| {
         let figures = run.figures();
         let cell = |pick: &dyn Fn(&Figures) -> Option<f64>| {
             figures.as_ref().and_then(pick).map_or("-".into(), |number| significant(number, 4))
@@ -64,7 +94,10 @@ fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
         let term = |name: &String| {
             cell(&|figures| Some(figures.terms.iter().find(|term| term.0 == *name)?.1))
         };
-        let mut row = vec![run.seed.to_string(), compact(run.steps as f64)];
+        let variant =
+            [number.to_string(), label(&experiment.swept((number / experiment.seeds) as usize))];
+        let mut row = Vec::from_iter(variant.into_iter().filter(|_| is_sweep));
+        row.extend([run.seed.to_string(), compact(run.steps as f64)]);
         row.extend([
             cell(&|figures| Some(figures.score)),
             cell(&|figures| Some(figures.episodic_return)),
@@ -74,14 +107,12 @@ fn print_table(trained: &Trained, has_goal: bool) -> Result<()> {
         row.push(remark(run, has_goal));
         row
     };
-    let header =
-        ["seed", "steps", "score", "return"].into_iter().chain(terms.iter().map(String::as_str));
-    output::print_table(header.chain(["weights", ""]), trained.runs.iter().map(row))?;
-    let speed = match trained.steps_per_second {
-        0.0 => String::new(),
-        speed => format!(", at {} steps a second", compact(speed)),
-    };
-    output::print(format!("\n{:.1} s on {}{speed}", trained.seconds, trained.adapter.name))
+    let header = ["run", "variant"]
+        .into_iter()
+        .filter(|_| is_sweep)
+        .chain(["seed", "steps", "score", "return"])
+        .chain(terms.iter().map(String::as_str));
+    output::print_table(header.chain(["weights", ""]), runs.iter().map(row))
 }
 
 fn remark(run: &Outcome, has_goal: bool) -> String {

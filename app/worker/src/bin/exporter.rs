@@ -5,10 +5,7 @@ use rollick_core::wire::encode;
 
 fn main() {
     rollick_worker::listen(|request| {
-        let answer = match rollick_export::export(&request) {
-            Ok(bytes) => Exported::File(bytes.into()),
-            Err(error) => Exported::Refused(error),
-        };
+        let answer = rollick_export::export(request).unwrap_or_else(Exported::Refused);
         rollick_worker::post(&encode(&answer));
     });
     rollick_worker::post(&encode(&Exported::Ready));

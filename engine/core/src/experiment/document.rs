@@ -49,6 +49,13 @@ impl Override {
     /// The bytes of this override that `error` is about, if it is about this one.
     fn locate(&self, error: &Error) -> Option<Range<usize>> {
         let path = key_path(&self.key);
+        if let [table, swept, ..] = &error.key[..]
+            && table == "sweep"
+            && path.len() > 1
+        {
+            return (path[0] == table && path[1..].join(".") == *swept)
+                .then_some(0..self.text.len());
+        }
         if error.key.is_empty() || !path.iter().zip(&error.key).all(|(a, b)| a == b) {
             return None;
         }
@@ -104,6 +111,7 @@ impl Experiment {
     ) -> Result<Self> {
         let lesson = table.remove("lesson");
         let experiment = Plan::new(resolve::resolve(table, overrides, folders)?)?.experiment;
+        let experiment = experiment.with_sweep(experiment.sweep.clone())?;
         let lesson = lesson.map(|lesson| Lesson::read(&lesson, &experiment)).transpose()?;
         Ok(Self { lesson, ..experiment })
     }

@@ -33,7 +33,7 @@ impl Experiment {
         for (key, value) in removals.into_iter().chain(values) {
             change_setting(&mut table, key, value.clone());
         }
-        resolve::read(table, environment)
+        Ok(Self { sweep: self.sweep.clone(), ..resolve::read(table, environment)? })
     }
 
     /// The dotted keys and values that turn these settings into those of `other`.
@@ -126,7 +126,7 @@ pub(super) fn blame(error: Error, path: &[&str], set: &Table) -> Error {
     error.at(path.iter().copied().chain(key.map(String::as_str)))
 }
 
-fn effect_of(key: &str) -> Effect {
+pub(super) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
         ["env", "params", _] => return Effect::Live,

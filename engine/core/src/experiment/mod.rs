@@ -9,6 +9,7 @@ mod learner;
 pub mod lesson;
 mod own;
 mod resolve;
+pub mod sweep;
 
 use std::sync::Arc;
 
@@ -58,6 +59,9 @@ settings! {
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,
+        /// Dotted keys, each with its list of values, and `together`. See `sweep.rs`.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        sweep: Table,
         /// Only what was read from a file or link has one. A changed copy has none.
         #[serde(skip_serializing_if = "Option::is_none")]
         lesson: Option<Lesson>,
@@ -198,6 +202,7 @@ impl Experiment {
     fn to_table(&self) -> Table {
         let mut table = Table::try_from(self).expect("every setting has a TOML spelling");
         table.remove("lesson");
+        table.remove("sweep");
         table
     }
 }

@@ -3,13 +3,23 @@
 use toml::{Table, Value};
 
 use super::field::{Kind, check_table, quoted, unknown_key};
-use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term, env};
+use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term, env, sweep};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
 
-const PARTS: &[&str] =
-    &["env", "reward", "score", "end", "learner", "evaluation", "curriculum", "edit", "lesson"];
+const PARTS: &[&str] = &[
+    "env",
+    "reward",
+    "score",
+    "end",
+    "learner",
+    "evaluation",
+    "curriculum",
+    "edit",
+    "sweep",
+    "lesson",
+];
 
 /// The ways to name an environment.
 const NAMING: [&str; 3] = ["id", "path", "source"];
@@ -46,12 +56,18 @@ pub(super) fn resolve(
     if written.contains_key("reward") {
         table.remove("reward");
     }
+    let mut swept = written.remove("sweep").map_or(Ok(Table::new()), sweep::flattened)?;
     merge(&mut table, written);
     for change in overrides {
         change_setting(&mut table, &change.key, change.value.clone());
+        match table.remove("sweep") {
+            Some(Value::Boolean(false)) => swept.clear(),
+            Some(more) => swept.extend(sweep::flattened(more)?),
+            None => sweep::release(&mut swept, &key_path(&change.key).join(".")),
+        }
     }
     take_naming(&mut table);
-    read(table, &environment)
+    Ok(Experiment { sweep: swept, ..read(table, &environment)? })
 }
 
 /// Removes what names the environment, and returns it.
@@ -158,9 +174,9 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
             _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
         }
     }
-    if table.contains_key("lesson") {
-        let error = Error::new("a lesson can only be changed in its file");
-        return Err(error.at(["lesson"]).blaming_key());
+    if let Some(part) = ["lesson", "sweep"].into_iter().find(|part| table.contains_key(*part)) {
+        let error = Error::new(format!("a {part} can only be changed in its file"));
+        return Err(error.at([part]).blaming_key());
     }
     check_terms(&mut table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;

@@ -24,7 +24,10 @@ pub fn zip(parts: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in parts {
             // Tensors are saved often, and would hardly shrink.
-            let options = match name.as_ref().ends_with(".safetensors") {
+            let options = match [".safetensors", ".rollick"]
+                .iter()
+                .any(|end| name.as_ref().ends_with(end))
+            {
                 true => SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
                 false => SimpleFileOptions::default().compression_level(Some(1)),
             };
@@ -56,6 +59,14 @@ impl<'a> Archive<'a> {
         let largest_part =
             (MOST_GROWTH * bytes.len() as u64).clamp(SMALL_PART_BYTES, limits::RUN_FILE_BYTES);
         Ok(Self { zip, largest_part })
+    }
+
+    /// For one of `count` archives within another, which together get no more room than one.
+    pub(super) fn one_of(bytes: &'a [u8], count: usize) -> Result<Self> {
+        let largest_part =
+            (MOST_GROWTH * bytes.len() as u64).max(32 * SMALL_PART_BYTES / count.max(32) as u64);
+        Self::open(bytes)
+            .map(|archive| Self { largest_part: largest_part.min(archive.largest_part), ..archive })
     }
 
     pub(super) fn part(&mut self, name: &str) -> Result<Vec<u8>> {

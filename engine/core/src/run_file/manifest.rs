@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use super::{MANIFEST, damaged};
 use crate::advice::Watch;
 use crate::message::Adapter;
-use crate::metrics::{Evaluation, Prices, Stop};
+use crate::metrics::{Evaluation, Outcome, Prices, Stop};
 use crate::{Error, Experiment, Result, limits};
 
 /// Every type that is named here is part of the format.
@@ -32,6 +32,20 @@ pub struct SavedRun {
     pub updates: u32,
     pub weights_sha256: String,
     pub account: Account,
+}
+
+impl SavedRun {
+    pub fn outcome(self, experiment: &Experiment) -> Outcome {
+        let Self { seed, updates, weights_sha256, account } = self;
+        Outcome {
+            seed,
+            steps: u64::from(updates) * experiment.steps_per_update(),
+            alerts: account.watch.alerts().to_vec(),
+            evaluation: account.evaluation.map(|evaluation| (evaluation, account.prices)),
+            stop: account.stop,
+            weights_sha256,
+        }
+    }
 }
 
 /// What has been found out about one run.
@@ -73,7 +87,7 @@ impl Manifest {
     }
 }
 
-fn newer() -> Error {
+pub(super) fn newer() -> Error {
     Error::new("this run file was made by a newer version of Rollick")
         .with_help(format!("this is version {}", env!("CARGO_PKG_VERSION")))
 }

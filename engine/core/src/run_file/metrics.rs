@@ -18,19 +18,30 @@ const WEIGHT: &str = "weight:";
 const MEASURE: &str = "measure:";
 
 pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
-    let terms: IndexSet<_> = entries.iter().flat_map(|entry| entry.prices.keys()).collect();
+    variants_csv(&[(None, first_seed, entries)])
+}
+
+/// Of several parts, each with its variant's number if it has one, and its first seed.
+pub fn variants_csv(parts: &[(Option<u32>, u32, &[Entry])]) -> Vec<u8> {
+    let entries = || parts.iter().flat_map(|(.., entries)| *entries);
+    let variant_column =
+        parts.iter().any(|(variant, ..)| variant.is_some()).then(|| "variant".into());
+    let terms: IndexSet<_> = entries().flat_map(|entry| entry.prices.keys()).collect();
     let term_columns =
         terms.iter().flat_map(|name| [format!("{TERM}{name}"), format!("{WEIGHT}{name}")]);
-    let rows = entries.iter().flat_map(|entry| &entry.rows);
+    let rows = entries().flat_map(|entry| &entry.rows);
     let measure_names: IndexSet<_> = rows.flat_map(|row| row.measures.keys()).collect();
     let header = (FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()))
         .chain(term_columns)
-        .chain(measure_names.iter().map(|name| format!("{MEASURE}{name}")));
+        .chain(measure_names.iter().map(|name| format!("{MEASURE}{name}")))
+        .chain(variant_column);
 
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| table.write_record(cells).expect("rows are of one length");
     write(header.collect());
-    for entry in entries {
+    for (variant, first_seed, entry) in parts.iter().flat_map(|(variant, seed, entries)| {
+        entries.iter().map(move |entry| (variant, seed, entry))
+    }) {
         let weights = entry.weights();
         for Row { run, episodes, losses, measures } in &entry.rows {
             let episodes = episodes.as_ref();
@@ -50,6 +61,7 @@ pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
                 cells.push(cell(index.map(|index| weights[index])));
             }
             cells.extend(measure_names.iter().map(|name| cell(measures.get(*name))));
+            cells.extend(variant.map(|variant| variant.to_string()));
             write(cells);
         }
     }

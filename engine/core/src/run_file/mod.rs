@@ -4,16 +4,20 @@
 mod archive;
 mod manifest;
 mod metrics;
+mod shard;
+mod sweep;
 mod tensors;
 
 use self::archive::Archive;
 pub use self::archive::{looks_like_one, zip};
 pub use self::manifest::{Account, Manifest, SavedRun};
-pub use self::metrics::metrics_csv;
+pub use self::metrics::{metrics_csv, variants_csv};
+pub use self::shard::Shard;
+pub use self::sweep::SweepFile;
 pub use self::tensors::{Tensor, Tensors, Words};
 use crate::experiment::{Edit, Effect, Override};
-use crate::log::Entry;
-use crate::metrics::Stop;
+use crate::log::{Entry, Phase};
+use crate::metrics::{RunResult, Stop};
 use crate::{Error, Experiment, Plan, Result};
 
 const MANIFEST: &str = "manifest.toml";
@@ -45,7 +49,10 @@ impl RunFile {
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let mut archive = Archive::open(bytes)?;
+        Self::unpack(Archive::open(bytes)?)
+    }
+
+    fn unpack(mut archive: Archive) -> Result<Self> {
         let manifest = Manifest::read(&archive.text(MANIFEST)?)?;
         let experiment = Experiment::parse(EXPERIMENT, &archive.text(EXPERIMENT)?, &[])?;
         manifest.check(&experiment)?;
@@ -68,6 +75,32 @@ impl RunFile {
         u64::from(self.manifest.updates) * self.experiment.steps_per_update()
     }
 
+    /// Whether training it on would change nothing.
+    pub fn is_finished(&self) -> bool {
+        u64::from(self.manifest.updates) >= self.experiment.updates()
+            || self.manifest.runs.iter().all(|run| run.account.stop.is_some())
+    }
+
+    /// Its runs are numbered from `first`.
+    pub fn results(&self, first: u32) -> Vec<RunResult> {
+        let is_finished = self.is_finished();
+        let result = |(run, saved): (u32, &SavedRun)| RunResult {
+            run,
+            outcome: saved.clone().outcome(&self.experiment),
+            curve: Vec::new(),
+            is_finished,
+        };
+        let mut results: Vec<_> = (first..).zip(&self.manifest.runs).map(result).collect();
+        for entry in self.metrics.iter().filter(|entry| entry.phase == Phase::Evaluation) {
+            for row in &entry.rows {
+                results[row.run as usize]
+                    .curve
+                    .extend(row.episodes.as_ref().map(|means| (entry.at.steps, means.score)));
+            }
+        }
+        results
+    }
+
     /// With the settings that held when it was saved.
     pub fn plan(&self) -> Result<Plan> {
         let edit = self.experiment.edit[..self.manifest.edits_made].to_vec();
@@ -80,7 +113,7 @@ impl RunFile {
         let wanted =
             Plan::new(Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?)?;
         let (effect, set) = now.change_to(&wanted);
-        if effect == Effect::Restart {
+        if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
             return Err(Error::new(
                 "that change needs a fresh start, so a run file cannot take it",
             )

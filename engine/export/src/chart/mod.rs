@@ -1,16 +1,24 @@
-//! The curves of an experiment, as a PNG.
+//! Figures, as PNG: the curves of an experiment or a sweep, a comparison and a grid of scores.
 
+mod comparison;
 mod panel;
+mod robustness;
 pub(crate) mod sheet;
+
+use std::collections::BTreeMap;
 
 use glam::Vec2;
 use indexmap::IndexSet;
 use rollick_core::Experiment;
+use rollick_core::experiment::sweep::label;
 use rollick_core::log::{Entry, Phase, Row, Spread};
 use rollick_core::metrics::Totals;
+use rollick_core::run_file::SweepFile;
 use rollick_core::scene::CATEGORIES;
 
+pub use self::comparison::comparison_plot;
 use self::panel::{INK, LEGEND_ROW, Line, Panel, SIZE};
+pub use self::robustness::robustness_plot;
 use self::sheet::Sheet;
 
 const HEADING: f32 = 40.0;
@@ -18,7 +26,7 @@ const MOST_MEASURES: usize = 4;
 const MOST_TERMS: usize = rollick_core::limits::TERMS;
 
 /// Score, return, reward by term and any further measures, side by side.
-pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
+pub(crate) fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
     let both = |title, measure: &dyn Fn(&Entry, &Totals) -> Option<f64>| {
         let phases = [
             (Phase::Evaluation, "Evaluation"),
@@ -72,6 +80,45 @@ pub fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
     for (column, panel) in panels.iter().enumerate() {
         panel.draw(&mut sheet, Vec2::new(SIZE.x * column as f32, HEADING), &marks);
     }
+    sheet.to_png()
+}
+
+/// The score of each variant. Of many, only the best are drawn, since each needs a colour.
+pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
+    let (experiment, results) = (&file.experiment, file.results());
+    let variants = results.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds);
+    let mut lines: Vec<_> = variants
+        .map(|runs| {
+            let mut scores = BTreeMap::<u64, Vec<f32>>::new();
+            runs.iter()
+                .flat_map(|run| &run.curve)
+                .for_each(|(steps, score)| scores.entry(*steps).or_default().push(*score));
+            let points = scores
+                .iter()
+                .map(|(steps, scores)| (*steps as f64, Spread::of(scores, |score| *score)));
+            Line {
+                label: label(&experiment.swept((runs[0].run / experiment.seeds) as usize)),
+                colour: 0,
+                points: points.collect(),
+            }
+        })
+        .collect();
+    let last = |line: &Line| line.points.last().map_or(f64::MIN, |(_, spread)| spread.mean);
+    lines.sort_by(|a, b| last(b).total_cmp(&last(a)));
+    let title = match lines.len() {
+        count if count > CATEGORIES.len() => {
+            format!("Score: the best {} of {count} variants", CATEGORIES.len())
+        }
+        _ => "Score, with bands from the lowest seed to the highest".into(),
+    };
+    let lines: Vec<_> =
+        lines.into_iter().zip(CATEGORIES).map(|(line, colour)| Line { colour, ..line }).collect();
+    let mut sheet = Sheet::new(Vec2::new(
+        1.2 * SIZE.x,
+        HEADING + SIZE.y + LEGEND_ROW * lines.len() as f32 + 8.0,
+    ));
+    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
+    Panel { title: &title, lines }.draw(&mut sheet, Vec2::new(0.0, HEADING), &[]);
     sheet.to_png()
 }
 

@@ -7,7 +7,7 @@ use rollick_core::number::compact;
 use super::sheet::Sheet;
 
 pub(super) const INK: u32 = 0x1d2230;
-const GRID: u32 = 0xe5e2da;
+pub(super) const GRID: u32 = 0xe5e2da;
 const MARK: u32 = 0x5d667c;
 pub(super) const SIZE: Vec2 = Vec2::new(400.0, 300.0);
 /// The plot within the panel. Its legend goes below.
@@ -74,7 +74,7 @@ impl Panel<'_> {
 }
 
 /// A few round numbers between two others.
-fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
+pub(super) fn ticks(low: f64, high: f64) -> impl Iterator<Item = f64> {
     let rough = (high - low) / 6.0;
     let power = 10f64.powf(rough.log10().floor());
     let step =

@@ -59,6 +59,23 @@ impl Sheet {
         self.fill(polyline(outline), &paint(rgb, opacity));
     }
 
+    pub(super) fn rectangle(&mut self, from: Vec2, to: Vec2, rgb: u32, opacity: f32) {
+        self.area(&[from, from.with_x(to.x), to, to.with_x(from.x)], rgb, opacity);
+    }
+
+    /// `text`, cut short with an ellipsis if it is wider than `room`.
+    pub(super) fn fitted(&self, text: &str, size: f32, room: f32) -> String {
+        let ends = text
+            .char_indices()
+            .map(|(at, _)| at)
+            .take_while(|end| self.text_width(&text[..*end], size) < room - size);
+        if self.text_width(text, size) <= room {
+            text.into()
+        } else {
+            format!("{}…", &text[..ends.last().unwrap_or(0)])
+        }
+    }
+
     pub(super) fn text_width(&self, text: &str, size: f32) -> f32 {
         let glyphs = text.chars().map(|c| self.font.glyph_index(c).unwrap_or_default());
         let units: u32 =

@@ -45,7 +45,7 @@ impl Session {
             self.record.edit.get(self.edits_made).filter(|edit| edit.update <= self.scheduled)
         {
             let before = self.batch.shape.clone();
-            let after = Rc::new(Shape::new(before.plan.after(edit)?, self.gpu.tuning));
+            let after = Rc::new(before.after(edit)?);
             self.edits_made += 1;
             match before.plan.change_to(&after.plan).0 {
                 Effect::Compile => self.reshape(after),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rollick_core::advice::{Adviser, Verdict};
 use rollick_core::message::{Event, Failure};
 use rollick_core::metrics::{Evaluations, Outcome, Progress, Stop};
-use rollick_core::run_file::{Account, Manifest, SavedRun};
+use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
 use crate::batch::Batch;
@@ -46,8 +46,10 @@ impl Ledger {
     pub(super) fn note_settings(&mut self, shape: &Rc<Shape>, emit: Emit) {
         let before = std::mem::replace(&mut self.shape, shape.clone());
         if !Rc::ptr_eq(&before, shape) {
-            for account in &mut self.runs {
-                account.watch.edited(&before.plan.experiment, &shape.plan.experiment);
+            for (account, ((old, _), (new, _))) in
+                self.runs.iter_mut().zip(before.members().zip(shape.members()))
+            {
+                account.watch.edited(&old.experiment, &new.experiment);
             }
             self.adviser
                 .edited(&before.plan, &shape.plan)
@@ -88,16 +90,17 @@ impl Ledger {
         emit: Emit,
     ) {
         self.note_settings(shape, emit);
-        let (experiment, steps) = (&shape.plan.experiment, steps(shape, updates));
-        let prices = experiment.prices();
+        let (prices, steps) = (shape.plan.experiment.prices(), steps(shape, updates));
         let (mut evaluations, mut alerts) = (vec![None; runs.len()], Vec::new());
-        for (index, episodes) in evaluation::episodes(shape, updates, results).enumerate() {
-            let (account, run) = (&mut self.runs[index], &runs[index]);
+        let each_run = evaluation::episodes(shape, updates, results).zip(shape.members());
+        for (index, (episodes, (plan, _))) in each_run.enumerate() {
+            let (account, run, experiment) =
+                (&mut self.runs[index], &runs[index], &plan.experiment);
             if run.evaluated == 0 {
                 continue;
             }
             let evaluation = evaluation::summarize(run, &episodes);
-            (account.evaluation, account.prices) = (Some(evaluation.clone()), prices.clone());
+            (account.evaluation, account.prices) = (Some(evaluation.clone()), experiment.prices());
             if account.stop.is_some() {
                 continue;
             }
@@ -160,8 +163,8 @@ impl Ledger {
 
     pub(super) fn saved_runs(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<SavedRun> {
         let each_run = self.runs.iter().cloned().zip(runs).zip(shape.network.hashes(weights));
-        (each_run.zip(shape.plan.experiment.seed..))
-            .map(|(((account, run), weights_sha256), seed)| SavedRun {
+        (each_run.zip(shape.members()))
+            .map(|(((account, run), weights_sha256), (_, seed))| SavedRun {
                 seed,
                 updates: run.updates,
                 weights_sha256,
@@ -171,21 +174,18 @@ impl Ledger {
     }
 
     pub(super) fn outcomes(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<Outcome> {
-        let outcome = |SavedRun { seed, updates, weights_sha256, account }| Outcome {
-            seed,
-            steps: steps(shape, updates),
-            evaluation: account.evaluation.map(|evaluation| (evaluation, account.prices)),
-            stop: account.stop,
-            alerts: account.watch.alerts().to_vec(),
-            weights_sha256,
-        };
+        let outcome = |run: SavedRun| run.outcome(&shape.plan.experiment);
         self.saved_runs(shape, runs, weights).into_iter().map(outcome).collect()
     }
 
-    /// Takes up a run file's accounts, and tells the host what still holds.
-    pub(super) fn restore(&mut self, manifest: &Manifest, emit: Emit) {
-        self.seconds = manifest.seconds;
-        self.runs = manifest.runs.iter().map(|run| run.account.clone()).collect();
+    /// Takes up the accounts of run files, and tells the host what still holds.
+    pub(super) fn restore(&mut self, files: &[RunFile], emit: Emit) {
+        self.seconds = files[0].manifest.seconds;
+        self.runs = files
+            .iter()
+            .flat_map(|file| &file.manifest.runs)
+            .map(|run| run.account.clone())
+            .collect();
         for (run, account) in (0..).zip(&self.runs) {
             let alert = account
                 .watch

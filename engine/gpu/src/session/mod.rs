@@ -1,21 +1,22 @@
-//! One loaded experiment: what to run next, and what its results mean.
+//! One loaded experiment, or one batch of a sweep: what to run next, and what its results mean.
 
 mod checkpoints;
 mod edits;
 mod ledger;
+mod logs;
 mod saving;
 mod schedule;
 
 use std::rc::Rc;
 
-use rollick_core::log::Log;
 use rollick_core::message::{Event, Failure, View};
 use rollick_core::scene::Drawing;
-use rollick_core::{Error, Experiment, Plan};
+use rollick_core::{Error, Experiment, Plan, Table};
 use web_time::Instant;
 
 use self::checkpoints::{Checkpoint, Checkpoints};
 use self::ledger::Ledger;
+use self::logs::Logs;
 pub(crate) use self::saving::Origin;
 use self::saving::{Save, Saving};
 pub(crate) use self::schedule::{Mode, Next};
@@ -57,6 +58,8 @@ pub(crate) struct Session {
     options: Options,
     /// The starting values and every edit, made or still to come.
     record: Experiment,
+    /// The same for the other variants of a sweep's batch, which is never edited live or rewound.
+    other_records: Vec<Experiment>,
     edits_made: usize,
     /// Has the settings that now hold.
     batch: Rc<Batch>,
@@ -73,7 +76,7 @@ pub(crate) struct Session {
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
-    log: Log,
+    logs: Logs,
     checkpoints: Checkpoints,
     saving: Saving,
     /// The updates of the run file that it began from. The ledger has had their regular evaluation.
@@ -88,26 +91,28 @@ impl Session {
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
         match origin {
-            Origin::Fresh(experiment) => {
-                let mut shape = Shape::new(Plan::new(*experiment)?, gpu.tuning);
-                let record = shape.plan.experiment.clone();
-                shape.plan.experiment.edit.clear();
-                Self::start(gpu, options, record, shape, 0, emit).await
+            Origin::Fresh(experiments) => {
+                let plan = |experiment| Plan::new(Experiment { sweep: Table::new(), ..experiment });
+                let mut plans: Vec<_> =
+                    experiments.into_iter().map(plan).collect::<Result<_, _>>()?;
+                let records = plans.iter().map(|plan| plan.experiment.clone()).collect();
+                plans.iter_mut().for_each(|plan| plan.experiment.edit.clear());
+                Self::start(gpu, options, records, Shape::of_all(plans, gpu.tuning), 0, emit).await
             }
-            Origin::Saved(file) => Self::restore(gpu, options, *file, emit).await,
+            Origin::Saved(files) => Self::restore(gpu, options, files, emit).await,
         }
     }
 
-    /// Untrained. `shape` has the settings that hold once `edits_made` of the record's edits are.
+    /// Untrained. `shape` has the settings that hold once `edits_made` of each record's edits are.
     async fn start(
         gpu: &Rc<Gpu>,
         options: Options,
-        record: Experiment,
+        mut records: Vec<Experiment>,
         shape: Shape,
         edits_made: usize,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
-        let started = Instant::now();
+        let (started, record) = (Instant::now(), records.remove(0));
         admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
         let mut edited = shape.clone();
@@ -128,8 +133,9 @@ impl Session {
             ledger: Ledger::new(&batch.shape),
             checkpoints: Checkpoints::new(&batch.shape),
             record,
+            other_records: records,
             edits_made,
-            log: Log::new(batch.shape.runs()),
+            logs: Logs::new(&batch.shape),
             saving: Saving::default(),
             restored_at: None,
             batch,
@@ -209,7 +215,7 @@ impl Session {
 
         self.record.edit.truncate(edits_made);
         self.edits_made = edits_made;
-        self.log.forget_after(u64::from(updates) * self.record.steps_per_update());
+        self.logs.forget_after(u64::from(updates) * self.record.steps_per_update());
         self.forget_saves();
         self.evaluated = Some(if is_regular { Verdict::MayStop(None) } else { Verdict::None });
         (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);
@@ -249,7 +255,7 @@ impl Session {
                     &batch.shape,
                     updates,
                     runs(),
-                    &mut logging(&mut self.log, emit),
+                    &mut self.logs.keeping(&batch.shape, emit),
                 );
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
             }
@@ -260,7 +266,7 @@ impl Session {
                     is_regular,
                     runs(),
                     &reads[1],
-                    &mut logging(&mut self.log, emit),
+                    &mut self.logs.keeping(&batch.shape, emit),
                 );
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
                 if let Some(state) = snapshot {
@@ -288,17 +294,5 @@ impl Session {
             }
         }
         Ok(())
-    }
-}
-
-/// Passes events on, and keeps the metrics among them.
-fn logging(log: &mut Log, emit: Emit) -> impl FnMut(Event) {
-    |event| {
-        match &event {
-            Event::Progress(progress) => log.add(progress.into()),
-            Event::Evaluated(evaluations) => log.add(evaluations.into()),
-            _ => {}
-        }
-        emit(event);
     }
 }

@@ -1,12 +1,14 @@
 //! From a session to a run file, and back.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rollick_core::Experiment;
+use rollick_core::log::Log;
 use rollick_core::message::{Event, Saved};
 use rollick_core::metrics::Stop;
 use rollick_core::run_file::{Manifest, RunFile, Tensors};
+use rollick_core::{Error, Experiment, Plan};
 use web_time::Instant;
 
 use super::checkpoints::Checkpoint;
@@ -34,7 +36,10 @@ pub(super) struct Saving {
     awaited: Option<u32>,
     /// None while one is under way.
     due: Option<Instant>,
-    latest: Option<RunFile>,
+    /// One is wanted, whatever the time and the mode.
+    is_urgent: bool,
+    /// A file for each variant.
+    latest: Vec<RunFile>,
 }
 
 impl Default for Saving {
@@ -43,7 +48,8 @@ impl Default for Saving {
             asked: None,
             awaited: None,
             due: Some(Instant::now() + SHORTEST_INTERVAL),
-            latest: None,
+            is_urgent: false,
+            latest: Vec::new(),
         }
     }
 }
@@ -52,22 +58,23 @@ impl Default for Saving {
 pub(crate) struct Save {
     id: Option<u32>,
     shape: Rc<Shape>,
-    experiment: Experiment,
+    experiments: Vec<Experiment>,
     updates: u32,
     edits_made: usize,
 }
 
-/// What a session starts from.
+/// What a session starts from: one variant, or several with the same `batch_key` and number of updates.
+#[derive(Clone)]
 pub(crate) enum Origin {
-    Fresh(Box<Experiment>),
-    Saved(Box<RunFile>),
+    Fresh(Vec<Experiment>),
+    Saved(Vec<RunFile>),
 }
 
 impl Origin {
     pub(crate) fn steps(&self) -> u64 {
         match self {
             Self::Fresh(_) => 0,
-            Self::Saved(file) => file.steps(),
+            Self::Saved(files) => files[0].steps(),
         }
     }
 }
@@ -77,10 +84,18 @@ impl Session {
         (self.saving.asked, self.saving.awaited) = (Some(id), Some(id));
     }
 
+    pub(crate) fn save_soon(&mut self) {
+        self.saving.is_urgent = true;
+    }
+
+    pub(crate) fn latest_files(&self) -> &[RunFile] {
+        &self.saving.latest
+    }
+
     pub(super) fn due_save(&mut self) -> Option<Next> {
         let is_training = matches!(self.mode, Mode::Training(_));
         let is_due = is_training && self.saving.due.is_some_and(|due| due <= Instant::now());
-        if !is_due && self.saving.asked.is_none() {
+        if !is_due && self.saving.asked.is_none() && !self.saving.is_urgent {
             return None;
         }
         let (shape, state) = (self.batch.shape.clone(), &self.batch.state);
@@ -92,83 +107,85 @@ impl Session {
         if u64::from(self.scheduled) > experiment.updates() {
             experiment.steps = u64::from(self.scheduled) * experiment.steps_per_update();
         }
-        self.saving.due = None;
+        let experiments = [experiment].into_iter().chain(self.other_records.clone()).collect();
+        (self.saving.due, self.saving.is_urgent) = (None, false);
         let (id, updates, edits_made) = (self.saving.asked.take(), self.scheduled, self.edits_made);
         Some(Next::Task(
             task.into(),
-            Errand::Save(Box::new(Save { id, shape, experiment, updates, edits_made })),
+            Errand::Save(Box::new(Save { id, shape, experiments, updates, edits_made })),
         ))
     }
 
     /// `reads` are the state's buffers. Everything that was handed out before has been concluded.
     pub(super) fn conclude_save(&mut self, save: Save, reads: &[Vec<u32>], emit: Emit) {
-        let (started, Save { id, shape, experiment, updates, edits_made }) = (Instant::now(), save);
-        let (mut weights, mut state) = (Tensors::default(), Tensors::default());
-        for (role, buffer) in State::ROLES.into_iter().zip(reads) {
-            Packing::new(&shape, role)
-                .pack(buffer, if role == Role::Weights { &mut weights } else { &mut state });
-        }
+        let (started, Save { id, shape, experiments, updates, edits_made }) =
+            (Instant::now(), save);
         self.ledger.note_settings(&shape, emit);
-        let manifest = Manifest {
-            format: Manifest::FORMAT,
-            version: env!("CARGO_PKG_VERSION").into(),
-            environment_version: shape.plan.environment.version,
-            updates,
-            edits_made,
-            seconds: self.ledger.seconds,
-            adapter: self.gpu.adapter.clone(),
-            runs: self.ledger.saved_runs(
-                &shape,
-                bytemuck::cast_slice(&reads[0]),
-                bytemuck::cast_slice(&reads[1]),
-            ),
-        };
-        let file = RunFile { manifest, experiment, metrics: self.log.entries(), weights, state };
+        let saved_runs = self.ledger.saved_runs(
+            &shape,
+            bytemuck::cast_slice(&reads[0]),
+            bytemuck::cast_slice(&reads[1]),
+        );
+        let file =
+            |(((plan, runs), experiment), log): (((&Plan, Range<usize>), Experiment), &Log)| {
+                let (own, mut weights, mut state) = (
+                    Shape::new(plan.clone(), shape.tuning),
+                    Tensors::default(),
+                    Tensors::default(),
+                );
+                for (role, buffer) in State::ROLES.into_iter().zip(reads) {
+                    let each = buffer.len() / saved_runs.len();
+                    let tensors = if role == Role::Weights { &mut weights } else { &mut state };
+                    Packing::new(&own, role)
+                        .pack(&buffer[each * runs.start..each * runs.end], tensors);
+                }
+                let manifest = Manifest {
+                    format: Manifest::FORMAT,
+                    version: env!("CARGO_PKG_VERSION").into(),
+                    environment_version: plan.environment.version,
+                    updates,
+                    edits_made,
+                    seconds: self.ledger.seconds,
+                    adapter: self.gpu.adapter.clone(),
+                    runs: saved_runs[runs].to_vec(),
+                };
+                RunFile { manifest, experiment, metrics: log.entries(), weights, state }
+            };
+        let files: Vec<_> = shape.parts().zip(experiments).zip(&self.logs.0).map(file).collect();
         if id.is_some() || self.options.saves {
-            emit(Event::Saved(Saved::of(&file, id)));
+            emit(Event::Saved(Saved::of(&files[0], id)));
         }
         self.saving.awaited.take_if(|awaited| Some(*awaited) == id);
-        self.saving.latest = Some(file);
+        self.saving.latest = files;
         self.saving.due = Some(Instant::now() + SHORTEST_INTERVAL.max(REST * started.elapsed()));
     }
 
     /// From where it goes on after its device is lost. Edits since are made again at their updates.
     pub(crate) fn into_origin(self) -> Origin {
-        match self.saving.latest {
-            Some(file) => Origin::Saved(RunFile { experiment: self.record, ..file }.into()),
-            None => Origin::Fresh(self.record.into()),
+        match self.saving.latest.into_iter().next() {
+            Some(file) => Origin::Saved(vec![RunFile { experiment: self.record, ..file }]),
+            None => Origin::Fresh(vec![self.record]),
         }
     }
 
     pub(super) async fn restore(
         gpu: &Rc<Gpu>,
         options: Options,
-        file: RunFile,
+        files: Vec<RunFile>,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
-        let shape = Shape::new(file.plan()?, gpu.tuning);
-        let is_older = file.manifest.environment_version < shape.plan.environment.version;
-        let unpack = |role| {
-            let tensors = if role == Role::Weights { &file.weights } else { &file.state };
-            let packing = Packing::new(&shape, role);
-            if is_older { packing.without_additions(tensors) } else { packing }.unpack(tensors)
-        };
-        let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
-        for (run, saved) in
-            bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)
-        {
-            run.updates = saved.updates;
-            run.status = match saved.account.stop {
-                None => Run::TRAINING,
-                Some(Stop::Reached) => Run::REACHED,
-                Some(Stop::BadStep { .. }) => Run::BAD_ROLLOUT,
-                Some(Stop::Diverged) => Run::DIVERGED,
-            };
+        let shape =
+            Shape::of_all(files.iter().map(RunFile::plan).collect::<Result<_, _>>()?, gpu.tuning);
+        let mut buffers = State::ROLES.map(|_| Vec::new());
+        for (file, plan) in files.iter().zip(shape.plans()) {
+            let unpacked = unpack(file, &Shape::new(plan.clone(), gpu.tuning))?;
+            buffers.iter_mut().zip(unpacked).for_each(|(buffer, words)| buffer.extend(words));
         }
 
+        let (file, records) =
+            (&files[0], files.iter().map(|file| file.experiment.clone()).collect());
         let Manifest { updates, edits_made, .. } = file.manifest;
-        let mut session =
-            Self::start(gpu, options, file.experiment.clone(), shape, edits_made, emit).await?;
+        let mut session = Self::start(gpu, options, records, shape, edits_made, emit).await?;
         let Batch { shape, state, .. } = Batch::clone(&session.batch);
         state
             .buffers()
@@ -177,7 +194,9 @@ impl Session {
             .for_each(|(buffer, words)| gpu.write(buffer, words));
         (session.scheduled, session.restored_at) = (updates, Some(updates));
         session.evaluated = Some(Verdict::None);
-        file.metrics.iter().for_each(|entry| session.log.add(entry.clone()));
+        for (log, file) in session.logs.0.iter_mut().zip(&files) {
+            file.metrics.iter().for_each(|entry| log.add(entry.clone()));
+        }
 
         let current = Box::new(shape.plan.experiment.clone());
         let evaluations =
@@ -186,10 +205,10 @@ impl Session {
             updates,
             edits_made,
             current,
-            metrics: session.log.entries(),
+            metrics: session.logs.0[0].entries(),
             evaluations,
         });
-        session.ledger.restore(&file.manifest, emit);
+        session.ledger.restore(&files, emit);
         if options.checkpoints {
             let (copy, ledger) = (State::zeroed(gpu, &shape), session.ledger.clone());
             run_now(gpu, Task { copies: state.copies_to(&copy), ..Task::default() }).await?;
@@ -203,7 +222,7 @@ impl Session {
             });
             emit(Event::Checkpoints(session.checkpoints.updates()));
         }
-        session.saving.latest = Some(file);
+        session.saving.latest = files;
         Ok(session)
     }
 
@@ -213,7 +232,30 @@ impl Session {
             asked: self.saving.awaited,
             awaited: self.saving.awaited,
             due: Some(Instant::now()),
-            latest: None,
+            ..Saving::default()
         };
     }
+}
+
+/// The words of each of the state's buffers.
+fn unpack(file: &RunFile, shape: &Shape) -> Result<Vec<Vec<u32>>, Error> {
+    let is_older = file.manifest.environment_version < shape.plan.environment.version;
+    let unpack = |role| {
+        let tensors = if role == Role::Weights { &file.weights } else { &file.state };
+        let packing = Packing::new(shape, role);
+        if is_older { packing.without_additions(tensors) } else { packing }.unpack(tensors)
+    };
+    let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
+    for (run, saved) in
+        bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)
+    {
+        run.updates = saved.updates;
+        run.status = match saved.account.stop {
+            None => Run::TRAINING,
+            Some(Stop::Reached) => Run::REACHED,
+            Some(Stop::BadStep { .. }) => Run::BAD_ROLLOUT,
+            Some(Stop::Diverged) => Run::DIVERGED,
+        };
+    }
+    Ok(buffers)
 }

@@ -20,6 +20,8 @@ pub(crate) enum Verdict {
 const MAY_STOP: u32 = 1;
 const HAS_GOAL: u32 = 2;
 const STAGE_TEST: u32 = 4;
+// As in `evaluate.wgsl`.
+const ONE_POLICY: u32 = 8;
 
 pub(crate) fn play(pass: &mut Pass, verdict: Verdict) {
     let (flags, goal) = match verdict {
@@ -33,6 +35,11 @@ pub(crate) fn play(pass: &mut Pass, verdict: Verdict) {
 /// At each run's own stage of its curriculum, which is all that it changes.
 pub(crate) fn test_stage(pass: &mut Pass) {
     dispatch(pass, Args { flags: STAGE_TEST, ..Args::default() });
+}
+
+/// Each of the pass's runs plays this run's policy.
+pub(crate) fn play_policy(pass: &mut Pass, run: u32) {
+    dispatch(pass, Args { flags: ONE_POLICY, index: run, ..Args::default() });
 }
 
 fn dispatch(pass: &mut Pass, args: Args) {

@@ -1,5 +1,6 @@
 //! Plays and draws episodes for people to look at, on lanes and random streams of its own.
 
+mod grid;
 mod reel;
 mod table;
 
@@ -8,6 +9,7 @@ use std::rc::Rc;
 use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Start, View, Viewed};
 use rollick_core::metrics::EpisodeId;
+use rollick_core::robustness::Axis;
 use rollick_core::{Error, exact};
 
 pub(crate) use self::reel::drawing;
@@ -51,12 +53,16 @@ pub(crate) struct Viewer {
 pub(crate) enum Recording {
     Reel(Reel),
     Table(Rc<Shape>),
+    Grid(Vec<Axis>),
 }
 
 impl Recording {
     pub(crate) fn develop(&self, reads: &[Vec<u32>]) -> Viewed {
         match self {
             Self::Reel(reel) => reel.develop(reads),
+            Self::Grid(axes) => {
+                Viewed::Robustness(grid::results(axes, bytemuck::cast_slice(&reads[0])))
+            }
             Self::Table(shape) => table::solve(shape, bytemuck::cast_slice(&reads[0]))
                 .map_or_else(Viewed::Refused, Viewed::Exact),
         }
@@ -97,14 +103,37 @@ impl Viewer {
     ) -> Result<(Task, Recording), Refusal> {
         let shape = &batch.shape;
         within("the run", run + 1, shape.runs())?;
-        let Some((script, reel)) = self.script(gpu, shape, view)? else {
-            exact::check(&shape.plan)?;
-            self.prepare(gpu, shape, Kernel::Tabulate).await?;
-            return Ok((
-                table::task(gpu, batch, self.pipelines.clone(), run),
-                Recording::Table(shape.clone()),
-            ));
-        };
+        match view {
+            View::Exact => {
+                exact::check(&shape.plan)?;
+                self.prepare(gpu, shape, Kernel::Tabulate).await?;
+                Ok((
+                    table::task(gpu, batch, self.pipelines.clone(), run),
+                    Recording::Table(shape.clone()),
+                ))
+            }
+            View::Robustness(axes) => {
+                self.prepare(gpu, shape, Kernel::Evaluate).await?;
+                self.prepare(gpu, shape, Kernel::SumEpisodes).await?;
+                Ok((
+                    grid::task(gpu, batch, self.pipelines.clone(), run, &axes)?,
+                    Recording::Grid(axes),
+                ))
+            }
+            view => self.film(gpu, batch, policy, run, view).await,
+        }
+    }
+
+    async fn film(
+        &mut self,
+        gpu: &Gpu,
+        batch: &Batch,
+        policy: &State,
+        run: u32,
+        view: View,
+    ) -> Result<(Task, Recording), Refusal> {
+        let shape = &batch.shape;
+        let (script, reel) = self.script(gpu, shape, view)?;
         let player = if reel.genre == Genre::Audit { Kernel::Audit } else { Kernel::Play };
         self.prepare(gpu, shape, player).await?;
 
@@ -161,13 +190,12 @@ impl Viewer {
         Ok((task, Recording::Reel(reel)))
     }
 
-    /// There is none for a view that plays no episodes.
     fn script(
         &mut self,
         gpu: &Gpu,
         shape: &Rc<Shape>,
         view: View,
-    ) -> Result<Option<(Script, Reel)>, Error> {
+    ) -> Result<(Script, Reel), Error> {
         let fresh_lanes = |count: u32| gpu.buffer(u64::from(count) * 4 * shape.lane_words() as u64);
         let script = |lanes, flags, start| Script {
             lanes,
@@ -179,8 +207,8 @@ impl Viewer {
         let reel = |genre, lanes, steps| Reel { shape: shape.clone(), genre, lanes, steps };
         let crowd =
             if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
-        Ok(Some(match view {
-            View::Exact => return Ok(None),
+        Ok(match view {
+            View::Exact | View::Robustness(_) => unreachable!("these are not filmed"),
             View::Audit => {
                 let index = shape.plan.experiment.env.max_steps.min(MAX_AUDIT_STEPS);
                 let script = script(fresh_lanes(AUDITORS), 0, EpisodeId { updates: 0, index });
@@ -239,7 +267,7 @@ impl Viewer {
                 };
                 (Script { actions, ..script }, reel(Genre::Drive, 2, steps))
             }
-        }))
+        })
     }
 
     async fn prepare(&mut self, gpu: &Gpu, shape: &Shape, kernel: Kernel) -> Result<(), Refusal> {

@@ -12,8 +12,10 @@ use crate::metrics::{Prices, Totals};
 use crate::number::compact;
 use crate::{Error, Experiment, Result};
 
-const MEASURES: [(&str, &str); 5] = [
+const MEASURES: [(&str, &str); 7] = [
     ("score", "Score"),
+    ("worst", "Worst seed's score"),
+    ("spread", "Gap between the best seed and the worst"),
     ("return", "Return"),
     ("length", "Episode length"),
     ("steps", "Steps trained"),
@@ -58,8 +60,16 @@ impl Results {
             (format!("terms.{name}"), weight * mean(&|run| run.terms[index]))
         };
         let mut figures: IndexMap<_, _> = prices.iter().enumerate().map(paid).collect();
-        let (score, length) = (mean(&|run| run.score), mean(&|run| run.length));
-        let measures = [score, figures.values().sum(), length, steps as f64, alerts as f64];
+        let (score, length) = (Spread::of(runs, |run| run.score), mean(&|run| run.length));
+        let measures = [
+            score.mean,
+            score.low,
+            score.high - score.low,
+            figures.values().sum(),
+            length,
+            steps as f64,
+            alerts as f64,
+        ];
         figures.extend(MEASURES.map(|(name, _)| name.to_string()).into_iter().zip(measures));
         Some(Self(figures))
     }

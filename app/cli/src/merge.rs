@@ -1,0 +1,63 @@
+//! `rollick merge`.
+
+use std::path::PathBuf;
+
+use rollick_core::number::counted;
+use rollick_core::run_file::SweepFile;
+use rollick_core::{Error, limits};
+use serde_json::json;
+
+use crate::source::read_run_file;
+use crate::train::{report, write_whole};
+use crate::{Problem, Result, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The run file of each shard.
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The run file to write.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace that file, whatever it holds.
+    #[arg(long)]
+    force: bool,
+}
+
+pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Result<()> {
+    let mut shards: Vec<_> =
+        files.iter().map(|path| Ok((path, read_run_file(path)?))).collect::<Result<_>>()?;
+    // A wildcard also takes in the result of an earlier merge.
+    if files.len() > 1 {
+        shards.retain(|(path, file)| *path != out || file.shard.of > 1);
+    }
+    let merged = SweepFile::merge(
+        shards.into_iter().map(|(path, file)| (path.display().to_string(), file)).collect(),
+    )?;
+    let is_lesser =
+        |held: SweepFile| held.experiment == merged.experiment && held.steps() <= merged.steps();
+    if !force
+        && out.metadata().is_ok_and(|found| found.len() > 0)
+        && !read_run_file(out).is_ok_and(is_lesser)
+    {
+        let error = Error::new(format!("`{}` already holds something else", out.display()));
+        return Err(error.with_help("choose another name, or add `--force` to replace it").into());
+    }
+    let adapters = || merged.parts.values().map(|part| &part.manifest.adapter);
+    if adapters().any(|adapter| Some(adapter) != adapters().next()) {
+        output::note(
+            "warning: these shards were trained on different adapters or drivers, so no one machine repeats them to the bit.",
+        );
+    }
+    let (bytes, runs) = (merged.to_bytes(), merged.results());
+    limits::check_run_file_size(bytes.len() as u64)?;
+    write_whole(out, &bytes).map_err(|error| Problem::Write(out.clone(), error))?;
+    match json {
+        true => output::print_json(
+            &json!({ "runs": report::describe_runs(&merged.experiment, &runs, false) }),
+        ),
+        false => {
+            output::print(format_args!("Saved {} to {}", counted(runs.len(), "run"), out.display()))
+        }
+    }
+}

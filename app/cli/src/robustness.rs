@@ -1,0 +1,98 @@
+//! `rollick robustness`.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::PathBuf;
+
+use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::number::significant;
+use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
+use rollick_engine::host::Options;
+use serde_json::json;
+
+use crate::over::Over;
+use crate::source::{Opened, read_run_file};
+use crate::{Result, engine, export, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A run file.
+    file: PathBuf,
+    /// A parameter to vary, such as gravity or gravity=5:15:11. Give one or two.
+    #[arg(long, value_name = "NAME[=FROM:TO[:COUNT]]", required = true)]
+    over: Vec<Over>,
+    /// Which run, from 0.
+    #[arg(long, value_name = "N")]
+    run: Option<u32>,
+    /// Write the heat map, as PNG.
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    export::check_targets(arguments.plot.iter().collect())?;
+    let all = read_run_file(&arguments.file)?;
+    let (mut file, run) = all
+        .part_of(arguments.run.unwrap_or(all.runs().start))
+        .map(|(part, run)| (part.clone(), run))?;
+    let experiment = file.settle()?;
+    let axis = |Over { name, ends, count }: &Over| {
+        Axis::new(
+            &experiment,
+            name.trim_start_matches("env.params."),
+            *ends,
+            count.unwrap_or(USUAL_COUNT),
+        )
+    };
+    let axes = arguments.over.iter().map(axis).collect::<rollick_core::Result<Vec<_>>>()?;
+    points(&axes)?;
+
+    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let (_, grid) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
+        Ok(match event {
+            Event::Restored { .. } => {
+                Continue(vec![Command::View { id: 0, run, view: View::Robustness(axes.clone()) }])
+            }
+            Event::Viewed { viewed: Viewed::Robustness(grid), .. } => Break(grid),
+            _ => Continue(Vec::new()),
+        })
+    })?;
+    export::plot(arguments.plot.as_ref(), || rollick_export::robustness_plot(&grid))?;
+    if !json {
+        return print(&grid);
+    }
+    let (rows, figures) =
+        (Vec::from_iter(grid.scores.chunks(axes[0].values.len())), grid.figures());
+    let [mean, worst, worst_tenth] = [
+        figures.map(|all| all.mean),
+        figures.map(|all| all.worst),
+        figures.map(|all| all.worst_tenth),
+    ];
+    output::print_json(
+        &json!({ "axes": axes, "scores": rows, "mean": mean, "worst": worst, "worst_tenth": worst_tenth }),
+    )
+}
+
+fn print(grid: &Robustness) -> Result<()> {
+    let (across, up) = (&grid.axes[0], grid.axes.get(1));
+    let corner = up.map_or(across.param.clone(), |up| format!("{} \\ {}", up.param, across.param));
+    let header: Vec<_> = [corner]
+        .into_iter()
+        .chain(across.values.iter().map(|value| significant(*value, 3)))
+        .collect();
+    let cell = |point: usize| {
+        let score = grid.scores[point].map_or("-".into(), |score| significant(score.into(), 3));
+        if grid.is_trained(point) { format!("[{score}]") } else { score }
+    };
+    let row = |row: usize| {
+        let cells = (0..across.values.len()).map(|column| cell(row * across.values.len() + column));
+        [up.map_or("score".into(), |up| significant(up.values[row], 3))]
+            .into_iter()
+            .chain(cells)
+            .collect()
+    };
+    output::print_table(
+        header.iter().map(String::as_str),
+        (0..up.map_or(1, |up| up.values.len())).rev().map(row),
+    )?;
+    output::print(format_args!("\nBrackets mark the training range. {}", grid.describe()))
+}

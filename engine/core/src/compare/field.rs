@@ -1,0 +1,181 @@
+//! Who is compared: names the variants, and pools those that were run on several environments.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::sweep::label;
+use crate::metrics::RunResult;
+use crate::run_file::SweepFile;
+use crate::{Experiment, Result, wire};
+
+/// The runs of one file or one sweep.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    /// Of its file, say. It is used where the experiment's own name does not tell it apart.
+    pub name: String,
+    #[serde(with = "wire::as_toml")]
+    pub experiment: Box<Experiment>,
+    pub results: Vec<RunResult>,
+}
+
+impl Entry {
+    pub fn of_file(name: &str, file: &SweepFile) -> Self {
+        Self {
+            name: name.into(),
+            experiment: file.experiment.clone().into(),
+            results: file.results(),
+        }
+    }
+}
+
+/// One variant of one entry.
+pub struct Entrant {
+    pub entry: usize,
+    pub variant: usize,
+    /// As they stood at the end.
+    pub(super) settings: Experiment,
+    /// The most that a run had.
+    pub(super) steps: u64,
+    /// `None` for a run that failed.
+    scores: Vec<Option<f64>>,
+}
+
+impl Entrant {
+    /// Those that have a run with a result.
+    pub fn all(entries: &[Entry]) -> Result<Vec<Self>> {
+        let mut entrants = Vec::new();
+        for (entry, Entry { experiment, results, .. }) in entries.iter().enumerate() {
+            let mut ended: Vec<_> = results
+                .iter()
+                .filter(|run| run.outcome.failure().is_some() || run.score().is_some())
+                .collect();
+            ended.sort_by_key(|run| run.run);
+            for runs in ended.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds)
+            {
+                let variant = (runs[0].run / experiment.seeds) as usize;
+                let (mut settings, steps) = (
+                    experiment.variant(variant)?,
+                    runs.iter().map(|run| run.outcome.steps).max().unwrap_or(0),
+                );
+                let updates = steps / settings.steps_per_update();
+                settings.edit.retain(|edit| u64::from(edit.update) < updates);
+                let scores = runs.iter().map(|run| run.score()).collect();
+                entrants.push(Self { entry, variant, settings: settings.folded()?, steps, scores });
+            }
+        }
+        Ok(entrants)
+    }
+
+    pub(super) fn has_score(&self) -> bool {
+        self.scores.iter().any(Option::is_some)
+    }
+
+    /// What its score means.
+    pub(super) fn task(&self) -> (String, String) {
+        (
+            self.settings.environment().name.clone(),
+            self.settings.score.expr.split_whitespace().collect(),
+        )
+    }
+}
+
+/// What is summarised as one.
+pub(super) struct Pool {
+    pub(super) label: String,
+    pub(super) entrants: Vec<usize>,
+    /// By task.
+    pub(super) scores: Vec<Vec<f64>>,
+    pub(super) failed: usize,
+}
+
+pub(super) struct Field {
+    pub(super) entrants: Vec<Entrant>,
+    /// Each label's entrants, in order of task.
+    groups: IndexMap<String, Vec<usize>>,
+    pub(super) is_pooled: bool,
+}
+
+impl Field {
+    pub(super) fn new(entries: &[Entry]) -> Result<Self> {
+        let entrants = Entrant::all(entries)?;
+        let tasks: Vec<_> = entrants.iter().map(Entrant::task).collect();
+        let grouped = |name: &dyn Fn(&Entry) -> String| {
+            let mut groups = IndexMap::<String, Vec<usize>>::new();
+            for (place, Entrant { entry, variant, .. }) in entrants.iter().enumerate() {
+                let parts =
+                    [name(&entries[*entry]), label(&entries[*entry].experiment.swept(*variant))];
+                let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+                groups.entry(parts.join(": ")).or_default().push(place);
+            }
+            groups.values_mut().for_each(|group| group.sort_by_key(|place| &tasks[*place]));
+            groups
+        };
+        let mut all_tasks: IndexSet<_> = tasks.iter().collect();
+        all_tasks.sort();
+        let covers_all = |group: &Vec<usize>| {
+            group.iter().map(|place| &tasks[*place]).eq(all_tasks.iter().copied())
+        };
+        let environments: IndexSet<_> = tasks.iter().map(|(environment, _)| environment).collect();
+        let can_pool = environments.len() > 1 && environments.len() == all_tasks.len();
+
+        // The shortest labels that will do.
+        let namings: [&dyn Fn(&Entry) -> String; 3] =
+            [&|_| String::new(), &|entry| entry.experiment.name.clone(), &|entry| {
+                entry.name.clone()
+            }];
+        let candidates =
+            || namings.iter().map(|name| grouped(name)).filter(|groups| !groups.contains_key(""));
+        let pooled = candidates()
+            .find(|groups| can_pool && groups.len() > 1 && groups.values().all(covers_all));
+        let is_pooled = pooled.is_some();
+        let apart = || candidates().find(|groups| groups.len() == entrants.len());
+        let numbered = || {
+            let number = |entry: &Entry| entries.element_offset(entry).unwrap_or(0) + 1;
+            grouped(&|entry| format!("{} ({})", entry.name, number(entry)))
+        };
+        let groups = pooled.or_else(apart).unwrap_or_else(numbered);
+        Ok(Self { entrants, groups, is_pooled })
+    }
+
+    /// A run that failed counts as the worst of its task, since leaving it out would flatter its variant.
+    pub(super) fn pools(&self) -> Vec<Pool> {
+        let mut ends = IndexMap::new();
+        for entrant in &self.entrants {
+            let (low, high) = ends.entry(entrant.task()).or_insert((f64::NAN, f64::NAN));
+            entrant
+                .scores
+                .iter()
+                .flatten()
+                .for_each(|score| (*low, *high) = (score.min(*low), score.max(*high)));
+        }
+        let scores = |place: &usize| {
+            let entrant = &self.entrants[*place];
+            let (low, high) = ends[&entrant.task()];
+            let scaled = |score: f64| match self.is_pooled {
+                true if high > low => (score - low) / (high - low),
+                true => 1.0,
+                false => score,
+            };
+            entrant.scores.iter().map(|score| scaled(score.unwrap_or(low))).collect::<Vec<_>>()
+        };
+        let pool = |(label, entrants): (&String, &Vec<usize>)| Pool {
+            label: label.clone(),
+            entrants: entrants.clone(),
+            scores: entrants.iter().map(scores).collect(),
+            failed: entrants
+                .iter()
+                .flat_map(|place| &self.entrants[*place].scores)
+                .filter(|score| score.is_none())
+                .count(),
+        };
+        self.groups
+            .iter()
+            .map(pool)
+            .filter(|pool| pool.scores.iter().flatten().all(|score| score.is_finite()))
+            .collect()
+    }
+
+    pub(super) fn are_alike(&self, a: &Pool, b: &Pool) -> bool {
+        self.is_pooled || self.entrants[a.entrants[0]].task() == self.entrants[b.entrants[0]].task()
+    }
+}

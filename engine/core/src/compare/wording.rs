@@ -1,0 +1,130 @@
+//! A comparison in plain words.
+
+use indexmap::IndexMap;
+
+use super::field::{Entrant, Field};
+use super::{FEWEST_RUNS, Summary};
+use crate::number::{compact, counted, significant};
+use crate::statistics::Estimate;
+
+/// Budgets are rounded up to whole updates, so they count as equal within this factor.
+const SAME_BUDGET: f64 = 1.1;
+/// Among more, the best is likely to have been lucky.
+const FEW_VARIANTS: usize = 4;
+
+impl Estimate {
+    /// Such as "2.5 (1.9 to 3)".
+    pub fn describe(self) -> String {
+        let [value, low, high] =
+            [self.value, self.low, self.high].map(|number| significant(number, 4));
+        format!("{value} ({low} to {high})")
+    }
+
+    pub fn describe_chance(self) -> String {
+        let [value, low, high] = [self.value, self.low, self.high].map(|chance| 100.0 * chance);
+        format!("{value:.0}% ({low:.0}% to {high:.0}%)")
+    }
+}
+
+/// `runs` is the fewest that either has on any task.
+pub(super) fn verdict(
+    best: &Summary,
+    runner_up: Option<&Summary>,
+    variants: usize,
+    runs: usize,
+) -> String {
+    let (first, seeds) = (&best.label, counted(runs, "seed"));
+    let Some(Summary { label: second, beaten, .. }) = runner_up else {
+        return match runs < FEWEST_RUNS {
+            true => format!(
+                "“{first}” has an IQM of {}, but {seeds} cannot say how sure that is: use {FEWEST_RUNS} or more.",
+                significant(best.iqm.value, 4)
+            ),
+            false => format!("“{first}” has an IQM of {} over {seeds}.", best.iqm.describe()),
+        };
+    };
+    let second = format!("{}“{second}”", if variants > 2 { "the next best, " } else { "" });
+    match beaten {
+        None => "These scores measure different things, so none can be called better.".into(),
+        Some(_) if runs < FEWEST_RUNS => {
+            format!(
+                "There are too few seeds to tell “{first}” from {second}: each needs {FEWEST_RUNS} or more, not {runs}."
+            )
+        }
+        Some(chance) if chance.low > 0.5 => {
+            format!(
+                "“{first}” is better than {second}: one of its runs beats one of the other's {} of the time.",
+                chance.describe_chance()
+            )
+        }
+        Some(chance) => format!(
+            "With {seeds}, “{first}” is not clearly better than {second}: one of its runs beats one of the other's {} of the time.",
+            chance.describe_chance()
+        ),
+    }
+}
+
+pub(super) fn warnings(field: &Field, variants: &[Summary]) -> Vec<String> {
+    let mut tasks = IndexMap::<_, Vec<&Entrant>>::new();
+    field
+        .entrants
+        .iter()
+        .for_each(|entrant| tasks.entry(entrant.task()).or_default().push(entrant));
+    let mut warnings = Vec::new();
+    if tasks.len() > 1 && !field.is_pooled {
+        let named = tasks.values().take(4).map(|of_task| {
+            let settings = &of_task[0].settings;
+            format!("`{}` in {}", settings.score.expr.trim(), settings.environment().name)
+        });
+        warnings.push(format!(
+            "These runs have different scores: {}.",
+            named.collect::<Vec<_>>().join(", ")
+        ));
+    }
+    let conditions = |entrant: &Entrant| {
+        let (env, end) = (entrant.settings.env.clone(), entrant.settings.end.clone());
+        (crate::experiment::Env { count: 0, observe: Vec::new(), ..env }, end)
+    };
+    if tasks
+        .values()
+        .any(|of_task| of_task.iter().any(|other| conditions(other) != conditions(of_task[0])))
+    {
+        warnings.push("These runs were scored under different conditions, such as parameters, endings or time limits.".into());
+    }
+    let budgets = |entrants: &[&Entrant]| {
+        let steps = || {
+            entrants
+                .iter()
+                .filter(|entrant| entrant.has_score())
+                .map(|entrant| entrant.steps as f64)
+        };
+        steps()
+            .reduce(f64::min)
+            .zip(steps().reduce(f64::max))
+            .filter(|(least, most)| *most > SAME_BUDGET * least)
+    };
+    let uneven = match field.is_pooled {
+        true => tasks.values().find_map(|of_task| budgets(of_task)),
+        false => budgets(&Vec::from_iter(&field.entrants)),
+    };
+    if let Some((least, most)) = uneven {
+        warnings.push(format!(
+            "These runs had different budgets, from {} to {} steps.",
+            compact(least),
+            compact(most)
+        ));
+    }
+    if let failed @ 1.. = variants.iter().map(|variant| variant.failed).sum() {
+        warnings.push(format!(
+            "{} failed, and each counts as the lowest score here.",
+            counted(failed, "run")
+        ));
+    }
+    if variants.len() > FEW_VARIANTS {
+        warnings.push(format!(
+            "The best of {} variants has probably been lucky too. Train it again on other seeds.",
+            variants.len()
+        ));
+    }
+    warnings
+}

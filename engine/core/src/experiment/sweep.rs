@@ -1,0 +1,367 @@
+//! The `[sweep]` table. However it is written, a resolved one lists every value, so that it means the
+//! same in every release.
+
+use toml::{Table, Value};
+
+use super::edit::{effect_of, flatten};
+use super::field::Kind::{Flag, Number, Whole};
+use super::field::{Effect, Field, check_table, quoted};
+use super::resolve::key_path;
+use crate::number::{between, grouped, rounded, significant};
+use crate::{Error, Experiment, Plan, Result, limits};
+
+/// Lists the keys whose values go together by their places, and not in every combination.
+pub const TOGETHER: &str = "together";
+/// Stands for a setting: the name of a reward term to switch off, or `false` for none.
+pub const WITHOUT: &str = "without";
+
+pub const RANGE: &[Field] = &[
+    Field::new("from", "The first value.", Number(-1e12, 1e12), Effect::Restart),
+    Field::new("to", "The last value.", Number(-1e12, 1e12), Effect::Restart),
+    Field::new("count", "Values at equal steps.", Whole(2, limits::RUNS), Effect::Restart),
+    Field::new("samples", "Values drawn at random.", Whole(1, limits::RUNS), Effect::Restart),
+    Field::new("log", "Steps are equal factors.", Flag, Effect::Restart),
+];
+const SHAPE: &str = "write a list, or `{ from = 1, to = 9, count = 3 }`";
+
+/// With dotted keys.
+pub(super) fn flattened(written: Value) -> Result<Table> {
+    let Value::Table(written) = written else {
+        let error = Error::new("`sweep` must be a table").at(["sweep"]);
+        return Err(error.with_help("write `[sweep]`, then `\"learner.gamma\" = [0.9, 0.99]`"));
+    };
+    let is_range = |table: &Table| {
+        ["from", "to"].iter().any(|end| table.get(*end).is_some_and(|end| !end.is_table()))
+    };
+    let mut flat = Table::new();
+    for (key, value) in written {
+        let key = key_path(&key).join(".");
+        match value {
+            Value::Table(inner) if !is_range(&inner) => {
+                flat.extend(
+                    flattened(inner.into())?
+                        .into_iter()
+                        .map(|(rest, value)| (format!("{key}.{rest}"), value)),
+                );
+            }
+            _ => drop(flat.insert(key, value)),
+        }
+    }
+    Ok(flat)
+}
+
+/// Stops sweeping a setting.
+pub fn release(sweep: &mut Table, key: &str) {
+    sweep.retain(|swept, _| swept != key);
+    if let Some(Value::Array(together)) = sweep.get_mut(TOGETHER) {
+        together.retain(|swept| swept.as_str() != Some(key));
+    }
+}
+
+fn values_of<'a>(sweep: &'a Table, key: &str) -> &'a [Value] {
+    sweep.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// Keys that vary as one, with how many values each has.
+fn axes(sweep: &Table) -> Vec<(Vec<&String>, usize)> {
+    let is_together =
+        |key: &String| values_of(sweep, TOGETHER).iter().any(|other| other.as_str() == Some(key));
+    let mut axes: Vec<(Vec<&String>, usize)> = Vec::new();
+    for key in sweep.keys().filter(|key| *key != TOGETHER) {
+        match axes.iter_mut().find(|(keys, _)| is_together(key) && is_together(keys[0])) {
+            Some((keys, _)) => keys.push(key),
+            None => axes.push((vec![key], values_of(sweep, key).len())),
+        }
+    }
+    axes
+}
+
+impl Experiment {
+    /// A checked copy with this sweep, which may be spelt in any way.
+    pub fn with_sweep(&self, written: Table) -> Result<Self> {
+        let mut swept = Self { sweep: self.listed(flattened(written.into())?)?, ..self.clone() };
+        swept.check_size()?;
+        // Each value is tried once, with the first of the other axes. `variants` tries the rest.
+        let (mut stride, mut canonical) = (swept.variant_count(), swept.sweep.clone());
+        for (keys, count) in axes(&swept.sweep) {
+            stride /= count;
+            for place in 0..count {
+                let variant = swept.variant(place * stride)?;
+                for (key, found) in keys.iter().filter_map(|key| Some((key, variant.get(key)?))) {
+                    canonical[*key][place] = found;
+                }
+            }
+            let values = values_of(&canonical, keys[0]);
+            let repeat = (1..count).find(|place| values[..*place].contains(&values[*place]));
+            if let Some(place) = repeat
+                .filter(|_| !values_of(&canonical, TOGETHER).contains(&keys[0].as_str().into()))
+            {
+                let error = Error::new(format!("the sweep has {} twice", quoted(&values[place])));
+                return Err(error.with_help("to repeat a variant, raise `seeds`").at([
+                    "sweep",
+                    keys[0],
+                    &place.to_string(),
+                ]));
+            }
+        }
+        swept.sweep = canonical;
+        Ok(swept)
+    }
+
+    /// With a list for each key.
+    fn listed(&self, mut written: Table) -> Result<Table> {
+        let mut together = match written.remove(TOGETHER) {
+            Some(Value::Array(keys)) => keys,
+            Some(Value::Boolean(true)) => written.keys().map(|key| key.as_str().into()).collect(),
+            Some(Value::Boolean(false)) | None => Vec::new(),
+            Some(other) => vec![other],
+        };
+        if let Some(stray) =
+            together.iter().find(|key| !key.as_str().is_some_and(|key| written.contains_key(key)))
+        {
+            let error =
+                Error::new(format!("`together` must list swept settings, not {}", quoted(stray)));
+            return Err(error
+                .suggesting(stray.as_str().unwrap_or_default(), written.keys().map(String::as_str))
+                .at(["sweep", TOGETHER]));
+        }
+        if written.len() > limits::SWEPT_SETTINGS {
+            let message = format!("a sweep can have at most {} settings", limits::SWEPT_SETTINGS);
+            return Err(Error::new(message).at(["sweep"]));
+        }
+        let mut sweep = Table::new();
+        for (key, value) in written {
+            check_key(&key).map_err(|error| error.at(["sweep", &key]).blaming_key())?;
+            if value.get("samples").is_some() && !together.contains(&key.as_str().into()) {
+                together.push(key.as_str().into());
+            }
+            let values = match value {
+                Value::Array(values) if !values.is_empty() => values,
+                Value::Table(range) => self.ranged(&key, range)?,
+                Value::Boolean(true) if key == WITHOUT => {
+                    let paid = self.reward.iter().filter(|(_, term)| term.paid_weight() != 0.0);
+                    [false.into()]
+                        .into_iter()
+                        .chain(paid.map(|(name, _)| name.as_str().into()))
+                        .collect()
+                }
+                _ => {
+                    return Err(Error::new(format!("`{key}` needs values to sweep over"))
+                        .with_help(SHAPE)
+                        .at(["sweep", &key]));
+                }
+            };
+            sweep.insert(key, values.into());
+        }
+        let count = |key: &Value| values_of(&sweep, key.as_str().unwrap_or_default()).len();
+        if let Some(odd) = together.iter().find(|key| count(key) != count(&together[0])) {
+            let message = format!(
+                "{odd} has {} values and {} has {}, but they go together",
+                count(odd),
+                together[0],
+                count(&together[0])
+            );
+            return Err(Error::new(message).at(["sweep", odd.as_str().unwrap_or_default()]));
+        }
+        sweep.extend((!together.is_empty()).then(|| (TOGETHER.into(), together.into())));
+        Ok(sweep)
+    }
+
+    fn ranged(&self, key: &str, mut range: Table) -> Result<Vec<Value>> {
+        // An end may be written as the setting is, such as "1M".
+        for end in ["from", "to"] {
+            range.extend(
+                range
+                    .get(end)
+                    .and_then(|value| Whole(0, 1 << 53).read(value))
+                    .map(|value| (end.into(), value)),
+            );
+        }
+        check_table(&mut range, &["sweep", key], RANGE, &[])?;
+        let refuse = |message: &str| Err(Error::new(message).with_help(SHAPE).at(["sweep", key]));
+        let (Some(Value::Float(from)), Some(Value::Float(to))) =
+            (range.get("from"), range.get("to"))
+        else {
+            return refuse("a range needs `from` and `to`");
+        };
+        let is_log = range.get("log") == Some(&true.into());
+        if is_log && from * to <= 0.0 {
+            return refuse("the ends of a `log` range must be of one sign, and not 0");
+        }
+        let shares: Vec<_> = match ["count", "samples"]
+            .map(|key| range.get(key).and_then(Value::as_integer))
+        {
+            [Some(count), None] => {
+                (0..count).map(|step| step as f64 / (count - 1) as f64).collect()
+            }
+            [None, Some(count)] => {
+                let seed = u64::from(self.seed) << 32 | u64::from(crc32fast::hash(key.as_bytes()));
+                spread_shares(count as usize, &mut fastrand::Rng::with_seed(seed))
+            }
+            _ => return refuse("a range needs either `count` or `samples`"),
+        };
+        let is_whole = self.get(key).is_some_and(|value| value.is_integer());
+        let value = |share| match between(*from, *to, share, is_log) {
+            number if is_whole => Value::from(number.round() as i64),
+            number => rounded(number, 6).into(),
+        };
+        let mut values: Vec<_> = shares.into_iter().map(value).collect();
+        if range.contains_key("count") {
+            values.dedup();
+        }
+        Ok(values)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let variants = self.variant_count();
+        let runs = (variants as u64).saturating_mul(self.seeds.into());
+        let message = if runs > limits::RUNS {
+            format!(
+                "this sweep has {} runs, over the limit of {}",
+                grouped(runs),
+                grouped(limits::RUNS)
+            )
+        } else if variants * self.edit.len() > limits::SWEPT_EDITS {
+            format!("variants × edits can be at most {}", grouped(limits::SWEPT_EDITS as u64))
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(message)
+            .with_help("sweep fewer values, or draw them with `samples`")
+            .at(["sweep"]))
+    }
+
+    /// 1 without a sweep.
+    pub fn variant_count(&self) -> usize {
+        axes(&self.sweep).iter().fold(1, |product, (_, count)| product.saturating_mul(*count))
+    }
+
+    /// They are ordered by variant, and then by seed.
+    pub fn run_count(&self) -> u32 {
+        self.variant_count() as u32 * self.seeds
+    }
+
+    /// Each swept key, with its value's place in its list. The first key changes most slowly.
+    fn places(&self, mut variant: usize) -> Vec<(&String, usize)> {
+        let mut places = Vec::new();
+        for (keys, count) in axes(&self.sweep).into_iter().rev() {
+            places.extend(keys.into_iter().rev().map(|key| (key, variant % count)));
+            variant /= count;
+        }
+        places.reverse();
+        places
+    }
+
+    /// Each swept key, with its value in one variant.
+    pub fn swept(&self, variant: usize) -> Table {
+        self.places(variant)
+            .into_iter()
+            .map(|(key, place)| (key.clone(), self.sweep[key][place].clone()))
+            .collect()
+    }
+
+    /// One point of the sweep, as an experiment of its own.
+    pub fn variant(&self, variant: usize) -> Result<Self> {
+        let (swept, base) =
+            (self.swept(variant), Self { sweep: Table::new(), lesson: None, ..self.clone() });
+        let blame = |error: Error| {
+            let places = self.places(variant);
+            let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
+            let related = places
+                .iter()
+                .find(|(key, _)| !blamed.is_empty() && key_path(key).starts_with(&blamed));
+            match related.or(places.first().filter(|_| places.len() == 1)) {
+                Some((key, _)) if error.blames_key => error.at(["sweep", key]),
+                Some((key, place)) => error.at(["sweep", key, &place.to_string()]),
+                None => error.followed_by(&format!("(where {})", label(&swept))).at(["sweep"]),
+            }
+        };
+        let mut set = swept.clone();
+        match set.remove(WITHOUT) {
+            None | Some(Value::Boolean(false)) => {}
+            Some(Value::String(term)) if self.reward.contains_key(&term) => {
+                drop(set.insert(format!("reward.{term}.enabled"), false.into()))
+            }
+            Some(other) => {
+                let error =
+                    Error::new(format!("there is no reward term {} to leave out", quoted(&other)));
+                return Err(blame(
+                    error
+                        .suggesting(
+                            other.as_str().unwrap_or_default(),
+                            self.reward.keys().map(String::as_str),
+                        )
+                        .at([WITHOUT]),
+                ));
+            }
+        }
+        Ok(base.changed(&set, &self.environment()).and_then(Plan::new).map_err(blame)?.experiment)
+    }
+
+    pub fn variants(&self) -> Result<Vec<Self>> {
+        self.check_size()?;
+        (0..self.variant_count()).map(|variant| self.variant(variant)).collect()
+    }
+
+    /// Experiments with the same can train in one batch: all else is data for each run.
+    pub fn batch_key(&self) -> String {
+        let is_shared = |key: &str| match key_path(key)[..] {
+            ["env", "max_steps" | "map"] | ["curriculum", "every"] => true,
+            ["seed" | "seeds"]
+            | ["learner", "value_head_gain"]
+            | ["curriculum", "from" | "stages", ..] => false,
+            _ => effect_of(key) != Effect::Live,
+        };
+        let mut settings = flatten(&self.to_table());
+        settings.retain(|key, _| is_shared(key));
+        settings.to_string()
+    }
+}
+
+fn check_key(key: &str) -> Result<()> {
+    let help = match key_path(key)[..] {
+        ["env"] | ["env", "id" | "path" | "source", ..] => {
+            "train a file for each environment, and `rollick compare` them"
+        }
+        ["seeds"] => "every variant has the same number of runs",
+        ["format" | "resolved" | "name" | "notes" | "edit" | "sweep" | "lesson", ..] => {
+            "it is no setting of training"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("`{key}` cannot be swept")).with_help(help))
+}
+
+/// One from each of `count` equal parts of 0 to 1, in a random order: a column of a Latin hypercube.
+pub(crate) fn spread_shares(count: usize, rng: &mut fastrand::Rng) -> Vec<f64> {
+    let mut shares: Vec<_> =
+        (0..count).map(|part| (part as f64 + rng.f64()) / count as f64).collect();
+    rng.shuffle(&mut shares);
+    shares
+}
+
+/// A key in as few words as tell it apart.
+pub fn short_key(key: &str) -> &str {
+    let short = key.strip_prefix("learner.").or(key.strip_prefix("env.params."));
+    short
+        .or(key.strip_prefix("reward.").and_then(|rest| rest.strip_suffix(".weight")))
+        .unwrap_or(key)
+}
+
+pub fn short_value(value: &Value) -> String {
+    match value {
+        Value::Float(number) => significant(*number, 4),
+        Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}
+
+/// Such as "gamma = 0.9, without coins".
+pub fn label(swept: &Table) -> String {
+    let part = |(key, value): (&String, &Value)| match (key.as_str(), value.as_str()) {
+        (WITHOUT, Some(term)) => format!("without {term}"),
+        (WITHOUT, None) => "all terms".into(),
+        _ => format!("{} = {}", short_key(key), short_value(value)),
+    };
+    swept.iter().map(part).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,222 @@
+//! The run file of a sweep or a shard: a plain run file for each stretch of one variant's runs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::archive::Archive;
+use super::manifest::newer;
+use super::{EXPERIMENT, MANIFEST, RunFile, Shard, damaged, zip};
+use crate::experiment::Override;
+use crate::metrics::RunResult;
+use crate::{Error, Experiment, Result};
+
+const FORMAT: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    version: String,
+    shard: Shard,
+    /// Each part's first run.
+    parts: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+struct AnyManifest {
+    format: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct SweepFile {
+    pub experiment: Experiment,
+    pub shard: Shard,
+    /// By first run. Runs that have not begun have none.
+    pub parts: BTreeMap<u32, RunFile>,
+}
+
+fn part_name(first: u32) -> String {
+    format!("runs/{first:04}.rollick")
+}
+
+impl SweepFile {
+    /// With nothing trained.
+    pub fn new(experiment: Experiment, shard: Shard) -> Result<Self> {
+        shard.check(experiment.run_count())?;
+        Ok(Self {
+            experiment: Experiment { lesson: None, ..experiment },
+            shard,
+            parts: BTreeMap::new(),
+        })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (version, parts) =
+            (env!("CARGO_PKG_VERSION").into(), self.parts.keys().copied().collect());
+        let manifest =
+            toml::to_string(&Manifest { format: FORMAT, version, shard: self.shard, parts });
+        let heads = [
+            (MANIFEST, manifest.expect("it has a TOML spelling")),
+            (EXPERIMENT, self.experiment.to_toml()),
+        ];
+        let parts = self.parts.iter().map(|(first, part)| (part_name(*first), part.to_bytes()));
+        zip(&heads
+            .into_iter()
+            .map(|(name, text)| (name.into(), text.into()))
+            .chain(parts)
+            .collect::<Vec<_>>())
+    }
+
+    /// Reads either kind of run file. A plain one becomes the only part.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let mut archive = Archive::open(bytes)?;
+        let (text, unreadable) =
+            (archive.text(MANIFEST)?, |error: toml::de::Error| damaged(MANIFEST, error.message()));
+        let manifest: Manifest =
+            match toml::from_str::<AnyManifest>(&text).map_err(unreadable)?.format {
+                ..FORMAT => return RunFile::unpack(archive).map(Self::from),
+                FORMAT => toml::from_str(&text).map_err(unreadable)?,
+                _ => return Err(newer()),
+            };
+        let mut file = Self::new(
+            Experiment::parse(EXPERIMENT, &archive.text(EXPERIMENT)?, &[])?,
+            manifest.shard,
+        )?;
+        let (mut free, seeds) = (file.runs(), file.experiment.seeds);
+        for &first in &manifest.parts {
+            let name = part_name(first);
+            let part =
+                RunFile::unpack(Archive::one_of(&archive.part(&name)?, manifest.parts.len())?)?;
+            let end = first.saturating_add(part.experiment.seeds);
+            if !free.contains(&first) || end > free.end || first / seeds != (end - 1) / seeds {
+                return Err(damaged(&name, "it does not fit the sweep"));
+            }
+            file.parts.insert(first, part);
+            free.start = end;
+        }
+        Ok(file)
+    }
+
+    /// The plain run file that this is, unless it is more or less than one.
+    pub fn into_plain(mut self) -> std::result::Result<RunFile, Box<Self>> {
+        let is_plain = self.experiment.sweep.is_empty() && self.shard == Shard::WHOLE;
+        match self.parts.first_entry() {
+            Some(only) if is_plain && only.get().experiment.seeds == self.experiment.seeds => {
+                Ok(only.remove())
+            }
+            _ => Err(self.into()),
+        }
+    }
+
+    /// Those of its shard.
+    pub fn runs(&self) -> Range<u32> {
+        self.shard.runs(self.experiment.run_count())
+    }
+
+    /// The part that holds a run, with the run's place in it.
+    pub fn part_of(&self, run: u32) -> Result<(&RunFile, u32)> {
+        let found = self.parts.range(..=run).next_back().map(|(first, part)| (part, run - first));
+        found.filter(|(part, place)| *place < part.experiment.seeds).ok_or_else(|| {
+            match self.runs() {
+                runs if runs.contains(&run) => Error::new(format!("run {run} has not begun")),
+                runs => Error::new(format!("there is no run {run}")).with_help(format!(
+                    "this file's runs count from {} to {}",
+                    runs.start,
+                    runs.end - 1
+                )),
+            }
+        })
+    }
+
+    /// The stretches of runs that have not begun, each within one variant.
+    pub fn missing(&self) -> Vec<Range<u32>> {
+        let missing: Vec<_> = self.runs().filter(|run| self.part_of(*run).is_err()).collect();
+        let stretches =
+            missing.chunk_by(|run, next| run + 1 == *next && next % self.experiment.seeds != 0);
+        stretches.map(|runs| runs[0]..runs[runs.len() - 1] + 1).collect()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.parts.values().all(RunFile::is_finished) && self.missing().is_empty()
+    }
+
+    /// Over all runs.
+    pub fn steps(&self) -> u64 {
+        self.parts.values().map(|part| part.steps() * u64::from(part.experiment.seeds)).sum()
+    }
+
+    pub fn results(&self) -> Vec<RunResult> {
+        self.parts.iter().flat_map(|(first, part)| part.results(*first)).collect()
+    }
+
+    /// Its runs go on to another number of steps. Nothing else can change.
+    pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
+        let wanted = Experiment::parse(EXPERIMENT, &self.experiment.to_toml(), overrides)?;
+        if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
+            return Err(Error::new("the run file of a sweep can take no change but of `steps`")
+                .with_help("to start over, train on the file that `rollick check` prints for it"));
+        }
+        if wanted != self.experiment {
+            self.parts.values_mut().for_each(|part| part.experiment.steps = wanted.steps);
+        }
+        self.experiment = wanted;
+        Ok(())
+    }
+
+    /// Joins all the shards of one experiment. Each comes with its name.
+    pub fn merge(shards: Vec<(String, Self)>) -> Result<Self> {
+        let (first_name, first) =
+            shards.first().ok_or_else(|| Error::new("there is nothing to merge"))?;
+        let (mut faults, of) = (Vec::new(), first.shard.of);
+        let mut holders = BTreeMap::<u32, Vec<&str>>::new();
+        for (name, file) in &shards {
+            if file.experiment != first.experiment {
+                faults.push(format!("`{name}` is of another experiment than `{first_name}`"));
+            } else if file.shard.of != of {
+                faults.push(format!(
+                    "`{name}` is shard {}, but `{first_name}` is one of {of}",
+                    file.shard
+                ));
+            } else {
+                holders.entry(file.shard.number).or_default().push(name);
+                faults.extend((!file.is_finished()).then(|| format!("shard {} is unfinished: go on with `rollick train '{name}' --out '{name}'`", file.shard)));
+            }
+        }
+        let name = |number| {
+            format!(
+                "{}{}",
+                Shard { number, of },
+                if number == of && of > 1 { format!(" (or 0/{of})") } else { String::new() }
+            )
+        };
+        for (number, names) in holders.iter().filter(|(_, names)| names.len() > 1) {
+            faults.push(format!("shard {} is doubled: `{}`", name(*number), names.join("`, `")));
+        }
+        match (1..=of).filter(|number| !holders.contains_key(number)).map(name).collect::<Vec<_>>()
+            [..]
+        {
+            [] => {}
+            [ref only] => faults.push(format!("shard {only} is missing")),
+            ref several => faults.push(format!("shards {} are missing", several.join(", "))),
+        }
+        if !faults.is_empty() {
+            return Err(Error::new(format!(
+                "these shards cannot be merged:\n  - {}",
+                faults.join("\n  - ")
+            )));
+        }
+        let experiment = first.experiment.clone();
+        Ok(Self {
+            experiment,
+            shard: Shard::WHOLE,
+            parts: shards.into_iter().flat_map(|(_, file)| file.parts).collect(),
+        })
+    }
+}
+
+impl From<RunFile> for SweepFile {
+    fn from(file: RunFile) -> Self {
+        Self { experiment: file.experiment.clone(), shard: Shard::WHOLE, parts: [(0, file)].into() }
+    }
+}
