@@ -1,8 +1,30 @@
 // Starts the worker of this name.
-/* global wasm_bindgen */
+/* global wasm_bindgen, Worker */
 
 // A rejection would stay within the worker, but a reported error reaches the page.
 self.onunhandledrejection = (event) => self.reportError(event.reason);
 
 self.importScripts(`rollick-${self.name}-worker.js`);
 wasm_bindgen({ module_or_path: `rollick-${self.name}-worker_bg.wasm` });
+
+// The engine calls this with a user's own environment. Nothing else makes it load the inspector.
+self.askInspector = (request) => {
+  const inspector = new Worker("worker.js", { name: "inspector" });
+  const message = () =>
+    new Promise((resolve, reject) => {
+      inspector.onmessage = ({ data }) => resolve(data);
+      inspector.onerror = (error) => {
+        // Otherwise it would reach the page as an error of the engine.
+        error.preventDefault();
+        reject(error);
+      };
+    });
+  const ask = () => {
+    inspector.postMessage(request);
+    return message();
+  };
+  // Its first message says that it is ready.
+  return message()
+    .then(ask)
+    .finally(() => inspector.terminate());
+};
