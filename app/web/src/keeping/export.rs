@@ -1,7 +1,7 @@
 //! Downloads of the run, in Rollick's formats and in other tools'.
 
 use futures::StreamExt;
-use futures::channel::{mpsc, oneshot};
+use futures::channel::mpsc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::message::{Export, Exported, Footage, View, Viewed};
@@ -117,15 +117,13 @@ async fn film(store: Store) -> Result<Footage> {
         Some(Replaying { start, age }) => View::Replay { checkpoint: store.kept_age(age), start },
         None => View::Replay { checkpoint: None, start: typical.unwrap_or_default() },
     };
-    let (sender, viewed) = oneshot::channel();
-    store.view(view, |viewed| drop(sender.send(viewed)));
-    match viewed.await {
-        Ok(Viewed::Replay(replay)) => Ok(Footage {
+    match store.viewed(view).await {
+        Some(Viewed::Replay(replay)) => Ok(Footage {
             experiment: running.current.into(),
             world: running.world,
             steps: replay.steps,
         }),
-        Ok(Viewed::Refused(error)) => Err(error),
+        Some(Viewed::Refused(error)) => Err(error),
         _ => Err(halted()),
     }
 }

@@ -8,6 +8,8 @@ use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
+use crate::colours::css;
+
 /// Of the screen's pixels.
 pub(super) fn size_of(canvas: &HtmlCanvasElement) -> Vec2 {
     let laid_out = Vec2::new(canvas.client_width() as f32, canvas.client_height() as f32);
@@ -23,11 +25,6 @@ pub(super) fn cleared(canvas: &HtmlCanvasElement, size: Vec2) -> Option<CanvasRe
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context.clear_rect(0.0, 0.0, size.x.into(), size.y.into());
     Some(context)
-}
-
-/// From 0xRRGGBB.
-pub(super) fn css(colour: u32) -> String {
-    format!("#{colour:06x}")
 }
 
 /// How the world is seen in one frame.
@@ -68,7 +65,7 @@ impl Painter {
     }
 
     /// Each shape in the colour of its role.
-    pub(super) fn paint(&self, drawing: &Drawing) {
+    pub(super) fn paint(&self, drawing: &[Shape]) {
         for shape in drawing {
             self.use_colour(self.theme.colour(shape.role));
             self.shape(shape, true);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 use rollick_core::message::Sprite;
-use rollick_core::scene::{Drawing, Role, Shape};
+use rollick_core::scene::{Drawing, Shape};
 
 use super::viewport::Cast;
 
@@ -75,7 +75,7 @@ fn between(from: &Sprite, to: &Sprite, blend: f32) -> Drawing {
 /// `blend` of the way from one drawing to the other. Only the agent's own parts move, since what
 /// else it draws, such as a coin that it has taken, comes and goes.
 pub(super) fn blended(from: &Drawing, to: &Drawing, blend: f32) -> Drawing {
-    let is_own = |shape: &Shape| matches!(shape.role, Role::Body | Role::Limb | Role::Detail);
+    let is_own = |shape: &Shape| shape.role.is_agent();
     let (mut drawing, targets) = (from.clone(), to.iter().filter(|shape| is_own(shape)));
     for (shape, to) in drawing.iter_mut().filter(|shape| is_own(shape)).zip(targets) {
         if (shape.role, shape.corner_count) != (to.role, to.corner_count) {
@@ -90,6 +90,7 @@ pub(super) fn blended(from: &Drawing, to: &Drawing, blend: f32) -> Drawing {
 
 #[cfg(test)]
 mod tests {
+    use rollick_core::scene::Role;
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;

@@ -4,13 +4,14 @@ use glam::Vec2;
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::html::Canvas;
 use leptos::prelude::*;
-use rollick_core::scene::{Bounds, Camera, Drawing, Theme, place_of};
+use rollick_core::scene::{Bounds, Camera, Drawing, Theme, place_of, surroundings_of};
 use web_sys::HtmlCanvasElement;
 
 use super::Waiting;
 use super::animation::{is_on_screen, on_each_frame};
 use super::framing::{Framing, FramingBar};
-use super::painter::{Look, Painter, css, size_of};
+use super::painter::{Look, Painter, size_of};
+use crate::colours::css;
 use crate::media::Media;
 use crate::store::Store;
 
@@ -64,12 +65,14 @@ pub(super) fn Viewport(
             return None;
         }
         let painter = Painter::begin(&agents, look)?;
+        let (surroundings, lead) = surroundings_of(&cast.lead);
+        painter.paint(surroundings);
         painter.paint_trail(&cast.trail);
         painter.paint_crowd(
             &cast.others,
             if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY },
         );
-        painter.paint(&cast.lead);
+        painter.paint(lead);
         shown = cast;
         Some(())
     };

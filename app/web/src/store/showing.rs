@@ -1,5 +1,6 @@
 //! What the stage shows, and the views that it asks the engine for.
 
+use futures::channel::oneshot;
 use leptos::prelude::*;
 use rollick_core::message::{Command, View, Viewed};
 use rollick_core::metrics::EpisodeId;
@@ -51,6 +52,18 @@ impl Store {
         if untrack(|| self.replaying()).is_some() {
             self.showing.set(Showing::Swarm);
         }
+    }
+
+    /// Changes with each evaluation of the shown run.
+    pub(crate) fn latest_evaluation(self) -> Memo<Option<EpisodeId>> {
+        Memo::new(move |_| self.history.read().latest(self.run.get()).map(|latest| latest.best.id))
+    }
+
+    /// As `view`, to await.
+    pub(crate) async fn viewed(self, view: View) -> Option<Viewed> {
+        let (sender, viewed) = oneshot::channel();
+        self.view(view, |viewed| drop(sender.send(viewed)));
+        viewed.await.ok()
     }
 
     /// Asks for a view of the shown run. `on_viewed` may outlive the component that asked.

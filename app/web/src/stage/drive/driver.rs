@@ -75,6 +75,16 @@ impl Driver {
             return;
         }
         turn.owed = (turn.owed + steps).min(MOST_STEPS_AT_ONCE);
+        let waits = self
+            .store
+            .running
+            .read_untracked()
+            .as_ref()
+            .is_some_and(|running| keys::waits_for_keys(&running.environment));
+        if waits && turn.pressed.is_empty() && self.down.read_untracked().is_empty() {
+            turn.owed = turn.owed.min(1.0);
+            return;
+        }
         let count = turn.owed as usize;
         if count > 0 && !turn.is_awaiting {
             turn.owed = turn.owed.fract();

@@ -23,8 +23,19 @@ pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
 const ARROWS: [(&str, &str); 4] =
     [("ArrowLeft", "←"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("ArrowRight", "→")];
 
-pub(super) fn symbol(key: &str) -> &str {
-    ARROWS.iter().find(|(arrow, _)| *arrow == key).map_or(key, |(_, symbol)| symbol)
+/// As a keyboard shows it.
+pub(super) fn symbol(key: &str) -> String {
+    match ARROWS.iter().find(|(arrow, _)| *arrow == key) {
+        Some((_, symbol)) => symbol.to_string(),
+        None if key == " " => "Space".into(),
+        None if key.len() == 1 => key.to_uppercase(),
+        None => key.into(),
+    }
+}
+
+/// Whether time stands still while no key is down. In a finite world, no choice undoes another.
+pub(super) fn waits_for_keys(environment: &Environment) -> bool {
+    environment.finite.is_some() && environment.choices.values().all(|choice| choice.key.is_some())
 }
 
 /// Of the choices, the latest key in `down` wins. With none down and no choice for that, the choices

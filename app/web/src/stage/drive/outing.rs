@@ -1,6 +1,7 @@
 //! One episode of the user's, beside the policy's from the same start.
 
 use rollick_core::message::{Sprite, Step};
+use rollick_core::scene::surroundings_of;
 
 /// In steps. An episode that is any longer ends here.
 const LONGEST: usize = 2_000;
@@ -26,8 +27,11 @@ impl Outing {
             self.user.push(step);
             self.ghost.extend(ghost.next().filter(|_| !has_ended(&self.ghost)));
             let t = self.user.len() as u32;
-            let both = self.user.last().into_iter().chain(self.ghost.last());
-            frames.push(both.map(|step| Sprite { t, drawing: step.drawing.clone() }).collect());
+            let user = self.user.last().map(|step| &step.drawing[..]);
+            // The ghost's surroundings would be painted over the user's.
+            let ghost = self.ghost.last().map(|step| surroundings_of(&step.drawing).1);
+            let both = user.into_iter().chain(ghost);
+            frames.push(both.map(|shapes| Sprite { t, drawing: shapes.to_vec() }).collect());
         }
         frames
     }

@@ -23,23 +23,38 @@ pub(super) fn Pad(
     };
     let release = move |key: &str| _ = down.try_update(|down| down.retain(|held| held != key));
 
-    let on_key = move |event: KeyboardEvent| {
-        let is_bound = bindings.read_value().iter().any(|(key, _)| *key == event.key());
-        if is_bound && !event.alt_key() && !event.meta_key() && !is_for_a_field(&event) {
+    // Shift and Caps Lock change a letter's case.
+    let bound = move |event: &KeyboardEvent| {
+        let bindings = bindings.read_value();
+        bindings
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(&event.key()))
+            .map(|(key, _)| key.clone())
+    };
+    let on_down = move |event: KeyboardEvent| {
+        let is_shortcut = event.alt_key() || event.meta_key() || event.ctrl_key();
+        if let Some(key) = bound(&event).filter(|_| !is_shortcut && !is_for_a_field(&event)) {
             event.prevent_default();
-            press(event.key());
+            press(key);
+        }
+    };
+    let on_up = move |event: KeyboardEvent| {
+        if let Some(key) = bound(&event).filter(|key| down.read_untracked().contains(key)) {
+            // Letting go of the space bar would press the button that has the focus.
+            event.prevent_default();
+            release(&key);
         }
     };
     let listeners = [
-        window_event_listener(ev::keydown, on_key),
-        window_event_listener(ev::keyup, move |event| release(&event.key())),
+        window_event_listener(ev::keydown, on_down),
+        window_event_listener(ev::keyup, on_up),
         // A key that is let go in another window is never heard of.
         window_event_listener(ev::blur, move |_| down.set(Vec::new())),
     ];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
 
     let button = move |(key, does): (String, String)| {
-        let (shown, key) = (symbol(&key).to_string(), StoredValue::new(key));
+        let (shown, key) = (symbol(&key), StoredValue::new(key));
         let is_down = move || down.read().contains(&key.read_value()).to_string();
         let lift = move |_| key.try_get_value().iter().for_each(|key| release(key));
         view! {
@@ -54,5 +69,7 @@ pub(super) fn Pad(
 
 fn is_for_a_field(event: &KeyboardEvent) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| target.matches("input, textarea, select, .chart").unwrap_or(false))
+    target.is_some_and(|target| {
+        target.matches("input, textarea, select, .chart, .code, .sheet").unwrap_or(false)
+    })
 }

@@ -1,24 +1,43 @@
 //! The policy's action, value or reward over two state variables, with where the agents go.
 
+mod finite;
 mod grid;
 mod plot;
+mod scale;
 mod shading;
 mod survey;
 
+use std::sync::Arc;
+
+use glam::Vec2;
+use leptos::html::Canvas;
 use leptos::prelude::*;
+use rollick_core::Environment;
 use rollick_core::number::significant;
 
+use self::finite::{Axes, FiniteMap};
 use self::grid::Grid;
 use self::plot::Plot;
 use self::shading::Shown;
 use self::survey::{Wanted, surveyed};
+use super::animation::on_each_frame;
+use super::painter::size_of;
 use crate::store::Store;
 
 #[component]
 pub(super) fn PolicyMap() -> impl IntoView {
     let running =
         Store::get().running.read_untracked().as_ref().map(|running| running.environment.clone());
-    let environment = StoredValue::new(running.expect("the stage shows only what is loaded"));
+    let environment = running.expect("the stage shows only what is loaded");
+    match environment.finite.and_then(|_| Axes::of(&environment)) {
+        Some(axes) => view! { <FiniteMap environment axes /> }.into_any(),
+        None => view! { <SampledMap environment /> }.into_any(),
+    }
+}
+
+#[component]
+fn SampledMap(environment: Arc<Environment>) -> impl IntoView {
+    let environment = StoredValue::new(environment);
     let variables: Vec<_> = (environment.read_value().state.iter().enumerate())
         .filter(|(_, (_, quantity))| !quantity.hidden)
         .map(|(index, (name, _))| (index, name.clone()))
@@ -75,6 +94,21 @@ pub(super) fn PolicyMap() -> impl IntoView {
         </div>
         <p class="help">{others}</p>
     }
+}
+
+/// A canvas's size, in pixels.
+fn measured(canvas: NodeRef<Canvas>) -> RwSignal<Vec2> {
+    let size = RwSignal::new(Vec2::ZERO);
+    on_each_frame(move |_| {
+        let now = canvas.get_untracked().map(|canvas| size_of(&canvas));
+        now.filter(|now| *now != size.get_untracked()).into_iter().for_each(|now| size.set(now));
+    });
+    size
+}
+
+fn axis_title(environment: &Environment, variable: usize) -> String {
+    let (name, unit) = (&environment.state.keys()[variable], &environment.state[variable].unit);
+    if unit.is_empty() { name.clone() } else { format!("{name} ({unit})") }
 }
 
 /// Picking the other axis's variable swaps the two.

@@ -11,11 +11,13 @@ use rollick_core::number::significant;
 use web_sys::HtmlCanvasElement;
 
 use super::grid::{SIDE, cell_at};
-use super::shading::{Shading, Shown, of_choice};
+use super::scale::{choice_legend, ramp};
+use super::shading::{Shading, Shown};
 use super::survey::Survey;
+use super::{axis_title, measured};
+use crate::colours::css;
 use crate::stage::Waiting;
-use crate::stage::animation::on_each_frame;
-use crate::stage::painter::{cleared, css, size_of};
+use crate::stage::painter::cleared;
 
 #[component]
 pub(super) fn Plot(
@@ -28,11 +30,7 @@ pub(super) fn Plot(
     let shading = Memo::new(move |_| {
         Some(Shading::new(shown.get(), &environment.read_value(), &survey.read().as_ref()?.cells))
     });
-    let size = RwSignal::new(Vec2::ZERO);
-    on_each_frame(move |_| {
-        let now = canvas.get_untracked().map(|canvas| size_of(&canvas));
-        now.filter(|now| *now != size.get_untracked()).into_iter().for_each(|now| size.set(now));
-    });
+    let size = measured(canvas);
     Effect::new(move |_| {
         paint(
             &canvas.get()?,
@@ -85,16 +83,9 @@ pub(super) fn Plot(
         move || {
             let (survey, environment) = (survey.read(), environment.read_value());
             let grid = &survey.as_ref()?.wanted.grid;
-            let (name, quantity) = environment.state.get_index(grid.axes[axis])?;
-            let unit = if quantity.unit.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", quantity.unit)
-            };
+            let title = axis_title(&environment, grid.axes[axis]);
             let [low, high] = [grid.low, grid.high].map(|end| significant(end[axis].into(), 3));
-            Some(
-                view! { <span>{low}</span> <strong>{format!("{name}{unit}")}</strong> <span>{high}</span> },
-            )
+            Some(view! { <span>{low}</span> <strong>{title}</strong> <span>{high}</span> })
         }
     };
 
@@ -124,16 +115,10 @@ pub(super) fn Plot(
 }
 
 fn scale(shading: &Shading, environment: &Environment) -> AnyView {
-    let Some(ramp) = shading.ramp() else {
-        let entry = |(index, name): (usize, &String)| {
-            view! { <li><span class="legend-swatch map-swatch" style:background=css(of_choice(index)) /> {name.clone()}</li> }
-        };
-        return view! { <ul class="legend">{environment.choices.keys().enumerate().map(entry).collect_view()}</ul> }.into_any();
-    };
-    let gradient = format!("linear-gradient(to right, {})", ramp.map(css).join(", "));
-    let [low, high] = shading.ends.map(|end| significant(end.into(), 3));
-    view! { <p class="map-scale muted figures">{low} <span style:background=gradient /> {high}</p> }
-        .into_any()
+    match shading.ramp() {
+        Some(colours) => ramp(colours, shading.ends).into_any(),
+        None => choice_legend(environment).into_any(),
+    }
 }
 
 fn paint(

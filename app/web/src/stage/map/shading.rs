@@ -101,6 +101,11 @@ pub(super) fn of_choice(index: usize) -> u32 {
     CATEGORIES[index % CATEGORIES.len()]
 }
 
+/// `share` is of the way along the scale.
+pub(super) fn of_value(share: f32) -> u32 {
+    packed(colorous::VIRIDIS.eval_continuous(share.into()))
+}
+
 fn packed(Color { r, g, b }: Color) -> u32 {
     u32::from_be_bytes([0, r, g, b])
 }

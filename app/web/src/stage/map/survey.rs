@@ -25,10 +25,7 @@ pub(super) struct Survey {
 /// Surveys anew when what is wanted, the settings or the latest evaluation change.
 pub(super) fn surveyed(wanted: Memo<Wanted>) -> RwSignal<Option<Survey>> {
     let (store, survey, is_busy) = (Store::get(), RwSignal::new(None), RwSignal::new(false));
-    let settings = store.running_settings();
-    let evaluated = Memo::new(move |_| {
-        store.history.read().latest(store.run.get()).map(|latest| latest.best.id)
-    });
+    let (settings, evaluated) = (store.running_settings(), store.latest_evaluation());
 
     Effect::new(move |asked: Option<Option<_>>| {
         let (asked, now) = (asked.flatten(), Some((wanted.get(), settings.get(), evaluated.get())));

@@ -1,0 +1,142 @@
+//! The policy map of a finite world: what was learned, beside what is optimal.
+
+mod drawing;
+mod panel;
+mod slice;
+mod table;
+mod words;
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use leptos::prelude::*;
+use rollick_core::Environment;
+
+use self::drawing::{arrows, mistake_colour};
+use self::panel::Panel;
+pub(super) use self::slice::Axes;
+use self::slice::{Slice, levels};
+use self::table::{Side, Table, tabulated};
+use super::scale::{choice_legend, ramp};
+use super::shading::of_value;
+use crate::colours::css;
+use crate::glossary::explained;
+use crate::media::Media;
+use crate::stage::Waiting;
+
+/// What both sides show.
+#[derive(Clone, Copy)]
+struct Board {
+    environment: StoredValue<Arc<Environment>>,
+    axes: StoredValue<Axes>,
+    table: RwSignal<Option<Arc<Table>>>,
+    slice: Memo<Option<Slice>>,
+    /// The ends of the scale, if values are shown and not actions.
+    values: Memo<Option<[f32; 2]>>,
+    pointed: RwSignal<Option<IVec2>>,
+}
+
+#[component]
+pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoView {
+    let (table, shows_values) = (tabulated(), RwSignal::new(false));
+    let wanted = RwSignal::new(vec![0; axes.others.len()]);
+    let (environment, axes) = (StoredValue::new(environment), StoredValue::new(axes));
+    // For each of the other variables.
+    let offered = Memo::new(move |_| {
+        let table = table.read();
+        let states = table.as_ref().map_or(&[][..], |table| &table.states);
+        Vec::from_iter(axes.read_value().others.iter().map(|variable| levels(states, *variable)))
+    });
+    let held = Memo::new(move |_| {
+        let nearest = |(levels, wanted): (&Vec<i32>, i32)| {
+            levels.iter().copied().min_by_key(|level| level.abs_diff(wanted)).unwrap_or(wanted)
+        };
+        Vec::from_iter(offered.read().iter().zip(wanted.get()).map(nearest))
+    });
+    let slice = Memo::new(move |_| {
+        let table = table.get()?;
+        let map = table.settings.env.cells(&environment.read_value());
+        Some(Slice::new(&axes.read_value(), &table.states, &held.read(), map))
+    });
+    let values = Memo::new(move |_| Some(table.get().filter(|_| shows_values.get())?.value_ends()));
+    let board = Board { environment, axes, table, slice, values, pointed: RwSignal::default() };
+
+    let choice = move |(other, levels): (usize, Vec<i32>)| {
+        let environment = environment.read_value();
+        let (name, quantity) = environment.state.get_index(axes.read_value().others[other])?;
+        let option = |&level: &i32| {
+            let value = if quantity.boolean { (level != 0).to_string() } else { level.to_string() };
+            let text = format!("{name} = {value}");
+            view! { <option value=level prop:selected=move || held.read()[other] == level>{text}</option> }
+        };
+        let choose =
+            move |event| wanted.write()[other] = event_target_value(&event).parse().unwrap_or(0);
+        let (label, options) = (name.clone(), levels.iter().map(option).collect_view());
+        (levels.len() > 1).then(
+            || view! { <select class="small" aria-label=label on:change=choose>{options}</select> },
+        )
+    };
+    let choices = move || offered.get().into_iter().enumerate().map(choice).collect_view();
+    let show = move |event| shows_values.set(event_target_value(&event) == "value");
+    let is_solved = Memo::new(move |_| table.get().map(|table| table.solution.is_ok()));
+    let sides = move || match is_solved.get() {
+        None => view! { <div class="stage"><Waiting /></div> }.into_any(),
+        Some(is_solved) => view! {
+            <div class="finite">
+                <Panel board side=Side::Learned />
+                {is_solved.then(|| view! { <Panel board side=Side::Optimal /> })}
+            </div>
+            <Key board is_solved />
+        }
+        .into_any(),
+    };
+    let summary = move || match table.get() {
+        Some(table) => explained(&words::summary(&table)),
+        None => explained("Working out the optimal policy…"),
+    };
+
+    view! {
+        <div class="bar bar-start">
+            <select class="small" aria-label="Map of" on:change=show>
+                <option value="action">"Action"</option>
+                <option value="value">"Value"</option>
+            </select>
+            {choices}
+        </div>
+        <p class="finite-summary">{summary}</p>
+        {sides}
+    }
+}
+
+/// What the colours mean, and the reading of one state.
+#[component]
+fn Key(board: Board, is_solved: bool) -> impl IntoView {
+    let media = Media::get();
+    let key = move || {
+        let environment = board.environment.read_value();
+        let is_by_colour = board.axes.read_value().up.is_some() && arrows(&environment).is_none();
+        match board.values.get() {
+            Some(ends) => ramp(std::array::from_fn(|stop| of_value(stop as f32 / 8.0)), ends).into_any(),
+            None if is_by_colour => view! { {choice_legend(&environment)} {is_solved.then(|| view! { <p class="help">"× marks where another action is better."</p> })} }.into_any(),
+            None => is_solved.then(|| view! {
+                <ul class="legend"><li><span class="legend-swatch map-swatch" style:background=css(mistake_colour(media.theme())) /> "Another action is better"</li></ul>
+            }).into_any(),
+        }
+    };
+    let reading = move || {
+        let reading = board.pointed.get().and_then(|cell| words::reading(board, cell));
+        reading.unwrap_or("Point at a state to read it.".into())
+    };
+    let note = match is_solved {
+        true => {
+            "The optimal policy is worked out exactly, for your reward and discount. A learner improves only where its agents go, so it may stay wrong elsewhere."
+        }
+        false => "The map holds the states that agents have been seen in.",
+    };
+
+    view! {
+        {key}
+        <p class="finite-reading figures" role="status">{reading}</p>
+        <p class="help">{explained(note)}</p>
+    }
+}

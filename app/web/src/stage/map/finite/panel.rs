@@ -1,0 +1,126 @@
+//! One side of a finite world's map, with its axes.
+
+use glam::{IVec2, Vec2};
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use rollick_core::number::significant;
+use web_sys::HtmlCanvasElement;
+
+use super::Board;
+use super::drawing::Drawing;
+use super::table::Side;
+use crate::media::Media;
+use crate::stage::map::{axis_title, measured};
+use crate::stage::painter::cleared;
+
+#[component]
+pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
+    let Board { environment, axes, table, slice, values, pointed } = board;
+    let (media, canvas) = (Media::get(), NodeRef::<Canvas>::new());
+    let (size, has_bars) = (measured(canvas), axes.read_value().up.is_none());
+    Effect::new(move |_| {
+        let (environment, slice, table) = (environment.get_value(), slice.get()?, table.get()?);
+        let drawing = Drawing {
+            context: cleared(&canvas.get()?, size.get())?,
+            size: size.get().as_dvec2(),
+            theme: media.theme(),
+            environment: &environment,
+            slice: &slice,
+            values: values.get(),
+        };
+        if has_bars {
+            drawing.bars(&table, side)
+        } else {
+            drawing.cells(&table, side)
+        };
+        Some(())
+    });
+
+    let cells = Memo::new(move |_| slice.read().as_ref().map_or(IVec2::ONE, |slice| slice.size));
+    let aim =
+        move |cell: IVec2| pointed.set(Some(cell.clamp(IVec2::ZERO, cells.get_untracked() - 1)));
+    let point = move |event: PointerEvent| {
+        let canvas = event_target::<HtmlCanvasElement>(&event);
+        let (x, y) = (event.offset_x() as f32, event.offset_y() as f32);
+        let place =
+            Vec2::new(x / canvas.client_width() as f32, 1.0 - y / canvas.client_height() as f32);
+        aim((place * cells.get_untracked().as_vec2()).as_ivec2());
+    };
+    // A finger leaves as it lifts, just when the reading can be seen.
+    let leave = move |event: PointerEvent| {
+        if event.pointer_type() == "mouse" {
+            pointed.try_set(None);
+        }
+    };
+    let press = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" => IVec2::NEG_X,
+            "ArrowRight" => IVec2::X,
+            "ArrowDown" => IVec2::NEG_Y,
+            "ArrowUp" => IVec2::Y,
+            _ => return,
+        };
+        event.prevent_default();
+        aim(pointed.get_untracked().map_or(cells.get_untracked() / 2, |from| from + step));
+    };
+    let marker = move || {
+        let size = 100.0 / cells.get().as_vec2();
+        let corner = pointed.get()?.as_vec2() * size;
+        let [left, bottom, width, height] =
+            [corner.x, corner.y, size.x, size.y].map(|share| format!("{share}%"));
+        Some(
+            view! { <div class="map-marker" style:left=left style:bottom=bottom style:width=width style:height=height /> },
+        )
+    };
+
+    let axis = move |axis: usize, variable: usize| {
+        let slice = slice.read();
+        let (low, size) = slice.as_ref().map(|slice| (slice.low[axis], slice.size[axis]))?;
+        let title = axis_title(&environment.read_value(), variable);
+        Some(view! { <span>{low}</span> <span>{title}</span> <span>{low + size - 1}</span> })
+    };
+    let up = move || match (axes.read_value().up, values.get()) {
+        (Some(variable), _) => {
+            view! { <p class="map-axis map-up">{axis(1, variable)}</p> }.into_any()
+        }
+        (None, Some(ends)) => {
+            let ends = ends.map(|end| view! { <span>{significant(end.into(), 3)}</span> });
+            view! { <p class="map-axis map-up">{ends}</p> }.into_any()
+        }
+        (None, None) => {
+            let name = |name: &String| view! { <span>{name.replace('_', " ")}</span> };
+            let names = environment.read_value().choices.keys().map(name).collect_view();
+            view! { <p class="map-axis map-choices">{names}</p> }.into_any()
+        }
+    };
+    let shape = move || {
+        let cells = cells.get().as_vec2();
+        if has_bars { 1.1 } else { cells.x / cells.y }.to_string()
+    };
+    let (title, label) = match side {
+        Side::Learned => ("Learned", "The learned policy, state by state"),
+        Side::Optimal => ("Optimal", "The optimal policy, state by state"),
+    };
+
+    view! {
+        <div class="finite-side" style=("--shape", shape)>
+            <h3>{title}</h3>
+            {up}
+            <div class="finite-plot">
+                <canvas
+                    node_ref=canvas
+                    role="img"
+                    tabindex="0"
+                    aria-label=label
+                    on:pointerdown=point
+                    on:pointermove=point
+                    on:pointerleave=leave
+                    on:keydown=press
+                />
+                {marker}
+            </div>
+            <p class="map-axis map-across">{move || axis(0, axes.read_value().across)}</p>
+        </div>
+    }
+}

@@ -1,0 +1,134 @@
+//! The learned and the optimal policy, state by state, kept up to date one request at a time.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::exact::Solution;
+use rollick_core::message::{Step, View, Viewed};
+use rollick_core::{Environment, Error, Experiment};
+
+use crate::store::Store;
+
+/// The most that one `View::Probe` takes.
+const PROBES: usize = 16_384;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    Learned,
+    Optimal,
+}
+
+/// What one side makes of one state.
+pub(super) struct Entry {
+    /// Several, where they are equally good.
+    pub(super) choices: Vec<usize>,
+    pub(super) value: f32,
+    /// Another choice is known to be better.
+    pub(super) is_mistake: bool,
+}
+
+pub(super) struct Table {
+    pub(super) settings: Experiment,
+    /// Those that can be reached, or without a solution those that agents have been seen in.
+    pub(super) states: Vec<Vec<f32>>,
+    /// By state.
+    pub(super) learned: Vec<Step>,
+    pub(super) solution: Result<Arc<Solution>, Error>,
+}
+
+impl Table {
+    pub(super) fn entry(&self, side: Side, state: usize) -> Option<Entry> {
+        let solution = self.solution.as_ref().ok();
+        Some(match side {
+            Side::Learned => {
+                let step = self.learned.get(state)?;
+                let choice = step.action[0] as usize;
+                let is_mistake = solution.is_some_and(|exact| !exact.is_optimal(state, choice));
+                Entry { choices: vec![choice], value: step.value, is_mistake }
+            }
+            Side::Optimal => {
+                let solution = solution?;
+                let all = 0..solution.action_values[state].len();
+                let choices = all.filter(|choice| solution.is_optimal(state, *choice)).collect();
+                Entry { choices, value: solution.value(state) as f32, is_mistake: false }
+            }
+        })
+    }
+
+    pub(super) fn entries(&self, side: Side) -> impl Iterator<Item = Entry> {
+        (0..self.states.len()).filter_map(move |state| self.entry(side, state))
+    }
+
+    /// The lowest and the highest, of both sides.
+    pub(super) fn value_ends(&self) -> [f32; 2] {
+        [f32::min, f32::max].map(|pick| {
+            let entries = self.entries(Side::Learned).chain(self.entries(Side::Optimal));
+            let values = entries.map(|entry| entry.value).filter(|value| value.is_finite());
+            values.reduce(pick).unwrap_or(0.0)
+        })
+    }
+}
+
+/// Solves anew when the settings change, and asks the policy again at each evaluation.
+pub(super) fn tabulated() -> RwSignal<Option<Arc<Table>>> {
+    let (store, table, is_busy) = (Store::get(), RwSignal::new(None), RwSignal::new(false));
+    let (settings, evaluated) = (store.running_settings(), store.latest_evaluation());
+
+    Effect::new(move |asked: Option<Option<_>>| {
+        let (asked, now) = (asked.flatten(), Some((settings.get()?, evaluated.get())));
+        if is_busy.get() || asked == now {
+            return asked;
+        }
+        is_busy.set(true);
+        let settings = settings.get()?;
+        let known = table.get_untracked().filter(|known: &Arc<Table>| known.settings == settings);
+        spawn_local(async move {
+            let done = tabulate(store, settings, known).await;
+            table.try_set(done.map(Arc::new));
+            is_busy.try_set(false);
+        });
+        now
+    });
+    table
+}
+
+async fn tabulate(store: Store, settings: Experiment, known: Option<Arc<Table>>) -> Option<Table> {
+    let solution = match &known {
+        Some(known) => known.solution.clone(),
+        None => match store.viewed(View::Exact).await? {
+            Viewed::Exact(solution) => Ok(Arc::new(solution)),
+            Viewed::Refused(error) => Err(error),
+            _ => return None,
+        },
+    };
+    let states = match &solution {
+        Ok(solution) => solution.model.states.clone(),
+        Err(_) => {
+            let Viewed::Visits(visits) = store.viewed(View::Visits).await? else { return None };
+            // A policy that has learned goes to fewer places, and the map should not shrink.
+            let earlier = known.iter().flat_map(|known| &known.states);
+            distinct(&settings.environment(), earlier.chain(&visits))
+        }
+    };
+    let mut learned = Vec::new();
+    for states in states.chunks(PROBES).map(<[_]>::to_vec) {
+        let Viewed::Probe(steps) = store.viewed(View::Probe { states }).await? else { return None };
+        learned.extend(steps);
+    }
+    Some(Table { settings, states, learned, solution })
+}
+
+/// With their events at 0.
+fn distinct<'a>(
+    environment: &Environment,
+    states: impl Iterator<Item = &'a Vec<f32>>,
+) -> Vec<Vec<f32>> {
+    let whole = |state: &Vec<f32>| -> Vec<i32> {
+        let values = state.iter().zip(environment.state.values());
+        values.map(|(value, quantity)| if quantity.event { 0 } else { *value as i32 }).collect()
+    };
+    let distinct: BTreeSet<_> = states.map(whole).collect();
+    distinct.iter().map(|state| state.iter().map(|value| *value as f32).collect()).collect()
+}
