@@ -1,8 +1,8 @@
 //! From a history to the lines of each chart.
 
-use rollick_core::Experiment;
 use rollick_core::log::Spread;
 use rollick_core::trace::{Moment, Trace};
+use rollick_core::{Experiment, metrics};
 
 use super::line::{Line, Style};
 use crate::store::{Episodes, History, Learning};
@@ -36,11 +36,15 @@ impl Axis {
 pub(super) enum Measure {
     OfEpisodes(fn(&Episodes) -> Spread),
     OfUpdates(fn(&Learning) -> Spread),
+    /// One that only some experiments have.
+    Named(&'static str),
 }
 
-use Measure::{OfEpisodes, OfUpdates};
+use Measure::{Named, OfEpisodes, OfUpdates};
 
 pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
+
+pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
 /// Each with its name and its meaning.
 pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 7] = [
@@ -66,6 +70,10 @@ impl Measure {
             }
             OfUpdates(measure) => {
                 vec![axis.line(training, &history.updates, |at| Some(measure(at)))]
+            }
+            Named(name) => {
+                let style = Style { emphasised: true, ..training };
+                vec![axis.line(style, &history.updates, |at| at.measure(name))]
             }
         }
     }

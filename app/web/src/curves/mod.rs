@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 pub(crate) use self::chart::Chart;
 pub(crate) use self::line::{Line, Style};
-use self::measures::{Axis, DIAGNOSTICS, Measure, SCORE};
+use self::measures::{Axis, DIAGNOSTICS, DIFFICULTY, Measure, SCORE};
 use self::options::{Options, OptionsBar};
 use crate::card::Card;
 use crate::glossary::explained;
@@ -49,6 +49,11 @@ pub(crate) fn Curves() -> impl IntoView {
         <Card title="Score" note="what you want from an episode">
             <Curve name="Score" options lines=move || of(SCORE) />
         </Card>
+        <Show when=move || !store.experiment.read().curriculum.is_empty()>
+            <Card title="Difficulty" note="0 is easy, 1 is the target">
+                <Curve name="Difficulty" options lines=move || of(DIFFICULTY) />
+            </Card>
+        </Show>
         <Card title="Reward by term" note="in an evaluation episode">
             <Curve name="Reward by term" options lines=terms />
         </Card>

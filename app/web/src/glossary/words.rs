@@ -18,10 +18,22 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["clip fraction"],
         "The share of samples whose action's chance moved so far that PPO stopped pushing it.",
     ),
+    (
+        &["curriculum"],
+        "Training that starts on an easy version of a task, and makes it harder as the agents succeed.",
+    ),
     (&["deviation"], "How widely numbers are spread around their mean."),
+    (
+        &["difficulty"],
+        "How far a curriculum has come, from 0 at the easy start to 1 at the real task.",
+    ),
     (
         &["discount", "discounted", "gamma"],
         "How much a reward counts for each step that it lies ahead: at 0.99, one that is 70 steps away counts half.",
+    ),
+    (
+        &["domain randomisation"],
+        "Drawing a world's parameters afresh for each episode, so that one policy copes with them all.",
     ),
     (
         &["edit"],
@@ -74,6 +86,11 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     ),
     (&["observation"], "The numbers that an agent sees of the world in one step."),
     (&["ONNX"], "A file format for networks, which most languages can run."),
+    (&["optimal"], "As good as can be: no other way of acting can expect more discounted reward."),
+    (
+        &["parameter"],
+        "A number of the world that you can set, such as gravity or the length of a pole.",
+    ),
     (&["policy", "policies"], "The network that chooses an agent's action from what it sees."),
     (
         &["potential"],

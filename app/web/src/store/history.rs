@@ -1,6 +1,6 @@
 //! The numbers behind the curves, each summed up over the runs.
 
-use rollick_core::log::{Entry, LOSSES, Phase, Spread};
+use rollick_core::log::{Entry, LOSSES, Phase, Row, Spread};
 use rollick_core::metrics::{Evaluation, Evaluations, Prices, Totals};
 use rollick_core::trace::{Moment, Trace};
 
@@ -73,9 +73,8 @@ impl History {
         let episodes = match entry.phase {
             Phase::Evaluation => &mut self.evaluation,
             Phase::Training => {
-                let losses: Vec<_> = entry.rows.iter().filter_map(|row| row.losses).collect();
                 self.now = entry.at;
-                self.updates.push(entry.at, Learning::new(&losses));
+                self.updates.push(entry.at, Learning::new(&entry.rows));
                 &mut self.training
             }
         };
@@ -144,15 +143,28 @@ pub(crate) struct Learning {
     pub(crate) clipfrac: Spread,
     pub(crate) value_loss: Spread,
     pub(crate) explained_variance: Spread,
+    /// By name: those that only some experiments have.
+    measures: Vec<(String, Spread)>,
 }
 
 impl Learning {
-    fn new(runs: &[[f32; LOSSES.len()]]) -> Self {
+    fn new(rows: &[Row]) -> Self {
+        let runs: Vec<_> = rows.iter().filter_map(|row| row.losses).collect();
         let [_, value_loss, entropy, approx_kl, clipfrac, explained_variance] =
             std::array::from_fn::<_, { LOSSES.len() }, _>(|index| {
-                Spread::of(runs, |run| run[index])
+                Spread::of(&runs, |run| run[index])
             });
-        Self { entropy, approx_kl, clipfrac, value_loss, explained_variance }
+        let measure = |name: &String| {
+            let runs: Vec<_> = rows.iter().filter_map(|row| row.measures.get(name)).collect();
+            (name.clone(), Spread::of(&runs, |run| **run))
+        };
+        let measures =
+            rows.iter().take(1).flat_map(|row| row.measures.keys()).map(measure).collect();
+        Self { entropy, approx_kl, clipfrac, value_loss, explained_variance, measures }
+    }
+
+    pub(crate) fn measure(&self, name: &str) -> Option<Spread> {
+        self.measures.iter().find(|(other, _)| other == name).map(|(_, spread)| *spread)
     }
 }
 
