@@ -1,13 +1,15 @@
-// The service worker, which keeps one release whole. `finish.ts` defines RELEASE and FILES above this.
+// The service worker, which keeps one release. `finish.ts` defines RELEASE above this, with the files
+// to keep at once (FIRST) and those to keep when they are used (LATER).
 // A new one takes over only once every tab of the old has closed, so no tab loses its files.
-/* global RELEASE, FILES, caches, fetch, Request */
+/* global RELEASE, FIRST, LATER, caches, fetch, Request */
 const { scope } = self.registration;
 const cacheName = `${scope} ${RELEASE}`;
-const kept = new Set(FILES.map((file) => scope + file));
+const inScope = (file) => scope + file;
+const kept = new Set([...FIRST, ...LATER].map(inScope));
 
 self.oninstall = (event) => {
   // The page's name has no hash, so the browser may hold an older one.
-  const requests = [new Request(scope, { cache: "reload" }), ...kept];
+  const requests = [new Request(scope, { cache: "reload" }), ...FIRST.map(inScope)];
   event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)));
 };
 
@@ -24,6 +26,13 @@ self.onfetch = (event) => {
   if (address === scope || address === `${scope}index.html`) {
     event.respondWith(fetch(request).catch(() => fromCache(scope)));
   } else if (kept.has(address)) {
-    event.respondWith(fromCache(address).then((found) => found ?? fetch(request)));
+    const fetchAndKeep = async () => {
+      const response = await fetch(request);
+      const copy = response.clone();
+      if (copy.ok)
+        event.waitUntil(caches.open(cacheName).then((cache) => cache.put(address, copy)));
+      return response;
+    };
+    event.respondWith(fromCache(address).then((found) => found ?? fetchAndKeep()));
   }
 };

@@ -23,6 +23,12 @@ function moveWorkers(): string {
   return folder;
 }
 
+function moveEditor(): string {
+  const file = `editor-${digest(["editor.js"])}.js`;
+  renameSync(join(site, "editor.js"), join(site, file));
+  return file;
+}
+
 /** Nothing but the site's own files, and the inline scripts that Trunk wrote. */
 function securityPolicy(page: string): string {
   const inline = [...page.matchAll(/<script[^>]*>([^]*?)<\/script>/g)].flatMap(([, code]) =>
@@ -44,12 +50,18 @@ function writeServiceWorker(): void {
     .sort();
   // The recording is large, and only for browsers that cannot train.
   const files = all.filter((file) => file !== "index.html" && !file.endsWith(".gif"));
-  const definitions = `const RELEASE = "${digest(all)}", FILES = ${JSON.stringify(files)};\n`;
+  // These are only for those who edit a world, or open somebody's own.
+  const later = files.filter((file) => /^editor-|-inspector-/.test(file));
+  const first = files.filter((file) => !later.includes(file));
+  const definitions = `const RELEASE = "${digest(all)}", FIRST = ${JSON.stringify(first)}, LATER = ${JSON.stringify(later)};\n`;
   writeFileSync(join(site, "offline.js"), definitions + readFileSync("public/offline.js", "utf8"));
 }
 
 const page = String(read("index.html"));
-const tags = [`<meta name="rollick-workers" content="${moveWorkers()}" />`];
+const tags = [
+  `<meta name="rollick-workers" content="${moveWorkers()}" />`,
+  `<meta name="rollick-editor" content="${moveEditor()}" />`,
+];
 // `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
 const isPublished = !page.includes("WebSocket");
 if (isPublished)

@@ -1,4 +1,4 @@
-// Reaches the engine or the exporter, wherever it runs.
+// Reaches the engine, the exporter or the inspector, wherever it runs.
 
 import * as desktop from "./desktop";
 import { WORKERS } from "./release";

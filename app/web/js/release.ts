@@ -6,6 +6,7 @@ const meta = (name: string) =>
   document.querySelector<HTMLMetaElement>(`meta[name=rollick-${name}]`)?.content;
 
 export const WORKERS = meta("workers") ?? ".";
+export const EDITOR = meta("editor") ?? "editor.js";
 
 /** Where the browser forbids it, the page only lacks working offline. */
 export function keepForOffline(): void {

@@ -8,6 +8,7 @@ import { keepForOffline } from "./release";
 import * as browserShelf from "./shelf";
 
 export { Chart } from "./chart";
+export { openEditor } from "./code";
 export * as files from "./files";
 export { connect } from "./line";
 export * as markdown from "./markdown";

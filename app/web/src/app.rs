@@ -9,7 +9,7 @@ use crate::keeping::DropZone;
 use crate::lessons::Lesson;
 use crate::media::Media;
 use crate::notices::Notices;
-use crate::setup::{self, Setup};
+use crate::setup::{self, Editing, Setup};
 use crate::stage::Stage;
 use crate::store::Store;
 use crate::toolbar::Toolbar;
@@ -20,6 +20,7 @@ pub(crate) fn App() -> impl IntoView {
     let store = Store::connect();
     provide_context(store);
     provide_context(Media::watch());
+    provide_context(Editing::new(store));
     address::follow(store);
     desktop::save_before_closing(store);
     let panels = Memo::new(move |_| Address { embed: store.embed.get(), ..Address::default() });

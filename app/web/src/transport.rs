@@ -1,4 +1,4 @@
-//! Carries messages to and from the engine and the exporter, through `js/line.ts`.
+//! Carries messages to and from the engine, the exporter and the inspector, through `js/line.ts`.
 
 use js_sys::Uint8Array;
 use rollick_core::wire::{decode, encode};
@@ -16,7 +16,8 @@ pub(crate) struct Transport {
 }
 
 impl Transport {
-    /// `name` is "engine" or "exporter". `receive` gets each message, or why there will be no more.
+    /// `name` is "engine", "exporter" or "inspector". `receive` gets each message, or why there will
+    /// be no more.
     pub(crate) fn open<T: DeserializeOwned>(
         name: &str,
         receive: impl Fn(Result<T, String>) + Clone + 'static,

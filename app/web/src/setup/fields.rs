@@ -10,27 +10,7 @@ use crate::glossary::explained;
 use crate::store::Store;
 
 /// Declared, but not for a form.
-const LEFT_OUT: [&str; 5] = ["format", "resolved", "name", "notes", "id"];
-
-/// The environment's parameters, lanes and time limit.
-#[component]
-pub(super) fn WorldPanel() -> impl IntoView {
-    let store = Store::get();
-    let environment = store.environment_memo();
-    let params = move || {
-        let row = |(name, param): (&String, &rollick_core::environment::Parameter)| {
-            let unit =
-                if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
-            let kind = Kind::Number(param.range[0], param.range[1]);
-            view! { <Setting key=format!("env.params.{name}") kind effect=Effect::Live help=format!("{}{unit}.", param.doc) /> }
-        };
-        environment.get().params.iter().map(row).collect_view()
-    };
-
-    view! {
-        <Card title="World" note="“1, 2” is a range, drawn for each episode">{params} {section("env")}</Card>
-    }
-}
+const LEFT_OUT: [&str; 6] = ["format", "resolved", "name", "notes", "id", "map"];
 
 /// The learner, the runs and their evaluation.
 #[component]
@@ -41,7 +21,7 @@ pub(super) fn LearnerPanel() -> impl IntoView {
     }
 }
 
-fn section(name: &'static str) -> impl IntoView {
+pub(super) fn section(name: &'static str) -> impl IntoView {
     let fields =
         SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
     let row = move |field: &'static Field| {
@@ -53,12 +33,23 @@ fn section(name: &'static str) -> impl IntoView {
 
 /// One setting: its name, a control that suits its kind, its help, and whether it restarts.
 #[component]
-fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoView {
+pub(super) fn Setting(
+    key: String,
+    kind: Kind,
+    effect: Effect,
+    help: String,
+    /// A button that goes before the control.
+    #[prop(optional)]
+    children: Option<Children>,
+) -> impl IntoView {
     let store = Store::get();
-    let label = match key.strip_prefix("evaluation.") {
-        Some(name) => format!("evaluation {name}"),
-        None => key.rsplit('.').next().unwrap_or_default().replace('_', " "),
+    let (table, name) = key.rsplit_once('.').unwrap_or(("", &key));
+    let label = match table {
+        "evaluation" => format!("evaluation {name}"),
+        "curriculum.from" => format!("easy {name}"),
+        _ => name.into(),
     };
+    let label = label.replace('_', " ");
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
         store
@@ -92,6 +83,7 @@ fn Setting(key: String, kind: Kind, effect: Effect, help: String) -> impl IntoVi
     view! {
         <div class="row">
             <h3>{name} " " {restarts}</h3>
+            {children.map(|children| children())}
             {control}
             <Fault fault />
             <p class="help">{explained(&help.replace('`', ""))}</p>

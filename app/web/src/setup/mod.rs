@@ -1,5 +1,6 @@
 //! The panels that edit the experiment.
 
+mod editor;
 mod entry;
 mod expression;
 mod fields;
@@ -7,13 +8,16 @@ mod names;
 mod reward;
 mod term;
 mod text;
+mod world;
 
 use leptos::prelude::*;
 
+pub(crate) use self::editor::Editing;
 pub(crate) use self::entry::Fault;
-use self::fields::{LearnerPanel, WorldPanel};
+use self::fields::LearnerPanel;
 use self::reward::RewardPanel;
 use self::text::TextPanel;
+use self::world::WorldPanel;
 use crate::store::Store;
 
 /// As a lesson names them.

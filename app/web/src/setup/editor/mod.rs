@@ -1,0 +1,144 @@
+//! Edits the world's own files, while the stage shows each version that compiles.
+
+mod code;
+mod draft;
+mod file;
+mod inspection;
+mod mark;
+mod status;
+
+use leptos::html::{Div, Section};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use self::code::Code;
+use self::draft::{Draft, Verdict};
+use self::file::File;
+use self::mark::Mark;
+use self::status::Status;
+use super::Fault;
+use crate::files;
+use crate::store::Store;
+
+/// What outlasts the editor's card.
+#[derive(Clone, Copy)]
+pub(crate) struct Editing {
+    pub(super) is_open: RwSignal<bool>,
+    shown: RwSignal<File>,
+    draft: Draft,
+    /// In the order of `File::ALL`, once they have been fetched.
+    editors: RwSignal<Option<[Code; 2]>, LocalStorage>,
+}
+
+impl Editing {
+    /// For the life of the page.
+    pub(crate) fn new(store: Store) -> Self {
+        Self {
+            is_open: RwSignal::default(),
+            shown: RwSignal::new(File::Wgsl),
+            draft: Draft::follow(store),
+            editors: RwSignal::new_local(None),
+        }
+    }
+
+    /// The one that `App` provides.
+    pub(super) fn get() -> Self {
+        expect_context()
+    }
+
+    async fn fetch_editors(self) -> rollick_core::Result<()> {
+        if self.editors.read_untracked().is_none() {
+            let text = self.draft.text.get_untracked();
+            let [first, second] =
+                File::ALL.map(|file| Code::open(file, file.of(&text), self.draft));
+            let editors = [first.await?, second.await?];
+            self.editors.set(Some(editors));
+        }
+        Ok(())
+    }
+
+    fn each_editor(self, act: impl Fn(File, &Code)) {
+        let editors = self.editors.read();
+        File::ALL
+            .into_iter()
+            .zip(editors.iter().flatten())
+            .for_each(|(file, code)| act(file, code));
+    }
+
+    fn with_editor(self, wanted: File, act: impl Fn(&Code)) {
+        self.each_editor(|file, code| {
+            if file == wanted {
+                act(code)
+            }
+        });
+    }
+}
+
+#[component]
+pub(super) fn Editor() -> impl IntoView {
+    let editing @ Editing { is_open, shown, draft, .. } = Editing::get();
+    let (frame, fault) = (NodeRef::<Div>::new(), RwSignal::new(None));
+    let card = NodeRef::<Section>::new();
+    Effect::new(move |_| card.get().map(|card| card.scroll_into_view_with_bool(false)));
+    spawn_local(async move { _ = fault.try_set(editing.fetch_editors().await.err()) });
+
+    // A mark stays while the next text is checked, so that lines do not jump at each key.
+    let mark = Memo::new(move |before: Option<&Option<Mark>>| match &*draft.verdict.read() {
+        Verdict::Faulty(error) => Mark::of(error),
+        Verdict::Checking => before.cloned().flatten(),
+        Verdict::Passed(_) | Verdict::Taken => None,
+    });
+    Effect::new(move || {
+        let text = draft.text.read();
+        editing.each_editor(|file, code| code.set_text(file.of(&text)));
+    });
+    let is_judged = Memo::new(move |_| *draft.verdict.read() != Verdict::Checking);
+    Effect::new(move || {
+        if is_judged.get() {
+            let mark = mark.get();
+            editing.each_editor(|file, code| code.mark(mark.as_ref().filter(|at| at.file == file)));
+        }
+    });
+    Effect::new(move || {
+        frame.get().inspect(|frame| editing.with_editor(shown.get(), |code| code.show_in(frame)));
+    });
+    let go_to = move |Mark { file, from, .. }| {
+        shown.set(file);
+        request_animation_frame(move || {
+            untrack(|| editing.with_editor(file, |code| code.go_to(from)))
+        });
+    };
+
+    let tab = move |file: File| {
+        let is_shown = move || (shown.get() == file).to_string();
+        let is_faulty = move || mark.read().as_ref().is_some_and(|mark| mark.file == file);
+        view! { <button class:faulty=is_faulty aria-pressed=is_shown on:click=move |_| shown.set(file)>{file.name()}</button> }
+    };
+    let download = move |file: File| {
+        let save = move |_| {
+            let text = draft.text.get_untracked();
+            let (stem, ending) = file.name().split_at(file.name().find('.').unwrap_or_default());
+            spawn_local(async move {
+                fault.try_set(files::download(stem, ending, file.of(&text).as_bytes()).await.err());
+            });
+        };
+        view! { <button class="link" aria-label=format!("Download {}", file.name()) on:click=save>{file.name()}</button> }
+    };
+
+    view! {
+        <section class="card editor" aria-label="World editor" node_ref=card>
+            <div class="bar">
+                <div class="tabs">{File::ALL.map(tab)}</div>
+                <span class="help grows">{move || shown.get().purpose()}</span>
+                <button class="small" aria-label="Close the editor" on:click=move |_| is_open.set(false)>"Close"</button>
+            </div>
+            <div class="editor-frame" node_ref=frame></div>
+            <Fault fault />
+            <Status draft go_to />
+            <p class="help bar">
+                <span>"Download " {download(File::Wgsl)} " and " {download(File::Toml)}</span>
+                <span class="editor-keys">"Escape, then Tab, leaves the text."</span>
+            </p>
+        </section>
+    }
+}

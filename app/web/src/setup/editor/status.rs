@@ -1,0 +1,45 @@
+//! What has become of the text in the editor.
+
+use leptos::prelude::*;
+use rollick_core::Error;
+
+use super::draft::{Draft, Verdict};
+use super::mark::Mark;
+use crate::store::{Phase, Store};
+
+#[component]
+pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static) -> impl IntoView {
+    let store = Store::get();
+    let faulty = move |error: &Error| {
+        let lead = match Mark::of(error) {
+            Some(mark) => {
+                let place = format!("{}, line {}", mark.file.name(), mark.line);
+                view! { <button class="link" on:click=move |_| go_to(mark.clone())>{place}</button> ": " }.into_any()
+            }
+            None => view! { <button class="small" on:click=move |_| draft.check()>"Try again"</button> " " }.into_any(),
+        };
+        let is_changed = store.environment().source != *draft.text.read();
+        let revert = is_changed.then(|| view! {
+            <p class="muted">"The stage keeps the last good version. " <button class="link" on:click=move |_| draft.revert()>"Go back to it"</button></p>
+        });
+        view! { <p class="fault">{lead} {error.message.clone()} <span>{error.help.clone()}</span></p> {revert} }
+    };
+    let report = move || {
+        let is_compiling = matches!(*store.phase.read(), Phase::Compiling { .. });
+        let news = match &*draft.verdict.read() {
+            Verdict::Faulty(error) => return faulty(error).into_any(),
+            Verdict::Checking => "Checking…",
+            Verdict::Passed(_) => "Compiling…",
+            Verdict::Taken if is_compiling => "Compiling…",
+            Verdict::Taken if store.environment().is_own() => {
+                "✓ This is your own world now. Links and run files carry it."
+            }
+            Verdict::Taken => {
+                "Change anything. Each version that compiles goes on the stage, and training starts over."
+            }
+        };
+        view! { <p class="muted">{news}</p> }.into_any()
+    };
+
+    view! { <div class="editor-status" role="status">{report}</div> }
+}

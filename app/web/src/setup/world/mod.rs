@@ -1,0 +1,100 @@
+//! The environment's map, parameters, lanes and curriculum.
+
+mod brushwork;
+mod curriculum;
+mod painter;
+mod sheet;
+
+use leptos::prelude::*;
+use rollick_core::environment::Parameter;
+use rollick_core::experiment::{Effect, Kind};
+
+use self::curriculum::CurriculumCard;
+use self::painter::MapCard;
+use super::editor::{Editing, Editor};
+use super::entry::Fault;
+use super::fields::{Setting, section};
+use crate::card::Card;
+use crate::glossary::explained;
+use crate::store::Store;
+
+/// The settings, or in their place the editor. A lesson's world is not for editing.
+#[component]
+pub(super) fn WorldPanel() -> impl IntoView {
+    let (store, editing) = (Store::get(), Editing::get());
+    let is_editing = move || editing.is_open.get() && store.course.read().is_none();
+    view! { <Show when=is_editing fallback=Settings><Editor /></Show> }
+}
+
+#[component]
+fn Settings() -> impl IntoView {
+    let (store, editing) = (Store::get(), Editing::get());
+    let environment = store.environment_memo();
+    let is_free = move || store.course.read().is_none();
+    let has_params = move || !environment.read().params.is_empty();
+    let has_curriculum =
+        move || has_params() && (is_free() || !store.experiment.read().curriculum.is_empty());
+    let map = move || {
+        let environment = environment.get();
+        environment.grid.is_some().then(|| view! { <MapCard environment /> })
+    };
+    let params = move || {
+        let row = |(name, param): (&String, &Parameter)| view! { <Param name=name.clone() kind=kind_of(param) help=describe(param) /> };
+        environment.get().params.iter().map(row).collect_view()
+    };
+    let advice = "Type a range such as “1, 2” to draw a value for each episode: domain randomisation. An open eye tells the policy that value.";
+
+    view! {
+        {map}
+        <Card title="World" note="where the agents act">
+            <Show when=is_free><button on:click=move |_| editing.is_open.set(true)>"Edit this world"</button></Show>
+            <Show when=has_params><p class="help">{explained(advice)}</p></Show>
+            {params}
+            {section("env")}
+        </Card>
+        <Show when=has_curriculum><CurriculumCard /></Show>
+    }
+}
+
+fn kind_of(param: &Parameter) -> Kind {
+    Kind::Number(param.range[0], param.range[1])
+}
+
+fn describe(param: &Parameter) -> String {
+    let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
+    format!("{}{unit}.", param.doc)
+}
+
+/// A parameter's value, and whether the policy is told it.
+#[component]
+fn Param(name: String, kind: Kind, help: String) -> impl IntoView {
+    let (store, fault) = (Store::get(), RwSignal::new(None));
+    let (key, label) = (format!("env.params.{name}"), name.replace('_', " "));
+    let name = StoredValue::new(name);
+    let is_told = move || store.experiment.read().env.observe.contains(&name.read_value());
+    let toggle = move |_| {
+        let mut wanted = store.experiment.get_untracked();
+        match untrack(is_told) {
+            true => wanted.env.observe.retain(|told| *told != *name.read_value()),
+            false => wanted.env.observe.push(name.get_value()),
+        }
+        fault.try_set(store.change(wanted).err());
+    };
+    let title = move || match is_told() {
+        true => "The policy is told this value. Hiding it restarts training.",
+        false => "The policy is not told this value. Telling it restarts training.",
+    };
+
+    view! {
+        <Setting key kind effect=Effect::Live help>
+            <button class="icon eye" aria-label=format!("Tell the policy: {label}") aria-pressed=move || is_told().to_string() title=title on:click=toggle>
+                <svg viewBox="0 0 20 20" aria-hidden="true">
+                    <path d="M2 10Q10 0 18 10Q10 20 2 10Z" />
+                    <circle cx="10" cy="10" r="2" />
+                    <path class="eye-shut" d="M4 16 16 4" />
+                </svg>
+            </button>
+        </Setting>
+        <Fault fault />
+    }
+}
