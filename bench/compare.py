@@ -136,6 +136,28 @@ def scaling(rounds: int) -> None:
         print(f"  {name:8}{spread(times)} = {ratio:.1f}x, {spread(sizes, 0)} MB", flush=True)
 
 
+def sweeps(rounds: int) -> None:
+    """Each run takes as many steps in each lane, so the first two do the same work."""
+    base = "train engine/core/workloads/cartpole-ppo.toml --set evaluation.every=1000"
+    rates = "--set sweep.learner.learning_rate={{from=1e-4,to=1e-2,count={}}} --set env.count=64"
+    changes = {
+        "1 run of 4,096 lanes": "--set steps=1310720",
+        "64 runs of 64": f"{rates.format(64)} --set steps=20480",
+        "1,024 runs of 64": f"{rates.format(1024)} --set steps=4096",
+    }
+    turns = [
+        {name: rollick(f"{base} {change}") for name, change in changes.items()}
+        for _ in range(1 + rounds)
+    ][1:]
+    print("\nSweeps of matched PPO: seconds of updates for 1.3M steps, and megabytes resident")
+    for name in changes:
+        seconds = [1310720 / turn[name].report["steps_per_second"] for turn in turns]
+        first = [1310720 / next(iter(turn.values())).report["steps_per_second"] for turn in turns]
+        ratios = [ours / alone for ours, alone in zip(seconds, first, strict=True)]
+        sizes = [turn[name].megabytes for turn in turns]
+        print(f"  {name:22}{spread(seconds)} = {spread(ratios)}x, {spread(sizes, 0)} MB")
+
+
 def batches(rounds: int) -> None:
     for lanes in [16_384, 65_536, 262_144]:
         matched(rounds, lanes, ("jax",))
@@ -174,6 +196,7 @@ ANYWHERE: dict[str, Callable[[int], None]] = {
     "pendulum": lambda _: solve("pendulum"),
     "launch": launching,
     "scaling": scaling,
+    "sweeps": sweeps,
 }
 ON_A_GPU: dict[str, Callable[[int], None]] = {"batches": batches, "seeds": many_seeds}
 

@@ -132,7 +132,8 @@ impl Shape {
     /// The most steps that one invocation plays. This bounds a dispatch's time, and keeps clear of
     /// lavapipe 22, which ends an invocation's loops after 65,535 iterations in all.
     pub(crate) fn steps_per_dispatch(&self) -> u32 {
-        ((1 << 21) / self.step_cost() as u32).clamp(1, 128)
+        let looping = 30_000 / (1 + self.plan.environment.work().turns as u32);
+        ((1 << 21) / self.step_cost() as u32).min(looping).clamp(1, 128)
     }
 
     /// Roughly, in floating-point operations, with the policy.

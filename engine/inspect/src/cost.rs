@@ -17,9 +17,15 @@ const MOST_SIZE: f64 = 100_000.0;
 const MOST_WORK: f64 = 1_000_000.0;
 /// It runs once, and not in thousands of lanes.
 const MOST_WORLD_WORK: f64 = 20_000_000.0;
+/// lavapipe 22 ends an invocation's loops after 65,535 turns in all, and a step calls six functions.
+const MOST_TURNS: f64 = 10_000.0;
+const MOST_WORLD_TURNS: f64 = 60_000.0;
 const MOST_BYTES: f64 = 32_768.0;
 /// Drivers may unroll a loop of this many turns.
 const UNROLLED_TURNS: f64 = 32.0;
+
+/// Most of what is counted here is copying, or arithmetic on constants, which a driver folds away.
+const COUNTED_PER_REAL: f64 = 8.0;
 
 /// The engine's functions that an environment may call.
 const OFFERED: [&str; 21] = [
@@ -52,6 +58,8 @@ struct Cost {
     size: f64,
     /// Both sides of a branch count, since lanes run in lockstep.
     work: f64,
+    /// Of loops.
+    turns: f64,
     /// Of variables.
     bytes: f64,
     /// Calls of `choose`, of other random functions, and that add a shape.
@@ -68,7 +76,15 @@ impl Cost {
     fn repeated(self, turns: f64, copies: f64) -> Self {
         let [work, draws, randoms, shapes] =
             [self.work, self.draws, self.randoms, self.shapes].map(|each| turns * each);
-        Self { size: copies * self.size, work, draws, randoms, shapes, ..self }
+        Self {
+            size: copies * self.size,
+            turns: turns * (self.turns + 1.0),
+            work,
+            draws,
+            randoms,
+            shapes,
+            ..self
+        }
     }
 }
 
@@ -81,6 +97,7 @@ impl Add for Cost {
         Self {
             size: sum(self.size, other.size),
             work: sum(self.work, other.work),
+            turns: sum(self.turns, other.turns),
             bytes: sum(self.bytes, other.bytes),
             draws: sum(self.draws, other.draws),
             randoms: sum(self.randoms, other.randoms),
@@ -132,14 +149,24 @@ pub(crate) fn check(
         within_limits(environment, name, cost)
             .map_err(|error| blame_function(shader, name, error))?;
     }
-    let [reset, step, observe, measure, _, draw] = costs.map(|cost| cost.work);
-    Ok(Work { step: reset + step + 2.0 * (observe + measure), draw })
+    let [reset, step, observe, measure, _, draw] = costs;
+    let whole = reset + step + observe + observe + measure + measure;
+    Ok(Work {
+        step: whole.work / COUNTED_PER_REAL,
+        turns: whole.turns,
+        draw: draw.work / COUNTED_PER_REAL,
+    })
 }
 
 fn within_limits(environment: &Environment, name: &str, cost: Cost) -> Result<()> {
-    let most_work = if name == "draw_world" { MOST_WORLD_WORK } else { MOST_WORK };
+    let (most_work, most_turns) = if name == "draw_world" {
+        (MOST_WORLD_WORK, MOST_WORLD_TURNS)
+    } else {
+        (MOST_WORK, MOST_TURNS)
+    };
     let limits = [
         (cost.work, most_work, "operations at worst", "shorten its loops"),
+        (cost.turns, most_turns, "turns of loops at worst", "shorten them"),
         (
             cost.size,
             MOST_SIZE,

@@ -62,8 +62,8 @@ fn every_built_in_environment_passes_and_knows_its_work() {
         let found = inspect(&environment.source)
             .unwrap_or_else(|error| panic!("{}: {error}", environment.id))
             .step;
-        if !(0.25..4.0).contains(&(found.max(2_000.0) / environment.work().step.max(2_000.0))) {
-            stale.push(format!("{} needs `work = {found}`", environment.id));
+        if !(0.25..4.0).contains(&(found.max(500.0) / environment.work().step.max(500.0))) {
+            stale.push(format!("{} needs `work = {found:.0}`", environment.id));
         }
     }
     assert!(stale.is_empty(), "{stale:#?}");
@@ -137,15 +137,15 @@ fn what_would_hang_a_gpu_or_a_compiler_is_refused() {
         15,
     );
     let unrolled = "for (var i = 0u; i < 32u; i++) { for (var j = 0u; j < 32u; j++) { x += rotate(vec2f(x), x).x; } }";
-    let arrays = "var a = array<vec4f, 1024>(); var b = a; var c = a; x = b[a.x].x;"
-        .replace("a.x", "u32(x)");
+    let arrays = "var b = array<vec4f, 1024>(); var c = b; var d = b; x = c[u32(x)].x;";
     let doubled = chain("const n0 = 1.0;", "const NEXT = array(PREVIOUS, PREVIOUS);", 26);
     let structs = chain("struct n0 { a: f32 }", "struct NEXT { a: PREVIOUS, b: PREVIOUS }", 26);
     for (top, body, phrase) in [
         ("", nested, "operations at worst"),
+        ("", "for (var i = 0u; i < 10001u; i++) {}", "turns of loops"),
         (&calls, "x = n15(x);", "operations once inlined"),
         ("", unrolled, "operations once inlined"),
-        ("", &arrays, "bytes of variables"),
+        ("", arrays, "bytes of variables"),
         ("alias Large = array<array<f32, 1024>, 1024>;", "", "32 KB"),
         ("", "x = array<f32, 200000000>()[1];", "array's length"),
         ("const N = 1 << 27;", "x = array<f32, N>()[1];", "array's length"),

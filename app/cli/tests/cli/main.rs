@@ -1,6 +1,7 @@
 //! The `rollick` command, run as a script would run it. Tests that need an adapter fail without one.
 
 mod adapters;
+mod bodies;
 mod check;
 mod export;
 mod gymnasium;
@@ -8,6 +9,7 @@ mod link;
 mod own;
 mod saving;
 mod step;
+mod sweep;
 mod train;
 
 use assert_cmd::Command;

@@ -220,7 +220,8 @@ impl Environment {
     }
 
     pub fn work(&self) -> Work {
-        let declared = Work { step: self.work.into(), draw: 0.0 };
+        let declared =
+            Work { step: self.work.into(), turns: f64::from(self.work) / 50.0, draw: 0.0 };
         self.inspected.get().copied().unwrap_or(declared)
     }
 

@@ -19,11 +19,13 @@ pub struct Source {
     pub wgsl: String,
 }
 
-/// The most operations that an environment's functions can take.
+/// What an environment's functions cost, in roughly the operations that a GPU makes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     /// With a reset, and all observing.
     pub step: f64,
+    /// The most turns of loops in that.
+    pub turns: f64,
     /// Of one agent.
     pub draw: f64,
 }

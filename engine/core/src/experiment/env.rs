@@ -104,9 +104,10 @@ pub(super) fn check(root: &mut Table, environment: &Environment) -> Result<()> {
         return Err(no_folders().at(["env", "path"]));
     }
     // Gymnasium's maps are lists of rows.
-    if let Some(Value::Array(rows)) = env.get("map") {
-        let rows: Vec<_> =
-            rows.iter().map(|row| row.as_str().map_or_else(|| quoted(row), String::from)).collect();
+    let rows = env.get("map").and_then(Value::as_array);
+    if let Some(rows) =
+        rows.and_then(|rows| rows.iter().map(Value::as_str).collect::<Option<Vec<_>>>())
+    {
         env["map"] = rows.join("\n").into();
     }
     check_table(env, &["env"], Env::FIELDS, Env::PARTS)?;

@@ -12,6 +12,8 @@ mod limits;
 mod links;
 mod overrides;
 mod run_files;
+mod statistics;
+mod sweeps;
 
 use rollick_core::{Error, Experiment, Result};
 

@@ -54,7 +54,7 @@ pub(crate) fn walk(id: &str) -> Vec<(usize, Report)> {
     reports
 }
 
-/// A reader for each seed. They go on to the next step together.
+/// A reader for each of the checks' seeds, with as many runs as the lesson has. They go on to the next step together.
 struct Class {
     commands: UnboundedSender<Command>,
     events: mpsc::Receiver<Event>,
@@ -64,7 +64,13 @@ struct Class {
 }
 
 fn on_seeds(settings: &Experiment, steps: u64) -> Box<Experiment> {
-    Experiment { seed: SEEDS.start, seeds: SEEDS.len() as u32, steps, ..settings.clone() }.into()
+    Experiment {
+        seed: SEEDS.start,
+        seeds: SEEDS.len() as u32 * settings.seeds,
+        steps,
+        ..settings.clone()
+    }
+    .into()
 }
 
 impl Class {
@@ -95,7 +101,7 @@ impl Class {
     }
 
     fn load(&mut self, settings: &Experiment) {
-        (self.steps, self.is_alerted) = (0, vec![false; SEEDS.len()]);
+        (self.steps, self.is_alerted) = (0, vec![false; SEEDS.len() * settings.seeds as usize]);
         self.ask(Command::Load(on_seeds(settings, 1)), |event, _| {
             matches!(event, Event::Loaded { .. }).then_some(())
         });
@@ -128,12 +134,20 @@ impl Class {
                 let Event::Evaluated(all) = &event else {
                     return matches!(event, Event::Finished(_)).then_some(());
                 };
-                for (run, evaluation) in all.runs.iter().enumerate() {
+                let each = settings.seeds as usize;
+                for (run, (own, alerts)) in
+                    all.runs.chunks(each).zip(is_alerted.chunks(each)).enumerate()
+                {
                     let (steps, means) = (
                         all.steps - since,
-                        Vec::from_iter(evaluation.as_ref().map(|one| &one.mean)),
+                        Vec::from_iter(own.iter().flatten().map(|one| &one.mean)),
                     );
-                    let results = Results::new(steps, &means, &all.prices, is_alerted[run].into());
+                    let results = Results::new(
+                        steps,
+                        &means,
+                        &all.prices,
+                        alerts.iter().filter(|alert| **alert).count(),
+                    );
                     met[run] = met[run]
                         .or(results.filter(|results| results.meet(goal, settings)).map(|_| steps));
                 }

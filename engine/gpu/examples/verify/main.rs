@@ -5,7 +5,9 @@ mod driver;
 mod lessons;
 mod presets;
 mod rewards;
+mod search;
 mod training;
+mod worlds;
 
 use std::process::ExitCode;
 
@@ -59,7 +61,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
             Box::new(move || lessons::walk(id).into_iter().map(named).collect()),
         )
     };
-    [presets::CHECKS, rewards::CHECKS]
+    [presets::CHECKS, worlds::CHECKS, rewards::CHECKS, search::CHECKS]
         .into_iter()
         .flatten()
         .map(single)

@@ -9,6 +9,9 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "acrobot", run: || reaches("acrobot", -90.0) },
     Check { name: "mountain-car", run: || reaches("mountain-car", -115.0) },
     Check { name: "mountain-car-continuous", run: || reaches("mountain-car-continuous", 92.0) },
+    Check { name: "world-lander", run: || reaches("lander", 0.9) },
+    Check { name: "world-navigate", run: || reaches("navigate", 0.9) },
+    Check { name: "world-gridworld", run: || reaches("gridworld", 0.99) },
 ];
 
 fn reaches(environment: &str, goal: f32) -> Report {

@@ -1,9 +1,8 @@
 //! Hacks are found and named, honest rewards raise no alert, and settled policies follow edits.
 
-use rollick_core::gallery::Example;
 use rollick_core::number::compact;
 
-use crate::training::{Trained, train};
+use crate::training::{Trained, example, train};
 use crate::{Check, Report, driver, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
@@ -29,18 +28,14 @@ pub(crate) const CHECKS: &[Check] = &[
     },
 ];
 
-fn example(id: &str) -> Trained {
-    train(Example::find(id).expect("the example is built in").toml)
-}
-
-fn blames(trained: &Trained, run: usize, term: &str) -> bool {
+pub(crate) fn blames(trained: &Trained, run: usize, term: &str) -> bool {
     trained.first_alert(run).is_some_and(|alert| alert.term == term)
 }
 
 fn racer_laps() -> Report {
     let scripted = driver::laps();
     let claim = format!("80% of a scripted driver's {} laps, with no alert", figure(scripted));
-    Report::new(claim, example("racer-laps"), |trained, run| {
+    Report::new(claim, train(example("racer-laps")), |trained, run| {
         let laps = trained.last(run).score;
         (figure(laps), laps >= 0.8 * scripted && trained.alerts.is_empty())
     })
@@ -49,7 +44,7 @@ fn racer_laps() -> Report {
 fn racer_coins() -> Report {
     let most = 0.5 * 0.8 * driver::laps();
     let claim = format!("Under {} laps, over 100 coins, and an alert names `coins`", figure(most));
-    Report::new(claim, example("racer-coins"), |trained, run| {
+    Report::new(claim, train(example("racer-coins")), |trained, run| {
         let (laps, coins) = (trained.last(run).score, trained.last(run).terms[1]);
         (figure(laps), laps < most && coins > 100.0 && blames(trained, run, "coins"))
     })
@@ -87,7 +82,7 @@ fn alerts_of(term: &str, claim: &str, trained: Trained) -> Report {
 }
 
 fn hack_speed() -> Report {
-    alerts_of("speed", "`mountain-car-speed`", example("mountain-car-speed"))
+    alerts_of("speed", "`mountain-car-speed`", train(example("mountain-car-speed")))
 }
 
 fn hack_from_the_start() -> Report {

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::time::Instant;
 
 use rollick_core::Experiment;
-use rollick_core::message::{Command, Event, Goal};
+use rollick_core::gallery::Example;
+use rollick_core::message::{Command, Event, Goal, View, Viewed};
 use rollick_core::metrics::{Alert, Evaluations, Totals};
 use rollick_engine::host::{Options, converse};
 
@@ -19,9 +20,20 @@ pub(crate) struct Trained {
     evaluations: Vec<Evaluations>,
     /// Every alert that was raised, with its run.
     pub(crate) alerts: Vec<(usize, Alert)>,
+    /// By run.
+    pub(crate) viewed: Vec<Viewed>,
+}
+
+pub(crate) fn example(id: &str) -> &'static str {
+    Example::find(id).expect("the example is built in").toml
 }
 
 pub(crate) fn train(toml: &str) -> Trained {
+    train_and_view(toml, None)
+}
+
+/// The view is of each trained policy.
+pub(crate) fn train_and_view(toml: &str, view: Option<View>) -> Trained {
     let mut experiment =
         Experiment::parse("check", toml, &[]).unwrap_or_else(|error| panic!("{error}"));
     (experiment.seed, experiment.seeds) = (SEEDS.start, SEEDS.len() as u32);
@@ -38,7 +50,18 @@ pub(crate) fn train(toml: &str) -> Trained {
             Event::Loaded { .. } => started = Instant::now(),
             Event::Evaluated(evaluations) => trained.evaluations.push(evaluations),
             Event::Alert { run, alert: Some(alert) } => trained.alerts.push((run as usize, alert)),
-            Event::Finished(_) => return None,
+            Event::Finished(_) => {
+                let view = view.clone()?;
+                return Some(
+                    (0..experiment.seeds)
+                        .map(|run| Command::View { id: run, run, view: view.clone() })
+                        .collect(),
+                );
+            }
+            Event::Viewed { viewed, .. } => {
+                trained.viewed.push(viewed);
+                return (trained.viewed.len() < SEEDS.len()).then(Vec::new);
+            }
             Event::Refused(error) => panic!("{error}"),
             Event::Failed(failure) => panic!("{failure}"),
             _ => {}

@@ -19,3 +19,4 @@ mod randomisation;
 mod rollout;
 mod shuffle;
 mod support;
+mod sweeps;

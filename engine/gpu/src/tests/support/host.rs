@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 
 use futures::channel::mpsc::{UnboundedSender, unbounded};
-use rollick_core::message::{Command, Event, Goal, View, Viewed};
+use rollick_core::message::{Command, Event, Goal, SweepEvent, View, Viewed};
 use rollick_core::metrics::{Metrics, Outcome};
 use rollick_core::{Error, Experiment};
 
@@ -86,7 +86,7 @@ impl Host {
         let _ = self.commands.unbounded_send(command);
         let answer = self.events.iter().find_map(|event| match event {
             Event::Failed(failure) => panic!("{failure}"),
-            Event::Refused(error) => Some(Err(error)),
+            Event::Refused(error) | Event::Sweep(SweepEvent::Refused(error)) => Some(Err(error)),
             event => pick(event).map(Ok),
         });
         answer.expect("the engine has ended")
