@@ -1,5 +1,7 @@
 //! Colours that Rust picks.
 
+use colorous::Color;
+
 /// A term keeps one colour everywhere, by its place in the reward.
 const TERMS: [&str; 6] = ["--term-0", "--term-1", "--term-2", "--term-3", "--term-4", "--term-5"];
 
@@ -11,6 +13,15 @@ pub(crate) fn is_reused(index: usize) -> bool {
 /// The name of a CSS variable.
 pub(crate) fn of_term(index: usize) -> &'static str {
     TERMS[index % TERMS.len()]
+}
+
+/// `share` is of the way along the scale.
+pub(crate) fn of_value(share: f32) -> u32 {
+    packed(colorous::VIRIDIS.eval_continuous(share.into()))
+}
+
+pub(crate) fn packed(Color { r, g, b }: Color) -> u32 {
+    u32::from_be_bytes([0, r, g, b])
 }
 
 /// From 0xRRGGBB.

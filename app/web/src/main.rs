@@ -10,6 +10,7 @@ mod colours;
 mod curves;
 mod desktop;
 mod dialog;
+mod exporter;
 mod files;
 mod gallery;
 mod glossary;
@@ -21,6 +22,7 @@ mod setup;
 mod shelf;
 mod stage;
 mod store;
+mod study;
 mod toolbar;
 mod transport;
 

@@ -18,6 +18,11 @@ pub(crate) async fn list() -> Result<Vec<Kept>> {
     Ok(all)
 }
 
+/// A sweep has no one policy, so its label has no hash.
+pub(crate) fn is_sweep(kept: &Kept) -> bool {
+    kept.label.weights_sha256.is_empty()
+}
+
 pub(crate) async fn read(id: &str) -> Result<Vec<u8>> {
     let file = js::read(id).await.map_err(failed("that run could not be read"))?;
     Ok(file.unchecked_into::<Uint8Array>().to_vec())

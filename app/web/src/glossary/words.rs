@@ -2,6 +2,10 @@
 
 /// Each with its spellings, of which the first is its name, and one sentence.
 pub(super) const WORDS: &[(&[&str], &str)] = &[
+    (
+        &["ablation"],
+        "Training with each term of the reward left out in turn, to see which ones matter.",
+    ),
     (&["action"], "What an agent does in one step, such as a push or a turn of the wheel."),
     (
         &["Adam", "optimiser"],
@@ -12,6 +16,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["agent"], "One learner's body in the world, which sees, acts and is paid."),
     (&["alert"], "A warning that agents are paid more and more for doing worse."),
     (&["anneal"], "To lower the learning rate steadily, so that training settles."),
+    (
+        &["bootstrap interval"],
+        "The range in which a figure would likely fall with other seeds, found by drawing again and again from the runs that you have.",
+    ),
     (&["branch"], "To go back to an earlier policy and train on from there."),
     (&["checkpoint"], "A copy of training at one moment, which can be replayed or gone back to."),
     (
@@ -60,6 +68,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["GAE"],
         "A way to estimate advantages that blends real rewards with the value network's guesses.",
     ),
+    (
+        &["generation"],
+        "One round of a search, in which each member of the population is trained and scored.",
+    ),
     (&["GFLOP/s"], "Billions of arithmetic operations a second."),
     (&["gradient"], "The direction in which a network's numbers should move to lower the loss."),
     (
@@ -67,6 +79,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "A row of simple units between a network's inputs and its outputs.",
     ),
     (&["horizon"], "The steps that each lane plays between two updates."),
+    (
+        &["IQM"],
+        "The interquartile mean: the mean of the middle half of the runs, so that one lucky or unlucky seed cannot sway it.",
+    ),
     (&["KL divergence"], "How far one update has moved the policy's chances of its actions."),
     (&["lane"], "One of the many copies of the world that are simulated side by side."),
     (&["learner"], "The method that improves the policy from what agents have been paid."),
@@ -75,6 +91,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "The size of each change to the networks: too small is slow, and too large is unstable.",
     ),
     (&["loss"], "The number that learning tries to lower."),
+    (&["median"], "The middle score, with half of the runs on either side."),
     (
         &["minibatch"],
         "The share of the steps just played that one change of the networks learns from.",
@@ -92,6 +109,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "A number of the world that you can set, such as gravity or the length of a pole.",
     ),
     (&["policy", "policies"], "The network that chooses an agent's action from what it sees."),
+    (&["population"], "The sets of settings that a search tries side by side."),
     (
         &["potential"],
         "A term that pays for changes in a value and takes them back when undone, so it guides and cannot be farmed.",
@@ -100,9 +118,17 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["PPO"],
         "Proximal policy optimisation: a learner that makes well-paid actions likelier, a little at a time.",
     ),
+    (
+        &["probability of improvement"],
+        "The chance that a run of one variant scores higher than a run of another: 50% is no difference.",
+    ),
     (&["return"], "All the reward of one episode, added up."),
     (&["reward"], "The number that an agent is paid at each step, and all that it tries to raise."),
     (&["reward hacking", "exploit"], "Earning much reward in a way that its author never meant."),
+    (
+        &["robustness"],
+        "How well a policy keeps its score when the world's parameters are not those that it was trained with.",
+    ),
     (&["rollout"], "The steps that are played between two updates."),
     (
         &["run file"],
@@ -119,6 +145,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["sparse"], "Paid so seldom that an agent may never find out what pays."),
     (&["state"], "The numbers that say how the world stands at one moment."),
     (&["step"], "One tick of a world, in which an agent sees, acts and is paid."),
+    (&["sweep"], "Many runs of one experiment, with some of its settings varied."),
     (&["TensorBoard"], "A program that researchers use to chart training."),
     (&["term"], "One named part of the reward, with an expression and a weight."),
     (&["terminate"], "To end an episode for good, so that nothing more can be earned or lost."),
@@ -136,6 +163,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["value network", "value estimate"],
         "A second network, which guesses the reward that is still to come.",
     ),
+    (&["variant"], "One choice of values in a sweep, which is trained once for each seed."),
     (
         &["weight"],
         "The number that a term of the reward is multiplied by; a network's own adjustable numbers share the name.",

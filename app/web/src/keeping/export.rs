@@ -1,16 +1,13 @@
 //! Downloads of the run, in Rollick's formats and in other tools'.
 
-use futures::StreamExt;
-use futures::channel::mpsc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::message::{Export, Exported, Footage, View, Viewed};
+use rollick_core::message::{Export, Footage, View, Viewed};
 use rollick_core::{Error, Result};
 
-use crate::files;
 use crate::setup::Fault;
 use crate::store::{Replaying, Store};
-use crate::transport::Transport;
+use crate::{exporter, files};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -85,7 +82,9 @@ async fn make(store: Store, kind: Kind) -> Result<Vec<u8>> {
     let file = async || Result::Ok(store.save().await.ok_or_else(halted)?.file.clone());
     let request = match kind {
         Kind::Run => return Ok(file().await?.into_vec()),
-        Kind::Experiment => return Ok(untrack(|| store.record()).to_toml().into()),
+        Kind::Experiment => {
+            return Ok(untrack(|| store.with_sweep(store.record())).to_toml().into());
+        }
         Kind::Onnx => Export::Onnx { file: file().await?, run: store.run.get_untracked() },
         Kind::Metrics => Export::Metrics(file().await?),
         Kind::TensorBoard => Export::TensorBoard(file().await?),
@@ -93,17 +92,7 @@ async fn make(store: Store, kind: Kind) -> Result<Vec<u8>> {
         Kind::Gif => Export::Gif(film(store).await?),
         Kind::Steps => Export::Steps(film(store).await?),
     };
-    let broken = |cause| Error::new("the exporter could not be reached").with_help(cause);
-    let (sender, mut messages) = mpsc::unbounded();
-    let exporter = Transport::open("exporter", move |message| drop(sender.unbounded_send(message)))
-        .map_err(broken)?;
-    loop {
-        match messages.next().await.expect("the exporter holds the sender").map_err(broken)? {
-            Exported::Ready => exporter.send(&request),
-            Exported::File(bytes) => return Ok(bytes.into_vec()),
-            Exported::Refused(error) => return Err(error),
-        }
-    }
+    exporter::file(request).await
 }
 
 async fn film(store: Store) -> Result<Footage> {

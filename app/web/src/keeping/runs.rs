@@ -78,12 +78,14 @@ fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) 
     };
     let hash = move || kept.read().label.weights_sha256.clone();
     let short_hash = move || hash().chars().take(8).collect::<String>();
+    let weights = (!shelf::is_sweep(&kept.read_untracked()))
+        .then(|| view! { " · weights " <code title=hash>{short_hash}</code> });
 
     view! {
         <li>
             <div>
                 <input class="line" aria-label="Name of the run" maxlength="200" prop:value=name on:change=rename />
-                <p class="muted figures">{move || describe(&kept.read())} " · weights " <code title=hash>{short_hash}</code></p>
+                <p class="muted figures">{move || describe(&kept.read())} {weights}</p>
             </div>
             <button class="small" on:click=open>"Open"</button>
             <button class="small" on:click=download>"Download"</button>

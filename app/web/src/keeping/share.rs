@@ -14,7 +14,8 @@ use crate::store::Store;
 pub(super) fn Share() -> impl IntoView {
     let store = Store::get();
     // Edits that are still being made must not change the clipboard.
-    let (now, record) = untrack(|| (store.experiment.get(), store.record()));
+    let [now, record] =
+        untrack(|| [store.experiment.get(), store.record()].map(|each| store.with_sweep(each)));
     let lesson = store.course.read_untracked().as_ref().map(|course| course.experiment.clone());
     let repeat = format!("With its edits ({}), to repeat this run", record.edit.len());
     let offers = [

@@ -19,6 +19,8 @@ pub(super) enum Offer {
     Resume,
     Download,
     Discard,
+    Study,
+    Pause,
 }
 
 impl Offer {
@@ -30,6 +32,8 @@ impl Offer {
             Self::Resume => "Resume",
             Self::Download => "Download it",
             Self::Discard => "Go on without it",
+            Self::Study => "Open the study",
+            Self::Pause => "Pause it",
         }
     }
 
@@ -51,6 +55,8 @@ impl Offer {
                 .for_each(|kept| store.open_kept(kept, true)),
             Self::Download => spawn_local(store.download_run()),
             Self::Discard => store.go_on(),
+            Self::Study => store.study.is_open.set(true),
+            Self::Pause => store.pause(),
         }
     }
 }

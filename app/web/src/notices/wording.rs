@@ -11,7 +11,7 @@ use rollick_core::number::grouped;
 use super::{Notice, Offer, Tone, webgpu};
 use crate::desktop::is_desktop;
 use crate::shelf::Kept;
-use crate::store::{Finished, Phase, Store, Unkept};
+use crate::store::{Activity, Finished, News, Phase, Store, Unkept};
 
 pub(super) fn current(store: Store) -> Vec<Notice> {
     let remarks = store.remarks.read();
@@ -24,6 +24,7 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
         store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
         about_a_run(store, &remarks.stops, stopped),
         about_a_run(store, &remarks.alerts, alerted),
+        study(store).filter(|_| store.embed.read().is_none()),
         store.finished.get().map(finished),
         invitation(store)
             .filter(|_| store.course.read().is_none() && store.finished.read().is_none()),
@@ -47,6 +48,32 @@ fn about_a_run<T>(
         notice.detail += &format!(" That is seed {seed}; it holds for {count} of {seeds}.");
     }
     Some(notice)
+}
+
+fn study(store: Store) -> Option<Notice> {
+    let advice = |headline, detail: &str, offer| {
+        Some(Notice::new(Tone::Advice, headline, detail).offering(offer))
+    };
+    if store.training.get() && store.study.activity.get() == Activity::Training {
+        return advice(
+            "The study is waiting.",
+            "It trains only while your own run is paused.",
+            Offer::Pause,
+        );
+    }
+    match store.study.news.get()? {
+        News::SetUp if store.study.draft.read().rows.is_empty() => None,
+        News::SetUp => advice(
+            "This experiment has a sweep.",
+            "It is set up, and waits for you to run it.",
+            Offer::Study,
+        ),
+        News::Replaying(label) => advice(
+            "This run is from your sweep.",
+            &format!("Its variant is “{label}”."),
+            Offer::Study,
+        ),
+    }
 }
 
 fn halted(phase: &Phase) -> Option<Notice> {

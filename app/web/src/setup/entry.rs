@@ -29,7 +29,7 @@ pub(super) fn Entry(
 }
 
 #[component]
-pub(crate) fn Fault(fault: RwSignal<Option<Error>>) -> impl IntoView {
+pub(crate) fn Fault(#[prop(into)] fault: Signal<Option<Error>>) -> impl IntoView {
     move || {
         let error = fault.get()?;
         let help = error.help.clone().map(|help| view! { <span>{help}</span> });

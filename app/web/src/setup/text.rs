@@ -13,7 +13,7 @@ use crate::store::Store;
 pub(super) fn TextPanel() -> impl IntoView {
     let store = Store::get();
     let field = NodeRef::<Textarea>::new();
-    let applied = Memo::new(move |_| store.experiment.read().to_toml());
+    let applied = Memo::new(move |_| store.with_sweep(store.experiment.get()).to_toml());
     let fault = fault_of(applied);
     let typed = move || {
         let text = field.get_untracked().map(|field| field.value()).unwrap_or_default();
@@ -22,7 +22,7 @@ pub(super) fn TextPanel() -> impl IntoView {
     let review = move |_| fault.set(typed().err());
     let take = move |wanted: Experiment| {
         if wanted.lesson.is_none() {
-            return store.change(wanted);
+            return store.change(store.take_sweep(wanted));
         }
         store.open(wanted);
         Ok(())

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::experiment::Effect;
 use rollick_core::message::Command;
-use rollick_core::{Experiment, Plan, Result, Value};
+use rollick_core::{Experiment, Plan, Result, Table, Value};
 
 use super::Store;
 
@@ -23,7 +23,7 @@ impl Store {
 
     /// Training goes on under the new settings, or starts over if they need that.
     pub(crate) fn change(self, wanted: Experiment) -> Result<()> {
-        let wanted = Plan::new(wanted)?.experiment;
+        let wanted = Plan::new(Experiment { sweep: Table::new(), ..wanted })?.experiment;
         if wanted != self.experiment.get_untracked() {
             self.remember();
             self.switch_to(wanted);

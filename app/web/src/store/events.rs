@@ -23,6 +23,10 @@ impl Store {
                 }
             }
             Event::Failed(failure) => self.halt(Phase::Failed(failure)),
+            Event::Sweep(event) => self.apply_to_study(event),
+            Event::Benchmarked(timing) if self.study.pace.read_untracked().is_on_trial => {
+                self.end_trial(timing)
+            }
             Event::Benchmarked(Ok(timing)) => self.benchmarking.set(Benchmarking::Done(timing)),
             Event::Benchmarked(Err(error)) => {
                 self.benchmarking.set(Benchmarking::Refused(error.to_string()))
@@ -37,6 +41,7 @@ impl Store {
                 let current = Experiment { edit: Vec::new(), ..*experiment.clone() };
                 self.forget_training();
                 self.run.update(|run| *run = (*run).min(current.seeds - 1));
+                self.pick_variants_run(&current);
                 let (record, environment) = (*experiment, current.environment());
                 self.running.set(Some(Running { load, record, current, world, environment }));
                 self.keeper.write_value().begin();
@@ -76,6 +81,7 @@ impl Store {
             Event::DeviceLost { steps } => {
                 self.recovered_at.set(Some(steps));
                 self.benchmarking.set(Benchmarking::Idle);
+                self.study.pace.write().is_on_trial = false;
                 self.keeper.write_value().expect_the_same();
                 self.follows_engine.set_value(true);
                 self.resume();

@@ -15,7 +15,7 @@ use crate::files;
 use crate::shelf::{self, Label, Place};
 
 /// Where one run is kept. Its writes take turns.
-type Slot = Rc<Mutex<Option<Place>>>;
+pub(super) type Slot = Rc<Mutex<Option<Place>>>;
 
 #[derive(Default)]
 pub(super) struct Keeper {
@@ -37,6 +37,11 @@ pub(super) struct Keeper {
 impl Keeper {
     pub(super) fn expect(&mut self, place: Option<Place>) {
         self.expected = place.map(|place| Rc::new(Mutex::new(Some(place))));
+    }
+
+    /// The file turned out to be a sweep's.
+    pub(super) fn take_expected(&mut self) -> Option<Slot> {
+        self.expected.take()
     }
 
     pub(super) fn expect_the_same(&mut self) {

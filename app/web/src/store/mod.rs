@@ -10,6 +10,7 @@ mod keeping;
 mod opening;
 mod showing;
 mod speed;
+mod study;
 mod views;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,8 @@ use self::keeping::Keeper;
 pub(crate) use self::keeping::Unkept;
 pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
+use self::study::Study;
+pub(crate) use self::study::{Activity, Job, News, Results, Row, Source, Spacing, Standing};
 use self::views::Views;
 use crate::address::Address;
 use crate::shelf::Kept;
@@ -119,6 +122,7 @@ pub(crate) struct Store {
     pub(crate) benchmarking: RwSignal<Benchmarking>,
     pub(crate) course: RwSignal<Option<Course>>,
     pub(crate) finished: RwSignal<Option<Finished>>,
+    pub(crate) study: Study,
     keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
@@ -130,10 +134,11 @@ pub(crate) struct Store {
 impl Store {
     /// Starts the engine, with nothing loaded.
     pub(crate) fn connect() -> Self {
+        let experiment = RwSignal::new(gallery::first());
         let store = Self {
             phase: RwSignal::new(Phase::Starting),
             adapter: RwSignal::default(),
-            experiment: RwSignal::new(gallery::first()),
+            experiment,
             running: RwSignal::default(),
             training: RwSignal::default(),
             full_speed: RwSignal::default(),
@@ -157,6 +162,7 @@ impl Store {
             benchmarking: RwSignal::default(),
             course: RwSignal::default(),
             finished: RwSignal::default(),
+            study: Study::new(experiment),
             keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
             follows_engine: StoredValue::default(),
@@ -183,7 +189,8 @@ impl Store {
     pub(crate) fn address(self) -> Address {
         let lesson = self.course.read().as_ref().map(|course| course.fragment.clone());
         let source = lesson.or_else(|| self.visited.get());
-        let source = source.unwrap_or_else(|| link::fragment(&self.experiment.read()));
+        let source =
+            source.unwrap_or_else(|| link::fragment(&self.with_sweep(self.experiment.get())));
         Address { embed: self.embed.get(), source }
     }
 
@@ -302,6 +309,7 @@ impl Store {
             self.phase.set(phase);
         }
         self.training.set(false);
+        self.study.activity.set(Activity::Idle);
         self.abandon_saves();
     }
 }

@@ -4,10 +4,10 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::message::Command;
-use rollick_core::{Error, Experiment, Result, gallery, link};
+use rollick_core::{Error, Experiment, Result, Table, gallery, link};
 use web_sys::File;
 
-use super::{Phase, Store};
+use super::{News, Phase, Store};
 use crate::address::{self, Address};
 use crate::files::{self, Contents};
 use crate::shelf::{self, Kept};
@@ -41,6 +41,7 @@ impl Store {
                 match shelf::read(&kept.id).await {
                     Ok(file) => self.move_on(Contents::Run(file), move || {
                         self.keeper.write_value().expect(newest.as_ref().map(Kept::place));
+                        let trains = trains && !shelf::is_sweep(&kept);
                         // So that a reload finds it again. A run file's path may have gone stale.
                         let address = Address { embed: None, source: kept.label.fragment };
                         self.visited.set(address.run_path().is_none().then_some(address.source));
@@ -99,7 +100,8 @@ impl Store {
         });
     }
 
-    fn take(self, contents: Contents) {
+    /// Something else is about to be loaded.
+    pub(super) fn depart(self) {
         if self.running.read_untracked().is_some() {
             self.remember();
         }
@@ -108,6 +110,14 @@ impl Store {
             self.pause();
         }
         self.keeper.write_value().expect(None);
+    }
+
+    fn take(self, contents: Contents) {
+        self.depart();
+        match &contents {
+            Contents::Experiment(experiment) => drop(self.take_sweep(*experiment.clone())),
+            Contents::Run(_) => self.edit_sweep(|draft| *draft = Default::default()),
+        }
         match contents {
             Contents::Experiment(experiment) if experiment.lesson.is_some() => {
                 self.begin_course(*experiment);
@@ -143,6 +153,7 @@ impl Store {
         self.resumable.set(None);
         self.recovered_at.set(None);
         self.finished.set(None);
+        self.study.news.maybe_update(|news| news.take_if(|news| *news != News::SetUp).is_some());
     }
 
     /// Training that is under way goes on from the start.
@@ -157,6 +168,7 @@ impl Store {
 
     /// Shows an experiment in the panels, and returns what loads it.
     fn adopt(self, experiment: Experiment) -> Command {
+        let experiment = Experiment { sweep: Table::new(), ..experiment };
         self.follows_engine.set_value(!experiment.edit.is_empty());
         self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
         Command::Load(experiment.into())
@@ -170,7 +182,7 @@ impl Store {
         self.forget_training();
     }
 
-    fn start(self, command: Command) {
+    pub(super) fn start(self, command: Command) {
         self.pending.set_value(Some(command));
         self.release();
         self.resume();

@@ -13,6 +13,7 @@ use crate::gallery::Gallery;
 use crate::glossary::Glossary;
 use crate::keeping::Keeping;
 use crate::store::Store;
+use crate::study::Study;
 
 /// What to train, the buttons that train it, and how far it has come.
 #[component]
@@ -31,7 +32,7 @@ pub(crate) fn Toolbar(has_controls: Signal<bool>) -> impl IntoView {
                 <Show when=is_whole fallback=way_out><Gallery /></Show>
             </div>
             <Show when=move || has_controls.get()><Controls /> <Status /></Show>
-            <Show when=is_whole><Keeping><Glossary /></Keeping></Show>
+            <Show when=is_whole><Keeping><Study /> <Glossary /></Keeping></Show>
         </header>
     }
 }

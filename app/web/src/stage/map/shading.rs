@@ -1,10 +1,12 @@
 //! What a map shows, and in which colours.
 
-use colorous::{Color, Gradient};
+use colorous::Gradient;
 use rollick_core::Environment;
 use rollick_core::message::Step;
 use rollick_core::number::significant;
 use rollick_core::scene::CATEGORIES;
+
+use crate::colours::packed;
 
 const UNDECIDED: u32 = 0xe8e6e0;
 
@@ -99,15 +101,6 @@ impl Shading {
 
 pub(super) fn of_choice(index: usize) -> u32 {
     CATEGORIES[index % CATEGORIES.len()]
-}
-
-/// `share` is of the way along the scale.
-pub(super) fn of_value(share: f32) -> u32 {
-    packed(colorous::VIRIDIS.eval_continuous(share.into()))
-}
-
-fn packed(Color { r, g, b }: Color) -> u32 {
-    u32::from_be_bytes([0, r, g, b])
 }
 
 fn mixed(from: u32, to: u32, share: f32) -> u32 {

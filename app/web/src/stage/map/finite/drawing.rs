@@ -8,8 +8,8 @@ use web_sys::CanvasRenderingContext2d;
 
 use super::slice::Slice;
 use super::table::{Entry, Side, Table};
-use crate::colours::{css, ink_on};
-use crate::stage::map::shading::{of_choice, of_value};
+use crate::colours::{css, ink_on, of_value};
+use crate::stage::map::shading::of_choice;
 
 /// The way that each choice points on the screen, if all are on arrow keys or on none.
 pub(super) fn arrows(environment: &Environment) -> Option<Vec<DVec2>> {

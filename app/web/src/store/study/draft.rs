@@ -1,0 +1,125 @@
+//! A sweep as the user types it. It is kept beside the settings and not in them, so that setting one up
+//! restarts nothing, and one that has gone wrong blocks no edit.
+
+use rollick_core::compare::FEWEST_RUNS;
+use rollick_core::experiment::sweep::TOGETHER;
+use rollick_core::{Experiment, Result, Table, Value};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Spacing {
+    #[default]
+    List,
+    /// A list whose values go with those of the other such lists, by their places.
+    Paired,
+    Even,
+    Log,
+    Random,
+    RandomLog,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Row {
+    pub(crate) key: String,
+    pub(crate) spacing: Spacing,
+    pub(crate) list: String,
+    pub(crate) from: String,
+    pub(crate) to: String,
+    pub(crate) count: String,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Draft {
+    pub(crate) rows: Vec<Row>,
+    /// Until the user chooses, there are enough for a verdict.
+    pub(crate) seeds: Option<String>,
+}
+
+impl Draft {
+    pub(super) fn of(experiment: &Experiment) -> Self {
+        let together = experiment.sweep.get(TOGETHER).and_then(Value::as_array);
+        let row = |(key, values): (&String, &Value)| {
+            let is_paired = together.is_some_and(|keys| keys.contains(&key.as_str().into()));
+            let values: Vec<_> =
+                values.as_array().into_iter().flatten().map(Value::to_string).collect();
+            let spacing = if is_paired { Spacing::Paired } else { Spacing::List };
+            Row { key: key.clone(), spacing, list: values.join(", "), ..Row::default() }
+        };
+        let rows: Vec<_> =
+            experiment.sweep.iter().filter(|(key, _)| *key != TOGETHER).map(row).collect();
+        Self { seeds: (!rows.is_empty()).then(|| experiment.seeds.to_string()), rows }
+    }
+
+    pub(crate) fn seeds_for(&self, experiment: &Experiment) -> String {
+        self.seeds.clone().unwrap_or_else(|| experiment.seeds.max(FEWEST_RUNS as u32).to_string())
+    }
+
+    pub(super) fn applied_to(&self, experiment: &Experiment) -> Result<Experiment> {
+        let mut sweep: Table =
+            self.rows.iter().map(|row| (row.key.clone(), row.values())).collect();
+        let paired = self.rows.iter().filter(|row| row.spacing == Spacing::Paired);
+        let paired: Vec<_> = paired.map(|row| row.key.clone()).collect();
+        sweep.extend((!paired.is_empty()).then(|| (TOGETHER.into(), paired.into())));
+        experiment.with("seeds", read(&self.seeds_for(experiment)))?.with_sweep(sweep)
+    }
+}
+
+impl Row {
+    /// The list of an ablation that follows the reward's terms.
+    pub(crate) const EVERY_TERM: &str = "*";
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.spacing, Spacing::List | Spacing::Paired)
+    }
+
+    fn values(&self) -> Value {
+        let amount = match self.spacing {
+            _ if self.list == Self::EVERY_TERM => return true.into(),
+            Spacing::List | Spacing::Paired => {
+                let each = || self.list.split(',').map(read).collect::<Vec<_>>().into();
+                return format!("[{}]", self.list).parse().unwrap_or_else(|_| each());
+            }
+            Spacing::Even | Spacing::Log => "count",
+            Spacing::Random | Spacing::RandomLog => "samples",
+        };
+        let is_log = matches!(self.spacing, Spacing::Log | Spacing::RandomLog);
+        let range = [
+            ("from", read(&self.from)),
+            ("to", read(&self.to)),
+            (amount, read(&self.count)),
+            ("log", is_log.into()),
+        ];
+        Table::from_iter(range.map(|(key, value)| (key.into(), value))).into()
+    }
+}
+
+/// Text that is no TOML value stays text, for the setting's own check to read or refuse.
+fn read(text: &str) -> Value {
+    let text = text.trim().replace('−', "-");
+    text.parse().unwrap_or_else(|_| text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use rollick_core::gallery;
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_sweep_is_the_same_once_it_has_been_through_the_form() {
+        let list =
+            |key: &str, list: &str| Row { key: key.into(), list: list.into(), ..Row::default() };
+        let (from, to, count) = ("1e-4".into(), ".01".into(), "3".into());
+        let drawn = Row {
+            spacing: Spacing::RandomLog,
+            from,
+            to,
+            count,
+            ..list("learner.learning_rate", "")
+        };
+        let rows = vec![drawn, list("learner.hidden", "[8], [8, 8]"), list("steps", "1k, 2k")];
+        let swept = Draft { rows, seeds: None }.applied_to(&gallery::first()).unwrap();
+        assert_eq!(swept.run_count(), 60);
+        assert_eq!(Draft::of(&swept).applied_to(&gallery::first()).unwrap(), swept);
+    }
+}

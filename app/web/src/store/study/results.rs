@@ -1,0 +1,165 @@
+//! What is known of a sweep's runs.
+
+use std::collections::BTreeMap;
+
+use rollick_core::Experiment;
+use rollick_core::compare::{Comparison, Entry};
+use rollick_core::experiment::sweep::label;
+use rollick_core::log::Spread;
+use rollick_core::metrics::RunResult;
+use rollick_core::statistics::{self, Estimate};
+
+#[derive(Default)]
+struct Run {
+    /// The score of each evaluation, by steps.
+    curve: Vec<(u64, f32)>,
+    /// As it was last kept, without its curve.
+    kept: Option<RunResult>,
+    /// It has trained on since.
+    is_ahead: bool,
+}
+
+impl Run {
+    fn has_failed(&self) -> bool {
+        self.kept.as_ref().is_some_and(|kept| kept.outcome.failure().is_some())
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.curve.last().filter(|_| !self.has_failed()).map(|(_, score)| f64::from(*score))
+    }
+}
+
+pub(crate) struct Results {
+    pub(crate) experiment: Experiment,
+    /// For each variant, as are the next two.
+    pub(crate) labels: Vec<String>,
+    runs: Vec<BTreeMap<u32, Run>>,
+    intervals: Vec<Option<Estimate>>,
+    /// Of the runs that are kept, once the exporter has made it.
+    pub(crate) comparison: Option<Comparison>,
+    /// Changes whenever kept runs do, and from one sweep to the next.
+    pub(crate) revision: u32,
+    /// Over all runs: taken so far, and in the end.
+    pub(crate) steps: [u64; 2],
+    pub(crate) is_finished: bool,
+}
+
+/// How one variant stands.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Standing {
+    pub(crate) variant: usize,
+    pub(crate) label: String,
+    /// Those that have begun.
+    pub(crate) runs: usize,
+    pub(crate) failed: usize,
+    /// Why the first of those did.
+    pub(crate) failure: Option<String>,
+    pub(crate) iqm: Option<f64>,
+    /// There is none while its runs train, or from one run.
+    pub(crate) interval: Option<Estimate>,
+    pub(crate) can_replay: bool,
+}
+
+impl Results {
+    pub(super) fn new(experiment: Experiment, is_finished: bool, revision: u32) -> Self {
+        let variants = 0..experiment.variant_count();
+        let label = |variant| match experiment.sweep.is_empty() {
+            true => experiment.title(),
+            false => label(&experiment.swept(variant)),
+        };
+        Self {
+            labels: variants.clone().map(label).collect(),
+            runs: variants.clone().map(|_| BTreeMap::new()).collect(),
+            intervals: vec![None; variants.len()],
+            comparison: None,
+            revision,
+            steps: [0; 2],
+            is_finished,
+            experiment,
+        }
+    }
+
+    fn run(&mut self, run: u32) -> &mut Run {
+        self.runs[(run / self.experiment.seeds) as usize].entry(run).or_default()
+    }
+
+    pub(super) fn add_scores(&mut self, steps: u64, scores: &[(u32, f32)]) {
+        for &(run, score) in scores {
+            let run = self.run(run);
+            run.curve.retain(|(at, _)| *at < steps);
+            run.curve.push((steps, score));
+            run.is_ahead = true;
+        }
+    }
+
+    pub(super) fn add_kept(&mut self, results: Vec<RunResult>) {
+        for mut result in results {
+            let (run, curve) = (result.run, std::mem::take(&mut result.curve));
+            *self.run(run) = Run { curve, kept: Some(result), is_ahead: false };
+            self.intervals[(run / self.experiment.seeds) as usize] = None;
+        }
+        (self.comparison, self.revision) = (None, self.revision + 1);
+    }
+
+    fn kept(&self, variant: usize) -> impl Iterator<Item = &RunResult> {
+        self.runs[variant].values().filter_map(|run| run.kept.as_ref())
+    }
+
+    /// Those that a comparison takes in, in its order.
+    pub(crate) fn entrants(&self) -> Vec<usize> {
+        let has_ended = |run: &RunResult| run.outcome.failure().is_some() || run.score().is_some();
+        (0..self.runs.len()).filter(|variant| self.kept(*variant).any(has_ended)).collect()
+    }
+
+    pub(crate) fn entry(&self, variants: &[usize]) -> Entry {
+        let results = variants.iter().flat_map(|variant| self.kept(*variant)).cloned().collect();
+        Entry { name: "Sweep".into(), experiment: self.experiment.clone().into(), results }
+    }
+
+    /// `comparison` is of all the entrants.
+    pub(super) fn add_comparison(&mut self, comparison: Comparison) {
+        let entrants = self.entrants();
+        for summary in &comparison.variants {
+            self.intervals[entrants[summary.entrants[0]]] = Some(summary.iqm);
+        }
+        self.comparison = Some(comparison);
+    }
+
+    pub(crate) fn standings(&self) -> Vec<Standing> {
+        let standing = |(variant, runs): (usize, &BTreeMap<u32, Run>)| {
+            let scores: Vec<_> = runs.values().filter_map(Run::score).collect();
+            let settled =
+                self.intervals[variant].filter(|_| runs.values().all(|run| !run.is_ahead));
+            let failure =
+                self.kept(variant).find_map(|run| Some((run.outcome.seed, run.outcome.failure()?)));
+            let so_far = (!scores.is_empty()).then(|| statistics::iqm(&[scores]));
+            Standing {
+                variant,
+                label: self.labels[variant].clone(),
+                runs: runs.len(),
+                failed: runs.values().filter(|run| run.has_failed()).count(),
+                failure: failure.map(|(seed, stop)| format!("Seed {seed} stopped: {stop}")),
+                iqm: so_far.map(|so_far| settled.map_or(so_far, |iqm| iqm.value)),
+                interval: settled.filter(|_| runs.len() > 1 && so_far.is_some()),
+                can_replay: self.kept(variant).next().is_some(),
+            }
+        };
+        self.runs.iter().enumerate().map(standing).collect()
+    }
+
+    /// The scores of a variant's runs, by steps.
+    pub(crate) fn curve(&self, variant: usize) -> Vec<(f64, Spread)> {
+        let mut scores: Vec<_> = self.runs[variant].values().flat_map(|run| &run.curve).collect();
+        scores.sort_by_key(|(steps, _)| *steps);
+        let point = |at: &[&(u64, f32)]| (at[0].0 as f64, Spread::of(at, |(_, score)| *score));
+        scores.chunk_by(|a, b| a.0 == b.0).map(point).collect()
+    }
+
+    /// The run with the middle score, since the best would flatter its variant.
+    pub(super) fn typical(&self, variant: usize) -> Option<&RunResult> {
+        let mut runs: Vec<_> = self.kept(variant).collect();
+        let score = |run: &RunResult| run.score().unwrap_or(f64::MIN);
+        runs.sort_by(|a, b| score(a).total_cmp(&score(b)));
+        runs.get(runs.len() / 2).copied()
+    }
+}

@@ -1,0 +1,241 @@
+//! Sets up the user's sweep, follows it, keeps its run file and replays its runs.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::message::{ByteBuf, Command, SweepCommand, SweepEvent};
+use rollick_core::{Error, Experiment, Result, Table, link};
+
+use super::{Activity, Draft, Job, News, Results};
+use crate::shelf::{self, Label};
+use crate::store::keeping::Slot;
+use crate::store::{Phase, Store};
+use crate::{address, exporter, files};
+
+const REDRAW: Duration = Duration::from_millis(250);
+
+/// The sweep's run file, which outlasts a search in the engine.
+#[derive(Default)]
+pub(super) struct Archive {
+    file: Option<Rc<ByteBuf>>,
+    slot: Slot,
+    /// Those of the file that the user has already. `None` until one that was opened has said.
+    safe_steps: Option<u64>,
+    is_comparing: bool,
+}
+
+impl Store {
+    /// The settings with the sweep that is set up, if there is one and it checks out.
+    pub(crate) fn with_sweep(self, experiment: Experiment) -> Experiment {
+        let has_sweep = !self.study.draft.read().rows.is_empty();
+        match has_sweep.then(|| self.study.planned.get()) {
+            Some(Ok(Experiment { sweep, seeds, .. })) => Experiment { sweep, seeds, ..experiment },
+            _ => experiment,
+        }
+    }
+
+    pub(crate) fn edit_sweep(self, change: impl FnOnce(&mut Draft)) {
+        self.visited.set(None);
+        self.study.draft.update(change);
+    }
+
+    /// Sets up the experiment's sweep in place of the last, and returns the rest of it.
+    pub(crate) fn take_sweep(self, experiment: Experiment) -> Experiment {
+        self.edit_sweep(|draft| *draft = Draft::of(&experiment));
+        self.study.news.set((!experiment.sweep.is_empty()).then_some(News::SetUp));
+        Experiment { sweep: Table::new(), ..experiment }
+    }
+
+    pub(crate) fn start_sweep(self) {
+        if let Ok(experiment) = self.study.planned.get_untracked() {
+            self.turn_to(Job::Sweep);
+            self.begin_training();
+            self.hand_over(SweepCommand::Load(experiment.into()));
+        }
+    }
+
+    pub(super) fn reopen_sweep(self) {
+        let file = self.study.archive.read_value().file.clone();
+        match file {
+            Some(file) => self.hand_over(SweepCommand::Open(ByteBuf::clone(&file))),
+            None => self.study.activity.set(Activity::Idle),
+        }
+    }
+
+    pub(super) fn begin_results(self, experiment: Experiment, batches: u32) {
+        let revision =
+            self.study.results.read_untracked().as_ref().map_or(0, |last| last.revision + 1);
+        self.study.results.set(Some(Results::new(experiment, batches == 0, revision)));
+        self.study.archive.update_value(|archive| {
+            (archive.file, archive.slot, archive.safe_steps) = (None, Slot::default(), Some(0))
+        });
+    }
+
+    /// The page takes its settings too, as from any other run file.
+    pub(super) fn take_sweep_file(self, experiment: Experiment, batches: u32) {
+        self.study.job.set(Job::Sweep);
+        self.study.fault.set(None);
+        self.begin_results(experiment.clone(), batches);
+        let slot = self.keeper.write_value().take_expected().unwrap_or_default();
+        self.study
+            .archive
+            .update_value(|archive| (archive.slot, archive.safe_steps) = (slot, None));
+        self.save_sweep();
+        self.phase.set(Phase::Ready);
+        self.study.draft.set(Draft::of(&experiment));
+        self.load_unless_heavy(experiment);
+        self.study.is_open.set(true);
+    }
+
+    /// Puts the settings that the results came from back in the panels and the form.
+    pub(crate) fn restore_sweep(self) {
+        let experiment =
+            self.study.results.read_untracked().as_ref().map(|results| results.experiment.clone());
+        experiment.into_iter().for_each(|experiment| self.open(experiment));
+    }
+
+    pub(super) fn apply_to_sweep(self, event: SweepEvent) {
+        match event {
+            SweepEvent::Progress { steps, total, .. } => {
+                self.note(|results| results.steps = [steps, total])
+            }
+            SweepEvent::Scores { steps, scores } => {
+                self.note(|results| results.add_scores(steps, &scores))
+            }
+            SweepEvent::Results(kept) => {
+                self.note(|results| results.add_kept(kept));
+                self.compare_results();
+            }
+            SweepEvent::Ended { is_finished } => {
+                self.study
+                    .results
+                    .write()
+                    .iter_mut()
+                    .for_each(|results| results.is_finished = is_finished);
+                self.save_sweep();
+            }
+            SweepEvent::Saved { is_asked, steps, file } => {
+                self.keep_sweep(steps, file);
+                if is_asked && self.study.activity.get_untracked() == Activity::Saving {
+                    self.study.activity.set(Activity::Idle);
+                }
+            }
+            SweepEvent::Opened { .. } | SweepEvent::Refused(_) => {}
+        }
+    }
+
+    fn note(self, change: impl FnOnce(&mut Results)) {
+        let study = self.study;
+        study.results.write_untracked().as_mut().map(change);
+        if !std::mem::replace(&mut *study.are_results_stale.write_value(), true) {
+            let announce = move || {
+                study.are_results_stale.set_value(false);
+                study.results.notify();
+            };
+            set_timeout(announce, REDRAW);
+        }
+    }
+
+    /// One at a time, and again if more has come meanwhile.
+    fn compare_results(self) {
+        let (study, results) = (self.study, self.study.results.read_untracked());
+        let Some(results) = results.as_ref() else { return };
+        let (revision, entry) = (results.revision, results.entry(&results.entrants()));
+        if entry.results.is_empty()
+            || std::mem::replace(&mut study.archive.write_value().is_comparing, true)
+        {
+            return;
+        }
+        spawn_local(async move {
+            let comparison = exporter::compare(vec![entry], Vec::new()).await;
+            study.archive.write_value().is_comparing = false;
+            let is_latest =
+                study.results.read_untracked().as_ref().is_some_and(|now| now.revision == revision);
+            match comparison {
+                _ if !is_latest => self.compare_results(),
+                Ok(comparison) => self.note(|results| results.add_comparison(comparison)),
+                Err(error) => study.fault.set(Some(error)),
+            }
+        });
+    }
+
+    pub(super) fn save_sweep(self) {
+        self.study.activity.set(Activity::Saving);
+        self.send_to_sweep(SweepCommand::Save);
+    }
+
+    fn keep_sweep(self, steps: u64, file: ByteBuf) {
+        let (file, mut archive) = (Rc::new(file), self.study.archive.write_value());
+        archive.file = Some(file.clone());
+        let is_news = archive.safe_steps.replace(steps).is_some_and(|safe| steps != safe);
+        let results = self.study.results.read_untracked();
+        let Some(Results { experiment, .. }) = results.as_ref().filter(|_| is_news) else { return };
+        let (title, fragment) =
+            (format!("{} sweep", experiment.title()), link::fragment(experiment));
+        // It has no one policy, and `shelf::is_sweep` tells it by that.
+        let label = Label { title, fragment, steps, score: None, weights_sha256: String::new() };
+        let slot = archive.slot.clone();
+        spawn_local(async move {
+            let mut place = slot.lock().await;
+            match shelf::write(place.as_ref(), &label, &file).await {
+                Ok(written) => *place = Some(written),
+                Err(cause) => {
+                    let message = format!("this sweep is not saved: {}", cause.message);
+                    self.study
+                        .fault
+                        .set(Some(Error::new(message).with_help("download its run file")));
+                }
+            }
+            self.shelved.notify();
+        });
+    }
+
+    /// As it was last kept.
+    pub(crate) async fn download_sweep(self) -> Result<()> {
+        let file = self.study.archive.read_value().file.clone();
+        let title =
+            self.study.results.read_untracked().as_ref().map(|results| results.experiment.title());
+        let (file, title) =
+            file.zip(title).ok_or_else(|| Error::new("no run has been kept yet"))?;
+        files::download(&title, "-sweep.rollick", &file).await.map(drop)
+    }
+
+    /// The sweep cannot be reached while a search has its place in the engine.
+    pub(crate) fn can_replay_sweep(self) -> bool {
+        !self.is_halted() && (self.study.job.get() == Job::Sweep || !self.study.is_busy())
+    }
+
+    /// Loads a variant's runs in place of the present one, with a typical one on the stage.
+    pub(crate) fn replay_variant(self, variant: usize) {
+        let found = self.study.results.read_untracked().as_ref().and_then(|results| {
+            let run = results.typical(variant)?;
+            Some((run.run, run.outcome.seed, results.labels[variant].clone()))
+        });
+        let Some((run, seed, label)) = found else { return };
+        self.study.is_open.set(false);
+        self.leave(move || {
+            if !untrack(|| self.can_replay_sweep()) {
+                return;
+            }
+            address::leave_behind(&untrack(|| self.address()));
+            self.depart();
+            self.course.set(None);
+            if !self.turn_to(Job::Sweep) && !self.study.slot.read_value().is_asked {
+                self.reopen_sweep();
+            }
+            self.study.slot.write_value().wanted_seed = Some((seed, label));
+            self.start(Command::Sweep(SweepCommand::Show { run }));
+        });
+    }
+
+    /// Puts the run that was asked for on the stage, if these are a variant's.
+    pub(in crate::store) fn pick_variants_run(self, loaded: &Experiment) {
+        let wanted = self.study.slot.write_value().wanted_seed.take();
+        if let Some((seed, label)) = wanted {
+            self.run.set(seed.saturating_sub(loaded.seed).min(loaded.seeds - 1));
+            self.study.news.set(Some(News::Replaying(label)));
+        }
+    }
+}

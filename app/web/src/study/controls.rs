@@ -1,0 +1,98 @@
+//! Small pieces that the study's parts share. They are not generic, so each is compiled once.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::message::Export;
+use rollick_core::{Error, Result};
+
+use crate::glossary::explained;
+use crate::setup::Fault;
+use crate::store::Store;
+use crate::{exporter, files};
+
+/// A line of text after a caption. `label` tells it from others with that caption.
+pub(super) fn entry(
+    caption: &'static str,
+    label: String,
+    value: Signal<String>,
+    commit: Callback<String>,
+) -> AnyView {
+    let class = if caption == "values" { "study-entry grows" } else { "study-entry" };
+    view! {
+        <label class=class>
+            <span>{explained(caption)}</span>
+            <input aria-label=label spellcheck="false" prop:value=value on:change=move |event| commit.run(event_target_value(&event)) />
+        </label>
+    }
+    .into_any()
+}
+
+pub(super) fn number(text: &str) -> Result<f64> {
+    let number =
+        text.trim().replace('−', "-").parse::<f64>().ok().filter(|number| number.is_finite());
+    number.ok_or_else(|| Error::new(format!("“{text}” is not a number")))
+}
+
+pub(super) fn whole(text: &str) -> Result<u32> {
+    text.trim().parse().map_err(|_| Error::new(format!("“{text}” is not a whole number")))
+}
+
+/// One that is off keeps the focus, as a disabled button would not.
+pub(super) fn button(
+    class: &'static str,
+    name: Signal<&'static str>,
+    is_on: Signal<bool>,
+    press: Callback<()>,
+) -> AnyView {
+    let click = move |_| {
+        if is_on.get_untracked() {
+            press.run(());
+        }
+    };
+    view! { <button class=class aria-disabled=move || (!is_on.get()).to_string() on:click=click>{name}</button> }.into_any()
+}
+
+pub(super) fn remove_button(name: &str, remove: Callback<()>) -> AnyView {
+    view! { <button class="icon" aria-label=format!("Remove {name}") title="Remove" on:click=move |_| remove.run(())>"×"</button> }.into_any()
+}
+
+pub(super) fn fault(error: Signal<Option<Error>>) -> AnyView {
+    view! { <Fault fault=error /> }.into_any()
+}
+
+pub(super) fn help(text: &str) -> AnyView {
+    view! { <p class="help">{explained(text)}</p> }.into_any()
+}
+
+/// A table too wide for a phone scrolls by itself, under the keys too.
+pub(super) fn scrolling(label: &'static str, table: AnyView) -> AnyView {
+    view! { <div class="study-scroll" role="group" aria-label=label tabindex="0">{table}</div> }
+        .into_any()
+}
+
+pub(super) fn table(label: &'static str, head: AnyView, body: AnyView) -> AnyView {
+    let table = view! { <table class="study-table" aria-label=label><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table> };
+    scrolling(label, table.into_any())
+}
+
+pub(super) fn headings(names: Vec<String>) -> AnyView {
+    names
+        .into_iter()
+        .map(|name| view! { <th scope="col">{explained(&name)}</th> })
+        .collect_view()
+        .into_any()
+}
+
+/// `ending` follows the experiment's title in the file's name.
+pub(super) fn figure_button(request: Export, ending: &'static str) -> AnyView {
+    let (store, failure) = (Store::get(), RwSignal::new(None));
+    let download = move |_| {
+        let (request, title) = (request.clone(), store.experiment.read_untracked().title());
+        spawn_local(async move {
+            let saved =
+                async { files::download(&title, ending, &exporter::file(request).await?).await };
+            failure.try_set(saved.await.err());
+        });
+    };
+    view! { <div><button class="small" on:click=download>"Download the figure"</button> {fault(failure.into())}</div> }.into_any()
+}

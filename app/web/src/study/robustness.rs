@@ -1,0 +1,206 @@
+//! Evaluates the present policy over a grid of parameters.
+
+use leptos::prelude::*;
+use rollick_core::message::{Export, View, Viewed};
+use rollick_core::number::{compact, counted, significant};
+use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
+use rollick_core::{Error, Experiment, Result};
+
+use super::controls::{button, entry, fault, figure_button, help, number, whole};
+use super::heat::{Cell, Side, heat_map};
+use crate::store::Store;
+
+const CAPTIONS: [&str; 3] = ["from", "to", "count"];
+
+/// One axis as it is typed. Without a parameter, there is none.
+#[derive(Clone, Default, PartialEq)]
+struct Choice {
+    param: String,
+    /// As `CAPTIONS`.
+    texts: [String; 3],
+}
+
+impl Choice {
+    fn usual(experiment: &Experiment, param: &str) -> Self {
+        let of = |axis: Axis| Self {
+            texts: [axis.values[0], axis.values[1], USUAL_COUNT as f64]
+                .map(|number| number.to_string()),
+            param: axis.param,
+        };
+        Axis::new(experiment, param, None, 2).map(of).unwrap_or_default()
+    }
+
+    fn axis(&self, experiment: &Experiment) -> Result<Axis> {
+        let [from, to, count] = &self.texts;
+        // The usual ends come with steps that suit them.
+        let is_usual = self.texts[..2] == Self::usual(experiment, &self.param).texts[..2];
+        let ends = Some([number(from)?, number(to)?]).filter(|_| !is_usual);
+        Axis::new(experiment, &self.param, ends, whole(count)? as usize)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stress {
+    choices: [RwSignal<Choice>; 2],
+    is_waiting: RwSignal<bool>,
+    /// With the policy that it is of, in words.
+    answer: RwSignal<Option<Result<(Robustness, String)>>>,
+}
+
+impl Stress {
+    pub(super) fn new(store: Store) -> Self {
+        let stress = Self {
+            choices: Default::default(),
+            is_waiting: RwSignal::default(),
+            answer: RwSignal::default(),
+        };
+        let environment = store.environment_memo();
+        Effect::new(move || {
+            let (environment, experiment) = (environment.get(), store.experiment.read_untracked());
+            let mut params = environment.params.keys();
+            for choice in stress.choices {
+                choice.set(
+                    params
+                        .next()
+                        .map(|param| Choice::usual(&experiment, param))
+                        .unwrap_or_default(),
+                );
+            }
+        });
+        // An engine that starts over has forgotten what it was asked.
+        let load = Memo::new(move |_| store.running.read().as_ref().map(|running| running.load));
+        Effect::new(move || {
+            load.track();
+            stress.is_waiting.set(false);
+        });
+        stress
+    }
+}
+
+pub(super) fn part(stress: Stress) -> AnyView {
+    let store = Store::get();
+    if store.experiment.read_untracked().env.params.is_empty() {
+        return help("This world has no parameters to vary.");
+    }
+    let axes = Memo::new(move |_| {
+        let (choices, experiment) =
+            (stress.choices.map(|choice| choice.get()), store.experiment.read());
+        let chosen = choices.iter().filter(|choice| !choice.param.is_empty());
+        let axes = chosen.map(|choice| choice.axis(&experiment)).collect::<Result<Vec<_>>>()?;
+        Ok::<_, Error>((points(&axes)?.len(), axes))
+    });
+    let policy = move || {
+        let experiment = store.experiment.read();
+        let seed = format!("{}, seed {}", experiment.title(), experiment.seed + store.run.get());
+        match store.history.read().now.steps {
+            0 => format!("{seed}, untrained"),
+            steps => format!("{seed}, after {} steps", compact(steps as f64)),
+        }
+    };
+    let evaluate = Callback::new(move |()| {
+        let (Ok((_, axes)), policy) = (axes.get_untracked(), untrack(policy)) else { return };
+        stress.is_waiting.set(true);
+        store.view(View::Robustness(axes), move |viewed| {
+            stress.is_waiting.try_set(false);
+            stress.answer.try_set(match viewed {
+                Viewed::Robustness(grid) => Some(Ok((grid, policy))),
+                Viewed::Refused(error) => Some(Err(error)),
+                _ => None,
+            });
+        });
+    });
+    let has_policy = move || store.running.read().is_some() && !store.is_halted();
+    let can_evaluate =
+        Signal::derive(move || has_policy() && axes.read().is_ok() && !stress.is_waiting.get());
+    let size = move || match &*axes.read() {
+        _ if stress.is_waiting.get() => "Evaluating…".into(),
+        _ if !has_policy() => "No policy is loaded.".into(),
+        Ok((points, _)) => format!(
+            "{} of {} episodes each, for {}.",
+            counted(*points, "point"),
+            store.experiment.read().evaluation.episodes,
+            policy()
+        ),
+        Err(_) => String::new(),
+    };
+    let answer = move || {
+        stress
+            .answer
+            .get()
+            .map(|answer| answer.map_or_else(|error| fault(Some(error).into()), results))
+    };
+
+    view! {
+        {row("Across", stress.choices[0])}
+        {row("Up", stress.choices[1])}
+        <div class="bar bar-start">{button("primary", "Evaluate".into(), can_evaluate, evaluate)} <p class="grows study-estimate">{size}</p></div>
+        {fault(Signal::derive(move || axes.get().err()))}
+        {answer}
+    }
+    .into_any()
+}
+
+fn row(title: &'static str, choice: RwSignal<Choice>) -> AnyView {
+    let (store, param) = (Store::get(), Memo::new(move |_| choice.read().param.clone()));
+    let option = move |name: String| {
+        let (value, text) =
+            (name.clone(), if name.is_empty() { "nothing".into() } else { name.replace('_', " ") });
+        view! { <option value=value prop:selected=move || *param.read() == name>{text}</option> }
+    };
+    let params = Vec::from_iter(store.experiment.read_untracked().env.params.keys().cloned());
+    let options = params.into_iter().chain([String::new()]).map(option).collect_view();
+    let choose = move |event| {
+        choice.set(Choice::usual(&store.experiment.read_untracked(), &event_target_value(&event)))
+    };
+    let field = move |at: usize| {
+        let value = Signal::derive(move || choice.read().texts[at].clone());
+        entry(
+            CAPTIONS[at],
+            format!("{title}: {}", CAPTIONS[at]),
+            value,
+            Callback::new(move |text| choice.write().texts[at] = text),
+        )
+    };
+
+    view! {
+        <div class="study-row">
+            <h3>{title}</h3>
+            <select class="small" aria-label=format!("{title}: parameter") on:change=choose>{options}</select>
+            {move || (!param.read().is_empty()).then(|| [0, 1, 2].map(field))}
+        </div>
+    }
+    .into_any()
+}
+
+fn results((grid, policy): (Robustness, String)) -> AnyView {
+    let side = |axis: &Axis| Side {
+        name: axis.param.clone(),
+        values: axis.values.iter().map(|value| significant(*value, 3)).collect(),
+    };
+    let up =
+        grid.axes.get(1).map_or(Side { name: "mean".into(), values: vec!["score".into()] }, side);
+    let cell = |(point, score): (usize, &Option<f32>)| Cell {
+        score: score.map(f64::from),
+        has_failed: score.is_none(),
+        is_marked: grid.is_trained(point),
+        can_pick: false,
+    };
+    let cells: Vec<_> = grid.scores.iter().enumerate().map(cell).collect();
+    let marks = match cells.iter().any(|cell| cell.is_marked) {
+        true => {
+            "Each cell is a mean score. A frame marks the training range, or the point nearest to it."
+        }
+        false => "Each cell is a mean score. The training range lies outside this grid.",
+    };
+
+    view! {
+        <section class="study-results" aria-label="Results">
+            <h3>{policy}</h3>
+            <p class="study-verdict">{grid.describe()}</p>
+            {heat_map(&side(&grid.axes[0]), &up, &cells, None)}
+            {help(marks)}
+            {figure_button(Export::RobustnessPlot(grid.clone()), "-robustness.png")}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,110 @@
+//! A search's generations, and then its winner.
+
+use leptos::prelude::*;
+use rollick_core::Experiment;
+use rollick_core::compare::Comparison;
+use rollick_core::experiment::sweep::label;
+use rollick_core::number::{counted, significant};
+use rollick_core::search::{Member, Search};
+use rollick_core::statistics::Estimate;
+
+use crate::store::{Job, Store};
+use crate::study::controls::{button, headings, help, table};
+use crate::study::interval::{bar, scale_of};
+use crate::study::progress::progress;
+use crate::study::settings::name_of;
+use crate::study::verdict::report;
+
+pub(super) fn results() -> AnyView {
+    let searching = Store::get().study.searching;
+    let count = Memo::new(move |_| {
+        searching.read().as_ref().map(|searching| searching.search.generations.len())
+    });
+    let verdict = Memo::new(move |_| searching.read().as_ref()?.verdict.clone());
+    let search =
+        move || searching.read_untracked().as_ref().map(|searching| searching.search.clone());
+    let title = move || {
+        let searching = searching.read();
+        let search = &searching.as_ref()?.search;
+        Some(match search.is_at_final() {
+            true => format!(
+                "The winner and the start, on {} that the search never saw",
+                counted(search.effort.final_seeds as usize, "seed")
+            ),
+            false => format!(
+                "Generation {} of {}",
+                search.generations.len() + 1,
+                search.effort.generations
+            ),
+        })
+    };
+
+    view! {
+        <section class="study-results" aria-label="Results">
+            <h3>{title}</h3>
+            {progress(Job::Search, Signal::derive(move || verdict.read().is_some()))}
+            {move || verdict.get().zip(search()).map(|(verdict, search)| winner(&search, &verdict))}
+            {move || count.get().filter(|count| *count > 0).and(search()).map(|search| generations(&search))}
+        </section>
+    }
+    .into_any()
+}
+
+fn generations(search: &Search) -> AnyView {
+    let range = |members: &Vec<Member>| {
+        let scores: Vec<_> = members.iter().filter_map(|member| member.score).collect();
+        Some(Estimate { value: *scores.first()?, low: *scores.last()?, high: *scores.first()? })
+    };
+    let scale = scale_of(&Vec::from_iter(search.generations.iter().filter_map(range)));
+    let row = |(index, members): (usize, &Vec<Member>)| {
+        let values = members[0]
+            .values
+            .iter()
+            .map(|value| view! { <td>{significant(*value, 4)}</td> })
+            .collect_view();
+        let failed = members.iter().filter(|member| member.score.is_none()).count();
+        let scores = range(members).map(|range| {
+            bar(
+                range,
+                scale,
+                format!("{} to {}", significant(range.low, 4), significant(range.high, 4)),
+                "interval",
+            )
+        });
+        view! { <tr><th scope="row">{index + 1}</th> <td>{scores}</td> <td class:study-failed={failed > 0}>{failed}</td> {values}</tr> }
+    };
+    let mut head = Vec::from(["Generation", "Scores", "Failed"].map(String::from));
+    head.extend(search.knobs.iter().map(|knob| name_of(&knob.key)));
+    let rows = search.generations.iter().enumerate().map(row).collect_view();
+
+    view! {
+        {table("Generations", headings(head), rows.into_any())}
+        {help("Each row has the settings of a generation's best. It was picked for its score, which flatters it: trust the fresh seeds.")}
+    }
+    .into_any()
+}
+
+fn winner(search: &Search, verdict: &Comparison) -> AnyView {
+    let store = Store::get();
+    let adopted: StoredValue<Option<Experiment>> = StoredValue::new(search.adopted().ok());
+    let is_adopted =
+        Memo::new(move |_| adopted.read_value().as_ref() == Some(&*store.experiment.read()));
+    let adopt = Callback::new(move |()| {
+        store.study.fault.set(adopted.get_value().and_then(|adopted| store.change(adopted).err()))
+    });
+    let can_adopt = Signal::derive(move || !is_adopted.get());
+    let note = move || {
+        is_adopted
+            .get()
+            .then_some("These are now the page's settings. Restart trains them from nothing.")
+    };
+
+    view! {
+        <div class="bar bar-start">
+            {button("primary", "Adopt the winner".into(), can_adopt, adopt)}
+            <p class="grows study-estimate"><strong>{label(&search.winner())}</strong> " " <span role="status">{note}</span></p>
+        </div>
+        {report(verdict)}
+    }
+    .into_any()
+}

@@ -1,0 +1,113 @@
+//! The settings that can be varied, and values to begin with.
+
+use leptos::html::Select;
+use leptos::prelude::*;
+use rollick_core::experiment::sweep::short_key;
+use rollick_core::experiment::{Field, Kind, SECTIONS};
+use rollick_core::robustness::Axis;
+use rollick_core::search::Knob;
+use rollick_core::{Experiment, Value};
+
+use crate::store::Row;
+
+/// Each with how its keys begin.
+const GROUPS: [(&str, &str); 4] =
+    [("Reward weights", "reward."), ("Learner", "learner."), ("World", "env."), ("Runs", "")];
+
+fn field_of(key: &str) -> Option<&'static Field> {
+    let (section, name) = key.rsplit_once('.').unwrap_or(("", key));
+    SECTIONS.iter().find(|(other, _)| *other == section)?.1.iter().find(|field| field.key == name)
+}
+
+pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
+    let declared = |section: &'static str| {
+        let fields = SECTIONS
+            .iter()
+            .filter(move |(name, _)| *name == section)
+            .flat_map(|(_, fields)| *fields);
+        let has_choice = |field: &&Field| {
+            !matches!(field.kind, Kind::Text(_) | Kind::Expression | Kind::Choice([_]))
+        };
+        fields.filter(has_choice).map(move |field| format!("{section}.{}", field.key))
+    };
+    let mut keys = Knob::keys(experiment);
+    keys.retain(|key| key.starts_with("reward."));
+    keys.extend(declared("learner"));
+    keys.extend(experiment.env.params.keys().map(|name| format!("env.params.{name}")));
+    keys.extend(declared("env"));
+    if !experiment.curriculum.is_empty() {
+        keys.extend(declared("curriculum"));
+    }
+    keys.push("steps".into());
+    keys
+}
+
+pub(super) fn name_of(key: &str) -> String {
+    let name = short_key(key).trim_start_matches("env.").replace(['_', '.'], " ");
+    if key.starts_with("reward.") && key.ends_with(".weight") {
+        format!("weight of {name}")
+    } else {
+        name
+    }
+}
+
+pub(super) fn doc_of(key: &str) -> String {
+    field_of(key).map(|field| field.doc().replace('`', "")).unwrap_or_default()
+}
+
+fn spell(number: f64) -> String {
+    rollick_core::number::significant(number, 6)
+}
+
+/// The present value, with others around it.
+pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
+    let now = experiment.get(key).unwrap_or(Value::Boolean(false));
+    let number = now.as_float().or(now.as_integer().map(|whole| whole as f64));
+    let param =
+        key.strip_prefix("env.params.").and_then(|name| Axis::new(experiment, name, None, 2).ok());
+    let ends = Knob::new(experiment, key, None).ok().map(|knob| knob.ends);
+    let ends = ends.or(param.map(|axis| [axis.values[0], axis.values[1]]));
+    let ends = ends.or(number.map(|number| [(number / 2.0).ceil(), number * 2.0]));
+    let mut values = match (field_of(key).map(|field| field.kind), ends) {
+        (Some(Kind::Flag), _) => vec!["false".into(), "true".into()],
+        (Some(Kind::Choice(choices)), _) => {
+            choices.iter().map(|choice| choice.to_string()).collect()
+        }
+        (Some(Kind::Widths), _) if now.to_string() != "[16]" => {
+            vec!["[16]".into(), now.to_string()]
+        }
+        (_, Some([from, to])) => {
+            let mut numbers: Vec<_> = [from, to].into_iter().chain(number).collect();
+            numbers.sort_by(f64::total_cmp);
+            numbers.into_iter().map(spell).collect()
+        }
+        _ => vec![now.to_string()],
+    };
+    values.dedup();
+    let [from, to] = ends.map(|ends| ends.map(spell)).unwrap_or_default();
+    Row { key: key.into(), list: values.join(", "), from, to, count: "5".into(), ..Row::default() }
+}
+
+/// A menu of `keys`, and a button that adds the chosen one.
+pub(super) fn picker(keys: Memo<Vec<String>>, add: Callback<String>) -> AnyView {
+    let menu = NodeRef::<Select>::new();
+    let groups = move || {
+        let mut keys = keys.get();
+        GROUPS.map(|(title, start)| {
+            let option = |key: String| view! { <option value=key.clone()>{name_of(&key)}</option> };
+            let options: Vec<_> =
+                keys.extract_if(.., |key| key.starts_with(start)).map(option).collect();
+            (!options.is_empty()).then(|| view! { <optgroup label=title>{options}</optgroup> })
+        })
+    };
+    let press = move |_| {
+        let key = menu.get_untracked().map(|menu| menu.value()).filter(|key| !key.is_empty());
+        key.into_iter().for_each(|key| add.run(key));
+    };
+
+    view! {
+        <select class="small" aria-label="Setting to add" node_ref=menu>{groups}</select>
+        <button class="small" on:click=press>"Add"</button>
+    }
+    .into_any()
+}

@@ -1,0 +1,154 @@
+//! The settings and values of a sweep.
+
+use leptos::prelude::*;
+use rollick_core::compare::FEWEST_RUNS;
+use rollick_core::experiment::sweep::{WITHOUT, short_value};
+use rollick_core::{Experiment, Value};
+
+use crate::glossary::explained;
+use crate::store::{Row, Spacing, Store};
+use crate::study::controls::{entry, fault, help, remove_button};
+use crate::study::progress::{Size, starter};
+use crate::study::settings::{doc_of, name_of, picker, suggestion, sweepable};
+
+const SPACINGS: [(Spacing, &str); 6] = [
+    (Spacing::List, "List"),
+    (Spacing::Even, "Linear range"),
+    (Spacing::Log, "Log range"),
+    (Spacing::Random, "Random"),
+    (Spacing::RandomLog, "Random, log"),
+    (Spacing::Paired, "Paired list"),
+];
+/// Of a range's values.
+const MOST_SHOWN: usize = 12;
+
+pub(super) fn form() -> AnyView {
+    let (store, study) = (Store::get(), Store::get().study);
+    let keys = Memo::new(move |_| {
+        Vec::from_iter(study.draft.read().rows.iter().map(|row| row.key.clone()))
+    });
+    let offered = Memo::new(move |_| {
+        let mut offered = sweepable(&store.experiment.read());
+        offered.retain(|key| !keys.read().contains(key));
+        offered
+    });
+    let add = Callback::new(move |key: String| {
+        let row = suggestion(&store.experiment.read_untracked(), &key);
+        store.edit_sweep(|draft| draft.rows.push(row));
+    });
+    let ablate = move |_| {
+        let row = Row { key: WITHOUT.into(), list: Row::EVERY_TERM.into(), ..Row::default() };
+        store.edit_sweep(|draft| {
+            draft.rows.retain(|row| row.key != WITHOUT);
+            draft.rows.push(row);
+        });
+    };
+    let seeds = Signal::derive(move || study.draft.read().seeds_for(&store.experiment.read()));
+    let set_seeds = Callback::new(move |seeds| store.edit_sweep(|draft| draft.seeds = Some(seeds)));
+    let size = Memo::new(move |_| study.planned.read().as_ref().ok().map(size_of));
+    let too_few = move || {
+        let is_few = study
+            .planned
+            .read()
+            .as_ref()
+            .is_ok_and(|planned| (planned.seeds as usize) < FEWEST_RUNS);
+        is_few.then(|| {
+            help(&format!(
+                "With fewer than {FEWEST_RUNS} seeds, luck cannot be told from a real difference."
+            ))
+        })
+    };
+    let is_wanted =
+        Signal::derive(move || !keys.read().is_empty() && study.results.read().is_none());
+
+    view! {
+        <For each=move || keys.get() key=String::clone children=row />
+        <div class="bar bar-start">
+            {picker(offered, add)}
+            <button class="small" title="Leave out each term of the reward in turn" on:click=ablate>"Add an ablation"</button>
+            {entry("seeds", "Seeds of each variant".into(), seeds, set_seeds)}
+        </div>
+        {starter("Run the sweep", size, is_wanted, Callback::new(move |()| store.start_sweep()))}
+        {fault(Signal::derive(move || study.planned.read().as_ref().err().cloned()))}
+        {too_few}
+    }
+    .into_any()
+}
+
+fn size_of(experiment: &Experiment) -> Size {
+    let swept = experiment.sweep.get("steps").and_then(Value::as_array);
+    let mean = swept
+        .map(|all| all.iter().filter_map(Value::as_integer).sum::<i64>() as f64 / all.len() as f64);
+    let each = mean.unwrap_or((experiment.updates() * experiment.steps_per_update()) as f64);
+    Size { runs: experiment.run_count(), steps: f64::from(experiment.run_count()) * each }
+}
+
+fn row(key: String) -> AnyView {
+    let (store, name, doc) = (Store::get(), name_of(&key), doc_of(&key));
+    let key = StoredValue::new(key);
+    let is_own = move |row: &Row| row.key == *key.read_value();
+    let row = Memo::new(move |_| {
+        store.study.draft.read().rows.iter().find(|row| is_own(row)).cloned().unwrap_or_default()
+    });
+    let change = move |change: &dyn Fn(&mut Row)| {
+        store.edit_sweep(|draft| draft.rows.iter_mut().filter(|row| is_own(row)).for_each(change))
+    };
+    let remove = remove_button(
+        &name,
+        Callback::new(move |()| store.edit_sweep(|draft| draft.rows.retain(|row| !is_own(row)))),
+    );
+    let values = move || {
+        let planned = store.study.planned.read();
+        let values = planned.as_ref().ok()?.sweep.get(&*key.read_value())?.as_array()?;
+        let shown =
+            values.iter().filter(|value| !value.is_bool()).take(MOST_SHOWN).map(short_value);
+        Some(Vec::from_iter(shown).join(", ") + if values.len() > MOST_SHOWN { ", …" } else { "" })
+    };
+    if *key.read_value() == WITHOUT {
+        let text = move || {
+            format!("The whole reward, and then without each of: {}", values().unwrap_or_default())
+        };
+        return view! { <div class="study-row"><h3>{explained("ablation")}</h3> <p class="grows muted">{text}</p> {remove}</div> }.into_any();
+    }
+
+    let title = explained(&name);
+    let label = format!("Spacing of {name}");
+    let field = move |caption: &'static str, text: fn(&mut Row) -> &mut String| {
+        let value = Signal::derive(move || text(&mut row.get()).clone());
+        let commit =
+            Callback::new(move |typed: String| change(&|row| text(row).clone_from(&typed)));
+        entry(caption, format!("{name}: {caption}"), value, commit)
+    };
+    let is_list = Memo::new(move |_| row.read().is_list());
+    let fields = move || match is_list.get() {
+        true => vec![field("values", |row| &mut row.list)],
+        false => vec![
+            field("from", |row| &mut row.from),
+            field("to", |row| &mut row.to),
+            field("count", |row| &mut row.count),
+        ],
+    };
+    let option = move |(spacing, name): (Spacing, &'static str)| view! { <option prop:selected=move || row.read().spacing == spacing>{name}</option> };
+    let choose = move |event| {
+        let chosen = SPACINGS.into_iter().find(|(_, name)| *name == event_target_value(&event));
+        chosen.into_iter().for_each(|(spacing, _)| change(&|row| row.spacing = spacing));
+    };
+    let note = move || {
+        match row.read().spacing {
+        Spacing::List => doc.clone(),
+        Spacing::Paired => "Its values go with those of other paired or random settings: first with first, and so on.".into(),
+        _ => values().unwrap_or_default(),
+    }
+    };
+
+    view! {
+        <div class="study-row">
+            <h3>{title}</h3>
+            <select class="small" aria-label=label on:change=choose>{SPACINGS.map(option)}</select>
+            {fields}
+            {remove}
+            <p class="help">{note}</p>
+        </div>
+    }
+    .into_any()
+}
