@@ -21,7 +21,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         var frame = Frame();
         // Some lanes hold each action for a while, and so stray further.
         frame.action = to_env_units(random_action(stream_of(lane.key, ACTION_STREAM, lane.t >> (index % 6u))));
-        film[now * args.total + index] = played(at.z, &lane, frame, !is_reset);
+        frame = played(at.z, &lane, frame, !is_reset);
+        frame.value = first_bad_signal(measure(lane.state, lane.params));
+        film[now * args.total + index] = frame;
     }
     lanes[index] = lane;
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use rollick_core::experiment::sweep::label;
 use rollick_core::message::{Command, Event, View, Viewed};
 use rollick_core::number::grouped;
 use rollick_core::{Error, Experiment, Plan, advice};
@@ -21,8 +22,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let experiment = arguments.source.experiment()?;
-    experiment.variants()?;
-    advice::hints(&Plan::new(experiment.clone())?).iter().for_each(output::hint);
+    hint_at(&experiment)?;
     if arguments.run {
         let steps = grouped(audit(&experiment)?.into());
         let verdict = format!("Nothing went wrong in {steps} random steps.");
@@ -35,6 +35,24 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         true => output::print_json(&experiment),
         false => output::print(experiment.to_toml().trim_end()),
     }
+}
+
+/// Checks every variant, and gives each hint once: for the first that earns it.
+pub(crate) fn hint_at(experiment: &Experiment) -> Result<()> {
+    let mut given = Vec::new();
+    for (index, variant) in experiment.variants()?.into_iter().enumerate() {
+        for mut hint in advice::hints(&Plan::new(variant)?) {
+            if !given.contains(&(hint.kind, hint.term.clone())) {
+                if !experiment.sweep.is_empty() {
+                    hint.message =
+                        format!("with {}: {}", label(&experiment.swept(index)), hint.message);
+                }
+                output::hint(&hint);
+                given.push((hint.kind, hint.term));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Returns how many steps it took.

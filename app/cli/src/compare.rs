@@ -20,11 +20,24 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { files, plot }: &Arguments, json: bool) -> Result<()> {
-    export::check_targets(plot.iter().collect())?;
-    let entry = |path: &PathBuf| {
-        Ok(Entry::of_file(&path.with_extension("").display().to_string(), &read_run_file(path)?))
-    };
-    let entries: Vec<_> = files.iter().map(entry).collect::<Result<_>>()?;
+    export::check_plot(plot.as_ref())?;
+    let (mut entries, mut sources) = (Vec::<Entry>::new(), Vec::<Vec<String>>::new());
+    for path in files {
+        let file = read_run_file(path)?;
+        let entry = Entry::of_file(&path.with_extension("").display().to_string(), &file);
+        // Shards of one experiment are no rivals.
+        let is_sibling = |other: &Entry| {
+            other.experiment == entry.experiment
+                && other.results.iter().all(|run| !file.runs().contains(&run.run))
+        };
+        let place = entries.iter().position(is_sibling).unwrap_or(entries.len());
+        match entries.get_mut(place) {
+            Some(sibling) => sibling.results.extend(entry.results),
+            None => entries.push(entry),
+        }
+        sources.resize(entries.len(), Vec::new());
+        sources[place].push(path.display().to_string());
+    }
     let comparison = compare(&entries)?;
     export::plot(plot.as_ref(), || rollick_export::comparison_plot(&comparison))?;
     if !json {
@@ -36,7 +49,7 @@ pub(crate) fn run(Arguments { files, plot }: &Arguments, json: bool) -> Result<(
         report["variants"][index]["variant"] =
             json!(entries[own[0].entry].experiment.swept(own[0].variant));
         report["variants"][index]["files"] =
-            own.iter().map(|entrant| files[entrant.entry].display().to_string()).collect();
+            own.iter().flat_map(|entrant| sources[entrant.entry].clone()).collect();
     }
     output::print_json(&report)
 }
@@ -48,6 +61,7 @@ pub(crate) fn describe(comparison: &Comparison) -> Value {
             "label": variant.label,
             "runs": variant.scores.len(),
             "failed": variant.failed,
+            "best": variant.is_best,
             "iqm": variant.iqm.value,
             "low": variant.iqm.low,
             "high": variant.iqm.high,
@@ -60,7 +74,6 @@ pub(crate) fn describe(comparison: &Comparison) -> Value {
     warn(comparison);
     json!({
         "variants": comparison.variants.iter().map(variant).collect::<Vec<_>>(),
-        "best": comparison.best,
         "pooled": comparison.is_pooled,
         "verdict": comparison.verdict,
         "warnings": comparison.warnings,
@@ -68,13 +81,12 @@ pub(crate) fn describe(comparison: &Comparison) -> Value {
 }
 
 pub(crate) fn print(comparison: &Comparison) -> Result<()> {
-    let row = |(index, variant): (usize, &Summary)| {
+    let row = |variant: &Summary| {
         let failed =
             if variant.failed > 0 { format!(", {} failed", variant.failed) } else { String::new() };
-        let beaten = variant.beaten.map_or(
-            if index == comparison.best { "best" } else { "-" }.into(),
-            Estimate::describe_chance,
-        );
+        let beaten = variant
+            .beaten
+            .map_or(if variant.is_best { "best" } else { "-" }.into(), Estimate::describe_chance);
         let estimates = [variant.iqm, variant.mean, variant.median].map(Estimate::describe);
         [variant.label.clone(), format!("{}{failed}", variant.scores.len())]
             .into_iter()
@@ -83,7 +95,7 @@ pub(crate) fn print(comparison: &Comparison) -> Result<()> {
             .collect()
     };
     let header = ["variant", "runs", "IQM (95% interval)", "mean", "median", "beaten by the best"];
-    output::print_table(header, comparison.variants.iter().enumerate().map(row))?;
+    output::print_table(header, comparison.variants.iter().map(row))?;
     if comparison.is_pooled {
         output::print(
             "Each environment's scores are scaled from 0, its worst run, to 1, its best.",

@@ -113,7 +113,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 }
 
 /// An earlier export may be replaced, but nothing that cannot be made again.
-pub(crate) fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
+fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
     for (index, path) in paths.iter().enumerate() {
         let name = path.display();
         if paths[..index].contains(path) {
@@ -148,6 +148,15 @@ fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {
         })
     })?;
     Ok(Footage { experiment, world: scenery, steps })
+}
+
+pub(crate) fn check_plot(path: Option<&PathBuf>) -> rollick_core::Result<()> {
+    match path.and_then(|path| path.extension()) {
+        Some(end) if !end.eq_ignore_ascii_case("png") => {
+            Err(Error::new("a plot is a PNG, so its name must end in `.png`"))
+        }
+        _ => check_targets(path.into_iter().collect()),
+    }
 }
 
 /// Writes a figure, if one is asked for.

@@ -29,13 +29,14 @@ pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Re
         files.iter().map(|path| Ok((path, read_run_file(path)?))).collect::<Result<_>>()?;
     // A wildcard also takes in the result of an earlier merge.
     if files.len() > 1 {
-        shards.retain(|(path, file)| *path != out || file.shard.of > 1);
+        shards.retain(|(path, file)| {
+            path.canonicalize().ok() != out.canonicalize().ok() || file.shard.of > 1
+        });
     }
     let merged = SweepFile::merge(
         shards.into_iter().map(|(path, file)| (path.display().to_string(), file)).collect(),
     )?;
-    let is_lesser =
-        |held: SweepFile| held.experiment == merged.experiment && held.steps() <= merged.steps();
+    let is_lesser = |held: SweepFile| held.experiment == merged.experiment && merged.covers(&held);
     if !force
         && out.metadata().is_ok_and(|found| found.len() > 0)
         && !read_run_file(out).is_ok_and(is_lesser)

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
 use rollick_core::message::{Command, Event, View, Viewed};
-use rollick_core::number::significant;
+use rollick_core::number::{exact, significant};
 use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
 use rollick_engine::host::Options;
 use serde_json::json;
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    export::check_targets(arguments.plot.iter().collect())?;
+    export::check_plot(arguments.plot.as_ref())?;
     let all = read_run_file(&arguments.file)?;
     let (mut file, run) = all
         .part_of(arguments.run.unwrap_or(all.runs().start))
@@ -75,24 +75,22 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 fn print(grid: &Robustness) -> Result<()> {
     let (across, up) = (&grid.axes[0], grid.axes.get(1));
     let corner = up.map_or(across.param.clone(), |up| format!("{} \\ {}", up.param, across.param));
-    let header: Vec<_> = [corner]
-        .into_iter()
-        .chain(across.values.iter().map(|value| significant(*value, 3)))
-        .collect();
+    let header: Vec<_> =
+        [corner].into_iter().chain(across.values.iter().map(|value| exact(*value))).collect();
     let cell = |point: usize| {
         let score = grid.scores[point].map_or("-".into(), |score| significant(score.into(), 3));
         if grid.is_trained(point) { format!("[{score}]") } else { score }
     };
     let row = |row: usize| {
         let cells = (0..across.values.len()).map(|column| cell(row * across.values.len() + column));
-        [up.map_or("score".into(), |up| significant(up.values[row], 3))]
-            .into_iter()
-            .chain(cells)
-            .collect()
+        [up.map_or("score".into(), |up| exact(up.values[row]))].into_iter().chain(cells).collect()
     };
     output::print_table(
         header.iter().map(String::as_str),
         (0..up.map_or(1, |up| up.values.len())).rev().map(row),
     )?;
-    output::print(format_args!("\nBrackets mark the training range. {}", grid.describe()))
+    output::print(format_args!(
+        "\nBrackets mark the training range, or the points nearest to it.\n{}",
+        grid.describe()
+    ))
 }

@@ -42,6 +42,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let &Arguments { ref source, ref over, population, generations, final_seeds, ref out } =
         arguments;
     let experiment = source.experiment()?;
+    if !experiment.sweep.is_empty() {
+        output::note(
+            "The search starts from the settings outside `[sweep]`, which it leaves aside.",
+        );
+    }
     let knob = |over: &Over| match over.count {
         Some(_) => Err(Error::new("a search takes `KEY=FROM:TO`, with no count")),
         None => Knob::new(&experiment, &over.name, over.ends),

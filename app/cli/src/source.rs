@@ -69,7 +69,10 @@ impl Source {
                 file.thaw();
                 file.change(&self.overrides()?)?;
             }
-            Opened::Sweep(file) => file.change(&self.overrides()?)?,
+            Opened::Sweep(file) => {
+                file.parts.values_mut().for_each(RunFile::thaw);
+                file.change(&self.overrides()?)?;
+            }
         }
         Ok(opened)
     }
@@ -79,25 +82,25 @@ impl Source {
         let name = self.source.to_string_lossy();
         let parse = |text: &str, home: &Path| self.parse(&name, text, home);
         let here = Path::new("");
-        let experiment = if self.source.exists() && !self.source.is_dir() {
+        let is_part = [TOML_FILE, WGSL_FILE].iter().any(|name| {
+            self.source.ends_with(name) && self.source.with_file_name(WGSL_FILE).is_file()
+        });
+        let folder = if is_part { self.source.parent().unwrap_or(here) } else { &self.source };
+        let experiment = if folder::is_one(folder) {
+            // Read first, so that a fault is not blamed on the line below, which the user never wrote.
+            folder::read(folder)?;
+            parse("env.path = ''", folder)?
+        } else if self.source.exists() && !self.source.is_dir() {
             match read(&self.source)? {
                 Contents::Run(bytes) => {
                     let file = parse_run_file(&self.source, &bytes)?.into_plain();
                     return Ok(file.map_or_else(Opened::Sweep, |file| Opened::Run(file.into())));
-                }
-                Contents::Text(_)
-                    if self.source.ends_with(TOML_FILE)
-                        && self.source.with_file_name(WGSL_FILE).is_file() =>
-                {
-                    parse("env.path = ''", self.source.parent().unwrap_or(here))?
                 }
                 Contents::Text(bytes) => {
                     limits::check_file_size(&name, bytes.len())?;
                     parse(text_of(&name, &bytes)?, self.source.parent().unwrap_or(here))?
                 }
             }
-        } else if folder::is_one(&self.source) {
-            parse("env.path = ''", &self.source)?
         } else if link::is_link(&name) {
             self.changed(|overrides| link::read(&name, overrides))?
         } else if name.contains(['.', '/', '\\']) && !self.source.is_dir() {

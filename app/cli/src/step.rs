@@ -39,8 +39,8 @@ pub(crate) fn run(source: &Source) -> Result<()> {
         }
         Opened::Sweep(_) => {
             let error =
-                Error::new("this run file holds a sweep, so it has no one reward and policy");
-            return Err(error.with_help("unzip it: each file of `runs/` is one variant's").into());
+                Error::new("this run file holds a sweep or shards, and `step` needs a plain one");
+            return Err(error.with_help("unzip it: each file of `runs/` is one").into());
         }
     };
     let (environment, prices) = (experiment.environment(), experiment.prices());

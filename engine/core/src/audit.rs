@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use crate::Environment;
 use crate::message::Step;
 use crate::number::significant;
+use crate::scene::Shape;
 
 /// A range may be overshot by this share of itself, since an end such as π is written rounded.
 const SLACK: f32 = 1e-4;
@@ -13,7 +14,8 @@ const SLACK: f32 = 1e-4;
 pub struct Trial {
     /// Episodes of one number have the same start and the same chances.
     pub number: u32,
-    /// Only its `next_` fields and its drawing count.
+    /// Only its `next_` fields and its drawing count. Here and in `steps`, `value` is the first signal
+    /// that is not finite, counted from 1.
     pub reset: Step,
     pub steps: Vec<Step>,
 }
@@ -53,6 +55,12 @@ impl Findings<'_> {
                 format!("{value} {when}"),
             );
         }
+        if let Some((name, _)) = (step.value as usize)
+            .checked_sub(1)
+            .and_then(|signal| environment.signals.get_index(signal))
+        {
+            self.note(format!("the signal `{name}` is not finite"), when.into());
+        }
         if let Some(fault) = &step.fault {
             self.note("an expression is undefined".into(), fault.to_string());
         }
@@ -72,9 +80,7 @@ impl Findings<'_> {
                 );
             }
         }
-        if step.drawing.iter().any(|shape| {
-            !shape.radius.is_finite() || !shape.corners().all(|corner| corner.is_finite())
-        }) {
+        if !step.drawing.iter().all(Shape::is_finite) {
             self.note("a shape of `draw_agent` is not finite".into(), when.into());
         }
     }

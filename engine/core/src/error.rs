@@ -86,7 +86,7 @@ impl Error {
     }
 }
 
-pub(crate) fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {
     let typed: String = typed.chars().take(64).collect::<String>().to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();

@@ -30,7 +30,7 @@ pub mod wire;
 pub mod workloads;
 
 pub use environment::Environment;
-pub use error::{Error, Result};
+pub use error::{Error, Result, nearest};
 pub use experiment::Experiment;
 pub use plan::Plan;
 pub use toml::{Table, Value};

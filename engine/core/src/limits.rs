@@ -24,6 +24,8 @@ pub const SOURCE_BYTES: usize = 64 << 10;
 /// And as many signals.
 pub const STATE_VALUES: usize = 128;
 pub const ACTIONS: usize = 32;
+/// The action delay, times the numbers in an action.
+pub const WAITING_NUMBERS: usize = 128;
 pub const PARAMS: usize = 32;
 pub const NAME_CHARS: usize = 40;
 pub const CROWD_SHAPES: u32 = 16;

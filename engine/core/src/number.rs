@@ -26,6 +26,15 @@ pub fn significant(value: f64, digits: usize) -> String {
     }
 }
 
+/// In the fewest digits that tell it from every other number.
+pub fn exact(value: f64) -> String {
+    if value == 0.0 || (1e-4..1e9).contains(&value.abs()) {
+        value.to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
 /// The nearest number of that many significant digits.
 pub fn rounded(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)

@@ -35,6 +35,13 @@ impl Plan {
                 .with_help("observe fewer terms or parameters")
                 .at(["reward"]));
         }
+        if plan.memory_slots() - plan.program.slots > limits::WAITING_NUMBERS {
+            let message = format!(
+                "`env.action_delay` × the controls can be at most {}",
+                limits::WAITING_NUMBERS
+            );
+            return Err(Error::new(message).at(["env", "action_delay"]));
+        }
         plan.check_edits()?;
         Ok(plan)
     }

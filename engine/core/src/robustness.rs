@@ -51,11 +51,15 @@ impl Axis {
         if !(2..=limits::GRID_POINTS).contains(&count) {
             return Err(too_many());
         }
-        let value = |step| {
-            rounded(between(from, to, step as f64 / (count - 1) as f64, is_log), 4)
-                .clamp(least, most)
+        let values = |digits| -> Vec<_> {
+            let value = |step| between(from, to, step as f64 / (count - 1) as f64, is_log);
+            (0..count).map(|step| rounded(value(step), digits).clamp(from, to)).collect()
         };
-        Ok(Self { param: param.into(), values: (0..count).map(value).collect(), trained })
+        let values = (3..16)
+            .map(values)
+            .find(|values| values.is_sorted_by(|a, b| a < b))
+            .ok_or_else(too_many)?;
+        Ok(Self { param: param.into(), values, trained })
     }
 
     /// Whether a value lies in the training range, or is the nearest to one that falls between two.

@@ -99,7 +99,6 @@ impl Knob {
 
     fn at(&self, share: f64) -> f64 {
         let [from, to] = self.ends;
-        // Three digits would leave no room between 0.999 and 1.
         let number = between(from, to, share.clamp(0.0, 1.0), self.is_log());
         rounded(number, 4).clamp(from.min(to), from.max(to))
     }
@@ -165,10 +164,10 @@ impl Search {
         if !(3..=1_024).contains(&population)
             || !(1..=100).contains(&generations)
             || seeds == 0
-            || final_seeds == 0
+            || !(1..=1_024).contains(&final_seeds)
         {
             return Err(Error::new(
-                "a search needs a population of 3 to 1,024, 1 to 100 generations, and at least one seed",
+                "a search needs a population of 3 to 1,024, 1 to 100 generations, and 1 to 1,024 final seeds",
             ));
         }
         let is_repeat =
@@ -186,7 +185,7 @@ impl Search {
         });
         let coming =
             [knobs.iter().map(|knob| knob.start).collect()].into_iter().chain(drawn).collect();
-        let start = Experiment { sweep: Table::new(), lesson: None, ..experiment.clone() };
+        let start = experiment.unswept();
         let search = Self { start, knobs, effort, generations: Vec::new(), coming, rng };
         search.sweep_of(&search.coming[..2], generations, final_seeds)?;
         search.sweep().map(|_| search)

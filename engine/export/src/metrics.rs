@@ -1,6 +1,8 @@
 //! The metrics of a run file of either kind, in each format.
 
-use rollick_core::run_file::{SweepFile, variants_csv};
+use rollick_core::experiment::sweep::label;
+use rollick_core::run_file::{SweepFile, file_stem, variants_csv};
+use rollick_core::{Table, Value};
 
 use crate::chart::{chart, sweep_chart};
 use crate::tensorboard::tensorboard;
@@ -8,18 +10,31 @@ use crate::tensorboard::tensorboard;
 pub struct Metrics<'a>(pub &'a SweepFile);
 
 impl Metrics<'_> {
-    /// Of the part that starts at this run, if there is a sweep.
-    fn variant(&self, first: u32) -> Option<u32> {
-        let experiment = &self.0.experiment;
-        (!experiment.sweep.is_empty()).then_some(first / experiment.seeds)
+    /// The number and the swept values of the part that starts at this run, if there is a sweep.
+    fn variant(&self, first: u32) -> Option<(u32, Table)> {
+        let (experiment, number) = (&self.0.experiment, first / self.0.experiment.seeds);
+        (!experiment.sweep.is_empty()).then(|| (number, experiment.swept(number as usize)))
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let parts =
-            self.0.parts.iter().map(|(first, part)| {
-                (self.variant(*first), part.experiment.seed, &part.metrics[..])
-            });
-        variants_csv(&parts.collect::<Vec<_>>())
+        let columns = self.variant(0).map(|(_, swept)| {
+            ["variant".into()]
+                .into_iter()
+                .chain(swept.keys().map(|key| format!("sweep:{key}")))
+                .collect::<Vec<_>>()
+        });
+        // As TOML, a text starts with a quote, so a spreadsheet takes none for a formula.
+        let cells = |(number, swept): (u32, Table)| {
+            [number.to_string()].into_iter().chain(swept.values().map(Value::to_string)).collect()
+        };
+        let parts = self.0.parts.iter().map(|(first, part)| {
+            (
+                self.variant(*first).map(cells).unwrap_or_default(),
+                part.experiment.seed,
+                &part.metrics[..],
+            )
+        });
+        variants_csv(&columns.unwrap_or_default(), &parts.collect::<Vec<_>>())
     }
 
     /// Each file with its path.
@@ -27,7 +42,7 @@ impl Metrics<'_> {
         let files = self.0.parts.iter().flat_map(|(first, part)| {
             let folder = self
                 .variant(*first)
-                .map(|variant| format!("variant-{variant}/"))
+                .map(|(number, swept)| format!("variant-{number}-{}/", file_stem(&label(&swept))))
                 .unwrap_or_default();
             tensorboard(&part.metrics, part.experiment.seed)
                 .into_iter()

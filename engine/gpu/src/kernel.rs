@@ -58,7 +58,8 @@ impl Kernel {
     /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
     fn parts(self) -> &'static [Part] {
         use Part::{
-            File, Infer, InferTogether, LayerGradients, Loss, Numbering, Script, Transition, Values,
+            File, Infer, InferTogether, LayerGradients, Loss, Numbering, Script, SignalCheck,
+            Transition, Values,
         };
         const SAMPLE: Part = File("rollout/sample");
         const POLICY: Part = File("rollout/policy");
@@ -89,7 +90,7 @@ impl Kernel {
             Self::Play => &[Transition, Infer, POLICY, Script, FRAME, File("view/play")],
             Self::DrawAgents => &[Transition, FRAME, File("view/draw_agents")],
             Self::DrawWorld => &[Transition, File("view/draw_world")],
-            Self::Audit => &[Transition, FRAME, File("view/audit")],
+            Self::Audit => &[Transition, FRAME, SignalCheck, File("view/audit")],
             Self::Tabulate => &[Transition, Numbering, File("view/tabulate")],
             Self::Peak => &[File("common/peak")],
         }

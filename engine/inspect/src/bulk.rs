@@ -17,8 +17,7 @@ const WRITTEN_OUT_WORDS: u64 = 500_000;
 pub(crate) fn check(shader: &Shader) -> Result<()> {
     let tokens = &shader.tokens;
     let definitions = definitions(tokens);
-    let is_declaration = |token: &&Token| ["fn", "const", "struct", "alias"].contains(&token.text);
-    let excess = tokens.iter().filter(is_declaration).nth(DECLARATIONS);
+    let excess = tokens.iter().filter(|token| token.begins_declaration()).nth(DECLARATIONS);
     let fault = (excess.map(|token| (token, Error::new("more than 1,000 declarations"))))
         .or_else(|| unbounded_loop(tokens))
         .or_else(|| deep_nesting(tokens))
@@ -37,26 +36,38 @@ fn unbounded_loop<'a>(tokens: &'a [Token]) -> Fault<'a> {
 /// Brackets, the operators of one expression, and a chain of `else` each nest a syntax tree.
 fn deep_nesting<'a>(tokens: &'a [Token]) -> Fault<'a> {
     // For each open bracket: the depth outside it.
-    let (mut outside, mut depth, mut previous) = (vec![0], 0, "");
-    for token in tokens {
+    let mut outside = vec![0];
+    // Of the statement, which counts its `else`s, and of the token.
+    let (mut statement, mut depth) = (0, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        let before = |places| at.checked_sub(places).map_or("", |at: usize| tokens[at].text);
         let base = outside.last().map_or(0, |depth| depth + 1);
         match token.text {
-            "(" | "[" | "{" => {
+            "(" | "[" => {
                 outside.push(depth);
                 depth += 1;
             }
-            ")" | "]" | "}" => depth = outside.pop().unwrap_or(0) + usize::from(token.text == "]"),
-            "," | ";" | "fn" | "struct" | "case" | "for" => depth = base,
-            "if" if previous != "else" => depth = base,
-            "else" | "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "~" | "!" | "<" | ">"
-            | "." => depth += 1,
+            "{" => {
+                outside.push(statement);
+                (statement, depth) = (statement + 1, statement + 1);
+            }
+            ")" | "]" => depth = outside.pop().unwrap_or(0) + usize::from(token.text == "]"),
+            "}" => [statement, depth] = [outside.pop().unwrap_or(0); 2],
+            "," => depth = base,
+            // Those in the head of a `for` are within its bracket, which counts for a level.
+            ";" | "fn" | "struct" | "case" | "default" | "for" | "switch" => {
+                [statement, depth] = [base; 2]
+            }
+            "if" if before(1) != "else" => [statement, depth] = [base; 2],
+            "else" => [statement, depth] = [statement + 1; 2],
+            "." if before(2) == "." => depth += 1,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "~" | "!" | "<" | ">" => depth += 1,
             _ => {}
         }
         if depth > NESTING {
             let error = Error::new(format!("this is nested more than {NESTING} deep"));
             return Some((token, error.with_help("name some of its parts with `let`")));
         }
-        previous = token.text;
     }
     None
 }
@@ -70,7 +81,7 @@ fn definitions<'a>(tokens: &'a [Token]) -> Vec<(&'a Token<'a>, &'a [Token<'a>])>
             _ => return None,
         };
         let (name, rest) = tokens[at + 1..].split_first()?;
-        Some((name, rest.split(|token| token.text == end).next()?))
+        Some((name, rest.split(|token| token.text == end || token.begins_declaration()).next()?))
     };
     (0..tokens.len()).filter_map(definition).take(DECLARATIONS).collect()
 }
@@ -116,11 +127,11 @@ fn last_argument<'a>(tokens: &'a [Token]) -> &'a [Token<'a>] {
 /// Two constants of one name count as the larger.
 fn swollen_constant<'a>(tokens: &'a [Token], definitions: &[(&'a Token, &[Token])]) -> Fault<'a> {
     let mut sizes = HashMap::new();
-    let size_of =
-        |sizes: &HashMap<&str, u64>, token: &Token| sizes.get(token.text).copied().unwrap_or(1);
-    let mut growing = None;
-    for _ in 0..CHAIN {
-        growing = None;
+    let size_of = |sizes: &HashMap<&str, u64>, token: &Token| {
+        sizes.get(token.text).copied().filter(|_| !token.is_member).unwrap_or(1)
+    };
+    let mut grow = || {
+        let mut grown = None;
         for (name, words) in definitions {
             let size = words
                 .iter()
@@ -129,11 +140,12 @@ fn swollen_constant<'a>(tokens: &'a [Token], definitions: &[(&'a Token, &[Token]
                 .min(2 * WRITTEN_OUT_WORDS);
             if size > size_of(&sizes, name) {
                 sizes.insert(name.text, size);
-                growing = Some(*name);
+                grown = Some(*name);
             }
         }
-    }
-    if let Some(name) = growing {
+        grown
+    };
+    if let Some(name) = std::iter::from_fn(&mut grow).nth(CHAIN) {
         return Some((
             name,
             Error::new(format!(

@@ -1,9 +1,10 @@
 //! What each function can cost at worst, with all that it calls written into it, as drivers do.
 
+use std::collections::HashSet;
 use std::ops::Add;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{Block, Expression, Handle, Module, Span, Statement};
+use naga::{Block, Expression, Handle, Module, Span, Statement, TypeInner};
 use rollick_core::environment::shader::Shader;
 use rollick_core::environment::{FUNCTIONS, Work};
 use rollick_core::number::grouped;
@@ -21,6 +22,7 @@ const MOST_WORLD_WORK: f64 = 20_000_000.0;
 const MOST_TURNS: f64 = 10_000.0;
 const MOST_WORLD_TURNS: f64 = 60_000.0;
 const MOST_BYTES: f64 = 32_768.0;
+const MOST_TYPE_DEPTH: usize = 16;
 /// Drivers may unroll a loop of this many turns.
 const UNROLLED_TURNS: f64 = 32.0;
 
@@ -28,7 +30,7 @@ const UNROLLED_TURNS: f64 = 32.0;
 const COUNTED_PER_REAL: f64 = 8.0;
 
 /// The engine's functions that an environment may call.
-const OFFERED: [&str; 21] = [
+pub(crate) const OFFERED: [&str; 21] = [
     "sine",
     "cosine",
     "direction",
@@ -113,11 +115,25 @@ pub(crate) fn check(
     info: &ModuleInfo,
 ) -> Result<Work> {
     let own_span = |span: Span| span.to_range().filter(|span| span.start < shader.text.len());
-    let large =
-        module.types.iter().find(|(_, ty)| f64::from(ty.inner.size(module.to_ctx())) > MOST_BYTES);
-    if let Some((ty, _)) = large {
-        let span = own_span(module.types.get_span(ty)).unwrap_or_default();
-        return Err(shader.blame("a type is over the limit of 32 KB", None, span));
+    // naga lists a type after those within it.
+    let mut depths = Vec::new();
+    for (handle, ty) in module.types.iter() {
+        let depth: usize = match &ty.inner {
+            TypeInner::Array { base, .. } => 1 + depths[base.index()],
+            TypeInner::Struct { members, .. } => {
+                1 + members.iter().map(|member| depths[member.ty.index()]).max().unwrap_or(0)
+            }
+            _ => 0,
+        };
+        depths.push(depth);
+        if depth > MOST_TYPE_DEPTH || f64::from(ty.inner.size(module.to_ctx())) > MOST_BYTES {
+            let span = own_span(module.types.get_span(handle)).unwrap_or_default();
+            return Err(shader.blame(
+                "an array or a struct is over the limit of 32 KB, or of 16 within one another",
+                None,
+                span,
+            ));
+        }
     }
     // naga lists a function after all that it calls.
     let mut costs = Vec::new();
@@ -226,6 +242,16 @@ impl Walk<'_> {
         let bytes: f64 = locals
             .map(|(_, local)| f64::from(module.types[local.ty].inner.size(module.to_ctx())))
             .sum();
+        // To index a value that is no variable or constant, a driver copies it into a variable.
+        let indexed = function.expressions.iter().filter_map(|(_, found)| match *found {
+            Expression::Access { base, .. } => Some(base),
+            _ => None,
+        });
+        let copied: HashSet<_> = indexed
+            .filter(|base| !matches!(function.expressions[*base], Expression::Constant(_)))
+            .collect();
+        let bytes =
+            bytes + copied.into_iter().map(|base| 4.0 * (self.numbers(base) - 1.0)).sum::<f64>();
         Ok(self.block(&function.body)? + Cost { bytes, ..Cost::of(1.0 + bytes / 4.0) })
     }
 
@@ -303,10 +329,15 @@ impl Walk<'_> {
 
     fn operations(&self, value: Handle<Expression>) -> f64 {
         match self.scope.function.expressions[value] {
-            // To index an array that is no variable, a driver may copy it into one.
             Expression::Access { base, .. } => self.numbers(base),
             Expression::AccessIndex { .. } => 0.0,
-            Expression::Math { .. } => 4.0 * self.numbers(value),
+            Expression::Math { arg, .. } => 4.0 * self.numbers(value).max(self.numbers(arg)),
+            // Only a matrix has over four, and each number of its product is a sum.
+            Expression::Binary { left, right, .. }
+                if self.numbers(left).max(self.numbers(right)) > 4.0 =>
+            {
+                4.0 * self.numbers(value)
+            }
             _ => self.numbers(value),
         }
     }

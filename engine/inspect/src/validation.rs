@@ -4,10 +4,12 @@ use std::error::Error as _;
 use std::ops::Range;
 
 use naga::Module;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{
+    Capabilities, ExpressionError, FunctionError, ModuleInfo, ValidationFlags, Validator,
+};
 use rollick_core::environment::FUNCTIONS;
 use rollick_core::environment::shader::Shader;
-use rollick_core::{Environment, Error, Result};
+use rollick_core::{Environment, Error, Result, nearest};
 
 /// They become the fields of structs.
 pub(crate) fn check_field_names(environment: &Environment) -> Result<()> {
@@ -42,12 +44,24 @@ pub(crate) fn compile(environment: &Environment, shader: &Shader) -> Result<(Mod
     let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
         let labels =
             error.labels().map(|(_, label)| label).filter(|label| !error.message().contains(label));
-        let help = error.notes().chain(labels).next();
-        blame(
+        let help = match error.message() {
+            "declaration of `step` is recursive" => {
+                Some("it hides WGSL's own `step`: write `f32(x >= edge)`")
+            }
+            "invalid left-hand side of assignment" => {
+                Some("only a `var` can change, so copy it into one: `var next = s;`")
+            }
+            _ => error.notes().chain(labels).next(),
+        };
+        let found = blame(
             error.message(),
             help,
             error.labels().filter_map(|(span, _)| span.to_range()).collect(),
-        )
+        );
+        match error.message().starts_with("no definition in scope") {
+            true => with_suggestion(shader, found),
+            false => found,
+        }
     })?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
@@ -56,10 +70,44 @@ pub(crate) fn compile(environment: &Environment, shader: &Shader) -> Result<(Mod
             let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
             let mut spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
             spans.sort_by_key(Range::len);
-            let message = cause.map_or_else(|| error.to_string(), ToString::to_string);
-            blame(&message, None, spans)
+            let (message, help) = in_plain_words(cause.unwrap_or(error.as_inner()));
+            blame(&message, help, spans)
         })?;
     Ok((module, info))
+}
+
+/// For an unknown name: the nearest of the file's other words, and of those that it may call.
+fn with_suggestion(shader: &Shader, error: Error) -> Error {
+    let typed = error
+        .place
+        .as_ref()
+        .and_then(|place| place.text.get(place.span.clone()))
+        .unwrap_or_default();
+    let words = shader.tokens.iter().filter(|token| !token.is_member).map(|token| token.text);
+    let known: Vec<_> = words.chain(crate::cost::OFFERED).filter(|word| *word != typed).collect();
+    match nearest(typed, &known) {
+        Some(name) => error.with_help(format!("did you mean `{name}`?")),
+        None => error,
+    }
+}
+
+/// naga's own words name its handles, for the commonest slips.
+fn in_plain_words(cause: &(dyn std::error::Error + 'static)) -> (String, Option<&'static str>) {
+    let (message, help) = match (cause.downcast_ref(), cause.downcast_ref()) {
+        (Some(ExpressionError::InvalidBinaryOperandTypes { .. }), _) => (
+            "the two sides of this operator have types that do not mix",
+            "convert one, as in `f32(i)`",
+        ),
+        (_, Some(FunctionError::InvalidReturnType { .. })) => (
+            "this function does not always return a value of its type",
+            "end every path with a `return`",
+        ),
+        (_, Some(FunctionError::InvalidIfType(_))) => {
+            ("a condition must be a `bool`", "compare it, as in `x > 0.0`")
+        }
+        _ => return (cause.to_string(), None),
+    };
+    (message.into(), Some(help))
 }
 
 /// If the byte `at` is in the entry point's call of one of the environment's functions.

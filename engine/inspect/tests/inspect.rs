@@ -146,6 +146,14 @@ fn what_would_hang_a_gpu_or_a_compiler_is_refused() {
         (&calls, "x = n15(x);", "operations once inlined"),
         ("", unrolled, "operations once inlined"),
         ("", arrays, "bytes of variables"),
+        (
+            "",
+            &chain("", "let NEXT = array<f32, 1024>(); x += NEXT[u32(x)];", 9),
+            "bytes of variables",
+        ),
+        ("", &chain("let n0 = x;", "let NEXT = array(PREVIOUS);", 17), "within one another"),
+        ("", &format!("x = vec2f(x){}.x;", ".xy".repeat(10_000)), "nested"),
+        ("", &format!("{}{}", "const ".repeat(990), "a,".repeat(28_000)), "env.wgsl:4"),
         ("alias Large = array<array<f32, 1024>, 1024>;", "", "32 KB"),
         ("", "x = array<f32, 200000000>()[1];", "array's length"),
         ("const N = 1 << 27;", "x = array<f32, N>()[1];", "array's length"),
@@ -191,6 +199,35 @@ fn an_environment_may_use_any_name_of_the_engine() {
     let top = "const PI = 3.0; const own_PI = 4.0; struct Lane { PI: f32, weights: f32 } \
                fn hash(l: Lane) -> f32 { return l.PI + l.weights; } fn main() {} // é \u{2028} @";
     work(top, "x = hash(Lane(PI, own_PI));");
+}
+
+#[test]
+fn long_flat_code_is_not_taken_for_deep_code() {
+    work(
+        "",
+        &format!("if x > 0.0 {{}}{}", " else if s.x > -2.0 && s.x < 2.5 { x = 1.0; }".repeat(40)),
+    );
+    work(
+        "struct Ball { radius: f32 } const BALL = Ball(0.1); const radius = BALL.radius;",
+        &format!("x = radius{};", " + s.x * s.x".repeat(40)),
+    );
+}
+
+#[test]
+fn common_slips_are_told_in_plain_words() {
+    for (top, body, place, phrase) in [
+        ("const SPOT = 0.15", "", ":1:", "add `;`"),
+        ("", "x = x > 0.0 ? 1.0 : 0.0;", ":4:", "`select("),
+        ("", "let i = 1; x = x * i;", ":4:", "do not mix"),
+        ("const SPOT = 1.0;", "x = SPTO;", ":4:", "did you mean `SPOT`?"),
+        ("", "if x {}", ":4:", "must be a `bool`"),
+        ("fn f() -> f32 {}", "", ":1:", "`return`"),
+        ("", "s.x = 1.0;", ":4:", "`var next = s;`"),
+        ("", "x = step(0.5, x);", "env.wgsl", "hides WGSL's own"),
+        ("", "x = slow_down_rate;", ":4:", "identifier: `slow_down_rate`"),
+    ] {
+        assert_refuses(TOML, &wgsl(top, body), place, phrase);
+    }
 }
 
 #[test]

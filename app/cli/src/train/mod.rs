@@ -159,7 +159,7 @@ pub(crate) fn train(
             Event::Compiling { .. } => return Ok(Continue(commands)),
             Event::Saved(saved) => {
                 let out = out.as_mut().expect("only `--out` asks for files");
-                out.write(saved.steps, &saved.file, saved.id.is_none())
+                out.write(&saved.file, saved.id.is_none())
                     .into_iter()
                     .for_each(|warning| progress.note(warning));
                 if saved.id.is_some() {

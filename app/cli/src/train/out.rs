@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use atomic_write_file::AtomicWriteFile;
 use rollick_core::number::compact;
-use rollick_core::run_file::Shard;
+use rollick_core::run_file::{RunFile, Shard, SweepFile};
 use rollick_core::{Error, Experiment};
 
 use crate::source::{Opened, Source, read_run_file};
@@ -16,8 +16,8 @@ use crate::{Problem, Result};
 pub(crate) struct Out {
     pub(super) path: PathBuf,
     is_interrupted: Arc<AtomicBool>,
-    /// Of the run that the file held at the start. Less training never replaces that.
-    held_steps: u64,
+    /// What the file held at the start. Less training never replaces that.
+    held: Option<SweepFile>,
     /// Why the latest write failed, if it did.
     pub(super) fault: Option<io::Error>,
 }
@@ -33,7 +33,7 @@ impl Out {
     ) -> Result<Self> {
         let name = path.display();
         let path = path.canonicalize().unwrap_or(path.into());
-        let mut held_steps = 0;
+        let mut held = None;
         if let Ok(found) = path.metadata() {
             if !found.is_file() {
                 return Err(
@@ -43,10 +43,10 @@ impl Out {
             let is_source = !matches!(opened, Opened::Experiment(_))
                 && source.source.canonicalize().is_ok_and(|source| source == path);
             if !(force || found.len() == 0 || is_source) {
-                held_steps = retraced_steps(&path, opened).ok_or_else(|| {
+                held = Some(retraced(&path, opened).ok_or_else(|| {
                     Error::new(format!("`{name}` already holds something else"))
                         .with_help("choose another name, or add `--force` to replace it")
-                })?;
+                })?);
             }
         }
         let tried = AtomicWriteFile::open(&path).and_then(AtomicWriteFile::discard);
@@ -60,13 +60,17 @@ impl Out {
             }
         };
         ctrlc::set_handler(on_interrupt).map_err(|error| Problem::Training(error.to_string()))?;
-        Ok(Self { path, is_interrupted, held_steps, fault: None })
+        Ok(Self { path, is_interrupted, held, fault: None })
     }
 
     /// Says that nothing was written, if that is so because the file holds more.
     pub(super) fn untouched(&self) -> Option<String> {
-        let (path, steps) = (self.path.display(), compact(self.held_steps as f64));
-        (self.held_steps > 0).then(|| format!("Nothing was saved: `{path}` already holds {steps} steps of this run, which is more."))
+        let (path, steps) =
+            (self.path.display(), self.held.as_ref()?.parts.values().map(RunFile::steps).max()?);
+        Some(format!(
+            "Nothing was saved: `{path}` already holds {} steps of this run, which is more.",
+            compact(steps as f64)
+        ))
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
@@ -75,11 +79,15 @@ impl Out {
 
     /// Training goes on if the file cannot be written, since there may be room for the next one. The first
     /// such failure gives a warning.
-    pub(super) fn write(&mut self, steps: u64, bytes: &[u8], goes_on: bool) -> Option<String> {
-        if steps < self.held_steps {
+    pub(super) fn write(&mut self, bytes: &[u8], goes_on: bool) -> Option<String> {
+        if self
+            .held
+            .as_ref()
+            .is_some_and(|held| !SweepFile::read(bytes).is_ok_and(|new| new.covers(held)))
+        {
             return None;
         }
-        self.held_steps = 0;
+        self.held = None;
         let was_well =
             std::mem::replace(&mut self.fault, write_whole(&self.path, bytes).err()).is_none();
         let (path, fault) =
@@ -97,14 +105,10 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
-/// The file's steps as training will count them, if it is a run of this experiment and shard that has
-/// gone no further than that will.
-fn retraced_steps(path: &Path, opened: &Opened) -> Option<u64> {
+/// The file, if it is a run of this experiment and shard that has gone no further than that will.
+fn retraced(path: &Path, opened: &Opened) -> Option<SweepFile> {
     let (file, experiment) = (read_run_file(path).ok()?, opened.experiment());
-    let (shard, is_sweep) = match opened {
-        Opened::Sweep(sweep) => (sweep.shard, true),
-        _ => (Shard::WHOLE, !experiment.sweep.is_empty()),
-    };
+    let shard = if let Opened::Sweep(sweep) = opened { sweep.shard } else { Shard::WHOLE };
     let is_same = file.shard == shard
         && Experiment { steps: experiment.steps, ..file.experiment.clone() } == *experiment;
     let is_within = experiment.sweep.contains_key("steps")
@@ -112,6 +116,5 @@ fn retraced_steps(path: &Path, opened: &Opened) -> Option<u64> {
             u64::from(part.manifest.updates)
                 <= experiment.steps.div_ceil(part.experiment.steps_per_update())
         });
-    (is_same && is_within)
-        .then(|| file.steps() / if is_sweep { 1 } else { u64::from(experiment.seeds) })
+    (is_same && is_within).then_some(file)
 }

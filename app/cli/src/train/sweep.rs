@@ -23,7 +23,8 @@ use crate::{Result, engine, output};
 pub(super) fn announce(file: &SweepFile) -> Option<Adapter> {
     let adapter = file.parts.values().next()?.manifest.adapter.clone();
     output::note(match file.is_finished() {
-        true => "These runs have had their steps. To go further, add `--set steps=...`.".into(),
+        true if file.experiment.sweep.contains_key("steps") => "These runs have had their steps.".into(),
+        true => "These runs have had their steps, or have stopped. To go further, add `--set steps=...`.".into(),
         false => format!("Going on from {} steps, over all runs.", compact(file.steps() as f64)),
     });
     Some(adapter)
@@ -94,6 +95,7 @@ pub(super) fn train(
     mut out: Option<&mut Out>,
 ) -> Result<Trained> {
     let (started, experiment) = (Instant::now(), file.experiment.clone());
+    crate::check::hint_at(&experiment)?;
     let mut follower = Follower::new(counted(file.runs().len(), "run"));
     let (mut has_begun, mut is_stopping, mut has_finished) = (false, false, false);
     let options = Options { headless: true, saves: out.is_some(), ..Options::default() };
@@ -110,9 +112,7 @@ pub(super) fn train(
                 Some(SweepCommand::Save)
             }
             (SweepEvent::Saved { is_asked, steps, file }, Some(out)) => {
-                out.write(steps, &file, !is_asked)
-                    .into_iter()
-                    .for_each(|warning| follower.note(warning));
+                out.write(&file, !is_asked).into_iter().for_each(|warning| follower.note(warning));
                 match is_asked {
                     true if has_finished => return Ok(Break(())),
                     true => return Err(interruption(out, steps)),

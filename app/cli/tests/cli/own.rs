@@ -97,7 +97,13 @@ fn random_actions_bring_an_environments_faults_to_light() {
             "* speed, speed * select(1.0, 1e38 * speed * speed, speed > 5.0))",
         )
     });
+    folder.edit("env.wgsl", |text| {
+        text.replace("0.05, GOAL", "1e38 * p.gravity, GOAL")
+            .replace("(tip.x, tip.y)", "(tip.x, 1e38 * p.gravity)")
+    });
     let faults = [
+        "a shape of `draw_world` is not finite",
+        "the signal `tip_y` is not finite",
         "`sin_theta` leaves its range of 0 to 1",
         "the state value `theta_dot` is not finite",
         "a reset leaves the event `theta_dot` behind",

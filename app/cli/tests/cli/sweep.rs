@@ -47,6 +47,10 @@ fn shards_merge_to_the_whole_sweep_and_a_wrong_set_is_named() {
         column(&whole, "score")
     );
 
+    assert_eq!(
+        column(&folder.json("compare 0.rollick 1.rollick 2.rollick")["variants"], "runs"),
+        json!([3, 3])
+    );
     let wrong =
         ["shard 1/3 is doubled", "shard 2/3 is missing", "`run.rollick` is of another experiment"];
     assert_refuses(
@@ -87,7 +91,10 @@ fn a_released_sweep_is_compared_exported_and_trained_further() {
     folder.json("export all.rollick --run 4 --csv one.csv --onnx one.onnx");
     let table = String::from_utf8(folder.read("one.csv")).unwrap();
     assert!(
-        table.lines().skip(1).all(|row| row.split(',').nth(1) == Some("8") && row.ends_with(",1")),
+        table
+            .lines()
+            .skip(1)
+            .all(|row| row.split(',').nth(1) == Some("8") && row.ends_with(",1,3.0")),
         "{table}"
     );
     assert_eq!(

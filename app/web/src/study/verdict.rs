@@ -21,8 +21,8 @@ pub(super) fn verdict(comparison: &Comparison) -> AnyView {
 pub(super) fn report(comparison: &Comparison) -> AnyView {
     let estimates = |variant: &Summary| [variant.iqm, variant.mean, variant.median];
     let scale = scale_of(&Vec::from_iter(comparison.variants.iter().flat_map(estimates)));
-    let row = |(place, variant): (usize, &Summary)| {
-        let (runs, is_best) = (variant.scores.len(), place == comparison.best);
+    let row = |variant: &Summary| {
+        let (runs, is_best) = (variant.scores.len(), variant.is_best);
         let beaten = match variant.beaten {
             _ if is_best => "highest IQM".into_any(),
             Some(beaten) if runs > 1 => chance(beaten),
@@ -36,7 +36,7 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
         view! { <tr class:best=is_best><th scope="row">{variant.label.clone()}</th> <td>{runs} {failed}</td> {cells} <td>{beaten}</td></tr> }
     };
     let head = ["Variant", "Runs", "IQM", "Mean", "Median", "Probability of improvement"];
-    let rows = comparison.variants.iter().enumerate().map(row).collect_view();
+    let rows = comparison.variants.iter().map(row).collect_view();
     let pooled = comparison.is_pooled.then(|| {
         help("Each environment's scores are scaled from 0, its worst run, to 1, its best.")
     });

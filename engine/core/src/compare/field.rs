@@ -1,5 +1,7 @@
 //! Who is compared: names the variants, and pools those that were run on several environments.
 
+use std::collections::BTreeMap;
+
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +38,7 @@ pub struct Entrant {
     pub(super) settings: Experiment,
     /// The most that a run had.
     pub(super) steps: u64,
+    pub(super) alerts: usize,
     /// `None` for a run that failed.
     scores: Vec<Option<f64>>,
 }
@@ -45,6 +48,7 @@ impl Entrant {
     pub fn all(entries: &[Entry]) -> Result<Vec<Self>> {
         let mut entrants = Vec::new();
         for (entry, Entry { experiment, results, .. }) in entries.iter().enumerate() {
+            let variants = experiment.variants()?;
             let mut ended: Vec<_> = results
                 .iter()
                 .filter(|run| run.outcome.failure().is_some() || run.score().is_some())
@@ -54,13 +58,21 @@ impl Entrant {
             {
                 let variant = (runs[0].run / experiment.seeds) as usize;
                 let (mut settings, steps) = (
-                    experiment.variant(variant)?,
+                    variants[variant].clone(),
                     runs.iter().map(|run| run.outcome.steps).max().unwrap_or(0),
                 );
                 let updates = steps / settings.steps_per_update();
                 settings.edit.retain(|edit| u64::from(edit.update) < updates);
                 let scores = runs.iter().map(|run| run.score()).collect();
-                entrants.push(Self { entry, variant, settings: settings.folded()?, steps, scores });
+                let alerts = runs.iter().filter(|run| !run.outcome.alerts.is_empty()).count();
+                entrants.push(Self {
+                    entry,
+                    variant,
+                    settings: settings.folded()?,
+                    steps,
+                    alerts,
+                    scores,
+                });
             }
         }
         Ok(entrants)
@@ -85,6 +97,8 @@ pub(super) struct Pool {
     pub(super) entrants: Vec<usize>,
     /// By task.
     pub(super) scores: Vec<Vec<f64>>,
+    /// The same, with each failure below every score.
+    pub(super) ranks: Vec<Vec<f64>>,
     pub(super) failed: usize,
 }
 
@@ -130,8 +144,17 @@ impl Field {
         let is_pooled = pooled.is_some();
         let apart = || candidates().find(|groups| groups.len() == entrants.len());
         let numbered = || {
-            let number = |entry: &Entry| entries.element_offset(entry).unwrap_or(0) + 1;
-            grouped(&|entry| format!("{} ({})", entry.name, number(entry)))
+            let groups = grouped(&|entry| {
+                if entries.len() > 1 { entry.name.clone() } else { String::new() }
+            });
+            let places = groups.into_iter().flat_map(|(label, places)| {
+                places.into_iter().map(move |place| (place, label.clone()))
+            });
+            let places: BTreeMap<_, _> = places.collect();
+            places
+                .into_iter()
+                .map(|(place, label)| (format!("{label} ({})", place + 1), vec![place]))
+                .collect()
         };
         let groups = pooled.or_else(apart).unwrap_or_else(numbered);
         Ok(Self { entrants, groups, is_pooled })
@@ -151,17 +174,21 @@ impl Field {
         let scores = |place: &usize| {
             let entrant = &self.entrants[*place];
             let (low, high) = ends[&entrant.task()];
-            let scaled = |score: f64| match self.is_pooled {
-                true if high > low => (score - low) / (high - low),
-                true => 1.0,
-                false => score,
+            let scaled = |score: Option<f64>| match score {
+                _ if !self.is_pooled => score.unwrap_or(low),
+                Some(score) if high > low => (score - low) / (high - low),
+                _ => f64::from(score.is_some()),
             };
-            entrant.scores.iter().map(|score| scaled(score.unwrap_or(low))).collect::<Vec<_>>()
+            entrant.scores.iter().copied().map(scaled).collect::<Vec<_>>()
+        };
+        let ranks = |place: &usize| {
+            self.entrants[*place].scores.iter().map(|score| score.unwrap_or(f64::MIN)).collect()
         };
         let pool = |(label, entrants): (&String, &Vec<usize>)| Pool {
             label: label.clone(),
             entrants: entrants.clone(),
             scores: entrants.iter().map(scores).collect(),
+            ranks: entrants.iter().map(ranks).collect(),
             failed: entrants
                 .iter()
                 .flat_map(|place| &self.entrants[*place].scores)
@@ -175,7 +202,8 @@ impl Field {
             .collect()
     }
 
-    pub(super) fn are_alike(&self, a: &Pool, b: &Pool) -> bool {
-        self.is_pooled || self.entrants[a.entrants[0]].task() == self.entrants[b.entrants[0]].task()
+    /// Pools with the same can be ranked against each other.
+    pub(super) fn league_of(&self, pool: &Pool) -> Option<(String, String)> {
+        (!self.is_pooled).then(|| self.entrants[pool.entrants[0]].task())
     }
 }

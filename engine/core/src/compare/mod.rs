@@ -3,6 +3,7 @@
 mod field;
 mod wording;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::field::{Entrant, Entry};
@@ -17,8 +18,6 @@ pub const FEWEST_RUNS: usize = 5;
 pub struct Comparison {
     /// In the order given.
     pub variants: Vec<Summary>,
-    /// The place of the one with the highest IQM.
-    pub best: usize,
     /// Scores of several environments are pooled, each scaled from 0 to 1.
     pub is_pooled: bool,
     pub verdict: String,
@@ -33,12 +32,14 @@ pub struct Summary {
     /// With those that failed.
     pub scores: Vec<f64>,
     pub failed: usize,
+    /// It has the highest IQM, of two or more whose scores mean the same.
+    pub is_best: bool,
     pub iqm: Estimate,
     pub mean: Estimate,
     pub median: Estimate,
     /// Pooled scores only.
     pub optimality_gap: Option<Estimate>,
-    /// That a run of the best beats a run of this. There is none if their scores mean different things.
+    /// That a run of the best of those beats a run of this.
     pub beaten: Option<Estimate>,
 }
 
@@ -47,26 +48,38 @@ pub fn compare(entries: &[Entry]) -> Result<Comparison> {
     let field = Field::new(entries)?;
     let pools = field.pools();
     let mut variants: Vec<_> = pools.iter().map(|pool| summarize(pool, field.is_pooled)).collect();
-    let ranked = |a: &usize, b: &usize| {
-        let [a, b] = [a, b].map(|at| &variants[*at]);
-        b.iqm.value.total_cmp(&a.iqm.value).then(b.mean.value.total_cmp(&a.mean.value))
+    let mut leagues = IndexMap::<_, Vec<usize>>::new();
+    (0..pools.len())
+        .for_each(|at| leagues.entry(field.league_of(&pools[at])).or_default().push(at));
+    let mut verdicts = match leagues.len() {
+        0 => return Err(Error::new("no run has a score, so there is nothing to compare")),
+        1 => Vec::new(),
+        _ => vec![wording::APART.into()],
     };
-    let mut order: Vec<_> = (0..variants.len()).collect();
-    order.sort_by(ranked);
-    let best = *order
-        .first()
-        .ok_or_else(|| Error::new("no run has a score yet, so there is nothing to compare"))?;
-    for &other in order[1..].iter().filter(|other| field.are_alike(&pools[best], &pools[**other])) {
-        variants[other].beaten =
-            Some(statistics::improvement(&pools[best].scores, &pools[other].scores));
+    for league in leagues.values_mut().filter(|league| league.len() > 1 || pools.len() == 1) {
+        verdicts.push(rank(league, &pools, &mut variants));
     }
-    let fewest = |at: usize| pools[at].scores.iter().map(Vec::len).min().unwrap_or(0);
-    let runner_up = order.get(1).copied();
-    let runs = fewest(best).min(fewest(runner_up.unwrap_or(best)));
-    let verdict =
-        wording::verdict(&variants[best], runner_up.map(|at| &variants[at]), variants.len(), runs);
-    let warnings = wording::warnings(&field, &variants);
-    Ok(Comparison { variants, best, is_pooled: field.is_pooled, verdict, warnings })
+    let warnings = wording::warnings(entries, &field, &variants);
+    Ok(Comparison { variants, is_pooled: field.is_pooled, verdict: verdicts.join(" "), warnings })
+}
+
+/// Sets the variants at these places against their best, and gives the verdict.
+fn rank(league: &mut [usize], pools: &[Pool], variants: &mut [Summary]) -> String {
+    let merit = |at: &usize| {
+        let Summary { iqm, mean, failed, scores, .. } = &variants[*at];
+        [iqm.value, 1.0 - *failed as f64 / scores.len() as f64, mean.value]
+    };
+    league.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("scores are finite"));
+    let (best, runner_up) = (league[0], league.get(1).copied());
+    variants[best].is_best = runner_up.is_some();
+    for &other in &league[1..] {
+        variants[other].beaten =
+            Some(statistics::improvement(&pools[best].ranks, &pools[other].ranks));
+    }
+    let runs =
+        league.iter().take(2).flat_map(|at| &pools[*at].scores).map(Vec::len).min().unwrap_or(0);
+    let runner_up = runner_up.and_then(|at| Some((&*variants[at].label, variants[at].beaten?)));
+    wording::verdict(&variants[best], runner_up, league.len(), runs)
 }
 
 fn summarize(pool: &Pool, is_pooled: bool) -> Summary {
@@ -76,6 +89,7 @@ fn summarize(pool: &Pool, is_pooled: bool) -> Summary {
         entrants: pool.entrants.clone(),
         scores: pool.scores.concat(),
         failed: pool.failed,
+        is_best: false,
         iqm: estimate(statistics::iqm),
         mean: estimate(statistics::mean),
         // Over one task, the median of the tasks' means would be the mean again.

@@ -2,10 +2,13 @@
 
 use indexmap::IndexMap;
 
-use super::field::{Entrant, Field};
+use super::field::{Entrant, Entry, Field};
 use super::{FEWEST_RUNS, Summary};
 use crate::number::{compact, counted, significant};
 use crate::statistics::Estimate;
+
+pub(super) const APART: &str =
+    "Scores that measure different things are not ranked against each other.";
 
 /// Budgets are rounded up to whole updates, so they count as equal within this factor.
 const SAME_BUDGET: f64 = 1.1;
@@ -29,12 +32,12 @@ impl Estimate {
 /// `runs` is the fewest that either has on any task.
 pub(super) fn verdict(
     best: &Summary,
-    runner_up: Option<&Summary>,
+    runner_up: Option<(&str, Estimate)>,
     variants: usize,
     runs: usize,
 ) -> String {
     let (first, seeds) = (&best.label, counted(runs, "seed"));
-    let Some(Summary { label: second, beaten, .. }) = runner_up else {
+    let Some((second, chance)) = runner_up else {
         return match runs < FEWEST_RUNS {
             true => format!(
                 "“{first}” has an IQM of {}, but {seeds} cannot say how sure that is: use {FEWEST_RUNS} or more.",
@@ -44,27 +47,22 @@ pub(super) fn verdict(
         };
     };
     let second = format!("{}“{second}”", if variants > 2 { "the next best, " } else { "" });
-    match beaten {
-        None => "These scores measure different things, so none can be called better.".into(),
-        Some(_) if runs < FEWEST_RUNS => {
-            format!(
-                "There are too few seeds to tell “{first}” from {second}: each needs {FEWEST_RUNS} or more, not {runs}."
-            )
-        }
-        Some(chance) if chance.low > 0.5 => {
-            format!(
-                "“{first}” is better than {second}: one of its runs beats one of the other's {} of the time.",
-                chance.describe_chance()
-            )
-        }
-        Some(chance) => format!(
-            "With {seeds}, “{first}” is not clearly better than {second}: one of its runs beats one of the other's {} of the time.",
-            chance.describe_chance()
-        ),
+    let odds = format!(
+        "one of its runs beats one of the other's {} of the time",
+        chance.describe_chance()
+    );
+    if runs < FEWEST_RUNS {
+        format!(
+            "There are too few seeds to tell “{first}” from {second}: each needs {FEWEST_RUNS} or more, not {runs}."
+        )
+    } else if chance.low > 0.5 {
+        format!("“{first}” is better than {second}: {odds}.")
+    } else {
+        format!("With {seeds}, “{first}” is not clearly better than {second}: {odds}.")
     }
 }
 
-pub(super) fn warnings(field: &Field, variants: &[Summary]) -> Vec<String> {
+pub(super) fn warnings(entries: &[Entry], field: &Field, variants: &[Summary]) -> Vec<String> {
     let mut tasks = IndexMap::<_, Vec<&Entrant>>::new();
     field
         .entrants
@@ -118,6 +116,32 @@ pub(super) fn warnings(field: &Field, variants: &[Summary]) -> Vec<String> {
         warnings.push(format!(
             "{} failed, and each counts as the lowest score here.",
             counted(failed, "run")
+        ));
+    }
+    for Entry { name, experiment, results } in entries {
+        if let left @ 1.. = (experiment.run_count() as usize)
+            .saturating_sub(results.iter().filter(|run| run.is_finished).count())
+        {
+            warnings.push(format!(
+                "“{name}” has {} of {} still to finish.",
+                counted(left, "run"),
+                experiment.run_count()
+            ));
+        }
+    }
+    let alerted: Vec<_> = variants
+        .iter()
+        .filter(|variant| variant.entrants.iter().any(|at| field.entrants[*at].alerts > 0))
+        .collect();
+    if let Some(first) = alerted.first() {
+        let others = if alerted.len() > 1 {
+            format!(" and {}", counted(alerted.len() - 1, "other variant"))
+        } else {
+            String::new()
+        };
+        warnings.push(format!(
+            "Runs of “{}”{others} raised an alert: the return rose while the score did not.",
+            first.label
         ));
     }
     if variants.len() > FEW_VARIANTS {

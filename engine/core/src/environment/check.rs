@@ -203,6 +203,12 @@ impl Environment {
     }
 
     fn check_tasks(&self) -> Result<()> {
+        if let Some(kind) = self.presets.keys().find(|kind| *kind != "ppo") {
+            return Err(Error::new(format!("there is no learner `{kind}`"))
+                .suggesting(kind, ["ppo"])
+                .at(["presets", kind])
+                .blaming_key());
+        }
         let presets = self.presets.iter().map(|(kind, preset)| (vec!["presets", kind], preset));
         for (path, task) in presets.chain([(vec!["defaults"], &self.defaults)]) {
             let demand = "does not belong in an environment";

@@ -50,9 +50,15 @@ pub struct Token<'a> {
     pub at: usize,
     /// Braces around it, its own included.
     pub depth: usize,
+    /// It names a struct's field, which no other name can collide with.
+    pub is_member: bool,
 }
 
 impl Token<'_> {
+    pub fn begins_declaration(&self) -> bool {
+        DECLARATIONS.contains(&self.text)
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.at..self.at + self.text.len()
     }
@@ -112,17 +118,12 @@ impl Environment {
 
 impl Shader<'_> {
     fn append(&mut self, file: &str, tokens: &[Token], names: &HashSet<&str>) {
-        let (mut end, mut is_in_struct) = (0, false);
-        for (index, token) in tokens.iter().enumerate() {
+        let mut end = 0;
+        for token in tokens {
             let blank = |byte: u8| if byte == b'\n' { '\n' } else { ' ' };
             self.text.extend(file[end..token.at].bytes().map(blank));
-            if token.depth == 0 && DECLARATIONS.contains(&token.text) {
-                is_in_struct = token.text == "struct";
-            }
-            let is_member = index > 0 && tokens[index - 1].text == "."
-                || is_in_struct && tokens.get(index + 1).is_some_and(|next| next.text == ":");
             // A name that has the prefix already gets another, so that two names never become one.
-            if !is_member && (names.contains(token.text) || token.text.starts_with(PREFIX)) {
+            if !token.is_member && (names.contains(token.text) || token.text.starts_with(PREFIX)) {
                 self.prefixes.push(self.text.len());
                 self.text += PREFIX;
             }
@@ -144,9 +145,8 @@ impl Shader<'_> {
                 * self.prefixes.partition_point(|prefix| *prefix < at).min(at / PREFIX.len())
         };
         let span = in_source(span.start)..in_source(span.end);
-        let error = Error::new(message.replace(PREFIX, ""));
-        let error =
-            help.into_iter().fold(error, |error, help| error.with_help(help.replace(PREFIX, "")));
+        let error = Error::new(unprefixed(message));
+        let error = help.into_iter().fold(error, |error, help| error.with_help(unprefixed(help)));
         match self.source.get(span.clone()) {
             Some(_) => self.blame_source(error, span),
             None => {
@@ -156,12 +156,17 @@ impl Shader<'_> {
     }
 }
 
+fn unprefixed(text: &str) -> String {
+    let words = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+    words.map(|word| word.strip_prefix(PREFIX).unwrap_or(word)).collect()
+}
+
 fn fault(file: &str, span: Range<usize>, error: Error) -> Error {
     error.placed(WGSL_FILE, file, span)
 }
 
 fn tokens_of(file: &str) -> Result<Vec<Token<'_>>> {
-    let (mut tokens, mut open) = (Vec::new(), Vec::new());
+    let (mut tokens, mut open, mut is_in_struct) = (Vec::new(), Vec::new(), false);
     for (lexeme, span) in Lexeme::lexer(file).spanned() {
         let first = file[span.start..].chars().next().unwrap_or_default();
         let refuse = |error| Err(fault(file, span.start..span.start + first.len_utf8(), error));
@@ -171,6 +176,12 @@ fn tokens_of(file: &str) -> Result<Vec<Token<'_>>> {
             (Ok(_), '}') if open.is_empty() => return refuse(Error::new("this `}` has no `{`")),
             (Ok(_), _) => {}
             (Err(()), '/') => return refuse(Error::new("this comment has no end")),
+            (Err(()), '?') => {
+                return refuse(
+                    Error::new("WGSL has no `?`")
+                        .with_help("write `select(if_false, if_true, condition)`"),
+                );
+            }
             (Err(()), '@') => {
                 let error = Error::new("an environment can have no attributes");
                 return refuse(error.with_help("bindings and entry points are the engine's"));
@@ -180,7 +191,16 @@ fn tokens_of(file: &str) -> Result<Vec<Token<'_>>> {
                 return refuse(error.with_help("outside comments, write plain ASCII"));
             }
         }
-        tokens.push(Token { text: &file[span.clone()], at: span.start, depth: open.len() });
+        let is_member = tokens.last().is_some_and(|before: &Token| before.text == ".");
+        let token =
+            Token { text: &file[span.clone()], at: span.start, depth: open.len(), is_member };
+        if token.depth == 0 && token.begins_declaration() {
+            is_in_struct = token.text == "struct";
+        }
+        if let Some(field) = tokens.last_mut().filter(|_| is_in_struct && first == ':') {
+            field.is_member = true;
+        }
+        tokens.push(token);
         open.pop_if(|_| first == '}');
     }
     match open.pop() {
@@ -197,9 +217,14 @@ fn declared_names<'a>(file: &str, tokens: &[Token<'a>]) -> Result<Vec<&'a str>> 
         let refuse = |token: &Token, message: String, help| {
             Err(fault(file, token.span(), Error::new(message).with_help(help)))
         };
+        if let Some([last, _]) =
+            declaration.windows(2).find(|pair| pair[1].depth == 0 && pair[1].begins_declaration())
+        {
+            return refuse(last, "this declaration has no end".into(), "add `;`");
+        }
         match declaration {
             [Token { text: ";" | "const_assert", .. }, ..] | [] => {}
-            [keyword, name, ..] if DECLARATIONS.contains(&keyword.text) => {
+            [keyword, name, ..] if keyword.begins_declaration() => {
                 if TYPES.contains(&name.text) {
                     return refuse(
                         name,

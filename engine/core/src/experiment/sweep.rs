@@ -1,13 +1,15 @@
 //! The `[sweep]` table. However it is written, a resolved one lists every value, so that it means the
 //! same in every release.
 
+use std::collections::HashSet;
+
 use toml::{Table, Value};
 
 use super::edit::{effect_of, flatten};
 use super::field::Kind::{Flag, Number, Whole};
 use super::field::{Effect, Field, check_table, quoted};
 use super::resolve::key_path;
-use crate::number::{between, grouped, rounded, significant};
+use crate::number::{between, exact, grouped, rounded};
 use crate::{Error, Experiment, Plan, Result, limits};
 
 /// Lists the keys whose values go together by their places, and not in every combination.
@@ -36,15 +38,19 @@ pub(super) fn flattened(written: Value) -> Result<Table> {
     let mut flat = Table::new();
     for (key, value) in written {
         let key = key_path(&key).join(".");
-        match value {
-            Value::Table(inner) if !is_range(&inner) => {
-                flat.extend(
-                    flattened(inner.into())?
-                        .into_iter()
-                        .map(|(rest, value)| (format!("{key}.{rest}"), value)),
-                );
+        let entries = match value {
+            Value::Table(inner) if !is_range(&inner) => flattened(inner.into())?
+                .into_iter()
+                .map(|(rest, value)| (format!("{key}.{rest}"), value))
+                .collect(),
+            _ => vec![(key, value)],
+        };
+        for (key, value) in entries {
+            if flat.insert(key.clone(), value).is_some() {
+                return Err(Error::new(format!("the sweep has `{key}` twice"))
+                    .at(["sweep", &key])
+                    .blaming_key());
             }
-            _ => drop(flat.insert(key, value)),
         }
     }
     Ok(flat)
@@ -83,16 +89,18 @@ impl Experiment {
         swept.check_size()?;
         // Each value is tried once, with the first of the other axes. `variants` tries the rest.
         let (mut stride, mut canonical) = (swept.variant_count(), swept.sweep.clone());
+        let base = self.unswept();
         for (keys, count) in axes(&swept.sweep) {
             stride /= count;
             for place in 0..count {
-                let variant = swept.variant(place * stride)?;
+                let variant = swept.variant_of(&base, place * stride)?;
                 for (key, found) in keys.iter().filter_map(|key| Some((key, variant.get(key)?))) {
                     canonical[*key][place] = found;
                 }
             }
             let values = values_of(&canonical, keys[0]);
-            let repeat = (1..count).find(|place| values[..*place].contains(&values[*place]));
+            let mut seen = HashSet::new();
+            let repeat = values.iter().position(|value| !seen.insert(value.to_string()));
             if let Some(place) = repeat
                 .filter(|_| !values_of(&canonical, TOGETHER).contains(&keys[0].as_str().into()))
             {
@@ -103,6 +111,15 @@ impl Experiment {
                     &place.to_string(),
                 ]));
             }
+        }
+        let mut seeds: Vec<_> =
+            values_of(&canonical, "seed").iter().filter_map(Value::as_integer).collect();
+        seeds.sort_unstable();
+        if seeds.windows(2).any(|pair| (1..i64::from(self.seeds)).contains(&(pair[1] - pair[0]))) {
+            let error = Error::new("these variants would share some of their seeds");
+            return Err(error
+                .with_help("keep the values `seeds` apart or more")
+                .at(["sweep", "seed"]));
         }
         swept.sweep = canonical;
         Ok(swept)
@@ -129,7 +146,9 @@ impl Experiment {
             let message = format!("a sweep can have at most {} settings", limits::SWEPT_SETTINGS);
             return Err(Error::new(message).at(["sweep"]));
         }
-        let mut sweep = Table::new();
+        let (mut sweep, mut seen) = (Table::new(), HashSet::new());
+        together.retain(|key| seen.insert(key.to_string()));
+        let is_sampled = written.values().any(|value| value.get("samples").is_some());
         for (key, value) in written {
             check_key(&key).map_err(|error| error.at(["sweep", &key]).blaming_key())?;
             if value.get("samples").is_some() && !together.contains(&key.as_str().into()) {
@@ -162,6 +181,20 @@ impl Experiment {
                 count(&together[0])
             );
             return Err(Error::new(message).at(["sweep", odd.as_str().unwrap_or_default()]));
+        }
+        if is_sampled {
+            // Whole numbers can come up twice, which would only train the same runs again.
+            let keys: Vec<_> = together.iter().filter_map(Value::as_str).collect();
+            let row = |place: usize| {
+                keys.iter().map(|key| sweep[*key][place].to_string()).collect::<Vec<_>>().join(" ")
+            };
+            let fresh: Vec<_> = (0..values_of(&sweep, keys[0]).len())
+                .filter(|place| seen.insert(row(*place)))
+                .collect();
+            for key in keys {
+                sweep[key] =
+                    fresh.iter().map(|place| sweep[key][*place].clone()).collect::<Vec<_>>().into();
+            }
         }
         sweep.extend((!together.is_empty()).then(|| (TOGETHER.into(), together.into())));
         Ok(sweep)
@@ -262,8 +295,15 @@ impl Experiment {
 
     /// One point of the sweep, as an experiment of its own.
     pub fn variant(&self, variant: usize) -> Result<Self> {
-        let (swept, base) =
-            (self.swept(variant), Self { sweep: Table::new(), lesson: None, ..self.clone() });
+        self.variant_of(&self.unswept(), variant)
+    }
+
+    pub fn unswept(&self) -> Self {
+        Self { sweep: Table::new(), lesson: None, ..self.clone() }
+    }
+
+    fn variant_of(&self, base: &Self, variant: usize) -> Result<Self> {
+        let swept = self.swept(variant);
         let blame = |error: Error| {
             let places = self.places(variant);
             let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
@@ -300,7 +340,8 @@ impl Experiment {
 
     pub fn variants(&self) -> Result<Vec<Self>> {
         self.check_size()?;
-        (0..self.variant_count()).map(|variant| self.variant(variant)).collect()
+        let base = self.unswept();
+        (0..self.variant_count()).map(|variant| self.variant_of(&base, variant)).collect()
     }
 
     /// Experiments with the same can train in one batch: all else is data for each run.
@@ -350,7 +391,7 @@ pub fn short_key(key: &str) -> &str {
 
 pub fn short_value(value: &Value) -> String {
     match value {
-        Value::Float(number) => significant(*number, 4),
+        Value::Float(number) => exact(*number),
         Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     }

@@ -18,14 +18,12 @@ const WEIGHT: &str = "weight:";
 const MEASURE: &str = "measure:";
 
 pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
-    variants_csv(&[(None, first_seed, entries)])
+    variants_csv(&[], &[(Vec::new(), first_seed, entries)])
 }
 
-/// Of several parts, each with its variant's number if it has one, and its first seed.
-pub fn variants_csv(parts: &[(Option<u32>, u32, &[Entry])]) -> Vec<u8> {
+/// Of several parts, each with its cells of the `further` columns, and its first seed.
+pub fn variants_csv(further: &[String], parts: &[(Vec<String>, u32, &[Entry])]) -> Vec<u8> {
     let entries = || parts.iter().flat_map(|(.., entries)| *entries);
-    let variant_column =
-        parts.iter().any(|(variant, ..)| variant.is_some()).then(|| "variant".into());
     let terms: IndexSet<_> = entries().flat_map(|entry| entry.prices.keys()).collect();
     let term_columns =
         terms.iter().flat_map(|name| [format!("{TERM}{name}"), format!("{WEIGHT}{name}")]);
@@ -34,7 +32,7 @@ pub fn variants_csv(parts: &[(Option<u32>, u32, &[Entry])]) -> Vec<u8> {
     let header = (FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()))
         .chain(term_columns)
         .chain(measure_names.iter().map(|name| format!("{MEASURE}{name}")))
-        .chain(variant_column);
+        .chain(further.iter().cloned());
 
     let mut table = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| table.write_record(cells).expect("rows are of one length");
@@ -61,7 +59,7 @@ pub fn variants_csv(parts: &[(Option<u32>, u32, &[Entry])]) -> Vec<u8> {
                 cells.push(cell(index.map(|index| weights[index])));
             }
             cells.extend(measure_names.iter().map(|name| cell(measures.get(*name))));
-            cells.extend(variant.map(|variant| variant.to_string()));
+            cells.extend(variant.iter().cloned());
             write(cells);
         }
     }

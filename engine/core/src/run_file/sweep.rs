@@ -146,6 +146,12 @@ impl SweepFile {
         self.parts.values().map(|part| part.steps() * u64::from(part.experiment.seeds)).sum()
     }
 
+    /// Whether each run of `other` has come at least as far here.
+    pub fn covers(&self, other: &Self) -> bool {
+        let steps = |file: &Self, run| file.part_of(run).map_or(0, |(part, _)| part.steps());
+        other.runs().all(|run| steps(self, run) >= steps(other, run))
+    }
+
     pub fn results(&self) -> Vec<RunResult> {
         self.parts.iter().flat_map(|(first, part)| part.results(*first)).collect()
     }
@@ -154,10 +160,16 @@ impl SweepFile {
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let wanted = Experiment::parse(EXPERIMENT, &self.experiment.to_toml(), overrides)?;
         if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
-            return Err(Error::new("the run file of a sweep can take no change but of `steps`")
+            return Err(Error::new("the run file of a sweep or of shards can take no change but of `steps`, if that is not swept")
                 .with_help("to start over, train on the file that `rollick check` prints for it"));
         }
         if wanted != self.experiment {
+            if self.parts.values().any(|part| {
+                u64::from(part.manifest.updates)
+                    > wanted.steps.div_ceil(part.experiment.steps_per_update())
+            }) {
+                return Err(Error::new("some of these runs have had more `steps` already"));
+            }
             self.parts.values_mut().for_each(|part| part.experiment.steps = wanted.steps);
         }
         self.experiment = wanted;

@@ -73,6 +73,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub fn is_finite(&self) -> bool {
+        self.radius.is_finite() && self.corners().all(Vec2::is_finite)
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = Vec2> {
         self.corners.into_iter().take(self.corner_count.into()).map(Vec2::from)
     }

@@ -46,7 +46,8 @@ fn a_wrong_declaration_is_shown_in_env_toml() {
         ("[choices.a]\ndoc = ''", "controls", "either"),
         ("[shapes]\nfocus = 257", "257", "to 256"),
         ("[finite]\ndraws = 1", "finite", "needs `[choices]`"),
-        ("[presets.other]\nenv.path = '..'", "'..'", "does not belong"),
+        ("[presets.ppo.sweep]", "sweep", "does not belong"),
+        ("[presets.pop]", "pop", "did you mean `ppo`?"),
         ("[state.typo]\ndco = ''", "dco", "unknown field"),
     ] {
         let error = Experiment::of_source(&template_with(|toml| format!("{toml}\n{addition}")))

@@ -110,6 +110,9 @@ fn a_failed_run_counts_as_the_lowest_score() {
         (&[7.0, 2.0][..], 1)
     );
     assert!(comparison.warnings[0].starts_with("1 run failed"));
+
+    let tied = compare(&[entry("a", &sweep, &[[f32::NAN; 5], [3.0; 5]].concat())]).unwrap();
+    assert!(tied.verdict.starts_with("“gamma = 0.9” is better"), "{}", tied.verdict);
 }
 
 #[test]
@@ -129,7 +132,10 @@ fn unlike_scores_budgets_and_conditions_are_warned_of() {
             "{:?}",
             comparison.warnings
         );
-        assert_eq!(comparison.variants[0].beaten.is_some(), is_comparable);
+        assert_eq!(
+            [comparison.variants[0].beaten.is_some(), comparison.variants[1].is_best],
+            [is_comparable; 2]
+        );
     }
 }
 
@@ -147,10 +153,20 @@ fn variants_that_ran_on_the_same_environments_are_pooled() {
     ];
     let comparison = compare(&entries).unwrap();
     assert!(comparison.is_pooled && comparison.warnings.is_empty());
-    assert_eq!((labels(&comparison), comparison.best), (vec!["A", "B"], 1));
+    assert_eq!((labels(&comparison), comparison.variants[1].is_best), (vec!["A", "B"], true));
     assert!((comparison.variants[1].iqm.value - 12.0 / 14.0).abs() < 1e-6);
 
     let partial = compare(&entries[..3]).unwrap();
     assert!(!partial.is_pooled);
     assert_eq!(labels(&partial), ["file (1)", "file (2)", "file (3)"]);
+}
+
+#[test]
+fn variants_stay_apart_however_alike_and_missing_runs_are_warned_of() {
+    let close = format!("{CARTPOLE}sweep = {{ learner.gamma = [0.99999, 1, 1], together = true }}");
+    let mut entry = entry("a", &close, &[1.0; 6]);
+    entry.results.pop();
+    let comparison = compare(&[entry]).unwrap();
+    assert_eq!(labels(&comparison), ["gamma = 0.99999 (1)", "gamma = 1 (2)", "gamma = 1 (3)"]);
+    assert_eq!(comparison.warnings, ["“a” has 1 run of 6 still to finish."]);
 }

@@ -63,6 +63,7 @@ fn samples_go_together_cover_their_ranges_and_are_kept_as_lists() {
     gammas.sort();
     clips.sort();
     assert_eq!([gammas, clips], [(); 2].map(|()| Vec::from_iter(0..10)));
+    assert_eq!(swept("learner.epochs = { from = 1, to = 2, samples = 9 }", &[]).variant_count(), 2);
     assert_eq!(accepted(&experiment.to_toml(), &["seed=5"]).sweep, experiment.sweep);
 }
 
@@ -93,6 +94,7 @@ fn a_wrong_sweep_is_refused_at_its_place() {
         ("learner.gamma = { from = 0, to = 1, count = 2, log = true }", "gamma", "not 0"),
         ("learner.gamma = { from = 0, to = 1, count = 1e9 }", "1e9", "4,096"),
         ("'reward.alive.expr' = ['1', 'thetta']", "thetta", "did you mean `theta`?"),
+        ("'learner.gamma' = [1]\nlearner.gamma = [0]", "'learner.gamma'", "twice"),
         ("'env.id' = ['pendulum']", "'env.id'", "compare"),
         ("without = ['alvie']", "'alvie'", "did you mean `alive`?"),
         ("seed = [1, 2]\nsteps = [3]\ntogether = true", "[3]", "go together"),

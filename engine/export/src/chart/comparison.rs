@@ -27,7 +27,7 @@ pub fn comparison_plot(comparison: &Comparison) -> Vec<u8> {
         ("Chance that the best beats it", |variant| variant.beaten),
     ];
     let mut rows: Vec<_> = comparison.variants.iter().collect();
-    rows.sort_by_key(|variant| !std::ptr::eq(*variant, &comparison.variants[comparison.best]));
+    rows.sort_by_key(|variant| !variant.is_best);
     rows.sort_by(|a, b| b.iqm.value.total_cmp(&a.iqm.value));
     rows.truncate(MOST_ROWS);
     let scale = if comparison.is_pooled {
@@ -72,7 +72,7 @@ pub fn comparison_plot(comparison: &Comparison) -> Vec<u8> {
             sheet.rectangle(
                 at(low, y - 7.0),
                 at(high, y + 7.0),
-                CATEGORIES[usize::from(row == 0)],
+                CATEGORIES[usize::from(variant.is_best)],
                 0.45,
             );
             for score in variant.scores.iter().filter(|_| column == 0) {

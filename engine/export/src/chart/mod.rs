@@ -113,10 +113,10 @@ pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
     };
     let lines: Vec<_> =
         lines.into_iter().zip(CATEGORIES).map(|(line, colour)| Line { colour, ..line }).collect();
-    let mut sheet = Sheet::new(Vec2::new(
-        1.2 * SIZE.x,
-        HEADING + SIZE.y + LEGEND_ROW * lines.len() as f32 + 8.0,
-    ));
+    let longest = lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
+    let width = (100.0 + 6.0 * longest as f32).clamp(1.2 * SIZE.x, 4.0 * SIZE.x);
+    let mut sheet =
+        Sheet::new(Vec2::new(width, HEADING + SIZE.y + LEGEND_ROW * lines.len() as f32 + 8.0));
     sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
     Panel { title: &title, lines }.draw(&mut sheet, Vec2::new(0.0, HEADING), &[]);
     sheet.to_png()

@@ -1,7 +1,7 @@
 //! A policy's scores over a grid of parameters, as a heat map.
 
 use glam::Vec2;
-use rollick_core::number::{compact, significant};
+use rollick_core::number::{compact, exact};
 use rollick_core::robustness::Robustness;
 
 use super::panel::INK;
@@ -64,7 +64,7 @@ pub fn robustness_plot(grid: &Robustness) -> Vec<u8> {
     let strides = (LEGIBLE / cell).ceil().as_uvec2();
     for (column, value) in across.values.iter().enumerate().step_by(strides.x as usize) {
         sheet.text(
-            &significant(*value, 3),
+            &exact(*value),
             corner(column, 0) + Vec2::new(cell.x / 2.0, 17.0),
             0.5,
             12.0,
@@ -75,7 +75,7 @@ pub fn robustness_plot(grid: &Robustness) -> Vec<u8> {
     if let Some(up) = up {
         for (row, value) in up.values.iter().enumerate().step_by(strides.y as usize) {
             sheet.text(
-                &significant(*value, 3),
+                &exact(*value),
                 corner(0, row) + Vec2::new(-8.0, 4.0 - cell.y / 2.0),
                 1.0,
                 12.0,

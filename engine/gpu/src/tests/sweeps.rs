@@ -60,6 +60,8 @@ fn a_run_is_the_same_alone_in_a_batch_and_in_a_shard_and_one_that_diverges_stops
     };
     let merged = SweepFile::merge([3, 1, 2, 5, 4].map(shard).into()).unwrap();
     assert_eq!(hashes(&merged), hashes(&whole));
+    let partial = SweepFile { parts: whole.parts.clone().split_off(&2), ..whole.clone() };
+    assert!(whole.covers(&partial) && !partial.covers(&whole));
     drop(host);
 
     for result in whole.results() {

@@ -1,5 +1,6 @@
 //! Plays and draws episodes for people to look at, on lanes and random streams of its own.
 
+mod audit;
 mod grid;
 mod reel;
 mod table;
@@ -136,6 +137,9 @@ impl Viewer {
         let (script, reel) = self.script(gpu, shape, view)?;
         let player = if reel.genre == Genre::Audit { Kernel::Audit } else { Kernel::Play };
         self.prepare(gpu, shape, player).await?;
+        if player == Kernel::Audit {
+            self.prepare(gpu, shape, Kernel::DrawWorld).await?;
+        }
 
         let padded = |rows: &[Vec<f32>], blocks: u32| -> Vec<f32> {
             let pad = |row: &Vec<f32>| {
@@ -179,6 +183,13 @@ impl Viewer {
                 Kernel::DrawAgents,
                 count,
                 Args { count, index: reel.focused_lanes(), ..args },
+            );
+        }
+        if player == Kernel::Audit {
+            pass.dispatch(
+                Kernel::DrawWorld,
+                1,
+                Args { first: reel.agent_slots() as u32, count: WORLD_SHAPES, ..Args::default() },
             );
         }
         let task = Task::from(pass).reading(&stand_in.rollout, reel.film_bytes());

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use rollick_core::audit::{self, Trial};
 use rollick_core::environment::Shapes;
+use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Replay, Sprite, Step, Viewed};
 use rollick_core::metrics::Totals;
 use rollick_core::scene::{self, Drawing, Role};
 
+use super::audit;
 use crate::records::{DrawnShape, FrameHeader, split_header};
 use crate::shape::Shape;
 use crate::train::rollout::bad_step;
@@ -46,9 +47,14 @@ impl Reel {
         u64::from(self.steps * self.lanes) * 4 * self.shape.frame_words() as u64
     }
 
+    pub(super) fn agent_slots(&self) -> usize {
+        if self.is_drawn() { self.slot(self.steps, 0) } else { 0 }
+    }
+
+    /// An audit draws the world too, after the agents.
     pub(super) fn shape_bytes(&self) -> u64 {
-        let slots = if self.is_drawn() { self.slot(self.steps, 0) } else { 0 };
-        (slots * size_of::<DrawnShape>()) as u64
+        let world = if self.genre == Genre::Audit { WORLD_SHAPES as usize } else { 0 };
+        ((self.agent_slots() + world) * size_of::<DrawnShape>()) as u64
     }
 
     /// The first shape of a lane's drawing, as in `draw_agents.wgsl`.
@@ -72,6 +78,11 @@ impl Reel {
             let frames = (0..self.steps).map(|step| frame(step, lane));
             frames.take_while(|frame| frame.header.played != 0).map(Frame::step).collect()
         };
+        let steps_and_times = |lane| {
+            (0..self.steps)
+                .map(move |step| frame(step, lane))
+                .map(|frame| (frame.header.t, frame.step()))
+        };
         match self.genre {
             Genre::Swarm => {
                 let sprites =
@@ -89,38 +100,13 @@ impl Reel {
             }
             Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
             Genre::Audit => {
-                let mut trials = Vec::new();
-                for lane in 0..self.lanes {
-                    let earlier = trials.len();
-                    for frame in (0..self.steps).map(|step| frame(step, lane)) {
-                        let number = lane + (trials.len() - earlier) as u32;
-                        match frame.header.t {
-                            0 => trials.push(Trial {
-                                number,
-                                reset: frame.step(),
-                                steps: Vec::new(),
-                            }),
-                            _ => trials
-                                .last_mut()
-                                .expect("a lane begins with a reset")
-                                .steps
-                                .push(frame.step()),
-                        }
-                    }
-                }
-                let environment = &self.shape.plan.environment;
-                let mut findings = audit::findings(environment, &trials);
-                if bytemuck::cast_slice::<_, DrawnShape>(&reads[1])
-                    .iter()
-                    .any(|slot| slot.is_cut != 0)
-                {
-                    let Shapes { crowd, focus } = environment.shapes;
-                    findings.push(format!("`draw_agent` draws more than `shapes` allows: {crowd} in a crowd, and {focus} in focus"));
-                }
-                Viewed::Audit {
-                    steps: trials.iter().map(|trial| trial.steps.len() as u32).sum(),
-                    findings,
-                }
+                let (agents, world) = bytemuck::cast_slice(&reads[1]).split_at(self.agent_slots());
+                audit::review(
+                    &self.shape.plan.environment,
+                    (0..self.lanes).map(steps_and_times),
+                    agents,
+                    world,
+                )
             }
         }
     }

@@ -91,6 +91,15 @@ pub(super) fn scripted_state(shape: &Shape) -> String {
     code + "    return s;\n}\n"
 }
 
+/// It counts from 1, and is 0 if all are finite.
+pub(super) fn first_bad_signal(shape: &Shape) -> String {
+    let mut code = String::from("fn first_bad_signal(s: Signals) -> f32 {\n");
+    for (number, signal) in (1..).zip(shape.plan.environment.signals.values()) {
+        emit!(code, "    if !is_finite(s.{}) {{ return {number}.0; }}", signal.access);
+    }
+    code + "    return 0.0;\n}\n"
+}
+
 /// The first value counts fastest.
 pub(super) fn numbering(shape: &Shape) -> String {
     let mut to_state =

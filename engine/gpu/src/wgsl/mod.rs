@@ -37,6 +37,7 @@ pub(crate) enum Part {
     Script,
     /// Between a finite environment's states and their numbers.
     Numbering,
+    SignalCheck,
     /// The entry point that values a rollout, in the form that suits the shape.
     Values,
     /// The entry point that takes a learner's loss forward and back, in the form that suits the shape.
@@ -76,6 +77,7 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 passes::infer(shape) + "fn hold_weights(network: u32, local: u32) {}"
             }
             Part::Script => environment::scripted_state(shape),
+            Part::SignalCheck => environment::first_bad_signal(shape),
             Part::Numbering => environment::numbering(shape),
             Part::Values if shape.is_resident() => {
                 resident_forward(shape) + file("learners/resident_values")
