@@ -50,4 +50,10 @@ test("the desktop app trains on the native adapter, saves as it closes, and find
   expect(await second.find("//select[@aria-label='Adapter']").getAttribute("value")).toContain(
     "(vulkan)",
   );
+
+  await second.press("Pause");
+  await second.press("World");
+  await second.press("Edit this world");
+  await second.type("let mistake = ;");
+  await second.find("//button[normalize-space()='env.wgsl, line 1']");
 });

@@ -26,6 +26,15 @@ export class App {
     ).click();
   }
 
+  /** At the start of the file that the editor shows. */
+  async type(text: string): Promise<void> {
+    await this.find("//*[@class='code']");
+    await this.driver.executeScript(
+      "document.querySelector('.code').shadowRoot.querySelector('[role=textbox]').focus()",
+    );
+    await this.driver.actions().sendKeys(text).perform();
+  }
+
   async steps(): Promise<number> {
     return Number(await this.find("//*[@data-steps]").getAttribute("data-steps"));
   }

@@ -10,6 +10,8 @@ interface TestFixtures {
   playground: Playground;
   /** Any entry that is left when the test ends fails it. */
   consoleErrors: string[];
+  /** Every address that the page and its workers have asked for. */
+  requested: string[];
 }
 
 interface WorkerFixtures {
@@ -41,6 +43,15 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       });
       await use(errors);
       expect(errors, "errors in the console").toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  requested: [
+    async ({ context }, use) => {
+      const addresses: string[] = [];
+      context.on("request", (request) => addresses.push(request.url()));
+      await use(addresses);
     },
     { auto: true },
   ],

@@ -5,13 +5,12 @@ import { serve } from "./server";
 
 test.use({ serviceWorkers: "allow" });
 
-test("after one visit the site trains and exports offline", async ({ context, page }) => {
-  const [{ site, stop }, playground, requested] = [
-    await serve(),
-    new Playground(page),
-    new Set<string>(),
-  ];
-  context.on("request", (request) => requested.add(request.url()));
+test("after one visit the site trains and exports offline", async ({
+  context,
+  page,
+  requested,
+}) => {
+  const [{ site, stop }, playground] = [await serve(), new Playground(page)];
   await page.goto(`${site}#${fragment(small("cartpole"))}`);
   await page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
 
@@ -26,14 +25,15 @@ test("after one visit the site trains and exports offline", async ({ context, pa
     "cartpole.onnx",
   );
   expect(
-    [...requested].filter((url) => !url.replace("blob:", "").startsWith(new URL(site).origin)),
+    requested.filter((url) => !url.replace("blob:", "").startsWith(new URL(site).origin)),
   ).toEqual([]);
   // Code is asked for by its hash, so that no cache can mix two releases.
-  const code = [...requested].filter((url) => /\.(js|wasm|css)$/.test(url));
+  const code = [...new Set(requested)].filter((url) => /\.(js|wasm|css)$/.test(url));
   expect(code.filter((url) => !/-[0-9a-f]{12,}/.test(url) && url !== `${site}offline.js`)).toEqual(
     [],
   );
   expect(code.filter((url) => url.endsWith(".wasm"))).toHaveLength(3);
+  expect(code.filter((url) => url.includes("editor"))).toEqual([]);
 });
 
 test("the page runs no script but its own", async ({ consoleErrors, page, site }) => {

@@ -1,0 +1,115 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { small } from "./experiments";
+import { expect, test } from "./fixtures";
+import { follow } from "./guide";
+import { picture, Playground } from "./playground";
+
+async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).include(".columns").analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+test("a world made as the guide says trains from its link, and can be edited there", async ({
+  page,
+  site,
+}, info) => {
+  const link = follow("docs/environments.md", "Your own, step by step", info.outputPath("empty"));
+  const playground = new Playground(page);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(site + new URL(link.trim()).hash);
+  await playground.loaded();
+  await expect(page.getByRole("button", { name: /^Gallery: \w/ })).toBeVisible();
+  await playground.update();
+
+  await playground.button("World").click();
+  await expect(playground.field("wind")).toHaveValue("0.5");
+  await playground.button("Edit this world").click();
+  const [editor, code] = [playground.card("World editor"), playground.field("env.wgsl")];
+  const scenery = page.locator(".stage canvas").first();
+  const [before, steps] = [await picture(scenery), await playground.steps()];
+  await code.getByText("fn draw_world").click();
+  await page.keyboard.press("End");
+  await page.keyboard.insertText("\n/* 🚀 */ circle(vec2f(1.0, 0.0), 0.2, HAZRD);");
+  const typed = await playground.download(playground.button("Download env.wgsl"));
+  const line = String(typed.buffer).split("HAZRD")[0]?.split("\n").length;
+  await expect(editor.getByRole("status")).toContainText(`env.wgsl, line ${String(line)}:`);
+  await expect(editor.locator(".cm-fault")).toHaveText("HAZRD");
+  await expect(editor.locator(".cm-fault-line")).toHaveText(String(line));
+  expect(await playground.steps()).toBe(steps);
+  await expectAccessible(page);
+
+  await playground.button("Reward").click();
+  await playground.button("World").click();
+  await playground.button(`env.wgsl, line ${String(line)}`).click();
+  await expect(code).toBeFocused();
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "A"]) await page.keyboard.press(key);
+  await expect(editor.getByRole("status")).toContainText("your own world");
+  await expect.poll(() => playground.steps()).toBe(0);
+  await expect.poll(() => picture(scenery)).not.toBe(before);
+
+  // Only the browser refuses this, so it gets as far as the engine.
+  await code.press("End");
+  await page.keyboard.insertText(" let mixed = true && true || true;");
+  await expect(editor.getByRole("status")).toContainText(`env.wgsl, line ${String(line)}:`);
+  await expect(code).toContainText("mixed");
+  await playground.button("Go back to it").click();
+  await expect(code).not.toContainText("mixed");
+
+  // The first only takes back what was refused.
+  await playground.button("Undo").click({ clickCount: 2 });
+  await expect(code).not.toContainText("HAZARD");
+});
+
+test.describe(() => {
+  test.use({ experiment: small("gridworld") });
+
+  test("a painted map is solved exactly, and needs neither the editor nor naga", async ({
+    playground,
+    requested,
+  }) => {
+    const { page } = playground;
+    await playground.button("Policy map").click();
+    await playground.button("World").click();
+    await page.getByText("As text").click();
+    await playground.field("Map as text").fill("S...G\n.....\n.....");
+    await playground.field("Map as text").blur();
+    const stage = playground.card("Agents");
+    await expect(stage).toContainText(/optimal in \d+ of 14 states/);
+
+    const cells = playground.field("Cells of the map");
+    await playground.button("wall").click();
+    await playground.drag(cells, 0.3, 0.7);
+    await expect(playground.field("Map as text")).toHaveValue("S...G\n.###.\n.....\n");
+    await expect(stage).toContainText("of 11 states");
+    await playground.button("Undo").click();
+    await playground.button("start").click();
+    for (const key of ["ArrowDown", "Space"]) await cells.press(key);
+    await expect(playground.field("Map as text")).toHaveValue("....G\n.....\n...S.\n");
+    await playground.button("Remove a row").click();
+    await expect(playground.card("Map").getByRole("alert")).toContainText("needs one start");
+
+    // The goal is three steps from the middle, by either way.
+    await expect(stage).toContainText("of 14 states");
+    await playground.field("The optimal policy, state by state").hover();
+    const gamma = 0.95;
+    await expect(stage).toContainText(`Optimal: right or up, value ${(gamma ** 2).toFixed(2)}`);
+    await expectAccessible(page);
+
+    await playground.field("Add a parameter to the curriculum").selectOption("slip");
+    await playground.enter("threshold", "-1");
+    await playground.button("Tell the policy: slip").click();
+    await expect(playground.button("Tell the policy: slip")).toHaveAttribute(
+      "aria-pressed",
+      "true",
+    );
+    await playground.update(3);
+    await expect.poll(() => playground.figure("Difficulty", "Training")).toBeGreaterThan(0);
+
+    await playground.enter("slip", "0, 0.5");
+    await expect(stage).toContainText("There are no exact values, since slip is drawn afresh");
+    await expect(playground.field("The learned policy, state by state")).toBeVisible();
+    expect(requested.filter((url) => /editor|inspector/.test(url))).toEqual([]);
+  });
+});
