@@ -34,8 +34,8 @@ lint() {
   run cargo fmt --all --check
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
-  run ruff check --no-cache bench interop reference
-  run mypy --ignore-missing-imports --cache-dir=target/mypy bench reference
+  run ruff check --no-cache app/ray bench interop reference
+  run mypy --ignore-missing-imports --cache-dir=target/mypy app/ray bench reference
   run npm run --silent lint
   run cargo clippy "${native[@]}" --all-targets -- -D warnings
   for_web cargo clippy --locked --target $wasm -p rollick-web -p rollick-worker --all-targets -- -D warnings
@@ -53,11 +53,16 @@ browser_tests() {
 
 verify() {
   case $1 in
-    '') for part in learning exports site firefox install platforms; do verify $part; done ;;
+    '') for part in learning exports ray site firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
       run cargo build --release -p rollick
       python_tests target/release/rollick -s interop/verify
+      ;;
+    ray)
+      need_python app/ray/verify/requirements.txt
+      run cargo build --release -p rollick
+      python_tests target/release/rollick -s app/ray/verify
       ;;
     site)
       build_site --release
