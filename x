@@ -30,15 +30,23 @@ build_site() {
 # python_tests COMMAND [ARGUMENT...]
 python_tests() { ROLLICK=$1 run "$cache/python/bin/python" -B -m pytest -q -p no:cacheprovider "${@:2}"; }
 
-lint() {
+native_tests() {
   run cargo fmt --all --check
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
   run ruff check --no-cache app/ray bench interop reference
   run mypy --ignore-missing-imports --cache-dir=target/mypy app/ray bench reference
-  run npm run --silent lint
   run cargo clippy "${native[@]}" --all-targets -- -D warnings
-  for_web cargo clippy --locked --target $wasm -p rollick-web -p rollick-worker --all-targets -- -D warnings
+  run cargo test "${native[@]}"
+  python_tests target/debug/rollick interop --ignore=interop/verify
+}
+
+web_tests() {
+  need_browser
+  run npm run --silent lint
+  build_site --cargo-profile quick
+  for_web cargo test --locked --profile quick --target $wasm -p rollick-web
+  for_web cargo clippy --locked --profile quick --target $wasm -p rollick-web -p rollick-worker --all-targets -- -D warnings
 }
 
 # browser_tests PROJECT [FILTER...], on the site that is in dist/
@@ -132,15 +140,20 @@ case ${1:-} in
     wait $!
     need_vulkan
     need_script_linters
-    lint
-    build_site --cargo-profile dev
-    for_web cargo test --locked --target $wasm -p rollick-web
-    run cargo test "${native[@]}"
-    python_tests target/debug/rollick interop --ignore=interop/verify
+    # Each half has stretches that leave a core idle. The web's output is kept until it ends.
+    log=$(mktemp)
+    web_tests >"$log" 2>&1 &
+    web=$!
+    native_tests &
+    status=0
+    wait $! || status=$?
+    wait $web || status=$?
+    cat "$log" && rm "$log"
+    ((status == 0)) || stop "A check failed, above."
     browser_tests test
     ;;
   e2e)
-    build_site --cargo-profile dev
+    build_site --cargo-profile quick
     browser_tests test "${@:2}"
     ;;
   verify)

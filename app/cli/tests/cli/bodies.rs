@@ -62,7 +62,7 @@ fn recorded_steps(swing: &Value) -> &[Value] {
 #[test]
 fn swings_in_the_air_agree_with_mujoco() {
     for (id, _) in BODIES {
-        let path = format!("{}/../../reference/mujoco/{id}.json", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/../../reference/bodies/{id}.json", env!("CARGO_MANIFEST_DIR"));
         let reference: Value = std::fs::read_to_string(path).unwrap().parse().unwrap();
         let swings = reference["swings"].as_array().unwrap();
         assert_eq!(swings.len(), 3);
