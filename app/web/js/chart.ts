@@ -23,7 +23,7 @@ const SHORTEST_DRAG = 6;
 /** Lines with bands over a shared x axis. It fills its element, and follows the colour scheme. */
 export class Chart {
   readonly #element: HTMLElement;
-  readonly #format: Format;
+  #format: Format;
   readonly #onZoom: OnZoom;
   readonly #plot: uPlot;
   readonly #playhead = Object.assign(document.createElement("div"), { className: "playhead" });
@@ -41,6 +41,7 @@ export class Chart {
     this.#format = format;
     this.#onZoom = onZoom;
     const reportHover = ({ cursor, data }: uPlot) => {
+      if (this.#listeners.signal.aborted) return;
       onHover(cursor.idx == null ? undefined : data[0][cursor.idx]);
     };
     // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- uPlot has its enums only as types.
@@ -134,6 +135,8 @@ export class Chart {
   }
 
   destroy(): void {
+    // uPlot may still have a drawing queued, when Rust's callbacks are gone.
+    this.#format = String;
     this.#listeners.abort();
     this.#resizes.disconnect();
     this.#plot.destroy();

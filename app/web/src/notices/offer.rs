@@ -33,7 +33,7 @@ impl Offer {
             Self::Download => "Download it",
             Self::Discard => "Go on without it",
             Self::Study => "Open the study",
-            Self::Pause => "Pause it",
+            Self::Pause => "Pause this run",
         }
     }
 

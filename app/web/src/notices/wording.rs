@@ -56,8 +56,8 @@ fn study(store: Store) -> Option<Notice> {
     };
     if store.training.get() && store.study.activity.get() == Activity::Training {
         return advice(
-            "The study is waiting.",
-            "It trains only while your own run is paused.",
+            "Your own run holds the study back.",
+            "The study gets only the time that this run leaves.",
             Offer::Pause,
         );
     }

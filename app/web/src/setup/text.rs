@@ -22,7 +22,7 @@ pub(super) fn TextPanel() -> impl IntoView {
     let review = move |_| fault.set(typed().err());
     let take = move |wanted: Experiment| {
         if wanted.lesson.is_none() {
-            return store.change(store.take_sweep(wanted));
+            return store.change_with_sweep(wanted);
         }
         store.open(wanted);
         Ok(())

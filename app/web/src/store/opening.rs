@@ -115,7 +115,7 @@ impl Store {
     fn take(self, contents: Contents) {
         self.depart();
         match &contents {
-            Contents::Experiment(experiment) => drop(self.take_sweep(*experiment.clone())),
+            Contents::Experiment(experiment) => self.take_sweep(experiment),
             Contents::Run(_) => self.edit_sweep(|draft| *draft = Default::default()),
         }
         match contents {

@@ -53,10 +53,8 @@ pub(crate) fn Study() -> impl IntoView {
         }
     });
     // A sweep that has just been opened is what the user wants to see.
-    let swept =
-        Memo::new(move |_| study.results.read().as_ref().map(|results| results.experiment.clone()));
     Effect::new(move || {
-        swept.track();
+        study.renewed.track();
         part.set(0);
         ticks.tick_every_variant();
     });
@@ -73,7 +71,8 @@ pub(crate) fn Study() -> impl IntoView {
         let is_open = move || (part.get() == at).to_string();
         view! { <button aria-pressed=is_open on:click=move |_| part.set(at)>{PARTS[at].0}</button> }
     };
-    let shown = move || match part.get() {
+    let open = Memo::new(move |_| part.get());
+    let shown = move || match open.get() {
         0 => sweep::part(),
         1 => compare::part(ticks),
         2 => robustness::part(stress),

@@ -57,11 +57,13 @@ pub(super) fn starter(
         let time = match speed.get().map(|(speed, source)| (duration(steps / speed), source)) {
             _ if is_on_trial() => "Timing this adapter…".into(),
             None => "The time is not known yet.".into(),
-            Some((time, Source::OwnRun)) => format!("A rough guess from your own run: {time}."),
+            Some((time, Source::OwnRun)) => {
+                format!("A rough guess from your own run: {time}, and more for compiling.")
+            }
             Some((time, Source::Trial)) => {
                 format!("About {time}, and more for evaluations and compiling.")
             }
-            Some((time, Source::Job)) => format!("About {time}, going by the last."),
+            Some((time, Source::Job)) => format!("About {time}, at the speed last seen."),
         };
         Some(
             view! { <strong>{counted(runs as usize, "run")}</strong> {format!(", {} steps in all. {time} ", compact(steps))} },
@@ -97,7 +99,7 @@ pub(super) fn progress(job: Job, is_finished: Signal<bool>) -> AnyView {
     let state = move || match activity.get() {
         Activity::Idle if is_finished.get() => "Finished.",
         Activity::Idle => "Stopped.",
-        Activity::Training if store.training.get() => "Waiting until you pause your own run.",
+        Activity::Training if store.training.get() => "Held back until you pause your own run.",
         Activity::Training => "Training.",
         Activity::Stopping => "Stopping…",
         Activity::Saving => "Saving…",

@@ -174,7 +174,7 @@ fn row(title: &'static str, choice: RwSignal<Choice>) -> AnyView {
 
 fn results((grid, policy): (Robustness, String)) -> AnyView {
     let side = |axis: &Axis| Side {
-        name: axis.param.clone(),
+        name: axis.param.replace('_', " "),
         values: axis.values.iter().map(|value| significant(*value, 3)).collect(),
     };
     let up =

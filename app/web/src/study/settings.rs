@@ -101,12 +101,14 @@ pub(super) fn picker(keys: Memo<Vec<String>>, add: Callback<String>) -> AnyView 
         })
     };
     let press = move |_| {
-        let key = menu.get_untracked().map(|menu| menu.value()).filter(|key| !key.is_empty());
-        key.into_iter().for_each(|key| add.run(key));
+        let Some(menu) = menu.get_untracked() else { return };
+        let key = menu.value();
+        menu.set_value("");
+        if key.is_empty() { drop(menu.focus()) } else { add.run(key) }
     };
 
     view! {
-        <select class="small" aria-label="Setting to add" node_ref=menu>{groups}</select>
+        <select class="small" aria-label="Setting to add" node_ref=menu><option value="">"Choose a setting…"</option> {groups}</select>
         <button class="small" on:click=press>"Add"</button>
     }
     .into_any()

@@ -24,7 +24,7 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
     let row = |variant: &Summary| {
         let (runs, is_best) = (variant.scores.len(), variant.is_best);
         let beaten = match variant.beaten {
-            _ if is_best => "highest IQM".into_any(),
+            _ if is_best => "the best, by IQM".into_any(),
             Some(beaten) if runs > 1 => chance(beaten),
             _ => "–".into_any(),
         };
@@ -35,7 +35,7 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
             .map(|estimate| view! { <td>{interval(estimate, runs > 1, scale)}</td> });
         view! { <tr class:best=is_best><th scope="row">{variant.label.clone()}</th> <td>{runs} {failed}</td> {cells} <td>{beaten}</td></tr> }
     };
-    let head = ["Variant", "Runs", "IQM", "Mean", "Median", "Probability of improvement"];
+    let head = ["Variant", "Runs", "IQM", "Mean", "Median", "Beaten by the best"];
     let rows = comparison.variants.iter().map(row).collect_view();
     let pooled = comparison.is_pooled.then(|| {
         help("Each environment's scores are scaled from 0, its worst run, to 1, its best.")
@@ -44,7 +44,7 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
     view! {
         {verdict(comparison)}
         {table("Comparison", headings(head.map(String::from).into()), rows.into_any())}
-        {help("The last column says how often a run of the highest beats a run of that row. A difference is clear only if its whole bar lies beyond the mark at 50%.")}
+        {help("The last column is the probability of improvement: how often a run of the best beats a run of that row. A difference is clear only if its whole bar lies beyond the mark at 50%.")}
         {pooled}
         {figure_button(Export::ComparisonPlot(comparison.clone()), "-comparison.png")}
     }

@@ -2,6 +2,7 @@
 //! restarts nothing, and one that has gone wrong blocks no edit.
 
 use rollick_core::compare::FEWEST_RUNS;
+use rollick_core::experiment::Edit;
 use rollick_core::experiment::sweep::TOGETHER;
 use rollick_core::{Experiment, Result, Table, Value};
 
@@ -32,6 +33,8 @@ pub(crate) struct Draft {
     pub(crate) rows: Vec<Row>,
     /// Until the user chooses, there are enough for a verdict.
     pub(crate) seeds: Option<String>,
+    /// Those that the sweep came with. Every run makes them.
+    pub(crate) edits: Vec<Edit>,
 }
 
 impl Draft {
@@ -46,7 +49,14 @@ impl Draft {
         };
         let rows: Vec<_> =
             experiment.sweep.iter().filter(|(key, _)| *key != TOGETHER).map(row).collect();
-        Self { seeds: (!rows.is_empty()).then(|| experiment.seeds.to_string()), rows }
+        match rows.is_empty() {
+            true => Self::default(),
+            false => Self {
+                rows,
+                seeds: Some(experiment.seeds.to_string()),
+                edits: experiment.edit.clone(),
+            },
+        }
     }
 
     pub(crate) fn seeds_for(&self, experiment: &Experiment) -> String {
@@ -59,7 +69,8 @@ impl Draft {
         let paired = self.rows.iter().filter(|row| row.spacing == Spacing::Paired);
         let paired: Vec<_> = paired.map(|row| row.key.clone()).collect();
         sweep.extend((!paired.is_empty()).then(|| (TOGETHER.into(), paired.into())));
-        experiment.with("seeds", read(&self.seeds_for(experiment)))?.with_sweep(sweep)
+        let experiment = Experiment { edit: self.edits.clone(), ..experiment.clone() };
+        experiment.with("seeds", read(&self.seeds_for(&experiment)))?.with_sweep(sweep)
     }
 }
 
@@ -118,7 +129,7 @@ mod tests {
             ..list("learner.learning_rate", "")
         };
         let rows = vec![drawn, list("learner.hidden", "[8], [8, 8]"), list("steps", "1k, 2k")];
-        let swept = Draft { rows, seeds: None }.applied_to(&gallery::first()).unwrap();
+        let swept = Draft { rows, ..Draft::default() }.applied_to(&gallery::first()).unwrap();
         assert_eq!(swept.run_count(), 60);
         assert_eq!(Draft::of(&swept).applied_to(&gallery::first()).unwrap(), swept);
     }

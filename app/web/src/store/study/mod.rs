@@ -74,6 +74,8 @@ pub(crate) struct Study {
     /// Its readers hear of new scores a few times a second, however fast they come.
     pub(crate) results: RwSignal<Option<Results>>,
     are_results_stale: StoredValue<bool>,
+    /// Its readers hear when the results become another sweep's.
+    pub(crate) renewed: Trigger,
     pub(crate) searching: RwSignal<Option<Searching>>,
     pub(crate) pace: RwSignal<Pace>,
     pub(crate) news: RwSignal<Option<News>>,
@@ -93,6 +95,7 @@ impl Study {
             fault: RwSignal::default(),
             results: RwSignal::default(),
             are_results_stale: StoredValue::default(),
+            renewed: Trigger::new(),
             searching: RwSignal::default(),
             pace: RwSignal::default(),
             news: RwSignal::default(),
@@ -147,7 +150,7 @@ impl Store {
         slot.is_current
     }
 
-    /// The engine trains a sweep only while the loaded run is paused.
+    /// The engine gives a sweep only the time that the loaded run leaves.
     fn begin_training(self) {
         if self.training.get_untracked() {
             self.pause();
@@ -176,6 +179,7 @@ impl Store {
     pub(super) fn apply_to_study(self, event: SweepEvent) {
         if let SweepEvent::Progress { steps, .. } = event
             && self.study.activity.get_untracked() == Activity::Training
+            && !self.training.get_untracked()
         {
             self.study.pace.write_untracked().note(js_sys::Date::now() / 1000.0, steps);
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::message::{ByteBuf, Command, SweepCommand, SweepEvent};
-use rollick_core::{Error, Experiment, Result, Table, link};
+use rollick_core::{Error, Experiment, Result, link};
 
 use super::{Activity, Draft, Job, News, Results};
 use crate::shelf::{self, Label};
@@ -31,6 +31,7 @@ impl Store {
     pub(crate) fn with_sweep(self, experiment: Experiment) -> Experiment {
         let has_sweep = !self.study.draft.read().rows.is_empty();
         match has_sweep.then(|| self.study.planned.get()) {
+            Some(Ok(planned)) if experiment.edit.is_empty() => planned,
             Some(Ok(Experiment { sweep, seeds, .. })) => Experiment { sweep, seeds, ..experiment },
             _ => experiment,
         }
@@ -41,11 +42,19 @@ impl Store {
         self.study.draft.update(change);
     }
 
-    /// Sets up the experiment's sweep in place of the last, and returns the rest of it.
-    pub(crate) fn take_sweep(self, experiment: Experiment) -> Experiment {
-        self.edit_sweep(|draft| *draft = Draft::of(&experiment));
+    /// Sets up the experiment's sweep in place of the last.
+    pub(in crate::store) fn take_sweep(self, experiment: &Experiment) {
+        self.edit_sweep(|draft| *draft = Draft::of(experiment));
         self.study.news.set((!experiment.sweep.is_empty()).then_some(News::SetUp));
-        Experiment { sweep: Table::new(), ..experiment }
+    }
+
+    /// As `change`. Beside a sweep, `seeds` is the sweep's, and restarts nothing.
+    pub(crate) fn change_with_sweep(self, mut wanted: Experiment) -> Result<()> {
+        self.take_sweep(&wanted);
+        if !wanted.sweep.is_empty() {
+            wanted.seeds = self.experiment.read_untracked().seeds;
+        }
+        self.change(wanted)
     }
 
     pub(crate) fn start_sweep(self) {
@@ -68,6 +77,7 @@ impl Store {
         let revision =
             self.study.results.read_untracked().as_ref().map_or(0, |last| last.revision + 1);
         self.study.results.set(Some(Results::new(experiment, batches == 0, revision)));
+        self.study.renewed.notify();
         self.study.archive.update_value(|archive| {
             (archive.file, archive.slot, archive.safe_steps) = (None, Slot::default(), Some(0))
         });

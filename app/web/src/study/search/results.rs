@@ -79,7 +79,7 @@ fn generations(search: &Search) -> AnyView {
 
     view! {
         {table("Generations", headings(head), rows.into_any())}
-        {help("Each row has the settings of a generation's best. It was picked for its score, which flatters it: trust the fresh seeds.")}
+        {help("Each row has the settings of a generation's best. Each generation has other seeds, so scores may fall, and the best is flattered by luck: trust the fresh seeds.")}
     }
     .into_any()
 }
@@ -93,15 +93,18 @@ fn winner(search: &Search, verdict: &Comparison) -> AnyView {
         store.study.fault.set(adopted.get_value().and_then(|adopted| store.change(adopted).err()))
     });
     let can_adopt = Signal::derive(move || !is_adopted.get());
-    let note = move || {
-        is_adopted
-            .get()
-            .then_some("These are now the page's settings. Restart trains them from nothing.")
+    // The winner is the second.
+    let has_won = verdict.variants.get(1).is_some_and(|winner| winner.is_best);
+    let note = move || match (is_adopted.get(), has_won) {
+        (true, true) => "These are now the page's settings. Restart trains them from nothing.",
+        (true, false) => "These are the page's settings.",
+        (false, true) => "",
+        (false, false) => "On fresh seeds, it did no better than the start.",
     };
 
     view! {
         <div class="bar bar-start">
-            {button("primary", "Adopt the winner".into(), can_adopt, adopt)}
+            {button(if has_won { "primary" } else { "" }, "Adopt the winner".into(), can_adopt, adopt)}
             <p class="grows study-estimate"><strong>{label(&search.winner())}</strong> " " <span role="status">{note}</span></p>
         </div>
         {report(verdict)}

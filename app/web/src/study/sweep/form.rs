@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::compare::FEWEST_RUNS;
 use rollick_core::experiment::sweep::{WITHOUT, short_value};
+use rollick_core::number::counted;
 use rollick_core::{Experiment, Value};
 
 use crate::glossary::explained;
@@ -58,11 +59,25 @@ pub(super) fn form() -> AnyView {
             ))
         })
     };
+    let edits = move || {
+        let count = Some(study.draft.read().edits.len()).filter(|count| *count > 0)?;
+        let remove = remove_button(
+            "the edits",
+            Callback::new(move |()| store.edit_sweep(|draft| draft.edits.clear())),
+        );
+        Some(fixed_row(
+            "edits",
+            format!("Every run makes the {} that this sweep came with.", counted(count, "edit"))
+                .into(),
+            remove,
+        ))
+    };
     let is_wanted =
         Signal::derive(move || !keys.read().is_empty() && study.results.read().is_none());
 
     view! {
         <For each=move || keys.get() key=String::clone children=row />
+        {edits}
         <div class="bar bar-start">
             {picker(offered, add)}
             <button class="small" title="Leave out each term of the reward in turn" on:click=ablate>"Add an ablation"</button>
@@ -81,6 +96,10 @@ fn size_of(experiment: &Experiment) -> Size {
         .map(|all| all.iter().filter_map(Value::as_integer).sum::<i64>() as f64 / all.len() as f64);
     let each = mean.unwrap_or((experiment.updates() * experiment.steps_per_update()) as f64);
     Size { runs: experiment.run_count(), steps: f64::from(experiment.run_count()) * each }
+}
+
+fn fixed_row(title: &str, text: Signal<String>, remove: AnyView) -> AnyView {
+    view! { <div class="study-row"><h3>{explained(title)}</h3> <p class="grows muted">{text}</p> {remove}</div> }.into_any()
 }
 
 fn row(key: String) -> AnyView {
@@ -108,7 +127,7 @@ fn row(key: String) -> AnyView {
         let text = move || {
             format!("The whole reward, and then without each of: {}", values().unwrap_or_default())
         };
-        return view! { <div class="study-row"><h3>{explained("ablation")}</h3> <p class="grows muted">{text}</p> {remove}</div> }.into_any();
+        return fixed_row("ablation", Signal::derive(text), remove);
     }
 
     let title = explained(&name);

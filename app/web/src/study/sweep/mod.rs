@@ -97,8 +97,10 @@ fn results(experiment: Experiment) -> AnyView {
     } else {
         String::new()
     };
-    let (span, base) =
-        (experiment.steps as f64, Experiment { sweep: Table::new(), seeds: 0, ..experiment });
+    let (span, base) = (
+        experiment.steps as f64,
+        Experiment { sweep: Table::new(), edit: Vec::new(), seeds: 0, ..experiment },
+    );
     let restore = move || {
         let differs = Experiment { seeds: 0, ..store.experiment.get() } != base;
         differs.then(|| view! { <p class="help">"The page's settings are no longer those that this sweep began from. " <button class="link" on:click=move |_| store.restore_sweep()>"Go back to them"</button></p> })
@@ -109,16 +111,16 @@ fn results(experiment: Experiment) -> AnyView {
             <div class="bar"><h3>{title}</h3> {button("small", "Download the run file".into(), can_download, download)}</div>
             {restore}
             {progress(Job::Sweep, is_finished)}
+            {move || comparison.read().as_ref().map(verdict)}
             <div class="study-figures">
                 <div>
                     <Chart name="the score of each variant" lines span />
-                    {help(&format!("The score by steps. Lines are means of seeds, and bands run from the lowest to the highest.{some}"))}
+                    {help(&format!("Score by steps: the mean of the seeds, in a band from lowest to highest.{some}"))}
                 </div>
                 {heat}
             </div>
             {standings_table(sorted, order, replay)}
-            {move || comparison.read().as_ref().map(verdict)}
-        </section>
+            </section>
     }
     .into_any()
 }
