@@ -1,4 +1,4 @@
-// Clips the gradient's length and takes one step of Adam. One invocation owns one vec4 of weights.
+// Clips the gradient's length and takes one step of Adam. One invocation owns SPAN vec4s of weights.
 // `optimiser` is [run][first moments, second moments][network][vec4].
 // `args.numbers` holds the bias corrections, 1 - beta^step.
 
@@ -7,30 +7,7 @@ const ADAM_EPSILON = 1e-5;
 
 @group(0) @binding(4) var<storage, read_write> optimiser: array<vec4f>;
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let at = group + args.origin;
-    let run = at.z;
-    let index = at.x * GROUP + local;
-    if index >= 2u * NETWORK_SIZE || runs[run].status != TRAINING {
-        return;
-    }
-    var squares = vec4f(0.0);
-    for (var part = 0u; part < SLOT_GROUPS; part++) {
-        squares += scratch[squares_at(run) + part];
-    }
-    let square = dot(squares, vec4f(1.0));
-    // Every invocation reaches the same verdict, so no weight is written in a bad step.
-    if !is_finite(square) || !all_finite(runs[run].losses[0]) || !all_finite(runs[run].losses[1]) {
-        runs[run].status = DIVERGED;
-        return;
-    }
-    let norm = sqrt(square);
-    if index == 0u {
-        runs[run].gradient_norm = norm;
-    }
-
-    let shortened = min(1.0, settings[run].max_grad_norm / (norm + 1e-6));
+fn descend(run: u32, index: u32, shortened: f32) {
     let gradient = shortened * scratch[gradient_at(run) + index + index / NETWORK_SIZE];
     let first_at = run * 4u * NETWORK_SIZE + index;
     let second_at = first_at + 2u * NETWORK_SIZE;
@@ -47,4 +24,36 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         weight = clamp(weight, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
     }
     weights[weight_at] = weight;
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let at = group + args.origin;
+    let run = at.z;
+    let start = at.x * SPAN * GROUP + local;
+    if start >= 2u * NETWORK_SIZE || runs[run].status != TRAINING {
+        return;
+    }
+    var squares = vec4f(0.0);
+    for (var part = 0u; part < SLOT_GROUPS; part++) {
+        squares += scratch[squares_at(run) + part];
+    }
+    let square = dot(squares, vec4f(1.0));
+    // Every invocation reaches the same verdict, so no weight is written in a bad step.
+    if !is_finite(square) || !all_finite(runs[run].losses[0]) || !all_finite(runs[run].losses[1]) {
+        runs[run].status = DIVERGED;
+        return;
+    }
+    let norm = sqrt(square);
+    if start == 0u {
+        runs[run].gradient_norm = norm;
+    }
+
+    let shortened = min(1.0, settings[run].max_grad_norm / (norm + 1e-6));
+    for (var turn = 0u; turn < rolled(SPAN); turn++) {
+        let index = start + turn * GROUP;
+        if index < 2u * NETWORK_SIZE {
+            descend(run, index, shortened);
+        }
+    }
 }

@@ -104,7 +104,8 @@ impl Kernel {
     pub(crate) fn group(self, shape: &Shape) -> u32 {
         match self {
             Self::SumTallies | Self::MinibatchMoments => WIDE_REDUCE_GROUP,
-            Self::SumGradients | Self::SumEpisodes | Self::Shuffle | Self::Adam => REDUCE_GROUP,
+            Self::SumEpisodes | Self::Shuffle => REDUCE_GROUP,
+            Self::SumGradients | Self::Adam => REDUCE_GROUP / shape.tuning.span,
             Self::WeightGradients => shape.tuning.gradient_group.iter().product(),
             Self::Collect | Self::Values | Self::Ppo if shape.is_resident() => STRIPE,
             Self::DrawWorld => 1,
@@ -140,8 +141,10 @@ impl Kernel {
                 2.0 * looped(shape.samples() / shape.plan.experiment.learner.minibatches)
             }
             Self::Advantages => 4.0 * LOAD * f64::from(shape.plan.experiment.learner.horizon),
-            Self::SumGradients => LOAD * f64::from(shape.splits()),
-            Self::Adam => 8.0 * LOAD + 4.0 * f64::from(shape.slot_groups()),
+            Self::SumGradients => LOAD * f64::from(shape.splits() * shape.tuning.span),
+            Self::Adam => {
+                8.0 * LOAD * f64::from(shape.tuning.span) + 4.0 * f64::from(shape.slot_groups())
+            }
             Self::Shuffle => 2.0 * LOAD,
             Self::DrawAgents | Self::DrawWorld => {
                 let environment = &shape.plan.environment;

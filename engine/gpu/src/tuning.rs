@@ -22,6 +22,8 @@ pub(crate) struct Tuning {
     pub(crate) gradient_group: [u32; 2],
     /// The fewest rows worth a split of their own.
     pub(crate) split_rows: u32,
+    /// Slots that one invocation of the optimiser owns: a power of two, up to `REDUCE_GROUP`.
+    pub(crate) span: u32,
     /// The most activations that one run keeps at a time.
     pub(crate) chunk_bytes: u32,
     /// Invocations that the adapter runs at once: fewer take as long.
@@ -40,6 +42,7 @@ impl Tuning {
         summed_blocks: 2,
         gradient_group: [8, 1],
         split_rows: 256,
+        span: 8,
         chunk_bytes: 32 << 20,
         parallelism: 32,
         dispatch_cost: 1e6,
@@ -61,6 +64,7 @@ impl Tuning {
         summed_blocks: 4,
         gradient_group: [8, 8],
         split_rows: 16,
+        span: 1,
         chunk_bytes: 96 << 20,
         parallelism: 8192,
         dispatch_cost: 1e7,

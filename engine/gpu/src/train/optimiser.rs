@@ -52,9 +52,9 @@ pub(crate) fn gradient(pass: &mut Pass, loss: Kernel, minibatch: &Minibatch) {
             pass.dispatch_groups(Kernel::WeightGradients, gradient_grid, args);
         }
     }
-    pass.dispatch(
+    pass.dispatch_groups(
         Kernel::SumGradients,
-        shape.slots(),
+        [shape.slot_groups(), 1],
         Args { index: minibatch.step, ..Args::default() },
     );
 }
@@ -64,5 +64,9 @@ pub(crate) fn adam(pass: &mut Pass, minibatch: &Minibatch) {
     let earlier = f64::from(pass.update) * f64::from(learner.epochs * learner.minibatches);
     let numbers =
         BETAS.map(|beta| (1.0 - beta.powf(earlier + f64::from(minibatch.step + 1))) as f32);
-    pass.dispatch(Kernel::Adam, 2 * pass.shape.network.size(), Args { numbers, ..Args::default() });
+    pass.dispatch_groups(
+        Kernel::Adam,
+        [pass.shape.slot_groups(), 1],
+        Args { numbers, ..Args::default() },
+    );
 }

@@ -135,6 +135,7 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("TILES_ACROSS", tuning.gradient_group[0]),
         ("SPLITS_ACROSS", tuning.gradient_group[1]),
         ("SPLITS", shape.splits()),
+        ("SPAN", tuning.span),
         ("SLOT_GROUPS", shape.slot_groups()),
         ("LEARNER_SCRATCH", shape.learner_scratch()),
         ("CROWD_SHAPES", environment.shapes.crowd),
