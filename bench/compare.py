@@ -137,25 +137,24 @@ def scaling(rounds: int) -> None:
 
 
 def sweeps(rounds: int) -> None:
-    """Each run takes as many steps in each lane, so the first two do the same work."""
-    base = "train engine/core/workloads/cartpole-ppo.toml --set evaluation.every=1000"
-    rates = "--set sweep.learner.learning_rate={{from=1e-4,to=1e-2,count={}}} --set env.count=64"
-    changes = {
-        "1 run of 4,096 lanes": "--set steps=1310720",
-        "64 runs of 64": f"{rates.format(64)} --set steps=20480",
-        "1,024 runs of 64": f"{rates.format(1024)} --set steps=4096",
-    }
-    turns = [
-        {name: rollick(f"{base} {change}") for name, change in changes.items()}
-        for _ in range(1 + rounds)
-    ][1:]
-    print("\nSweeps of matched PPO: seconds of updates for 1.3M steps, and megabytes resident")
-    for name in changes:
-        seconds = [1310720 / turn[name].report["steps_per_second"] for turn in turns]
-        first = [1310720 / next(iter(turn.values())).report["steps_per_second"] for turn in turns]
-        ratios = [ours / alone for ours, alone in zip(seconds, first, strict=True)]
-        sizes = [turn[name].megabytes for turn in turns]
-        print(f"  {name:22}{spread(seconds)} = {spread(ratios)}x, {spread(sizes, 0)} MB")
+    """Each run takes as many steps in each lane, so the two that are timed do the same work."""
+    steps = 1_310_720
+    base = "train engine/core/workloads/cartpole-ppo.toml --set evaluation.episodes=100"
+
+    def swept(runs: int, updates: int) -> str:
+        rates = f"sweep.learner.learning_rate={{from=1e-4,to=1e-2,count={runs}}}"
+        return f"{base} --set {rates} --set env.count=64 --set steps={updates * 32 * 64}"
+
+    def timed(command: str) -> Callable[[int], float]:
+        return lambda _: steps / float(rollick(command).report["steps_per_second"])
+
+    trials = {"one": timed(f"{base} --set steps={steps}"), "many": timed(swept(64, 10))}
+    one, many = in_turn(trials, range(rounds)).values()
+    ratios = [ours / alone for ours, alone in zip(many, one, strict=True)]
+    print("\nSweeps of matched PPO, in seconds of updates")
+    print(f"  1 run of 4,096 lanes  {spread(one)}")
+    print(f"  64 runs of 64         {spread(many)} = {spread(ratios)}x", flush=True)
+    print(f"  1,024 runs of 64      {rollick(swept(1024, 1)).megabytes:,.0f} MB resident")
 
 
 def batches(rounds: int) -> None:

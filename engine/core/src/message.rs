@@ -55,7 +55,7 @@ pub enum Command {
     Sweep(SweepCommand),
 }
 
-/// The engine holds one sweep beside the loaded experiment, and trains it whenever that is paused.
+/// The engine holds one sweep beside the loaded experiment, and trains it whenever that is idle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SweepCommand {
     /// Takes up a sweep in place of the last, stopped. Answered by `Opened`, or by `Refused`.
