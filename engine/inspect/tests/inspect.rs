@@ -153,7 +153,7 @@ fn what_would_hang_a_gpu_or_a_compiler_is_refused() {
         ),
         ("", &chain("let n0 = x;", "let NEXT = array(PREVIOUS);", 17), "within one another"),
         ("", &format!("x = vec2f(x){}.x;", ".xy".repeat(10_000)), "nested"),
-        ("", &format!("{}{}", "const ".repeat(990), "a,".repeat(28_000)), "env.wgsl:4"),
+        ("", &format!("{}{}", "const ".repeat(990), "a,".repeat(28_000)), "written out"),
         ("alias Large = array<array<f32, 1024>, 1024>;", "", "32 KB"),
         ("", "x = array<f32, 200000000>()[1];", "array's length"),
         ("const N = 1 << 27;", "x = array<f32, N>()[1];", "array's length"),
@@ -218,9 +218,11 @@ fn common_slips_are_told_in_plain_words() {
     for (top, body, place, phrase) in [
         ("const SPOT = 0.15", "", ":1:", "add `;`"),
         ("", "x = x > 0.0 ? 1.0 : 0.0;", ":4:", "`select("),
-        ("", "let i = 1; x = x * i;", ":4:", "do not mix"),
+        ("", "let i = 1; x = x * i;", ":4:", "`i32` to `f32`"),
+        ("", "x = (vec2f(x) + vec3f(x)).x;", ":4:", "do not mix"),
         ("const SPOT = 1.0;", "x = SPTO;", ":4:", "did you mean `SPOT`?"),
-        ("", "if x {}", ":4:", "must be a `bool`"),
+        // naga places this one at its function.
+        ("", "if x {}", ":2:", "must be a `bool`"),
         ("fn f() -> f32 {}", "", ":1:", "`return`"),
         ("", "s.x = 1.0;", ":4:", "`var next = s;`"),
         ("", "x = step(0.5, x);", "env.wgsl", "hides WGSL's own"),
