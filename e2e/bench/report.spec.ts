@@ -1,4 +1,4 @@
-import { expect, test } from "./fixtures";
+import { expect, test } from "../fixtures";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
