@@ -35,7 +35,8 @@ native_tests() {
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
   run ruff check --no-cache app/ray bench interop reference
-  run mypy --ignore-missing-imports --cache-dir=target/mypy app/ray bench reference
+  # `reference/gymnasium` is a folder of data, and not the package of that name.
+  run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference
   run cargo clippy "${native[@]}" --all-targets -- -D warnings
   run cargo test "${native[@]}"
   python_tests target/debug/rollick interop --ignore=interop/verify
