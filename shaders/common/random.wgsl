@@ -7,6 +7,9 @@ const FOR_EVALUATION = 2u;
 const FOR_VIEWING = 3u;
 const FOR_SHUFFLING = 4u;
 const FOR_CURRICULUM = 5u;
+const FOR_REPLAY = 6u;
+const FOR_MEMBERS = 7u;
+const FOR_PLANNING = 8u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;

@@ -15,6 +15,8 @@ struct Args {
     flags: u32,
     zero: u32,
     numbers: vec2f,
+    // Those that a step of the optimiser concerns: the first, and how many.
+    networks: vec2u,
 }
 
 // Everything that can differ between runs, or change with no compile.
@@ -28,7 +30,7 @@ struct Settings {
     anneal_rate: f32,
     gamma: f32,
     gae_lambda: f32,
-    clip: f32,
+    clip_low: f32,
     value_coef: f32,
     entropy_coef: f32,
     bounds_coef: f32,
@@ -49,6 +51,22 @@ struct Settings {
     grid_cells: array<u32, 32>,
     // For each kind: 16 y + x.
     grid_places: array<u32, 16>,
+    clip_high: f32,
+    kl_coef: f32,
+    leaves_one_out: u32,
+    divides_by_std: u32,
+    averages_by_episode: u32,
+    drops_equal_groups: u32,
+    pass_score: f32,
+    epsilon_start: f32,
+    epsilon_end: f32,
+    // The share of the way between the two that each update goes.
+    epsilon_rate: f32,
+    target_rate: f32,
+    target_entropy: f32,
+    weight_noise: f32,
+    // Each: the limit, and the proportional, integral and derivative gains.
+    constraints: array<vec4f, 3>,
 }
 
 // A run that is not training is frozen: no kernel writes its weights or lanes.
@@ -67,8 +85,8 @@ struct Run {
     return_variance: f32,
     // Over the episodes that ended: their number, length and score.
     episodes: vec4f,
-    // The learner's own sums: one vector for the actor, one for the critic.
-    losses: array<vec4f, 2>,
+    // The learner's own sums: a vector for each network that it trains.
+    losses: array<vec4f, 3>,
     // Unweighted: over the episodes that ended, and absolute values over all steps.
     term_sums: array<vec4f, 8>,
     term_sizes: array<vec4f, 8>,
@@ -79,6 +97,19 @@ struct Run {
     evaluated: u32,
     // Of its curriculum.
     stage: u32,
+    // Of an update of whole episodes, the samples that it learns from.
+    kept: u32,
+    // Rollouts that have gone into the replay buffer since it was emptied.
+    replayed: u32,
+    reference_kl: f32,
+    // Further figures, which each learner lays out.
+    measures: vec4f,
+    // Constraints take the last three places of these, as their costs follow the reward in `Paid`.
+    multipliers: vec4f,
+    integrals: vec4f,
+    // Of an episode, smoothed; and the largest that the discounted sum has been.
+    costs: vec4f,
+    cost_sizes: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> args: Args;

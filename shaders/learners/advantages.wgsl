@@ -9,13 +9,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if lane >= LANES || runs[run].status != TRAINING {
         return;
     }
-    let scale = learner_scale(run);
-    var later_value = 0.0;
-    var later_advantage = 0.0;
+    let scale = paid_scales(run);
+    var later_value = Paid();
+    var later_advantage = Paid();
     for (var left = rolled(HORIZON); left > 0u; left--) {
         let sample = run * SAMPLES + (left - 1u) * LANES + lane;
         let ending = rollout[sample].ending;
-        var future = 0.0;
+        var future = Paid();
         if ending == GOES_ON {
             future = later_value + settings[run].gae_lambda * later_advantage;
         } else if ending == BOOTSTRAPPED {

@@ -7,19 +7,19 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if runs[run].status != TRAINING {
         return;
     }
-    hold_weights(network_at(run, CRITIC), local);
+    hold_weights(network_at(run, VALUER), local);
     let end = min((at.x + 1u) * args.total, args.count);
     for (var first = at.x * args.total; first < end; first += GROUP) {
         let sample = run * SAMPLES + args.first + min(first + local, end - 1u);
         let is_bootstrapped = rollout[sample].ending == BOOTSTRAPPED;
         // A loop, so that the network's code is there only once.
-        let passes = 1u + u32(stripe_sum(vec4f(f32(is_bootstrapped))).x > 0.0);
+        let passes = 1u + u32(any_together(is_bootstrapped));
         for (var next = 0u; next < passes; next++) {
             var observation = rollout[sample].observation;
             if next == 1u && is_bootstrapped {
                 observation = rollout[sample].next_observation;
             }
-            let value = infer(network_at(run, CRITIC), observation)[0].x;
+            let value = value_of(infer(network_at(run, VALUER), observation));
             if next == 1u {
                 rollout[sample].next_value = value;
             } else {

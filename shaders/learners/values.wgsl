@@ -1,5 +1,6 @@
-// The critic's value of a range of samples, and of the next observation where one is bootstrapped.
-// One invocation owns one row. With no actor to make room for, rows fill both networks' space.
+// The value of a range of samples, and of the next observation where one is bootstrapped.
+// One invocation owns one row. Only one network runs, so its rows fill the space of all.
+// The learner's `value.wgsl` says which, and how its head gives a value.
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -10,19 +11,25 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         return;
     }
     let row = row_at(run, 0u, index);
-    let samples = run * SAMPLES + row_places(index);
+    let samples = run * SAMPLES + row_places(index, args.count);
     // A loop, so that the network's code is there only once.
     for (var next = 0u; next < rolled(2u); next++) {
         if !load_row(row, samples, next == 1u) {
             break;
         }
-        forward(network_at(run, CRITIC), row);
-        let values = activations[unit_at(row, HEAD_AT, 0u)];
+        forward(network_at(run, VALUER), row);
+        var heads = array<Head, 4>();
+        for (var block = 0u; block < HEAD_BLOCKS; block++) {
+            var by_sample = transpose(block_of(row, HEAD_AT + block));
+            for (var i = 0u; i < 4u; i++) {
+                heads[i][block] = by_sample[i];
+            }
+        }
         for (var i = 0u; i < 4u; i++) {
             if next == 1u {
-                rollout[samples[i]].next_value = values[i];
+                rollout[samples[i]].next_value = value_of(heads[i]);
             } else {
-                rollout[samples[i]].value = values[i];
+                rollout[samples[i]].value = value_of(heads[i]);
             }
         }
     }

@@ -1,5 +1,5 @@
 // Clips the gradient's length and takes one step of Adam. One invocation owns SPAN vec4s of weights.
-// `optimiser` is [run][first moments, second moments][network][vec4].
+// `optimiser` is [run][first moments, second moments][trained network][vec4].
 // `args.numbers` holds the bias corrections, 1 - beta^step.
 
 const BETAS = vec2f(0.9, 0.999);
@@ -9,8 +9,9 @@ const ADAM_EPSILON = 1e-5;
 
 fn descend(run: u32, index: u32, shortened: f32) {
     let gradient = shortened * scratch[gradient_at(run) + index + index / NETWORK_SIZE];
-    let first_at = run * 4u * NETWORK_SIZE + index;
-    let second_at = first_at + 2u * NETWORK_SIZE;
+    let place = args.networks.x * NETWORK_SIZE + index;
+    let first_at = run * 2u * FROZEN * NETWORK_SIZE + place;
+    let second_at = first_at + FROZEN * NETWORK_SIZE;
     let first = BETAS.x * optimiser[first_at] + 0.1 * gradient;
     let second = BETAS.y * optimiser[second_at] + 0.001 * gradient * gradient;
     optimiser[first_at] = first;
@@ -18,9 +19,9 @@ fn descend(run: u32, index: u32, shortened: f32) {
 
     let remaining = max(0.0, 1.0 - f32(args.update) * settings[run].anneal_rate);
     let rate = settings[run].learning_rate * remaining / args.numbers.x;
-    let weight_at = network_at(run, ACTOR) + index;
+    let weight_at = network_at(run, ACTOR) + place;
     var weight = weights[weight_at] - rate * first / (sqrt(second / args.numbers.y) + ADAM_EPSILON);
-    if index >= LOG_STD_AT && index < NETWORK_SIZE {
+    if place >= LOG_STD_AT && place < LOG_STD_AT + HEAD_BLOCKS {
         weight = clamp(weight, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
     }
     weights[weight_at] = weight;
@@ -31,7 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let at = group + args.origin;
     let run = at.z;
     let start = at.x * SPAN * GROUP + local;
-    if start >= 2u * NETWORK_SIZE || runs[run].status != TRAINING {
+    let end = args.networks.y * NETWORK_SIZE;
+    if start >= end || runs[run].status != TRAINING {
         return;
     }
     var squares = vec4f(0.0);
@@ -39,8 +41,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         squares += scratch[squares_at(run) + part];
     }
     let square = dot(squares, vec4f(1.0));
+    var is_sound = is_finite(square);
+    for (var network = 0u; network < args.networks.y; network++) {
+        is_sound = is_sound && all_finite(runs[run].losses[args.networks.x + network]);
+    }
     // Every invocation reaches the same verdict, so no weight is written in a bad step.
-    if !is_finite(square) || !all_finite(runs[run].losses[0]) || !all_finite(runs[run].losses[1]) {
+    if !is_sound {
         runs[run].status = DIVERGED;
         return;
     }
@@ -52,7 +58,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let shortened = min(1.0, settings[run].max_grad_norm / (norm + 1e-6));
     for (var turn = 0u; turn < rolled(SPAN); turn++) {
         let index = start + turn * GROUP;
-        if index < 2u * NETWORK_SIZE {
+        if index < end {
             descend(run, index, shortened);
         }
     }

@@ -4,32 +4,43 @@
 // j holds unit j's values for four samples. Widths are padded to whole blocks with zeros, which
 // get no gradient and so stay zero.
 //
-// `weights` is [run][actor, critic, observation means, observation variances]. A network is
-// [each layer's blocks as [output][input]][biases][log deviations], in vec4s.
+// `weights` is [run][each network, observation means, observation variances]. The networks that are
+// trained come first, up to FROZEN. A network is [each layer's blocks as [output][input]][biases]
+// [log deviations][each LayerNorm's scales and shifts], in vec4s.
 
 const ACTOR = 0u;
 const CRITIC = 1u;
 const ZERO_BLOCK = mat4x4f();
+const NORM_AT = LOG_STD_AT + HEAD_BLOCKS;
+// Added to the variance in a LayerNorm.
+const NORM_FLOOR = 1e-6;
 
 alias Inputs = array<vec4f, INPUT_BLOCKS>;
 alias Head = array<vec4f, HEAD_BLOCKS>;
+// A choice's index in the first place, or the controls.
+alias Controls = array<vec4f, ACTION_BLOCKS>;
 
 @group(0) @binding(3) var<storage, read_write> weights: array<vec4f>;
 
 fn network_at(run: u32, network: u32) -> u32 {
-    return run * 2u * (NETWORK_SIZE + INPUT_BLOCKS) + network * NETWORK_SIZE;
+    return run * (NETWORKS * NETWORK_SIZE + 2u * INPUT_BLOCKS) + network * NETWORK_SIZE;
 }
 
 fn means_at(run: u32) -> u32 {
-    return network_at(run, 2u);
+    return network_at(run, NETWORKS);
 }
 
 fn variances_at(run: u32) -> u32 {
     return means_at(run) + INPUT_BLOCKS;
 }
 
-fn log_std(run: u32, block: u32) -> vec4f {
-    let learned = weights[network_at(run, ACTOR) + LOG_STD_AT + block];
+// 1 for each of a block's units that is among the first `width`, and 0 for padding.
+fn units_below(block: u32, width: u32) -> vec4f {
+    return vec4f(4u * block + vec4u(0u, 1u, 2u, 3u) < vec4u(width));
+}
+
+fn log_std(run: u32, network: u32, block: u32) -> vec4f {
+    let learned = weights[network_at(run, network) + LOG_STD_AT + block];
     return clamp(learned, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
 }
 

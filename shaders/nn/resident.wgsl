@@ -24,6 +24,10 @@ fn stripe_sum(value: vec4f) -> vec4f {
     return sum;
 }
 
+fn any_together(flag: bool) -> bool {
+    return stripe_sum(vec4f(f32(flag))).x > 0.0;
+}
+
 fn unit_of(stripe: u32) -> u32 {
     return stripe * GROUP + stripe_place;
 }

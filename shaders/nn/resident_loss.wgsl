@@ -5,7 +5,7 @@
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let at = group + args.origin;
     let run = at.z;
-    let network = at.y;
+    let network = args.networks.x + at.y;
     if runs[run].status != TRAINING {
         return;
     }
@@ -14,12 +14,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
 
     // Of the head's biases, the log deviations and the statistics, in the order of their slots.
     var sums = array<vec4f, 2u * HEAD_BLOCKS + 1u>();
-    let turns = (args.count + SPLITS * GROUP - 1u) / (SPLITS * GROUP);
+    let count = chunk_size(run);
+    let turns = (count + SPLITS * GROUP - 1u) / (SPLITS * GROUP);
     for (var turn = 0u; turn < turns; turn++) {
         let first = (at.x * turns + turn) * GROUP;
-        let place = args.first + min(first + local, args.count - 1u);
-        let sample = run * SAMPLES + rollout[run * SAMPLES + place].shuffled;
-        let observation = rollout[sample].observation;
+        let sample = sample_at(run, args.first + min(first + local, count - 1u));
+        var observation = Inputs();
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            observation[block] = input_block(run, network, sample, block);
+        }
         var head = infer(network_at(run, network), observation);
 
         // The loss is written for four samples, and the compiler drops three.
@@ -29,7 +32,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         }
         var found = differentiate(run, network, vec4u(sample), blocks);
         // The sample's share of the minibatch's mean. One past its end has none.
-        let share = f32(first + local < args.count) / f32(args.total);
+        let share = f32(first + local < count) / f32(minibatch_size(run));
         var by_head = Head();
         for (var block = 0u; block < HEAD_BLOCKS; block++) {
             by_head[block] = share * transpose(found.head[block])[0];
@@ -41,7 +44,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         add_to_gradient(observation, by_head);
     }
 
-    let partials = partials_at(run, at.x, network);
+    let partials = partials_at(run, at.x, at.y);
     store_gradient(partials);
     for (var slot = 0u; slot <= 2u * HEAD_BLOCKS; slot++) {
         let total = stripe_sum(sums[slot]);

@@ -1,20 +1,21 @@
 // What the tiled passes keep for a chunk of samples.
 //
 // A row is four samples. Its blocks are the input, each layer's output, the loss's derivative by each
-// layer's output before activation, its derivative by the log deviations, and one block of the
-// learner's statistics.
+// layer's output before activation, its derivatives by the log deviations and by each LayerNorm's
+// scales and shifts, and one block of the learner's statistics.
 //
 // `activations` is [run][network][band][block][unit][row of the band]. A GPU has 32 rows in a band, so
 // that neighbouring invocations use neighbouring addresses. A software adapter has one.
 
-const HEAD_DERIVATIVE_AT = ROW_BLOCKS - 1u - 2u * HEAD_BLOCKS;
-const LOG_STD_DERIVATIVE_AT = ROW_BLOCKS - 1u - HEAD_BLOCKS;
+const HEAD_DERIVATIVE_AT = LOG_STD_DERIVATIVE_AT - HEAD_BLOCKS;
+const LOG_STD_DERIVATIVE_AT = NORM_DERIVATIVE_AT - HEAD_BLOCKS;
+const NORM_DERIVATIVE_AT = STATISTICS_AT - NORM_BLOCKS;
 const STATISTICS_AT = ROW_BLOCKS - 1u;
 
 @group(0) @binding(7) var<storage, read_write> activations: array<vec4f>;
 
 fn row_at(run: u32, network: u32, row: u32) -> u32 {
-    let band = (run * 2u + network) * CHUNK_BANDS + row / BAND_ROWS;
+    let band = (run * STEPPED + network) * CHUNK_BANDS + row / BAND_ROWS;
     return band * 4u * ROW_BLOCKS * BAND_ROWS + row % BAND_ROWS;
 }
 
@@ -39,7 +40,7 @@ fn set_block(row: u32, block: u32, value: mat4x4f) {
     activations[unit_at(row, block, 3u)] = value[3];
 }
 
-// The places of a row's samples within the dispatch's range. Past its end they repeat the last.
-fn row_places(row: u32) -> vec4u {
-    return args.first + min(4u * row + vec4u(0u, 1u, 2u, 3u), vec4u(args.count - 1u));
+// The places of a row's samples among the dispatch's `count`. Past their end they repeat the last.
+fn row_places(row: u32, count: u32) -> vec4u {
+    return args.first + min(4u * row + vec4u(0u, 1u, 2u, 3u), vec4u(count - 1u));
 }

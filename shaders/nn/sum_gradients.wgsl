@@ -3,7 +3,7 @@
 
 // Returns what the slot adds to the squared length.
 fn sum_slot(run: u32, slot: u32) -> vec4f {
-    if slot >= 2u * SLOTS || runs[run].status != TRAINING {
+    if slot >= args.networks.y * SLOTS || runs[run].status != TRAINING {
         return vec4f(0.0);
     }
     var sum = vec4f(0.0);
@@ -14,9 +14,9 @@ fn sum_slot(run: u32, slot: u32) -> vec4f {
         scratch[gradient_at(run) + slot] = sum;
         return sum * sum;
     } else if args.index == 0u {
-        runs[run].losses[slot / SLOTS] = sum;
+        runs[run].losses[args.networks.x + slot / SLOTS] = sum;
     } else {
-        runs[run].losses[slot / SLOTS] += sum;
+        runs[run].losses[args.networks.x + slot / SLOTS] += sum;
     }
     return vec4f(0.0);
 }

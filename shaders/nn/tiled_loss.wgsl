@@ -5,20 +5,21 @@
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let at = group + args.origin;
     let run = at.z;
-    let network = at.y;
+    let network = args.networks.x + at.y;
     let index = at.x * GROUP + local;
-    if 4u * index >= args.count || runs[run].status != TRAINING {
+    let count = chunk_size(run);
+    if 4u * index >= count || runs[run].status != TRAINING {
         return;
     }
-    let row = row_at(run, network, index);
-    let p = run * SAMPLES + row_places(index);
-    let s = run * SAMPLES + vec4u(rollout[p.x].shuffled, rollout[p.y].shuffled, rollout[p.z].shuffled, rollout[p.w].shuffled);
+    let row = row_at(run, at.y, index);
+    let p = row_places(index, count);
+    let s = vec4u(sample_at(run, p.x), sample_at(run, p.y), sample_at(run, p.z), sample_at(run, p.w));
     for (var block = 0u; block < rolled(INPUT_BLOCKS); block++) {
         set_block(row, block, transpose(mat4x4f(
-            rollout[s.x].observation[block],
-            rollout[s.y].observation[block],
-            rollout[s.z].observation[block],
-            rollout[s.w].observation[block],
+            input_block(run, network, s.x, block),
+            input_block(run, network, s.y, block),
+            input_block(run, network, s.z, block),
+            input_block(run, network, s.w, block),
         )));
     }
     forward(network_at(run, network), row);
@@ -27,17 +28,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     for (var block = 0u; block < HEAD_BLOCKS; block++) {
         head[block] = block_of(row, HEAD_AT + block);
     }
-    var found = differentiate(run, network, s, head);
     // Each sample's share of the minibatch's mean. Samples past its end have none.
-    let share = vec4f(4u * index + vec4u(0u, 1u, 2u, 3u) < vec4u(args.count)) / f32(args.total);
+    let share = units_below(index, count) / f32(minibatch_size(run));
+    var found = weighted(differentiate(run, network, s, head), share);
     for (var block = 0u; block < HEAD_BLOCKS; block++) {
-        set_block(row, HEAD_DERIVATIVE_AT + block, scaled(found.head[block], share));
-        set_block(row, LOG_STD_DERIVATIVE_AT + block, scaled(found.log_std[block], share));
+        set_block(row, HEAD_DERIVATIVE_AT + block, found.head[block]);
+        set_block(row, LOG_STD_DERIVATIVE_AT + block, found.log_std[block]);
     }
-    set_block(row, STATISTICS_AT, scaled(found.statistics, share));
+    set_block(row, STATISTICS_AT, found.statistics);
     backward(network_at(run, network), row);
-}
-
-fn scaled(block: mat4x4f, share: vec4f) -> mat4x4f {
-    return mat4x4f(block[0] * share, block[1] * share, block[2] * share, block[3] * share);
 }

@@ -1,6 +1,6 @@
 // Sums the gradient of every weight over a chunk of samples, as inputs times derivatives.
 // One invocation owns one tile of one layer, over one split of the rows. The x axis counts jobs, and
-// the y axis the splits of the actor and then of the critic.
+// the y axis the splits of each network.
 
 // It takes every SPLITS-th row from `first`, so neighbouring splits read neighbouring rows.
 struct Split {
@@ -18,12 +18,12 @@ struct Split {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let at = group + args.origin;
     let run = at.z;
-    let network = at.y % 2u;
-    let number = at.y / 2u * SPLITS_ACROSS + select(0u, local.y, SPLITS_ACROSS > 1u);
+    let network = at.y % args.networks.y;
+    let number = at.y / args.networks.y * SPLITS_ACROSS + select(0u, local.y, SPLITS_ACROSS > 1u);
     if number >= SPLITS || runs[run].status != TRAINING {
         return;
     }
-    let split = Split(run, network, number, (args.count + 3u) / 4u, partials_at(run, number, network));
+    let split = Split(run, network, number, (chunk_size(run) + 3u) / 4u, partials_at(run, number, network));
     if at.x < LAYER_JOBS {
         layer_gradient(at.x, local.x, split);
     } else {
@@ -31,7 +31,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     }
 }
 
-// The head's biases, the log deviations and the statistics need only the sum of one block.
+// The head's biases, and all that follows them in a network's slots, need only the sum of one block.
 fn sum_over_samples(block: u32, split: Split) {
     if block >= ROW_BLOCKS - HEAD_DERIVATIVE_AT {
         return;
@@ -45,7 +45,7 @@ fn sum_over_samples(block: u32, split: Split) {
 
 // Past the chunk's end it repeats the last.
 fn split_row_at(split: Split, row: u32) -> u32 {
-    return row_at(split.run, split.network, min(row, split.end - 1u));
+    return row_at(split.run, split.network, min(row, max(split.end, 1u) - 1u));
 }
 
 // A block of a row, with a column for each sample. Zero past the chunk's end.

@@ -1,5 +1,13 @@
 // Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
-// One invocation owns one lane of one run.
+// One invocation owns one lane of one run. An EPISODIC learner's lanes play one episode and then wait.
+
+// One step, for the learner's `record` to keep what it needs of.
+struct Experience {
+    raw_observation: Inputs,
+    observation: Inputs,
+    decision: Decision,
+    judged: Judgement,
+}
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -11,7 +19,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     // Invocations may share a network's work, so those with nothing to play still go as far as `infer`.
     let is_spare = at.x * GROUP + local >= LANES;
     let index = min(at.x * GROUP + local, LANES - 1u);
-    hold_weights(network_at(run, ACTOR), local);
+    hold_weights(acting_network(run, at.x * GROUP), local);
     let slot = run * LANES + index;
     var lane = lanes[slot];
     take_up_stage(run);
@@ -24,31 +32,29 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
 
     for (var now = args.first; now < args.first + args.count; now++) {
-        if lane.phase == UNSTARTED || lane.phase == ENDED {
-            lane = next_episode(run, index, now, lane.phase == UNSTARTED);
+        if select(lane.phase == UNSTARTED || lane.phase == ENDED, now == 0u, EPISODIC) {
+            lane = next_episode(run, index, now, lane.phase == UNSTARTED && !EPISODIC);
+        }
+        if EPISODIC && !any_together(lane.phase == PLAYING) {
+            break;
         }
         var raw = observation_of(run, lane);
         let observation = normalize_observation(run, raw);
-        let head = infer(network_at(run, ACTOR), observation);
-        if is_spare || lane.phase == FAULTED {
+        let head = infer(acting_network(run, select(index, at.x * GROUP, GROUP_SIZE % GROUP == 0u)), observation);
+        if is_spare || lane.phase != PLAYING {
             continue;
         }
-        let decision = sample_action(run, head, lane.key, lane.t);
+        // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
+        let own_key = lane.key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
+        let decision = sample_action(run, head, own_key, lane.t);
         var judged = transition(run, &lane, to_env_units(decision.action));
+        record(run, index, now, Experience(raw, observation, decision, judged), lane);
 
-        let sample = run * SAMPLES + now * LANES + index;
-        rollout[sample].observation = observation;
-        rollout[sample].action = decision.action;
-        rollout[sample].log_prob = decision.log_prob;
-        rollout[sample].reward = judged.reward;
-        let bootstrapped = judged.truncated || now == HORIZON - 1u;
-        let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, judged.terminated);
-        rollout[sample].ending = ending;
-        if ending == BOOTSTRAPPED {
-            rollout[sample].next_observation = normalize_observation(run, observation_of(run, lane));
+        if EPISODIC {
+            lane.discounted_return += op_pow(settings[run].gamma, f32(now)) * judged.reward;
+        } else {
+            lane.discounted_return = settings[run].gamma * lane.discounted_return + judged.reward;
         }
-
-        lane.discounted_return = settings[run].gamma * lane.discounted_return + judged.reward;
         let excess = lane.discounted_return - runs[run].return_mean;
         tally[STEPS_TALLY] += vec4f(excess, excess * excess, f32(judged.reward < 0.0), 0.0);
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
@@ -75,10 +81,20 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     lanes[slot] = lane;
 }
 
+// Each member of a population has a group of lanes.
+fn acting_network(run: u32, index: u32) -> u32 {
+    return network_at(run, select(ACTOR, NETWORKS - MEMBERS + index / GROUP_SIZE, MEMBERS > 0u));
+}
+
+// Lanes with the same number play the same episode: a group's lanes, or one lane of every member.
+fn episode_number(index: u32) -> u32 {
+    return select(index, select(index / GROUP_SIZE, index % GROUP_SIZE, MEMBERS > 0u), EPISODIC);
+}
+
 // A lane's first episode is cut at a random step. Otherwise lanes with episodes of one length would
 // stay in step for ever, and each rollout would show only one part of an episode.
 fn next_episode(run: u32, index: u32, now: u32, is_first: bool) -> Lane {
-    let key = key_for(settings[run].seed, FOR_TRAINING, index, args.update * HORIZON + now);
+    let key = key_for(settings[run].seed, FOR_TRAINING, episode_number(index), args.update * HORIZON + now);
     var lane = begin_episode(run, key);
     if is_first {
         var rng = stream_of(key, STAGGER_STREAM, 0u);

@@ -1,5 +1,10 @@
 // From one lane's observation to its action. A policy's continuous actions run from -1 to 1 over
-// each control's range.
+// each control's range. Each learner's `acting.wgsl` builds these on what is here:
+//
+//     fn best_action(head: Head) -> Controls
+//     fn sample_action(run: u32, head: Head, key: vec4u, t: u32) -> Decision
+//     fn chances(run: u32, head: Head) -> Head                  of each choice, in training
+//     fn state_value(run: u32, seen: Inputs, head: Head) -> f32    in the learner's units
 
 struct Decision {
     action: Controls,
@@ -35,7 +40,7 @@ fn log_probabilities(logits: Head) -> Head {
 }
 
 // The likeliest choice, or the mean.
-fn best_action(outputs: Head) -> Controls {
+fn likeliest(outputs: Head) -> Controls {
     var head = outputs;
     var action = Controls();
     if DISCRETE {
@@ -53,31 +58,15 @@ fn best_action(outputs: Head) -> Controls {
     return action;
 }
 
-// The noise stays the same for `noise_hold` steps of the episode.
-fn sample_action(run: u32, outputs: Head, key: vec4u, t: u32) -> Decision {
-    var rng = stream_of(key, ACTION_STREAM, t / settings[run].noise_hold);
-    var decision = Decision();
-    if DISCRETE {
-        var log_probs = log_probabilities(outputs);
-        var rest = random(&rng);
-        for (var choice = 0u; choice < OUTPUTS; choice++) {
-            let log_prob = log_probs[choice / 4u][choice % 4u];
-            // Rounding may leave a rest at the end; it must not go to an impossible choice.
-            if rest >= 0.0 && log_prob > -80.0 {
-                decision.action[0].x = f32(choice);
-                decision.log_prob = log_prob;
-            }
-            rest -= exp(log_prob);
-        }
-    } else {
-        var means = outputs;
-        for (var block = 0u; block < ACTION_BLOCKS; block++) {
-            let used = vec4f(4u * block + vec4u(0u, 1u, 2u, 3u) < vec4u(OUTPUTS));
-            let noise = random_normal4(&rng);
-            let log_deviation = log_std(run, block);
-            decision.action[block] = means[block] + exp(log_deviation) * noise;
-            decision.log_prob -= dot(used, 0.5 * noise * noise + log_deviation + HALF_LOG_TAU);
-        }
-    }
-    return decision;
+// Certain of the likeliest choice.
+fn one_hot(head: Head) -> Head {
+    let choice = u32(likeliest(head)[0].x);
+    var chances = Head();
+    chances[choice / 4u][choice % 4u] = 1.0;
+    return chances;
+}
+
+// It stays the same for `noise_hold` steps of the episode.
+fn exploration(run: u32, key: vec4u, t: u32) -> Rng {
+    return stream_of(key, ACTION_STREAM, t / settings[run].noise_hold);
 }

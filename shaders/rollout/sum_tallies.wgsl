@@ -13,6 +13,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         runs[run].updates = args.update + 1u;
         runs[run].episodes = episodes;
         runs[run].negative_steps = steps.z;
+        runs[run].kept = u32(episodes.y);
+        runs[run].replayed += u32(REPLAY_ROLLOUTS > 0u);
     }
     if NORMALIZE_RETURNS && writes(run, local) {
         let before = Moments(vec4f(runs[run].return_mean), vec4f(runs[run].return_variance));
@@ -64,7 +66,8 @@ fn merge(run: u32, before: Moments, offsets: vec4f, squares: vec4f) -> Moments {
         return before;
     }
     let share = 1.0 / f32(args.update + 1u);
-    let shift = share * offsets / f32(HORIZON * LANES);
-    let about_old_mean = (1.0 - share) * before.variance + share * squares / f32(HORIZON * LANES);
+    let samples = select(f32(HORIZON * LANES), runs[run].episodes.y, EPISODIC);
+    let shift = share * offsets / samples;
+    let about_old_mean = (1.0 - share) * before.variance + share * squares / samples;
     return Moments(before.mean + shift, max(about_old_mean - shift * shift, vec4f(0.0)));
 }

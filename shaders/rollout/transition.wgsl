@@ -1,8 +1,6 @@
 // One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
 // compose these, each with its own source of actions. `lanes` is [run][lane].
 
-// A choice's index in the first place, or the controls in the environment's units.
-alias Controls = array<vec4f, ACTION_BLOCKS>;
 alias Terms = array<vec4f, TERM_BLOCKS>;
 alias Memory = array<f32, MEMORY_SLOTS>;
 
@@ -95,7 +93,8 @@ fn begin_episode(run: u32, key: vec4u) -> Lane {
     return begin_at(run, key, params, reset(params, &rng));
 }
 
-// Leaves the lane in the state that the step led to, even when the episode has ended.
+// `chosen` is in the environment's units. Leaves the lane in the state that the step led to, even when
+// the episode has ended.
 fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Judgement {
     let params = (*lane).params;
     var memory = (*lane).memory;

@@ -39,12 +39,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         frame.observation = observation_of(run, lane);
         let seen = normalize_observation(run, frame.observation);
         let head = infer(network_at(run, ACTOR), seen);
-        frame.policy = describe_policy(head);
+        frame.policy = describe_policy(run, head);
         if swarm {
             frame.action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
         } else {
             frame.action = to_env_units(best_action(head));
-            frame.value = infer(network_at(run, CRITIC), seen)[0].x / learner_scale(run);
+            frame.value = state_value(run, seen, head) / learner_scale(run);
         }
         if driven && index == 0u {
             for (var block = 0u; block < ACTION_BLOCKS; block++) {
@@ -78,18 +78,14 @@ fn start(run: u32, index: u32, now: u32) -> Lane {
 }
 
 // Each choice's probability, or each control's mean in its own units.
-fn describe_policy(head: Head) -> Head {
-    var described = Head();
+fn describe_policy(run: u32, head: Head) -> Head {
     if DISCRETE {
-        var log_probs = log_probabilities(head);
-        for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            described[block] = exp(log_probs[block]);
-        }
-    } else {
-        var means = to_env_units(best_action(head));
-        for (var block = 0u; block < ACTION_BLOCKS; block++) {
-            described[block] = means[block];
-        }
+        return chances(run, head);
+    }
+    var described = Head();
+    var means = to_env_units(best_action(head));
+    for (var block = 0u; block < ACTION_BLOCKS; block++) {
+        described[block] = means[block];
     }
     return described;
 }

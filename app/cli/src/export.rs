@@ -113,7 +113,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 }
 
 /// An earlier export may be replaced, but nothing that cannot be made again.
-fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
+pub(crate) fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
     for (index, path) in paths.iter().enumerate() {
         let name = path.display();
         if paths[..index].contains(path) {

@@ -12,6 +12,7 @@ mod lists;
 mod merge;
 mod output;
 mod over;
+mod preview;
 mod robustness;
 mod schema;
 mod search;
@@ -42,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Train, or go on from a run file, and evaluate the result.
     Train(train::Arguments),
+    /// Show what a reward asks for, with a planner and no training.
+    Preview(preview::Arguments),
     /// Evaluate a run file's policies.
     Eval(eval::Arguments),
     /// Say which of some run files' variants is best, with intervals. Needs no GPU.
@@ -101,6 +104,7 @@ fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let result = match command {
         Command::Train(arguments) => train::run(&arguments, json),
+        Command::Preview(arguments) => preview::run(&arguments, json),
         Command::Eval(arguments) => eval::run(&arguments, json),
         Command::Compare(arguments) => compare::run(&arguments, json),
         Command::Robustness(arguments) => robustness::run(&arguments, json),

@@ -1,7 +1,7 @@
 //! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
 
 use rollick_core::experiment::lesson::{PANELS, Step};
-use rollick_core::experiment::{Field, Kind, SECTIONS, Term, sweep};
+use rollick_core::experiment::{Constraint, Field, Kind, LearnerKind, SECTIONS, Term, sweep};
 use rollick_core::{Environment, limits};
 use serde_json::{Map, Value, json};
 
@@ -41,6 +41,16 @@ pub(crate) fn schema() -> Value {
         "maxProperties": limits::TERMS,
         "additionalProperties": term,
     });
+    let mut constraint = table(Constraint::FIELDS);
+    constraint["required"] = json!(["expr", "limit"]);
+    properties["constraint"] = json!({
+        "type": "object",
+        "description": "Named costs, each with a limit on its sum over an episode.",
+        "maxProperties": limits::CONSTRAINTS,
+        "additionalProperties": constraint,
+    });
+    let preset = json!({ "type": "object", "description": "This learner's settings, in a sweep over `learner.kind`." });
+    properties["presets"] = object(LearnerKind::NAMES.map(|name| (name, preset.clone())));
     let mut edit = object([
         (
             "update",

@@ -15,6 +15,10 @@ pub const SWEPT_EDITS: usize = 8_192;
 pub const GRID_POINTS: usize = 1_024;
 /// Over all runs of one variant, or of one batch.
 pub const LANES: u64 = 1_048_576;
+/// Of evolution strategies, which ranks each against all.
+pub const MEMBERS: u32 = 8_192;
+pub const PREVIEW_HORIZON: u32 = 256;
+pub const PREVIEW_SAMPLES: u32 = 16_384;
 pub const HIDDEN_LAYERS: usize = 4;
 pub const WIDTH: u64 = 256;
 /// The environment's own, plus the memory of observed terms.
@@ -35,7 +39,9 @@ pub const GRID_SIDE: usize = 16;
 pub const CELL_KINDS: usize = 16;
 /// Of a finite environment: states, times choices, times outcomes.
 pub const TRANSITIONS: u64 = 262_144;
+/// With the constraints.
 pub const TERMS: usize = 32;
+pub const CONSTRAINTS: usize = 3;
 pub const TERM_NAME_CHARS: usize = 40;
 pub const EXPRESSION_CHARS: usize = 2_000;
 pub const EXPRESSION_DEPTH: usize = 64;

@@ -46,8 +46,8 @@ pub struct Row {
     pub run: u32,
     /// Means, unless no episode ended.
     pub episodes: Option<Totals>,
-    /// Of training only.
-    pub losses: Option<[f32; LOSSES.len()]>,
+    /// Of training only, and those that the learner has.
+    pub losses: [Option<f32>; LOSSES.len()],
     pub measures: Measures,
 }
 
@@ -69,12 +69,7 @@ impl From<&Progress> for Entry {
                 m.clipfrac,
                 m.explained_variance,
             ];
-            Some(Row {
-                run,
-                episodes: m.episodes.clone(),
-                losses: Some(losses),
-                measures: m.measures.clone(),
-            })
+            Some(Row { run, episodes: m.episodes.clone(), losses, measures: m.measures.clone() })
         });
         let (at, prices) =
             (Moment { steps: progress.steps, seconds: progress.seconds }, progress.prices.clone());
@@ -88,7 +83,7 @@ impl From<&Evaluations> for Entry {
             Some(Row {
                 run,
                 episodes: Some(evaluation.as_ref()?.mean.clone()),
-                losses: None,
+                losses: Default::default(),
                 measures: Measures::new(),
             })
         });

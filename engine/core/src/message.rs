@@ -277,6 +277,24 @@ pub enum View {
     Audit,
     /// An evaluation of the current policy at each point of a grid of parameters.
     Robustness(Vec<Axis>),
+    /// The next steps of an episode in which a planner, and no policy, seeks the reward. It carries on
+    /// from the last such view, unless it restarts. At most 64 frames.
+    Preview { planner: Planner, restart: Option<EpisodeId>, frames: u32 },
+}
+
+/// How a preview searches before each step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Planner {
+    /// Steps that it looks ahead.
+    pub horizon: u32,
+    /// Sequences of actions that it tries.
+    pub samples: u32,
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self { horizon: 40, samples: 256 }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -299,6 +317,8 @@ pub enum Viewed {
         user: Vec<Step>,
         ghost: Vec<Step>,
     },
+    /// With fewer steps than were asked for once the episode has ended. Their `policy` and `value` mean nothing.
+    Preview(Vec<Step>),
     Exact(Solution),
     Robustness(Robustness),
     Audit {
@@ -321,6 +341,19 @@ pub struct Replay {
     pub totals: Totals,
 }
 
+impl Replay {
+    pub fn of(steps: Vec<Step>) -> Self {
+        let terms = 0..steps.first().map_or(0, |step| step.terms.len());
+        let totals = Totals {
+            score: steps.iter().map(|step| step.score).sum(),
+            length: steps.len() as f32,
+            terms: terms.map(|term| steps.iter().map(|step| step.terms[term]).sum()).collect(),
+            ..Totals::default()
+        };
+        Self { steps, totals }
+    }
+}
+
 /// One transition, with what the policy made of the state before it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
@@ -328,7 +361,8 @@ pub struct Step {
     pub observation: Vec<f32>,
     /// The probability of each choice, or the mean of each control in its own units.
     pub policy: Vec<f32>,
-    /// The estimate of the discounted return from before the step, in the reward's units.
+    /// The estimate of the discounted return from before the step, in the reward's units. NaN from a
+    /// learner that makes none.
     pub value: f32,
     /// The choice's index, or the controls before clamping.
     pub action: Vec<f32>,

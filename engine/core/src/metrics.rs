@@ -15,6 +15,9 @@ pub struct Totals {
     pub length: f32,
     /// Unweighted, in the order of the reward's terms.
     pub terms: Vec<f32>,
+    /// Of each constraint, by its name.
+    #[serde(default)]
+    pub costs: Measures,
 }
 
 impl Totals {
@@ -35,6 +38,35 @@ pub type Measures = IndexMap<String, f32>;
 
 /// How far a curriculum has come, from 0 to 1.
 pub const DIFFICULTY: &str = "difficulty";
+/// Of an update's steps, the share that lanes played and did not wait for others' episodes to end.
+pub const PLAYED_SHARE: &str = "played_share";
+/// The share of groups whose returns were all equal.
+pub const EQUAL_GROUPS: &str = "equal_groups";
+/// The share of episodes that reached `learner.pass_score`.
+pub const PASS_AT_1: &str = "pass@1";
+/// The share of groups in which an episode did.
+pub const PASS_AT_K: &str = "pass@k";
+/// The KL divergence from the policy that the run started with.
+pub const REFERENCE_KL: &str = "reference_kl";
+/// The share of actions that are random.
+pub const EPSILON: &str = "epsilon";
+/// The mean estimate for the actions that were taken, in the learner's units.
+pub const Q_VALUE: &str = "q_value";
+pub const TEMPERATURE: &str = "temperature";
+/// Transitions in the replay buffer.
+pub const REPLAY_STORED: &str = "replay_stored";
+/// The standard deviation of the members' mean returns.
+pub const FITNESS_SPREAD: &str = "fitness_spread";
+
+/// The measure that is a constraint's limit.
+pub fn limit_of(constraint: &str) -> String {
+    format!("limit.{constraint}")
+}
+
+/// The measure that is a constraint's multiplier, as the weight of a penalty that would do the same.
+pub fn multiplier_of(constraint: &str) -> String {
+    format!("multiplier.{constraint}")
+}
 
 /// One update of every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,8 +82,8 @@ pub struct Progress {
     pub runs: Vec<Option<Metrics>>,
 }
 
-/// One update of one run. Losses are means over its minibatches.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// One update of one run. Losses are means over its minibatches, where the learner has them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Metrics {
     /// Means over the training episodes that ended in this update, if any did. These episodes
     /// have exploration noise, and began under older policies.
@@ -61,12 +93,12 @@ pub struct Metrics {
     pub term_sizes: Vec<f32>,
     /// The share of steps whose reward was negative.
     pub negative_share: f32,
-    pub policy_loss: f32,
-    pub value_loss: f32,
-    pub entropy: f32,
-    pub approx_kl: f32,
-    pub clipfrac: f32,
-    pub explained_variance: f32,
+    pub policy_loss: Option<f32>,
+    pub value_loss: Option<f32>,
+    pub entropy: Option<f32>,
+    pub approx_kl: Option<f32>,
+    pub clipfrac: Option<f32>,
+    pub explained_variance: Option<f32>,
     pub measures: Measures,
 }
 
@@ -206,6 +238,7 @@ pub enum HintKind {
     NoReward,
     LateEdit,
     NothingToObserve,
+    IdleSetting,
 }
 
 /// How a run stands when training ends.
@@ -220,11 +253,12 @@ pub struct Outcome {
     pub weights_sha256: String,
 }
 
-/// A run's score, return and weighted terms.
+/// A run's score, return, weighted terms and costs.
 pub struct Figures {
     pub score: f64,
     pub episodic_return: f64,
     pub terms: Vec<(String, f64)>,
+    pub costs: Measures,
 }
 
 impl Outcome {
@@ -236,6 +270,7 @@ impl Outcome {
             score: evaluation.mean.score.into(),
             episodic_return: evaluation.mean.episodic_return(&weights),
             terms: prices.keys().cloned().zip(evaluation.mean.weighted(&weights)).collect(),
+            costs: evaluation.mean.costs.clone(),
         })
     }
 

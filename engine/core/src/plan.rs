@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use crate::experiment::StdMode;
+use crate::experiment::{LearnerKind, StdMode};
 use crate::expr::Program;
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
@@ -25,6 +25,9 @@ impl Plan {
     pub fn with_environment(experiment: Experiment, environment: Arc<Environment>) -> Result<Self> {
         // Fields are public, so any of them may have changed since they were read.
         let experiment = experiment.changed(&Table::new(), &environment)?;
+        experiment.learner.kind.check_fits(&environment)?;
+        experiment.check_constraints()?;
+        check_groups(&experiment)?;
         check_sizes(&experiment)?;
         let program = Program::compile(&experiment, &environment)?;
         let mut plan = Self { experiment, environment, program };
@@ -51,6 +54,11 @@ impl Plan {
         self.environment.terminates.is_some() || !self.experiment.end.terminate.trim().is_empty()
     }
 
+    /// Whether a run keeps the policy that it started with, for a penalty on leaving it.
+    pub fn is_anchored(&self) -> bool {
+        self.experiment.learner.kind == LearnerKind::Grpo
+    }
+
     /// How many numbers the policy sees.
     pub fn observations(&self) -> usize {
         self.environment.observation.len()
@@ -73,6 +81,32 @@ impl Plan {
     }
 }
 
+fn check_groups(experiment: &Experiment) -> Result<()> {
+    let size = experiment.learner.group_size;
+    let (unit, reason) = match experiment.learner.kind {
+        LearnerKind::Grpo if size < 2 => {
+            let message = "`grpo` compares episodes, so `learner.group_size` must be 2 or more";
+            return Err(Error::new(message).at(["learner", "group_size"]));
+        }
+        LearnerKind::Es if experiment.env.count / size > limits::MEMBERS => {
+            let most = grouped(limits::MEMBERS.into());
+            let message =
+                format!("`env.count` ÷ `learner.group_size` can be at most {most} members");
+            return Err(Error::new(message).at(["env", "count"]));
+        }
+        LearnerKind::Grpo => (size, "a group has `learner.group_size` lanes"),
+        LearnerKind::Es => {
+            (2 * size, "members come in pairs, each with `learner.group_size` lanes")
+        }
+        _ => return Ok(()),
+    };
+    if experiment.env.count.is_multiple_of(unit) {
+        return Ok(());
+    }
+    let error = Error::new(format!("`env.count` must be a multiple of {unit}"));
+    Err(error.with_help(reason).at(["env", "count"]))
+}
+
 fn check_sizes(experiment: &Experiment) -> Result<()> {
     let learner = &experiment.learner;
     let lane_counts = [
@@ -90,9 +124,11 @@ fn check_sizes(experiment: &Experiment) -> Result<()> {
         }
     }
     let samples = experiment.steps_per_update();
-    if samples < 2 * u64::from(learner.minibatches) {
+    let is_dealt = !matches!(learner.kind, LearnerKind::Sac | LearnerKind::Es);
+    if is_dealt && samples < 2 * u64::from(learner.minibatches) {
+        let horizon = if learner.kind.is_episodic() { "env.max_steps" } else { "learner.horizon" };
         return Err(Error::new(format!(
-            "`env.count` × `learner.horizon` is {samples}, too few steps for {} minibatches of 2 or more",
+            "`env.count` × `{horizon}` is {samples}, too few steps for {} minibatches of 2 or more",
             learner.minibatches
         ))
         .with_help("lower `learner.minibatches`, or raise one of the others")

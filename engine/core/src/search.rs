@@ -80,7 +80,8 @@ impl Knob {
     pub fn keys(experiment: &Experiment) -> Vec<String> {
         let terms = experiment.reward.iter().filter(|(_, term)| term.enabled);
         let numbers = Learner::FIELDS.iter().filter(|field| {
-            matches!(field.kind, Kind::Number(..) | Kind::Magnitude(..) | Kind::Whole(..))
+            field.serves(experiment.learner.kind)
+                && matches!(field.kind, Kind::Number(..) | Kind::Magnitude(..) | Kind::Whole(..))
         });
         (terms.map(|(name, _)| format!("reward.{name}.weight")))
             .chain(numbers.map(|field| format!("learner.{}", field.key)))

@@ -60,7 +60,8 @@ pub fn episode_csv(footage: &Footage) -> Result<Vec<u8>> {
             step.terminated.into(),
             step.truncated.into(),
         ]);
-        numbers.iter().map(f32::to_string).collect()
+        let cell = |number: &f32| if number.is_nan() { String::new() } else { number.to_string() };
+        numbers.iter().map(cell).collect()
     };
     let mut table = csv::Writer::from_writer(Vec::new());
     for cells in [header].into_iter().chain((1..).zip(&footage.steps).map(row)) {

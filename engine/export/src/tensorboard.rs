@@ -57,8 +57,9 @@ pub(crate) fn tensorboard(entries: &[Entry], first_seed: u32) -> Vec<(String, Ve
 
 fn scalars(entry: &Entry, row: &Row) -> Vec<Scalar> {
     let (phase, weights) = (entry.phase.name(), entry.weights());
-    let losses = row.losses.iter().flatten().zip(LOSSES);
-    let mut all: Vec<_> = losses.map(|(value, name)| (format!("losses/{name}"), *value)).collect();
+    let losses = row.losses.into_iter().zip(LOSSES);
+    let mut all: Vec<_> =
+        losses.filter_map(|(value, name)| Some((format!("losses/{name}"), value?))).collect();
     all.extend(row.measures.iter().map(|(name, value)| (format!("{phase}/{name}"), *value)));
     if let Some(means) = &row.episodes {
         let sums = [
@@ -67,6 +68,7 @@ fn scalars(entry: &Entry, row: &Row) -> Vec<Scalar> {
             ("length", means.length),
         ];
         all.extend(sums.map(|(name, value)| (format!("{phase}/{name}"), value)));
+        all.extend(means.costs.iter().map(|(name, cost)| (format!("{phase}_costs/{name}"), *cost)));
         let terms = entry.prices.keys().zip(means.weighted(&weights));
         all.extend(terms.map(|(name, paid)| (format!("{phase}_terms/{name}"), paid as f32)));
     }

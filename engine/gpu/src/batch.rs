@@ -1,5 +1,7 @@
 //! The buffers of runs that train in the same dispatches.
 
+use std::mem::offset_of;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rollick_core::run_file::Tensors;
@@ -17,15 +19,17 @@ pub(crate) struct State {
     pub(crate) weights: Rc<Buffer>,
     pub(crate) optimiser: Rc<Buffer>,
     pub(crate) lanes: Rc<Buffer>,
+    pub(crate) replay: Rc<Buffer>,
 }
 
 impl State {
-    pub(crate) const ROLES: [Role; 4] = [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes];
+    pub(crate) const ROLES: [Role; 5] =
+        [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes, Role::Replay];
 
     pub(crate) fn zeroed(gpu: &Gpu, shape: &Shape) -> Self {
-        let [runs, weights, optimiser, lanes] =
+        let [runs, weights, optimiser, lanes, replay] =
             Self::ROLES.map(|role| gpu.buffer(shape.bytes(role)));
-        Self { runs, weights, optimiser, lanes }
+        Self { runs, weights, optimiser, lanes, replay }
     }
 
     pub(crate) fn bytes(shape: &Shape) -> u64 {
@@ -33,9 +37,9 @@ impl State {
     }
 
     /// In the order of `ROLES`.
-    pub(crate) fn buffers(&self) -> [&Rc<Buffer>; 4] {
-        let Self { runs, weights, optimiser, lanes } = self;
-        [runs, weights, optimiser, lanes]
+    pub(crate) fn buffers(&self) -> [&Rc<Buffer>; 5] {
+        let Self { runs, weights, optimiser, lanes, replay } = self;
+        [runs, weights, optimiser, lanes, replay]
     }
 
     pub(crate) fn copies_to(&self, other: &Self) -> Vec<(Rc<Buffer>, Rc<Buffer>)> {
@@ -49,6 +53,7 @@ pub(crate) struct Batch {
     pub(crate) settings: Rc<Buffer>,
     pub(crate) state: State,
     pub(crate) evaluation_lanes: Rc<Buffer>,
+    /// Where a rollout goes: the replay buffer, if there is one.
     pub(crate) rollout: Rc<Buffer>,
     pub(crate) activations: Rc<Buffer>,
     pub(crate) scratch: Rc<Buffer>,
@@ -58,11 +63,16 @@ impl Batch {
     /// Untrained.
     pub(crate) fn new(gpu: &Gpu, shape: Shape) -> Self {
         let buffer = |role| gpu.buffer(shape.bytes(role));
+        let state = State::zeroed(gpu, &shape);
         let batch = Self {
             settings: buffer(Role::Settings),
-            state: State::zeroed(gpu, &shape),
+            rollout: if shape.replay_rollouts() > 0 {
+                state.replay.clone()
+            } else {
+                buffer(Role::Rollout)
+            },
+            state,
             evaluation_lanes: buffer(Role::EvaluationLanes),
-            rollout: buffer(Role::Rollout),
             activations: buffer(Role::Activations),
             scratch: buffer(Role::Scratch),
             shape: Rc::new(shape),
@@ -88,14 +98,26 @@ impl Batch {
     pub(crate) fn reshaped(&self, gpu: &Gpu, shape: Rc<Shape>) -> Self {
         let buffer = |role| gpu.buffer(shape.bytes(role));
         // Views that are under way keep the old settings, whose weights match their terms.
-        let batch = Self {
+        let mut batch = Self {
             settings: buffer(Role::Settings),
             state: State { lanes: buffer(Role::Lanes), ..self.state.clone() },
             evaluation_lanes: buffer(Role::EvaluationLanes),
             scratch: buffer(Role::Scratch),
             ..self.clone()
         };
+        if shape.bytes(Role::Replay) != self.shape.bytes(Role::Replay) {
+            batch.state.replay = buffer(Role::Replay);
+            batch.rollout = batch.state.replay.clone();
+        }
         batch.retuned(gpu, shape)
+    }
+
+    /// From the next submission on.
+    pub(crate) fn empty_replay(&self, gpu: &Gpu, runs: Range<usize>) {
+        for run in runs {
+            let at = run * size_of::<Run>() + offset_of!(Run, replayed);
+            gpu.write_at(&self.state.runs, at as u64, &[0u32]);
+        }
     }
 
     /// A state to look at, with the weights of a safetensors file in place of its own.

@@ -170,7 +170,12 @@ impl Gpu {
 
     /// Takes effect before the next submission.
     pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, values: &[T]) {
-        self.queue.write_buffer(&buffer.0, 0, bytemuck::cast_slice(values));
+        self.write_at(buffer, 0, values);
+    }
+
+    /// The same, from the byte `at`.
+    pub(crate) fn write_at<T: Pod>(&self, buffer: &Buffer, at: u64, values: &[T]) {
+        self.queue.write_buffer(&buffer.0, at, bytemuck::cast_slice(values));
     }
 
     pub(crate) fn bind(&self, buffers: [&Rc<Buffer>; 8]) -> Bindings {

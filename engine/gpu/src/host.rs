@@ -11,7 +11,7 @@ use crate::kernel::Kernel;
 use crate::known_answers;
 pub use crate::session::Refusal;
 use crate::shape::Shape;
-use crate::train::ppo;
+use crate::train::{flops, learner};
 use crate::tuning::Tuning;
 
 /// A device that is lost this often with no checkpoint between will be lost there again.
@@ -114,7 +114,7 @@ pub async fn adapters() -> Vec<Adapter> {
 
 /// Floating-point operations that an experiment's networks need for each step of training.
 pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
-    Ok(ppo::flops_per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
+    Ok(flops::per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
 }
 
 /// Times each kernel of an experiment's update, on the adapter that `serve` would open.
@@ -129,9 +129,10 @@ pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
         [("software", Tuning::SOFTWARE), ("swiftshader", Tuning::SWIFTSHADER), ("gpu", Tuning::GPU)]
     {
         let shape = Shape::new(plan.clone(), tuning);
-        let kernels = Kernel::TRAINING
+        let kernels = learner::kernels(&shape)
             .into_iter()
             .chain(Kernel::VIEWING)
+            .chain(Kernel::PLANNING)
             .chain(plan.environment.finite.map(|_| Kernel::Tabulate));
         shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));
     }

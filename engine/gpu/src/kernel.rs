@@ -1,5 +1,7 @@
 //! Every kernel: the files that it is composed of, its workgroup and its cost.
 
+use rollick_core::experiment::LearnerKind;
+
 use crate::records::Args;
 use crate::shape::Shape;
 use crate::tuning::STRIPE;
@@ -17,8 +19,23 @@ pub(crate) enum Kernel {
     Values,
     Advantages,
     Shuffle,
+    Reference,
+    ReferenceKl,
+    Multipliers,
     MinibatchMoments,
     Ppo,
+    Groups,
+    Deal,
+    Grpo,
+    Pqn,
+    Draw,
+    Critique,
+    Sac,
+    Follow,
+    Perturb,
+    Fitness,
+    Ranks,
+    Estimate,
     WeightGradients,
     SumGradients,
     Adam,
@@ -29,86 +46,133 @@ pub(crate) enum Kernel {
     DrawWorld,
     Audit,
     Tabulate,
+    Imagine,
+    Revise,
+    Act,
     Peak,
 }
 
 impl Kernel {
-    pub(crate) const TRAINING: [Self; 12] = [
-        Self::Collect,
-        Self::SumTallies,
-        Self::Values,
-        Self::Advantages,
-        Self::Shuffle,
-        Self::MinibatchMoments,
-        Self::Ppo,
-        Self::WeightGradients,
-        Self::SumGradients,
-        Self::Adam,
-        Self::Evaluate,
-        Self::SumEpisodes,
-    ];
     pub(crate) const VIEWING: [Self; 3] = [Self::Play, Self::DrawAgents, Self::DrawWorld];
+    pub(crate) const PLANNING: [Self; 3] = [Self::Imagine, Self::Revise, Self::Act];
 
-    /// Those of `TRAINING` that a shape needs.
-    pub(crate) fn training(shape: &Shape) -> Vec<Self> {
-        let is_needed = |kernel: &Self| *kernel != Self::WeightGradients || !shape.is_resident();
-        Self::TRAINING.into_iter().filter(is_needed).collect()
+    /// Whether it takes a loss forward and back through the networks.
+    pub(crate) fn is_loss(self) -> bool {
+        matches!(self, Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac)
     }
 
     /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
-    fn parts(self) -> &'static [Part] {
+    fn parts(self, learner: LearnerKind) -> Vec<Part> {
         use Part::{
-            File, Infer, InferTogether, LayerGradients, Loss, Numbering, Script, SignalCheck,
-            Transition, Values,
+            File, Infer, InferTogether, IsWeight, LayerGradients, Loss, Numbering, Sample, Script,
+            SignalCheck, Slopes, Transition, Values,
         };
-        const SAMPLE: Part = File("rollout/sample");
         const POLICY: Part = File("rollout/policy");
         const TALLIES: Part = File("rollout/tallies");
         const REDUCE: Part = File("common/reduce");
-        const ROWS: Part = File("nn/rows");
         const GRADIENTS: Part = File("nn/gradients");
         const FRAME: Part = File("view/frame");
-        match self {
-            Self::Collect => {
-                &[Transition, InferTogether, POLICY, SAMPLE, TALLIES, File("rollout/collect")]
-            }
-            Self::SumTallies => &[REDUCE, TALLIES, File("rollout/sum_tallies")],
-            Self::Values => &[SAMPLE, Values],
-            Self::Advantages => &[SAMPLE, File("learners/advantages")],
-            Self::Shuffle => &[SAMPLE, File("learners/shuffle")],
+        const SHUFFLED: Part = File("learners/shuffled");
+        const PERMUTE: Part = File("learners/permute");
+        const CLIPPED: [Part; 6] = [
+            Sample,
+            GRADIENTS,
+            Loss,
+            SHUFFLED,
+            File("learners/distributions"),
+            File("learners/clipped"),
+        ];
+        const SQUASHED: Part = File("learners/sac/squashed");
+        const REPLAY: Part = File("learners/sac/replay");
+        const DRAWN: Part = File("learners/sac/drawn");
+        const NOISE: Part = File("learners/es/noise");
+        const PLAN: Part = File("view/preview/plan");
+
+        let value = File(if learner == LearnerKind::Pqn {
+            "learners/pqn/value"
+        } else {
+            "learners/ppo/value"
+        });
+        let acting: &[Part] = match learner {
+            LearnerKind::Ppo | LearnerKind::Grpo => &[POLICY, File("learners/acting")],
+            LearnerKind::Pqn => &[POLICY, value, File("learners/pqn/acting")],
+            LearnerKind::Sac => &[POLICY, SQUASHED, File("learners/sac/acting")],
+            LearnerKind::Es => &[POLICY, File("learners/es/acting")],
+        };
+        let recording: &[Part] = match learner {
+            LearnerKind::Sac => &[REPLAY, File("learners/sac/record")],
+            LearnerKind::Es => &[File("learners/es/record")],
+            _ => &[Sample, File("rollout/record")],
+        };
+        let (shared, own): (&[Part], _) = match self {
+            Self::Collect => (
+                &[&[Transition, InferTogether, TALLIES], acting, recording].concat(),
+                "rollout/collect",
+            ),
+            Self::SumTallies => (&[REDUCE, TALLIES], "rollout/sum_tallies"),
+            Self::Values => return vec![Sample, value, Values],
+            Self::Advantages => (&[Sample], "learners/advantages"),
+            Self::Shuffle => (&[Sample, PERMUTE], "learners/shuffle"),
+            Self::Reference => (&[Sample, InferTogether, POLICY], "learners/reference"),
+            Self::ReferenceKl => (&[Sample, GRADIENTS, SHUFFLED, REDUCE], "learners/reference_kl"),
+            Self::Multipliers => (&[], "learners/ppo/multipliers"),
             Self::MinibatchMoments => {
-                &[SAMPLE, GRADIENTS, REDUCE, File("learners/minibatch_moments")]
+                (&[Sample, GRADIENTS, SHUFFLED, REDUCE], "learners/ppo/moments")
             }
-            Self::Ppo => &[SAMPLE, GRADIENTS, Loss, File("learners/ppo")],
+            Self::Ppo => (&CLIPPED, "learners/ppo/loss"),
+            Self::Groups => (&[Transition, GRADIENTS, REDUCE], "learners/grpo/groups"),
+            Self::Deal => (&[Sample, GRADIENTS, PERMUTE], "learners/grpo/deal"),
+            Self::Grpo => (&CLIPPED, "learners/grpo/loss"),
+            Self::Pqn => (&[Sample, GRADIENTS, Loss, SHUFFLED], "learners/pqn/loss"),
+            Self::Draw => (
+                &[&[InferTogether, GRADIENTS, REPLAY, DRAWN], acting].concat(),
+                "learners/sac/draw",
+            ),
+            Self::Critique => (&[Slopes, GRADIENTS, DRAWN], "learners/sac/critique"),
+            Self::Sac => (&[GRADIENTS, Loss, SQUASHED, DRAWN], "learners/sac/loss"),
+            Self::Follow => (&[], "learners/sac/follow"),
+            Self::Perturb => (&[IsWeight, NOISE], "learners/es/perturb"),
+            Self::Fitness => (&[Transition, GRADIENTS], "learners/es/fitness"),
+            Self::Ranks => (&[GRADIENTS], "learners/es/ranks"),
+            Self::Estimate => (&[IsWeight, NOISE, GRADIENTS], "learners/es/gradient"),
             Self::WeightGradients => {
-                &[ROWS, GRADIENTS, LayerGradients, File("nn/weight_gradients")]
+                (&[File("nn/rows"), GRADIENTS, LayerGradients], "nn/weight_gradients")
             }
-            Self::SumGradients => &[GRADIENTS, REDUCE, File("nn/sum_gradients")],
-            Self::Adam => &[GRADIENTS, File("nn/adam")],
-            Self::Evaluate => &[Transition, Infer, POLICY, File("rollout/evaluate")],
-            Self::SumEpisodes => &[Transition, REDUCE, File("rollout/sum_episodes")],
-            Self::Play => &[Transition, Infer, POLICY, Script, FRAME, File("view/play")],
-            Self::DrawAgents => &[Transition, FRAME, File("view/draw_agents")],
-            Self::DrawWorld => &[Transition, File("view/draw_world")],
-            Self::Audit => &[Transition, FRAME, SignalCheck, File("view/audit")],
-            Self::Tabulate => &[Transition, Numbering, File("view/tabulate")],
-            Self::Peak => &[File("common/peak")],
-        }
+            Self::SumGradients => (&[GRADIENTS, REDUCE], "nn/sum_gradients"),
+            Self::Adam => (&[GRADIENTS], "nn/adam"),
+            Self::Evaluate => (&[&[Transition, Infer], acting].concat(), "rollout/evaluate"),
+            Self::SumEpisodes => (&[Transition, REDUCE], "rollout/sum_episodes"),
+            Self::Play => (&[&[Transition, Infer, Script, FRAME], acting].concat(), "view/play"),
+            Self::DrawAgents => (&[Transition, FRAME], "view/draw_agents"),
+            Self::DrawWorld => (&[Transition], "view/draw_world"),
+            Self::Audit => (&[Transition, FRAME, SignalCheck], "view/audit"),
+            Self::Tabulate => (&[Transition, Numbering], "view/tabulate"),
+            Self::Imagine => (&[Transition, POLICY, PLAN], "view/preview/imagine"),
+            Self::Revise => (&[Transition, PLAN], "view/preview/revise"),
+            Self::Act => (&[Transition, POLICY, PLAN, FRAME], "view/preview/act"),
+            Self::Peak => (&[], "common/peak"),
+        };
+        [shared, &[File(own)]].concat()
     }
 
     pub(crate) fn source(self, shape: &Shape) -> String {
-        wgsl::compose(self.parts(), shape, self.group(shape))
+        wgsl::compose(&self.parts(shape.kind()), shape, self.group(shape))
     }
 
     /// Invocations in a workgroup.
     pub(crate) fn group(self, shape: &Shape) -> u32 {
         match self {
             Self::SumTallies | Self::MinibatchMoments => WIDE_REDUCE_GROUP,
-            Self::SumEpisodes | Self::Shuffle => REDUCE_GROUP,
-            Self::SumGradients | Self::Adam => REDUCE_GROUP / shape.tuning.span,
+            Self::SumEpisodes | Self::Shuffle | Self::Groups | Self::ReferenceKl => REDUCE_GROUP,
+            Self::SumGradients | Self::Adam | Self::Follow => REDUCE_GROUP / shape.tuning.span,
             Self::WeightGradients => shape.tuning.gradient_group.iter().product(),
-            Self::Collect | Self::Values | Self::Ppo if shape.is_resident() => STRIPE,
-            Self::DrawWorld => 1,
+            Self::Collect | Self::Values | Self::Reference | Self::Draw | Self::Critique
+                if shape.is_resident() =>
+            {
+                STRIPE
+            }
+            _ if self.is_loss() && shape.is_resident() => STRIPE,
+            Self::DrawWorld | Self::Multipliers | Self::Act => 1,
             Self::Peak => 256,
             _ => shape.tuning.group,
         }
@@ -122,25 +186,36 @@ impl Kernel {
         match self {
             Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
             Self::Play | Self::Audit => 4.0 * shape.step_cost() * f64::from(args.count),
-            Self::Tabulate => 2.0 * shape.step_cost(),
+            Self::Tabulate | Self::Act => 2.0 * shape.step_cost(),
+            Self::Imagine => 2.0 * shape.transition_cost() * f64::from(args.count),
+            Self::Revise => 4.0 * LOAD * f64::from(args.total),
+            Self::Reference | Self::Draw | Self::Critique => {
+                row_forward / 2.0 * f64::from(args.total.div_ceil(self.group(shape)))
+            }
+            Self::ReferenceKl => 2.0 * looped(args.total),
+            Self::Multipliers => 32.0 * LOAD,
+            Self::Groups => 8.0 * looped(shape.lanes()),
+            Self::Deal => 6.0 * LOAD * f64::from(args.count),
+            Self::Follow => 3.0 * LOAD * f64::from(shape.tuning.span),
+            Self::Perturb => 8.0 * LOAD,
+            Self::Fitness => LOAD * f64::from(shape.plan.experiment.learner.group_size),
+            Self::Ranks | Self::Estimate => 2.0 * LOAD * f64::from(shape.network.members),
             Self::Values if shape.is_resident() => {
                 row_forward * f64::from(args.total / (4 * STRIPE))
             }
             Self::Values => row_forward,
-            Self::Ppo if shape.is_resident() => {
+            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac if shape.is_resident() => {
                 row_forward * f64::from(shape.split_rows()) / f64::from(STRIPE)
             }
-            Self::Ppo => 2.0 * row_forward,
+            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac => 2.0 * row_forward,
             Self::WeightGradients => {
                 let invocations = wgsl::gradient_jobs(shape) * shape.tuning.gradient_group[0];
                 row_forward * f64::from(shape.split_rows()) / f64::from(invocations)
             }
             Self::SumTallies => 8.0 * looped(shape.lanes()),
             Self::SumEpisodes => 4.0 * looped(shape.episodes()),
-            Self::MinibatchMoments => {
-                2.0 * looped(shape.samples() / shape.plan.experiment.learner.minibatches)
-            }
-            Self::Advantages => 4.0 * LOAD * f64::from(shape.plan.experiment.learner.horizon),
+            Self::MinibatchMoments => 2.0 * looped(shape.minibatch_size()),
+            Self::Advantages => 4.0 * LOAD * f64::from(shape.horizon()),
             Self::SumGradients => LOAD * f64::from(shape.splits() * shape.tuning.span),
             Self::Adam => {
                 8.0 * LOAD * f64::from(shape.tuning.span) + 4.0 * f64::from(shape.slot_groups())

@@ -34,9 +34,14 @@ impl Packing {
             Role::Weights => (vec![runs], weight_fields(shape, "", 0).collect()),
             Role::Optimiser => (vec![runs], optimiser_fields(shape)),
             Role::Lanes => (vec![runs, shape.lanes() as usize], lane_fields(shape)),
+            Role::Replay => (
+                vec![runs, (shape.replay_rollouts() * shape.samples()) as usize],
+                replay_fields(shape),
+            ),
             _ => unreachable!("no other buffer is part of the state"),
         };
-        let record_words = shape.bytes(role) as usize / 4 / records.iter().product::<usize>();
+        let record_words =
+            shape.bytes(role) as usize / 4 / records.iter().product::<usize>().max(1);
         Self { records, record_words, fields }
     }
 
@@ -97,12 +102,39 @@ fn run_fields(shape: &Shape) -> Vec<Field> {
     if !shape.plan.experiment.curriculum.is_empty() {
         fields.push(scalar("curriculum.stage", Words::Whole, offset_of!(Run, stage) / 4));
     }
+    if shape.replay_rollouts() > 0 {
+        fields.push(scalar("replay.rollouts", Words::Whole, offset_of!(Run, replayed) / 4));
+    }
+    let constraints = shape.plan.experiment.constraint.len();
+    let controller = [
+        ("constraint.multiplier", offset_of!(Run, multipliers)),
+        ("constraint.integral", offset_of!(Run, integrals)),
+        ("constraint.cost", offset_of!(Run, costs)),
+        ("constraint.scale", offset_of!(Run, cost_sizes)),
+    ];
+    let each = controller.map(|(name, at)| vector(name, Words::Floats, at / 4 + 1, constraints));
+    fields.extend(each.into_iter().filter(|_| constraints > 0));
     fields
+}
+
+/// As `Stored` in `replay.wgsl`.
+fn replay_fields(shape: &Shape) -> Vec<Field> {
+    let (observations, inputs) =
+        (shape.plan.observations(), 4 * shape.network.first().inputs as usize);
+    let terms_at = 2 * inputs + 4 * shape.action_blocks() as usize;
+    let fields = [
+        vector("replay.observation", Words::Floats, 0, observations),
+        vector("replay.next_observation", Words::Floats, inputs, observations),
+        vector("replay.action", Words::Floats, 2 * inputs, shape.plan.environment.action_width()),
+        vector("replay.terms", Words::Floats, terms_at, shape.terms()),
+        scalar("replay.goes_on", Words::Floats, terms_at + 4 * shape.term_blocks() as usize),
+    ];
+    fields.into_iter().filter(|_| shape.replay_rollouts() > 0).collect()
 }
 
 fn weight_fields(shape: &Shape, prefix: &str, at: usize) -> impl Iterator<Item = Field> {
     shape.network.tensors().into_iter().map(move |tensor| {
-        let rows = tensor.name.ends_with("weight").then_some(tensor.places.len() / tensor.columns);
+        let rows = tensor.is_matrix.then_some(tensor.places.len() / tensor.columns);
         Field {
             name: format!("{prefix}{}", tensor.name),
             kind: Words::Floats,
@@ -113,13 +145,11 @@ fn weight_fields(shape: &Shape, prefix: &str, at: usize) -> impl Iterator<Item =
 }
 
 fn optimiser_fields(shape: &Shape) -> Vec<Field> {
-    let second_at = 8 * shape.network.size() as usize;
-    let moments = weight_fields(shape, "adam.first.", 0).chain(weight_fields(
-        shape,
-        "adam.second.",
-        second_at,
-    ));
-    moments.filter(|field| !field.name.contains(".observation.")).collect()
+    let floats = shape.network.trained_floats();
+    let moment = |prefix, at| {
+        weight_fields(shape, prefix, at).filter(move |field| field.places[0] < at + floats)
+    };
+    moment("adam.first.", 0).chain(moment("adam.second.", floats)).collect()
 }
 
 /// As `Lane` in `transition.wgsl`.
@@ -135,7 +165,7 @@ fn lane_fields(shape: &Shape) -> Vec<Field> {
         scalar("lane.phase", Words::Whole, offset_of!(LaneHeader, phase) / 4),
         scalar("lane.t", Words::Whole, offset_of!(LaneHeader, t) / 4),
         scalar("lane.cut", Words::Whole, offset_of!(LaneHeader, cut) / 4),
-        vector("lane.terms", Words::Floats, terms_at, shape.terms()),
+        vector("lane.terms", Words::Floats, terms_at, shape.terms_and_costs()),
         scalar("lane.score", Words::Floats, state_at - 2),
         scalar("lane.discounted_return", Words::Floats, state_at - 1),
         vector(

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use rollick_core::Plan;
-use rollick_core::experiment::StdMode;
-use rollick_core::limits::{CELL_KINDS, GRID_SIDE, PARAMS, TERMS};
+use rollick_core::experiment::{Average, Baseline, LearnerKind, StdMode};
+use rollick_core::limits::{CELL_KINDS, CONSTRAINTS, GRID_SIDE, PARAMS, TERMS};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -17,6 +17,8 @@ pub(crate) struct Args {
     pub(crate) flags: u32,
     pub(crate) zero: u32,
     pub(crate) numbers: [f32; 2],
+    pub(crate) networks: [u32; 2],
+    pub(crate) padding: [u32; 2],
 }
 
 #[repr(C)]
@@ -30,7 +32,7 @@ pub(crate) struct Settings {
     pub(crate) anneal_rate: f32,
     pub(crate) gamma: f32,
     pub(crate) gae_lambda: f32,
-    pub(crate) clip: f32,
+    pub(crate) clip_low: f32,
     pub(crate) value_coef: f32,
     pub(crate) entropy_coef: f32,
     pub(crate) bounds_coef: f32,
@@ -48,6 +50,21 @@ pub(crate) struct Settings {
     pub(crate) grid_size: [u32; 2],
     pub(crate) grid_cells: [u32; 2 * GRID_SIDE],
     pub(crate) grid_places: [u32; CELL_KINDS],
+    pub(crate) clip_high: f32,
+    pub(crate) kl_coef: f32,
+    pub(crate) leaves_one_out: u32,
+    pub(crate) divides_by_std: u32,
+    pub(crate) averages_by_episode: u32,
+    pub(crate) drops_equal_groups: u32,
+    pub(crate) pass_score: f32,
+    pub(crate) epsilon_start: f32,
+    pub(crate) epsilon_end: f32,
+    pub(crate) epsilon_rate: f32,
+    pub(crate) target_rate: f32,
+    pub(crate) target_entropy: f32,
+    pub(crate) weight_noise: f32,
+    pub(crate) padding: [u32; 3],
+    pub(crate) constraints: [[f32; 4]; CONSTRAINTS],
 }
 
 impl Settings {
@@ -55,6 +72,7 @@ impl Settings {
         let experiment = &plan.experiment;
         let learner = &experiment.learner;
         let (min_log_std, max_log_std) = match learner.std_mode {
+            _ if !matches!(learner.kind, LearnerKind::Ppo | LearnerKind::Grpo) => (-1e30, 1e30),
             StdMode::Learned => (-1e30, 1e30),
             StdMode::Bounded => (learner.min_std.ln(), learner.max_std.ln()),
             StdMode::Fixed => (learner.action_std.ln(), learner.action_std.ln()),
@@ -62,6 +80,10 @@ impl Settings {
         let anneal_rate = match learner.anneal_steps {
             0 => 0.0,
             steps => experiment.steps_per_update() as f64 / steps as f64,
+        };
+        let (clip_low, clip_high) = match learner.kind {
+            LearnerKind::Grpo => (learner.clip_low, learner.clip_high),
+            _ => (learner.clip, learner.clip),
         };
         let mut settings = Self {
             seed,
@@ -72,7 +94,21 @@ impl Settings {
             anneal_rate: anneal_rate as f32,
             gamma: learner.gamma as f32,
             gae_lambda: learner.gae_lambda as f32,
-            clip: learner.clip as f32,
+            clip_low: clip_low as f32,
+            clip_high: clip_high as f32,
+            kl_coef: learner.kl_coef as f32,
+            leaves_one_out: (learner.baseline == Baseline::LeaveOneOut).into(),
+            divides_by_std: learner.divide_by_std.into(),
+            averages_by_episode: (learner.average_by == Average::Episode).into(),
+            drops_equal_groups: learner.drop_equal_groups.into(),
+            pass_score: learner.pass_score as f32,
+            epsilon_start: learner.epsilon_start as f32,
+            epsilon_end: learner.epsilon_end as f32,
+            epsilon_rate: (experiment.steps_per_update() as f64 / learner.epsilon_steps as f64)
+                as f32,
+            target_rate: learner.target_rate as f32,
+            target_entropy: learner.target_entropy as f32,
+            weight_noise: learner.weight_noise as f32,
             value_coef: learner.value_coef as f32,
             entropy_coef: learner.entropy_coef as f32,
             bounds_coef: learner.bounds_coef as f32,
@@ -87,6 +123,10 @@ impl Settings {
         };
         for (slot, weight) in settings.term_weights.iter_mut().zip(experiment.weights()) {
             *slot = weight as f32;
+        }
+        for (slot, kept) in settings.constraints.iter_mut().zip(experiment.constraint.values()) {
+            *slot =
+                [kept.limit, kept.proportional, kept.integral, kept.derivative].map(|x| x as f32);
         }
         for (index, (name, target)) in experiment.env.params.iter().enumerate() {
             let easy = experiment.curriculum.from.get(name).unwrap_or(target);
@@ -113,7 +153,7 @@ pub(crate) struct Run {
     pub(crate) return_mean: f32,
     pub(crate) return_variance: f32,
     pub(crate) episodes: [f32; 4],
-    pub(crate) losses: [[f32; 4]; 2],
+    pub(crate) losses: [[f32; 4]; 3],
     pub(crate) term_sums: [f32; TERMS],
     pub(crate) term_sizes: [f32; TERMS],
     pub(crate) negative_steps: f32,
@@ -121,7 +161,14 @@ pub(crate) struct Run {
     pub(crate) score: f32,
     pub(crate) evaluated: u32,
     pub(crate) stage: u32,
-    pub(crate) padding: [u32; 3],
+    pub(crate) kept: u32,
+    pub(crate) replayed: u32,
+    pub(crate) reference_kl: f32,
+    pub(crate) measures: [f32; 4],
+    pub(crate) multipliers: [f32; 4],
+    pub(crate) integrals: [f32; 4],
+    pub(crate) costs: [f32; 4],
+    pub(crate) cost_sizes: [f32; 4],
 }
 
 impl Run {

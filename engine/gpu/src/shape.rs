@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rollick_core::experiment::Edit;
+use rollick_core::experiment::{Edit, LearnerKind};
+use rollick_core::metrics::Totals;
 use rollick_core::{Error, Plan};
 
 use crate::kernel::REDUCE_GROUP;
 use crate::network::{Network, blocks};
 use crate::records::{FrameHeader, LaneHeader, Run, Settings};
-use crate::tuning::Tuning;
+use crate::tuning::{STRIPE, Tuning};
 
 const MAX_SPLITS: u32 = 128;
 const MAX_PARTIALS_BYTES: u32 = 16 << 20;
@@ -36,12 +37,13 @@ pub(crate) enum Role {
     Lanes,
     EvaluationLanes,
     Rollout,
+    Replay,
     Activations,
     Scratch,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Settings,
         Self::Runs,
         Self::Weights,
@@ -49,6 +51,7 @@ impl Role {
         Self::Lanes,
         Self::EvaluationLanes,
         Self::Rollout,
+        Self::Replay,
         Self::Activations,
         Self::Scratch,
     ];
@@ -99,6 +102,41 @@ impl Shape {
         self.plan.experiment.env.count
     }
 
+    pub(crate) fn kind(&self) -> LearnerKind {
+        self.plan.experiment.learner.kind
+    }
+
+    pub(crate) fn horizon(&self) -> u32 {
+        self.plan.experiment.horizon()
+    }
+
+    /// In one pass over an update's samples.
+    pub(crate) fn minibatches(&self) -> u32 {
+        if self.kind() == LearnerKind::Es { 1 } else { self.plan.experiment.learner.minibatches }
+    }
+
+    /// The most samples of one optimiser step.
+    pub(crate) fn minibatch_size(&self) -> u32 {
+        match self.kind() {
+            LearnerKind::Sac => self.plan.experiment.learner.minibatch_size,
+            LearnerKind::Es => 1,
+            _ => self.samples().div_ceil(self.minibatches()),
+        }
+    }
+
+    /// How many rollouts the replay buffer holds; 0 without one.
+    pub(crate) fn replay_rollouts(&self) -> u32 {
+        match self.kind() {
+            LearnerKind::Sac => self.plan.experiment.learner.replay_size.div_ceil(self.samples()),
+            _ => 0,
+        }
+    }
+
+    /// The most networks of one optimiser step.
+    pub(crate) fn stepped(&self) -> u32 {
+        self.network.trained()
+    }
+
     pub(crate) fn episodes(&self) -> u32 {
         self.plan.experiment.evaluation.episodes
     }
@@ -112,8 +150,20 @@ impl Shape {
         self.plan.experiment.reward.len()
     }
 
+    /// The constraints' costs are summed as further terms, with no weight.
+    pub(crate) fn terms_and_costs(&self) -> usize {
+        self.plan.program.terms().len()
+    }
+
+    /// `sums` are those of the terms and then the costs.
+    pub(crate) fn totals(&self, score: f32, length: f32, sums: &[f32]) -> Totals {
+        let (terms, costs) = sums.split_at(self.terms());
+        let costs = self.plan.experiment.constraint.keys().cloned().zip(costs.iter().copied());
+        Totals { score, length, terms: terms.into(), costs: costs.collect() }
+    }
+
     pub(crate) fn term_blocks(&self) -> u32 {
-        blocks(self.terms()).max(1)
+        blocks(self.terms_and_costs()).max(1)
     }
 
     pub(crate) fn action_blocks(&self) -> u32 {
@@ -138,15 +188,18 @@ impl Shape {
 
     /// Roughly, in floating-point operations, with the policy.
     pub(crate) fn step_cost(&self) -> f64 {
-        f64::from(2 * self.network.multiplications())
-            + 4.0 * self.plan.program.ops.len() as f64
-            + self.plan.environment.work().step.max(500.0)
+        f64::from(2 * self.network.multiplications()) + self.transition_cost()
+    }
+
+    /// The same without it.
+    pub(crate) fn transition_cost(&self) -> f64 {
+        4.0 * self.plan.program.ops.len() as f64 + self.plan.environment.work().step.max(500.0)
     }
 
     /// Rows of activations that each network has room for. Larger minibatches go in chunks.
     pub(crate) fn chunk_rows(&self) -> u32 {
-        let wanted = self.samples().div_ceil(self.plan.experiment.learner.minibatches).div_ceil(4);
-        let most = self.tuning.chunk_bytes / (2 * 64 * self.network.row_blocks());
+        let wanted = self.minibatch_size().div_ceil(4);
+        let most = self.tuning.chunk_bytes / (self.stepped() * 64 * self.network.row_blocks());
         // A power of two leaves the usual minibatch sizes with no small chunk at the end.
         wanted.min(1 << most.ilog2())
     }
@@ -157,7 +210,12 @@ impl Shape {
 
     /// Whether its gradient comes from `resident_loss.wgsl`, and not from tiles.
     pub(crate) fn is_resident(&self) -> bool {
+        // A workgroup holds one network, so its lanes must all belong to one member.
+        let is_shared = self.network.members == 0
+            || self.plan.experiment.learner.group_size.is_multiple_of(STRIPE);
         self.network.multiplications() <= self.tuning.resident_weights
+            && is_shared
+            && !self.network.is_normed()
     }
 
     /// Partial sums that a weight's gradient is split into.
@@ -173,9 +231,9 @@ impl Shape {
         self.chunk_rows().div_ceil(self.splits())
     }
 
-    /// Vec4s in a gradient of both networks, with their statistics.
+    /// Vec4s in the gradient of one optimiser step, with their statistics.
     pub(crate) fn slots(&self) -> u32 {
-        2 * (self.network.size() + 1)
+        self.stepped() * (self.network.size() + 1)
     }
 
     pub(crate) fn slot_groups(&self) -> u32 {
@@ -184,9 +242,16 @@ impl Shape {
 
     /// Vec4s of `scratch` that one run's learner uses.
     pub(crate) fn learner_scratch(&self) -> u32 {
-        (self.splits() + 1) * self.slots()
-            + self.slot_groups()
-            + self.plan.experiment.learner.minibatches
+        let own = match self.kind() {
+            LearnerKind::Ppo | LearnerKind::Pqn => self.minibatches(),
+            LearnerKind::Grpo => self.lanes(),
+            // As in `drawn.wgsl`.
+            LearnerKind::Sac => {
+                self.minibatch_size() * (5 * self.network.first().inputs + self.action_blocks() + 5)
+            }
+            LearnerKind::Es => 2 * self.network.members,
+        };
+        (self.splits() + 1) * self.slots() + self.slot_groups() + own
     }
 
     /// Where a lane's state starts, in floats after its header.
@@ -194,14 +259,21 @@ impl Shape {
         4 * self.term_blocks() as usize + 2
     }
 
-    /// In 32-bit words, as are the next three.
+    /// In 32-bit words, as are the next four.
     pub(crate) fn lane_words(&self) -> usize {
         let rest = self.lane_state_at() + self.state_and_params() + self.memory_slots();
         (size_of::<LaneHeader>() / 4 + rest).next_multiple_of(4)
     }
 
     pub(crate) fn sample_words(&self) -> usize {
-        4 * (2 * self.network.first().inputs + self.action_blocks() + 2) as usize
+        let singles = if self.plan.experiment.constraint.is_empty() { 2 } else { 6 };
+        4 * (2 * self.network.first().inputs + self.action_blocks() + singles) as usize
+    }
+
+    /// One transition of the replay buffer.
+    pub(crate) fn stored_words(&self) -> usize {
+        4 * (2 * self.network.first().inputs + self.action_blocks() + self.term_blocks() + 1)
+            as usize
     }
 
     pub(crate) fn frame_words(&self) -> usize {
@@ -225,15 +297,22 @@ impl Shape {
             Role::Settings => size_of::<Settings>() as u64,
             Role::Runs => size_of::<Run>() as u64,
             Role::Weights => 4 * self.network.run_size() as u64,
-            Role::Optimiser => 4 * 16 * u64::from(self.network.size()),
+            Role::Optimiser => 2 * 4 * self.network.trained_floats() as u64,
             Role::Lanes => lanes * 4 * self.lane_words() as u64,
             Role::EvaluationLanes => episodes * 4 * self.lane_words() as u64,
+            Role::Replay => {
+                u64::from(self.replay_rollouts())
+                    * self.plan.experiment.steps_per_update()
+                    * 4
+                    * self.stored_words() as u64
+            }
+            Role::Rollout if matches!(self.kind(), LearnerKind::Sac | LearnerKind::Es) => 0,
             Role::Rollout => {
                 self.plan.experiment.steps_per_update() * 4 * self.sample_words() as u64
             }
             Role::Activations if self.is_resident() => 0,
             Role::Activations => {
-                2 * 64
+                64 * u64::from(self.stepped())
                     * u64::from(
                         self.chunk_bands() * self.tuning.band_rows * self.network.row_blocks(),
                     )
@@ -250,8 +329,13 @@ impl Shape {
 
     /// Refuses a shape with a buffer over `limit` bytes.
     pub(crate) fn check_fits(&self, limit: u64) -> Result<(), Error> {
+        let shorter = match self.kind().is_episodic() {
+            true => "lower `seeds`, `env.count` or `env.max_steps`",
+            false => "lower `seeds`, `env.count` or `learner.horizon`",
+        };
         let needs = [
-            (Role::Rollout, "the rollout", "lower `seeds`, `env.count` or `learner.horizon`"),
+            (Role::Rollout, "the rollout", shorter),
+            (Role::Replay, "the replay buffer", "lower `seeds` or `learner.replay_size`"),
             (Role::Lanes, "the lanes", "lower `seeds` or `env.count`"),
             (Role::EvaluationLanes, "the evaluation", "lower `seeds` or `evaluation.episodes`"),
             (Role::Optimiser, "the optimiser", "lower `seeds` or `learner.hidden`"),

@@ -14,6 +14,7 @@ use crate::shape::Shape;
 
 /// The default limit on each axis of a dispatch.
 const MAX_GROUPS: u32 = 65_535;
+const HELD_SAMPLES: u32 = 1024;
 
 pub(crate) type Pipelines = HashMap<Kernel, wgpu::ComputePipeline>;
 
@@ -109,6 +110,23 @@ impl Pass {
     pub(crate) fn dispatch_groups(&mut self, kernel: Kernel, [x, y]: [u32; 2], args: Args) {
         let args = Args { origin: [0, 0, self.runs.start], update: self.update, ..args };
         self.dispatches.push_back(Dispatch { kernel, grid: [x, y, self.runs.len() as u32], args });
+    }
+
+    /// For each run, `samples` for each of some networks. A workgroup owns `args.total` of them: where it
+    /// holds the network, enough to be worth loading it.
+    pub(crate) fn dispatch_held(
+        &mut self,
+        kernel: Kernel,
+        [samples, networks]: [u32; 2],
+        args: Args,
+    ) {
+        let total = if self.shape.is_resident() {
+            samples.min(HELD_SAMPLES)
+        } else {
+            kernel.group(&self.shape)
+        };
+        let args = Args { count: samples, total, ..args };
+        self.dispatch_groups(kernel, [samples.div_ceil(total), networks], args);
     }
 
     /// Plays `steps` steps on each of `lanes`, in ranges that one invocation can take.

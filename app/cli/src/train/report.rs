@@ -64,6 +64,9 @@ pub(crate) fn describe_runs(
             "alerts": run.alerts,
             "weights_sha256": run.weights_sha256,
         });
+        if let Some(figures) = figures.as_ref().filter(|figures| !figures.costs.is_empty()) {
+            described["costs"] = json!(figures.costs);
+        }
         if has_goal {
             described["reached"] = reached(run).into();
         }
@@ -85,6 +88,8 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
             terms.push(name);
         }
     }
+    let costs: Vec<_> = experiment.constraint.keys().collect();
+    let cost_titles: Vec<_> = costs.iter().map(|name| format!("cost: {name}")).collect();
     let is_sweep = !experiment.sweep.is_empty();
     let row = |RunResult { run: number, outcome: run, .. }: &RunResult| {
         let figures = run.figures();
@@ -103,6 +108,9 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
             cell(&|figures| Some(figures.episodic_return)),
         ]);
         row.extend(terms.iter().map(term));
+        row.extend(
+            costs.iter().map(|name| cell(&|figures| Some((*figures.costs.get(*name)?).into()))),
+        );
         row.push(run.weights_sha256[..8].into());
         row.push(remark(run, has_goal));
         row
@@ -111,7 +119,7 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
         .into_iter()
         .filter(|_| is_sweep)
         .chain(["seed", "steps", "score", "return"])
-        .chain(terms.iter().map(String::as_str));
+        .chain(terms.iter().chain(&cost_titles).map(String::as_str));
     output::print_table(header.chain(["weights", ""]), runs.iter().map(row))
 }
 

@@ -2,6 +2,7 @@
 
 use super::interval::{Interval, ZERO, output_bounds};
 use crate::Plan;
+use crate::experiment::LearnerKind;
 use crate::expr::{Memory, Op, Program};
 use crate::metrics::{Hint, HintKind, Metrics};
 use crate::number::significant;
@@ -60,6 +61,13 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
             edit.update
         );
         hints.push(Hint { kind: HintKind::LateEdit, term: None, message });
+    }
+    let learner = &plan.experiment.learner;
+    let idle: Vec<_> =
+        learner.idle_fields().map(|field| format!("`learner.{}`", field.key)).collect();
+    if !idle.is_empty() {
+        let message = format!("`{}` makes no use of {}.", learner.kind.name(), idle.join(", "));
+        hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
     for (index, (name, term)) in plan.experiment.reward.iter().enumerate() {
         let is_observed =
@@ -149,7 +157,10 @@ impl Adviser {
             // The entropy of a Gaussian is ln(deviation) + ln(2 pi e) / 2.
             false => (outputs * (COLLAPSED_STD.ln() + 1.419), "Set `learner.std_mode` to fixed"),
         };
-        if self.entropy.is_some_and(|entropy| entropy < collapsed) {
+        // SAC keeps its entropy up by itself.
+        if new.learner.kind != LearnerKind::Sac
+            && self.entropy.is_some_and(|entropy| entropy < collapsed)
+        {
             let message = format!(
                 "The policy has almost stopped exploring, so it may not discover what this edit pays for. \
                  {remedy}, or restart."
@@ -162,10 +173,9 @@ impl Adviser {
     /// Takes one update's metrics, of the runs that are still training.
     pub fn observe(&mut self, plan: &Plan, runs: &[&Metrics]) -> Vec<Hint> {
         let experiment = &plan.experiment;
-        self.entropy = runs.iter().map(|run| run.entropy).reduce(f32::max);
+        self.entropy = runs.iter().filter_map(|run| run.entropy).reduce(f32::max);
         self.updates += 1;
-        let wanted =
-            FIRST_STEPS.div_ceil(experiment.learner.horizon).min(experiment.updates() as u32);
+        let wanted = FIRST_STEPS.div_ceil(experiment.horizon()).min(experiment.updates() as u32);
         if self.updates > wanted {
             return Vec::new();
         }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use toml::{Table, Value};
 
 use super::{Environment, Quantity};
+use crate::experiment::LearnerKind;
 use crate::number::grouped;
 use crate::{Error, Result, limits};
 
@@ -203,9 +204,11 @@ impl Environment {
     }
 
     fn check_tasks(&self) -> Result<()> {
-        if let Some(kind) = self.presets.keys().find(|kind| *kind != "ppo") {
+        if let Some(kind) =
+            self.presets.keys().find(|kind| !LearnerKind::NAMES.contains(&kind.as_str()))
+        {
             return Err(Error::new(format!("there is no learner `{kind}`"))
-                .suggesting(kind, ["ppo"])
+                .suggesting(kind, LearnerKind::NAMES)
                 .at(["presets", kind])
                 .blaming_key());
         }
@@ -213,7 +216,12 @@ impl Environment {
         for (path, task) in presets.chain([(vec!["defaults"], &self.defaults)]) {
             let demand = "does not belong in an environment";
             for key in task.keys() {
-                require(TASK_KEYS.contains(&key.as_str()), &[&path[..], &[key]].concat(), demand)?;
+                let is_budget = key == "updates" && !matches!(path[..], ["defaults"] | [_, "ppo"]);
+                require(
+                    is_budget || TASK_KEYS.contains(&key.as_str()),
+                    &[&path[..], &[key]].concat(),
+                    demand,
+                )?;
             }
             for key in ["id", "path", "source"] {
                 let is_absent = task.get("env").and_then(|env| env.get(key)).is_none();

@@ -2,8 +2,9 @@
 
 use toml::{Table, Value};
 
+use super::preset::{change_learner, kind_in, learners_part};
 use super::resolve::{self, change_setting, key_path, removes};
-use super::{Edit, Effect, SECTIONS, Term};
+use super::{Constraint, Edit, Effect, SECTIONS, Term};
 use crate::{Environment, Error, Experiment, Plan, Result};
 
 impl Experiment {
@@ -26,14 +27,24 @@ impl Experiment {
 
     /// Checks each value by itself. `Plan` checks how they go together.
     pub(crate) fn changed(&self, set: &Table, environment: &Environment) -> Result<Self> {
-        let mut table = self.to_table();
+        let (mut table, mut named) = (self.to_table(), Table::new());
+        set.iter().for_each(|(key, value)| change_setting(&mut named, key, value.clone()));
+        if let Some(kind) = kind_in(&named).filter(|kind| *kind != self.learner.kind) {
+            let stored = self.presets.get(kind.name()).and_then(Value::as_table).cloned();
+            let max_steps = Some(self.env.max_steps.into());
+            change_learner(
+                &mut table,
+                stored.unwrap_or_else(|| learners_part(environment, kind, max_steps)),
+            );
+        }
         // Removals go first, since a TOML table promises no order.
         let (removals, values): (Vec<_>, Vec<_>) =
             set.iter().partition(|(key, value)| removes(key, value));
         for (key, value) in removals.into_iter().chain(values) {
             change_setting(&mut table, key, value.clone());
         }
-        Ok(Self { sweep: self.sweep.clone(), ..resolve::read(table, environment)? })
+        let (sweep, presets) = (self.sweep.clone(), self.presets.clone());
+        Ok(Self { sweep, presets, ..resolve::read(table, environment)? })
     }
 
     /// The dotted keys and values that turn these settings into those of `other`.
@@ -47,6 +58,16 @@ impl Experiment {
         if !outline(other).starts_with(&outline(self)) {
             set.insert("reward".into(), false.into());
             before.retain(|key, _| !key.starts_with("reward."));
+        }
+        if !self.constraint.keys().eq(other.constraint.keys()) {
+            set.insert("constraint".into(), false.into());
+            before.retain(|key, _| !key.starts_with("constraint."));
+        }
+        if self.learner.kind != other.learner.kind {
+            // The change of learner replaces more than what differs.
+            before.retain(|key, _| {
+                !key.starts_with("learner.") && !["steps", "env.count"].contains(&key)
+            });
         }
         let after = flatten(&other.to_table());
         if !self.curriculum.from.keys().all(|name| other.curriculum.from.contains_key(name)) {
@@ -70,11 +91,46 @@ impl Plan {
     pub fn change_to(&self, other: &Self) -> (Effect, Table) {
         let mut set = self.experiment.difference(&other.experiment);
         set.retain(|key, _| effect_of(key) != Effect::Nothing);
-        let effect = match self.observations() == other.observations() {
+        let effect = match self.check_same_shape(other).is_ok() {
             true => set.keys().map(|key| effect_of(key)).max(),
             false => Some(Effect::Restart),
         };
         (effect.unwrap_or(Effect::Nothing), set)
+    }
+
+    /// Refuses what changes the networks or the rollout, through settings that can otherwise be edited.
+    fn check_same_shape(&self, other: &Self) -> Result<()> {
+        let (ours, theirs) = (&self.experiment, &other.experiment);
+        if self.observations() != other.observations() {
+            return Err(Error::new("an edit cannot change the number of observations")
+                .with_help("terms with `observe = true` must keep as many memory values"));
+        }
+        if !ours.constraint.keys().eq(theirs.constraint.keys()) {
+            return Err(Error::new("an edit cannot add or remove a constraint")
+                .with_help("give it a high `limit` from the start, and lower that"));
+        }
+        if ours.horizon() != theirs.horizon() {
+            let kind = ours.learner.kind.name();
+            return Err(Error::new(format!(
+                "with `{kind}`, `env.max_steps` cannot change mid-run"
+            ))
+            .at(["env", "max_steps"])
+            .blaming_key());
+        }
+        Ok(())
+    }
+
+    /// Whether transitions that were played under these settings tell the truth about `other`, once
+    /// their terms are weighted anew.
+    pub fn shares_transitions_with(&self, other: &Self) -> bool {
+        let has_potential = self.experiment.reward.values().any(|term| term.potential.is_some());
+        let spoils = |key: &String| match key_path(key)[..] {
+            ["reward", _, "weight" | "enabled"] => false,
+            ["learner", "gamma"] => has_potential,
+            [table, ..] => ["reward", "env", "end", "curriculum"].contains(&table),
+            [] => false,
+        };
+        !self.change_to(other).1.keys().any(spoils)
     }
 
     /// Takes from `other` the settings that change no update, such as `name` and `steps`.
@@ -98,10 +154,7 @@ impl Plan {
                 .blaming_key());
         }
         let plan = Self::with_environment(changed, self.environment.clone())?;
-        if plan.observations() != self.observations() {
-            return Err(Error::new("an edit cannot change the number of observations")
-                .with_help("terms with `observe = true` must keep as many memory values"));
-        }
+        self.check_same_shape(&plan)?;
         Ok(plan)
     }
 
@@ -132,6 +185,7 @@ pub(super) fn effect_of(key: &str) -> Effect {
         ["env", "params", _] => return Effect::Live,
         ["reward"] | ["reward", _] => return Effect::Compile,
         ["reward", _, name] => (Some(Term::FIELDS), name),
+        ["constraint", _, name] => (Some(Constraint::FIELDS), name),
         [name] => (section(""), name),
         [table, name] => (section(table), name),
         _ => return Effect::Restart,

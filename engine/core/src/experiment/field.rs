@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::SECTIONS;
+use super::{LearnerKind, SECTIONS};
 use crate::number::grouped;
 use crate::{Environment, Error, Result, limits};
 
@@ -12,6 +12,8 @@ pub struct Field {
     doc: &'static str,
     pub kind: Kind,
     pub effect: Effect,
+    /// Those that use it, unless all do.
+    pub learners: &'static [LearnerKind],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,14 +44,14 @@ pub enum Effect {
     Restart,
 }
 
-/// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, and
-/// what follows `+` has rules of its own.
+/// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, with
+/// `[learners]` before the `;` if only some use it. What follows `+` has rules of its own.
 macro_rules! settings {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
             $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])?
-              $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident;)*
+              $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident $([$($learner:ident),+])?;)*
         } $(+ {
             $($(#[$part_meta:meta])* $part:ident: $part_type:ty,)*
         })?
@@ -74,7 +76,7 @@ macro_rules! settings {
                 concat!($($doc),+),
                 $kind,
                 $crate::experiment::Effect::$effect,
-            ),)*];
+            )$(.only_for(&[$($learner),+]))?,)*];
         }
     };
 }
@@ -87,7 +89,15 @@ impl Field {
         kind: Kind,
         effect: Effect,
     ) -> Self {
-        Self { key, doc, kind, effect }
+        Self { key, doc, kind, effect, learners: &[] }
+    }
+
+    pub(super) const fn only_for(self, learners: &'static [LearnerKind]) -> Self {
+        Self { learners, ..self }
+    }
+
+    pub fn serves(&self, learner: LearnerKind) -> bool {
+        self.learners.is_empty() || self.learners.contains(&learner)
     }
 
     pub fn doc(&self) -> &'static str {
@@ -254,6 +264,10 @@ fn synonym(key: &str) -> Option<&'static str> {
         "net_arch" => "learner.hidden",
         "clip_coef" | "clip_range" => "learner.clip",
         "vf_coef" => "learner.value_coef",
+        "buffer_size" => "learner.replay_size",
+        "tau" => "learner.target_rate",
+        "q_lambda" => "learner.gae_lambda",
+        "sigma" => "learner.weight_noise",
         _ => return None,
     })
 }

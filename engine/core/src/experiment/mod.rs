@@ -1,6 +1,7 @@
 //! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
 //! spellings of it.
 
+mod constraint;
 mod document;
 mod edit;
 mod env;
@@ -8,6 +9,7 @@ mod field;
 mod learner;
 pub mod lesson;
 mod own;
+mod preset;
 mod resolve;
 pub mod sweep;
 
@@ -17,13 +19,14 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
 pub(crate) use self::document::{bad_toml, locate};
 pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
-pub use self::learner::{Activation, Learner, LearnerKind, StdMode};
+pub use self::learner::{Activation, Average, Baseline, Learner, LearnerKind, StdMode};
 use self::lesson::Lesson;
 use crate::metrics::Prices;
 use crate::{Environment, limits};
@@ -50,8 +53,11 @@ settings! {
     } + {
         env: Env,
         reward: IndexMap<String, Term>,
+        #[serde(skip_serializing_if = "IndexMap::is_empty")]
+        constraint: IndexMap<String, Constraint>,
         score: Score,
         end: End,
+        #[serde(serialize_with = "Learner::write")]
         learner: Learner,
         evaluation: Evaluation,
         #[serde(skip_serializing_if = "Curriculum::is_empty")]
@@ -62,6 +68,9 @@ settings! {
         /// Dotted keys, each with its list of values, and `together`. See `sweep.rs`.
         #[serde(skip_serializing_if = "Table::is_empty")]
         sweep: Table,
+        /// By name: the settings of each other learner that the sweep has.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        presets: Table,
         /// Only what was read from a file or link has one. A changed copy has none.
         #[serde(skip_serializing_if = "Option::is_none")]
         lesson: Option<Lesson>,
@@ -162,9 +171,14 @@ impl Experiment {
         if self.notes.is_empty() { self.environment().summary.clone() } else { self.notes.clone() }
     }
 
+    /// Steps of each lane in one update. Where that is one episode, a lane's wait after its end counts too.
+    pub fn horizon(&self) -> u32 {
+        if self.learner.kind.is_episodic() { self.env.max_steps } else { self.learner.horizon }
+    }
+
     /// Steps that one run takes in one update.
     pub fn steps_per_update(&self) -> u64 {
-        u64::from(self.env.count) * u64::from(self.learner.horizon)
+        u64::from(self.env.count) * u64::from(self.horizon())
     }
 
     /// Whether merely loading it takes much memory or time, since its first evaluation comes unasked.
@@ -203,6 +217,7 @@ impl Experiment {
         let mut table = Table::try_from(self).expect("every setting has a TOML spelling");
         table.remove("lesson");
         table.remove("sweep");
+        table.remove("presets");
         table
     }
 }

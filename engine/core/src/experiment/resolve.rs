@@ -3,7 +3,9 @@
 use toml::{Table, Value};
 
 use super::field::{Kind, check_table, quoted, unknown_key};
-use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term, env, sweep};
+use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
+use super::{Edit, Env, Experiment, FORMAT, Folders, LearnerKind, Override, SECTIONS, Term};
+use super::{constraint, env, sweep};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
@@ -11,6 +13,7 @@ use crate::{Environment, Error, Result, limits};
 const PARTS: &[&str] = &[
     "env",
     "reward",
+    "constraint",
     "score",
     "end",
     "learner",
@@ -18,6 +21,7 @@ const PARTS: &[&str] = &[
     "curriculum",
     "edit",
     "sweep",
+    "presets",
     "lesson",
 ];
 
@@ -36,9 +40,13 @@ pub(super) fn resolve(
     }
     expand_env(&mut written);
     // These choose the defaults that everything else is layered over.
+    let first_kind = kind_in(&written).unwrap_or(LearnerKind::Ppo);
+    let (mut kind, mut max_steps) = (first_kind, max_steps_in(&written));
     for change in overrides {
         let mut changed = Table::new();
         change_setting(&mut changed, &change.key, change.value.clone());
+        (kind, max_steps) =
+            (kind_in(&changed).unwrap_or(kind), max_steps_in(&changed).or(max_steps));
         for key in NAMING {
             if let Some(name) = changed.get("env").and_then(|env| env.get(key)) {
                 take_naming(&mut written);
@@ -51,13 +59,23 @@ pub(super) fn resolve(
     let environment = environment_of(&mut written, folders)?;
     let mut table = environment.defaults.clone();
     if written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) != Some(true.into()) {
-        merge(&mut table, environment.presets.get("ppo").cloned().unwrap_or_default());
+        merge(&mut table, preset(&environment, first_kind, max_steps));
     }
     if written.contains_key("reward") {
         table.remove("reward");
     }
     let mut swept = written.remove("sweep").map_or(Ok(Table::new()), sweep::flattened)?;
+    let mut presets = sweep::read_presets(&mut written)?;
+    if overrides.iter().any(|change| key_path(&change.key) == ["steps"]) {
+        presets
+            .iter_mut()
+            .filter_map(|(_, preset)| preset.as_table_mut())
+            .for_each(|preset| drop(preset.remove("steps")));
+    }
     merge(&mut table, written);
+    if kind != first_kind {
+        change_learner(&mut table, learners_part(&environment, kind, max_steps));
+    }
     for change in overrides {
         change_setting(&mut table, &change.key, change.value.clone());
         match table.remove("sweep") {
@@ -67,7 +85,7 @@ pub(super) fn resolve(
         }
     }
     take_naming(&mut table);
-    Ok(Experiment { sweep: swept, ..read(table, &environment)? })
+    Ok(Experiment { sweep: swept, presets, ..read(table, &environment)? })
 }
 
 /// Removes what names the environment, and returns it.
@@ -126,15 +144,17 @@ pub(super) fn key_path(key: &str) -> Vec<&str> {
     key.splitn(8, '.').map(|part| part.trim().trim_matches(['"', '\''])).collect()
 }
 
-/// Whether `false` at this key means removal: of one term, or of them all.
+/// Whether `false` at this key means removal: of one term or constraint, or of them all.
 pub(super) fn removes(key: &str, value: &Value) -> bool {
-    value.as_bool() == Some(false) && matches!(key_path(key)[..], ["reward"] | ["reward", _])
+    value.as_bool() == Some(false)
+        && matches!(key_path(key)[..], ["reward" | "constraint"] | ["reward" | "constraint", _])
 }
 
 pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
     let path = key_path(key);
-    let terms = table.get_mut("reward").and_then(Value::as_table_mut);
+    let terms = table.get_mut(path[0]).and_then(Value::as_table_mut);
     match (terms, path.get(1)) {
+        (None, None) if removes(key, &value) => {}
         (Some(terms), None) if removes(key, &value) => terms.clear(),
         (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
             terms.retain(|other, _| other != name);
@@ -148,14 +168,14 @@ pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
     }
 }
 
-fn set(table: &mut Table, path: &[&str], value: Value) {
+pub(super) fn set(table: &mut Table, path: &[&str], value: Value) {
     let nest = |value, key: &&str| Table::from_iter([(key.to_string(), value)]).into();
     if let Value::Table(nested) = path.iter().rev().fold(value, nest) {
         merge(table, nested);
     }
 }
 
-fn merge(base: &mut Table, over: Table) {
+pub(super) fn merge(base: &mut Table, over: Table) {
     for (key, value) in over {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(base)), Value::Table(over)) => merge(base, over),
@@ -174,11 +194,14 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
             _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
         }
     }
-    if let Some(part) = ["lesson", "sweep"].into_iter().find(|part| table.contains_key(*part)) {
-        let error = Error::new(format!("a {part} can only be changed in its file"));
+    if let Some(part) =
+        ["lesson", "sweep", "presets"].into_iter().find(|part| table.contains_key(*part))
+    {
+        let error = Error::new(format!("`[{part}]` can only be changed in its file"));
         return Err(error.at([part]).blaming_key());
     }
     check_terms(&mut table)?;
+    constraint::check(&mut table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
 
     take_naming(&mut table);
@@ -198,8 +221,10 @@ pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Ta
             other => {
                 let name = path.join(".");
                 let example = match path {
-                    ["reward"] => "`[reward.NAME]` with `expr = \"...\"` under it".into(),
-                    ["reward", _] | ["score"] => {
+                    ["reward" | "constraint"] => {
+                        format!("`[{name}.NAME]` with `expr = \"...\"` under it")
+                    }
+                    ["reward" | "constraint", _] | ["score"] => {
                         format!("`[{name}]` with `expr = \"...\"` under it")
                     }
                     _ => format!("`[{name}]` with its settings under it"),
@@ -212,6 +237,20 @@ pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Ta
     })
 }
 
+/// Of the term or constraint at `path`.
+pub(super) fn check_name(what: &str, path: &[&str; 2]) -> Result<()> {
+    let name = path[1];
+    let is_plain = key_path(name) == [name] && !name.contains(char::is_control);
+    if is_plain && (1..=limits::TERM_NAME_CHARS).contains(&name.chars().count()) {
+        return Ok(());
+    }
+    let message = format!(
+        "a {what}'s name needs 1 to {} characters, no dots, and no spaces or quotes at its ends",
+        limits::TERM_NAME_CHARS
+    );
+    Err(Error::new(message).at(path).blaming_key())
+}
+
 fn check_terms(table: &mut Table) -> Result<()> {
     let names: Vec<_> = child(table, &["reward"])?.keys().cloned().collect();
     for (index, name) in names.iter().enumerate() {
@@ -220,13 +259,7 @@ fn check_terms(table: &mut Table) -> Result<()> {
         if index == limits::TERMS {
             return Err(refuse(format!("a reward can have at most {} terms", limits::TERMS)));
         }
-        let is_plain = key_path(name) == [name] && !name.contains(char::is_control);
-        if !is_plain || !(1..=limits::TERM_NAME_CHARS).contains(&name.chars().count()) {
-            return Err(refuse(format!(
-                "a term's name needs 1 to {} characters, no dots, and no spaces or quotes at its ends",
-                limits::TERM_NAME_CHARS
-            )));
-        }
+        check_name("term", &path)?;
         let others = || names.iter().map(String::as_str).filter(|other| other != name);
         match child(table, &["reward"])?[name] {
             Value::Table(_) => {}

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 
 use toml::{Table, Value};
 
+use super::LearnerKind;
 use super::edit::{effect_of, flatten};
 use super::field::Kind::{Flag, Number, Whole};
 use super::field::{Effect, Field, check_table, quoted};
-use super::resolve::key_path;
+use super::resolve::{child, key_path};
 use crate::number::{between, exact, grouped, rounded};
 use crate::{Error, Experiment, Plan, Result, limits};
 
@@ -56,6 +57,23 @@ pub(super) fn flattened(written: Value) -> Result<Table> {
     Ok(flat)
 }
 
+/// Takes `[presets]` out of a file's table. Its settings are checked as each variant is made.
+pub(super) fn read_presets(written: &mut Table) -> Result<Table> {
+    let presets = child(written, &["presets"])?.clone();
+    for name in presets.keys() {
+        if !LearnerKind::NAMES.contains(&name.as_str()) {
+            let error = Error::new(format!("there is no learner `{name}`"));
+            return Err(error
+                .suggesting(name, LearnerKind::NAMES)
+                .at(["presets", name])
+                .blaming_key());
+        }
+        child(written, &["presets", name])?;
+    }
+    written.remove("presets");
+    Ok(presets)
+}
+
 /// Stops sweeping a setting.
 pub fn release(sweep: &mut Table, key: &str) {
     sweep.retain(|swept, _| swept != key);
@@ -87,6 +105,7 @@ impl Experiment {
     pub fn with_sweep(&self, written: Table) -> Result<Self> {
         let mut swept = Self { sweep: self.listed(flattened(written.into())?)?, ..self.clone() };
         swept.check_size()?;
+        swept.presets = self.swept_presets(values_of(&swept.sweep, "learner.kind"));
         // Each value is tried once, with the first of the other axes. `variants` tries the rest.
         let (mut stride, mut canonical) = (swept.variant_count(), swept.sweep.clone());
         let base = self.unswept();
@@ -299,7 +318,7 @@ impl Experiment {
     }
 
     pub fn unswept(&self) -> Self {
-        Self { sweep: Table::new(), lesson: None, ..self.clone() }
+        Self { sweep: Table::new(), presets: Table::new(), lesson: None, ..self.clone() }
     }
 
     fn variant_of(&self, base: &Self, variant: usize) -> Result<Self> {
@@ -335,7 +354,13 @@ impl Experiment {
                 ));
             }
         }
-        Ok(base.changed(&set, &self.environment()).and_then(Plan::new).map_err(blame)?.experiment)
+        let base = Self { presets: self.presets.clone(), ..base.clone() };
+        Ok(base
+            .changed(&set, &self.environment())
+            .and_then(Plan::new)
+            .map_err(blame)?
+            .experiment
+            .unswept())
     }
 
     pub fn variants(&self) -> Result<Vec<Self>> {
@@ -349,7 +374,7 @@ impl Experiment {
         let is_shared = |key: &str| match key_path(key)[..] {
             ["env", "max_steps" | "map"] | ["curriculum", "every"] => true,
             ["seed" | "seeds"]
-            | ["learner", "value_head_gain"]
+            | ["learner", "value_head_gain" | "temperature"]
             | ["curriculum", "from" | "stages", ..] => false,
             _ => effect_of(key) != Effect::Live,
         };
@@ -365,9 +390,10 @@ fn check_key(key: &str) -> Result<()> {
             "train a file for each environment, and `rollick compare` them"
         }
         ["seeds"] => "every variant has the same number of runs",
-        ["format" | "resolved" | "name" | "notes" | "edit" | "sweep" | "lesson", ..] => {
-            "it is no setting of training"
-        }
+        [
+            "format" | "resolved" | "name" | "notes" | "edit" | "sweep" | "presets" | "lesson",
+            ..,
+        ] => "it is no setting of training",
         _ => return Ok(()),
     };
     Err(Error::new(format!("`{key}` cannot be swept")).with_help(help))

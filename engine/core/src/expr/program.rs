@@ -104,7 +104,7 @@ pub struct Observed {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
     pub ops: Vec<Op>,
-    /// In the order of evaluation: terminate, truncate, score, then the terms.
+    /// In the order of evaluation: terminate, truncate, score, the terms, then the constraints' costs.
     pub outputs: Vec<Output>,
     /// How many numbers a lane remembers.
     pub slots: usize,
@@ -139,9 +139,18 @@ impl Program {
                 Ok(if term.potential.is_some() { l.shaping(value) } else { value })
             })?;
         }
+        lowering.observed_as = None;
+        for (name, constraint) in &experiment.constraint {
+            lowering.output(
+                &["constraint", name, "expr"],
+                format!("constraint `{name}`"),
+                |l| l.scalar(&constraint.expr, Type::Number),
+            )?;
+        }
         Ok(lowering.program)
     }
 
+    /// With the costs after them.
     pub fn terms(&self) -> &[Output] {
         &self.outputs[Self::FIRST_TERM..]
     }

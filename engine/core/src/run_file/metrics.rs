@@ -7,7 +7,7 @@ use csv::StringRecord;
 use indexmap::IndexSet;
 
 use crate::log::{Entry, LOSSES, Phase, Row};
-use crate::metrics::{Prices, Totals};
+use crate::metrics::{Measures, Prices, Totals};
 use crate::trace::Moment;
 
 const FIRST_COLUMNS: [&str; 8] =
@@ -15,6 +15,7 @@ const FIRST_COLUMNS: [&str; 8] =
 /// With these before it, a term's name is never taken for a formula or for another column.
 const TERM: &str = "term:";
 const WEIGHT: &str = "weight:";
+const COST: &str = "cost:";
 const MEASURE: &str = "measure:";
 
 pub fn metrics_csv(entries: &[Entry], first_seed: u32) -> Vec<u8> {
@@ -27,10 +28,13 @@ pub fn variants_csv(further: &[String], parts: &[(Vec<String>, u32, &[Entry])]) 
     let terms: IndexSet<_> = entries().flat_map(|entry| entry.prices.keys()).collect();
     let term_columns =
         terms.iter().flat_map(|name| [format!("{TERM}{name}"), format!("{WEIGHT}{name}")]);
-    let rows = entries().flat_map(|entry| &entry.rows);
-    let measure_names: IndexSet<_> = rows.flat_map(|row| row.measures.keys()).collect();
+    let rows = || entries().flat_map(|entry| &entry.rows);
+    let cost_names: IndexSet<_> =
+        rows().flat_map(|row| &row.episodes).flat_map(|means| means.costs.keys()).collect();
+    let measure_names: IndexSet<_> = rows().flat_map(|row| row.measures.keys()).collect();
     let header = (FIRST_COLUMNS.iter().chain(&LOSSES).map(|name| name.to_string()))
         .chain(term_columns)
+        .chain(cost_names.iter().map(|name| format!("{COST}{name}")))
         .chain(measure_names.iter().map(|name| format!("{MEASURE}{name}")))
         .chain(further.iter().cloned());
 
@@ -53,11 +57,16 @@ pub fn variants_csv(further: &[String], parts: &[(Vec<String>, u32, &[Entry])]) 
                 cell(episodes.map(|means| means.episodic_return(&weights) as f32)),
                 cell(episodes.map(|means| means.length)),
             ];
-            cells.extend((0..LOSSES.len()).map(|index| cell(losses.map(|losses| losses[index]))));
+            cells.extend(losses.map(cell));
             for index in terms.iter().map(|name| entry.prices.get_index_of(*name)) {
                 cells.push(cell(index.zip(episodes).map(|(index, means)| means.terms[index])));
                 cells.push(cell(index.map(|index| weights[index])));
             }
+            cells.extend(
+                cost_names
+                    .iter()
+                    .map(|name| cell(episodes.and_then(|means| means.costs.get(*name)))),
+            );
             cells.extend(measure_names.iter().map(|name| cell(measures.get(*name))));
             cells.extend(variant.iter().cloned());
             write(cells);
@@ -88,6 +97,10 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
             column(&format!("{WEIGHT}{name}"))?,
         ))
     };
+    let named = |prefix: &str| {
+        let columns = header.iter().enumerate();
+        columns.filter_map(|(at, name)| Some((name.strip_prefix(prefix)?.into(), at))).collect()
+    };
     let columns = Columns {
         first: all(FIRST_COLUMNS.map(column))?,
         losses: all(LOSSES.map(column))?,
@@ -96,9 +109,8 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
             .filter_map(|name| name.strip_prefix(TERM))
             .map(term)
             .collect::<Read<_>>()?,
-        measures: (header.iter().enumerate())
-            .filter_map(|(at, name)| Some((name.strip_prefix(MEASURE)?.into(), at)))
-            .collect(),
+        costs: named(COST),
+        measures: named(MEASURE),
     };
 
     let mut entries: Vec<Entry> = Vec::new();
@@ -131,6 +143,7 @@ struct Columns {
     losses: [usize; LOSSES.len()],
     /// A name, its sum and its weight.
     terms: Vec<(String, usize, usize)>,
+    costs: Vec<(String, usize)>,
     measures: Vec<(String, usize)>,
 }
 
@@ -150,17 +163,22 @@ impl Columns {
         let paid = || self.terms.iter().filter(|(.., weight)| !record[*weight].is_empty());
         let prices = paid().map(|(name, _, weight)| Ok((name.clone(), record[*weight].parse()?)));
         let sums = paid().map(|(_, sum, _)| record[*sum].parse()).collect::<Result<_, _>>();
+        let number = |at: usize| (!record[at].is_empty()).then(|| record[at].parse());
+        let named = |columns: &[(String, usize)]| -> Read<Measures> {
+            let filled = columns.iter().filter_map(|(name, at)| Some((name, number(*at)?)));
+            filled.map(|(name, number)| Ok((name.clone(), number?))).collect()
+        };
         let episodes = match score {
             "" => None,
-            _ => Some(Totals { score: score.parse()?, length: length.parse()?, terms: sums? }),
+            _ => Some(Totals {
+                score: score.parse()?,
+                length: length.parse()?,
+                terms: sums?,
+                costs: named(&self.costs)?,
+            }),
         };
-        let losses = (phase == Phase::Training)
-            .then(|| all(self.losses.map(|at| record[at].parse())))
-            .transpose()?;
-        let measured = self.measures.iter().filter(|(_, at)| !record[*at].is_empty());
-        let measures = measured
-            .map(|(name, at)| Ok((name.clone(), record[*at].parse()?)))
-            .collect::<Read<_>>()?;
+        let losses = all(self.losses.map(|at| number(at).transpose()))?;
+        let measures = named(&self.measures)?;
         Ok(Entry {
             phase,
             updates: updates.parse()?,

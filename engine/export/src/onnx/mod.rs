@@ -3,7 +3,7 @@
 mod proto;
 
 use prost::Message;
-use rollick_core::experiment::Activation;
+use rollick_core::experiment::{Activation, LearnerKind};
 use rollick_core::run_file::RunFile;
 use rollick_core::{Plan, Result};
 
@@ -17,6 +17,8 @@ const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
 /// As in `policy.wgsl`.
 const VARIANCE_FLOOR: f32 = 1e-8;
+/// As in `layer_norm.wgsl`.
+const NORM_FLOOR: f32 = 1e-6;
 
 pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
     let (saved, plan) = (file.run(run)?, file.plan()?);
@@ -68,6 +70,10 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
     }
     let hidden = learner.hidden.iter().map(|&width| width as usize);
     for (layer, outputs) in hidden.chain([environment.policy_outputs()]).enumerate() {
+        if layer > 0 && learner.kind == LearnerKind::Pqn {
+            let part = |name| learned(&format!("actor.norm{}.{name}", layer - 1), &[width]);
+            graph.layer_norm(part("weight")?, part("bias")?);
+        }
         if layer > 0 {
             graph.then(
                 if learner.activation == Activation::Relu { "Relu" } else { "Tanh" },
@@ -94,6 +100,9 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
                 environment.controls.values().map(|control| of(control.range)),
             )]
         };
+        if learner.kind == LearnerKind::Sac {
+            graph.then("Tanh", [], &[]);
+        }
         graph.then("Mul", each("action.reach", |[low, high]| (high - low) / 2.0), &[]);
         graph.then("Add", each("action.middle", |[low, high]| (high + low) / 2.0), &[]);
         graph.then("Max", each("action.low", |[low, _]| low), &[]);
@@ -105,6 +114,35 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
 }
 
 impl Graph {
+    /// From plain operators, since this opset has none for it.
+    fn layer_norm(&mut self, scale: Tensor, shift: Tensor) {
+        let (name, width) = (scale.name.clone(), scale.float_data.len());
+        let averaging = |part| {
+            constant(&format!("{name}.{part}"), &[width, 1], vec![1.0 / width as f32; width])
+        };
+        let raw = self.latest();
+        self.then("MatMul", [averaging("mean")], &[]);
+        self.combine("Sub", raw);
+        let centred = self.latest();
+        self.combine("Mul", centred.clone());
+        self.then("MatMul", [averaging("variance")], &[]);
+        self.then("Add", [constant(&format!("{name}.floor"), &[], [NORM_FLOOR])], &[]);
+        self.then("Sqrt", [], &[]);
+        self.combine("Div", centred);
+        self.then("Mul", [scale], &[]);
+        self.then("Add", [shift], &[]);
+    }
+
+    fn latest(&self) -> String {
+        self.node.last().map_or(&self.input.name, |node| &node.output).clone()
+    }
+
+    /// Applies an operator to an earlier value and the latest, in that order.
+    fn combine(&mut self, operator: &str, earlier: String) {
+        self.then(operator, [], &[]);
+        self.node.last_mut().expect("it was just added").input.insert(0, earlier);
+    }
+
     /// Applies an operator to the latest value, with these as its further inputs.
     fn then<const N: usize>(
         &mut self,
@@ -112,8 +150,8 @@ impl Graph {
         constants: [Tensor; N],
         attributes: &[(&str, i64)],
     ) {
-        let latest = self.node.last().map_or(&self.input.name, |node| &node.output);
-        let input = [latest].into_iter().chain(constants.iter().map(|constant| &constant.name));
+        let latest = self.latest();
+        let input = [&latest].into_iter().chain(constants.iter().map(|constant| &constant.name));
         let attribute =
             |&(name, i): &(&str, i64)| Attribute { name: name.into(), i, r#type: INT_ATTRIBUTE };
         let node = Node {

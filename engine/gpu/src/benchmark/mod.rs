@@ -13,7 +13,7 @@ use crate::pump::Pump;
 use crate::session::Refusal;
 use crate::shape::Shape;
 use crate::task::Task;
-use crate::train::{Trainer, ppo};
+use crate::train::{Trainer, flops};
 
 /// Timing ends with the first update that ends after this long.
 const SECONDS: f64 = 5.0;
@@ -39,7 +39,7 @@ pub(crate) async fn time(gpu: &Gpu, experiment: Experiment) -> Result<Timing, Re
         f64::from(updates) * f64::from(batch.shape.samples()) * f64::from(batch.shape.runs());
     let steps_per_second = steps / began.elapsed().as_secs_f64();
     gpu.last_interruption.set(Instant::now());
-    let gflops = ppo::flops_per_step(&batch.shape) * steps_per_second / 1e9;
+    let gflops = flops::per_step(&batch.shape) * steps_per_second / 1e9;
     Ok(Timing { steps_per_second, compile_seconds, gflops })
 }
 

@@ -13,7 +13,7 @@ use crate::pump::{Encoding, run_now};
 use crate::records::Args;
 use crate::session::Refusal;
 use crate::task::{self, Pass, Task};
-use crate::train::ppo;
+use crate::train::{flops, learner};
 
 const SECONDS: f64 = 3.0;
 /// In floating-point operations: what one submission may cost.
@@ -53,7 +53,7 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
     let (batch, trainer) = super::prepare(gpu, experiment).await?;
     let update = |number| {
         let mut pass = trainer.pass(&batch, number);
-        ppo::update(&mut pass);
+        learner::update(&mut pass);
         pass
     };
     let planned: Vec<_> = update(0).dispatches.iter().map(|dispatch| dispatch.kernel).collect();
@@ -73,9 +73,9 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
         dispatches: planned.iter().filter(|other| **other == kernel).count(),
         seconds: times.iter().filter(|time| time.0 == kernel).map(|time| time.1).sum::<f64>()
             / f64::from(updates),
-        flops: steps * ppo::kernel_flops_per_step(&batch.shape, kernel),
+        flops: steps * flops::of_kernel(&batch.shape, kernel),
     };
-    let used = Kernel::TRAINING.into_iter().filter(|kernel| planned.contains(kernel));
+    let used = learner::kernels(&batch.shape).into_iter().filter(|kernel| planned.contains(kernel));
     Ok(Profile {
         kernels: used.map(of).collect(),
         peak_gflops: peak(&stopwatch, &batch).await? / 1e9,

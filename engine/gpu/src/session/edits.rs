@@ -47,6 +47,11 @@ impl Session {
             let before = self.batch.shape.clone();
             let after = Rc::new(before.after(edit)?);
             self.edits_made += 1;
+            for ((old, runs), new) in before.parts().zip(after.plans()) {
+                if before.replay_rollouts() > 0 && !old.shares_transitions_with(new) {
+                    self.batch.empty_replay(&self.gpu, runs);
+                }
+            }
             match before.plan.change_to(&after.plan).0 {
                 Effect::Compile => self.reshape(after),
                 _ => self.batch = Rc::new(self.batch.retuned(&self.gpu, after)),

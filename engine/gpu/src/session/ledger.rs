@@ -14,7 +14,7 @@ use crate::pump::run_now;
 use crate::records::Run;
 use crate::shape::Shape;
 use crate::task::Task;
-use crate::train::{evaluation, ppo, rollout};
+use crate::train::{evaluation, learner, rollout};
 
 #[derive(Clone)]
 pub(super) struct Ledger {
@@ -24,12 +24,15 @@ pub(super) struct Ledger {
     /// Has the settings that the latest results were made under.
     shape: Rc<Shape>,
     adviser: Adviser,
+    /// Of an update's samples, the share that the latest one learned from.
+    kept_share: f64,
 }
 
 impl Ledger {
     pub(super) fn new(shape: &Rc<Shape>) -> Self {
         let runs = vec![Account::default(); shape.runs() as usize];
-        Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default() }
+        let kept_share = if shape.kind().is_episodic() { 0.0 } else { 1.0 };
+        Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default(), kept_share }
     }
 
     pub(super) fn note_load(&mut self, emit: Emit) {
@@ -40,6 +43,11 @@ impl Ledger {
     pub(super) fn training_share(&self) -> f64 {
         let training = self.runs.iter().filter(|account| account.stop.is_none());
         training.count() as f64 / self.runs.len() as f64
+    }
+
+    /// Of the next update's cost, the share that will not be saved by stopped runs or ended episodes.
+    pub(super) fn sure_share(&self) -> f64 {
+        self.training_share() * self.kept_share
     }
 
     /// Edits are noted as their results come back, so that the timing of readbacks changes no advice.
@@ -67,8 +75,18 @@ impl Ledger {
         emit: Emit,
     ) {
         self.note_settings(shape, emit);
-        let metrics = |run: &Run| (run.status == Run::TRAINING).then(|| ppo::metrics(shape, run));
-        let runs: Vec<_> = runs.iter().map(metrics).collect();
+        if shape.kind().is_episodic() {
+            let kept = runs.iter().map(|run| f64::from(run.kept)).fold(f64::MAX, f64::min);
+            self.kept_share = kept / f64::from(shape.samples());
+        }
+        let mut metrics = Vec::new();
+        for (plan, own) in shape.parts() {
+            let shape = Shape::new(plan.clone(), shape.tuning);
+            let of =
+                |run: &Run| (run.status == Run::TRAINING).then(|| learner::metrics(&shape, run));
+            metrics.extend(runs[own].iter().map(of));
+        }
+        let runs = metrics;
         // Updates that were in flight when the last run stopped did nothing.
         if runs.iter().any(Option::is_some) {
             let hints =

@@ -101,7 +101,7 @@ impl Session {
         }
         let (batch, update) = (self.batch.clone(), self.scheduled);
         let task = self.trainer(emit).await?.update(&batch, update);
-        let task = Task { sure_share: self.ledger.training_share(), ..task };
+        let task = Task { sure_share: self.ledger.sure_share(), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
         Ok(Next::Task(task.into(), Errand::Update { batch, updates: update + 1 }))
     }

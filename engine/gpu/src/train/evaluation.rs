@@ -61,7 +61,7 @@ pub(crate) fn episodes(
     let results: &[f32] = bytemuck::cast_slice(results);
     let episode = move |(index, row): (u32, &[f32])| Episode {
         id: EpisodeId { updates, index },
-        totals: Totals { score: row[0], length: row[1], terms: row[4..4 + shape.terms()].to_vec() },
+        totals: shape.totals(row[0], row[1], &row[4..]),
     };
     (results.chunks(shape.episodes() as usize * shape.episode_words()))
         .map(move |run| (0..).zip(run.chunks(shape.episode_words())).map(episode).collect())
@@ -73,6 +73,11 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
         (episodes.iter().map(|episode| f64::from(of(&episode.totals))).sum::<f64>() / count) as f32
     };
     let terms = (0..episodes[0].totals.terms.len()).map(|term| mean(&|totals| totals.terms[term]));
+    let costs = episodes[0]
+        .totals
+        .costs
+        .keys()
+        .map(|name| (name.clone(), mean(&|totals| totals.costs[name])));
     let variance = f64::from(mean(&|totals| (totals.score - run.score).powi(2)));
 
     let mut ranked: Vec<_> = episodes.iter().collect();
@@ -83,6 +88,7 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
             score: run.score,
             length: mean(&|totals| totals.length),
             terms: terms.collect(),
+            costs: costs.collect(),
         },
         score_error: (variance / (count - 1.0)).sqrt() as f32,
         best: ranked[ranked.len() - 1].clone(),

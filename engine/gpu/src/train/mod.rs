@@ -2,10 +2,17 @@
 
 mod advantages;
 mod curriculum;
+mod es;
 pub(crate) mod evaluation;
+pub(crate) mod flops;
+mod grpo;
+pub(crate) mod learner;
 mod optimiser;
-pub(crate) mod ppo;
+mod ppo;
+mod pqn;
+mod reference;
 pub(crate) mod rollout;
+mod sac;
 
 use std::rc::Rc;
 
@@ -33,7 +40,7 @@ impl Trainer {
         batch: &Batch,
         mut progress: impl FnMut(u32, u32),
     ) -> Result<Self, Failure> {
-        let kernels = Kernel::training(&batch.shape);
+        let kernels = learner::kernels(&batch.shape);
         let total = kernels.len() as u32;
         let mut pipelines = Pipelines::new();
         for (done, kernel) in (0..).zip(kernels) {
@@ -58,7 +65,7 @@ impl Trainer {
     /// Reads the runs' records.
     pub(crate) fn update(&self, batch: &Batch, update: u32) -> Task {
         let mut pass = self.pass(batch, update);
-        ppo::update(&mut pass);
+        learner::update(&mut pass);
         curriculum::test(&mut pass);
         Task::from(pass).reading(&batch.state.runs, batch.shape.bytes(Role::Runs))
     }
@@ -92,6 +99,6 @@ async fn warm_up(
     let mut pass =
         Pass::new(batch, Rc::new(pipelines), frozen.bind(gpu, &batch.evaluation_lanes), 0);
     pass.runs = 0..1;
-    pass.dispatch_groups(kernel, [1, 1], Args::default());
+    pass.dispatch_groups(kernel, [1, 1], Args { networks: [0, 1], ..Args::default() });
     run_now(gpu, pass.into()).await.map(drop)
 }

@@ -1,16 +1,29 @@
-//! Proximal policy optimisation (Schulman and others, 2017). Its loss is in `ppo.wgsl`.
+//! Proximal policy optimisation (Schulman and others, 2017). Its loss is in `learners/ppo/`.
 
-use rollick_core::metrics::Metrics;
+use rollick_core::metrics::{Metrics, limit_of, multiplier_of};
 
-use super::{advantages, curriculum, optimiser, rollout};
+use super::{advantages, optimiser, reference, rollout};
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
 use crate::shape::Shape;
 use crate::task::Pass;
 
+pub(super) const KERNELS: &[Kernel] = &[
+    Kernel::Multipliers,
+    Kernel::Values,
+    Kernel::Advantages,
+    Kernel::Reference,
+    Kernel::Shuffle,
+    Kernel::MinibatchMoments,
+    Kernel::Ppo,
+    Kernel::ReferenceKl,
+];
+
 pub(crate) fn update(pass: &mut Pass) {
     rollout::collect(pass);
+    steer_multipliers(pass);
     advantages::estimate(pass);
+    reference::score_actions(pass);
     for epoch in 0..pass.shape.plan.experiment.learner.epochs {
         optimiser::shuffle(pass, epoch);
         measure_advantages(pass);
@@ -19,56 +32,39 @@ pub(crate) fn update(pass: &mut Pass) {
             optimiser::adam(pass, &minibatch);
         }
     }
+    reference::measure_distance(pass);
 }
 
-pub(crate) fn measure_advantages(pass: &mut Pass) {
-    let minibatches = pass.shape.plan.experiment.learner.minibatches;
-    pass.dispatch_groups(Kernel::MinibatchMoments, [minibatches, 1], Args::default());
+fn steer_multipliers(pass: &mut Pass) {
+    if !pass.shape.plan.experiment.constraint.is_empty() {
+        pass.dispatch(Kernel::Multipliers, 1, Args::default());
+    }
 }
 
-pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
-    let learner = &shape.plan.experiment.learner;
-    let steps = (learner.epochs * learner.minibatches) as f32;
-    let [actor, critic] = run.losses.map(|sums| sums.map(|sum| sum / steps));
-    let [policy_loss, entropy, approx_kl, clipfrac] = actor;
-    let [value_loss, mean_return, mean_square_return, advantage_variance] = critic;
+fn measure_advantages(pass: &mut Pass) {
+    pass.dispatch_groups(Kernel::MinibatchMoments, [pass.shape.minibatches(), 1], Args::default());
+}
+
+pub(super) fn report(shape: &Shape, run: &Run, metrics: &mut Metrics) {
+    report_policy(shape, run, metrics);
+    let [value_loss, mean_return, mean_square_return, advantage_variance] =
+        optimiser::statistics(shape, run, 1);
     let return_variance = mean_square_return - mean_return * mean_return;
-    let samples = shape.samples() as f32;
-    Metrics {
-        episodes: rollout::episode_means(shape, run),
-        episode_count: run.episodes[0] as u32,
-        term_sizes: run.term_sizes[..shape.terms()].iter().map(|sum| sum / samples).collect(),
-        negative_share: run.negative_steps / samples,
-        measures: curriculum::measures(shape, run),
-        policy_loss,
-        value_loss,
-        entropy,
-        approx_kl,
-        clipfrac,
-        explained_variance: if return_variance > 0.0 {
-            1.0 - advantage_variance / return_variance
-        } else {
-            0.0
-        },
+    metrics.value_loss = Some(value_loss);
+    metrics.explained_variance =
+        Some(if return_variance > 0.0 { 1.0 - advantage_variance / return_variance } else { 0.0 });
+    for ((name, constraint), price) in
+        shape.plan.experiment.constraint.iter().zip(&run.measures[1..])
+    {
+        metrics
+            .measures
+            .extend([(limit_of(name), constraint.limit as f32), (multiplier_of(name), *price)]);
     }
 }
 
-/// Floating-point operations of the networks' matrix products, for one step of experience.
-pub(crate) fn flops_per_step(shape: &Shape) -> f64 {
-    Kernel::training(shape).into_iter().map(|kernel| kernel_flops_per_step(shape, kernel)).sum()
-}
-
-/// One kernel's part of that. In each epoch, the way forward, the way back and the weights' gradient
-/// count as one forward pass each.
-pub(crate) fn kernel_flops_per_step(shape: &Shape, kernel: Kernel) -> f64 {
-    let [actor, critic] = ["actor", "critic"].map(|network| shape.network.useful_flops(network));
-    let epochs = (actor + critic) * f64::from(shape.plan.experiment.learner.epochs);
-    match kernel {
-        Kernel::Collect => actor,
-        Kernel::Values => critic,
-        Kernel::Ppo if shape.is_resident() => 3.0 * epochs,
-        Kernel::Ppo => 2.0 * epochs,
-        Kernel::WeightGradients => epochs,
-        _ => 0.0,
-    }
+/// The statistics of `clipped.wgsl`.
+pub(super) fn report_policy(shape: &Shape, run: &Run, metrics: &mut Metrics) {
+    [metrics.policy_loss, metrics.entropy, metrics.approx_kl, metrics.clipfrac] =
+        optimiser::statistics(shape, run, 0).map(Some);
+    reference::report(shape, run, metrics);
 }

@@ -1,6 +1,6 @@
 //! Collecting experience.
 
-use rollick_core::metrics::{Stop, Totals};
+use rollick_core::metrics::{Metrics, PLAYED_SHARE, Stop};
 
 use crate::kernel::Kernel;
 use crate::records::{Args, LaneHeader, Run, split_header};
@@ -8,22 +8,30 @@ use crate::shape::Shape;
 use crate::task::Pass;
 use crate::wgsl::describe_fault;
 
-/// Every lane plays `horizon` steps of the current policy.
+/// Every lane plays the current policy: for `horizon` steps, or for one episode.
 pub(crate) fn collect(pass: &mut Pass) {
-    let (lanes, horizon) = (pass.shape.lanes(), pass.shape.plan.experiment.learner.horizon);
+    let (lanes, horizon) = (pass.shape.lanes(), pass.shape.horizon());
     pass.dispatch_steps(Kernel::Collect, lanes, horizon, Args::default());
     pass.dispatch_groups(Kernel::SumTallies, [1, 1], Args::default());
 }
 
-/// Means over the episodes that ended in a run's latest rollout, if any did.
-pub(crate) fn episode_means(shape: &Shape, run: &Run) -> Option<Totals> {
+/// What a run's latest rollout showed, whatever the learner.
+pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     let [count, length, score, _] = run.episodes;
-    let terms = run.term_sums[..shape.terms()].iter().map(|sum| sum / count);
-    (count > 0.0).then(|| Totals {
-        score: score / count,
-        length: length / count,
-        terms: terms.collect(),
-    })
+    let means = run.term_sums.map(|sum| sum / count);
+    let (samples, is_episodic) = (shape.samples() as f32, shape.kind().is_episodic());
+    let played = if is_episodic { length } else { samples };
+    Metrics {
+        episodes: (count > 0.0).then(|| shape.totals(score / count, length / count, &means)),
+        episode_count: count as u32,
+        term_sizes: run.term_sizes[..shape.terms()].iter().map(|sum| sum / played).collect(),
+        negative_share: run.negative_steps / played,
+        measures: is_episodic
+            .then(|| (PLAYED_SHARE.into(), played / samples))
+            .into_iter()
+            .collect(),
+        ..Metrics::default()
+    }
 }
 
 /// The fault of the first of `lanes` that has one.

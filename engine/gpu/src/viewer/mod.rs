@@ -2,6 +2,7 @@
 
 mod audit;
 mod grid;
+mod preview;
 mod reel;
 mod table;
 
@@ -13,6 +14,7 @@ use rollick_core::metrics::EpisodeId;
 use rollick_core::robustness::Axis;
 use rollick_core::{Error, exact};
 
+use self::preview::Preview;
 pub(crate) use self::reel::drawing;
 use self::reel::{Genre, Reel};
 use crate::batch::{Batch, State};
@@ -48,6 +50,7 @@ pub(crate) struct Viewer {
     swarm_frames: u32,
     /// The user's lane and the ghost's, with how they were started.
     drive: Option<(Rc<Buffer>, Start)>,
+    preview: Option<Preview>,
 }
 
 /// How to make an answer of what a view's task reads.
@@ -120,6 +123,27 @@ impl Viewer {
                     grid::task(gpu, batch, self.pipelines.clone(), run, &axes)?,
                     Recording::Grid(axes),
                 ))
+            }
+            View::Preview { planner, restart, frames } => {
+                for kernel in Kernel::PLANNING.into_iter().chain([Kernel::DrawAgents]) {
+                    self.prepare(gpu, shape, kernel).await?;
+                }
+                let preview = match self
+                    .preview
+                    .take()
+                    .filter(|last| restart.is_none() && last.planner == planner)
+                {
+                    Some(preview) => preview,
+                    None => Preview::new(gpu, batch, planner, restart.unwrap_or_default())?,
+                };
+                let (task, reel) = self.preview.insert(preview).play(
+                    gpu,
+                    batch,
+                    self.pipelines.clone(),
+                    run,
+                    frames,
+                )?;
+                Ok((task, Recording::Reel(reel)))
             }
             view => self.film(gpu, batch, policy, run, view).await,
         }
@@ -219,7 +243,9 @@ impl Viewer {
         let crowd =
             if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
         Ok(match view {
-            View::Exact | View::Robustness(_) => unreachable!("these are not filmed"),
+            View::Exact | View::Robustness(_) | View::Preview { .. } => {
+                unreachable!("these have no script")
+            }
             View::Audit => {
                 let index = shape.plan.experiment.env.max_steps.min(MAX_AUDIT_STEPS);
                 let script = script(fresh_lanes(AUDITORS), 0, EpisodeId { updates: 0, index });

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use rollick_core::environment::Shapes;
 use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Replay, Sprite, Step, Viewed};
-use rollick_core::metrics::Totals;
 use rollick_core::scene::{self, Drawing, Role};
 
 use super::audit;
@@ -22,6 +21,7 @@ pub(super) enum Genre {
     Probe,
     Visits,
     Drive,
+    Preview,
     Audit,
 }
 
@@ -72,7 +72,13 @@ impl Reel {
             let shapes = reads.get(1).map(|shapes| bytemuck::cast_slice(shapes));
             let slots = self.slot(step, lane)..self.slot(step, lane + 1);
             let drawing = shapes.map_or(Vec::new(), |shapes| drawing(&shapes[slots]));
-            Frame { shape: &self.shape, header, numbers, drawing }
+            let mut frame = Frame { shape: &self.shape, header, numbers, drawing };
+            let has_no_values = self.shape.kind().is_episodic() || self.genre == Genre::Preview;
+            // An audit has another use for the field.
+            if has_no_values && self.genre != Genre::Audit {
+                frame.header.value = f32::NAN;
+            }
+            frame
         };
         let steps_of = |lane| -> Vec<_> {
             let frames = (0..self.steps).map(|step| frame(step, lane));
@@ -89,7 +95,7 @@ impl Reel {
                     |step| (0..self.lanes).map(|lane| frame(step, lane).sprite()).collect();
                 Viewed::Swarm((0..self.steps).map(sprites).collect())
             }
-            Genre::Replay => Viewed::Replay(replay(steps_of(0), self.shape.terms())),
+            Genre::Replay => Viewed::Replay(Replay::of(steps_of(0))),
             Genre::Probe => Viewed::Probe((0..self.lanes).flat_map(steps_of).collect()),
             Genre::Visits => {
                 // An odd stride meets both phases of a policy that alternates.
@@ -99,6 +105,7 @@ impl Reel {
                 Viewed::Visits(picks.map(state).collect())
             }
             Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
+            Genre::Preview => Viewed::Preview(steps_of(0)),
             Genre::Audit => {
                 let (agents, world) = bytemuck::cast_slice(&reads[1]).split_at(self.agent_slots());
                 audit::review(
@@ -110,15 +117,6 @@ impl Reel {
             }
         }
     }
-}
-
-fn replay(steps: Vec<Step>, terms: usize) -> Replay {
-    let totals = Totals {
-        score: steps.iter().map(|step| step.score).sum(),
-        length: steps.len() as f32,
-        terms: (0..terms).map(|term| steps.iter().map(|step| step.terms[term]).sum()).collect(),
-    };
-    Replay { steps, totals }
 }
 
 pub(crate) fn drawing(slots: &[DrawnShape]) -> Drawing {
@@ -140,19 +138,20 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// The observation, next observation, policy, action, terms and state, as in `frame.wgsl`.
     fn fields(&self) -> [&'a [f32]; 6] {
-        let (plan, environment) = (&self.shape.plan, &self.shape.plan.environment);
-        let lengths = [
-            plan.observations(),
-            plan.observations(),
-            environment.policy_outputs(),
-            environment.action_width(),
-            self.shape.terms(),
-            environment.state.len(),
+        let (shape, environment) = (self.shape, &self.shape.plan.environment);
+        let observation = (shape.plan.observations(), shape.network.first().inputs);
+        let sizes = [
+            observation,
+            observation,
+            (environment.policy_outputs(), shape.network.head().outputs),
+            (environment.action_width(), shape.action_blocks()),
+            (shape.terms(), shape.term_blocks()),
+            (environment.state.len(), 0),
         ];
         let mut at = 0;
-        lengths.map(|length| {
+        sizes.map(|(length, blocks)| {
             let field = &self.numbers[at..at + length];
-            at += length.max(1).next_multiple_of(4);
+            at += 4 * blocks as usize;
             field
         })
     }

@@ -7,6 +7,11 @@ fn listed(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
+/// Padded to the widest network's inputs.
+fn inputs(shape: &Shape, values: impl Iterator<Item = String>) -> String {
+    packed(values.chain(std::iter::repeat("0.0".into())).take(shape.network.widths()[0]))
+}
+
 pub(super) fn glue(shape: &Shape) -> String {
     let environment = &shape.plan.environment;
     let mut code = String::new();
@@ -25,12 +30,16 @@ pub(super) fn glue(shape: &Shape) -> String {
         shape.plan.program.observed.iter().map(|memory| format!("lane.memory[{}]", memory.slot));
     emit!(code, "fn exact_observation(lane: Lane) -> Inputs {{");
     emit!(code, "    let seen = observe(lane.state, lane.params);");
-    emit!(code, "    return {};\n}}", packed(seen.chain(told).chain(memory)));
+    emit!(code, "    return {};\n}}", inputs(shape, seen.chain(told).chain(memory)));
 
     let half_ranges =
         environment.observation.values().map(|value| (value.range[1] - value.range[0]) / 2.0);
     let scales = half_ranges.chain(std::iter::repeat(0.0)).take(shape.plan.observations());
-    emit!(code, "fn noise_scales() -> Inputs {{\n    return {};\n}}", packed(scales.map(float)));
+    emit!(
+        code,
+        "fn noise_scales() -> Inputs {{\n    return {};\n}}",
+        inputs(shape, scales.map(float))
+    );
 
     code + &actions(shape) + &delay(shape)
 }

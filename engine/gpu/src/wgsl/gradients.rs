@@ -42,8 +42,7 @@ fn gradients(shape: &Shape) -> impl Iterator<Item = Gradient> {
 pub(crate) fn gradient_jobs(shape: &Shape) -> u32 {
     let layers: u32 =
         gradients(shape).map(|gradient| gradient.groups * gradient.narrow.count).sum();
-    let summed_blocks = 2 * shape.network.head().outputs + 1;
-    layers + summed_blocks.div_ceil(shape.tuning.gradient_group[0])
+    layers + shape.network.summed_blocks().div_ceil(shape.tuning.gradient_group[0])
 }
 
 pub(super) fn layer_gradients(shape: &Shape) -> String {
@@ -68,6 +67,25 @@ pub(super) fn layer_gradients(shape: &Shape) -> String {
     }
     emit!(code, "}}\nconst LAYER_JOBS = {jobs}u;");
     code
+}
+
+pub(super) fn is_weight(shape: &Shape) -> String {
+    let mut code = String::from("fn is_weight(slot: u32) -> vec4f {\n");
+    let layers = || shape.network.layers.iter().zip(shape.network.sides(0));
+    for (Layer { inputs, outputs, weights_at, .. }, (columns, rows)) in layers() {
+        emit!(code, "    if slot < {}u {{", weights_at + 4 * inputs * outputs);
+        emit!(code, "        let block = (slot - {weights_at}u) / 4u;");
+        emit!(code, "        let row = block / {inputs}u * 4u + slot % 4u;");
+        emit!(
+            code,
+            "        return f32(row < {rows}u) * units_below(block % {inputs}u, {columns}u);\n    }}"
+        );
+    }
+    for (Layer { outputs, biases_at, .. }, (_, rows)) in layers() {
+        let used = format!("units_below(slot - {biases_at}u, {rows}u)");
+        emit!(code, "    if slot < {}u {{ return {used}; }}", biases_at + outputs);
+    }
+    code + "    return vec4f(0.0);\n}\n"
 }
 
 impl Gradient {

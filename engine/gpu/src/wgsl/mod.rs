@@ -1,5 +1,6 @@
 //! Composes a kernel from WGSL files and the parts that vary: sizes, tiles and expressions.
 
+mod alone;
 mod environment;
 mod gradients;
 mod judge;
@@ -33,6 +34,13 @@ pub(crate) enum Part {
     Infer,
     /// The same, for a workgroup whose invocations call it together, and `hold_weights` before it.
     InferTogether,
+    /// `value_and_slopes`: a network's first output, with its derivatives by the inputs. It is called as
+    /// `InferTogether` is, and after `hold_for_backward` if those are wanted.
+    Slopes,
+    /// `is_weight`: 1 where a slot holds one of the actor's weights, and 0 for padding.
+    IsWeight,
+    /// The rollout's samples.
+    Sample,
     /// Reading a scripted state.
     Script,
     /// Between a finite environment's states and their numbers.
@@ -71,11 +79,22 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 ]
                 .join("\n")
             }
-            Part::Infer => passes::infer(shape),
+            Part::Infer => alone::infer(shape),
             Part::InferTogether if shape.is_resident() => resident_forward(shape),
-            Part::InferTogether => {
-                passes::infer(shape) + "fn hold_weights(network: u32, local: u32) {}"
+            Part::InferTogether => alone::infer(shape) + file("nn/alone"),
+            Part::Slopes if shape.is_resident() => [
+                file("nn/slopes"),
+                &resident_forward(shape),
+                &resident::backward(shape),
+                &resident::slopes(shape),
+            ]
+            .concat(),
+            Part::Slopes => ["nn/slopes", "nn/alone"].map(file).concat() + &alone::slopes(shape),
+            Part::IsWeight => gradients::is_weight(shape),
+            Part::Sample if shape.plan.experiment.constraint.is_empty() => {
+                ["rollout/sample", "rollout/reward_alone"].map(file).concat()
             }
+            Part::Sample => ["rollout/sample", "rollout/reward_and_costs"].map(file).concat(),
             Part::Script => environment::scripted_state(shape),
             Part::SignalCheck => environment::first_bad_signal(shape),
             Part::Numbering => environment::numbering(shape),
@@ -83,7 +102,8 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 resident_forward(shape) + file("learners/resident_values")
             }
             Part::Values => {
-                ["nn/rows", "learners/values"].map(file).join("\n") + &passes::forward(shape)
+                ["nn/rows", "nn/layer_norm", "learners/values"].map(file).join("\n")
+                    + &passes::forward(shape)
             }
             Part::Loss if shape.is_resident() => {
                 let files = ["nn/loss", "nn/resident_loss"].map(file).join("\n");
@@ -96,7 +116,8 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 .join("\n")
             }
             Part::Loss => {
-                let files = ["nn/rows", "nn/loss", "nn/tiled_loss"].map(file).join("\n");
+                let files =
+                    ["nn/rows", "nn/layer_norm", "nn/loss", "nn/tiled_loss"].map(file).join("\n");
                 [files, passes::forward(shape), passes::backward(shape)].join("\n")
             }
             Part::LayerGradients => gradients::layer_gradients(shape),
@@ -113,12 +134,24 @@ fn resident_forward(shape: &Shape) -> String {
 fn constants(shape: &Shape, group: u32, code: &str) -> String {
     let (network, tuning) = (&shape.network, shape.tuning);
     let (environment, learner) = (&shape.plan.environment, &shape.plan.experiment.learner);
+    let constraints = shape.plan.experiment.constraint.len() as u32;
     let sizes = [
         ("GROUP", group),
         ("LANES", shape.lanes()),
         ("EPISODES", shape.episodes()),
-        ("HORIZON", learner.horizon),
-        ("MINIBATCHES", learner.minibatches),
+        ("HORIZON", shape.horizon()),
+        ("MINIBATCHES", shape.minibatches()),
+        ("GROUP_SIZE", learner.group_size),
+        ("MEMBERS", network.members),
+        ("REPLAY_ROLLOUTS", shape.replay_rollouts()),
+        ("NETWORKS", network.count()),
+        ("FROZEN", network.trained()),
+        ("STEPPED", shape.stepped()),
+        ("NORM_BLOCKS", network.norm_blocks()),
+        ("OBSERVATIONS", shape.plan.observations() as u32),
+        ("CONSTRAINTS", constraints),
+        // Only costs need it, and without them a change of terms finds more kernels compiled.
+        ("REWARD_TERMS", if constraints > 0 { shape.terms() as u32 } else { 0 }),
         ("OUTPUTS", environment.policy_outputs() as u32),
         ("INPUT_BLOCKS", network.first().inputs),
         ("HEAD_BLOCKS", network.head().outputs),
@@ -148,7 +181,9 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("CURRICULUM", !shape.plan.experiment.curriculum.is_empty()),
         ("RELU", learner.activation == Activation::Relu),
         ("NORMALIZE_OBSERVATIONS", learner.normalize_observations),
-        ("NORMALIZE_RETURNS", learner.normalize_returns),
+        ("NORMALIZE_RETURNS", learner.normalize_returns && !learner.kind.is_episodic()),
+        ("EPISODIC", learner.kind.is_episodic()),
+        ("ANCHORED", shape.plan.is_anchored()),
     ];
     let all = (sizes.map(|(name, size)| (name, format!("{size}u"))).into_iter())
         .chain(flags.map(|(name, flag)| (name, flag.to_string())))

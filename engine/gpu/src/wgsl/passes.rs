@@ -2,37 +2,14 @@
 
 use super::emit;
 use super::tiles::{Tiling, hold, weights_at};
+use crate::network::Layer;
 use crate::shape::Shape;
-
-/// One sample's pass, in private memory.
-pub(super) fn infer(shape: &Shape) -> String {
-    let mut code = String::from("fn infer(network: u32, a0: Inputs) -> Head {\n");
-    for (number, &layer) in shape.network.layers.iter().enumerate() {
-        let next = number + 1;
-        emit!(code, "    var a{next} = array<vec4f, {}>();", layer.outputs);
-        for k in 0..layer.inputs {
-            emit!(code, "    let x{number}_{k} = a{number}[{k}];");
-        }
-        emit!(code, "    for (var j = 0u; j < rolled({}u); j++) {{", layer.outputs);
-        emit!(code, "        var y = weights[network + {}u + j];", layer.biases_at);
-        for k in 0..layer.inputs {
-            emit!(
-                code,
-                "        y = weigh(network + {}, x{number}_{k}, y);",
-                weights_at(layer, "j", &format!("{k}u"))
-            );
-        }
-        let output = if layer == shape.network.head() { "y" } else { "activate(y)" };
-        emit!(code, "        a{next}[j] = {output};\n    }}");
-    }
-    emit!(code, "    return a{};\n}}", shape.network.layers.len());
-    code
-}
 
 pub(super) fn forward(shape: &Shape) -> String {
     let mut code = String::from("fn forward(network: u32, row: u32) {\n");
-    for &layer in &shape.network.layers {
-        let activate = if layer == shape.network.head() { "" } else { "activate" };
+    for (number, &layer) in shape.network.layers.iter().enumerate() {
+        let is_plain = layer != shape.network.head() && !shape.network.is_normed();
+        let activate = if is_plain { "activate" } else { "" };
         let product = Product {
             from: (layer.inputs_at, layer.inputs),
             to: (layer.outputs_at, layer.outputs),
@@ -44,14 +21,27 @@ pub(super) fn forward(shape: &Shape) -> String {
             },
             finish: &|sum, _, _| format!("{activate}({sum})"),
         };
-        code += &product.code(shape);
+        code += &(product.code(shape) + &norm(shape, "normalize_row", number));
     }
     code + "}\n"
 }
 
+/// A call of one of the functions of `layer_norm.wgsl`, if the layer has a LayerNorm.
+fn norm(shape: &Shape, function: &str, number: usize) -> String {
+    let (network, layer) = (&shape.network, shape.network.layers[number]);
+    if !network.is_normed() || layer == network.head() {
+        return String::new();
+    }
+    let (width, Layer { outputs_at, derivatives_at, norm_at, .. }) =
+        (network.widths()[number + 1], layer);
+    format!(
+        "    {function}(network, row, Norm({width}u, {outputs_at}u, {derivatives_at}u, {norm_at}u));\n"
+    )
+}
+
 pub(super) fn backward(shape: &Shape) -> String {
     let mut code = String::from("fn backward(network: u32, row: u32) {\n");
-    for pair in shape.network.layers.windows(2).rev() {
+    for (number, pair) in shape.network.layers.windows(2).enumerate().rev() {
         let (below, layer) = (pair[0], pair[1]);
         let product = Product {
             from: (layer.derivatives_at, layer.outputs),
@@ -67,7 +57,7 @@ pub(super) fn backward(shape: &Shape) -> String {
                 )
             },
         };
-        code += &product.code(shape);
+        code += &(product.code(shape) + &norm(shape, "normalize_row_backward", number));
     }
     code + "}\n"
 }

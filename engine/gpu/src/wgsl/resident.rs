@@ -107,6 +107,35 @@ pub(super) fn backward(shape: &Shape) -> String {
     code
 }
 
+/// Defines `value_and_slopes`, from `infer` and `backward`.
+pub(super) fn slopes(shape: &Shape) -> String {
+    let first = layers(shape).0[0];
+    let mut code = String::from(
+        "fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {\n",
+    );
+    emit!(code, "    var found = Sloped(infer(network, inputs)[0].x, Inputs());");
+    emit!(code, "    if !wants_slopes {{ return found; }}");
+    emit!(code, "    var by_head = Head();\n    by_head[0].x = 1.0;\n    backward(by_head);");
+    for block in shape.plan.observations() as u32 / 4..first.layer.inputs {
+        for sample in 0..STRIPE {
+            let term = |j| {
+                format!(
+                    "out0_{} * all_d0_{}",
+                    j * first.layer.inputs + block,
+                    sample * first.stripes().end + j
+                )
+            };
+            let sum = first.stripes().map(term).collect::<Vec<_>>().join(" + ");
+            let slope = format!("found.by_input[{block}]");
+            emit!(
+                code,
+                "    {slope} = select({slope}, stripe_sum({sum}), stripe_place == {sample}u);"
+            );
+        }
+    }
+    code + "    return found;\n}\n"
+}
+
 /// Defines `add_to_gradient`, which follows `backward`, and `store_gradient`.
 pub(super) fn gradient(shape: &Shape) -> String {
     let (hidden, head) = layers(shape);

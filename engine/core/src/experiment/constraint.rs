@@ -1,0 +1,81 @@
+//! The `[constraint.NAME]` tables.
+
+use toml::Table;
+
+use super::field::Kind::{Expression, Magnitude, Number};
+use super::field::{check_table, settings};
+use super::resolve::{check_name, child};
+use super::{Experiment, LearnerKind};
+use crate::{Error, Plan, Result, limits};
+
+settings! {
+    /// A cost whose sum over an episode must stay under a limit, on average.
+    pub struct Constraint {
+        /// What each step costs.
+        expr: String = String::new(), Expression, Compile;
+        /// The most that an episode may cost, on average.
+        limit: f64 = 0.0, Number(-1e9, 1e9), Live;
+        /// How strongly the multiplier follows the present excess of the cost over its limit.
+        proportional: f64 = 0.2, Magnitude(0.0, 100.0), Live;
+        /// How strongly it follows the sum of the excesses so far.
+        integral: f64 = 0.05, Magnitude(0.0, 100.0), Live;
+        /// How strongly it follows a rise of the cost.
+        derivative: f64 = 0.2, Magnitude(0.0, 100.0), Live;
+    }
+}
+
+pub(super) fn check(table: &mut Table) -> Result<()> {
+    let names: Vec<_> = child(table, &["constraint"])?.keys().cloned().collect();
+    for (index, name) in names.iter().enumerate() {
+        let path = ["constraint", name];
+        let refuse = |message: String| Error::new(message).at(path).blaming_key();
+        if index == limits::CONSTRAINTS {
+            return Err(refuse(format!(
+                "there can be at most {} constraints",
+                limits::CONSTRAINTS
+            )));
+        }
+        check_name("constraint", &path)?;
+        let is_setting = Constraint::FIELDS.iter().any(|field| field.key == name);
+        if is_setting && !table["constraint"][name].is_table() {
+            return Err(refuse(format!("`{name}` must be in a named constraint"))
+                .with_help("put it under a heading such as `[constraint.hazard]`"));
+        }
+        let constraint = child(table, &path)?;
+        check_table(constraint, &path, Constraint::FIELDS, &[])?;
+        if !["expr", "limit"].iter().all(|key| constraint.contains_key(*key)) {
+            return Err(refuse(format!("constraint `{name}` needs an `expr` and a `limit`")));
+        }
+    }
+    Ok(())
+}
+
+impl Experiment {
+    pub(crate) fn check_constraints(&self) -> Result<()> {
+        let Some(name) = self.constraint.keys().next() else { return Ok(()) };
+        let error = if self.learner.kind != LearnerKind::Ppo {
+            Error::new(format!("`{}` cannot keep a constraint", self.learner.kind.name()))
+                .with_help("use `ppo`, or make it a term of the reward")
+        } else if self.reward.len() + self.constraint.len() > limits::TERMS {
+            Error::new(format!("there can be at most {} terms and constraints", limits::TERMS))
+        } else {
+            return Ok(());
+        };
+        Err(error.at(["constraint", name]).blaming_key())
+    }
+
+    /// A checked copy in which a term is no longer paid, and what it took away is a cost with this limit.
+    pub fn constraining(&self, name: &str, limit: f64) -> Result<Self> {
+        let mut changed = self.clone();
+        let term = changed.reward.shift_remove(name).unwrap_or_default();
+        let text = term.expr.ok_or_else(|| Error::new("only an `expr` can become a constraint"))?;
+        let is_plain = |rest: &&str| rest.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let expr = match text.trim().strip_prefix('-').filter(is_plain) {
+            _ if term.weight < 0.0 => text,
+            Some(rest) => rest.into(),
+            None => format!("-({text})"),
+        };
+        changed.constraint.insert(name.into(), Constraint { expr, limit, ..Constraint::default() });
+        Ok(Plan::new(changed)?.experiment)
+    }
+}

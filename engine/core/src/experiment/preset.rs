@@ -1,0 +1,113 @@
+//! What an experiment starts from, for each pairing of an environment and a learner.
+//!
+//! An environment's `[presets.KIND]` is layered over the learner's general preset in `presets/`. That
+//! gives its budget as `updates`, since an update of whole episodes grows with their time limit.
+
+use toml::{Table, Value};
+
+use super::resolve::{merge, set};
+use super::{Experiment, LearnerKind};
+use crate::Environment;
+
+/// What a preset decides beside `[learner]`, and so what a change of learner replaces.
+const BUDGET: [&[&str]; 3] = [&["steps"], &["env", "count"], &["evaluation", "every"]];
+
+fn get<'a>(table: &'a Table, path: &[&str]) -> Option<&'a Value> {
+    path[1..].iter().try_fold(table.get(path[0])?, |value, key| value.get(key))
+}
+
+/// `max_steps` is the time limit, if it is not the environment's own.
+pub(super) fn preset(
+    environment: &Environment,
+    kind: LearnerKind,
+    max_steps: Option<i64>,
+) -> Table {
+    let own = |kind: LearnerKind| environment.presets.get(kind.name()).cloned().unwrap_or_default();
+    let general = match kind {
+        LearnerKind::Ppo => return own(kind),
+        LearnerKind::Grpo => include_str!("../../presets/grpo.toml"),
+        LearnerKind::Pqn => include_str!("../../presets/pqn.toml"),
+        LearnerKind::Sac => include_str!("../../presets/sac.toml"),
+        LearnerKind::Es => include_str!("../../presets/es.toml"),
+    };
+    let mut table: Table = general.parse().expect("presets are tested");
+    // These say more about the task than about PPO.
+    let inherited: &[_] = match kind {
+        LearnerKind::Es => &["normalize_observations"],
+        LearnerKind::Grpo => &["normalize_observations", "noise_hold"],
+        _ => &["normalize_observations", "noise_hold", "gamma"],
+    };
+    let tuned = own(LearnerKind::Ppo);
+    for path in inherited.iter().map(|key| ["learner", key]) {
+        get(&tuned, &path).into_iter().for_each(|value| set(&mut table, &path, value.clone()));
+    }
+    merge(&mut table, own(kind));
+    set(&mut table, &["learner", "kind"], kind.name().into());
+
+    let whole = |table: &Table, path: &[&str]| get(table, path).and_then(Value::as_integer);
+    let horizon = match kind.is_episodic() {
+        true => max_steps.or(whole(&environment.defaults, &["env", "max_steps"])),
+        false => whole(&table, &["learner", "horizon"]),
+    };
+    let factors = [whole(&table, &["updates"]), whole(&table, &["env", "count"]), horizon];
+    let steps = factors.into_iter().flatten().fold(1, i64::saturating_mul);
+    table.remove("updates");
+    table.entry("steps").or_insert(steps.into());
+    table
+}
+
+/// The whole of `[learner]` and the budget, as the preset has them.
+pub(super) fn learners_part(
+    environment: &Environment,
+    kind: LearnerKind,
+    max_steps: Option<i64>,
+) -> Table {
+    let mut full = Experiment::default().to_table();
+    full.remove("learner");
+    merge(&mut full, preset(environment, kind, max_steps));
+    let mut part = Table::new();
+    set(&mut part, &["learner", "kind"], kind.name().into());
+    for path in BUDGET.into_iter().chain([&["learner"][..]]) {
+        get(&full, path).into_iter().for_each(|value| set(&mut part, path, value.clone()));
+    }
+    part
+}
+
+/// Puts a `learners_part` in place of the learner that `table` has.
+pub(super) fn change_learner(table: &mut Table, part: Table) {
+    table.remove("learner");
+    merge(table, part);
+}
+
+/// The learner that `table` names, if it names one that exists.
+pub(super) fn kind_in(table: &Table) -> Option<LearnerKind> {
+    LearnerKind::named(get(table, &["learner", "kind"])?.as_str()?)
+}
+
+pub(super) fn max_steps_in(table: &Table) -> Option<i64> {
+    get(table, &["env", "max_steps"])?.as_integer().filter(|steps| (1..1 << 20).contains(steps))
+}
+
+impl Experiment {
+    /// What a sweep over `kinds` gives each learner but the experiment's own. It is stored, so that a later
+    /// change of presets cannot alter the sweep. `steps` that the user chose hold for every learner.
+    pub(super) fn swept_presets(&self, kinds: &[Value]) -> Table {
+        let environment = self.environment();
+        let part = |kind| learners_part(&environment, kind, Some(self.env.max_steps.into()));
+        let is_chosen = part(self.learner.kind)["steps"].as_integer() != Some(self.steps as i64);
+        let kinds = kinds.iter().filter_map(|kind| LearnerKind::named(kind.as_str()?));
+        let others = kinds.filter(|kind| *kind != self.learner.kind);
+        let stored = |kind: LearnerKind| {
+            let mut part = part(kind);
+            part.extend(is_chosen.then(|| ("steps".into(), (self.steps as i64).into())));
+            let written = self.presets.get(kind.name()).and_then(Value::as_table).cloned();
+            let is_whole = written.as_ref().is_some_and(|written| kind_in(written) == Some(kind));
+            if is_whole {
+                part.remove("learner");
+            }
+            merge(&mut part, written.unwrap_or_default());
+            (kind.name().into(), part.into())
+        };
+        others.map(stored).collect()
+    }
+}

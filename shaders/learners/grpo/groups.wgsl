@@ -1,0 +1,76 @@
+// Compares the returns within each group, and numbers the samples that are kept.
+// One workgroup owns one run, and one invocation a stretch of its groups.
+//
+// The learner's scratch is [lane]: its advantage, its kept steps, and its first sample's number in two
+// parts that a float holds exactly. `measures` counts the groups whose returns are equal, the episodes
+// that pass, the groups in which one does, and the episodes that are kept.
+
+const GROUPS = LANES / GROUP_SIZE;
+const STRETCH = (GROUPS + GROUP - 1u) / GROUP;
+
+var<workgroup> kept_steps: array<u32, GROUP>;
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let run = group.z + args.origin.z;
+    let first = min(local * STRETCH, GROUPS) * GROUP_SIZE;
+    let end = min((local + 1u) * STRETCH, GROUPS) * GROUP_SIZE;
+    var counts = vec4f(0.0);
+    for (var lane = first; lane < end; lane += GROUP_SIZE) {
+        counts += compare(run, lane);
+    }
+    var steps = 0u;
+    for (var lane = first; lane < end; lane++) {
+        steps += u32(scratch[learner_scratch_at(run) + lane].y);
+    }
+    kept_steps[local] = steps;
+    let totals = workgroup_sum(local, counts);
+
+    var number = 0u;
+    for (var earlier = 0u; earlier < local; earlier++) {
+        number += kept_steps[earlier];
+    }
+    for (var lane = first; lane < end; lane++) {
+        let at = learner_scratch_at(run) + lane;
+        scratch[at] = vec4f(scratch[at].xy, f32(number >> 16u), f32(number & 0xffffu));
+        number += u32(scratch[at].y);
+    }
+    if local == GROUP - 1u {
+        runs[run].kept = number;
+        runs[run].measures = totals;
+    }
+}
+
+// Returns what the group that starts at `first` adds to `measures`.
+fn compare(run: u32, first: u32) -> vec4f {
+    let size = f32(GROUP_SIZE);
+    // About the first return, so that equal ones give exactly zero.
+    let pivot = lanes[run * LANES + first].discounted_return;
+    var sum = 0.0;
+    var passes = 0.0;
+    for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
+        sum += lanes[run * LANES + lane].discounted_return - pivot;
+        passes += f32(lanes[run * LANES + lane].score >= settings[run].pass_score);
+    }
+    var squares = 0.0;
+    for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
+        let offset = lanes[run * LANES + lane].discounted_return - pivot - sum / size;
+        squares += offset * offset;
+    }
+    let is_equal = squares == 0.0;
+    let is_kept = !is_equal || settings[run].drops_equal_groups == 0u;
+
+    var scale = settings[run].reward_scale;
+    if settings[run].divides_by_std != 0u && !is_equal {
+        scale = inverseSqrt(squares / (size - 1.0));
+    }
+    if settings[run].leaves_one_out != 0u {
+        scale *= size / (size - 1.0);
+    }
+    for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
+        let advantage = scale * (lanes[run * LANES + lane].discounted_return - pivot - sum / size);
+        let steps = select(0u, lanes[run * LANES + lane].t, is_kept);
+        scratch[learner_scratch_at(run) + lane] = vec4f(advantage, f32(steps), 0.0, 0.0);
+    }
+    return vec4f(f32(is_equal), passes, f32(passes > 0.0), f32(is_kept) * size);
+}

@@ -1,0 +1,36 @@
+// PPO's loss. Every vec4 here runs over the four samples `s`. `args.index` is the minibatch's number
+// in its epoch.
+
+fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
+    let moments = scratch[learner_scratch_at(run) + args.index];
+    if network == CRITIC {
+        return value_loss(run, s, head[0], moments.z);
+    }
+    var advantage = vec4f(actors_advantage(run, s.x), actors_advantage(run, s.y), actors_advantage(run, s.z), actors_advantage(run, s.w));
+    if settings[run].normalize_advantages != 0u {
+        advantage = (advantage - moments.x) / (moments.y + 1e-8);
+    }
+    return policy_loss(run, s, head, advantage);
+}
+
+// A column for the reward, and one for each cost.
+fn by_kind(a: Paid, b: Paid, c: Paid, d: Paid) -> mat4x4f {
+    return transpose(mat4x4f(widened(a), widened(b), widened(c), widened(d)));
+}
+
+// Statistics, of the reward alone: the squared error; then, for the explained variance, the return
+// about a pivot, its square, and the squared advantage about its mean.
+fn value_loss(run: u32, s: vec4u, values: mat4x4f, mean_advantage: f32) -> Derivatives {
+    let advantages = by_kind(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);
+    let returns = by_kind(rollout[s.x].value, rollout[s.y].value, rollout[s.z].value, rollout[s.w].value) + advantages;
+    var errors = values - returns;
+    let offset = returns[0] - widened(rollout[run * SAMPLES].value).x;
+    let surprise = advantages[0] - mean_advantage;
+
+    var found = Derivatives();
+    for (var kind = 0u; kind <= CONSTRAINTS; kind++) {
+        found.head[0][kind] = 2.0 * settings[run].value_coef * errors[kind];
+    }
+    found.statistics = mat4x4f(errors[0] * errors[0], offset, offset * offset, surprise * surprise);
+    return found;
+}

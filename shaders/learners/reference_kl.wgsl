@@ -1,0 +1,17 @@
+// How far the policy that played the rollout is from the run's first, over the first minibatch.
+// One workgroup owns one run.
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let run = group.z + args.origin.z;
+    let count = minibatch_size(run);
+    var sum = 0.0;
+    for (var place = local; place < count; place += GROUP) {
+        let sample = sample_at(run, place);
+        sum += rollout[sample].log_prob - rollout[sample].reference_log_prob;
+    }
+    let total = workgroup_sum(local, vec4f(sum));
+    if local == 0u {
+        runs[run].reference_kl = total.x / f32(max(count, 1u));
+    }
+}

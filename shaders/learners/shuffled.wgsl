@@ -1,0 +1,19 @@
+// Minibatches that are dealt from the rollout.
+
+fn sample_at(run: u32, place: u32) -> u32 {
+    return run * SAMPLES + rollout[run * SAMPLES + place].shuffled;
+}
+
+fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f {
+    return rollout[sample].observation[block];
+}
+
+fn actions_of(s: vec4u, output: u32) -> vec4f {
+    let block = min(output / 4u, ACTION_BLOCKS - 1u);
+    return vec4f(
+        rollout[s.x].action[block][output % 4u],
+        rollout[s.y].action[block][output % 4u],
+        rollout[s.z].action[block][output % 4u],
+        rollout[s.w].action[block][output % 4u],
+    );
+}

@@ -1,0 +1,20 @@
+// Keeps a step in the rollout.
+
+fn record(run: u32, index: u32, now: u32, step: Experience, lane: Lane) {
+    var terms = step.judged.terms;
+    var paid = vec4f(step.judged.reward, 0.0, 0.0, 0.0);
+    for (var cost = 0u; cost < CONSTRAINTS; cost++) {
+        paid[1u + cost] = terms[(REWARD_TERMS + cost) / 4u][(REWARD_TERMS + cost) % 4u];
+    }
+    let sample = run * SAMPLES + now * LANES + index;
+    rollout[sample].observation = step.observation;
+    rollout[sample].action = step.decision.action;
+    rollout[sample].log_prob = step.decision.log_prob;
+    rollout[sample].reward = narrowed(paid);
+    let bootstrapped = step.judged.truncated || now == HORIZON - 1u;
+    let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, step.judged.terminated);
+    rollout[sample].ending = ending;
+    if ending == BOOTSTRAPPED && !EPISODIC {
+        rollout[sample].next_observation = normalize_observation(run, observation_of(run, lane));
+    }
+}
