@@ -10,6 +10,9 @@ const FOR_CURRICULUM = 5u;
 const FOR_REPLAY = 6u;
 const FOR_MEMBERS = 7u;
 const FOR_PLANNING = 8u;
+const FOR_CLIPS = 9u;
+const FOR_TEACHING = 10u;
+const FOR_CLONING = 11u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;

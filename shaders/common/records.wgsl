@@ -17,6 +17,8 @@ struct Args {
     numbers: vec2f,
     // Those that a step of the optimiser concerns: the first, and how many.
     networks: vec2u,
+    // The size of that step, or 0 for the learner's own.
+    rate: f32,
 }
 
 // Everything that can differ between runs, or change with no compile.
@@ -86,7 +88,7 @@ struct Run {
     // Over the episodes that ended: their number, length and score.
     episodes: vec4f,
     // The learner's own sums: a vector for each network that it trains.
-    losses: array<vec4f, 3>,
+    losses: array<vec4f, 6>,
     // Unweighted: over the episodes that ended, and absolute values over all steps.
     term_sums: array<vec4f, 8>,
     term_sizes: array<vec4f, 8>,
@@ -110,6 +112,11 @@ struct Run {
     // Of an episode, smoothed; and the largest that the discounted sum has been.
     costs: vec4f,
     cost_sizes: vec4f,
+    // About pairs of clips. Of those that are held out: how many have a preferred clip, and how many
+    // of these the ensemble orders rightly.
+    answers: u32,
+    decided: f32,
+    agreed: f32,
 }
 
 @group(0) @binding(0) var<uniform> args: Args;

@@ -25,7 +25,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     for (var block = 0u; block < INPUT_BLOCKS; block++) {
         let offsets = sum_lanes(run, local, OFFSETS_TALLY + block);
         let squares = sum_lanes(run, local, SQUARES_TALLY + block);
-        if NORMALIZE_OBSERVATIONS && writes(run, local) {
+        // A policy that was given at the start would not survive a change of what it sees.
+        if NORMALIZE_OBSERVATIONS && FROM_SCRATCH && writes(run, local) {
             let before = Moments(weights[means_at(run) + block], weights[variances_at(run) + block]);
             let after = merge(run, before, offsets, squares);
             weights[means_at(run) + block] = after.mean;

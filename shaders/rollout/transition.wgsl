@@ -41,6 +41,7 @@ struct Moment {
     terminated: bool,
     truncated: bool,
     starting: bool,
+    learned: f32,
 }
 
 // What they make of it.
@@ -51,6 +52,8 @@ struct Judgement {
     terminated: bool,
     truncated: bool,
     fault: u32,
+    // The one that took effect, after any delay and within its bounds.
+    action: Controls,
 }
 
 // 1 where a curriculum starts, and 0 at its target. Evaluation leaves it at 0.
@@ -80,7 +83,7 @@ fn episode_params(run: u32, key: vec4u, spread: f32) -> Params {
 fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     let signals = measure(state, params);
     let gamma = settings[run].gamma;
-    let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true);
+    let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0);
     var memory = Memory();
     let fault = judge(moment, &memory).fault;
     let phase = select(PLAYING, FAULTED, fault != 0u);
@@ -116,6 +119,7 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Judgemen
         outcome.terminated,
         out_of_time,
         false,
+        learned_reward(run, outcome.state, params, action),
     );
     var judged = judge(moment, &memory);
     (*lane).score += judged.score;

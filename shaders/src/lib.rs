@@ -4,11 +4,12 @@ use include_dir::{Dir, include_dir};
 
 static ENVIRONMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/envs");
 static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/modules");
-static KERNELS: [(&str, Dir); 5] = [
+static KERNELS: [(&str, Dir); 6] = [
     ("common", include_dir!("$CARGO_MANIFEST_DIR/common")),
     ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
     ("nn", include_dir!("$CARGO_MANIFEST_DIR/nn")),
     ("rollout", include_dir!("$CARGO_MANIFEST_DIR/rollout")),
+    ("teaching", include_dir!("$CARGO_MANIFEST_DIR/teaching")),
     ("view", include_dir!("$CARGO_MANIFEST_DIR/view")),
 ];
 

@@ -22,7 +22,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let url = url(&arguments.base, &fragment(&arguments.source.experiment()?));
+    let experiment = arguments.source.experiment()?;
+    let url = url(&arguments.base, &fragment(&experiment));
+    if !experiment.teaching.is_empty() {
+        output::note(
+            "warning: a link has no room for answers, demonstrations or a policy. To share those, send a run file.",
+        );
+    }
     if url.len() >= SAFE_LENGTH {
         output::note(format_args!(
             "warning: this link has {} characters, and some chat programs cut one at {}. \

@@ -13,6 +13,7 @@ mod merge;
 mod output;
 mod over;
 mod preview;
+mod record;
 mod robustness;
 mod schema;
 mod search;
@@ -47,6 +48,8 @@ enum Command {
     Preview(preview::Arguments),
     /// Evaluate a run file's policies.
     Eval(eval::Arguments),
+    /// Keep episodes of a run file's policy as demonstrations, for another run to start from.
+    Record(record::Arguments),
     /// Say which of some run files' variants is best, with intervals. Needs no GPU.
     Compare(compare::Arguments),
     /// Evaluate a trained policy over a grid of the environment's parameters.
@@ -106,6 +109,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments, json),
         Command::Preview(arguments) => preview::run(&arguments, json),
         Command::Eval(arguments) => eval::run(&arguments, json),
+        Command::Record(arguments) => record::run(&arguments, json),
         Command::Compare(arguments) => compare::run(&arguments, json),
         Command::Robustness(arguments) => robustness::run(&arguments, json),
         Command::Search(arguments) => search::run(&arguments, json),

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rollick_core::Experiment;
 use rollick_core::limits::{PREVIEW_HORIZON, PREVIEW_SAMPLES};
 use rollick_core::message::{Command, Event, Footage, Planner, Replay, View, Viewed};
 use rollick_core::metrics::{EpisodeId, Prices};
@@ -45,7 +46,11 @@ fn up_to(most: u32) -> clap::builder::RangedI64ValueParser<u32> {
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (started, &Arguments { horizon, samples, episode, .. }) = (Instant::now(), arguments);
     check_targets(arguments.gif.iter().collect())?;
-    let experiment = Box::new(arguments.source.experiment()?.unswept().folded()?.with("seeds", 1)?);
+    let given = arguments.source.experiment()?.unswept().folded()?;
+    if given.learns_reward() {
+        output::note("warning: the learned term is untrained here, so it pays at random.");
+    }
+    let experiment = Box::new(Experiment { seeds: 1, start: Default::default(), ..given });
     let next = |restart| {
         let view = View::Preview { planner: Planner { horizon, samples }, restart, frames: FRAMES };
         Continue(vec![Command::View { id: 0, run: 0, view }])

@@ -34,7 +34,7 @@ pub(crate) fn schema() -> Value {
     properties["env"] = json!({ "anyOf": [id, env] });
 
     let mut term = table(Term::FIELDS);
-    term["oneOf"] = json!([{ "required": ["expr"] }, { "required": ["potential"] }]);
+    term["oneOf"] = json!([{ "required": ["expr"] }, { "required": ["potential"] }, { "required": ["learned"] }]);
     properties["reward"] = json!({
         "type": "object",
         "description": "Named terms. Without this table, the environment's own apply.",

@@ -54,10 +54,32 @@ impl Source {
 
     /// Of a run file, the experiment that trains it from the start.
     pub(crate) fn experiment(&self) -> Result<Experiment> {
-        match self.find()? {
-            Opened::Experiment(experiment) => Ok(*experiment),
-            file => self.parse("experiment.toml", &file.experiment().to_toml(), Path::new("")),
+        let saved = match self.find()? {
+            Opened::Experiment(experiment) => return Ok(*experiment),
+            file => file.experiment().clone(),
+        };
+        let here = Path::new("");
+        let mut experiment = self.parse("experiment.toml", &saved.to_toml(), here)?;
+        let (ours, theirs) = (&experiment.start, &saved.start);
+        let is_other_start = (&ours.file, ours.run) != (&theirs.file, theirs.run);
+        experiment.teaching = saved.teaching;
+        if is_other_start || experiment.lacks_start() {
+            self.with_start(experiment, here)
+        } else {
+            Ok(experiment)
         }
+    }
+
+    /// With what `start.file` holds, which is found from `home` unless a `--set` names it.
+    fn with_start(&self, experiment: Experiment, home: &Path) -> Result<Experiment> {
+        if experiment.start.file.is_empty() {
+            return Ok(experiment);
+        }
+        let is_set = self.overrides()?.iter().any(|set| set.sets(["start", "file"]));
+        let path = if is_set { Path::new("") } else { home }
+            .join(experiment.start.file.replace('\\', "/"));
+        let started = experiment.starting_from(&read_run_file(&path)?);
+        started.map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
     }
 
     /// To train, so without a lesson. In a run file, the changes hold from where it was saved.
@@ -86,6 +108,7 @@ impl Source {
             self.source.ends_with(name) && self.source.with_file_name(WGSL_FILE).is_file()
         });
         let folder = if is_part { self.source.parent().unwrap_or(here) } else { &self.source };
+        let mut home = here;
         let experiment = if folder::is_one(folder) {
             // Read first, so that a fault is not blamed on the line below, which the user never wrote.
             folder::read(folder)?;
@@ -98,7 +121,8 @@ impl Source {
                 }
                 Contents::Text(bytes) => {
                     limits::check_file_size(&name, bytes.len())?;
-                    parse(text_of(&name, &bytes)?, self.source.parent().unwrap_or(here))?
+                    home = self.source.parent().unwrap_or(here);
+                    parse(text_of(&name, &bytes)?, home)?
                 }
             }
         } else if link::is_link(&name) {
@@ -116,7 +140,7 @@ impl Source {
             .source
             .iter()
             .try_for_each(|source| rollick_inspect::inspect(source).map(drop))?;
-        Ok(Opened::Experiment(experiment.into()))
+        Ok(Opened::Experiment(self.with_start(experiment, home)?.into()))
     }
 
     /// A folder is found from `home`, unless a `--set` names it.

@@ -25,6 +25,7 @@ pub mod scene;
 pub mod search;
 pub mod shelf;
 pub mod statistics;
+pub mod teaching;
 pub mod trace;
 pub mod wire;
 pub mod workloads;

@@ -17,6 +17,11 @@ pub const GRID_POINTS: usize = 1_024;
 pub const LANES: u64 = 1_048_576;
 /// Of evolution strategies, which ranks each against all.
 pub const MEMBERS: u32 = 8_192;
+pub const ANSWERS: u64 = 2_000;
+/// That a scripted teacher's pairs are chosen from. Their clips borrow an evaluation's 100 lanes or more.
+pub const CANDIDATE_PAIRS: u32 = 48;
+/// Observations and actions, over all demonstrations.
+pub const DEMONSTRATED_NUMBERS: usize = 2_000_000;
 pub const PREVIEW_HORIZON: u32 = 256;
 pub const PREVIEW_SAMPLES: u32 = 16_384;
 pub const HIDDEN_LAYERS: usize = 4;

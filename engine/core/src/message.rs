@@ -14,6 +14,7 @@ use crate::metrics::{
 use crate::robustness::{Axis, Robustness};
 use crate::run_file::RunFile;
 use crate::scene::Drawing;
+use crate::teaching::Choice;
 use crate::{Error, Experiment, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,9 +38,17 @@ pub enum Command {
     /// One update, then as `Pause`.
     SingleUpdate,
     /// The settings to train with from the next update on; their own `edit` list is ignored, and
-    /// edits still to come are dropped. Answered by `Edited`, by `Loaded` if the change needs a
+    /// edits still to come are dropped. Their answers count only in a restart. Answered by `Edited`, by `Loaded` if the change needs a
     /// restart, or by `Refused`.
     Edit(#[serde(with = "wire::as_toml")] Box<Experiment>),
+    /// A person's answer about the `inputs` of a `Viewed::Pair`. Every run learns from it, from the next
+    /// update on. Answered by `Edited`, or by `Refused`.
+    Answer {
+        clips: [Vec<f32>; 2],
+        choice: Choice,
+    },
+    /// Takes back the latest answer, from the next update on. Answered by `Edited`.
+    UndoAnswer,
     /// Goes back to a checkpoint, paused, and forgets what came after. Answered by `Rewound`.
     Rewind {
         updates: u32,
@@ -277,6 +286,9 @@ pub enum View {
     Audit,
     /// An evaluation of the current policy at each point of a grid of parameters.
     Robustness(Vec<Axis>),
+    /// Two clips of the current policy, noise included, about which the reward networks disagree. Each
+    /// number gives other clips.
+    Pair { number: u32 },
     /// The next steps of an episode in which a planner, and no policy, seeks the reward. It carries on
     /// from the last such view, unless it restarts. At most 64 frames.
     Preview { planner: Planner, restart: Option<EpisodeId>, frames: u32 },
@@ -319,6 +331,7 @@ pub enum Viewed {
     },
     /// With fewer steps than were asked for once the episode has ended. Their `policy` and `value` mean nothing.
     Preview(Vec<Step>),
+    Pair([Clip; 2]),
     Exact(Solution),
     Robustness(Robustness),
     Audit {
@@ -339,6 +352,14 @@ pub struct Sprite {
 pub struct Replay {
     pub steps: Vec<Step>,
     pub totals: Totals,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Clip {
+    /// The agent after each step, drawn in full. There are fewer than `clip_steps` if its episode ended.
+    pub drawings: Vec<Drawing>,
+    /// Step after step, what the reward networks see.
+    pub inputs: Vec<f32>,
 }
 
 impl Replay {

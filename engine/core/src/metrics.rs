@@ -58,6 +58,14 @@ pub const REPLAY_STORED: &str = "replay_stored";
 /// The standard deviation of the members' mean returns.
 pub const FITNESS_SPREAD: &str = "fitness_spread";
 
+/// Answers about pairs of clips that a run has had from a person, or from a scripted teacher.
+pub const ANSWERS: &str = "answers";
+pub const SCRIPTED_ANSWERS: &str = "scripted_answers";
+/// Of the held-out pairs with a preferred clip, the share that the ensemble orders as the answer does.
+pub const HELD_OUT_ACCURACY: &str = "held_out_accuracy";
+/// The Bradley-Terry loss on the pairs that are learned from.
+pub const PREFERENCE_LOSS: &str = "preference_loss";
+
 /// The measure that is a constraint's limit.
 pub fn limit_of(constraint: &str) -> String {
     format!("limit.{constraint}")
@@ -108,6 +116,13 @@ pub struct EpisodeId {
     /// Updates done at the evaluation.
     pub updates: u32,
     pub index: u32,
+}
+
+impl EpisodeId {
+    /// For a demonstration. No evaluation has this start, so a clone is never tested on what it was shown.
+    pub fn demonstrated(index: u32) -> Self {
+        Self { updates: u32::MAX - 1, index }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use crate::experiment::{LearnerKind, StdMode};
+use crate::experiment::{Beginning, LearnerKind, StdMode};
 use crate::expr::Program;
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
@@ -27,10 +27,18 @@ impl Plan {
         let experiment = experiment.changed(&Table::new(), &environment)?;
         experiment.learner.kind.check_fits(&environment)?;
         experiment.check_constraints()?;
+        experiment.check_teachers()?;
         check_groups(&experiment)?;
         check_sizes(&experiment)?;
         let program = Program::compile(&experiment, &environment)?;
         let mut plan = Self { experiment, environment, program };
+        if plan.program.terms().len() > limits::TERMS {
+            let message = format!(
+                "terms, constraints and a scripted teacher can number at most {}",
+                limits::TERMS
+            );
+            return Err(Error::new(message).at(["reward"]).blaming_key());
+        }
         if plan.observations() > limits::OBSERVATIONS {
             let message =
                 format!("a policy can have at most {} observations", limits::OBSERVATIONS);
@@ -56,7 +64,16 @@ impl Plan {
 
     /// Whether a run keeps the policy that it started with, for a penalty on leaving it.
     pub fn is_anchored(&self) -> bool {
-        self.experiment.learner.kind == LearnerKind::Grpo
+        match self.experiment.learner.kind {
+            LearnerKind::Ppo => self.experiment.start.from != Beginning::Scratch,
+            kind => kind == LearnerKind::Grpo,
+        }
+    }
+
+    /// How many numbers a reward network sees of a step: the environment's own observation after it, and
+    /// its controls or a flag for each choice.
+    pub fn reward_inputs(&self) -> usize {
+        self.environment.observation.len() + self.environment.policy_outputs()
     }
 
     /// How many numbers the policy sees.

@@ -14,10 +14,10 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
     postcard::from_bytes(bytes)
 }
 
-/// An experiment does both, so it travels as its text.
+/// An experiment does both, so it travels as its text, with its teaching.
 pub(crate) mod as_toml {
     use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use crate::Experiment;
 
@@ -25,14 +25,15 @@ pub(crate) mod as_toml {
         experiment: &Experiment,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        to.serialize_str(&experiment.to_toml())
+        (experiment.to_toml(), &experiment.teaching).serialize(to)
     }
 
     pub(crate) fn deserialize<'a, D: Deserializer<'a>>(
         from: D,
     ) -> Result<Box<Experiment>, D::Error> {
-        let table = String::deserialize(from)?.parse::<toml::Table>();
-        table.and_then(toml::Table::try_into::<Experiment>).map(Box::new).map_err(D::Error::custom)
+        let (text, teaching) = <(String, _)>::deserialize(from)?;
+        let read = text.parse::<toml::Table>().and_then(toml::Table::try_into::<Experiment>);
+        Ok(Box::new(Experiment { teaching, ..read.map_err(D::Error::custom)? }))
     }
 }
 

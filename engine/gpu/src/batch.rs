@@ -20,16 +20,17 @@ pub(crate) struct State {
     pub(crate) optimiser: Rc<Buffer>,
     pub(crate) lanes: Rc<Buffer>,
     pub(crate) replay: Rc<Buffer>,
+    pub(crate) pairs: Rc<Buffer>,
 }
 
 impl State {
-    pub(crate) const ROLES: [Role; 5] =
-        [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes, Role::Replay];
+    pub(crate) const ROLES: [Role; 6] =
+        [Role::Runs, Role::Weights, Role::Optimiser, Role::Lanes, Role::Replay, Role::Pairs];
 
     pub(crate) fn zeroed(gpu: &Gpu, shape: &Shape) -> Self {
-        let [runs, weights, optimiser, lanes, replay] =
+        let [runs, weights, optimiser, lanes, replay, pairs] =
             Self::ROLES.map(|role| gpu.buffer(shape.bytes(role)));
-        Self { runs, weights, optimiser, lanes, replay }
+        Self { runs, weights, optimiser, lanes, replay, pairs }
     }
 
     pub(crate) fn bytes(shape: &Shape) -> u64 {
@@ -37,9 +38,9 @@ impl State {
     }
 
     /// In the order of `ROLES`.
-    pub(crate) fn buffers(&self) -> [&Rc<Buffer>; 5] {
-        let Self { runs, weights, optimiser, lanes, replay } = self;
-        [runs, weights, optimiser, lanes, replay]
+    pub(crate) fn buffers(&self) -> [&Rc<Buffer>; 6] {
+        let Self { runs, weights, optimiser, lanes, replay, pairs } = self;
+        [runs, weights, optimiser, lanes, replay, pairs]
     }
 
     pub(crate) fn copies_to(&self, other: &Self) -> Vec<(Rc<Buffer>, Rc<Buffer>)> {
@@ -133,6 +134,11 @@ impl Batch {
     fn write_settings(&self, gpu: &Gpu) {
         let each_run = self.shape.members().map(|(plan, seed)| Settings::new(plan, seed));
         gpu.write(&self.settings, &each_run.collect::<Vec<_>>());
+    }
+
+    /// For the kernels that run aside.
+    pub(crate) fn bind_aside(&self, gpu: &Gpu) -> Bindings {
+        Self { rollout: self.state.pairs.clone(), ..self.clone() }.bind(gpu, &self.evaluation_lanes)
     }
 
     /// With `lanes` as the lanes to play.

@@ -248,6 +248,8 @@ impl Engine {
                     false => session.edit(&wanted, emit).await?,
                 }
             }
+            Command::Answer { clips, choice } => session.answer(clips, choice, emit).await?,
+            Command::UndoAnswer => session.undo_answer(emit).await?,
             Command::Rewind { updates } => {
                 session.check_rewind(updates)?;
                 forget_training(Owner::Session, &mut self.training, &mut self.pump);

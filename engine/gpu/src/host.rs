@@ -1,6 +1,7 @@
 //! How Rollick's own hosts reach the engine. Internal: nothing here is a promised API.
 
 use futures::{FutureExt, Stream, StreamExt};
+use rollick_core::experiment::Beginning;
 use rollick_core::message::{Adapter, Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
@@ -133,6 +134,11 @@ pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
             .into_iter()
             .chain(Kernel::VIEWING)
             .chain(Kernel::PLANNING)
+            .chain(plan.experiment.learns_reward().then_some(Kernel::FilmClips))
+            .chain(
+                (plan.experiment.start.from == Beginning::Demonstrations)
+                    .then_some(Kernel::Cloning),
+            )
             .chain(plan.environment.finite.map(|_| Kernel::Tabulate));
         shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));
     }

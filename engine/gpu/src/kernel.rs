@@ -36,6 +36,13 @@ pub(crate) enum Kernel {
     Fitness,
     Ranks,
     Estimate,
+    Clips,
+    Ask,
+    RateSteps,
+    Leads,
+    BradleyTerry,
+    Accuracy,
+    Cloning,
     WeightGradients,
     SumGradients,
     Adam,
@@ -46,6 +53,7 @@ pub(crate) enum Kernel {
     DrawWorld,
     Audit,
     Tabulate,
+    FilmClips,
     Imagine,
     Revise,
     Act,
@@ -58,11 +66,23 @@ impl Kernel {
 
     /// Whether it takes a loss forward and back through the networks.
     pub(crate) fn is_loss(self) -> bool {
-        matches!(self, Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac)
+        matches!(
+            self,
+            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac | Self::BradleyTerry | Self::Cloning
+        )
+    }
+
+    /// Whether it borrows an evaluation's lanes, and has the answered pairs in place of the rollout.
+    pub(crate) fn runs_aside(self) -> bool {
+        use Kernel::{Accuracy, Ask, BradleyTerry, Clips, Evaluate, Leads, RateSteps, SumEpisodes};
+        matches!(
+            self,
+            Evaluate | SumEpisodes | Clips | Ask | RateSteps | Leads | BradleyTerry | Accuracy
+        )
     }
 
     /// Only kernels with `Transition` depend on the reward, so the rest survive an edit of it.
-    fn parts(self, learner: LearnerKind) -> Vec<Part> {
+    fn parts(self, shape: &Shape) -> Vec<Part> {
         use Part::{
             File, Infer, InferTogether, IsWeight, LayerGradients, Loss, Numbering, Sample, Script,
             SignalCheck, Slopes, Transition, Values,
@@ -87,7 +107,14 @@ impl Kernel {
         const DRAWN: Part = File("learners/sac/drawn");
         const NOISE: Part = File("learners/es/noise");
         const PLAN: Part = File("view/preview/plan");
+        const CLIP: Part = File("teaching/clip");
+        const PAIRS: [Part; 4] = [GRADIENTS, CLIP, File("teaching/pairs"), File("teaching/drawn")];
 
+        let learner = shape.kind();
+        let stored_terms: &[Part] = match shape.plan.experiment.learns_reward() {
+            true => &[Transition, File("teaching/relabel")],
+            false => &[File("learners/sac/kept_terms")],
+        };
         let value = File(if learner == LearnerKind::Pqn {
             "learners/pqn/value"
         } else {
@@ -125,7 +152,7 @@ impl Kernel {
             Self::Grpo => (&CLIPPED, "learners/grpo/loss"),
             Self::Pqn => (&[Sample, GRADIENTS, Loss, SHUFFLED], "learners/pqn/loss"),
             Self::Draw => (
-                &[&[InferTogether, GRADIENTS, REPLAY, DRAWN], acting].concat(),
+                &[&[InferTogether, GRADIENTS, REPLAY, DRAWN], acting, stored_terms].concat(),
                 "learners/sac/draw",
             ),
             Self::Critique => (&[Slopes, GRADIENTS, DRAWN], "learners/sac/critique"),
@@ -135,6 +162,23 @@ impl Kernel {
             Self::Fitness => (&[Transition, GRADIENTS], "learners/es/fitness"),
             Self::Ranks => (&[GRADIENTS], "learners/es/ranks"),
             Self::Estimate => (&[IsWeight, NOISE, GRADIENTS], "learners/es/gradient"),
+            Self::Clips => (
+                &[&[Transition, Infer, GRADIENTS, CLIP, File("teaching/for_teacher")], acting]
+                    .concat(),
+                "teaching/clips",
+            ),
+            Self::FilmClips => (
+                &[&[Transition, Infer, FRAME, CLIP, File("teaching/for_person")], acting].concat(),
+                "teaching/clips",
+            ),
+            Self::Ask => (&PAIRS, "teaching/ask"),
+            Self::RateSteps => (&[&PAIRS[..], &[InferTogether]].concat(), "teaching/rate_steps"),
+            Self::Leads => (&PAIRS, "teaching/leads"),
+            Self::BradleyTerry => (&[&PAIRS[..], &[Loss]].concat(), "teaching/bradley_terry"),
+            Self::Accuracy => (&PAIRS, "teaching/accuracy"),
+            Self::Cloning => {
+                (&[GRADIENTS, Loss, File("learners/distributions")], "teaching/cloning")
+            }
             Self::WeightGradients => {
                 (&[File("nn/rows"), GRADIENTS, LayerGradients], "nn/weight_gradients")
             }
@@ -156,7 +200,7 @@ impl Kernel {
     }
 
     pub(crate) fn source(self, shape: &Shape) -> String {
-        wgsl::compose(&self.parts(shape.kind()), shape, self.group(shape))
+        wgsl::compose(&self.parts(shape), shape, self.group(shape))
     }
 
     /// Invocations in a workgroup.
@@ -166,13 +210,18 @@ impl Kernel {
             Self::SumEpisodes | Self::Shuffle | Self::Groups | Self::ReferenceKl => REDUCE_GROUP,
             Self::SumGradients | Self::Adam | Self::Follow => REDUCE_GROUP / shape.tuning.span,
             Self::WeightGradients => shape.tuning.gradient_group.iter().product(),
-            Self::Collect | Self::Values | Self::Reference | Self::Draw | Self::Critique
+            Self::Collect
+            | Self::Values
+            | Self::Reference
+            | Self::Draw
+            | Self::Critique
+            | Self::RateSteps
                 if shape.is_resident() =>
             {
                 STRIPE
             }
             _ if self.is_loss() && shape.is_resident() => STRIPE,
-            Self::DrawWorld | Self::Multipliers | Self::Act => 1,
+            Self::DrawWorld | Self::Multipliers | Self::Accuracy | Self::Act => 1,
             Self::Peak => 256,
             _ => shape.tuning.group,
         }
@@ -184,15 +233,20 @@ impl Kernel {
         let row_forward = f64::from(8 * shape.network.multiplications()) + 32.0 * LOAD;
         let looped = |items: u32| LOAD * f64::from(items.div_ceil(self.group(shape)));
         match self {
-            Self::Collect | Self::Evaluate => 2.0 * shape.step_cost() * f64::from(args.count),
+            Self::Collect | Self::Evaluate | Self::Clips | Self::FilmClips => {
+                2.0 * shape.step_cost() * f64::from(args.count)
+            }
             Self::Play | Self::Audit => 4.0 * shape.step_cost() * f64::from(args.count),
             Self::Tabulate | Self::Act => 2.0 * shape.step_cost(),
             Self::Imagine => 2.0 * shape.transition_cost() * f64::from(args.count),
             Self::Revise => 4.0 * LOAD * f64::from(args.total),
-            Self::Reference | Self::Draw | Self::Critique => {
+            Self::Reference | Self::Draw | Self::Critique | Self::RateSteps => {
                 row_forward / 2.0 * f64::from(args.total.div_ceil(self.group(shape)))
             }
             Self::ReferenceKl => 2.0 * looped(args.total),
+            Self::Ask => 2.0 * LOAD * f64::from(args.total + shape.pair_blocks()),
+            Self::Leads => LOAD * f64::from(shape.pair_steps()),
+            Self::Accuracy => LOAD * f64::from(shape.answers()),
             Self::Multipliers => 32.0 * LOAD,
             Self::Groups => 8.0 * looped(shape.lanes()),
             Self::Deal => 6.0 * LOAD * f64::from(args.count),
@@ -204,10 +258,14 @@ impl Kernel {
                 row_forward * f64::from(args.total / (4 * STRIPE))
             }
             Self::Values => row_forward,
-            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac if shape.is_resident() => {
+            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac | Self::BradleyTerry | Self::Cloning
+                if shape.is_resident() =>
+            {
                 row_forward * f64::from(shape.split_rows()) / f64::from(STRIPE)
             }
-            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac => 2.0 * row_forward,
+            Self::Ppo | Self::Grpo | Self::Pqn | Self::Sac | Self::BradleyTerry | Self::Cloning => {
+                2.0 * row_forward
+            }
             Self::WeightGradients => {
                 let invocations = wgsl::gradient_jobs(shape) * shape.tuning.gradient_group[0];
                 row_forward * f64::from(shape.split_rows()) / f64::from(invocations)

@@ -38,6 +38,7 @@ impl Packing {
                 vec![runs, (shape.replay_rollouts() * shape.samples()) as usize],
                 replay_fields(shape),
             ),
+            Role::Pairs => (vec![runs, shape.answers() as usize], pair_fields(shape)),
             _ => unreachable!("no other buffer is part of the state"),
         };
         let record_words =
@@ -105,6 +106,9 @@ fn run_fields(shape: &Shape) -> Vec<Field> {
     if shape.replay_rollouts() > 0 {
         fields.push(scalar("replay.rollouts", Words::Whole, offset_of!(Run, replayed) / 4));
     }
+    if shape.answers() > 0 {
+        fields.push(scalar("pairs.count", Words::Whole, offset_of!(Run, answers) / 4));
+    }
     let constraints = shape.plan.experiment.constraint.len();
     let controller = [
         ("constraint.multiplier", offset_of!(Run, multipliers)),
@@ -115,6 +119,24 @@ fn run_fields(shape: &Shape) -> Vec<Field> {
     let each = controller.map(|(name, at)| vector(name, Words::Floats, at / 4 + 1, constraints));
     fields.extend(each.into_iter().filter(|_| constraints > 0));
     fields
+}
+
+/// As in `pairs.wgsl`.
+fn pair_fields(shape: &Shape) -> Vec<Field> {
+    let (steps, inputs) = (shape.pair_steps() as usize, shape.plan.reward_inputs());
+    let starts = (0..steps).map(|step| 4 * (1 + step * shape.network.first().inputs as usize));
+    let places = starts.flat_map(|start| start..start + inputs).collect();
+    let fields = [
+        scalar("pairs.label", Words::Floats, 0),
+        vector("pairs.steps", Words::Floats, 1, 2),
+        Field {
+            name: "pairs.clips".into(),
+            kind: Words::Floats,
+            shape: vec![2, steps / 2, inputs],
+            places,
+        },
+    ];
+    fields.into_iter().filter(|_| shape.answers() > 0).collect()
 }
 
 /// As `Stored` in `replay.wgsl`.

@@ -18,7 +18,8 @@ pub(crate) struct Args {
     pub(crate) zero: u32,
     pub(crate) numbers: [f32; 2],
     pub(crate) networks: [u32; 2],
-    pub(crate) padding: [u32; 2],
+    pub(crate) rate: f32,
+    pub(crate) padding: u32,
 }
 
 #[repr(C)]
@@ -153,7 +154,7 @@ pub(crate) struct Run {
     pub(crate) return_mean: f32,
     pub(crate) return_variance: f32,
     pub(crate) episodes: [f32; 4],
-    pub(crate) losses: [[f32; 4]; 3],
+    pub(crate) losses: [[f32; 4]; 6],
     pub(crate) term_sums: [f32; TERMS],
     pub(crate) term_sizes: [f32; TERMS],
     pub(crate) negative_steps: f32,
@@ -169,6 +170,10 @@ pub(crate) struct Run {
     pub(crate) integrals: [f32; 4],
     pub(crate) costs: [f32; 4],
     pub(crate) cost_sizes: [f32; 4],
+    pub(crate) answers: u32,
+    pub(crate) decided: f32,
+    pub(crate) agreed: f32,
+    pub(crate) padding: u32,
 }
 
 impl Run {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rollick_core::experiment::{Edit, LearnerKind};
+use rollick_core::experiment::{Beginning, Edit, LearnerKind};
 use rollick_core::metrics::Totals;
-use rollick_core::{Error, Plan};
+use rollick_core::{Error, Plan, limits};
 
 use crate::kernel::REDUCE_GROUP;
 use crate::network::{Network, blocks};
@@ -17,6 +17,10 @@ const MAX_PARTIALS_BYTES: u32 = 16 << 20;
 /// A resident split takes as long to load and store as to do about 12 rows.
 const RESIDENT_SPLIT_ROWS: u32 = 256;
 const MAX_RESIDENT_SPLITS: u32 = 16;
+const MAX_LEAD_IN: u32 = 500;
+/// As in `pairs.wgsl`.
+pub(crate) const HOLD_OUT: u32 = 5;
+pub(crate) const CLONING_SAMPLES: u32 = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {
@@ -38,12 +42,13 @@ pub(crate) enum Role {
     EvaluationLanes,
     Rollout,
     Replay,
+    Pairs,
     Activations,
     Scratch,
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Settings,
         Self::Runs,
         Self::Weights,
@@ -52,6 +57,7 @@ impl Role {
         Self::EvaluationLanes,
         Self::Rollout,
         Self::Replay,
+        Self::Pairs,
         Self::Activations,
         Self::Scratch,
     ];
@@ -134,7 +140,37 @@ impl Shape {
 
     /// The most networks of one optimiser step.
     pub(crate) fn stepped(&self) -> u32 {
-        self.network.trained()
+        self.network.learners_own().len().max(self.network.ensemble().len()) as u32
+    }
+
+    /// How many answers there is room for; 0 if no term is learned.
+    pub(crate) fn answers(&self) -> u32 {
+        if self.plan.experiment.learns_reward() {
+            self.plan.experiment.preferences.answers
+        } else {
+            0
+        }
+    }
+
+    /// Of both clips of a pair.
+    pub(crate) fn pair_steps(&self) -> u32 {
+        2 * self.plan.experiment.preferences.clip_steps
+    }
+
+    /// As in `pairs.wgsl`.
+    pub(crate) fn pair_blocks(&self) -> u32 {
+        1 + self.pair_steps() * self.network.first().inputs
+    }
+
+    /// As in `clip.wgsl`.
+    pub(crate) fn clip_blocks(&self) -> u32 {
+        2 + self.plan.experiment.preferences.clip_steps * self.network.first().inputs
+    }
+
+    /// The most steps before a clip begins.
+    pub(crate) fn lead_in(&self) -> u32 {
+        let experiment = &self.plan.experiment;
+        experiment.env.max_steps.saturating_sub(experiment.preferences.clip_steps).min(MAX_LEAD_IN)
     }
 
     pub(crate) fn episodes(&self) -> u32 {
@@ -193,12 +229,20 @@ impl Shape {
 
     /// The same without it.
     pub(crate) fn transition_cost(&self) -> f64 {
-        4.0 * self.plan.program.ops.len() as f64 + self.plan.environment.work().step.max(500.0)
+        f64::from(2 * self.network.ensemble().len() as u32 * self.network.multiplications())
+            + 4.0 * self.plan.program.ops.len() as f64
+            + self.plan.environment.work().step.max(500.0)
     }
 
     /// Rows of activations that each network has room for. Larger minibatches go in chunks.
     pub(crate) fn chunk_rows(&self) -> u32 {
-        let wanted = self.minibatch_size().div_ceil(4);
+        let experiment = &self.plan.experiment;
+        let taught = [
+            (experiment.learns_reward(), experiment.preferences.pairs * self.pair_steps()),
+            (experiment.start.from == Beginning::Demonstrations, CLONING_SAMPLES),
+        ];
+        let sizes = taught.into_iter().filter_map(|(is_used, size)| is_used.then_some(size));
+        let wanted = sizes.fold(self.minibatch_size(), u32::max).div_ceil(4);
         let most = self.tuning.chunk_bytes / (self.stepped() * 64 * self.network.row_blocks());
         // A power of two leaves the usual minibatch sizes with no small chunk at the end.
         wanted.min(1 << most.ilog2())
@@ -251,7 +295,12 @@ impl Shape {
             }
             LearnerKind::Es => 2 * self.network.members,
         };
-        (self.splits() + 1) * self.slots() + self.slot_groups() + own
+        // As in `for_teacher.wgsl` and `teaching/drawn.wgsl`.
+        let clips = 2 * limits::CANDIDATE_PAIRS * self.clip_blocks();
+        let places = self.plan.experiment.preferences.pairs.max(self.answers() / HOLD_OUT);
+        let taught =
+            if self.answers() > 0 { clips.max(3 * places * (1 + self.pair_steps())) } else { 0 };
+        (self.splits() + 1) * self.slots() + self.slot_groups() + own.max(taught)
     }
 
     /// Where a lane's state starts, in floats after its header.
@@ -300,6 +349,7 @@ impl Shape {
             Role::Optimiser => 2 * 4 * self.network.trained_floats() as u64,
             Role::Lanes => lanes * 4 * self.lane_words() as u64,
             Role::EvaluationLanes => episodes * 4 * self.lane_words() as u64,
+            Role::Pairs => 16 * u64::from(self.answers()) * u64::from(self.pair_blocks()),
             Role::Replay => {
                 u64::from(self.replay_rollouts())
                     * self.plan.experiment.steps_per_update()
@@ -336,6 +386,11 @@ impl Shape {
         let needs = [
             (Role::Rollout, "the rollout", shorter),
             (Role::Replay, "the replay buffer", "lower `seeds` or `learner.replay_size`"),
+            (
+                Role::Pairs,
+                "the answers",
+                "lower `seeds`, `preferences.answers` or `preferences.clip_steps`",
+            ),
             (Role::Lanes, "the lanes", "lower `seeds` or `env.count`"),
             (Role::EvaluationLanes, "the evaluation", "lower `seeds` or `evaluation.episodes`"),
             (Role::Optimiser, "the optimiser", "lower `seeds` or `learner.hidden`"),

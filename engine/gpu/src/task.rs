@@ -60,8 +60,8 @@ pub(crate) struct Pass {
     pub(crate) shape: Rc<Shape>,
     pub(crate) pipelines: Rc<Pipelines>,
     pub(crate) bindings: Bindings,
-    /// For the kernels of an evaluation, if those have lanes of their own.
-    pub(crate) evaluating: Option<Bindings>,
+    /// For the kernels that run aside, if those have bindings of their own.
+    pub(crate) aside: Option<Bindings>,
     pub(crate) runs: Range<u32>,
     /// Given to every dispatch.
     pub(crate) update: u32,
@@ -85,20 +85,11 @@ impl Pass {
         update: u32,
     ) -> Self {
         let (shape, runs) = (batch.shape.clone(), 0..batch.shape.runs());
-        Self {
-            shape,
-            pipelines,
-            bindings,
-            evaluating: None,
-            runs,
-            update,
-            dispatches: VecDeque::new(),
-        }
+        Self { shape, pipelines, bindings, aside: None, runs, update, dispatches: VecDeque::new() }
     }
 
     pub(crate) fn bindings_for(&self, kernel: Kernel) -> &Bindings {
-        let evaluates = matches!(kernel, Kernel::Evaluate | Kernel::SumEpisodes);
-        self.evaluating.as_ref().filter(|_| evaluates).unwrap_or(&self.bindings)
+        self.aside.as_ref().filter(|_| kernel.runs_aside()).unwrap_or(&self.bindings)
     }
 
     /// For each run, this many invocations.

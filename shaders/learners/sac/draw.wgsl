@@ -46,9 +46,10 @@ fn store_inputs(at: u32, values: Inputs) {
 
 // At today's weights.
 fn reward_of(run: u32, stored: u32) -> f32 {
+    var terms = terms_of(run, stored);
     var reward = 0.0;
     for (var block = 0u; block < TERM_BLOCKS; block++) {
-        reward += dot(settings[run].term_weights[block], replay[stored].terms[block]);
+        reward += dot(settings[run].term_weights[block], terms[block]);
     }
     return learner_scale(run) * reward;
 }

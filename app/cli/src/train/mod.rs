@@ -35,6 +35,9 @@ pub(crate) struct Arguments {
     /// Replace that file, whatever it holds.
     #[arg(long, requires = "out")]
     force: bool,
+    /// Train a run file again from its start, with its edits, answers and demonstrations.
+    #[arg(long)]
+    repeat: bool,
     /// Train only the I-th of N equal blocks of the runs, for `rollick merge` to join.
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -51,11 +54,21 @@ pub(crate) struct Trained {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Arguments { source, until, out, force, shard } = arguments;
+    let Arguments { source, until, out, force, repeat, shard } = arguments;
     if until.is_some_and(|score| !score.is_finite()) {
         return Err(Error::new("`--until` must be a finite number").into());
     }
-    let opened = match (source.open()?, *shard) {
+    let opened = match repeat {
+        true => Opened::Experiment(Experiment { lesson: None, ..source.experiment()? }.into()),
+        false => source.open()?,
+    };
+    let settings = opened.experiment();
+    if settings.asks_a_person() && settings.teaching.answer_count() == 0 {
+        output::note(
+            "warning: nobody has answered a pair, so the learned term pays at random. Answer on the page, or set `preferences.teacher`.",
+        );
+    }
+    let opened = match (opened, *shard) {
         (opened, None) => opened,
         (Opened::Experiment(experiment), Some(shard)) => {
             Opened::Sweep(SweepFile::new(*experiment, shard)?.into())

@@ -69,6 +69,12 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         let message = format!("`{}` makes no use of {}.", learner.kind.name(), idle.join(", "));
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
+    if learner.kind == LearnerKind::Ppo && learner.kl_coef > 0.0 && !plan.is_anchored() {
+        let message =
+            "Without a `[start]`, `ppo` has no policy for `learner.kl_coef` to keep close to."
+                .into();
+        hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
+    }
     for (index, (name, term)) in plan.experiment.reward.iter().enumerate() {
         let is_observed =
             |memory: &crate::expr::Observed| memory.output == Program::FIRST_TERM + index;

@@ -52,16 +52,13 @@ pub(super) fn check(table: &mut Table) -> Result<()> {
 
 impl Experiment {
     pub(crate) fn check_constraints(&self) -> Result<()> {
-        let Some(name) = self.constraint.keys().next() else { return Ok(()) };
-        let error = if self.learner.kind != LearnerKind::Ppo {
-            Error::new(format!("`{}` cannot keep a constraint", self.learner.kind.name()))
-                .with_help("use `ppo`, or make it a term of the reward")
-        } else if self.reward.len() + self.constraint.len() > limits::TERMS {
-            Error::new(format!("there can be at most {} terms and constraints", limits::TERMS))
-        } else {
-            return Ok(());
-        };
-        Err(error.at(["constraint", name]).blaming_key())
+        let refused =
+            self.constraint.keys().next().filter(|_| self.learner.kind != LearnerKind::Ppo);
+        let Some(name) = refused else { return Ok(()) };
+        Err(Error::new(format!("`{}` cannot keep a constraint", self.learner.kind.name()))
+            .with_help("use `ppo`, or make it a term of the reward")
+            .at(["constraint", name])
+            .blaming_key())
     }
 
     /// A checked copy in which a term is no longer paid, and what it took away is a cost with this limit.

@@ -42,8 +42,13 @@ impl FromStr for Override {
 impl Override {
     /// Whether it names an environment's folder.
     pub fn is_path(&self) -> bool {
+        self.sets(["env", "path"])
+    }
+
+    /// Whether it gives this key of this table a value.
+    pub fn sets(&self, [table, key]: [&str; 2]) -> bool {
         let path = key_path(&self.key);
-        path == ["env", "path"] || path == ["env"] && self.value.get("path").is_some()
+        path == [table, key] || path == [table] && self.value.get(key).is_some()
     }
 
     /// The bytes of this override that `error` is about, if it is about this one.

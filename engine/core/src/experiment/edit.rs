@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::preset::{change_learner, kind_in, learners_part};
 use super::resolve::{self, change_setting, key_path, removes};
-use super::{Constraint, Edit, Effect, SECTIONS, Term};
+use super::{Beginning, Constraint, Edit, Effect, SECTIONS, Term};
 use crate::{Environment, Error, Experiment, Plan, Result};
 
 impl Experiment {
@@ -16,13 +16,13 @@ impl Experiment {
         Ok(Plan::new(changed)?.experiment)
     }
 
-    /// The settings that hold once every edit is made, with no edits left.
+    /// The settings that hold once every edit is made, with no edits left, and every answer there from the start.
     pub fn folded(&self) -> Result<Self> {
         let mut plan = Plan::new(Self { edit: Vec::new(), ..self.clone() })?;
         for edit in &self.edit {
             plan = plan.after(edit)?;
         }
-        Ok(plan.experiment)
+        Ok(Self { teaching: self.teaching.folded(), ..plan.experiment })
     }
 
     /// Checks each value by itself. `Plan` checks how they go together.
@@ -44,7 +44,12 @@ impl Experiment {
             change_setting(&mut table, key, value.clone());
         }
         let (sweep, presets) = (self.sweep.clone(), self.presets.clone());
-        Ok(Self { sweep, presets, ..resolve::read(table, environment)? })
+        Ok(Self {
+            sweep,
+            presets,
+            teaching: self.teaching.clone(),
+            ..resolve::read(table, environment)?
+        })
     }
 
     /// The dotted keys and values that turn these settings into those of `other`.
@@ -109,6 +114,15 @@ impl Plan {
             return Err(Error::new("an edit cannot add or remove a constraint")
                 .with_help("give it a high `limit` from the start, and lower that"));
         }
+        if ours.learns_reward() != theirs.learns_reward() {
+            return Err(Error::new(
+                "an edit cannot add the first learned term, or remove the last",
+            )
+            .with_help("change its `weight` instead"));
+        }
+        if !ours.teaching.starts_like(&theirs.teaching, ours.start.from) {
+            return Err(Error::new("what a run starts from cannot change mid-run"));
+        }
         if ours.horizon() != theirs.horizon() {
             let kind = ours.learner.kind.name();
             return Err(Error::new(format!(
@@ -133,11 +147,15 @@ impl Plan {
         !self.change_to(other).1.keys().any(spoils)
     }
 
-    /// Takes from `other` the settings that change no update, such as `name` and `steps`.
+    /// Takes from `other` the settings that change no update, such as `name` and `steps`, and
+    /// demonstrations that it does not start from.
     pub fn take_labels(&mut self, other: &Experiment) -> Result<()> {
         let mut set = self.experiment.difference(other);
         set.retain(|key, _| effect_of(key) == Effect::Nothing);
         self.experiment = self.experiment.changed(&set, &self.environment)?;
+        if self.experiment.start.from != Beginning::Demonstrations {
+            self.experiment.teaching.demonstrations.clone_from(&other.teaching.demonstrations);
+        }
         Ok(())
     }
 

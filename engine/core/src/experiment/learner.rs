@@ -133,8 +133,8 @@ settings! {
         drop_equal_groups: bool = false, Flag, Live [Grpo];
         /// The least score with which an episode passes, in the charts of pass@1 and pass@k.
         pass_score: f64 = 1.0, Number(-1e9, 1e9), Live [Grpo];
-        /// Weight of a penalty for leaving the policy that the run started with.
-        kl_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [Grpo];
+        /// Weight of a penalty for leaving the policy that the run started with. `ppo` needs a `[start]` for it.
+        kl_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [Ppo, Grpo];
         /// The share of actions that are random, at the start.
         epsilon_start: f64 = 1.0, Number(0.0, 1.0), Live [Pqn];
         /// The share of actions that are random, in the end.

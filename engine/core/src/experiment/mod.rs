@@ -12,6 +12,7 @@ mod own;
 mod preset;
 mod resolve;
 pub mod sweep;
+mod teach;
 
 use std::sync::Arc;
 
@@ -23,12 +24,14 @@ pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
 pub(crate) use self::document::{bad_toml, locate};
 pub use self::env::{Curriculum, Env, Param};
-use self::field::Kind::{Expression, Flag, Number, Text, Whole};
+use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
 pub use self::learner::{Activation, Average, Baseline, Learner, LearnerKind, StdMode};
 use self::lesson::Lesson;
+pub use self::teach::{Beginning, Learned, Preferences, Start};
 use crate::metrics::Prices;
+use crate::teaching::Teaching;
 use crate::{Environment, limits};
 
 const FORMAT: u32 = 1;
@@ -62,6 +65,13 @@ settings! {
         evaluation: Evaluation,
         #[serde(skip_serializing_if = "Curriculum::is_empty")]
         curriculum: Curriculum,
+        #[serde(skip_serializing_if = "teach::is_default")]
+        preferences: Preferences,
+        #[serde(skip_serializing_if = "teach::is_default")]
+        start: Start,
+        /// Too large for text. Run files and messages carry it beside the settings, and links do not.
+        #[serde(skip)]
+        teaching: Teaching,
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,
@@ -78,7 +88,7 @@ settings! {
 }
 
 settings! {
-    /// A named part of the reward. It has either `expr` or `potential`.
+    /// A named part of the reward. It has one of `expr`, `potential` and `learned`.
     pub struct Term {
         /// What the term pays at each step.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,6 +96,9 @@ settings! {
         /// Pays the discounted change of this value, which guides without changing the best policy.
         #[serde(skip_serializing_if = "Option::is_none")]
         potential: Option<String> = None, Expression, Compile;
+        /// Pays what an ensemble of networks has learned from answers about pairs of clips.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        learned: Option<Learned> = None, Choice(&["preferences"]), Compile;
         /// Multiplies the term. At 0 the term is still measured.
         weight: f64 = 1.0, Number(-1e9, 1e9), Live;
         /// Switched off, the term counts as weight 0 and remembers its weight.
@@ -105,6 +118,7 @@ impl Term {
     pub fn source(&self) -> (&'static str, &str) {
         match &self.potential {
             Some(text) => ("potential", text),
+            None if self.learned.is_some() => ("learned", "preferences"),
             None => ("expr", self.expr.as_deref().unwrap_or_default()),
         }
     }
@@ -146,7 +160,7 @@ pub struct Edit {
 }
 
 /// The tables whose keys are all declared, by name. The top level has the empty name.
-pub const SECTIONS: [(&str, &[Field]); 7] = [
+pub const SECTIONS: [(&str, &[Field]); 9] = [
     ("", Experiment::FIELDS),
     ("env", Env::FIELDS),
     ("score", Score::FIELDS),
@@ -154,6 +168,8 @@ pub const SECTIONS: [(&str, &[Field]); 7] = [
     ("learner", Learner::FIELDS),
     ("evaluation", Evaluation::FIELDS),
     ("curriculum", Curriculum::FIELDS),
+    ("preferences", Preferences::FIELDS),
+    ("start", Start::FIELDS),
 ];
 
 impl Experiment {
@@ -218,6 +234,12 @@ impl Experiment {
         table.remove("lesson");
         table.remove("sweep");
         table.remove("presets");
+        // Text leaves these out at their defaults, but a change back to those is a change too.
+        table.insert(
+            "preferences".into(),
+            Value::try_from(&self.preferences).expect("it is a table"),
+        );
+        table.insert("start".into(), Value::try_from(&self.start).expect("it is a table"));
         table
     }
 }

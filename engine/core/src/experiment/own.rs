@@ -55,6 +55,10 @@ impl Experiment {
         let lost: Vec<_> =
             flatten(&kept.to_table()).into_iter().filter(|(key, _)| is_lost(key)).collect();
         set.extend(lost);
-        Ok(Self { sweep: kept.sweep, ..Plan::new(new.changed(&set, &environment)?)?.experiment })
+        Ok(Self {
+            sweep: kept.sweep,
+            teaching: kept.teaching,
+            ..Plan::new(new.changed(&set, &environment)?)?.experiment
+        })
     }
 }

@@ -19,6 +19,8 @@ const PARTS: &[&str] = &[
     "learner",
     "evaluation",
     "curriculum",
+    "preferences",
+    "start",
     "edit",
     "sweep",
     "presets",
@@ -275,12 +277,13 @@ fn check_terms(table: &mut Table) -> Result<()> {
         }
         let term = child(table, &path)?;
         check_table(term, &path, Term::FIELDS, &[])?;
-        let (has_expr, has_potential) = (term.contains_key("expr"), term.contains_key("potential"));
-        if has_expr && has_potential {
-            return Err(refuse(format!("reward term `{name}` has both `expr` and `potential`"))
+        let sources = ["expr", "potential", "learned"].into_iter();
+        let sources: Vec<_> = sources.filter(|key| term.contains_key(*key)).collect();
+        if let [first, second, ..] = sources[..] {
+            return Err(refuse(format!("reward term `{name}` has both `{first}` and `{second}`"))
                 .with_help("make them two terms"));
         }
-        if !has_expr && !has_potential {
+        if sources.is_empty() {
             let error = refuse(format!("reward term `{name}` needs an `expr` or a `potential`"));
             return Err(match nearest(name, &others().collect::<Vec<_>>()) {
                 Some(other) => error.suggesting(name, [other]),

@@ -372,7 +372,7 @@ impl Experiment {
     /// Experiments with the same can train in one batch: all else is data for each run.
     pub fn batch_key(&self) -> String {
         let is_shared = |key: &str| match key_path(key)[..] {
-            ["env", "max_steps" | "map"] | ["curriculum", "every"] => true,
+            ["env", "max_steps" | "map"] | ["curriculum", "every"] | ["preferences", _] => true,
             ["seed" | "seeds"]
             | ["learner", "value_head_gain" | "temperature"]
             | ["curriculum", "from" | "stages", ..] => false,
@@ -389,6 +389,7 @@ fn check_key(key: &str) -> Result<()> {
         ["env"] | ["env", "id" | "path" | "source", ..] => {
             "train a file for each environment, and `rollick compare` them"
         }
+        ["start", "file" | "run"] => "train a file for each start, and `rollick compare` them",
         ["seeds"] => "every variant has the same number of runs",
         [
             "format" | "resolved" | "name" | "notes" | "edit" | "sweep" | "presets" | "lesson",

@@ -82,6 +82,11 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    pub(super) fn learned(&mut self) -> Id {
+        self.program.ops.push(Op::Input(Input::Learned));
+        self.program.ops.len() - 1
+    }
+
     pub(super) fn scalar(&mut self, text: &str, wanted: Type) -> Result<Id> {
         let nodes = parse(text)?;
         let mut operands: Vec<Operand> = Vec::new();

@@ -37,6 +37,8 @@ pub enum Input {
     Gamma,
     Terminated,
     Truncated,
+    /// The reward that is learned from preferences.
+    Learned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +106,8 @@ pub struct Observed {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Program {
     pub ops: Vec<Op>,
-    /// In the order of evaluation: terminate, truncate, score, the terms, then the constraints' costs.
+    /// In the order of evaluation: terminate, truncate, score, the terms, the constraints' costs, then a
+    /// scripted teacher's.
     pub outputs: Vec<Output>,
     /// How many numbers a lane remembers.
     pub slots: usize,
@@ -135,6 +138,9 @@ impl Program {
             let (key, text) = term.source();
             lowering.observed_as = term.observe.then(|| name.clone());
             lowering.output(&["reward", name, key], format!("reward term `{name}`"), |l| {
+                if term.learned.is_some() {
+                    return Ok(l.learned());
+                }
                 let value = l.scalar(text, Type::Number)?;
                 Ok(if term.potential.is_some() { l.shaping(value) } else { value })
             })?;
@@ -147,10 +153,15 @@ impl Program {
                 |l| l.scalar(&constraint.expr, Type::Number),
             )?;
         }
+        if experiment.learns_reward() && experiment.preferences.is_scripted() {
+            lowering.output(&["preferences", "teacher"], "the scripted teacher".into(), |l| {
+                l.scalar(&experiment.preferences.teacher, Type::Number)
+            })?;
+        }
         Ok(lowering.program)
     }
 
-    /// With the costs after them.
+    /// With the costs and the teacher's after them.
     pub fn terms(&self) -> &[Output] {
         &self.outputs[Self::FIRST_TERM..]
     }

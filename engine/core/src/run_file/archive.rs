@@ -6,8 +6,9 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::damaged;
-use crate::{Error, Result, limits};
+use super::{EXPERIMENT, damaged};
+use crate::teaching::{NUMBERS, OUTLINE, Teaching};
+use crate::{Error, Experiment, Result, limits};
 
 /// A part may unpack to this many times the size of the whole file, or else to `SMALL_PART_BYTES`.
 const MOST_GROWTH: u64 = 64;
@@ -84,6 +85,16 @@ impl<'a> Archive<'a> {
             }
             false => Ok(bytes),
         }
+    }
+
+    /// With its teaching, if it has any.
+    pub(super) fn experiment(&mut self) -> Result<Experiment> {
+        let mut experiment = Experiment::parse(EXPERIMENT, &self.text(EXPERIMENT)?, &[])?;
+        if self.zip.index_for_name(OUTLINE).is_some() {
+            let teaching = Teaching::from_parts(&self.text(OUTLINE)?, &self.part(NUMBERS)?);
+            experiment.teaching = teaching.map_err(|cause| damaged(OUTLINE, cause))?;
+        }
+        Ok(experiment)
     }
 
     pub(super) fn text(&mut self, name: &str) -> Result<String> {

@@ -39,13 +39,14 @@ pub struct RunFile {
 
 impl RunFile {
     pub fn to_bytes(&self) -> Vec<u8> {
-        zip(&[
+        let parts = [
             (MANIFEST, self.manifest.to_toml().into()),
             (EXPERIMENT, self.experiment.to_toml().into()),
             (METRICS, metrics_csv(&self.metrics, self.experiment.seed)),
             (WEIGHTS, self.weights.to_bytes()),
             (STATE, self.state.to_bytes()),
-        ])
+        ];
+        zip(&parts.into_iter().chain(self.experiment.teaching.to_parts()).collect::<Vec<_>>())
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {
@@ -54,7 +55,7 @@ impl RunFile {
 
     fn unpack(mut archive: Archive) -> Result<Self> {
         let manifest = Manifest::read(&archive.text(MANIFEST)?)?;
-        let experiment = Experiment::parse(EXPERIMENT, &archive.text(EXPERIMENT)?, &[])?;
+        let experiment = archive.experiment()?;
         manifest.check(&experiment)?;
         let seeds = experiment.seed..experiment.seed + experiment.seeds;
         let metrics = metrics::read(&archive.part(METRICS)?, seeds)
@@ -110,14 +111,14 @@ impl RunFile {
     /// Changes settings from here on. One that alters training is recorded as an edit.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let now = self.plan()?;
-        let wanted =
-            Plan::new(Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?)?;
+        let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
+        let wanted = Plan::new(Experiment { teaching: now.experiment.teaching.clone(), ..wanted })?;
         let (effect, set) = now.change_to(&wanted);
         if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
             return Err(Error::new(
                 "that change needs a fresh start, so a run file cannot take it",
             )
-            .with_help("to start over, train on the file that `rollick check` prints for it"));
+            .with_help("to start over with it, add `--repeat`"));
         }
         let mut record = Plan::new(self.experiment.clone())?;
         record.take_labels(&wanted.experiment)?;

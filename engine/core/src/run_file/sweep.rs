@@ -63,7 +63,9 @@ impl SweepFile {
         let parts = self.parts.iter().map(|(first, part)| (part_name(*first), part.to_bytes()));
         zip(&heads
             .into_iter()
-            .map(|(name, text)| (name.into(), text.into()))
+            .map(|(name, text)| (name, text.into()))
+            .chain(self.experiment.teaching.to_parts())
+            .map(|(name, bytes)| (name.into(), bytes))
             .chain(parts)
             .collect::<Vec<_>>())
     }
@@ -79,10 +81,7 @@ impl SweepFile {
                 FORMAT => toml::from_str(&text).map_err(unreadable)?,
                 _ => return Err(newer()),
             };
-        let mut file = Self::new(
-            Experiment::parse(EXPERIMENT, &archive.text(EXPERIMENT)?, &[])?,
-            manifest.shard,
-        )?;
+        let mut file = Self::new(archive.experiment()?, manifest.shard)?;
         let (mut free, seeds) = (file.runs(), file.experiment.seeds);
         for &first in &manifest.parts {
             let name = part_name(first);
@@ -159,9 +158,10 @@ impl SweepFile {
     /// Its runs go on to another number of steps. Nothing else can change.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let wanted = Experiment::parse(EXPERIMENT, &self.experiment.to_toml(), overrides)?;
+        let wanted = Experiment { teaching: self.experiment.teaching.clone(), ..wanted };
         if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
             return Err(Error::new("the run file of a sweep or of shards can take no change but of `steps`, if that is not swept")
-                .with_help("to start over, train on the file that `rollick check` prints for it"));
+                .with_help("to start over with it, add `--repeat`"));
         }
         if wanted != self.experiment {
             if self.parts.values().any(|part| {

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use serde::{Deserialize, Serialize};
 
 use super::damaged;
 use crate::Result;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tensors(pub BTreeMap<String, Tensor>);
 
 /// Row-major. Its first axis is the run.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tensor {
     pub kind: Words,
     pub shape: Vec<usize>,
@@ -20,7 +21,7 @@ pub struct Tensor {
 }
 
 /// What 32 bits stand for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Words {
     Floats,
     Whole,

@@ -6,6 +6,9 @@ use rollick_core::Plan;
 
 use super::Network;
 
+/// Small beside a written term, and enough for the ensemble to disagree.
+const REWARD_HEAD_GAIN: f64 = 0.1;
+
 impl Network {
     /// The weights of every run, each from its own seed. Matrices are orthogonal, biases zero, and
     /// the policy starts out nearly uniform.
@@ -25,6 +28,9 @@ impl Network {
                     "observation.variance" => vec![1.0; count],
                     "actor.spread.weight" => matrix(0.01),
                     _ if name.ends_with(&head) && name.starts_with("actor") => matrix(0.01),
+                    _ if name.ends_with(&head) && name.starts_with("reward") => {
+                        matrix(REWARD_HEAD_GAIN)
+                    }
                     _ if name.ends_with(&head) => matrix(learner.value_head_gain),
                     _ if tensor.is_matrix => matrix(SQRT_2),
                     _ if name.ends_with("weight") => vec![1.0; count],
@@ -40,7 +46,7 @@ impl Network {
     }
 
     /// Makes each of one run's frozen networks the same as its original.
-    fn copy_originals(&self, weights: &mut [f32]) {
+    pub(crate) fn copy_originals(&self, weights: &mut [f32]) {
         let floats = 4 * self.size() as usize;
         for (index, instance) in self.instances.iter().enumerate() {
             if let Some(original) = instance.original {

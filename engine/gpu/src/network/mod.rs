@@ -3,8 +3,13 @@
 mod initial;
 mod tensors;
 
+use std::ops::Range;
+
 use rollick_core::Plan;
 use rollick_core::experiment::LearnerKind;
+
+/// The reward networks, as in `ensemble.wgsl`.
+const ENSEMBLE: [&str; 3] = ["reward1", "reward2", "reward3"];
 
 /// Widths are padded to blocks of four.
 pub(crate) fn blocks(width: usize) -> u32 {
@@ -65,6 +70,9 @@ fn instances(plan: &Plan) -> Vec<Instance> {
         }
         LearnerKind::Grpo | LearnerKind::Pqn | LearnerKind::Es => vec![actor],
     };
+    if plan.experiment.learns_reward() {
+        all.extend(ENSEMBLE.map(|name| trained(name, plan.reward_inputs(), 1)));
+    }
     let frozen: &[_] = match plan.experiment.learner.kind {
         LearnerKind::Sac => &[("target1", 1), ("target2", 2)],
         _ if plan.is_anchored() => &[("reference", 0)],
@@ -147,6 +155,18 @@ impl Network {
     /// How many instances the optimiser changes.
     pub(crate) fn trained(&self) -> u32 {
         self.instances.iter().filter(|instance| instance.original.is_none()).count() as u32
+    }
+
+    /// The instances that learn a reward. They are the last that are trained, if there are any.
+    pub(crate) fn ensemble(&self) -> Range<u32> {
+        let count =
+            self.instances.iter().filter(|instance| ENSEMBLE.contains(&instance.name)).count();
+        self.trained() - count as u32..self.trained()
+    }
+
+    /// Those that the learner trains.
+    pub(crate) fn learners_own(&self) -> Range<u32> {
+        0..self.ensemble().start
     }
 
     /// With the members.

@@ -61,7 +61,7 @@ impl Session {
         Ok(())
     }
 
-    async fn announce(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
+    pub(super) async fn announce(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
         let (experiment, current) = self.experiments();
         emit(Event::Edited {
             update: self.scheduled,

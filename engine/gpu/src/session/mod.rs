@@ -1,5 +1,6 @@
 //! One loaded experiment, or one batch of a sweep: what to run next, and what its results mean.
 
+mod answers;
 mod checkpoints;
 mod edits;
 mod ledger;
@@ -27,8 +28,8 @@ use crate::host::Options;
 use crate::pump::run_now;
 use crate::shape::Shape;
 use crate::task::Task;
-use crate::train::Trainer;
 use crate::train::evaluation::Verdict;
+use crate::train::{Trainer, start};
 use crate::viewer::{Recording, Viewer, drawing};
 
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
@@ -97,22 +98,26 @@ impl Session {
                     experiments.into_iter().map(plan).collect::<Result<_, _>>()?;
                 let records = plans.iter().map(|plan| plan.experiment.clone()).collect();
                 plans.iter_mut().for_each(|plan| plan.experiment.edit.clear());
-                Self::start(gpu, options, records, Shape::of_all(plans, gpu.tuning), 0, emit).await
+                let shape = Shape::of_all(plans, gpu.tuning);
+                Self::start(gpu, options, records, shape, None, emit).await
             }
             Origin::Saved(files) => Self::restore(gpu, options, files, emit).await,
         }
     }
 
-    /// Untrained. `shape` has the settings that hold once `edits_made` of each record's edits are.
+    /// Untrained. `edits_made` is `None` for a fresh start. Otherwise a run file's state will be written
+    /// over this one, and `shape` has the settings that hold once so many of each record's edits are made.
     async fn start(
         gpu: &Rc<Gpu>,
         options: Options,
         mut records: Vec<Experiment>,
         shape: Shape,
-        edits_made: usize,
+        edits_made: Option<usize>,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
         let (started, record) = (Instant::now(), records.remove(0));
+        let (is_fresh, edits_made) = (edits_made.is_none(), edits_made.unwrap_or(0));
+        Plan { experiment: record.clone(), ..shape.plan.clone() }.check_teaching()?;
         admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
         let mut edited = shape.clone();
@@ -126,6 +131,9 @@ impl Session {
         if scope.pop().await.is_some() {
             let error = Error::new("the adapter has too little free memory for this experiment");
             return Err(error.with_help("lower `seeds`, `env.count` or `learner.hidden`").into());
+        }
+        if is_fresh {
+            start::begin(gpu, &batch).await?;
         }
         let mut session = Self {
             gpu: gpu.clone(),
@@ -214,6 +222,7 @@ impl Session {
             .await?;
 
         self.record.edit.truncate(edits_made);
+        self.record.teaching.rewind(updates);
         self.edits_made = edits_made;
         self.logs.forget_after(u64::from(updates) * self.record.steps_per_update());
         self.forget_saves();
@@ -233,7 +242,10 @@ impl Session {
         let steps = self.record.steps.max(updates * self.record.steps_per_update());
         (
             Box::new(Experiment { steps, ..self.record.clone() }),
-            Box::new(self.batch.shape.plan.experiment.clone()),
+            Box::new(Experiment {
+                teaching: self.record.teaching.folded(),
+                ..self.batch.shape.plan.experiment.clone()
+            }),
         )
     }
 

@@ -185,7 +185,7 @@ impl Session {
         let (file, records) =
             (&files[0], files.iter().map(|file| file.experiment.clone()).collect());
         let Manifest { updates, edits_made, .. } = file.manifest;
-        let mut session = Self::start(gpu, options, records, shape, edits_made, emit).await?;
+        let mut session = Self::start(gpu, options, records, shape, Some(edits_made), emit).await?;
         let Batch { shape, state, .. } = Batch::clone(&session.batch);
         state
             .buffers()

@@ -99,6 +99,7 @@ impl Session {
                 self.due += late.saturating_sub(CATCH_UP) + Duration::from_secs_f64(interval);
             }
         }
+        self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
         let task = self.trainer(emit).await?.update(&batch, update);
         let task = Task { sure_share: self.ledger.sure_share(), ..task };

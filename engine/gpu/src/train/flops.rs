@@ -1,4 +1,4 @@
-//! Floating-point operations of the networks' matrix products, for one step of experience.
+//! Floating-point operations of the learner's matrix products, for one step of experience.
 
 use rollick_core::experiment::LearnerKind;
 
@@ -14,7 +14,7 @@ pub(crate) fn per_step(shape: &Shape) -> f64 {
 pub(crate) fn of_kernel(shape: &Shape, kernel: Kernel) -> f64 {
     let network = &shape.network;
     let trained: Vec<_> =
-        (0..shape.stepped() as usize).map(|at| network.useful_flops(at)).collect();
+        network.learners_own().map(|at| network.useful_flops(at as usize)).collect();
     let (actor, last) = (trained[0], trained[trained.len() - 1]);
     // How often each step is learned from.
     let uses = match shape.kind() {
@@ -29,6 +29,7 @@ pub(crate) fn of_kernel(shape: &Shape, kernel: Kernel) -> f64 {
         Kernel::Values => last,
         Kernel::Draw => 2.0 * uses * actor,
         Kernel::Critique => 6.0 * uses * last,
+        Kernel::BradleyTerry => 0.0,
         Kernel::WeightGradients => learning,
         _ if kernel.is_loss() && shape.is_resident() => 3.0 * learning,
         _ if kernel.is_loss() => 2.0 * learning,

@@ -3,7 +3,7 @@
 use rollick_core::experiment::LearnerKind;
 use rollick_core::metrics::Metrics;
 
-use super::{curriculum, es, grpo, ppo, pqn, rollout, sac};
+use super::{curriculum, es, grpo, ppo, pqn, preferences, rollout, sac};
 use crate::kernel::Kernel;
 use crate::records::Run;
 use crate::shape::Shape;
@@ -22,6 +22,7 @@ pub(crate) fn update(pass: &mut Pass) {
 pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     let mut metrics = rollout::metrics(shape, run);
     metrics.measures.extend(curriculum::measures(shape, run));
+    preferences::report(shape, run, &mut metrics);
     match shape.kind() {
         LearnerKind::Ppo => ppo::report(shape, run, &mut metrics),
         LearnerKind::Grpo => grpo::report(shape, run, &mut metrics),
@@ -41,6 +42,7 @@ pub(crate) fn kernels(shape: &Shape) -> Vec<Kernel> {
         LearnerKind::Sac => sac::KERNELS,
         LearnerKind::Es => es::KERNELS,
     };
+    let own = [&preferences::kernels(shape), own].concat();
     let last = [
         Kernel::WeightGradients,
         Kernel::SumGradients,
@@ -54,7 +56,7 @@ pub(crate) fn kernels(shape: &Shape) -> Vec<Kernel> {
         Kernel::Reference | Kernel::ReferenceKl => shape.plan.is_anchored(),
         _ => true,
     };
-    [&[Kernel::Collect, Kernel::SumTallies], own, &last]
+    [&[Kernel::Collect, Kernel::SumTallies], &own[..], &last]
         .concat()
         .into_iter()
         .filter(is_needed)

@@ -10,9 +10,11 @@ pub(crate) mod learner;
 mod optimiser;
 mod ppo;
 mod pqn;
+pub(crate) mod preferences;
 mod reference;
 pub(crate) mod rollout;
 mod sac;
+pub(crate) mod start;
 
 use std::rc::Rc;
 
@@ -30,7 +32,7 @@ use crate::task::{self, Pass, Pipelines, Task};
 pub(crate) struct Trainer {
     pipelines: Rc<Pipelines>,
     training: Bindings,
-    evaluating: Bindings,
+    aside: Bindings,
 }
 
 impl Trainer {
@@ -53,18 +55,19 @@ impl Trainer {
         Ok(Self {
             pipelines: Rc::new(pipelines),
             training: batch.bind(gpu, &batch.state.lanes),
-            evaluating: batch.bind(gpu, &batch.evaluation_lanes),
+            aside: batch.bind_aside(gpu),
         })
     }
 
     pub(crate) fn pass(&self, batch: &Batch, update: u32) -> Pass {
         let pass = Pass::new(batch, self.pipelines.clone(), self.training.clone(), update);
-        Pass { evaluating: Some(self.evaluating.clone()), ..pass }
+        Pass { aside: Some(self.aside.clone()), ..pass }
     }
 
     /// Reads the runs' records.
     pub(crate) fn update(&self, batch: &Batch, update: u32) -> Task {
         let mut pass = self.pass(batch, update);
+        preferences::learn(&mut pass);
         learner::update(&mut pass);
         curriculum::test(&mut pass);
         Task::from(pass).reading(&batch.state.runs, batch.shape.bytes(Role::Runs))

@@ -6,7 +6,7 @@ use rollick_core::experiment::LearnerKind;
 
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
-use crate::shape::Shape;
+use crate::shape::{CLONING_SAMPLES, Shape};
 use crate::task::{Pass, chunks};
 use crate::wgsl::gradient_jobs;
 
@@ -28,6 +28,10 @@ pub(crate) struct Minibatch {
     /// Only the GPU knows how many of its places are filled.
     is_ragged: bool,
     networks: Range<u32>,
+    /// In place of the learner's own.
+    rate: f32,
+    /// For the loss.
+    number: f32,
 }
 
 fn steps_per_update(shape: &Shape) -> u32 {
@@ -46,7 +50,37 @@ impl Minibatch {
             steps: steps_per_update(shape),
             places: 0..shape.minibatch_size(),
             is_ragged: false,
-            networks: 0..shape.stepped(),
+            networks: shape.network.learners_own(),
+            rate: 0.0,
+            number: 0.0,
+        }
+    }
+
+    /// Of the reward networks: each step of some pairs.
+    pub(crate) fn of_pairs(shape: &Shape, step: u32) -> Self {
+        let preferences = &shape.plan.experiment.preferences;
+        Self {
+            steps: preferences.minibatches,
+            places: 0..preferences.pairs * shape.pair_steps(),
+            networks: shape.network.ensemble(),
+            rate: preferences.learning_rate as f32,
+            number: preferences.size_coef as f32,
+            ..Self::drawn(shape, step)
+        }
+    }
+
+    /// Of the actor alone, from `count` demonstrated steps. Each is an update of its own.
+    pub(crate) fn of_demonstrations(count: u32, rate: f32) -> Self {
+        let (places, networks) = (0..CLONING_SAMPLES, 0..1);
+        Self {
+            index: count,
+            step: 0,
+            steps: 1,
+            places,
+            is_ragged: false,
+            networks,
+            rate,
+            number: 0.0,
         }
     }
 
@@ -56,6 +90,8 @@ impl Minibatch {
             total: self.places.len() as u32,
             flags: if self.is_ragged { RAGGED } else { 0 },
             networks: [self.networks.start, self.networks.len() as u32],
+            rate: self.rate,
+            numbers: [self.number, 0.0],
             ..Args::default()
         }
     }

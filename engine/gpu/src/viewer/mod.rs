@@ -2,6 +2,7 @@
 
 mod audit;
 mod grid;
+mod pair;
 mod preview;
 mod reel;
 mod table;
@@ -145,6 +146,15 @@ impl Viewer {
                 )?;
                 Ok((task, Recording::Reel(reel)))
             }
+            View::Pair { .. } if !shape.plan.experiment.learns_reward() => {
+                Err(Error::new("no term of this reward is learned from preferences").into())
+            }
+            View::Pair { number } => {
+                self.prepare(gpu, shape, Kernel::FilmClips).await?;
+                self.prepare(gpu, shape, Kernel::DrawAgents).await?;
+                let (task, reel) = pair::task(gpu, batch, self.pipelines.clone(), run, number);
+                Ok((task, Recording::Reel(reel)))
+            }
             view => self.film(gpu, batch, policy, run, view).await,
         }
     }
@@ -243,7 +253,7 @@ impl Viewer {
         let crowd =
             if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
         Ok(match view {
-            View::Exact | View::Robustness(_) | View::Preview { .. } => {
+            View::Exact | View::Robustness(_) | View::Preview { .. } | View::Pair { .. } => {
                 unreachable!("these have no script")
             }
             View::Audit => {

@@ -7,7 +7,7 @@ use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Replay, Sprite, Step, Viewed};
 use rollick_core::scene::{self, Drawing, Role};
 
-use super::audit;
+use super::{audit, pair};
 use crate::records::{DrawnShape, FrameHeader, split_header};
 use crate::shape::Shape;
 use crate::train::rollout::bad_step;
@@ -22,6 +22,7 @@ pub(super) enum Genre {
     Visits,
     Drive,
     Preview,
+    Pair,
     Audit,
 }
 
@@ -64,14 +65,17 @@ impl Reel {
         (step * before(self.lanes) + before(lane)) as usize
     }
 
+    pub(super) fn drawing_of(&self, shapes: &[u32], step: u32, lane: u32) -> Drawing {
+        drawing(&bytemuck::cast_slice(shapes)[self.slot(step, lane)..self.slot(step, lane + 1)])
+    }
+
     pub(crate) fn develop(&self, reads: &[Vec<u32>]) -> Viewed {
         let frame = |step: u32, lane: u32| {
             let words = self.shape.frame_words();
             let (header, numbers) =
                 split_header(&reads[0][(step * self.lanes + lane) as usize * words..][..words]);
-            let shapes = reads.get(1).map(|shapes| bytemuck::cast_slice(shapes));
-            let slots = self.slot(step, lane)..self.slot(step, lane + 1);
-            let drawing = shapes.map_or(Vec::new(), |shapes| drawing(&shapes[slots]));
+            let drawing =
+                reads.get(1).map_or(Vec::new(), |shapes| self.drawing_of(shapes, step, lane));
             let mut frame = Frame { shape: &self.shape, header, numbers, drawing };
             let has_no_values = self.shape.kind().is_episodic() || self.genre == Genre::Preview;
             // An audit has another use for the field.
@@ -106,6 +110,7 @@ impl Reel {
             }
             Genre::Drive => Viewed::Drive { user: steps_of(0), ghost: steps_of(1) },
             Genre::Preview => Viewed::Preview(steps_of(0)),
+            Genre::Pair => pair::choose(self, reads),
             Genre::Audit => {
                 let (agents, world) = bytemuck::cast_slice(&reads[1]).split_at(self.agent_slots());
                 audit::review(

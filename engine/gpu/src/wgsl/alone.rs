@@ -5,9 +5,9 @@ use super::tiles::weights_at;
 use crate::network::Layer;
 use crate::shape::Shape;
 
-pub(super) fn infer(shape: &Shape) -> String {
+pub(super) fn infer(shape: &Shape, name: &str) -> String {
     let (forward, last) = (forward(shape), shape.network.layers.len());
-    format!("fn infer(network: u32, a0: Inputs) -> Head {{\n{forward}    return a{last};\n}}\n")
+    format!("fn {name}(network: u32, a0: Inputs) -> Head {{\n{forward}    return a{last};\n}}\n")
 }
 
 pub(super) fn slopes(shape: &Shape) -> String {

@@ -127,3 +127,34 @@ pub(super) fn numbering(shape: &Shape) -> String {
     }
     format!("{to_state}    return s;\n}}\n{to_number}    return number;\n}}\n")
 }
+
+/// Defines `observed`, and `reward_inputs`, which takes an action in the environment's units. Each number
+/// is scaled so that its declared range runs from -1 to 1, which no training changes.
+pub(super) fn reward_inputs(shape: &Shape) -> String {
+    let environment = &shape.plan.environment;
+    let scaled = |value: String, [low, high]: [f32; 2]| {
+        format!(
+            "({value} - {}) * {}",
+            float((high + low) / 2.0),
+            float(2.0 / (high - low).max(1e-18))
+        )
+    };
+    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
+    let observations = environment
+        .observation
+        .values()
+        .enumerate()
+        .map(|(at, value)| scaled(unpacked("seen", at), value.range));
+    let controls = environment
+        .controls
+        .values()
+        .enumerate()
+        .map(|(at, control)| scaled(unpacked("action", at), control.range));
+    let choices =
+        (0..environment.choices.len()).map(|choice| format!("f32(action[0].x == {choice}.0)"));
+    let mut code = String::from("fn observed(state: State, params: Params) -> Inputs {\n");
+    emit!(code, "    let seen = observe(state, params);\n    return {};\n}}", inputs(shape, seen));
+    emit!(code, "fn reward_inputs(seen: Inputs, action: Controls) -> Inputs {{");
+    emit!(code, "    return {};\n}}", inputs(shape, observations.chain(controls).chain(choices)));
+    code
+}

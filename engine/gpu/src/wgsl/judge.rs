@@ -54,7 +54,7 @@ pub(super) fn judge(shape: &Shape) -> String {
     let score = program.outputs[Program::SCORE].value;
     emit!(
         writer.code,
-        "    return Judgement({terms}, v{score}, 0.0, terminated, truncated, fault);\n}}"
+        "    return Judgement({terms}, v{score}, 0.0, terminated, truncated, fault, m.action);\n}}"
     );
     writer.code
 }
@@ -129,6 +129,7 @@ impl Writer<'_> {
             Input::RawAction(index) => unpacked("m.raw_action", index),
             Input::Chose(index) => format!("f32(!m.starting && m.action[0].x == {index}.0)"),
             Input::Time => "m.t".into(),
+            Input::Learned => "m.learned".into(),
             Input::Gamma => "m.gamma".into(),
             Input::Terminated => "f32(terminated)".into(),
             Input::Truncated => "f32(truncated)".into(),

@@ -10,7 +10,7 @@ mod tiles;
 
 use std::collections::HashSet;
 
-use rollick_core::experiment::Activation;
+use rollick_core::experiment::{Activation, Beginning};
 
 pub(crate) use self::gradients::gradient_jobs;
 pub(crate) use self::judge::describe_fault;
@@ -76,12 +76,13 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                     files,
                     environment::glue(shape),
                     judge::judge(shape),
+                    learned_reward(shape),
                 ]
                 .join("\n")
             }
-            Part::Infer => alone::infer(shape),
+            Part::Infer => alone::infer(shape, "infer"),
             Part::InferTogether if shape.is_resident() => resident_forward(shape),
-            Part::InferTogether => alone::infer(shape) + file("nn/alone"),
+            Part::InferTogether => alone::infer(shape, "infer") + file("nn/alone"),
             Part::Slopes if shape.is_resident() => [
                 file("nn/slopes"),
                 &resident_forward(shape),
@@ -126,6 +127,14 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
     constants(shape, group, &code) + &code
 }
 
+fn learned_reward(shape: &Shape) -> String {
+    if !shape.plan.experiment.learns_reward() {
+        return file("rollout/unlearned").into();
+    }
+    let files = ["teaching/ensemble", "teaching/reward"].map(file).concat();
+    files + &alone::infer(shape, "infer_alone") + &environment::reward_inputs(shape)
+}
+
 fn resident_forward(shape: &Shape) -> String {
     format!("{}\n{}", file("nn/resident"), resident::forward(shape))
 }
@@ -135,6 +144,7 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
     let (network, tuning) = (&shape.network, shape.tuning);
     let (environment, learner) = (&shape.plan.environment, &shape.plan.experiment.learner);
     let constraints = shape.plan.experiment.constraint.len() as u32;
+    let preferences = &shape.plan.experiment.preferences;
     let sizes = [
         ("GROUP", group),
         ("LANES", shape.lanes()),
@@ -152,6 +162,19 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("CONSTRAINTS", constraints),
         // Only costs need it, and without them a change of terms finds more kernels compiled.
         ("REWARD_TERMS", if constraints > 0 { shape.terms() as u32 } else { 0 }),
+        ("ANSWERS", preferences.answers),
+        ("CLIP_STEPS", preferences.clip_steps),
+        ("PAIRS", preferences.pairs),
+        ("LEAD_IN", shape.lead_in()),
+        // Without a scripted teacher, nothing reads the sum of this.
+        ("TEACHER_TERM", shape.terms_and_costs().saturating_sub(1) as u32),
+        (
+            "LEARNED_TERMS",
+            (0..)
+                .zip(shape.plan.experiment.reward.values())
+                .map(|(bit, term)| u32::from(term.learned.is_some()) << bit)
+                .sum(),
+        ),
         ("OUTPUTS", environment.policy_outputs() as u32),
         ("INPUT_BLOCKS", network.first().inputs),
         ("HEAD_BLOCKS", network.head().outputs),
@@ -183,6 +206,7 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("NORMALIZE_OBSERVATIONS", learner.normalize_observations),
         ("NORMALIZE_RETURNS", learner.normalize_returns && !learner.kind.is_episodic()),
         ("EPISODIC", learner.kind.is_episodic()),
+        ("FROM_SCRATCH", shape.plan.experiment.start.from == Beginning::Scratch),
         ("ANCHORED", shape.plan.is_anchored()),
     ];
     let all = (sizes.map(|(name, size)| (name, format!("{size}u"))).into_iter())

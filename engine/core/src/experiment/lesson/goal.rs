@@ -60,12 +60,15 @@ impl Results {
             (format!("terms.{name}"), weight * mean(&|run| run.terms[index]))
         };
         let mut figures: IndexMap<_, _> = prices.iter().enumerate().map(paid).collect();
+        let episodic_return = figures.values().sum();
+        let cost = |name: &String| (format!("costs.{name}"), mean(&|run| run.costs[name]));
+        figures.extend(runs[0].costs.keys().map(cost));
         let (score, length) = (Spread::of(runs, |run| run.score), mean(&|run| run.length));
         let measures = [
             score.mean,
             score.low,
             score.high - score.low,
-            figures.values().sum(),
+            episodic_return,
             length,
             steps as f64,
             alerts as f64,
@@ -83,7 +86,10 @@ impl Results {
 impl Condition {
     /// The number that it is about, if there is one yet.
     pub fn figure(&self, settings: &Experiment, results: Option<&Results>) -> Option<f64> {
-        if self.measure().is_some() || self.name.starts_with("terms.") {
+        if self.measure().is_some()
+            || self.name.starts_with("terms.")
+            || self.name.starts_with("costs.")
+        {
             return results?.0.get(&self.name).copied();
         }
         match self.weighted_term() {
@@ -102,7 +108,10 @@ impl Condition {
             (Some(words), ..) => words.into(),
             (_, Some(term), _) => format!("Paid by “{term}”"),
             (.., Some(term)) => format!("Weight of “{term}”"),
-            _ => self.name.clone(),
+            _ => self
+                .name
+                .strip_prefix("costs.")
+                .map_or(self.name.clone(), |name| format!("Cost of “{name}”")),
         }
     }
 
@@ -116,6 +125,7 @@ impl Condition {
         let numbers = flatten(&settings.to_table()).into_iter();
         let numbers = numbers.filter_map(|(key, value)| as_number(&value).map(|_| key));
         let terms = settings.reward.keys().map(|term| format!("terms.{term}"));
+        let terms = terms.chain(settings.constraint.keys().map(|name| format!("costs.{name}")));
         let measures: Vec<_> =
             MEASURES.iter().map(|(name, _)| name.to_string()).chain(terms).collect();
         let known: Vec<_> = measures.iter().cloned().chain(numbers).collect();

@@ -1,0 +1,85 @@
+//! `rollick record`.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::PathBuf;
+
+use rollick_core::Error;
+use rollick_core::experiment::Beginning;
+use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::metrics::EpisodeId;
+use rollick_core::number::{grouped, significant};
+use rollick_core::teaching::{Demonstration, Demonstrator};
+use rollick_engine::host::Options;
+use serde_json::json;
+
+use crate::source::{Opened, read_run_file};
+use crate::train::write_whole;
+use crate::{Problem, Result, engine, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A run file.
+    file: PathBuf,
+    /// Which run's policy plays, counted from 0.
+    #[arg(long, value_name = "N")]
+    run: Option<u32>,
+    /// How many episodes.
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    episodes: u32,
+    /// The run file to write: a copy of the first, with the episodes.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace that file, whatever it holds.
+    #[arg(long)]
+    force: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
+    let &Arguments { ref out, episodes, force, .. } = arguments;
+    if out.exists() && !force {
+        let error = Error::new(format!("`{}` already exists", out.display()));
+        return Err(error.with_help("choose another name, or add `--force` to replace it").into());
+    }
+    let all = read_run_file(&arguments.file)?;
+    let (file, run) = all.part_of(arguments.run.unwrap_or(all.runs().start))?;
+    let (mut file, mut shown) = (file.clone(), Vec::new());
+    let mut settings = file.settle()?;
+    let replay = |index: usize| {
+        let view = View::Replay { checkpoint: None, start: EpisodeId::demonstrated(index as u32) };
+        Continue(vec![Command::View { id: 0, run, view }])
+    };
+    let options = Options { headless: true, only_views: true, ..Options::default() };
+    engine::follow(Opened::Run(file.clone().into()).command(), options, |event| {
+        Ok(match event {
+            Event::Restored { .. } => replay(0),
+            Event::Viewed { viewed: Viewed::Replay(episode), .. } => {
+                shown.push(Demonstration::new(Demonstrator::Policy, &episode.steps));
+                if shown.len() == episodes as usize { Break(()) } else { replay(shown.len()) }
+            }
+            _ => Continue(Vec::new()),
+        })
+    })?;
+    let steps: u64 = shown.iter().map(|one| u64::from(one.steps)).sum();
+    let score = shown.iter().map(|one| f64::from(one.score)).sum::<f64>() / f64::from(episodes);
+
+    if settings.start.from == Beginning::Demonstrations {
+        output::note(
+            "This run began from other demonstrations. The copy holds only the new ones, so it cannot be repeated.",
+        );
+        settings.teaching.demonstrations = None;
+    }
+    file.experiment.teaching.demonstrations =
+        settings.with_demonstrations(shown)?.teaching.demonstrations;
+    write_whole(out, &file.to_bytes()).map_err(|error| Problem::Write(out.clone(), error))?;
+    match json {
+        true => output::print_json(
+            &json!({ "file": out, "episodes": episodes, "steps": steps, "score": score }),
+        ),
+        false => output::print(format_args!(
+            "Wrote {episodes} episodes of {} steps in all to {}. Their mean score is {}.",
+            grouped(steps),
+            out.display(),
+            significant(score, 4)
+        )),
+    }
+}

@@ -1,0 +1,119 @@
+//! Episodes to clone a policy from.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::subject::Subject;
+use crate::message::Step;
+use crate::number::grouped;
+use crate::{Error, Experiment, Plan, Result, limits};
+
+/// It has one episode or more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demonstrations {
+    pub(super) subject: Subject,
+    pub episodes: Vec<Demonstration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demonstration {
+    pub by: Demonstrator,
+    pub steps: u32,
+    pub score: f32,
+    /// Step after step, as in `Step`.
+    pub observations: Vec<f32>,
+    pub actions: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Demonstrator {
+    Person,
+    Policy,
+}
+
+impl Demonstration {
+    /// Of the steps before any fault.
+    pub fn new(by: Demonstrator, steps: &[Step]) -> Self {
+        let sound = || steps.iter().take_while(|step| step.fault.is_none());
+        Self {
+            by,
+            steps: sound().count() as u32,
+            score: sound().map(|step| step.score).sum(),
+            observations: sound().flat_map(|step| step.observation.clone()).collect(),
+            actions: sound().flat_map(|step| step.action.clone()).collect(),
+        }
+    }
+}
+
+impl Demonstrations {
+    /// Each step's observation and action.
+    pub fn steps(&self) -> impl Iterator<Item = (&[f32], &[f32])> {
+        let (observations, actions) =
+            (self.subject.observations.len(), self.subject.action_width());
+        (self.episodes.iter()).flat_map(move |one| {
+            one.observations.chunks(observations).zip(one.actions.chunks(actions))
+        })
+    }
+
+    pub(super) fn check(&self, plan: &Plan) -> Result<()> {
+        self.subject.check("these demonstrations were made", &Subject::of(plan))?;
+        let numbers = self.episodes.iter().map(|one| one.observations.len() + one.actions.len());
+        if numbers.sum::<usize>() > limits::DEMONSTRATED_NUMBERS {
+            let most = grouped(limits::DEMONSTRATED_NUMBERS as u64);
+            return Err(Error::new(format!(
+                "demonstrations can hold at most {most} observations and actions"
+            ))
+            .with_help("keep fewer episodes"));
+        }
+        let is_whole = |one: &Demonstration| {
+            let widths = [self.subject.observations.len(), self.subject.action_width()];
+            one.steps > 0
+                && [one.observations.len(), one.actions.len()]
+                    == widths.map(|width| width * one.steps as usize)
+        };
+        let is_sound = |(observation, action): (&[f32], _)| {
+            observation.iter().all(|number| number.is_finite())
+                && plan.environment.check_action(action).is_ok()
+        };
+        match !self.episodes.is_empty()
+            && self.episodes.iter().all(is_whole)
+            && self.steps().all(is_sound)
+        {
+            true => Ok(()),
+            false => {
+                Err(Error::new("a demonstration is empty, or has a step that cannot be taken"))
+            }
+        }
+    }
+}
+
+impl Experiment {
+    /// A checked copy with more episodes, which were played under its settings.
+    pub fn with_demonstrations(&self, episodes: Vec<Demonstration>) -> Result<Self> {
+        let plan = Plan::new(self.clone())?;
+        let fresh = || Demonstrations { subject: Subject::of(&plan), episodes: Vec::new() };
+        let mut all = self.teaching.demonstrations.as_deref().cloned().unwrap_or_else(fresh);
+        all.episodes.extend(episodes);
+        all.check(&plan)?;
+        let mut shown = self.clone();
+        shown.teaching.demonstrations = Some(all.into());
+        Ok(shown)
+    }
+
+    /// A copy without one episode. Once none is left, it no longer starts from them.
+    pub fn without_demonstration(&self, index: usize) -> Self {
+        let mut rest = self.clone();
+        if let Some(all) =
+            rest.teaching.demonstrations.as_mut().filter(|all| index < all.episodes.len())
+        {
+            Arc::make_mut(all).episodes.remove(index);
+        }
+        rest.teaching.demonstrations.take_if(|all| all.episodes.is_empty());
+        if rest.lacks_start() {
+            rest.start = Default::default();
+        }
+        rest
+    }
+}

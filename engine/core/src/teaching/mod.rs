@@ -1,0 +1,95 @@
+//! What an experiment has been shown and told: demonstrations, answers about pairs of clips, and a
+//! policy to start from.
+
+mod answers;
+mod demonstrations;
+mod files;
+mod policy;
+mod subject;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::answers::{Answer, Answers, Choice};
+pub use self::demonstrations::{Demonstration, Demonstrations, Demonstrator};
+pub(crate) use self::files::{NUMBERS, OUTLINE};
+pub use self::policy::Policy;
+use crate::experiment::Beginning;
+use crate::run_file::SweepFile;
+use crate::{Error, Experiment, Plan, Result};
+
+/// Cheap to copy.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Teaching {
+    pub demonstrations: Option<Arc<Demonstrations>>,
+    /// A person's. A scripted teacher's are part of each run's state.
+    pub answers: Option<Arc<Answers>>,
+    pub policy: Option<Arc<Policy>>,
+}
+
+impl Teaching {
+    pub fn is_empty(&self) -> bool {
+        self.demonstrations.is_none() && self.answers.is_none() && self.policy.is_none()
+    }
+
+    pub(crate) fn starts_like(&self, other: &Self, from: Beginning) -> bool {
+        match from {
+            Beginning::Scratch => true,
+            Beginning::Demonstrations => self.demonstrations == other.demonstrations,
+            Beginning::Policy => self.policy == other.policy,
+        }
+    }
+}
+
+impl Experiment {
+    /// Whether `[start]` asks for something that it does not hold.
+    pub fn lacks_start(&self) -> bool {
+        match self.start.from {
+            Beginning::Scratch => false,
+            Beginning::Demonstrations => self.teaching.demonstrations.is_none(),
+            Beginning::Policy => self.teaching.policy.is_none(),
+        }
+    }
+
+    /// A checked copy that holds what `[start]` asks for, from this file.
+    pub fn starting_from(&self, file: &SweepFile) -> Result<Self> {
+        let mut started = self.clone();
+        match self.start.from {
+            Beginning::Scratch => {}
+            Beginning::Demonstrations => {
+                let found = file.experiment.teaching.demonstrations.clone().ok_or_else(|| {
+                    Error::new("this run file holds no demonstrations")
+                        .with_help("record some on the page, or let its policy give them with `rollick record`")
+                })?;
+                started.teaching.demonstrations = Some(found);
+            }
+            Beginning::Policy => {
+                let (part, run) = file.part_of(self.start.run)?;
+                started.teaching.policy = Some(Policy::of(part, run)?.into());
+            }
+        }
+        Plan::new(started.clone())?.check_teaching()?;
+        Ok(started)
+    }
+}
+
+impl Plan {
+    /// Refuses teaching that training would use, if it is missing or was made for something else.
+    pub fn check_teaching(&self) -> Result<()> {
+        let (experiment, teaching) = (&self.experiment, &self.experiment.teaching);
+        let lacking = |what: &str| {
+            Error::new(format!("this experiment starts from {what}, which it does not hold"))
+                .with_help("open the run file that was saved with it, or name one as `start.file`")
+        };
+        match (experiment.start.from, &teaching.demonstrations, &teaching.policy) {
+            (Beginning::Scratch, ..) => {}
+            (Beginning::Demonstrations, Some(shown), _) => shown.check(self)?,
+            (Beginning::Demonstrations, None, _) => return Err(lacking("demonstrations")),
+            (Beginning::Policy, _, Some(policy)) => policy.check(self)?,
+            (Beginning::Policy, _, None) => return Err(lacking("a saved policy")),
+        }
+        let used = teaching.answers.iter().filter(|_| experiment.asks_a_person());
+        used.into_iter().try_for_each(|answers| answers.check(self))
+    }
+}

@@ -1,0 +1,61 @@
+//! A saved policy to start from.
+
+use serde::{Deserialize, Serialize};
+
+use super::subject::Subject;
+use crate::experiment::LearnerKind;
+use crate::run_file::{RunFile, Tensor, Tensors};
+use crate::{Error, Plan, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    pub(super) subject: Subject,
+    /// The settings that give the weights their meaning: each key, with its value as TOML.
+    pub(super) settings: Vec<(String, String)>,
+    /// Named as in a run file, and without the axis of runs.
+    pub tensors: Tensors,
+}
+
+fn settings(plan: &Plan) -> Vec<(String, String)> {
+    let experiment = &plan.experiment;
+    // These three share one kind of policy.
+    let family = match experiment.learner.kind {
+        LearnerKind::Ppo | LearnerKind::Grpo | LearnerKind::Es => "ppo, grpo or es",
+        kind => kind.name(),
+    };
+    let keys = ["learner.hidden", "learner.activation", "learner.normalize_observations"];
+    let values = keys
+        .map(|key| (key.into(), experiment.get(key).expect("every learner has it").to_string()));
+    [("learner.kind".into(), family.into())].into_iter().chain(values).collect()
+}
+
+impl Policy {
+    pub(super) fn of(file: &RunFile, run: u32) -> Result<Self> {
+        let (plan, runs, mut tensors) =
+            (file.plan()?, file.manifest.runs.len(), Tensors::default());
+        let is_policys = |name: &str| {
+            name == "log_std" || name.starts_with("actor.") || name.starts_with("observation.")
+        };
+        for (name, all) in file.weights.0.iter().filter(|(name, _)| is_policys(name)) {
+            let shape = all.shape.get(1..).unwrap_or_default().to_vec();
+            let words = file.weights.get(name, &[&[runs], &shape[..]].concat())?;
+            let words = words[run as usize * words.len() / runs..][..words.len() / runs].into();
+            tensors.0.insert(name.clone(), Tensor { kind: all.kind, shape, words });
+        }
+        Ok(Self { subject: Subject::of(&plan), settings: settings(&plan), tensors })
+    }
+
+    pub(super) fn check(&self, plan: &Plan) -> Result<()> {
+        self.subject.check("this policy was trained", &Subject::of(plan))?;
+        match self.settings.iter().zip(settings(plan)).find(|(ours, theirs)| *ours != theirs) {
+            None => Ok(()),
+            Some(((key, ours), (_, theirs))) => {
+                let message = format!(
+                    "this policy needs `{key}` to be {ours}, and this experiment has {theirs}"
+                );
+                Err(Error::new(message)
+                    .with_help("change that, or clone episodes of it from `rollick record`"))
+            }
+        }
+    }
+}

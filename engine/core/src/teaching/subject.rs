@@ -1,0 +1,66 @@
+//! What a piece of teaching is about, so that it is never used for anything else.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Plan, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Subject {
+    /// Its id, or the name of a user's own.
+    environment: String,
+    pub(super) observations: Vec<String>,
+    /// One of these two is empty.
+    pub(super) choices: Vec<String>,
+    pub(super) controls: Vec<String>,
+}
+
+impl Subject {
+    /// As a policy sees it.
+    pub(super) fn of(plan: &Plan) -> Self {
+        let environment = &plan.environment;
+        Self {
+            environment: if environment.is_own() { &environment.name } else { &environment.id }
+                .clone(),
+            observations: plan.observation_names(),
+            choices: environment.choices.keys().cloned().collect(),
+            controls: environment.controls.keys().cloned().collect(),
+        }
+    }
+
+    pub(super) fn action_width(&self) -> usize {
+        self.controls.len().max(1)
+    }
+
+    /// `what` begins a sentence, as in "these demonstrations were made".
+    pub(super) fn check(&self, what: &str, wanted: &Self) -> Result<()> {
+        if self.environment != wanted.environment {
+            let (ours, theirs) = (&self.environment, &wanted.environment);
+            return Err(Error::new(format!(
+                "{what} in `{ours}`, and this experiment is in `{theirs}`"
+            )));
+        }
+        let lists = [
+            ("observations", &self.observations, &wanted.observations),
+            ("choices", &self.choices, &wanted.choices),
+            ("controls", &self.controls, &wanted.controls),
+        ];
+        let Some((kind, ours, theirs)) = lists.into_iter().find(|(_, ours, theirs)| ours != theirs)
+        else {
+            return Ok(());
+        };
+        let only = |these: &[String], those: &[String]| {
+            let names = these.iter().filter(|name| !those.contains(name));
+            names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+        };
+        let difference = match (only(ours, theirs).as_str(), only(theirs, ours).as_str()) {
+            ("", "") => "has them in another order".into(),
+            ("", added) => format!("also has {added}"),
+            (gone, "") => format!("lacks {gone}"),
+            (gone, added) => format!("has {added} in place of {gone}"),
+        };
+        Err(Error::new(format!(
+            "{what} with {} {kind}, and this experiment {difference}",
+            ours.len()
+        )))
+    }
+}

@@ -1,0 +1,5 @@
+// Stands in for `teaching/reward.wgsl` where no term is learned.
+
+fn learned_reward(run: u32, state: State, params: Params, action: Controls) -> f32 {
+    return 0.0;
+}
