@@ -39,6 +39,21 @@ fn main() -> Result<()> {
             curriculum = { from.grip = 100, threshold = 1 }"
                 .into(),
         ),
+        ("grpo", "env = 'cartpole'\nlearner = { kind = 'grpo', hidden = [4] }".into()),
+        ("pqn", "env = 'cartpole'\nlearner = { kind = 'pqn', hidden = [6] }".into()),
+        ("es", "env = 'pendulum'\nlearner = { kind = 'es', hidden = [4] }".into()),
+        (
+            "sac",
+            "env = 'pendulum'\nlearner = { kind = 'sac', hidden = [4] }
+            reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'"
+                .into(),
+        ),
+        (
+            "constrained",
+            "env = 'pendulum'\nlearner.hidden = [4]\nstart.from = 'demonstrations'
+            constraint.effort = { expr = 'abs(torque)', limit = 1 }"
+                .into(),
+        ),
     ];
     let (mut shaders, mut seen) = (BTreeMap::new(), HashSet::new());
     for (name, toml) in presets.chain(others) {

@@ -16,9 +16,9 @@ settings! {
         /// The most that an episode may cost, on average.
         limit: f64 = 0.0, Number(-1e9, 1e9), Live;
         /// How strongly the multiplier follows the present excess of the cost over its limit.
-        proportional: f64 = 0.2, Magnitude(0.0, 100.0), Live;
+        proportional: f64 = 2.0, Magnitude(0.0, 100.0), Live;
         /// How strongly it follows the sum of the excesses so far.
-        integral: f64 = 0.05, Magnitude(0.0, 100.0), Live;
+        integral: f64 = 0.03, Magnitude(0.0, 100.0), Live;
         /// How strongly it follows a rise of the cost.
         derivative: f64 = 0.2, Magnitude(0.0, 100.0), Live;
     }

@@ -2,10 +2,12 @@
 //! check does. Give a name, or the start of some, to run only those.
 
 mod driver;
+mod learners;
 mod lessons;
 mod presets;
 mod rewards;
 mod search;
+mod teaching;
 mod training;
 mod worlds;
 
@@ -61,11 +63,18 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
             Box::new(move || lessons::walk(id).into_iter().map(named).collect()),
         )
     };
-    [presets::CHECKS, worlds::CHECKS, rewards::CHECKS, search::CHECKS]
-        .into_iter()
-        .flatten()
-        .map(single)
-        .chain(Example::lessons().map(lesson))
+    [
+        presets::CHECKS,
+        worlds::CHECKS,
+        rewards::CHECKS,
+        search::CHECKS,
+        learners::CHECKS,
+        teaching::CHECKS,
+    ]
+    .into_iter()
+    .flatten()
+    .map(single)
+    .chain(Example::lessons().map(lesson))
 }
 
 fn main() -> ExitCode {

@@ -20,7 +20,7 @@ pub(crate) struct Trained {
     evaluations: Vec<Evaluations>,
     /// Every alert that was raised, with its run.
     pub(crate) alerts: Vec<(usize, Alert)>,
-    /// By run.
+    /// By run, and then by view.
     pub(crate) viewed: Vec<Viewed>,
 }
 
@@ -32,11 +32,19 @@ pub(crate) fn train(toml: &str) -> Trained {
     train_and_view(toml, None)
 }
 
+/// On the checks' seeds.
+pub(crate) fn parse(toml: &str) -> Experiment {
+    let experiment =
+        Experiment::parse("check", toml, &[]).unwrap_or_else(|error| panic!("{error}"));
+    Experiment { seed: SEEDS.start, seeds: SEEDS.len() as u32, ..experiment }
+}
+
 /// The view is of each trained policy.
 pub(crate) fn train_and_view(toml: &str, view: Option<View>) -> Trained {
-    let mut experiment =
-        Experiment::parse("check", toml, &[]).unwrap_or_else(|error| panic!("{error}"));
-    (experiment.seed, experiment.seeds) = (SEEDS.start, SEEDS.len() as u32);
+    train_experiment(parse(toml), view.into_iter().collect())
+}
+
+pub(crate) fn train_experiment(experiment: Experiment, views: Vec<View>) -> Trained {
     let (mut trained, mut started) = (Trained::default(), Instant::now());
     pollster::block_on(converse(Options { headless: true, ..Options::default() }, |event| {
         match event {
@@ -51,16 +59,16 @@ pub(crate) fn train_and_view(toml: &str, view: Option<View>) -> Trained {
             Event::Evaluated(evaluations) => trained.evaluations.push(evaluations),
             Event::Alert { run, alert: Some(alert) } => trained.alerts.push((run as usize, alert)),
             Event::Finished(_) => {
-                let view = view.clone()?;
-                return Some(
-                    (0..experiment.seeds)
-                        .map(|run| Command::View { id: run, run, view: view.clone() })
-                        .collect(),
-                );
+                let of_run = |run| {
+                    views.iter().map(move |view| Command::View { id: run, run, view: view.clone() })
+                };
+                return (!views.is_empty())
+                    .then(|| (0..experiment.seeds).flat_map(of_run).collect());
             }
             Event::Viewed { viewed, .. } => {
                 trained.viewed.push(viewed);
-                return (trained.viewed.len() < SEEDS.len()).then(Vec::new);
+                return (trained.viewed.len() < experiment.seeds as usize * views.len())
+                    .then(Vec::new);
             }
             Event::Refused(error) => panic!("{error}"),
             Event::Failed(failure) => panic!("{failure}"),
