@@ -1,7 +1,8 @@
 //! `docs/experiments.md` says what the code does.
 
 use rollick_core::experiment::{
-    Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, Score, Term,
+    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, Preferences,
+    Score, Start, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -17,7 +18,7 @@ fn table(fields: &[Field], defaults: impl Serialize) -> String {
     let row = |field: &Field| {
         let default = match defaults.get(field.key) {
             // These have no default of their own, and a file that omits `resolved` is not resolved.
-            _ if matches!(field.key, "max_steps" | "threshold") => String::new(),
+            _ if matches!(field.key, "max_steps" | "threshold" | "limit") => String::new(),
             _ if field.key == "resolved" => "`false`".into(),
             Some(value) if value.as_str() != Some("") => format!("`{value}`"),
             _ => String::new(),
@@ -28,7 +29,10 @@ fn table(fields: &[Field], defaults: impl Serialize) -> String {
             Effect::Nothing | Effect::Restart => "no",
         };
         let (key, values, doc) = (field.key, field.kind.describe(), field.doc());
-        format!("| `{key}` | {default} | {values} | {edit} | {doc} |\n")
+        let learners: Vec<_> = field.learners.iter().map(|kind| kind.name()).collect();
+        let only =
+            if learners.is_empty() { String::new() } else { format!(" *{}*", learners.join(", ")) };
+        format!("| `{key}` | {default} | {values} | {edit} | {doc}{only} |\n")
     };
     let head = "| Key | Default | Values | Edit | Meaning |\n| --- | --- | --- | --- | --- |\n";
     head.to_owned() + &fields.iter().map(row).collect::<String>()
@@ -45,6 +49,9 @@ fn the_settings_tables_match_the_declarations() {
         table(Learner::FIELDS, Learner::default()),
         table(Evaluation::FIELDS, Evaluation::default()),
         table(Curriculum::FIELDS, Curriculum::default()),
+        table(Constraint::FIELDS, Constraint::default()),
+        table(Preferences::FIELDS, Preferences::default()),
+        table(Start::FIELDS, Start::default()),
     ];
     let manual = manual();
     let stale: Vec<_> =
@@ -54,7 +61,11 @@ fn the_settings_tables_match_the_declarations() {
 
 #[test]
 fn every_example_is_an_experiment() {
-    let manual = manual();
+    let others = [
+        include_str!("../../../../docs/learners.md"),
+        include_str!("../../../../docs/teaching.md"),
+    ];
+    let manual = manual() + &others.concat();
     let examples: Vec<_> =
         manual.split("```").filter_map(|part| part.strip_prefix("toml")).collect();
     assert!(!examples.is_empty());
