@@ -65,19 +65,8 @@ fn an_edit_is_hinted_at_only_once_exploration_has_collapsed() {
     let (before, after) =
         (plan("env = 'cartpole'"), plan("env = 'cartpole'\nreward.alive.expr = '1 + x'"));
     let after_entropy = |entropy| {
-        let metrics = Metrics {
-            measures: Default::default(),
-            episodes: None,
-            episode_count: 0,
-            term_sizes: vec![1.0],
-            negative_share: 0.0,
-            policy_loss: 0.0,
-            value_loss: 0.0,
-            entropy,
-            approx_kl: 0.0,
-            clipfrac: 0.0,
-            explained_variance: 0.0,
-        };
+        let metrics =
+            Metrics { term_sizes: vec![1.0], entropy: Some(entropy), ..Metrics::default() };
         let mut adviser = Adviser::default();
         adviser.observe(&before, &[&metrics]);
         adviser.edited(&before, &after).iter().map(|hint| hint.kind).collect::<Vec<_>>()
@@ -100,7 +89,12 @@ fn show(
     let observe = |(steps, &[laps, coins, off_track]): (u64, &[f32; 3])| {
         let episode = |index, coins| Episode {
             id: EpisodeId { updates: 0, index },
-            totals: Totals { score: laps, length: 300.0, terms: vec![laps, coins, -off_track] },
+            totals: Totals {
+                score: laps,
+                length: 300.0,
+                terms: vec![laps, coins, -off_track],
+                ..Totals::default()
+            },
         };
         let episodes = [episode(0, coins - 1.0), episode(1, coins + 1.0), episode(2, coins)];
         let [worst, best, typical] = episodes.clone();

@@ -52,7 +52,12 @@ fn steps_build_on_each_other_until_one_starts_over() {
 
 #[test]
 fn a_goal_is_judged_on_the_mean_of_trained_runs() {
-    let runs = [10.0, 30.0].map(|score| Totals { score, length: 8.0, terms: vec![4.0] });
+    let runs = [10.0, 30.0].map(|score| Totals {
+        score,
+        length: 8.0,
+        terms: vec![4.0],
+        ..Totals::default()
+    });
     let meets = |condition: &str, steps| {
         let experiment = accepted(
             &step(&format!("goal = '{condition}'")),

@@ -84,8 +84,10 @@ fn any_experiment_and_metrics_read_back_the_same() {
                     score: number(),
                     length: number(),
                     terms: prices.iter().map(|_| number()).collect(),
+                    costs: (run == 1).then(|| ("hazard".into(), number())).into_iter().collect(),
                 }),
-                losses: (phase == Phase::Training).then(|| [(); 6].map(|()| number())),
+                losses: [true, false, true, run == 0, false, false]
+                    .map(|is_kept| (is_kept && phase == Phase::Training).then(&mut number)),
             };
             let rows = vec![row(0), row(1)];
             Entry {

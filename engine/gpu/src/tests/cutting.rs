@@ -12,7 +12,7 @@ use super::support::tasks::{Actions, pendulum, probe};
 use crate::shape::Shape;
 use crate::task::{Dispatch, Pass};
 use crate::train::evaluation::{self, Verdict};
-use crate::train::ppo;
+use crate::train::learner;
 use crate::tuning::Tuning;
 
 const MAX_GROUPS: u32 = 65_535;
@@ -39,7 +39,7 @@ fn cutting_dispatches_changes_no_bit() {
         let rig = Rig::new(&gpu, Plan::new(pendulum(&["seeds=3"])).unwrap());
         for update in 0..2 {
             rig.run(update, |pass| {
-                ppo::update(pass);
+                learner::update(pass);
                 cut(pass);
             });
         }
@@ -79,7 +79,7 @@ fn the_largest_experiments_are_cut_to_the_budget_and_the_limit_on_workgroups() {
         let shape = Shape::new(Plan::new(pendulum(set)).unwrap(), tuning);
         shape.check_fits(LARGEST_BUFFER).unwrap();
         let mut pass = Pass { runs: 0..shape.runs(), shape: Rc::new(shape), ..rig.pass(0) };
-        ppo::update(&mut pass);
+        learner::update(&mut pass);
         evaluation::play(&mut pass, Verdict::None);
 
         let mut groups_left: u64 = pass.dispatches.iter().map(groups).sum();

@@ -59,7 +59,7 @@ fn the_scale_of_the_reward_changes_no_loss() {
     let first_losses = |weight| {
         let trained = train(pendulum(&[weight, "reward.fragile.weight=0", "steps=1"]));
         let Metrics { policy_loss, value_loss, approx_kl, .. } = trained.metrics[0];
-        [policy_loss, value_loss, approx_kl].map(f64::from)
+        [policy_loss, value_loss, approx_kl].map(|loss| f64::from(loss.unwrap()))
     };
     let usual = first_losses("reward.upright.weight=1");
     for weight in ["reward.upright.weight=100", "reward.upright.weight=0.01"] {
@@ -74,7 +74,7 @@ const PRESSURES: [&str; 2] = ["learner.entropy_coef=1", "reward.effort.weight=10
 fn deviations(mode: &str, pressure: &str) -> Vec<f32> {
     let bounds = ["learner.action_std=0.5", "learner.min_std=0.45", "learner.max_std=0.55"];
     let trained = train(pendulum(&[&[mode, pressure], &bounds[..]].concat()));
-    let deviation = |metrics: &Metrics| (metrics.entropy - 0.5).exp() / TAU.sqrt();
+    let deviation = |metrics: &Metrics| (metrics.entropy.unwrap() - 0.5).exp() / TAU.sqrt();
     trained.metrics.iter().map(deviation).collect()
 }
 

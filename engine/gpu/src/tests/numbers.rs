@@ -11,7 +11,7 @@ use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, PENDULUM_UPDATE_STEPS, add_term, pendulum, probe};
 use crate::network::Network;
 use crate::records::Run;
-use crate::train::ppo;
+use crate::train::learner;
 
 /// A step from each `x`, whose terms are its sine, cosine and tanh.
 fn functions_of(xs: &[f32]) -> Vec<Step> {
@@ -66,7 +66,7 @@ fn extreme_settings_never_leave_a_weight_that_is_not_finite() {
     let gpu = open_gpu();
     for (set, trains) in extremes {
         let rig = Rig::new(&gpu, Plan::new(pendulum(&[&reckless, set].concat())).unwrap());
-        (0..12).for_each(|update| rig.run(update, ppo::update));
+        (0..12).for_each(|update| rig.run(update, learner::update));
 
         let weights: Vec<f32> = rig.read(&rig.batch.state.weights);
         assert!(weights.iter().all(|weight| weight.is_finite()), "{set:?}");

@@ -11,7 +11,7 @@ use super::support::tasks::{Actions, PROBE_STATE, probe};
 use super::support::twin::log_softmax;
 use super::support::{assert_close, variance};
 use crate::gpu::Gpu;
-use crate::train::ppo;
+use crate::train::learner;
 
 const BATCH: usize = 32;
 
@@ -69,7 +69,7 @@ impl Case {
         let (mut ratios, mut log_probs) = (Vec::new(), Vec::new());
         for sample in self.samples() {
             let copies = vec![Sample { advantage: -1.0, ..sample.clone() }; BATCH];
-            let ratio = f64::from(measure(&rig, &copies).policy_loss);
+            let ratio = f64::from(measure(&rig, &copies).policy_loss.unwrap());
             ratios.push(ratio);
             log_probs.push(ratio.ln() + f64::from(sample.log_prob));
         }
@@ -81,21 +81,21 @@ impl Case {
         let rig = self.rig(|learner| learner.normalize_advantages = normalize);
         let metrics = measure(&rig, &self.samples());
         let Learner { value_coef, entropy_coef, .. } = rig.shape().plan.experiment.learner;
-        let loss = metrics.policy_loss + value_coef as f32 * metrics.value_loss
-            - entropy_coef as f32 * metrics.entropy;
+        let loss = metrics.policy_loss.unwrap() + value_coef as f32 * metrics.value_loss.unwrap()
+            - entropy_coef as f32 * metrics.entropy.unwrap();
         for (key, got) in [
             ("policy_loss", metrics.policy_loss),
             ("value_loss", metrics.value_loss),
             ("entropy", metrics.entropy),
             ("approx_kl", metrics.approx_kl),
             ("clip_fraction", metrics.clipfrac),
-            ("loss", loss),
+            ("loss", Some(loss)),
         ] {
-            assert_close(key, &[got], &[number(&want[key])]);
+            assert_close(key, &[got.unwrap()], &[number(&want[key])]);
         }
         let [advantages, returns] = ["advantages", "returns"].map(|key| self.input(key));
         let explained = 1.0 - variance(&advantages) / variance(&returns);
-        assert_close("explained variance", &[metrics.explained_variance], &[explained]);
+        assert_close("explained variance", &[metrics.explained_variance.unwrap()], &[explained]);
 
         if normalize {
             // The last minibatch's mean and deviation end a run's scratch.
@@ -154,5 +154,5 @@ impl Case {
 fn measure(rig: &Rig, samples: &[Sample]) -> Metrics {
     rig.set_samples(samples);
     rig.differentiate();
-    ppo::metrics(rig.shape(), &rig.record())
+    learner::metrics(rig.shape(), &rig.record())
 }

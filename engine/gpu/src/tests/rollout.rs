@@ -11,7 +11,7 @@ use super::support::tasks::{Actions, PROBE_STATE, add_term, probe};
 use super::support::{assert_close, mean, variance};
 use crate::gpu::Gpu;
 use crate::records::LaneHeader;
-use crate::train::{ppo, rollout};
+use crate::train::{learner, rollout};
 
 const LANES: usize = 250;
 const HORIZON: usize = 16;
@@ -154,7 +154,7 @@ fn first_episodes_are_staggered_and_those_cut_short_stay_out_of_the_metrics() {
     assert_eq!(lengths, (1..=MAX_STEPS).collect());
 
     let whole = samples.iter().filter(|sample| sample.observation[CLOCK] as u32 + 1 == MAX_STEPS);
-    let metrics = ppo::metrics(rig.shape(), &rig.record());
+    let metrics = learner::metrics(rig.shape(), &rig.record());
     assert_eq!(metrics.episode_count as usize, whole.count());
     let means = metrics.episodes.unwrap();
     assert_close("length and score", &[means.length, means.score], &[MAX_STEPS.into(); 2]);

@@ -126,8 +126,8 @@ fn a_weight_of_100_reaches_the_learner_and_an_unpaid_term_is_still_measured() {
     };
     let (unpaid, plain, heavy) = (first_update(0), first_update(1), first_update(100));
     // With a critic that says 0, the value loss is the mean squared return.
-    assert!((heavy.value_loss / plain.value_loss / 1e4 - 1.0).abs() < 1e-3);
-    assert_eq!(unpaid.value_loss, 0.0);
+    assert!((heavy.value_loss.unwrap() / plain.value_loss.unwrap() / 1e4 - 1.0).abs() < 1e-3);
+    assert_eq!(unpaid.value_loss, Some(0.0));
     let episodes = unpaid.episodes.unwrap();
     assert_eq!((episodes.terms[0], unpaid.term_sizes[0]), (episodes.length, 1.0));
 }

@@ -16,7 +16,7 @@ use crate::pump::run_now;
 use crate::records::Run;
 use crate::shape::Shape;
 use crate::task::{self, Pass, Task};
-use crate::train::ppo;
+use crate::train::learner;
 use crate::tuning::Tuning;
 use crate::viewer::Viewer;
 
@@ -67,7 +67,7 @@ impl<'a> Rig<'a> {
     /// An update, less the dispatches of all other kernels.
     pub(crate) fn run_only(&self, update: u32, kernels: &[Kernel]) {
         self.run(update, |pass| {
-            ppo::update(pass);
+            learner::update(pass);
             pass.dispatches.retain(|dispatch| kernels.contains(&dispatch.kernel));
         });
     }
@@ -75,7 +75,7 @@ impl<'a> Rig<'a> {
     /// Takes every minibatch's gradient at the same weights, and leaves the last one's.
     pub(crate) fn differentiate(&self) {
         self.run(0, |pass| {
-            ppo::update(pass);
+            learner::update(pass);
             let shuffle = pass.dispatches.iter().position(|first| first.kernel == Kernel::Shuffle);
             pass.dispatches.drain(..shuffle.unwrap());
             pass.dispatches.retain(|dispatch| dispatch.kernel != Kernel::Adam);
@@ -144,12 +144,12 @@ impl<'a> Rig<'a> {
 
     /// The networks come first among a run's weights.
     fn trained_floats(&self) -> usize {
-        8 * self.shape().network.size() as usize
+        self.shape().network.trained_floats()
     }
 
     /// In a gradient, one vec4 of statistics follows each network.
     fn slot_of(&self, place: usize) -> usize {
-        place + 4 * (2 * place / self.trained_floats())
+        place + 4 * (place / (4 * self.shape().network.size() as usize))
     }
 
     /// The tensors that have a number at each of their places.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rollick_core::experiment::{Override, Term};
+use rollick_core::experiment::{Constraint, Override, Term};
 use rollick_core::{Environment, Experiment, Plan};
 
 /// The probe's state, which is also its observation.
@@ -40,6 +40,11 @@ pub(crate) fn probe(actions: Actions, change: impl FnOnce(&mut Experiment)) -> P
 
 pub(crate) fn add_term(experiment: &mut Experiment, name: &str, expr: &str) {
     experiment.reward.insert(name.into(), Term { expr: Some(expr.into()), ..Term::default() });
+}
+
+pub(crate) fn add_constraint(experiment: &mut Experiment, name: &str, expr: &str) {
+    let constraint = Constraint { expr: expr.into(), ..Constraint::default() };
+    experiment.constraint.insert(name.into(), constraint);
 }
 
 /// `pendulum.toml`, with each `KEY=VALUE` set.
