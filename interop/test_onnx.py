@@ -48,3 +48,27 @@ def test_controls_are_the_engines_in_their_own_units_and_bounds(rollick):
     assert (actions.dtype, actions.shape) == (np.float32, (100, 1))
     assert 5 <= (abs(means) >= 2).sum() <= 95, "some actions, but not all, meet the bounds"
     np.testing.assert_allclose(actions, means.clip(-2, 2), atol=1e-4)
+
+
+def test_pqn_chooses_as_the_engine_does_through_its_layer_norm(rollick):
+    sets = "--set learner.kind=pqn --set learner.activation=relu --set learner.minibatches=8"
+    # Large steps move the LayerNorm's scales and shifts far from 1 and 0.
+    sets += " --set learner.learning_rate=0.03 --set learner.gamma=0.9"
+    policy, observations = exported(rollick, f"cartpole {sets}"), states(4)
+    (actions,) = policy.run(["action"], {"observation": observations})
+
+    assert set(actions) == {0, 1}
+    np.testing.assert_array_equal(actions, engine_policy(rollick, observations).argmax(axis=1))
+
+
+def test_sac_squashes_its_controls_as_the_engine_does(rollick):
+    sets = "--set learner.kind=sac --set learner.activation=relu --set learner.minibatches=8"
+    sets += " --set learner.minibatch_size=32 --set learner.learning_rate=0.01"
+    policy, (theta, speed) = exported(rollick, f"pendulum {sets}"), states(2).T
+    theta = theta % 6 - 3
+    observations = np.stack([np.cos(theta), np.sin(theta), speed], axis=1)
+    (actions,) = policy.run(["action"], {"observation": observations})
+
+    means = engine_policy(rollick, np.stack([theta, speed], axis=1))
+    assert ((0.5 < abs(means)) & (abs(means) < 1.95)).sum() >= 5, "tanh bends some actions"
+    np.testing.assert_allclose(actions, means, atol=1e-4)

@@ -1,5 +1,6 @@
 //! What people write, and what Rollick makes of it.
 
+mod constraints;
 mod docs;
 mod edits;
 mod environments;
@@ -7,6 +8,7 @@ mod errors;
 mod expressions;
 mod files;
 mod fuzz;
+mod learners;
 mod lessons;
 mod limits;
 mod links;

@@ -108,6 +108,24 @@ fn any_experiment_and_metrics_read_back_the_same() {
 }
 
 #[test]
+fn a_loss_that_the_learner_lacks_is_an_empty_cell_and_a_cost_has_a_column() {
+    let mut file = RunFile::read(FORMAT_1).unwrap();
+    file.metrics.retain(|entry| entry.phase == Phase::Training);
+    let row = &mut file.metrics[0].rows[0];
+    let (terms, costs) = (vec![0.0; file.experiment.reward.len()], [("hazard".into(), 2.5)].into());
+    row.episodes = Some(Totals { terms, costs, ..Totals::default() });
+    row.losses = [None, Some(0.25), None, None, None, None];
+
+    let text = metrics_csv(&file.metrics, file.experiment.seed);
+    let mut table = csv::Reader::from_reader(&*text);
+    let (header, first) =
+        (table.headers().unwrap().clone(), table.records().next().unwrap().unwrap());
+    let cell = |name| &first[header.iter().position(|found| found == name).expect(name)];
+    assert_eq!(["policy_loss", "value_loss", "cost:hazard"].map(cell), ["", "0.25", "2.5"]);
+    assert_same(&RunFile::read(&file.to_bytes()).unwrap(), &file);
+}
+
+#[test]
 fn a_file_cut_anywhere_says_so() {
     for end in (0..FORMAT_1.len()).step_by(7) {
         assert_says(&RunFile::read(&FORMAT_1[..end]).unwrap_err(), &["cut short"]);
