@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rollick_core::message::{Command, Event, Goal, View};
+use rollick_core::message::{Command, Event, Goal, Planner, View};
 use rollick_core::metrics::EpisodeId;
 
 use super::support::host::{Host, load, train};
@@ -89,6 +89,7 @@ fn look_at_everything(host: &Host) {
     host.view(View::Replay { checkpoint: Some(0), start: EpisodeId::default() });
     host.view(View::Probe { states: vec![vec![1.0, -2.0]] });
     host.view(View::Drive { restart: None, actions: vec![vec![2.0]; 5] });
+    host.view(View::Preview { planner: Planner::default(), restart: None, frames: 4 });
 }
 
 #[test]

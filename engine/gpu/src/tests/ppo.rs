@@ -4,10 +4,10 @@ use rollick_core::experiment::Learner;
 use rollick_core::metrics::Metrics;
 use serde_json::Value;
 
-use super::support::reference::{load, number, numbers, rows, tensors};
+use super::support::reference::{assert_gradient, load, number, numbers, rows, tensors};
 use super::support::rig::{Rig, open_gpu};
 use super::support::sample::Sample;
-use super::support::tasks::{Actions, PROBE_STATE, probe};
+use super::support::tasks::{Actions, PROBE_STATE, add_constraint, probe};
 use super::support::twin::log_softmax;
 use super::support::{assert_close, variance};
 use crate::gpu::Gpu;
@@ -23,6 +23,27 @@ fn a_categorical_policy_matches_the_reference() {
 #[test]
 fn a_gaussian_policy_matches_the_reference() {
     Case::new("ppo_gaussian", Actions::Controls(2)).check();
+}
+
+#[test]
+fn the_combined_advantage_and_the_values_of_costs_match_the_reference() {
+    let case = Case::new("ppo_constrained", Actions::Controls(2));
+    let multipliers = rows(&case.reference["config"]["multipliers"], 2).remove(0);
+    let [advantages, returns] =
+        ["cost_advantages", "cost_returns"].map(|key| rows(&case.reference["inputs"][key], 2));
+    let mut samples = case.samples();
+    for ((sample, advantages), returns) in samples.iter_mut().zip(advantages).zip(returns) {
+        let cost = |(advantage, target)| [advantage, target - advantage, 0.0, 0.0];
+        sample.costs = advantages.into_iter().zip(returns).map(cost).collect();
+    }
+    for (normalize, key) in [(true, "normalized_advantages"), (false, "raw_advantages")] {
+        let rig = case.rig(|learner| learner.normalize_advantages = normalize);
+        rig.change_record(|run| run.multipliers[1..3].copy_from_slice(&multipliers));
+        let (metrics, want) = (measure(&rig, &samples), &case.reference["outputs"][key]);
+        let losses = [metrics.policy_loss, metrics.value_loss].map(Option::unwrap);
+        assert_close(key, &losses, &["policy_loss", "value_loss"].map(|loss| number(&want[loss])));
+        assert_gradient(key, &rig.gradient(), &tensors("", &want["gradients"]));
+    }
 }
 
 struct Case {
@@ -105,11 +126,7 @@ impl Case {
             assert_close("used advantages", &used, &numbers(&want["used_advantages"]));
         }
 
-        let (got, want) = (rig.gradient(), tensors("", &want["gradients"]));
-        assert!(got.keys().eq(want.keys()));
-        for (name, want) in want {
-            assert_close(&format!("gradient of {name}"), &got[&name], &want);
-        }
+        assert_gradient("ppo", &rig.gradient(), &tensors("", &want["gradients"]));
     }
 
     fn rig(&self, change: impl FnOnce(&mut Learner)) -> Rig<'_> {
@@ -119,6 +136,9 @@ impl Case {
             experiment.learner.clip = number(&config["clip"]);
             experiment.learner.value_coef = number(&config["value_coef"]);
             experiment.learner.entropy_coef = number(&config["entropy_coef"]);
+            for cost in 0..config["multipliers"].as_array().map_or(0, Vec::len) {
+                add_constraint(experiment, &format!("cost{cost}"), "wander");
+            }
             change(&mut experiment.learner);
         });
         let rig = Rig::new(&self.gpu, plan);

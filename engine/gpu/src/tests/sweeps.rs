@@ -9,7 +9,7 @@ use super::support::host::{Host, load, train};
 use super::support::tasks::pendulum;
 
 /// Returns how many batches it has.
-fn open(host: &Host, file: &SweepFile) -> u32 {
+pub(super) fn open(host: &Host, file: &SweepFile) -> u32 {
     let opened =
         host.ask(Command::Sweep(SweepCommand::Open(file.to_bytes().into())), |event| match event {
             Event::Sweep(SweepEvent::Opened { batches, .. }) => Some(batches),
@@ -19,7 +19,7 @@ fn open(host: &Host, file: &SweepFile) -> u32 {
 }
 
 /// The file, once `command` has brought the sweep to an end.
-fn ended(host: &Host, command: SweepCommand) -> SweepFile {
+pub(super) fn ended(host: &Host, command: SweepCommand) -> SweepFile {
     host.obey(Command::Sweep(command), |event| {
         matches!(event, Event::Sweep(SweepEvent::Ended { .. }))
     });
@@ -30,9 +30,9 @@ fn ended(host: &Host, command: SweepCommand) -> SweepFile {
     SweepFile::read(&saved.unwrap()).unwrap()
 }
 
-const TRAIN: SweepCommand = SweepCommand::Train { until: None };
+pub(super) const TRAIN: SweepCommand = SweepCommand::Train { until: None };
 
-fn hashes(file: &SweepFile) -> Vec<String> {
+pub(super) fn hashes(file: &SweepFile) -> Vec<String> {
     file.results().into_iter().map(|result| result.outcome.weights_sha256).collect()
 }
 

@@ -1,9 +1,11 @@
 //! What the tests share.
 
+pub(super) mod counters;
 pub(super) mod host;
 pub(super) mod reference;
 pub(super) mod rig;
 pub(super) mod sample;
+pub(super) mod slopes;
 pub(super) mod tasks;
 pub(super) mod twin;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Tensors;
+use super::{Tensors, assert_close};
 
 pub(crate) fn load(name: &str) -> Value {
     let path = format!("{}/../../reference/learners/{name}.json", env!("CARGO_MANIFEST_DIR"));
@@ -24,6 +24,14 @@ pub(crate) fn numbers(value: &Value) -> Vec<f64> {
 /// For inputs, which are exact in 32 bits.
 pub(crate) fn rows(value: &Value, width: usize) -> Vec<Vec<f32>> {
     numbers(value).chunks(width).map(|row| row.iter().map(|&x| x as f32).collect()).collect()
+}
+
+#[track_caller]
+pub(crate) fn assert_gradient(case: &str, got: &Tensors, want: &Tensors) {
+    assert!(got.keys().eq(want.keys()), "{case}: {:?}", got.keys());
+    for (name, want) in want {
+        assert_close(&format!("{case}: gradient of {name}"), &got[name], want);
+    }
 }
 
 /// With `prefix` before each name.

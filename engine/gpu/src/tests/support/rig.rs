@@ -1,5 +1,6 @@
 //! Runs single stages of training on buffers that a test fills and reads.
 
+use std::mem::offset_of;
 use std::rc::Rc;
 
 use bytemuck::{Pod, pod_collect_to_vec};
@@ -13,7 +14,7 @@ use crate::batch::Batch;
 use crate::gpu::{Buffer, Gpu};
 use crate::kernel::Kernel;
 use crate::pump::run_now;
-use crate::records::Run;
+use crate::records::{LaneHeader, Run, split_header};
 use crate::shape::Shape;
 use crate::task::{self, Pass, Task};
 use crate::train::learner;
@@ -22,6 +23,14 @@ use crate::viewer::Viewer;
 
 pub(crate) fn open_gpu() -> Gpu {
     block_on(Gpu::open(None, true)).expect("these tests need an adapter")
+}
+
+/// How a lane's episode ended.
+#[derive(Clone, Copy)]
+pub(crate) struct Episode {
+    pub(crate) length: u32,
+    /// Both its return and its score.
+    pub(crate) paid: f32,
 }
 
 /// Its tensors and its record are those of the batch's first run.
@@ -76,9 +85,10 @@ impl<'a> Rig<'a> {
     pub(crate) fn differentiate(&self) {
         self.run(0, |pass| {
             learner::update(pass);
-            let shuffle = pass.dispatches.iter().position(|first| first.kernel == Kernel::Shuffle);
-            pass.dispatches.drain(..shuffle.unwrap());
-            pass.dispatches.retain(|dispatch| dispatch.kernel != Kernel::Adam);
+            let firsts = [Kernel::Shuffle, Kernel::Groups, Kernel::Draw];
+            let first = pass.dispatches.iter().position(|one| firsts.contains(&one.kernel));
+            pass.dispatches.drain(..first.unwrap());
+            pass.dispatches.retain(|one| !matches!(one.kernel, Kernel::Adam | Kernel::Follow));
         });
     }
 
@@ -100,6 +110,35 @@ impl<'a> Rig<'a> {
 
     pub(crate) fn record(&self) -> Run {
         self.read(&self.batch.state.runs)[0]
+    }
+
+    pub(crate) fn change_record(&self, change: impl FnOnce(&mut Run)) {
+        let mut record = self.record();
+        change(&mut record);
+        self.gpu.write(&self.batch.state.runs, &[record]);
+    }
+
+    /// One for each lane.
+    pub(crate) fn set_episodes(&self, episodes: &[Episode]) {
+        assert_eq!(episodes.len(), self.shape().lanes() as usize);
+        let lane = |episode: &Episode| {
+            let mut words = vec![0; self.shape().lane_words()];
+            words[offset_of!(LaneHeader, t) / 4] = episode.length;
+            // The score and the return come just before the state.
+            let state_at = size_of::<LaneHeader>() / 4 + self.shape().lane_state_at();
+            words[state_at - 2..state_at].fill(episode.paid.to_bits());
+            words
+        };
+        self.gpu.write(&self.batch.state.lanes, &Vec::from_iter(episodes.iter().flat_map(lane)));
+    }
+
+    /// Each lane's discounted return, and then its state.
+    pub(crate) fn returns_and_states(&self) -> Vec<Vec<f32>> {
+        let (words, shape) = (self.read(&self.batch.state.lanes), self.shape());
+        let lanes = words.chunks(shape.lane_words()).map(split_header::<LaneHeader>);
+        let wanted =
+            shape.lane_state_at() - 1..shape.lane_state_at() + shape.plan.environment.state.len();
+        lanes.map(|(_, rest)| rest[wanted.clone()].into()).collect()
     }
 
     /// As [run][step][lane].

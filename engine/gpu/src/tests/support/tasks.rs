@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use rollick_core::experiment::{Constraint, Override, Term};
+use rollick_core::experiment::{Constraint, LearnerKind, Override, Term};
 use rollick_core::{Environment, Experiment, Plan};
 
 /// The probe's state, which is also its observation.
 pub(crate) const PROBE_STATE: [&str; 5] = ["origin", "clock", "wander", "drawn", "wave"];
 pub(crate) const PENDULUM_UPDATE_STEPS: u32 = 4_000;
+pub(crate) const SMALL_UPDATE_STEPS: u32 = 512;
+/// An edit of `small` after which a stored transition needs more room.
+pub(crate) const MORE_TERMS: &str = "reward = { a.expr = '1', b.expr = 't', c.expr = 'theta' }";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Actions {
@@ -50,6 +53,43 @@ pub(crate) fn add_constraint(experiment: &mut Experiment, name: &str, expr: &str
 /// `pendulum.toml`, with each `KEY=VALUE` set.
 pub(crate) fn pendulum(set: &[&str]) -> Experiment {
     Experiment::parse("pendulum.toml", include_str!("pendulum.toml"), &overrides(set)).unwrap()
+}
+
+/// `small.toml`, on the mountain car for `pqn` and else on the pendulum. The action that `right` pays
+/// most for depends on the observation, episodes differ in length, and `ppo` has a constraint.
+pub(crate) fn small(kind: LearnerKind, set: &[&str]) -> Experiment {
+    let task = match kind {
+        LearnerKind::Pqn => [
+            "env.id=mountain-car",
+            "reward.right.expr=action == if(prev(position) < -0.5, 0, 2)",
+            "end.terminate=goal > 0.55 or abs(velocity) > 0.005",
+        ],
+        _ => [
+            "env.id=pendulum",
+            "reward.right.expr=-(torque - sin(prev(theta)))^2",
+            "end.terminate=mass > 10 or abs(theta_dot) > 2",
+        ],
+    };
+    let own: &[_] = match kind {
+        LearnerKind::Ppo => &[
+            "learner={ horizon = 8, minibatches = 4 }",
+            "constraint.effort={ expr = 'torque^2', limit = 1 }",
+        ],
+        LearnerKind::Grpo => &["learner={ minibatches = 2, kl_coef = 0.001 }"],
+        LearnerKind::Pqn => &[
+            "learner={ horizon = 8, minibatches = 8, epsilon_steps = 10000, normalize_returns = false }",
+        ],
+        LearnerKind::Sac => &[
+            "learner={ horizon = 8, minibatches = 16, minibatch_size = 32, replay_size = 8192 }",
+            "learner={ target_rate = 0.1, normalize_returns = false }",
+            // Eight units are too few for a critic that must know the best action.
+            "learner={ hidden = [16], activation = 'relu' }",
+        ],
+        LearnerKind::Es => &["learner={ group_size = 2 }"],
+    };
+    // In the text, since a change of learner would load its preset.
+    let text = format!("{}kind = '{}'", include_str!("small.toml"), kind.name());
+    Experiment::parse("small.toml", &text, &overrides(&[&task, own, set].concat())).unwrap()
 }
 
 pub(crate) fn preset(id: &str, set: &[&str]) -> Experiment {
