@@ -101,6 +101,55 @@ def solve(task: str) -> None:
     show(title, in_turn(trials, SEEDS), 2)
 
 
+def sac(rounds: int) -> None:
+    """One gradient step for each step of experience, as Stable-Baselines3 takes by default."""
+    lanes, horizon, batch = 16, 4, 256
+    update = lanes * horizon
+
+    def compare(width: int) -> None:
+        settings = {
+            "resolved": "true",
+            "env.count": lanes,
+            "evaluation.every": 1_000_000,
+            "learner.kind": "sac",
+            "learner.hidden": f"[{width},{width}]",
+            "learner.activation": "relu",
+            "learner.horizon": horizon,
+            "learner.minibatches": update,
+            "learner.minibatch_size": batch,
+            "learner.learning_rate": 3e-4,
+            "learner.normalize_observations": "false",
+            "learner.normalize_returns": "false",
+        }
+        base = "train pendulum " + " ".join(f"--set {key}={to}" for key, to in settings.items())
+
+        def ours(seed: int, steps: int) -> float:
+            finished = rollick(f"{base} --set steps={steps} --set seed={seed}")
+            return float(finished.report["steps_per_second"])
+
+        def theirs(**threads: str) -> Callable[[int], float]:
+            flags = f"--envs {lanes} --horizon {horizon} --gradient-steps {update}"
+            flags += f" --batch {batch} --hidden {width}"
+
+            def trial(seed: int) -> float:
+                finished = peer("sb3", f"{flags} --seed {seed}", "sac", **threads)
+                return float(finished.report["gradient_steps_per_s"])
+
+            return trial
+
+        # About five seconds, whatever the adapter.
+        steps = max(4 * update, round(5 * ours(0, 4 * update)))
+        trials: dict[str, Callable[[int], float]] = {"rollick": lambda seed: ours(seed, steps)}
+        if "sb3" in installed_peers():
+            # Which of these is faster depends on the width.
+            trials |= {"sb3": theirs(), "sb3-1": theirs(OMP_NUM_THREADS="1")}
+        title = f"SAC with two layers of {width}, gradient steps a second; sb3-1 has one thread"
+        show(title, in_turn(trials, range(SEEDS[0], SEEDS[0] + rounds)), 0)
+
+    compare(64)
+    compare(256)
+
+
 def launching(rounds: int) -> None:
     print("\nSeconds to launch, make one update, evaluate and exit")
     for name in ["cartpole", "racer-laps", "engine/core/workloads/cartpole-ppo.toml"]:
@@ -193,6 +242,7 @@ ANYWHERE: dict[str, Callable[[int], None]] = {
     "matched": matched,
     "cartpole": lambda _: solve("cartpole"),
     "pendulum": lambda _: solve("pendulum"),
+    "sac": sac,
     "launch": launching,
     "scaling": scaling,
     "sweeps": sweeps,

@@ -48,8 +48,8 @@ def rollick(arguments: str, **environment: str) -> Finished:
     return launch([ROLLICK, *arguments.split(), "--json"], **environment)
 
 
-def peer(name: str, flags: str, **environment: str) -> Finished:
-    script = ROOT / f"bench/peers/{name}_ppo.py"
+def peer(name: str, flags: str, learner: str = "ppo", **environment: str) -> Finished:
+    script = ROOT / f"bench/peers/{name}_{learner}.py"
     return launch([sys.executable, str(script), *flags.split()], **JAX_CACHE, **environment)
 
 
