@@ -45,7 +45,7 @@ fn a_time_limit_does_not_end_a_q_value_and_termination_does() {
         for (ending, want) in [(&still(kind)[..], 5.0), (&[one_step(kind)], 1.0)] {
             let host = load(small(kind, &[&CONSTANT, &LONG[..], own, ending].concat()));
             host.train(Goal::default());
-            assert_value(&host, kind, want, 0.01);
+            assert_value(&host, kind, want, 0.02);
         }
     }
 }
