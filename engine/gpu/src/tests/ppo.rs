@@ -4,14 +4,14 @@ use rollick_core::experiment::Learner;
 use rollick_core::metrics::Metrics;
 use serde_json::Value;
 
-use super::support::reference::{load, number, numbers, rows, tensors};
+use super::support::reference::{assert_gradient, load, number, numbers, rows, tensors};
 use super::support::rig::{Rig, open_gpu};
 use super::support::sample::Sample;
-use super::support::tasks::{Actions, PROBE_STATE, probe};
+use super::support::tasks::{Actions, PROBE_STATE, add_constraint, probe};
 use super::support::twin::log_softmax;
 use super::support::{assert_close, variance};
 use crate::gpu::Gpu;
-use crate::train::ppo;
+use crate::train::learner;
 
 const BATCH: usize = 32;
 
@@ -23,6 +23,27 @@ fn a_categorical_policy_matches_the_reference() {
 #[test]
 fn a_gaussian_policy_matches_the_reference() {
     Case::new("ppo_gaussian", Actions::Controls(2)).check();
+}
+
+#[test]
+fn the_combined_advantage_and_the_values_of_costs_match_the_reference() {
+    let case = Case::new("ppo_constrained", Actions::Controls(2));
+    let multipliers = rows(&case.reference["config"]["multipliers"], 2).remove(0);
+    let [advantages, returns] =
+        ["cost_advantages", "cost_returns"].map(|key| rows(&case.reference["inputs"][key], 2));
+    let mut samples = case.samples();
+    for ((sample, advantages), returns) in samples.iter_mut().zip(advantages).zip(returns) {
+        let cost = |(advantage, target)| [advantage, target - advantage, 0.0, 0.0];
+        sample.costs = advantages.into_iter().zip(returns).map(cost).collect();
+    }
+    for (normalize, key) in [(true, "normalized_advantages"), (false, "raw_advantages")] {
+        let rig = case.rig(|learner| learner.normalize_advantages = normalize);
+        rig.change_record(|run| run.multipliers[1..3].copy_from_slice(&multipliers));
+        let (metrics, want) = (measure(&rig, &samples), &case.reference["outputs"][key]);
+        let losses = [metrics.policy_loss, metrics.value_loss].map(Option::unwrap);
+        assert_close(key, &losses, &["policy_loss", "value_loss"].map(|loss| number(&want[loss])));
+        assert_gradient(key, &rig.gradient(), &tensors("", &want["gradients"]));
+    }
 }
 
 struct Case {
@@ -69,7 +90,7 @@ impl Case {
         let (mut ratios, mut log_probs) = (Vec::new(), Vec::new());
         for sample in self.samples() {
             let copies = vec![Sample { advantage: -1.0, ..sample.clone() }; BATCH];
-            let ratio = f64::from(measure(&rig, &copies).policy_loss);
+            let ratio = f64::from(measure(&rig, &copies).policy_loss.unwrap());
             ratios.push(ratio);
             log_probs.push(ratio.ln() + f64::from(sample.log_prob));
         }
@@ -81,21 +102,21 @@ impl Case {
         let rig = self.rig(|learner| learner.normalize_advantages = normalize);
         let metrics = measure(&rig, &self.samples());
         let Learner { value_coef, entropy_coef, .. } = rig.shape().plan.experiment.learner;
-        let loss = metrics.policy_loss + value_coef as f32 * metrics.value_loss
-            - entropy_coef as f32 * metrics.entropy;
+        let loss = metrics.policy_loss.unwrap() + value_coef as f32 * metrics.value_loss.unwrap()
+            - entropy_coef as f32 * metrics.entropy.unwrap();
         for (key, got) in [
             ("policy_loss", metrics.policy_loss),
             ("value_loss", metrics.value_loss),
             ("entropy", metrics.entropy),
             ("approx_kl", metrics.approx_kl),
             ("clip_fraction", metrics.clipfrac),
-            ("loss", loss),
+            ("loss", Some(loss)),
         ] {
-            assert_close(key, &[got], &[number(&want[key])]);
+            assert_close(key, &[got.unwrap()], &[number(&want[key])]);
         }
         let [advantages, returns] = ["advantages", "returns"].map(|key| self.input(key));
         let explained = 1.0 - variance(&advantages) / variance(&returns);
-        assert_close("explained variance", &[metrics.explained_variance], &[explained]);
+        assert_close("explained variance", &[metrics.explained_variance.unwrap()], &[explained]);
 
         if normalize {
             // The last minibatch's mean and deviation end a run's scratch.
@@ -105,11 +126,7 @@ impl Case {
             assert_close("used advantages", &used, &numbers(&want["used_advantages"]));
         }
 
-        let (got, want) = (rig.gradient(), tensors("", &want["gradients"]));
-        assert!(got.keys().eq(want.keys()));
-        for (name, want) in want {
-            assert_close(&format!("gradient of {name}"), &got[&name], &want);
-        }
+        assert_gradient("ppo", &rig.gradient(), &tensors("", &want["gradients"]));
     }
 
     fn rig(&self, change: impl FnOnce(&mut Learner)) -> Rig<'_> {
@@ -119,6 +136,9 @@ impl Case {
             experiment.learner.clip = number(&config["clip"]);
             experiment.learner.value_coef = number(&config["value_coef"]);
             experiment.learner.entropy_coef = number(&config["entropy_coef"]);
+            for cost in 0..config["multipliers"].as_array().map_or(0, Vec::len) {
+                add_constraint(experiment, &format!("cost{cost}"), "wander");
+            }
             change(&mut experiment.learner);
         });
         let rig = Rig::new(&self.gpu, plan);
@@ -154,5 +174,5 @@ impl Case {
 fn measure(rig: &Rig, samples: &[Sample]) -> Metrics {
     rig.set_samples(samples);
     rig.differentiate();
-    ppo::metrics(rig.shape(), &rig.record())
+    learner::metrics(rig.shape(), &rig.record())
 }
