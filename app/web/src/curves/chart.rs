@@ -16,7 +16,7 @@ pub(super) type Zoom = RwSignal<Option<[f64; 2]>>;
 /// The lines, under a legend with their values: the latest, or those at the pointer.
 #[component]
 pub(crate) fn Chart(
-    name: &'static str,
+    #[prop(into)] name: String,
     lines: Memo<Vec<Line>>,
     /// The x axis runs from 0 to at least this.
     #[prop(optional, into)]

@@ -43,6 +43,16 @@ impl Line {
         Self { style, points: (1..).zip(values).map(point).collect() }
     }
 
+    /// The running sum of its values.
+    pub(crate) fn accumulated(mut self) -> Self {
+        let mut sum = 0.0;
+        for (_, spread) in &mut self.points {
+            sum += spread.mean;
+            *spread = Spread { mean: sum, low: sum, high: sum };
+        }
+        self
+    }
+
     /// An exponential moving average, in which each point keeps `memory` of the one before. Early
     /// points are not pulled towards zero.
     pub(super) fn smoothed(mut self, memory: f64) -> Self {

@@ -5,7 +5,7 @@ use rollick_core::trace::{Moment, Trace};
 use rollick_core::{Experiment, metrics};
 
 use super::line::{Line, Style};
-use crate::store::{Episodes, History, Learning};
+use crate::store::{Episodes, History};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Axis {
@@ -30,51 +30,76 @@ impl Axis {
         let point = |(at, sample): &(Moment, T)| Some((self.place(*at), measure(sample)?));
         Line { style, points: trace.samples().iter().filter_map(point).collect() }
     }
+
+    fn named(self, style: Style, history: &History, name: &str) -> Line {
+        self.line(style, &history.updates, |figures| figures.get(name))
+    }
+
+    fn of_episodes(
+        self,
+        history: &History,
+        measure: &dyn Fn(&Episodes) -> Option<Spread>,
+    ) -> Vec<Line> {
+        vec![
+            self.line(emphasised("Evaluation", "--evaluation"), &history.evaluation, measure),
+            self.line(Style::new("Training", "--training"), &history.training, measure),
+        ]
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Measure {
     OfEpisodes(fn(&Episodes) -> Spread),
-    OfUpdates(fn(&Learning) -> Spread),
-    /// One that only some experiments have.
+    /// Of updates. Only some experiments have it.
     Named(&'static str),
+    Passes,
 }
 
-use Measure::{Named, OfEpisodes, OfUpdates};
+use Measure::{Named, OfEpisodes, Passes};
 
 pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
 
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
 /// Each with its name and its meaning.
-pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 7] = [
+pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 16] = [
     ("Return", "what an episode is paid", OfEpisodes(|means| means.episodic_return)),
     ("Episode length", "in steps", OfEpisodes(|means| means.length)),
-    ("Entropy", "how random the actions are", OfUpdates(|at| at.entropy)),
-    ("KL divergence", "how far the policy moves", OfUpdates(|at| at.approx_kl)),
-    ("Clip fraction", "samples that PPO holds back", OfUpdates(|at| at.clipfrac)),
-    ("Value error", "its mean square", OfUpdates(|at| at.value_loss)),
-    ("Explained variance", "1 when values are exact", OfUpdates(|at| at.explained_variance)),
+    ("Entropy", "how random the actions are", Named("entropy")),
+    ("KL divergence", "how far the policy moves", Named("approx_kl")),
+    ("Clip fraction", "samples that are held back", Named("clipfrac")),
+    ("Value error", "its mean square", Named("value_loss")),
+    ("Explained variance", "1 when values are exact", Named("explained_variance")),
+    ("Equal groups", "their returns teach nothing", Named(metrics::EQUAL_GROUPS)),
+    ("Passes", "pass@k is the best of a group", Passes),
+    ("Reference KL", "from the starting policy", Named(metrics::REFERENCE_KL)),
+    ("Played share", "the rest wait for other lanes", Named(metrics::PLAYED_SHARE)),
+    ("Epsilon", "the share of random actions", Named(metrics::EPSILON)),
+    ("Q value", "in the learner's units", Named(metrics::Q_VALUE)),
+    ("Temperature", "the weight of entropy", Named(metrics::TEMPERATURE)),
+    ("Replay stored", "steps in the replay buffer", Named(metrics::REPLAY_STORED)),
+    ("Fitness spread", "deviation of members' returns", Named(metrics::FITNESS_SPREAD)),
 ];
 
 impl Measure {
+    pub(super) fn is_in(self, history: &History) -> bool {
+        let name = match self {
+            OfEpisodes(_) => return true,
+            Named(name) => name,
+            Passes => metrics::PASS_AT_1,
+        };
+        history.updates.samples().iter().any(|(_, figures)| figures.get(name).is_some())
+    }
+
     /// The main one first.
     pub(super) fn lines(self, history: &History, axis: Axis) -> Vec<Line> {
-        let training = Style::new("Training", "--training");
+        let named = |label, colour, name| axis.named(emphasised(label, colour), history, name);
         match self {
-            OfEpisodes(measure) => {
-                let evaluation =
-                    Style { emphasised: true, ..Style::new("Evaluation", "--evaluation") };
-                let line = |style, trace| axis.line(style, trace, |means| Some(measure(means)));
-                vec![line(evaluation, &history.evaluation), line(training, &history.training)]
-            }
-            OfUpdates(measure) => {
-                vec![axis.line(training, &history.updates, |at| Some(measure(at)))]
-            }
-            Named(name) => {
-                let style = Style { emphasised: true, ..training };
-                vec![axis.line(style, &history.updates, |at| at.measure(name))]
-            }
+            OfEpisodes(measure) => axis.of_episodes(history, &|means| Some(measure(means))),
+            Named(name) => vec![named("Training", "--training", name)],
+            Passes => [("--training", metrics::PASS_AT_1), ("--term-3", metrics::PASS_AT_K)]
+                .map(|(colour, name)| named(name, colour, name))
+                .into(),
         }
     }
 
@@ -82,6 +107,20 @@ impl Measure {
         let style = Style { dashed: true, ..Style::new("Pinned", "--muted") };
         Line { style, ..self.lines(history, axis).swap_remove(0) }
     }
+}
+
+fn emphasised(label: &str, colour: &'static str) -> Style {
+    Style { emphasised: true, ..Style::new(label, colour) }
+}
+
+/// Its cost, its limit and its multiplier.
+pub(super) fn constraint(history: &History, name: &str, axis: Axis) -> Vec<Line> {
+    let limit = Style { dashed: true, ..Style::new("Limit", "--ink") };
+    let multiplier = Style { apart: true, ..Style::new("Multiplier (right)", "--term-2") };
+    let mut lines = axis.of_episodes(history, &|means| means.costs.get(name));
+    lines.push(axis.named(limit, history, &metrics::limit_of(name)));
+    lines.push(axis.named(multiplier, history, &metrics::multiplier_of(name)));
+    lines
 }
 
 pub(super) fn terms(history: &History, experiment: &Experiment, axis: Axis) -> Vec<Line> {

@@ -32,10 +32,32 @@ pub(crate) fn Curves() -> impl IntoView {
         measures::terms(&store.history.read(), &store.experiment.read(), options.axis.get())
     };
 
-    let chosen = RwSignal::new(0);
-    let choose = move |event| chosen.set(event_target_value(&event).parse().unwrap_or(0));
-    let option = |(index, (name, ..)): (usize, (&'static str, _, _))| view! { <option value=index>{name}</option> };
-    let choices = DIAGNOSTICS.into_iter().enumerate().map(option).collect_view();
+    let constraint = move |name: String| {
+        let (title, label) = (name.clone(), format!("Cost of {name}"));
+        let chart = label.clone();
+        let lines = move || measures::constraint(&store.history.read(), &name, options.axis.get());
+        view! {
+            <section class="card" aria-label=label>
+                <header><h2>{title}</h2> <p class="muted">{explained("a constraint's cost in an episode")}</p></header>
+                <Curve name=chart options lines />
+            </section>
+        }
+    };
+    let constraints = move || Vec::from_iter(store.experiment.read().constraint.keys().cloned());
+
+    let wanted = RwSignal::new(0);
+    let offered = Memo::new(move |_| {
+        let history = store.history.read();
+        // A choice outlasts a restart, until an update shows what the new run has.
+        let is_awaited = |index| index == wanted.get() && history.updates.latest().is_none();
+        let has = |index: &usize| DIAGNOSTICS[*index].2.is_in(&history) || is_awaited(*index);
+        Vec::from_iter((0..DIAGNOSTICS.len()).filter(has))
+    });
+    let chosen =
+        Memo::new(move |_| if offered.read().contains(&wanted.get()) { wanted.get() } else { 0 });
+    let choose = move |event| wanted.set(event_target_value(&event).parse().unwrap_or(0));
+    let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0}</option> };
+    let choices = move || offered.get().into_iter().map(option).collect_view();
     let meaning = move || explained(DIAGNOSTICS[chosen.get()].1);
     let band = move || match store.experiment.read().seeds {
         1 => String::new(),
@@ -54,6 +76,7 @@ pub(crate) fn Curves() -> impl IntoView {
                 <Curve name="Difficulty" options lines=move || of(DIFFICULTY) />
             </Card>
         </Show>
+        <For each=constraints key=String::clone children=constraint />
         <Card title="Reward by term" note="in an evaluation episode">
             <Curve name="Reward by term" options lines=terms />
         </Card>
@@ -73,7 +96,7 @@ pub(crate) fn Curves() -> impl IntoView {
 /// A chart over the course of training.
 #[component]
 fn Curve(
-    name: &'static str,
+    #[prop(into)] name: String,
     options: Options,
     lines: impl Fn() -> Vec<Line> + Send + Sync + 'static,
 ) -> impl IntoView {

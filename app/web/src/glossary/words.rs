@@ -12,7 +12,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "The rule that turns gradients into changes of a network, with a step size for each of its numbers.",
     ),
     (&["adapter"], "The GPU that does the work, or a much slower program that stands in for one."),
-    (&["advantage"], "How much better an action turned out than the value network expected."),
+    (&["advantage"], "How much better an action turned out than was expected."),
     (&["agent"], "One learner's body in the world, which sees, acts and is paid."),
     (&["alert"], "A warning that agents are paid more and more for doing worse."),
     (&["anneal"], "To lower the learning rate steadily, so that training settles."),
@@ -24,7 +24,11 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["checkpoint"], "A copy of training at one moment, which can be replayed or gone back to."),
     (
         &["clip fraction"],
-        "The share of samples whose action's chance moved so far that PPO stopped pushing it.",
+        "The share of samples whose action's chance moved so far that the learner stopped pushing it.",
+    ),
+    (
+        &["constraint"],
+        "A limit on what an episode may cost on average, which the learner tries to keep while it seeks reward.",
     ),
     (
         &["curriculum"],
@@ -53,6 +57,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["epoch"], "One pass of learning over the steps that were just played."),
     (&["evaluation"], "A test of the policy on fresh episodes, with no exploration noise."),
     (
+        &["evolution strategies"],
+        "A learner that tries many noisy copies of a network, and moves towards those that are paid most.",
+    ),
+    (
         &["experiment"],
         "Everything that decides a run: the world, the reward, the learner and the seed.",
     ),
@@ -75,6 +83,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["GFLOP/s"], "Billions of arithmetic operations a second."),
     (&["gradient"], "The direction in which a network's numbers should move to lower the loss."),
     (
+        &["GRPO"],
+        "Group relative policy optimisation: a learner that plays one start several times, and favours the better episodes.",
+    ),
+    (
         &["hidden layer", "hidden unit"],
         "A row of simple units between a network's inputs and its outputs.",
     ),
@@ -96,6 +108,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["minibatch"],
         "The share of the steps just played that one change of the networks learns from.",
     ),
+    (
+        &["multiplier"],
+        "The price of a constraint's cost, like a penalty's weight; it rises while the cost is over its limit.",
+    ),
     (&["network"], "A function with many adjustable numbers, which training tunes."),
     (
         &["normalisation", "normalised", "normalize"],
@@ -108,6 +124,14 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["parameter"],
         "A number of the world that you can set, such as gravity or the length of a pole.",
     ),
+    (
+        &["pass@k"],
+        "The share of groups of k episodes in which at least one reaches the pass score; pass@1 is the share of episodes.",
+    ),
+    (
+        &["planner"],
+        "A method that learns nothing: before each step it tries many sequences of actions in the simulator, and follows the best.",
+    ),
     (&["policy", "policies"], "The network that chooses an agent's action from what it sees."),
     (&["population"], "The sets of settings that a search tries side by side."),
     (
@@ -119,9 +143,15 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "Proximal policy optimisation: a learner that makes well-paid actions likelier, a little at a time.",
     ),
     (
+        &["PQN"],
+        "Parallelised Q-network: a learner that estimates what each action is worth, and takes the best.",
+    ),
+    (
         &["probability of improvement"],
         "The chance that a run of one variant scores higher than a run of another: 50% is no difference.",
     ),
+    (&["Q value"], "An estimate of the reward that is still to come after taking an action."),
+    (&["replay buffer"], "A store of past steps, which a learner draws from again and again."),
     (&["return"], "All the reward of one episode, added up."),
     (&["reward"], "The number that an agent is paid at each step, and all that it tries to raise."),
     (&["reward hacking", "exploit"], "Earning much reward in a way that its author never meant."),
@@ -135,6 +165,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "A file with an experiment and all that it has learned, from which training can go on.",
     ),
     (
+        &["SAC"],
+        "Soft actor-critic: a learner that reuses past steps, and is paid a bonus for keeping its actions random.",
+    ),
+    (
         &["score"],
         "What you really want from an episode; it is measured, and agents are never told.",
     ),
@@ -146,6 +180,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["state"], "The numbers that say how the world stands at one moment."),
     (&["step"], "One tick of a world, in which an agent sees, acts and is paid."),
     (&["sweep"], "Many runs of one experiment, with some of its settings varied."),
+    (
+        &["temperature"],
+        "How much SAC cares for random actions beside reward; it tunes this by itself.",
+    ),
     (&["TensorBoard"], "A program that researchers use to chart training."),
     (&["term"], "One named part of the reward, with an expression and a weight."),
     (&["terminate"], "To end an episode for good, so that nothing more can be earned or lost."),

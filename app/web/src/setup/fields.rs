@@ -5,30 +5,26 @@ use rollick_core::Value;
 use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
 
 use super::entry::{Entry, Fault};
-use crate::card::Card;
 use crate::glossary::explained;
 use crate::store::Store;
 
-/// Declared, but not for a form.
-const LEFT_OUT: [&str; 6] = ["format", "resolved", "name", "notes", "id", "map"];
+/// Declared, but not for a generated form.
+const LEFT_OUT: [&str; 7] = ["format", "resolved", "name", "notes", "id", "map", "kind"];
 
-/// The learner, the runs and their evaluation.
-#[component]
-pub(super) fn LearnerPanel() -> impl IntoView {
-    view! {
-        <Card title="Learner" note="how the agents learn">{section("learner")}</Card>
-        <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
-    }
-}
-
+/// The settings of one table that the present learner uses.
 pub(super) fn section(name: &'static str) -> impl IntoView {
-    let fields =
-        SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
+    let store = Store::get();
+    let fields = move || {
+        let learner = store.experiment.read().learner.kind;
+        let all =
+            SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
+        Vec::from_iter(all.filter(|field| field.serves(learner) && !LEFT_OUT.contains(&field.key)))
+    };
     let row = move |field: &'static Field| {
         let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };
         view! { <Setting key kind=field.kind effect=field.effect help=field.doc().into() /> }
     };
-    fields.filter(|field| !LEFT_OUT.contains(&field.key)).map(row).collect_view()
+    view! { <For each=fields key=|field| field.key children=row /> }
 }
 
 /// One setting: its name, a control that suits its kind, its help, and whether it restarts.
@@ -50,6 +46,11 @@ pub(super) fn Setting(
         _ => name.into(),
     };
     let label = label.replace('_', " ");
+    let title = explained(&label);
+    let label = match table.strip_prefix("constraint.") {
+        Some(constraint) => format!("{label} of {constraint}"),
+        None => label,
+    };
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
         store
@@ -63,7 +64,6 @@ pub(super) fn Setting(
     let fault = super::entry::fault_of(value);
     let pick = move |text| fault.set(apply(text).err());
 
-    let name = explained(&label);
     let control = match kind {
         Kind::Flag => {
             let toggle = move |event| pick(event_target_checked(&event).to_string());
@@ -82,7 +82,7 @@ pub(super) fn Setting(
 
     view! {
         <div class="row">
-            <h3>{name} " " {restarts}</h3>
+            <h3>{title} " " {restarts}</h3>
             {children.map(|children| children())}
             {control}
             <Fault fault />

@@ -1,9 +1,11 @@
 //! The panels that edit the experiment.
 
+mod constraint;
 mod editor;
 mod entry;
 mod expression;
 mod fields;
+mod learner;
 mod names;
 mod reward;
 mod term;
@@ -14,7 +16,7 @@ use leptos::prelude::*;
 
 pub(crate) use self::editor::Editing;
 pub(crate) use self::entry::Fault;
-use self::fields::LearnerPanel;
+use self::learner::LearnerPanel;
 use self::reward::RewardPanel;
 use self::text::TextPanel;
 use self::world::WorldPanel;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::limits;
 
+use super::constraint::Constraints;
 use super::expression::ExpressionField;
 use super::names::Names;
 use super::term::TermRow;
@@ -21,7 +22,10 @@ pub(super) fn RewardPanel() -> impl IntoView {
             .map(|(name, term)| (name.clone(), term.source().0))
             .collect::<Vec<_>>()
     };
-    let is_full = move || store.experiment.read().reward.len() == limits::TERMS;
+    let is_full = move || {
+        let experiment = store.experiment.read();
+        experiment.reward.len() + experiment.constraint.len() >= limits::TERMS
+    };
     let add = move |_| {
         let is_free = |name: &String| !store.experiment.read_untracked().reward.contains_key(name);
         let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
@@ -39,6 +43,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
             <button disabled=is_full on:click=add>"Add a term"</button>
             <Names />
         </Card>
+        <Constraints />
         <Card title="Goal" note="what you really want">
             <div class="row">
                 <h3>{explained("Score")}</h3>

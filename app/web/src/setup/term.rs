@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use rollick_core::experiment::Term;
 use rollick_core::{Error, Experiment, Result, Value};
 
+use super::constraint::ConstrainButton;
 use super::entry::Entry;
 use super::expression::ExpressionField;
 use crate::colours;
@@ -81,6 +82,7 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
                 on:change=release
             />
             <Entry class="number" label=about("Exact weight") value=typed apply=apply_weight />
+            <ConstrainButton name term />
         </div>
     }
 }

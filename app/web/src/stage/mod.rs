@@ -2,12 +2,14 @@
 
 mod animation;
 mod drive;
+mod episode;
 mod framing;
 mod guests;
 mod map;
 mod painter;
 mod playback;
 mod player;
+mod preview;
 mod recording;
 mod replay;
 mod swarm;
@@ -22,12 +24,13 @@ use self::drive::Drive;
 use self::framing::Framing;
 use self::guests::SwarmOrGuests;
 use self::map::PolicyMap;
+use self::preview::Preview;
 use self::recording::Recording;
 use self::replay::Replay;
 use crate::glossary::explained;
 use crate::store::{Phase, Showing, Store};
 
-/// The live swarm, a replay, the policy map or the user's own drive.
+/// The live swarm, a replay, the policy map, a planner's preview or the user's own drive.
 #[component]
 pub(crate) fn Stage() -> impl IntoView {
     let (store, framing) = (Store::get(), Framing::new());
@@ -49,6 +52,7 @@ pub(crate) fn Stage() -> impl IntoView {
         (_, Showing::Swarm) => SwarmOrGuests.into_any(),
         (_, Showing::Replay(_)) => Replay.into_any(),
         (_, Showing::Map) => PolicyMap.into_any(),
+        (_, Showing::Preview) => Preview.into_any(),
         (_, Showing::Drive) => Drive.into_any(),
         (_, Showing::Nothing) => view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> }.into_any(),
     }
@@ -82,6 +86,7 @@ fn Tabs() -> impl IntoView {
             {tab("Live swarm", Showing::Swarm)}
             <button aria-pressed=is_replaying disabled=move || typical().is_none() on:click=show_replay>"Replay"</button>
             {tab("Policy map", Showing::Map)}
+            {tab("Preview", Showing::Preview)}
             {tab("Drive it yourself", Showing::Drive)}
             {tab("Hide", Showing::Nothing)}
         </div>

@@ -10,8 +10,13 @@ use super::viewport::Cast;
 
 /// Long enough to hide a slow readback, and short enough that the agents' policy is recent.
 const BATCH_SECONDS: f32 = 0.4;
-/// The most that one `View::Swarm` gives.
+/// The most that one `View::Swarm` or `View::Preview` gives.
 const LARGEST_BATCH: f32 = 64.0;
+
+/// In frames.
+pub(super) fn batch_size(steps_per_second: f32) -> u32 {
+    (steps_per_second * BATCH_SECONDS).ceil().clamp(2.0, LARGEST_BATCH) as u32
+}
 
 pub(super) struct Playback {
     steps_per_second: f32,
@@ -28,7 +33,7 @@ impl Playback {
 
     /// How many frames to ask for, if it is time to. It is not again until they are received.
     pub(super) fn next_request(&mut self) -> Option<u32> {
-        let batch = (self.steps_per_second * BATCH_SECONDS).ceil().clamp(2.0, LARGEST_BATCH) as u32;
+        let batch = batch_size(self.steps_per_second);
         let is_due = !self.is_awaiting && self.frames.len() <= batch as usize;
         self.is_awaiting |= is_due;
         is_due.then_some(batch)

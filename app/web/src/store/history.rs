@@ -1,7 +1,7 @@
 //! The numbers behind the curves, each summed up over the runs.
 
 use rollick_core::log::{Entry, LOSSES, Phase, Row, Spread};
-use rollick_core::metrics::{Evaluation, Evaluations, Prices, Totals};
+use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Totals};
 use rollick_core::trace::{Moment, Trace};
 
 /// About as many as a chart is wide.
@@ -15,7 +15,8 @@ pub(crate) struct History {
     pub(crate) evaluation: Trace<Episodes>,
     /// The episodes that were learned from, exploration noise included.
     pub(crate) training: Trace<Episodes>,
-    pub(crate) updates: Trace<Learning>,
+    /// The learner's own figures, by the names in `LOSSES` and `metrics`.
+    pub(crate) updates: Trace<Figures>,
     /// When the experiment was edited, in steps.
     edits: Vec<u64>,
     /// Each run's latest evaluation.
@@ -74,7 +75,7 @@ impl History {
             Phase::Evaluation => &mut self.evaluation,
             Phase::Training => {
                 self.now = entry.at;
-                self.updates.push(entry.at, Learning::new(&entry.rows));
+                self.updates.push(entry.at, Figures::of_update(&entry.rows));
                 &mut self.training
             }
         };
@@ -112,6 +113,8 @@ pub(crate) struct Episodes {
     pub(crate) length: Spread,
     /// By name: the unweighted sum, and the weight of that moment.
     terms: Vec<(String, Spread, f64)>,
+    /// Of each constraint.
+    pub(crate) costs: Figures,
 }
 
 impl Episodes {
@@ -125,6 +128,7 @@ impl Episodes {
             episodic_return: Spread::of(runs, |run| run.episodic_return(&weights)),
             length: Spread::of(runs, |run| run.length),
             terms: prices.iter().enumerate().map(term).collect(),
+            costs: Figures::new(runs.iter().flat_map(|run| named(&run.costs))),
         }
     }
 
@@ -135,37 +139,38 @@ impl Episodes {
     }
 }
 
-/// The learner's own figures for one update.
+/// Figures that only some experiments have, by name.
 #[derive(Clone)]
-pub(crate) struct Learning {
-    pub(crate) entropy: Spread,
-    pub(crate) approx_kl: Spread,
-    pub(crate) clipfrac: Spread,
-    pub(crate) value_loss: Spread,
-    pub(crate) explained_variance: Spread,
-    /// By name: those that only some experiments have.
-    measures: Vec<(String, Spread)>,
+pub(crate) struct Figures(Vec<(String, Spread)>);
+
+impl Figures {
+    /// A name comes once for each run that has it.
+    fn new<'a>(values: impl Iterator<Item = (&'a str, f32)>) -> Self {
+        let mut groups = Vec::<(&str, Vec<f32>)>::new();
+        for (name, value) in values {
+            match groups.iter_mut().find(|(other, _)| *other == name) {
+                Some((_, runs)) => runs.push(value),
+                None => groups.push((name, vec![value])),
+            }
+        }
+        let spread = |(name, runs): (&str, Vec<f32>)| (name.into(), Spread::of(&runs, |run| *run));
+        Self(groups.into_iter().map(spread).collect())
+    }
+
+    fn of_update(rows: &[Row]) -> Self {
+        Self::new(rows.iter().flat_map(|row| {
+            let losses = LOSSES.into_iter().zip(row.losses);
+            losses.filter_map(|(name, loss)| Some((name, loss?))).chain(named(&row.measures))
+        }))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<Spread> {
+        self.0.iter().find(|(other, _)| other == name).map(|(_, spread)| *spread)
+    }
 }
 
-impl Learning {
-    fn new(rows: &[Row]) -> Self {
-        let runs: Vec<_> = rows.iter().filter_map(|row| row.losses).collect();
-        let [_, value_loss, entropy, approx_kl, clipfrac, explained_variance] =
-            std::array::from_fn::<_, { LOSSES.len() }, _>(|index| {
-                Spread::of(&runs, |run| run[index])
-            });
-        let measure = |name: &String| {
-            let runs: Vec<_> = rows.iter().filter_map(|row| row.measures.get(name)).collect();
-            (name.clone(), Spread::of(&runs, |run| **run))
-        };
-        let measures =
-            rows.iter().take(1).flat_map(|row| row.measures.keys()).map(measure).collect();
-        Self { entropy, approx_kl, clipfrac, value_loss, explained_variance, measures }
-    }
-
-    pub(crate) fn measure(&self, name: &str) -> Option<Spread> {
-        self.measures.iter().find(|(other, _)| other == name).map(|(_, spread)| *spread)
-    }
+fn named(measures: &Measures) -> impl Iterator<Item = (&str, f32)> {
+    measures.iter().map(|(name, value)| (name.as_str(), *value))
 }
 
 #[cfg(test)]
@@ -176,7 +181,7 @@ mod tests {
 
     #[wasm_bindgen_test(unsupported = test)]
     fn a_band_holds_every_run_and_flips_under_a_negative_weight() {
-        let run = |sum| Totals { score: 0.0, length: 1.0, terms: vec![sum] };
+        let run = |sum| Totals { terms: vec![sum], ..Totals::default() };
         let prices = Prices::from_iter([("fuel".into(), -2.0)]);
         let episodes = Episodes::new(&[&run(1.0), &run(2.0), &run(6.0)], &prices);
         let paid = Spread { mean: -6.0, low: -12.0, high: -2.0 };

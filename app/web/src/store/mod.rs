@@ -25,7 +25,7 @@ use rollick_core::{Environment, Error, Experiment, gallery, link};
 pub(crate) use self::benchmarking::Benchmarking;
 pub(crate) use self::course::{Course, Finished};
 use self::editing::Undo;
-pub(crate) use self::history::{Episodes, History, Learning};
+pub(crate) use self::history::{Episodes, History};
 use self::keeping::Keeper;
 pub(crate) use self::keeping::Unkept;
 pub(crate) use self::showing::{Replaying, Showing};
@@ -217,6 +217,12 @@ impl Store {
             .read_untracked()
             .as_ref()
             .map_or(1.0, |running| running.environment.steps_per_second())
+    }
+
+    /// Whether the learner that the engine is running estimates values.
+    pub(crate) fn has_values(self) -> bool {
+        let running = self.running.read_untracked();
+        running.as_ref().is_some_and(|running| !running.current.learner.kind.is_episodic())
     }
 
     /// The engine is gone for good.

@@ -13,6 +13,8 @@ pub(crate) enum Showing {
     Swarm,
     Replay(Replaying),
     Map,
+    /// A planner's episode.
+    Preview,
     Drive,
     /// So that training has the GPU to itself.
     Nothing,

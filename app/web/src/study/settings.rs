@@ -11,8 +11,13 @@ use rollick_core::{Experiment, Value};
 use crate::store::Row;
 
 /// Each with how its keys begin.
-const GROUPS: [(&str, &str); 4] =
-    [("Reward weights", "reward."), ("Learner", "learner."), ("World", "env."), ("Runs", "")];
+const GROUPS: [(&str, &str); 5] = [
+    ("Reward weights", "reward."),
+    ("Constraints", "constraint."),
+    ("Learner", "learner."),
+    ("World", "env."),
+    ("Runs", ""),
+];
 
 fn field_of(key: &str) -> Option<&'static Field> {
     let (section, name) = key.rsplit_once('.').unwrap_or(("", key));
@@ -26,12 +31,14 @@ pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
             .filter(move |(name, _)| *name == section)
             .flat_map(|(_, fields)| *fields);
         let has_choice = |field: &&Field| {
-            !matches!(field.kind, Kind::Text(_) | Kind::Expression | Kind::Choice([_]))
+            field.serves(experiment.learner.kind)
+                && !matches!(field.kind, Kind::Text(_) | Kind::Expression | Kind::Choice([_]))
         };
         fields.filter(has_choice).map(move |field| format!("{section}.{}", field.key))
     };
     let mut keys = Knob::keys(experiment);
     keys.retain(|key| key.starts_with("reward."));
+    keys.extend(experiment.constraint.keys().map(|name| format!("constraint.{name}.limit")));
     keys.extend(declared("learner"));
     keys.extend(experiment.env.params.keys().map(|name| format!("env.params.{name}")));
     keys.extend(declared("env"));
@@ -46,6 +53,8 @@ pub(super) fn name_of(key: &str) -> String {
     let name = short_key(key).trim_start_matches("env.").replace(['_', '.'], " ");
     if key.starts_with("reward.") && key.ends_with(".weight") {
         format!("weight of {name}")
+    } else if key == "learner.kind" {
+        "learner".into()
     } else {
         name
     }
@@ -67,11 +76,13 @@ pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
         key.strip_prefix("env.params.").and_then(|name| Axis::new(experiment, name, None, 2).ok());
     let ends = Knob::new(experiment, key, None).ok().map(|knob| knob.ends);
     let ends = ends.or(param.map(|axis| [axis.values[0], axis.values[1]]));
-    let ends = ends.or(number.map(|number| [(number / 2.0).ceil(), number * 2.0]));
+    let half = |number: f64| if now.is_integer() { (number / 2.0).ceil() } else { number / 2.0 };
+    let ends = ends.or(number.map(|number| [half(number), number * 2.0]));
     let mut values = match (field_of(key).map(|field| field.kind), ends) {
         (Some(Kind::Flag), _) => vec!["false".into(), "true".into()],
         (Some(Kind::Choice(choices)), _) => {
-            choices.iter().map(|choice| choice.to_string()).collect()
+            let fitting = choices.iter().filter(|choice| experiment.with(key, **choice).is_ok());
+            fitting.map(|choice| choice.to_string()).collect()
         }
         (Some(Kind::Widths), _) if now.to_string() != "[16]" => {
             vec!["[16]".into(), now.to_string()]

@@ -42,7 +42,8 @@ fn SampledMap(environment: Arc<Environment>) -> impl IntoView {
         .filter(|(_, (_, quantity))| !quantity.hidden)
         .map(|(index, (name, _))| (index, name.clone()))
         .collect();
-    let choices = Shown::all(&environment.read_value());
+    let has_values = Store::get().has_values();
+    let choices = Shown::all(&environment.read_value(), has_values);
     let (shown, axes) =
         (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
     let (shows_visits, from_nearest) = (RwSignal::new(true), RwSignal::new(variables.len() > 4));
@@ -92,7 +93,7 @@ fn SampledMap(environment: Arc<Environment>) -> impl IntoView {
             {check("Dots where the agents go", shows_visits)}
             {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
         </div>
-        <p class="help">{others}</p>
+        <p class="help">{others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
     }
 }
 

@@ -20,13 +20,14 @@ pub(super) enum Shown {
 }
 
 impl Shown {
-    pub(super) fn all(environment: &Environment) -> Vec<(Self, String)> {
+    pub(super) fn all(environment: &Environment, has_values: bool) -> Vec<(Self, String)> {
         let controls = environment.controls.keys().enumerate();
         let mut all: Vec<_> = controls
             .map(|(index, name)| (Self::Control(index), format!("Action: {name}")))
             .collect();
         all.extend(environment.is_discrete().then(|| (Self::Choice, "Action".into())));
-        all.extend([(Self::Value, "Value".into()), (Self::Reward, "Reward".into())]);
+        all.extend(has_values.then(|| (Self::Value, "Value".into())));
+        all.push((Self::Reward, "Reward".into()));
         all
     }
 

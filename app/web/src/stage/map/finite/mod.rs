@@ -23,6 +23,7 @@ use crate::colours::of_value;
 use crate::glossary::explained;
 use crate::media::Media;
 use crate::stage::Waiting;
+use crate::store::Store;
 
 /// What both sides show.
 #[derive(Clone, Copy)]
@@ -58,7 +59,11 @@ pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoV
         let map = table.settings.env.cells(&environment.read_value());
         Some(Slice::new(&axes.read_value(), &table.states, &held.read(), map))
     });
-    let values = Memo::new(move |_| Some(table.get().filter(|_| shows_values.get())?.value_ends()));
+    let has_values = Store::get().has_values();
+    let values = Memo::new(move |_| {
+        let table = table.get().filter(|table| has_values || table.solution.is_ok());
+        Some(table.filter(|_| shows_values.get())?.value_ends())
+    });
     let board = Board { environment, axes, table, slice, values, pointed: RwSignal::default() };
 
     let choice = move |(other, levels): (usize, Vec<i32>)| {
@@ -105,6 +110,7 @@ pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoV
         </div>
         <p class="finite-summary">{summary}</p>
         {sides}
+        <Show when=move || shows_values.get() && !has_values><p class="help">"This learner estimates no values, so its side shows actions."</p></Show>
     }
 }
 

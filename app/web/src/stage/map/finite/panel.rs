@@ -13,10 +13,13 @@ use super::table::Side;
 use crate::media::Media;
 use crate::stage::map::{axis_title, measured};
 use crate::stage::painter::cleared;
+use crate::store::Store;
 
 #[component]
 pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
     let Board { environment, axes, table, slice, values, pointed } = board;
+    let has_values = side == Side::Optimal || Store::get().has_values();
+    let values = move || values.get().filter(|_| has_values);
     let (media, canvas) = (Media::get(), NodeRef::<Canvas>::new());
     let (size, has_bars) = (measured(canvas), axes.read_value().up.is_none());
     Effect::new(move |_| {
@@ -27,7 +30,7 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
             theme: media.theme(),
             environment: &environment,
             slice: &slice,
-            values: values.get(),
+            values: values(),
         };
         if has_bars {
             drawing.bars(&table, side)
@@ -80,7 +83,7 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
         let title = axis_title(&environment.read_value(), variable);
         Some(view! { <span>{low}</span> <span>{title}</span> <span>{low + size - 1}</span> })
     };
-    let up = move || match (axes.read_value().up, values.get()) {
+    let up = move || match (axes.read_value().up, values()) {
         (Some(variable), _) => {
             view! { <p class="map-axis map-up">{axis(1, variable)}</p> }.into_any()
         }

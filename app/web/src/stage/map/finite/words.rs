@@ -43,7 +43,10 @@ pub(super) fn reading(board: Board, cell: IVec2) -> Option<String> {
             let chance = table.learned[state].policy[entry.choices[0]];
             choices += &format!(" ({:.0}%)", 100.0 * chance);
         }
-        Some(format!(" {title}: {choices}, value {}.", significant(entry.value.into(), 3)))
+        if entry.value.is_finite() {
+            choices += &format!(", value {}", significant(entry.value.into(), 3));
+        }
+        Some(format!(" {title}: {choices}."))
     };
     let sides = [(Side::Learned, "Learned"), (Side::Optimal, "Optimal")];
     Some(format!("At {place}.{}", sides.into_iter().filter_map(side).collect::<String>()))

@@ -1,0 +1,136 @@
+//! The constraints, and the way from a penalty to one and back.
+
+use leptos::prelude::*;
+use rollick_core::experiment::{Constraint, Field, LearnerKind, Term};
+use rollick_core::metrics::multiplier_of;
+use rollick_core::number::{rounded, significant};
+use rollick_core::{Error, Experiment, Result, limits};
+
+use super::entry::Fault;
+use super::expression::ExpressionField;
+use super::fields::Setting;
+use crate::card::Card;
+use crate::glossary::explained;
+use crate::store::Store;
+
+/// Shown for a term that takes reward away, if the learner can keep one more constraint.
+#[component]
+pub(super) fn ConstrainButton(name: StoredValue<String>, term: Memo<Term>) -> impl IntoView {
+    let (store, fault) = (Store::get(), RwSignal::new(None));
+    // What it takes from an episode, unweighted.
+    let cost = move || {
+        let sign = if term.read().weight < 0.0 { 1.0 } else { -1.0 };
+        let history = store.history.read();
+        let cost = history.evaluation.latest()?.paid(&name.read_value(), Some(sign))?.mean;
+        Some(cost).filter(|cost| *cost != 0.0)
+    };
+    let is_offered = move || {
+        let (experiment, term) = (store.experiment.read(), term.read());
+        let is_penalty = |expr: &String| {
+            (term.weight < 0.0) != expr.trim().starts_with('-')
+                || cost().is_some_and(|cost| cost > 0.0)
+        };
+        experiment.learner.kind == LearnerKind::Ppo
+            && experiment.constraint.len() < limits::CONSTRAINTS
+            && !experiment.constraint.contains_key(&*name.read_value())
+            && term.expr.as_ref().is_some_and(is_penalty)
+    };
+    let constrain = move |_| {
+        let limit =
+            untrack(cost).filter(|cost| *cost > 0.0).map_or(1.0, |cost| rounded(cost / 2.0, 2));
+        let changed = store.experiment.read_untracked().constraining(&name.read_value(), limit);
+        fault.try_set(changed.and_then(|changed| store.change(changed)).err());
+    };
+    let label = move || format!("Make it a constraint: {}", name.read_value());
+
+    view! {
+        <Show when=is_offered>
+            <button class="link row-action" aria-label=label title="Set a limit, and let the learner find the weight. Training restarts" on:click=constrain>"Make it a constraint"</button>
+        </Show>
+        <Fault fault />
+    }
+}
+
+#[component]
+pub(super) fn Constraints() -> impl IntoView {
+    let store = Store::get();
+    let names = move || Vec::from_iter(store.experiment.read().constraint.keys().cloned());
+
+    view! {
+        <Show when=move || !names().is_empty()>
+            <Card title="Constraints" note="limits on what an episode costs">
+                <For each=names key=String::clone let(name)><ConstraintRow name /></For>
+                <p class="help">{explained("The learner tunes a multiplier to price each cost in training episodes. Adding or removing a constraint restarts training.")}</p>
+            </Card>
+        </Show>
+    }
+}
+
+#[component]
+fn ConstraintRow(name: String) -> impl IntoView {
+    let (store, fault, name) = (Store::get(), RwSignal::new(None), StoredValue::new(name));
+    let key = move |field: &str| format!("constraint.{}.{field}", name.read_value());
+    let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.doc().into() /> };
+    let settings = move |is_wanted: fn(&str) -> bool| {
+        Constraint::FIELDS.iter().filter(|field| is_wanted(field.key)).map(setting).collect_view()
+    };
+    let standing = move || {
+        let (name, history) = (name.read_value(), store.history.read());
+        let limit = store.experiment.read().constraint.get(&*name)?.limit;
+        let (phase, means) = match history.training.latest() {
+            Some(means) => ("training", means),
+            None => ("evaluation", history.evaluation.latest()?),
+        };
+        let cost = means.costs.get(&name)?.mean;
+        let side = if cost > limit { "over" } else { "within" };
+        let text =
+            format!("Costs {} in {phase}, {side} its limit of {limit}.", significant(cost, 3));
+        Some(view! { <p class="help figures" class:over-limit={cost > limit}>{text}</p> })
+    };
+    let remove = move |_| {
+        fault.try_set(store.set(&format!("constraint.{}", name.get_value()), false).err());
+    };
+    let release = move |_| {
+        let name = name.get_value();
+        let multiplier = store
+            .history
+            .read_untracked()
+            .updates
+            .latest()
+            .and_then(|figures| figures.get(&multiplier_of(&name)));
+        let price = multiplier.map(|spread| rounded(spread.mean, 2)).filter(|price| *price > 0.0);
+        let changed = penalising(store.experiment.get_untracked(), name, price.unwrap_or(1.0));
+        fault.try_set(changed.and_then(|changed| store.change(changed)).err());
+    };
+    let about = move |what: &str| format!("{what} {}", name.read_value());
+
+    view! {
+        <div class="constraint" role="group" aria-label=about("Constraint")>
+            <div class="row">
+                <div class="term-head">
+                    <h3>{name.get_value()}</h3>
+                    <button class="icon" aria-label=about("Remove") title="Remove" on:click=remove>"×"</button>
+                </div>
+                <ExpressionField label=about("Step cost of") key=key("expr") />
+                {standing}
+            </div>
+            {settings(|key| key == "limit")}
+            <details>
+                <summary>"Gains of the multiplier"</summary>
+                {settings(|key| !["expr", "limit"].contains(&key))}
+            </details>
+            <button class="link row-action" aria-label=about("Make it a penalty:") title="Its weight is the present multiplier, or 1 without one. Training restarts" on:click=release>"Make it a penalty"</button>
+            <Fault fault />
+        </div>
+    }
+}
+
+/// The constraint becomes a term that takes `price` for each unit of its cost.
+fn penalising(mut experiment: Experiment, name: String, price: f64) -> Result<Experiment> {
+    if experiment.reward.contains_key(&name) {
+        return Err(Error::new(format!("there is already a term named `{name}`")));
+    }
+    let expr = experiment.constraint.shift_remove(&name).map(|constraint| constraint.expr);
+    experiment.reward.insert(name, Term { expr, weight: -price, ..Term::default() });
+    Ok(experiment)
+}

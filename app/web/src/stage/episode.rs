@@ -1,0 +1,69 @@
+//! Plays the steps of one episode, with the controls to move through them.
+
+use leptos::prelude::*;
+use rollick_core::message::Step;
+use rollick_core::scene::place_of;
+
+use super::playback::blended;
+use super::player::{PlayButton, SpeedChoice, autoplay};
+use super::viewport::{Cast, Viewport};
+use crate::store::Store;
+
+#[component]
+pub(super) fn EpisodePlayer(
+    label: &'static str,
+    steps: RwSignal<Vec<Step>>,
+    /// In steps.
+    position: RwSignal<f32>,
+    /// The position in words.
+    place: Signal<Option<String>>,
+    /// Called for each frame in which the stage can be seen. It says whether more steps are to come,
+    /// so that the picture waits for them and does not start over.
+    #[prop(optional)]
+    supply: Option<Callback<(), bool>>,
+) -> impl IntoView {
+    let (store, is_playing, speed) = (Store::get(), autoplay(), RwSignal::new(1.0));
+    let cursor = Memo::new(move |_| position.get() as usize);
+    let cast = move |seconds: f32| {
+        let has_more = supply.is_some_and(|supply| supply.run(()));
+        let steps = steps.read();
+        if is_playing.get() && !steps.is_empty() {
+            let next = position.get() + seconds * speed.get() * store.steps_per_second();
+            let count = steps.len() as f32;
+            position.set(if has_more { next.min(count - 1.0) } else { next % count });
+        }
+        cast_at(&steps, position.get()).unwrap_or_default()
+    };
+
+    let last = move || steps.read().len().saturating_sub(1);
+    let go_to = move |step: usize| {
+        is_playing.set(false);
+        position.set(step.min(untrack(last)) as f32);
+    };
+    let scrub = move |event| go_to(event_target_value(&event).parse().unwrap_or(0));
+    let back = move |_| go_to(cursor.get_untracked().saturating_sub(1));
+    let forward = move |_| go_to(cursor.get_untracked() + 1);
+
+    view! {
+        <Viewport label cast short=true />
+        <div class="bar">
+            <PlayButton is_playing />
+            <div class="tabs">
+                <button aria-label="Step back" title="Step back" on:click=back>"‹"</button>
+                <button aria-label="Step forward" title="Step forward" on:click=forward>"›"</button>
+            </div>
+            <SpeedChoice speed />
+            <input class="grows" type="range" aria-label="Step" min="0" max=last prop:value=cursor on:input=scrub />
+            <span class="muted figures place">{place}</span>
+        </div>
+    }
+}
+
+fn cast_at(steps: &[Step], position: f32) -> Option<Cast> {
+    let now = position as usize;
+    let step = steps.get(now)?;
+    let lead =
+        blended(&step.drawing, &steps.get(now + 1).unwrap_or(step).drawing, position.fract());
+    let trail = steps[..=now].iter().filter_map(|step| place_of(&step.drawing)).collect();
+    Some(Cast { lead, others: Vec::new(), trail })
+}

@@ -1,0 +1,116 @@
+//! An episode in which a planner seeks the reward, to see what it asks for before any training.
+
+use leptos::prelude::*;
+use rollick_core::Error;
+use rollick_core::message::{Planner, Step, View, Viewed};
+use rollick_core::metrics::EpisodeId;
+use rollick_core::number::significant;
+
+use super::episode::EpisodePlayer;
+use super::playback::batch_size;
+use super::timeline::paid_by_term;
+use crate::curves::{Chart, Line};
+use crate::glossary::explained;
+use crate::setup::Fault;
+use crate::store::Store;
+
+/// As many as a replay has.
+const MOST_STEPS: u32 = 2_000;
+/// In frames. Batches double from this, so that the first picture comes soon.
+const FIRST_BATCH: u32 = 2;
+
+#[derive(Clone, Copy, Default)]
+struct Stream {
+    /// Counts the restarts, so that an answer from before one is dropped.
+    restarts: u32,
+    is_awaiting: bool,
+    has_ended: bool,
+}
+
+/// Steps are planned only while the stage can be seen, and little ahead of the picture.
+#[component]
+pub(super) fn Preview() -> impl IntoView {
+    let (store, planner) = (Store::get(), Planner::default());
+    let (settings, start) = (store.running_settings(), RwSignal::new(EpisodeId::default()));
+    let (steps, position) = (RwSignal::new(Vec::<Step>::new()), RwSignal::new(0.0));
+    let (stream, fault) = (StoredValue::new(Stream::default()), RwSignal::new(None));
+    let cursor = Memo::new(move |_| position.get() as usize);
+
+    let restart = move || {
+        stream.update_value(|stream| {
+            (stream.restarts, stream.has_ended) = (stream.restarts + 1, false)
+        });
+        steps.set(Vec::new());
+        position.set(0.0);
+        fault.set(None);
+    };
+    Effect::watch(move || (settings.track(), start.track()), move |_, _, _| restart(), false);
+
+    let receive = move |restarts: u32, asked: u32, viewed| {
+        let Some(mut stream) = stream.try_write_value() else { return };
+        stream.is_awaiting = false;
+        match viewed {
+            _ if restarts != stream.restarts => {}
+            Viewed::Preview(more) => {
+                let stop = more.last().and_then(|step| step.fault.as_ref());
+                fault.set(stop.map(|stop| Error::new(stop.to_string())));
+                stream.has_ended = more.len() < asked as usize || stop.is_some();
+                steps.write().extend(more);
+            }
+            Viewed::Refused(error) => {
+                stream.has_ended = true;
+                fault.set(Some(error));
+            }
+            _ => stream.has_ended = true,
+        }
+    };
+    let supply = Callback::new(move |()| {
+        let Stream { restarts, is_awaiting, has_ended } = stream.get_value();
+        let (planned, batch) = (steps.read().len() as u32, batch_size(store.steps_per_second()));
+        let has_more = !has_ended && planned < MOST_STEPS;
+        if has_more && !is_awaiting && planned <= cursor.get() as u32 + 2 * batch {
+            stream.write_value().is_awaiting = true;
+            let frames = planned.clamp(FIRST_BATCH, batch).min(MOST_STEPS - planned);
+            let view =
+                View::Preview { planner, restart: (planned == 0).then(|| start.get()), frames };
+            store.view(view, move |viewed| receive(restarts, frames, viewed));
+        }
+        has_more
+    });
+
+    let place = Signal::derive(move || {
+        let steps = steps.read();
+        let Some(played) = steps.get(..=cursor.get()) else { return Some("Planning…".into()) };
+        let score = significant(played.iter().map(|step| f64::from(step.score)).sum(), 3);
+        Some(format!("step {}, score so far {score}", played.len()))
+    });
+    let lines = Memo::new(move |_| {
+        let settings = settings.read();
+        let lines = settings.iter().flat_map(|settings| paid_by_term(settings, &steps.read()));
+        lines.map(Line::accumulated).collect()
+    });
+    let span = Signal::derive(move || {
+        settings.read().as_ref().map_or(0, |settings| settings.env.max_steps.min(MOST_STEPS)).into()
+    });
+    let caveat = move || {
+        let is_constrained =
+            settings.read().as_ref().is_some_and(|settings| !settings.constraint.is_empty());
+        let constraints = if is_constrained { " It ignores your constraints." } else { "" };
+        explained(&format!(
+            "Nothing is trained here: a planner seeks your reward by trying actions in the simulator. \
+             It sees only {} steps ahead, so it misses what pays later.{constraints}",
+            planner.horizon
+        ))
+    };
+
+    view! {
+        <EpisodePlayer label="A planner that seeks the reward" steps position place supply />
+        <div class="bar">
+            <p class="help grows">{caveat}</p>
+            <button class="small" on:click=move |_| start.write().index += 1>"Another start"</button>
+        </div>
+        <Fault fault />
+        <h3>"Paid so far"</h3>
+        <Chart name="what each term has paid so far" lines span at=Signal::derive(move || cursor.get() as f64 + 1.0) />
+    }
+}
