@@ -58,7 +58,7 @@ pub(super) fn Constraints() -> impl IntoView {
 
     view! {
         <Show when=move || !names().is_empty()>
-            <Card title="Constraints" note="limits on what an episode costs">
+            <Card title="Constraints" note="costs with a limit">
                 <For each=names key=String::clone let(name)><ConstraintRow name /></For>
                 <p class="help">{explained("The learner tunes a multiplier to price each cost in training episodes. Adding or removing a constraint restarts training.")}</p>
             </Card>

@@ -17,16 +17,19 @@ pub(super) fn EpisodePlayer(
     position: RwSignal<f32>,
     /// The position in words.
     place: Signal<Option<String>>,
-    /// Called for each frame in which the stage can be seen. It says whether more steps are to come,
-    /// so that the picture waits for them and does not start over.
+    /// The most steps that the episode may come to. With fewer, the picture waits and does not start over.
+    #[prop(optional, into)]
+    expected: Signal<usize>,
+    /// Called for each frame in which the stage can be seen.
     #[prop(optional)]
-    supply: Option<Callback<(), bool>>,
+    on_frame: Option<Callback<()>>,
 ) -> impl IntoView {
     let (store, is_playing, speed) = (Store::get(), autoplay(), RwSignal::new(1.0));
     let cursor = Memo::new(move |_| position.get() as usize);
     let cast = move |seconds: f32| {
-        let has_more = supply.is_some_and(|supply| supply.run(()));
+        on_frame.inspect(|on_frame| on_frame.run(()));
         let steps = steps.read();
+        let has_more = steps.len() < expected.get();
         if is_playing.get() && !steps.is_empty() {
             let next = position.get() + seconds * speed.get() * store.steps_per_second();
             let count = steps.len() as f32;
@@ -36,6 +39,7 @@ pub(super) fn EpisodePlayer(
     };
 
     let last = move || steps.read().len().saturating_sub(1);
+    let end = move || last().max(expected.get().saturating_sub(1));
     let go_to = move |step: usize| {
         is_playing.set(false);
         position.set(step.min(untrack(last)) as f32);
@@ -53,7 +57,7 @@ pub(super) fn EpisodePlayer(
                 <button aria-label="Step forward" title="Step forward" on:click=forward>"›"</button>
             </div>
             <SpeedChoice speed />
-            <input class="grows" type="range" aria-label="Step" min="0" max=last prop:value=cursor on:input=scrub />
+            <input class="grows" type="range" aria-label="Step" min="0" max=end prop:value=move || position.get() as usize on:input=scrub />
             <span class="muted figures place">{place}</span>
         </div>
     }

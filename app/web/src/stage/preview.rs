@@ -24,7 +24,6 @@ struct Stream {
     /// Counts the restarts, so that an answer from before one is dropped.
     restarts: u32,
     is_awaiting: bool,
-    has_ended: bool,
 }
 
 /// Steps are planned only while the stage can be seen, and little ahead of the picture.
@@ -36,10 +35,14 @@ pub(super) fn Preview() -> impl IntoView {
     let (stream, fault) = (StoredValue::new(Stream::default()), RwSignal::new(None));
     let cursor = Memo::new(move |_| position.get() as usize);
 
+    let has_ended = RwSignal::new(false);
+    let longest = Memo::new(move |_| {
+        settings.read().as_ref().map_or(0, |settings| settings.env.max_steps.min(MOST_STEPS))
+    });
+
     let restart = move || {
-        stream.update_value(|stream| {
-            (stream.restarts, stream.has_ended) = (stream.restarts + 1, false)
-        });
+        stream.write_value().restarts += 1;
+        has_ended.set(false);
         steps.set(Vec::new());
         position.set(0.0);
         fault.set(None);
@@ -54,28 +57,28 @@ pub(super) fn Preview() -> impl IntoView {
             Viewed::Preview(more) => {
                 let stop = more.last().and_then(|step| step.fault.as_ref());
                 fault.set(stop.map(|stop| Error::new(stop.to_string())));
-                stream.has_ended = more.len() < asked as usize || stop.is_some();
+                has_ended.set(more.len() < asked as usize || stop.is_some());
                 steps.write().extend(more);
             }
             Viewed::Refused(error) => {
-                stream.has_ended = true;
+                has_ended.set(true);
                 fault.set(Some(error));
             }
-            _ => stream.has_ended = true,
+            _ => has_ended.set(true),
         }
     };
-    let supply = Callback::new(move |()| {
-        let Stream { restarts, is_awaiting, has_ended } = stream.get_value();
+    let expected = Signal::derive(move || if has_ended.get() { 0 } else { longest.get() as usize });
+    let on_frame = Callback::new(move |()| {
+        let Stream { restarts, is_awaiting } = stream.get_value();
         let (planned, batch) = (steps.read().len() as u32, batch_size(store.steps_per_second()));
-        let has_more = !has_ended && planned < MOST_STEPS;
-        if has_more && !is_awaiting && planned <= cursor.get() as u32 + 2 * batch {
+        let left = (expected.get() as u32).saturating_sub(planned);
+        if left > 0 && !is_awaiting && planned <= cursor.get() as u32 + 2 * batch {
             stream.write_value().is_awaiting = true;
-            let frames = planned.clamp(FIRST_BATCH, batch).min(MOST_STEPS - planned);
+            let frames = planned.clamp(FIRST_BATCH, batch).min(left);
             let view =
                 View::Preview { planner, restart: (planned == 0).then(|| start.get()), frames };
             store.view(view, move |viewed| receive(restarts, frames, viewed));
         }
-        has_more
     });
 
     let place = Signal::derive(move || {
@@ -89,9 +92,7 @@ pub(super) fn Preview() -> impl IntoView {
         let lines = settings.iter().flat_map(|settings| paid_by_term(settings, &steps.read()));
         lines.map(Line::accumulated).collect()
     });
-    let span = Signal::derive(move || {
-        settings.read().as_ref().map_or(0, |settings| settings.env.max_steps.min(MOST_STEPS)).into()
-    });
+    let span = Signal::derive(move || longest.get().into());
     let caveat = move || {
         let is_constrained =
             settings.read().as_ref().is_some_and(|settings| !settings.constraint.is_empty());
@@ -104,13 +105,13 @@ pub(super) fn Preview() -> impl IntoView {
     };
 
     view! {
-        <EpisodePlayer label="A planner that seeks the reward" steps position place supply />
+        <EpisodePlayer label="A planner that seeks the reward" steps position place expected on_frame />
+        <Fault fault />
+        <p class="help">{caveat}</p>
         <div class="bar">
-            <p class="help grows">{caveat}</p>
+            <h3>"Paid so far"</h3>
             <button class="small" on:click=move |_| start.write().index += 1>"Another start"</button>
         </div>
-        <Fault fault />
-        <h3>"Paid so far"</h3>
         <Chart name="what each term has paid so far" lines span at=Signal::derive(move || cursor.get() as f64 + 1.0) />
     }
 }

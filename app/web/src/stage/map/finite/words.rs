@@ -12,7 +12,10 @@ pub(super) fn summary(table: &Table) -> String {
     let Err(error) = &table.solution else {
         let right = table.entries(Side::Learned).filter(|entry| !entry.is_mistake).count();
         let [right, all] = [right, table.states.len()].map(|count| grouped(count as u64));
-        return format!("The learned action is optimal in {right} of {all} states.");
+        let is_undiscounted = table.settings.learner.gamma == 1.0;
+        let ties =
+            if is_undiscounted { " With no discount, a free detour is optimal too." } else { "" };
+        return format!("The learned action is optimal in {right} of {all} states.{ties}");
     };
     let mut letters = error.message.chars();
     let first = letters.next().unwrap_or_default().to_uppercase();
