@@ -78,7 +78,7 @@ pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 16] = [
     ("Q value", "in the learner's units", Named(metrics::Q_VALUE)),
     ("Temperature", "the weight of entropy", Named(metrics::TEMPERATURE)),
     ("Replay stored", "steps in the replay buffer", Named(metrics::REPLAY_STORED)),
-    ("Fitness spread", "deviation of members' returns", Named(metrics::FITNESS_SPREAD)),
+    ("Fitness spread", "among members' returns", Named(metrics::FITNESS_SPREAD)),
 ];
 
 impl Measure {

@@ -39,7 +39,7 @@ fn LearnerChoice() -> impl IntoView {
             <h3>"kind " <span class="badge">"restarts"</span></h3>
             <select class="small" aria-label="Kind of learner" on:change=choose>{LearnerKind::ALL.map(option)}</select>
             <Fault fault />
-            <p class="help">{move || explained(summary(chosen()))} " Each learner comes with its own settings, lanes and steps."</p>
+            <p class="help">{move || explained(summary(chosen()))} " Changing it loads a preset."</p>
         </div>
     }
 }

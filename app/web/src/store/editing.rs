@@ -23,7 +23,9 @@ impl Store {
 
     /// Training goes on under the new settings, or starts over if they need that.
     pub(crate) fn change(self, wanted: Experiment) -> Result<()> {
-        let wanted = Plan::new(Experiment { sweep: Table::new(), ..wanted })?.experiment;
+        let wanted =
+            Plan::new(Experiment { sweep: Table::new(), presets: Table::new(), ..wanted })?
+                .experiment;
         if wanted != self.experiment.get_untracked() {
             self.remember();
             self.switch_to(wanted);

@@ -168,7 +168,7 @@ impl Store {
 
     /// Shows an experiment in the panels, and returns what loads it.
     fn adopt(self, experiment: Experiment) -> Command {
-        let experiment = Experiment { sweep: Table::new(), ..experiment };
+        let experiment = Experiment { sweep: Table::new(), presets: Table::new(), ..experiment };
         self.follows_engine.set_value(!experiment.edit.is_empty());
         self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
         Command::Load(experiment.into())

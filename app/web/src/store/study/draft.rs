@@ -35,6 +35,8 @@ pub(crate) struct Draft {
     pub(crate) seeds: Option<String>,
     /// Those that the sweep came with. Every run makes them.
     pub(crate) edits: Vec<Edit>,
+    /// The other learners' settings that it came with.
+    presets: Table,
 }
 
 impl Draft {
@@ -55,6 +57,7 @@ impl Draft {
                 rows,
                 seeds: Some(experiment.seeds.to_string()),
                 edits: experiment.edit.clone(),
+                presets: experiment.presets.clone(),
             },
         }
     }
@@ -69,7 +72,8 @@ impl Draft {
         let paired = self.rows.iter().filter(|row| row.spacing == Spacing::Paired);
         let paired: Vec<_> = paired.map(|row| row.key.clone()).collect();
         sweep.extend((!paired.is_empty()).then(|| (TOGETHER.into(), paired.into())));
-        let experiment = Experiment { edit: self.edits.clone(), ..experiment.clone() };
+        let (edit, presets) = (self.edits.clone(), self.presets.clone());
+        let experiment = Experiment { edit, presets, ..experiment.clone() };
         experiment.with("seeds", read(&self.seeds_for(&experiment)))?.with_sweep(sweep)
     }
 }

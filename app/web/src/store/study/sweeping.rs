@@ -32,7 +32,9 @@ impl Store {
         let has_sweep = !self.study.draft.read().rows.is_empty();
         match has_sweep.then(|| self.study.planned.get()) {
             Some(Ok(planned)) if experiment.edit.is_empty() => planned,
-            Some(Ok(Experiment { sweep, seeds, .. })) => Experiment { sweep, seeds, ..experiment },
+            Some(Ok(Experiment { sweep, presets, seeds, .. })) => {
+                Experiment { sweep, presets, seeds, ..experiment }
+            }
             _ => experiment,
         }
     }

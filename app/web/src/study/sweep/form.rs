@@ -91,14 +91,16 @@ pub(super) fn form() -> AnyView {
 }
 
 fn size_of(experiment: &Experiment) -> Size {
-    let own = (experiment.updates() * experiment.steps_per_update()) as i64;
+    let budget = |of: &Experiment| (of.updates() * of.steps_per_update()) as i64;
     let swept = |key: &str| experiment.sweep.get(key).and_then(Value::as_array);
     let of_learner =
-        |kind: &Value| experiment.presets.get(kind.as_str()?)?.get("steps")?.as_integer();
+        |kind: &Value| Some(budget(&experiment.with("learner.kind", kind.clone()).ok()?));
     let budgets: Vec<_> = match (swept("steps"), swept("learner.kind")) {
         (Some(steps), _) => steps.iter().filter_map(Value::as_integer).collect(),
-        (_, Some(kinds)) => kinds.iter().map(|kind| of_learner(kind).unwrap_or(own)).collect(),
-        _ => vec![own],
+        (_, Some(kinds)) => {
+            kinds.iter().map(|kind| of_learner(kind).unwrap_or(budget(experiment))).collect()
+        }
+        _ => vec![budget(experiment)],
     };
     let each = budgets.iter().sum::<i64>() as f64 / budgets.len() as f64;
     Size { runs: experiment.run_count(), steps: f64::from(experiment.run_count()) * each }

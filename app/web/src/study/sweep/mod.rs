@@ -85,12 +85,16 @@ fn results(experiment: Experiment) -> AnyView {
     });
     let can_download =
         Signal::derive(move || standings.read().iter().any(|standing| standing.can_replay));
+    let budget =
+        match ["steps", "learner.kind"].iter().any(|key| experiment.sweep.contains_key(*key)) {
+            true => String::new(),
+            false => format!(" × {} steps", compact(experiment.steps as f64)),
+        };
     let title = format!(
-        "{}: {} × {} × {} steps",
+        "{}: {} × {}{budget}",
         experiment.title(),
         counted(experiment.variant_count(), "variant"),
         counted(experiment.seeds as usize, "seed"),
-        compact(experiment.steps as f64)
     );
     let some = if experiment.variant_count() > MOST_CURVES {
         format!(" These are the table's first {MOST_CURVES} rows.")
@@ -99,7 +103,13 @@ fn results(experiment: Experiment) -> AnyView {
     };
     let (span, base) = (
         experiment.steps as f64,
-        Experiment { sweep: Table::new(), edit: Vec::new(), seeds: 0, ..experiment },
+        Experiment {
+            sweep: Table::new(),
+            presets: Table::new(),
+            edit: Vec::new(),
+            seeds: 0,
+            ..experiment
+        },
     );
     let restore = move || {
         let differs = Experiment { seeds: 0, ..store.experiment.get() } != base;
