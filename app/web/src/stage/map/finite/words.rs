@@ -12,7 +12,10 @@ pub(super) fn summary(table: &Table) -> String {
     let Err(error) = &table.solution else {
         let right = table.entries(Side::Learned).filter(|entry| !entry.is_mistake).count();
         let [right, all] = [right, table.states.len()].map(|count| grouped(count as u64));
-        return format!("The learned action is optimal in {right} of {all} states.");
+        let is_undiscounted = table.settings.learner.gamma == 1.0;
+        let ties =
+            if is_undiscounted { " With no discount, a free detour is optimal too." } else { "" };
+        return format!("The learned action is optimal in {right} of {all} states.{ties}");
     };
     let mut letters = error.message.chars();
     let first = letters.next().unwrap_or_default().to_uppercase();
@@ -43,7 +46,10 @@ pub(super) fn reading(board: Board, cell: IVec2) -> Option<String> {
             let chance = table.learned[state].policy[entry.choices[0]];
             choices += &format!(" ({:.0}%)", 100.0 * chance);
         }
-        Some(format!(" {title}: {choices}, value {}.", significant(entry.value.into(), 3)))
+        if entry.value.is_finite() {
+            choices += &format!(", value {}", significant(entry.value.into(), 3));
+        }
+        Some(format!(" {title}: {choices}."))
     };
     let sides = [(Side::Learned, "Learned"), (Side::Optimal, "Optimal")];
     Some(format!("At {place}.{}", sides.into_iter().filter_map(side).collect::<String>()))
