@@ -32,7 +32,6 @@ pub(super) fn ConstrainButton(name: StoredValue<String>, term: Memo<Term>) -> im
         };
         experiment.learner.kind == LearnerKind::Ppo
             && experiment.constraint.len() < limits::CONSTRAINTS
-            && !experiment.constraint.contains_key(&*name.read_value())
             && term.expr.as_ref().is_some_and(is_penalty)
     };
     let constrain = move |_| {

@@ -6,6 +6,7 @@ use super::field::Kind::{Expression, Magnitude, Number};
 use super::field::{check_table, settings};
 use super::resolve::{check_name, child};
 use super::{Experiment, LearnerKind};
+use crate::expr::negated;
 use crate::{Error, Plan, Result, limits};
 
 settings! {
@@ -63,15 +64,14 @@ impl Experiment {
 
     /// A checked copy in which a term is no longer paid, and what it took away is a cost with this limit.
     pub fn constraining(&self, name: &str, limit: f64) -> Result<Self> {
+        if self.constraint.contains_key(name) {
+            return Err(Error::new(format!("there is already a constraint named `{name}`"))
+                .with_help("rename the term first"));
+        }
         let mut changed = self.clone();
         let term = changed.reward.shift_remove(name).unwrap_or_default();
         let text = term.expr.ok_or_else(|| Error::new("only an `expr` can become a constraint"))?;
-        let is_plain = |rest: &&str| rest.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let expr = match text.trim().strip_prefix('-').filter(is_plain) {
-            _ if term.weight < 0.0 => text,
-            Some(rest) => rest.into(),
-            None => format!("-({text})"),
-        };
+        let expr = if term.weight < 0.0 { text } else { negated(&text) };
         changed.constraint.insert(name.into(), Constraint { expr, limit, ..Constraint::default() });
         Ok(Plan::new(changed)?.experiment)
     }

@@ -4,10 +4,12 @@
 mod functions;
 mod lower;
 mod names;
+mod negate;
 mod parse;
 mod program;
 mod token;
 
 pub use self::functions::{FUNCTIONS, Function};
 pub use self::names::{Group, Name, Type, names};
+pub(crate) use self::negate::negated;
 pub use self::program::{Binary, Id, Input, Memory, Observed, Op, Output, Program, Unary};

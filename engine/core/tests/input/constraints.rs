@@ -62,7 +62,13 @@ fn constraining_a_term_makes_a_cost_of_what_it_took_away() {
         ("expr = '-x'", "x"),
         ("expr = 'abs(x)', weight = -2", "abs(x)"),
         ("expr = '-x + 1'", "-(-x + 1)"),
-        ("expr = '-abs(x)', weight = 0.1", "-(-abs(x))"),
+        ("expr = '-abs(x)', weight = 0.1", "abs(x)"),
+        ("expr = '-prev(x)^2'", "prev(x)^2"),
+        ("expr = ' −0.5 * x² / 3'", "0.5 * x² / 3"),
+        ("expr = '-(x + 1)'", "x + 1"),
+        ("expr = '-(x + 1) * (x - 1)'", "(x + 1) * (x - 1)"),
+        ("expr = '(-x) * x'", "-((-x) * x)"),
+        ("expr = '-x > 1'", "-(-x > 1)"),
     ] {
         let before = accepted(
             &cartpole(&format!("reward.alive.expr = '1'\nreward.drift = {{ {term} }}")),
@@ -76,6 +82,13 @@ fn constraining_a_term_makes_a_cost_of_what_it_took_away() {
         );
         Plan::new(after).unwrap();
     }
+}
+
+#[test]
+fn constraining_never_replaces_a_constraint() {
+    let text = cartpole("reward.drift.expr = '-x'\nconstraint.drift = { expr = '1', limit = 2 }");
+    let error = accepted(&text, &[]).constraining("drift", 1.0).unwrap_err();
+    assert_says(&error, &["already a constraint named `drift`"]);
 }
 
 #[test]
