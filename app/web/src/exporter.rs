@@ -4,7 +4,8 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::message::{ByteBuf, Export, Exported};
-use rollick_core::{Error, Result};
+use rollick_core::teaching::Teaching;
+use rollick_core::{Error, Experiment, Result};
 
 use crate::transport::Transport;
 
@@ -22,6 +23,14 @@ pub(crate) async fn compare(
     match ask(Export::Compare { entries, files }).await? {
         Exported::Compared(comparison) => Ok(comparison),
         _ => Err(Error::new("the exporter made no comparison")),
+    }
+}
+
+/// The experiment's teaching, with what its `[start]` asks for from this run file.
+pub(crate) async fn start(experiment: Experiment, file: Vec<u8>) -> Result<Teaching> {
+    match ask(Export::Start { experiment: experiment.into(), file: file.into() }).await? {
+        Exported::Taught(teaching) => Ok(teaching),
+        _ => Err(Error::new("the exporter read nothing to start from")),
     }
 }
 

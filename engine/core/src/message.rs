@@ -14,7 +14,7 @@ use crate::metrics::{
 use crate::robustness::{Axis, Robustness};
 use crate::run_file::RunFile;
 use crate::scene::Drawing;
-use crate::teaching::Choice;
+use crate::teaching::{Choice, Teaching};
 use crate::{Error, Experiment, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -431,6 +431,12 @@ pub enum Export {
     },
     ComparisonPlot(Comparison),
     RobustnessPlot(Robustness),
+    /// What the experiment's `[start]` asks for, from this file. Answered by `Taught`.
+    Start {
+        #[serde(with = "wire::as_toml")]
+        experiment: Box<Experiment>,
+        file: ByteBuf,
+    },
 }
 
 /// What the exporter says.
@@ -439,6 +445,7 @@ pub enum Exported {
     Ready,
     File(ByteBuf),
     Compared(Comparison),
+    Taught(Teaching),
     Refused(Error),
 }
 

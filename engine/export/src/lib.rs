@@ -32,6 +32,10 @@ pub fn export(request: Export) -> Result<Exported> {
         Export::Steps(footage) => episode_csv(&footage)?,
         Export::ComparisonPlot(comparison) => comparison_plot(&comparison),
         Export::RobustnessPlot(robustness) => robustness_plot(&robustness),
+        Export::Start { experiment, file } => {
+            let started = experiment.starting_from(&SweepFile::read(&file)?)?;
+            return Ok(Exported::Taught(started.teaching));
+        }
         Export::Compare { mut entries, files } => {
             for (name, file) in files {
                 entries.push(Entry::of_file(&name, &SweepFile::read(&file)?));

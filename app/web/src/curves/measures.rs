@@ -62,7 +62,7 @@ pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
 /// Each with its name and its meaning.
-pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 16] = [
+pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 17] = [
     ("Return", "what an episode is paid", OfEpisodes(|means| means.episodic_return)),
     ("Episode length", "in steps", OfEpisodes(|means| means.length)),
     ("Entropy", "how random the actions are", Named("entropy")),
@@ -79,6 +79,7 @@ pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 16] = [
     ("Temperature", "the weight of entropy", Named(metrics::TEMPERATURE)),
     ("Replay stored", "steps in the replay buffer", Named(metrics::REPLAY_STORED)),
     ("Fitness spread", "among members' returns", Named(metrics::FITNESS_SPREAD)),
+    ("Preference loss", "on the answers learned from", Named(metrics::PREFERENCE_LOSS)),
 ];
 
 impl Measure {
@@ -121,6 +122,32 @@ pub(super) fn constraint(history: &History, name: &str, axis: Axis) -> Vec<Line>
     lines.push(axis.named(limit, history, &metrics::limit_of(name)));
     lines.push(axis.named(multiplier, history, &metrics::multiplier_of(name)));
     lines
+}
+
+/// What the first learned term makes of evaluation episodes, unweighted, beside their score.
+pub(super) fn learned(history: &History, experiment: &Experiment, axis: Axis) -> Vec<Line> {
+    let mut terms = experiment.reward.iter().enumerate();
+    let Some((index, (name, _))) = terms.find(|(_, (_, term))| term.learned.is_some()) else {
+        return Vec::new();
+    };
+    let term = Style { emphasised: true, ..Style::of_term(index, name) };
+    let score = Style { apart: true, ..Style::new("Score (right)", "--ink") };
+    vec![
+        axis.line(term, &history.evaluation, |means| means.paid(name, Some(1.0))),
+        axis.line(score, &history.evaluation, |means| Some(means.score)),
+    ]
+}
+
+/// The accuracy on held-out answers, and how many answers there are in all.
+pub(super) fn accuracy(history: &History, experiment: &Experiment, axis: Axis) -> Vec<Line> {
+    let (label, name) = match experiment.preferences.is_scripted() {
+        true => ("Scripted answers (right)", metrics::SCRIPTED_ANSWERS),
+        false => ("Your answers (right)", metrics::ANSWERS),
+    };
+    vec![
+        axis.named(emphasised("Accuracy", "--term-3"), history, metrics::HELD_OUT_ACCURACY),
+        axis.named(Style { apart: true, ..Style::new(label, "--ink") }, history, name),
+    ]
 }
 
 pub(super) fn terms(history: &History, experiment: &Experiment, axis: Axis) -> Vec<Line> {

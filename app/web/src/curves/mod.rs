@@ -7,6 +7,7 @@ mod measures;
 mod options;
 
 use leptos::prelude::*;
+use rollick_core::Experiment;
 
 pub(crate) use self::chart::Chart;
 pub(crate) use self::line::{Line, Style};
@@ -14,7 +15,7 @@ use self::measures::{Axis, DIAGNOSTICS, DIFFICULTY, Measure, SCORE};
 use self::options::{Options, OptionsBar};
 use crate::card::Card;
 use crate::glossary::explained;
-use crate::store::Store;
+use crate::store::{History, Store};
 
 /// The score, what each term pays, and a choice of other measures.
 #[component]
@@ -28,9 +29,12 @@ pub(crate) fn Curves() -> impl IntoView {
         );
         lines
     };
-    let terms = move || {
-        measures::terms(&store.history.read(), &store.experiment.read(), options.axis.get())
+    let of_experiment = move |lines: fn(&History, &Experiment, Axis) -> Vec<Line>| {
+        move || lines(&store.history.read(), &store.experiment.read(), options.axis.get())
     };
+    let is_learned = move || store.experiment.read().learns_reward();
+    // A learned term has a chart of its own.
+    let has_other_terms = move || !is_learned() || store.experiment.read().reward.len() > 1;
 
     let constraint = move |name: String| {
         let (title, label) = (name.clone(), format!("Cost of {name}"));
@@ -77,9 +81,19 @@ pub(crate) fn Curves() -> impl IntoView {
             </Card>
         </Show>
         <For each=constraints key=String::clone children=constraint />
-        <Card title="Reward by term" note="in an evaluation episode">
-            <Curve name="Reward by term" options lines=terms />
-        </Card>
+        <Show when=is_learned>
+            <Card title="Learned reward" note="rising alone is over-optimising">
+                <Curve name="Learned reward" options lines=of_experiment(measures::learned) />
+            </Card>
+            <Card title="Held-out accuracy" note="0.5 is guessing">
+                <Curve name="Held-out accuracy" options lines=of_experiment(measures::accuracy) />
+            </Card>
+        </Show>
+        <Show when=has_other_terms>
+            <Card title="Reward by term" note="in an evaluation episode">
+                <Curve name="Reward by term" options lines=of_experiment(measures::terms) />
+            </Card>
+        </Show>
         <section class="card" aria-label="Diagnostics">
             <header>
                 <select class="small heading" aria-label="Measure" on:change=choose>{choices}</select>

@@ -20,6 +20,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["bootstrap interval"],
         "The range in which a figure would likely fall with other seeds, found by drawing again and again from the runs that you have.",
     ),
+    (
+        &["behaviour cloning", "cloning", "clone"],
+        "Training a policy to take the actions of demonstrations, with no reward.",
+    ),
     (&["branch"], "To go back to an earlier policy and train on from there."),
     (&["checkpoint"], "A copy of training at one moment, which can be replayed or gone back to."),
     (
@@ -34,6 +38,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["curriculum"],
         "Training that starts on an easy version of a task, and makes it harder as the agents succeed.",
     ),
+    (&["demonstration"], "An episode that is kept to show a policy what to do."),
     (&["deviation"], "How widely numbers are spread around their mean."),
     (
         &["difficulty"],
@@ -50,6 +55,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (
         &["edit"],
         "A change of settings in the middle of training, recorded so that the run can be repeated.",
+    ),
+    (
+        &["ensemble"],
+        "Several networks that learn the same thing; where they disagree, they have more to learn.",
     ),
     (&["entropy"], "How random the policy's actions are; it falls as the policy grows sure."),
     (&["environment"], "The simulated world that agents act in, with its rules."),
@@ -87,6 +96,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         "Group relative policy optimisation: a learner that plays one start several times, and favours the better episodes.",
     ),
     (
+        &["held-out accuracy", "held-out"],
+        "Every fifth answer is held out and never learned from; the accuracy is the share of those that the learned reward gets right.",
+    ),
+    (
         &["hidden layer", "hidden unit"],
         "A row of simple units between a network's inputs and its outputs.",
     ),
@@ -97,6 +110,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     ),
     (&["KL divergence"], "How far one update has moved the policy's chances of its actions."),
     (&["lane"], "One of the many copies of the world that are simulated side by side."),
+    (
+        &["learned reward"],
+        "A reward that networks work out from answers about which of two clips is better.",
+    ),
     (&["learner"], "The method that improves the policy from what agents have been paid."),
     (
         &["learning rate"],
@@ -120,6 +137,10 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
     (&["observation"], "The numbers that an agent sees of the world in one step."),
     (&["ONNX"], "A file format for networks, which most languages can run."),
     (&["optimal"], "As good as can be: no other way of acting can expect more discounted reward."),
+    (
+        &["over-optimising"],
+        "Raising a learned reward where it is wrong, so that it climbs while what you want does not.",
+    ),
     (
         &["parameter"],
         "A number of the world that you can set, such as gravity or the length of a pole.",
@@ -172,6 +193,7 @@ pub(super) const WORDS: &[(&[&str], &str)] = &[
         &["score"],
         "What you really want from an episode; it is measured, and agents are never told.",
     ),
+    (&["scripted teacher"], "An expression that answers pairs of clips in a person's place."),
     (&["seed"], "The number that fixes every random draw of a run, so that it can be repeated."),
     (&["shader"], "A small program that runs on the GPU."),
     (&["shaping"], "Extra reward for getting nearer to a goal, so that agents find it sooner."),

@@ -29,7 +29,12 @@ const KINDS: [(Kind, &str, &str, &str); 8] = [
         "Everything, to replay or resume here or with the rollick command",
         ".rollick",
     ),
-    (Kind::Experiment, "Experiment", "Its settings and edits, as TOML", ".toml"),
+    (
+        Kind::Experiment,
+        "Experiment",
+        "Its settings and edits as TOML, without answers or demonstrations",
+        ".toml",
+    ),
     (Kind::Onnx, "Policy", "As ONNX, from raw observations to actions", ".onnx"),
     (Kind::Metrics, "Metrics", "As CSV, with a row for each update and evaluation", "-metrics.csv"),
     (

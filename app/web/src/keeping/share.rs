@@ -55,11 +55,17 @@ pub(super) fn Share() -> impl IntoView {
             view! { <div class="notice"><p role="alert">{text} <button class="link" on:click=download>"Download it as a file"</button></p></div> },
         )
     };
+    let left_out = untrack(|| store.teaching_in_words()).map(|teaching| {
+        let text = format!("A link does not carry your {teaching}, but the run file does. ");
+        let download = move |_| spawn_local(store.download_run());
+        view! { <div class="notice"><p>{text} <button class="link" on:click=download>"Download the run file"</button></p></div> }
+    });
 
     view! {
         <p class="muted">"The link holds the whole experiment, and nothing is uploaded. To send what was learned too, export a run file."</p>
         {choices}
         <Copyable label="Link" text=url is_eager=true />
+        {left_out}
         {warning}
         <details><summary>"Embed it in a page"</summary><Embed source /></details>
     }

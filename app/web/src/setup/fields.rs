@@ -13,12 +13,17 @@ const LEFT_OUT: [&str; 7] = ["format", "resolved", "name", "notes", "id", "map",
 
 /// The settings of one table that the present learner uses.
 pub(super) fn section(name: &'static str) -> impl IntoView {
+    some_of(name, |key| !LEFT_OUT.contains(&key))
+}
+
+/// As `section`, for the keys that are wanted.
+pub(super) fn some_of(name: &'static str, is_wanted: fn(&str) -> bool) -> impl IntoView {
     let store = Store::get();
     let fields = move || {
         let learner = store.experiment.read().learner.kind;
         let all =
             SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
-        Vec::from_iter(all.filter(|field| field.serves(learner) && !LEFT_OUT.contains(&field.key)))
+        Vec::from_iter(all.filter(|field| field.serves(learner) && is_wanted(field.key)))
     };
     let row = move |field: &'static Field| {
         let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };

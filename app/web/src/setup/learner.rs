@@ -6,15 +6,17 @@ use rollick_core::experiment::LearnerKind::{self, Es, Grpo, Ppo, Pqn, Sac};
 
 use super::entry::{Fault, fault_of};
 use super::fields::section;
+use super::start::StartCard;
 use crate::card::Card;
 use crate::glossary::explained;
 use crate::store::Store;
 
-/// The learner, the runs and their evaluation.
+/// The learner, what it starts from, the runs and their evaluation.
 #[component]
 pub(super) fn LearnerPanel() -> impl IntoView {
     view! {
         <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
+        <StartCard />
         <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
     }
 }

@@ -6,6 +6,7 @@ use rollick_core::limits;
 use super::constraint::Constraints;
 use super::expression::ExpressionField;
 use super::names::Names;
+use super::preferences::{AddLearnedTerm, Preferences};
 use super::term::TermRow;
 use crate::card::Card;
 use crate::glossary::explained;
@@ -24,7 +25,8 @@ pub(super) fn RewardPanel() -> impl IntoView {
     };
     let is_full = move || {
         let experiment = store.experiment.read();
-        experiment.reward.len() + experiment.constraint.len() >= limits::TERMS
+        let teachers = usize::from(experiment.learns_reward() && !experiment.asks_a_person());
+        experiment.reward.len() + experiment.constraint.len() + teachers >= limits::TERMS
     };
     let add = move |_| {
         let is_free = |name: &String| !store.experiment.read_untracked().reward.contains_key(name);
@@ -41,8 +43,10 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 <TermRow name source />
             </For>
             <button disabled=is_full on:click=add>"Add a term"</button>
+            <AddLearnedTerm />
             <Names />
         </Card>
+        <Preferences />
         <Constraints />
         <Card title="Goal" note="what you really want">
             <div class="row">

@@ -7,6 +7,7 @@ use rollick_core::{Error, Experiment, Result, Value};
 use super::constraint::ConstrainButton;
 use super::entry::Entry;
 use super::expression::ExpressionField;
+use super::preferences::Provenance;
 use crate::colours;
 use crate::glossary::explained;
 use crate::store::{Episodes, Store};
@@ -14,7 +15,7 @@ use crate::store::{Episodes, Store};
 /// Places on a slider's positive half.
 const NOTCHES: f64 = 100.0;
 
-/// `source` is the key that holds its expression.
+/// `source` is the key that holds its expression, or says what it is learned from.
 #[component]
 pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
     let store = Store::get();
@@ -61,6 +62,10 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
         )?;
         Some(format!("{:.0}% of reward", 100.0 * share))
     };
+    let definition = match source {
+        "learned" => Provenance.into_any(),
+        _ => view! { <ExpressionField label=about("Expression") key=key(source) /> }.into_any(),
+    };
 
     view! {
         <div class="row term" role="group" aria-label=name.get_value() style=("--term", colour) class:off=move || !term.read().enabled>
@@ -70,7 +75,7 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
                 <span class="muted">{(source == "potential").then(|| explained("potential · "))} {share}</span>
                 <button class="icon" aria-label=format!("Delete {}", name.read_value()) title="Delete" on:click=remove>"×"</button>
             </div>
-            <ExpressionField label=about("Expression") key=key(source) />
+            {definition}
             <input
                 type="range"
                 aria-label=about("Weight")

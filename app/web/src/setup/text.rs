@@ -32,11 +32,19 @@ pub(super) fn TextPanel() -> impl IntoView {
         fault.get().map(|error| view! { <pre class="fault" role="alert">{error.to_string()}</pre> })
     };
     let is_wrong = move || fault.read().is_some();
+    let beside = move || {
+        let text = format!(
+            "The text does not show your {}, which Apply keeps.",
+            store.teaching_in_words()?
+        );
+        Some(view! { <p class="help">{text}</p> })
+    };
 
     view! {
         <Card title="TOML" note="a file for the rollick command">
             <textarea class="file" node_ref=field aria-label="Experiment as TOML" spellcheck="false" prop:value=applied on:input=review></textarea>
             {report}
+            {beside}
             <button disabled=is_wrong on:click=apply>"Apply"</button>
         </Card>
     }

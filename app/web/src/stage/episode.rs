@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollick_core::message::Step;
-use rollick_core::scene::place_of;
+use rollick_core::scene::{Drawing, place_of};
 
 use super::playback::blended;
 use super::player::{PlayButton, SpeedChoice, autoplay};
@@ -35,7 +35,7 @@ pub(super) fn EpisodePlayer(
             let count = steps.len() as f32;
             position.set(if has_more { next.min(count - 1.0) } else { next % count });
         }
-        cast_at(&steps, position.get()).unwrap_or_default()
+        cast_at(&steps, |step| &step.drawing, position.get()).unwrap_or_default()
     };
 
     let last = move || steps.read().len().saturating_sub(1);
@@ -63,11 +63,12 @@ pub(super) fn EpisodePlayer(
     }
 }
 
-fn cast_at(steps: &[Step], position: f32) -> Option<Cast> {
+/// The agent at a position among its steps, with its trail.
+pub(super) fn cast_at<T>(steps: &[T], drawing: fn(&T) -> &Drawing, position: f32) -> Option<Cast> {
     let now = position as usize;
     let step = steps.get(now)?;
     let lead =
-        blended(&step.drawing, &steps.get(now + 1).unwrap_or(step).drawing, position.fract());
-    let trail = steps[..=now].iter().filter_map(|step| place_of(&step.drawing)).collect();
+        blended(drawing(step), drawing(steps.get(now + 1).unwrap_or(step)), position.fract());
+    let trail = steps[..=now].iter().filter_map(|step| place_of(drawing(step))).collect();
     Some(Cast { lead, others: Vec::new(), trail })
 }

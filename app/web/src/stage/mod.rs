@@ -5,8 +5,10 @@ mod drive;
 mod episode;
 mod framing;
 mod guests;
+mod keyboard;
 mod map;
 mod painter;
+mod pairs;
 mod playback;
 mod player;
 mod preview;
@@ -24,13 +26,14 @@ use self::drive::Drive;
 use self::framing::Framing;
 use self::guests::SwarmOrGuests;
 use self::map::PolicyMap;
+use self::pairs::Pairs;
 use self::preview::Preview;
 use self::recording::Recording;
 use self::replay::Replay;
 use crate::glossary::explained;
 use crate::store::{Phase, Showing, Store};
 
-/// The live swarm, a replay, the policy map, a planner's preview or the user's own drive.
+/// The live swarm, a replay, the policy map, a planner's preview, the user's own drive or pairs to judge.
 #[component]
 pub(crate) fn Stage() -> impl IntoView {
     let (store, framing) = (Store::get(), Framing::new());
@@ -54,6 +57,7 @@ pub(crate) fn Stage() -> impl IntoView {
         (_, Showing::Map) => PolicyMap.into_any(),
         (_, Showing::Preview) => Preview.into_any(),
         (_, Showing::Drive) => Drive.into_any(),
+        (_, Showing::Pairs) => Pairs.into_any(),
         (_, Showing::Nothing) => view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> }.into_any(),
     }
     };
@@ -80,9 +84,13 @@ fn Tabs() -> impl IntoView {
         let is_shown = move || (store.showing.get() == showing).to_string();
         view! { <button aria-pressed=is_shown on:click=move |_| store.showing.set(showing)>{name}</button> }
     };
+    let asks = move || {
+        store.running.read().as_ref().is_some_and(|running| running.current.asks_a_person())
+    };
 
     view! {
         <div class="tabs">
+            <Show when=asks>{tab("Judge pairs", Showing::Pairs)}</Show>
             {tab("Live swarm", Showing::Swarm)}
             <button aria-pressed=is_replaying disabled=move || typical().is_none() on:click=show_replay>"Replay"</button>
             {tab("Policy map", Showing::Map)}
@@ -117,6 +125,11 @@ fn Waiting() -> impl IntoView {
     move || {
         let (message, bar) = match *store.phase.read() {
             Phase::Failed(_) | Phase::Broken(_) => ("No agents are running.", None),
+            _ if store.is_held.get() && store.experiment.read().lacks_start() => (
+                "This experiment starts from demonstrations or a policy, which only a run file holds. \
+                 Choose one under Start, in the Learner panel.",
+                None,
+            ),
             _ if store.is_held.get() && store.experiment.read().is_heavy() => {
                 ("This is a large experiment, so it waits until you press Train.", None)
             }

@@ -39,6 +39,9 @@ pub(super) fn Viewport(
     /// The arrow keys have another use.
     #[prop(optional)]
     keyless: bool,
+    /// It shares its `FramingBar` with another, so it has none of its own.
+    #[prop(optional)]
+    paired: bool,
 ) -> impl IntoView {
     let (store, media, framing) = (Store::get(), Media::get(), expect_context::<Framing>());
     let (scenery, agents) = (NodeRef::<Canvas>::new(), NodeRef::<Canvas>::new());
@@ -126,7 +129,7 @@ pub(super) fn Viewport(
                 on:wheel=pinch
                 on:keydown=press
             />
-            <FramingBar />
+            {(!paired).then(FramingBar)}
             <Waiting />
         </div>
     }

@@ -164,7 +164,7 @@ impl Store {
         });
         if let Some(begun) = begun.filter(|_| restarts) {
             self.undo.set(Undo::default());
-            self.load_unless_heavy(begun);
+            self.load_or_hold(begun);
         }
     }
 

@@ -11,8 +11,23 @@ const MOST_UNDONE: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Undo {
-    past: Vec<Experiment>,
-    future: Vec<Experiment>,
+    past: Vec<Stop>,
+    future: Vec<Stop>,
+}
+
+/// An experiment to come back to.
+struct Stop {
+    experiment: Experiment,
+    gap: Gap,
+}
+
+/// What lies between an experiment and its neighbour.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gap {
+    /// Both have the answers that are given later, since those have an undo of their own.
+    Edit,
+    /// Each keeps its own answers.
+    Departure,
 }
 
 impl Store {
@@ -21,13 +36,20 @@ impl Store {
         self.change(self.experiment.get_untracked().with(key, value)?)
     }
 
-    /// Training goes on under the new settings, or starts over if they need that.
+    /// Training goes on under the new settings, or starts over if they need that. The present
+    /// teaching stays, whatever `wanted` holds.
     pub(crate) fn change(self, wanted: Experiment) -> Result<()> {
+        let teaching = self.experiment.read_untracked().teaching.clone();
+        self.replace(Experiment { teaching, ..wanted }, Gap::Edit)
+    }
+
+    /// As `change`, teaching and all.
+    pub(super) fn replace(self, wanted: Experiment, gap: Gap) -> Result<()> {
         let wanted =
             Plan::new(Experiment { sweep: Table::new(), presets: Table::new(), ..wanted })?
                 .experiment;
         if wanted != self.experiment.get_untracked() {
-            self.remember();
+            self.remember(gap);
             self.switch_to(wanted);
         }
         Ok(())
@@ -42,38 +64,47 @@ impl Store {
     }
 
     pub(crate) fn undo(self) {
-        let earlier = self.undo.write().past.pop();
-        if let Some(earlier) = earlier {
-            self.undo.write().future.push(self.experiment.get_untracked());
-            self.switch_to(earlier);
-        }
+        self.travel(|undo| [&mut undo.past, &mut undo.future]);
     }
 
     pub(crate) fn redo(self) {
-        let later = self.undo.write().future.pop();
-        if let Some(later) = later {
-            self.undo.write().past.push(self.experiment.get_untracked());
-            self.switch_to(later);
-        }
+        self.travel(|undo| [&mut undo.future, &mut undo.past]);
     }
 
-    pub(super) fn remember(self) {
+    /// `way` gives the stops that lie ahead, and those behind.
+    fn travel(self, way: fn(&mut Undo) -> [&mut Vec<Stop>; 2]) {
+        let (mut undo, present) = (self.undo.write(), self.experiment.get_untracked());
+        let [ahead, behind] = way(&mut undo);
+        let Some(Stop { mut experiment, gap }) = ahead.pop() else { return };
+        match gap {
+            Gap::Edit => experiment.teaching.answers.clone_from(&present.teaching.answers),
+            Gap::Departure => self.keeper.write_value().depart(),
+        }
+        behind.push(Stop { experiment: present, gap });
+        drop(undo);
+        self.switch_to(experiment);
+    }
+
+    pub(super) fn remember(self, gap: Gap) {
         let mut undo = self.undo.write();
         if undo.past.len() == MOST_UNDONE {
             undo.past.remove(0);
         }
-        undo.past.push(self.experiment.get_untracked());
+        undo.past.push(Stop { experiment: self.experiment.get_untracked(), gap });
         undo.future.clear();
     }
 
     fn switch_to(self, wanted: Experiment) {
         let plan = |experiment| Plan::new(experiment).expect("experiments are checked");
         let (effect, _) = plan(self.experiment.get_untracked()).change_to(&plan(wanted.clone()));
+        // An edit leaves the engine's answers as they are.
+        let restarts = effect == Effect::Restart
+            || wanted.teaching.answers != self.experiment.read_untracked().teaching.answers;
         self.note_change();
         if self.is_held.get_untracked() {
-            return self.load_unless_heavy(wanted);
+            return self.load_or_hold(wanted);
         }
-        if effect == Effect::Restart || !wanted.edit.is_empty() || !self.is_listening() {
+        if restarts || !wanted.edit.is_empty() || !self.is_listening() {
             return self.load(wanted);
         }
         self.follows_engine.set_value(false);

@@ -7,6 +7,7 @@ use rollick_core::Experiment;
 use rollick_core::message::Event;
 use rollick_core::scene::Drawing;
 
+use super::opening::at_outset;
 use super::{Benchmarking, History, Phase, Remarks, Replaying, Running, Showing, Store};
 
 const REDRAW: Duration = Duration::from_millis(120);
@@ -38,15 +39,17 @@ impl Store {
             Event::Loaded { experiment, world, .. } => {
                 let load =
                     self.running.read_untracked().as_ref().map_or(0, |running| running.load + 1);
-                let current = Experiment { edit: Vec::new(), ..*experiment.clone() };
+                let current = at_outset(&experiment);
+                let was_trained = self.history.read_untracked().now.steps > 0;
                 self.forget_training();
                 self.run.update(|run| *run = (*run).min(current.seeds - 1));
                 self.pick_variants_run(&current);
+                self.offer_pairs(&current);
                 let (record, environment) = (*experiment, current.environment());
                 self.running.set(Some(Running { load, record, current, world, environment }));
-                self.keeper.write_value().begin();
                 self.count_course_from(0);
                 self.ask_again();
+                self.keep_new_run(was_trained);
             }
             Event::Restored { updates, edits_made, current, metrics, evaluations } => {
                 let Some(Running { record, world, .. }) = self.running.get_untracked() else {

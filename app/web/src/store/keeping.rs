@@ -22,7 +22,9 @@ pub(super) struct Keeper {
     slot: Slot,
     /// For the run that the engine restores next.
     expected: Option<Slot>,
-    /// Counts updates and edits.
+    /// What the engine loads next does not carry on from the present experiment.
+    has_departed: bool,
+    /// Counts updates, edits and changes of teaching.
     changes: u64,
     /// That count, as of the latest file that was kept or downloaded.
     safe_changes: u64,
@@ -37,6 +39,10 @@ pub(super) struct Keeper {
 impl Keeper {
     pub(super) fn expect(&mut self, place: Option<Place>) {
         self.expected = place.map(|place| Rc::new(Mutex::new(Some(place))));
+    }
+
+    pub(super) fn depart(&mut self) {
+        (self.expected, self.has_departed) = (None, true);
     }
 
     /// The file turned out to be a sweep's.
@@ -101,10 +107,31 @@ impl Store {
         self.go_on();
     }
 
+    /// A restart's teaching is kept at once. It takes the entry of a run that never trained, so that
+    /// restarts do not fill the list.
+    pub(super) fn keep_new_run(self, was_trained: bool) {
+        let mut keeper = self.keeper.write_value();
+        let carries_teaching = !std::mem::take(&mut keeper.has_departed) && self.is_taught();
+        if was_trained || !carries_teaching {
+            keeper.begin();
+        }
+        if carries_teaching {
+            keeper.note_change();
+            drop(keeper);
+            self.keep_changes();
+        }
+    }
+
+    /// Answers and demonstrations are worth keeping before any training.
+    fn is_taught(self) -> bool {
+        let teaching = &self.experiment.read_untracked().teaching;
+        teaching.answers.is_some() || teaching.demonstrations.is_some()
+    }
+
     fn has_unsaved_training(self) -> bool {
         let keeper = self.keeper.read_value();
-        let is_trained = self.history.read_untracked().now.steps > 0;
-        is_trained && keeper.changes > keeper.safe_changes && self.embed.read_untracked().is_none()
+        let has_work = self.history.read_untracked().now.steps > 0 || self.is_taught();
+        has_work && keeper.changes > keeper.safe_changes && self.embed.read_untracked().is_none()
     }
 
     pub(super) fn keep_changes(self) {
@@ -132,7 +159,7 @@ impl Store {
         };
         let Saved { steps, score, ref weights_sha256, .. } = *saved;
         let label = Label { title, fragment, steps, score, weights_sha256: weights_sha256.clone() };
-        let is_worth_keeping = steps > 0 && address.embed.is_none();
+        let is_worth_keeping = (steps > 0 || self.is_taught()) && address.embed.is_none();
         spawn_local(async move {
             let mut place = slot.lock().await;
             if is_worth_keeping && changes > self.keeper.read_value().safe_changes {

@@ -11,6 +11,7 @@ mod opening;
 mod showing;
 mod speed;
 mod study;
+mod teaching;
 mod views;
 
 use std::collections::BTreeMap;
@@ -39,6 +40,8 @@ use crate::transport::Transport;
 
 /// A fast GPU would finish before anyone saw it learn, so training is spread over this long.
 const PACED_SECONDS: f64 = 20.0;
+/// The same, where a person answers pairs: time for about a hundred.
+const JUDGED_SECONDS: f64 = 300.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Phase {
@@ -206,9 +209,12 @@ impl Store {
         )
     }
 
-    /// The settings that the engine has now.
+    /// The settings that the engine has now. They lack its teaching, so that no answer starts a view over.
     pub(crate) fn running_settings(self) -> Memo<Option<Experiment>> {
-        Memo::new(move |_| self.running.read().as_ref().map(|running| running.current.clone()))
+        Memo::new(move |_| {
+            let current = self.running.read().as_ref()?.current.clone();
+            Some(Experiment { teaching: Default::default(), ..current })
+        })
     }
 
     /// The natural speed of what the engine is running.
@@ -236,7 +242,14 @@ impl Store {
         self.load(self.experiment.get_untracked());
     }
 
-    /// Trains the run again from its starting values, with its edits at the same updates.
+    /// Whether a repeat would differ from a restart.
+    pub(crate) fn can_repeat(self) -> bool {
+        self.running.read().as_ref().is_some_and(|Running { record, .. }| {
+            !record.edit.is_empty() || record.asks_a_person() && record.teaching.answers.is_some()
+        })
+    }
+
+    /// Trains the run again from its starting values, with its edits and answers at the same updates.
     pub(crate) fn repeat(self) {
         if let Some(running) = self.running.get_untracked() {
             self.training.set(true);
@@ -245,7 +258,10 @@ impl Store {
     }
 
     pub(crate) fn train(self) {
-        let paced = self.experiment.read_untracked().steps as f64 / PACED_SECONDS;
+        let paced = self.experiment.with_untracked(|experiment| {
+            let seconds = if experiment.asks_a_person() { JUDGED_SECONDS } else { PACED_SECONDS };
+            experiment.steps as f64 / seconds
+        });
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
         self.training.set(true);
         self.speed.set_value(Speedometer::default());

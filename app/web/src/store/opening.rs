@@ -7,6 +7,7 @@ use rollick_core::message::Command;
 use rollick_core::{Error, Experiment, Result, Table, gallery, link};
 use web_sys::File;
 
+use super::editing::Gap;
 use super::{News, Phase, Store};
 use crate::address::{self, Address};
 use crate::files::{self, Contents};
@@ -103,13 +104,13 @@ impl Store {
     /// Something else is about to be loaded.
     pub(super) fn depart(self) {
         if self.running.read_untracked().is_some() {
-            self.remember();
+            self.remember(Gap::Departure);
         }
         self.note_change();
         if self.training.get_untracked() {
             self.pause();
         }
-        self.keeper.write_value().expect(None);
+        self.keeper.write_value().depart();
     }
 
     fn take(self, contents: Contents) {
@@ -126,7 +127,7 @@ impl Store {
                 self.course.set(None);
                 // Unlike the panels, the address keeps its edits.
                 self.visited.set(Some(link::fragment(&experiment)));
-                self.load_unless_heavy(*experiment);
+                self.load_or_hold(*experiment);
             }
             Contents::Run(file) => {
                 self.course.set(None);
@@ -162,15 +163,17 @@ impl Store {
         self.start(command);
     }
 
-    pub(super) fn load_unless_heavy(self, experiment: Experiment) {
-        if experiment.is_heavy() { self.hold(experiment) } else { self.load(experiment) }
+    /// One that lacks what it starts from waits in the panels, where it can be given that.
+    pub(super) fn load_or_hold(self, experiment: Experiment) {
+        let waits = experiment.is_heavy() || experiment.lacks_start();
+        if waits { self.hold(experiment) } else { self.load(experiment) }
     }
 
     /// Shows an experiment in the panels, and returns what loads it.
     fn adopt(self, experiment: Experiment) -> Command {
         let experiment = Experiment { sweep: Table::new(), presets: Table::new(), ..experiment };
         self.follows_engine.set_value(!experiment.edit.is_empty());
-        self.experiment.set(Experiment { edit: Vec::new(), ..experiment.clone() });
+        self.experiment.set(at_outset(&experiment));
         Command::Load(experiment.into())
     }
 
@@ -218,4 +221,9 @@ impl Store {
             _ => self.experiment.get(),
         }
     }
+}
+
+/// A record's starting values, with every answer that it comes to.
+pub(super) fn at_outset(record: &Experiment) -> Experiment {
+    Experiment { edit: Vec::new(), teaching: record.teaching.folded(), ..record.clone() }
 }

@@ -2,6 +2,7 @@
 
 use futures::channel::oneshot;
 use leptos::prelude::*;
+use rollick_core::Experiment;
 use rollick_core::message::{Command, View, Viewed};
 use rollick_core::metrics::EpisodeId;
 
@@ -16,6 +17,8 @@ pub(crate) enum Showing {
     /// A planner's episode.
     Preview,
     Drive,
+    /// Two clips for the user to choose between.
+    Pairs,
     /// So that training has the GPU to itself.
     Nothing,
 }
@@ -53,6 +56,17 @@ impl Store {
     pub(super) fn end_replay(self) {
         if untrack(|| self.replaying()).is_some() {
             self.showing.set(Showing::Swarm);
+        }
+    }
+
+    /// A run that waits for its first answer opens on its pairs, and one that takes none leaves them.
+    pub(super) fn offer_pairs(self, loaded: &Experiment) {
+        match (self.showing.get_untracked(), loaded.asks_a_person()) {
+            (Showing::Swarm, true) if loaded.teaching.answers.is_none() => {
+                self.showing.set(Showing::Pairs)
+            }
+            (Showing::Pairs, false) => self.showing.set(Showing::Swarm),
+            _ => {}
         }
     }
 

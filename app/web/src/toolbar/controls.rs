@@ -16,9 +16,6 @@ pub(super) fn Controls() -> impl IntoView {
     let restart = move |_| store.restart();
     let single_update = move |_| store.single_update();
     let repeat = move |_| store.repeat();
-    let has_edits = move || {
-        store.running.read().as_ref().is_some_and(|running| !running.record.edit.is_empty())
-    };
     let set_speed = move |event| store.set_full_speed(event_target_checked(&event));
 
     view! {
@@ -30,8 +27,8 @@ pub(super) fn Controls() -> impl IntoView {
             <button disabled=is_halted on:click=restart title="Start over with the present settings">
                 "Restart"
             </button>
-            <Show when=has_edits>
-                <button on:click=repeat title="Train again with the same edits at the same moments">
+            <Show when=move || store.can_repeat()>
+                <button on:click=repeat title="Train again with the same edits and answers at the same moments">
                     "Repeat"
                 </button>
             </Show>

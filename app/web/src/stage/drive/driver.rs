@@ -51,7 +51,7 @@ impl Driver {
     /// Shows a start, and waits for a key.
     pub(super) fn line_up(self, attempt: u32) {
         let number = self.turn.read_value().number + 1;
-        let start = EpisodeId { updates: 0, index: attempt };
+        let start = EpisodeId::demonstrated(attempt);
         self.turn.set_value(Turn { number, start, ..Turn::default() });
         self.outing.set(Outing::default());
         self.ask(1, move |user, ghost| {

@@ -2,10 +2,9 @@
 
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 
 use super::keys::{bindings, symbol};
+use crate::stage::keyboard::is_for_the_stage;
 use crate::store::Store;
 
 /// Keeps `down` up to date. The keyboard works anywhere on the page but in a field.
@@ -32,8 +31,7 @@ pub(super) fn Pad(
             .map(|(key, _)| key.clone())
     };
     let on_down = move |event: KeyboardEvent| {
-        let is_shortcut = event.alt_key() || event.meta_key() || event.ctrl_key();
-        if let Some(key) = bound(&event).filter(|_| !is_shortcut && !is_for_a_field(&event)) {
+        if let Some(key) = bound(&event).filter(|_| is_for_the_stage(&event)) {
             event.prevent_default();
             press(key);
         }
@@ -65,11 +63,4 @@ pub(super) fn Pad(
     };
 
     view! { <div class="pad">{bindings.get_value().into_iter().map(button).collect_view()}</div> }
-}
-
-fn is_for_a_field(event: &KeyboardEvent) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| {
-        target.matches("input, textarea, select, .chart, .code, .sheet").unwrap_or(false)
-    })
 }

@@ -31,19 +31,27 @@ pub(super) fn PolicyMap() -> impl IntoView {
     let environment = running.expect("the stage shows only what is loaded");
     match environment.finite.and_then(|_| Axes::of(&environment)) {
         Some(axes) => view! { <FiniteMap environment axes /> }.into_any(),
-        None => view! { <SampledMap environment /> }.into_any(),
+        None => {
+            let settings = Store::get().running_settings();
+            let learned = Memo::new(move |_| {
+                settings.read().as_ref()?.reward.values().position(|term| term.learned.is_some())
+            });
+            (move || view! { <SampledMap environment=environment.clone() learned=learned.get() /> })
+                .into_any()
+        }
     }
 }
 
+/// `learned` is the place of a learned term in the reward. All such terms pay the same.
 #[component]
-fn SampledMap(environment: Arc<Environment>) -> impl IntoView {
+fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl IntoView {
     let environment = StoredValue::new(environment);
     let variables: Vec<_> = (environment.read_value().state.iter().enumerate())
         .filter(|(_, (_, quantity))| !quantity.hidden)
         .map(|(index, (name, _))| (index, name.clone()))
         .collect();
     let has_values = Store::get().has_values();
-    let choices = Shown::all(&environment.read_value(), has_values);
+    let choices = Shown::all(&environment.read_value(), has_values, learned);
     let (shown, axes) =
         (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
     let (shows_visits, from_nearest) = (RwSignal::new(true), RwSignal::new(variables.len() > 4));

@@ -17,10 +17,16 @@ pub(super) enum Shown {
     Control(usize),
     Value,
     Reward,
+    /// The learned term at this place in the reward, unweighted.
+    Learned(usize),
 }
 
 impl Shown {
-    pub(super) fn all(environment: &Environment, has_values: bool) -> Vec<(Self, String)> {
+    pub(super) fn all(
+        environment: &Environment,
+        has_values: bool,
+        learned: Option<usize>,
+    ) -> Vec<(Self, String)> {
         let controls = environment.controls.keys().enumerate();
         let mut all: Vec<_> = controls
             .map(|(index, name)| (Self::Control(index), format!("Action: {name}")))
@@ -28,6 +34,7 @@ impl Shown {
         all.extend(environment.is_discrete().then(|| (Self::Choice, "Action".into())));
         all.extend(has_values.then(|| (Self::Value, "Value".into())));
         all.push((Self::Reward, "Reward".into()));
+        all.extend(learned.map(|term| (Self::Learned(term), "Learned reward".into())));
         all
     }
 
@@ -36,8 +43,9 @@ impl Shown {
             Self::Choice => step.policy[step.action[0] as usize],
             Self::Control(index) => step.policy[index],
             Self::Value => step.value,
-            Self::Reward if step.fault.is_some() => f32::NAN,
+            Self::Reward | Self::Learned(_) if step.fault.is_some() => f32::NAN,
             Self::Reward => step.reward,
+            Self::Learned(term) => step.terms.get(term).copied().unwrap_or(f32::NAN),
         }
     }
 
@@ -95,7 +103,7 @@ impl Shading {
         match self.shown {
             Shown::Choice => None,
             Shown::Control(_) => Some(colorous::RED_YELLOW_BLUE),
-            Shown::Value | Shown::Reward => Some(colorous::VIRIDIS),
+            Shown::Value | Shown::Reward | Shown::Learned(_) => Some(colorous::VIRIDIS),
         }
     }
 }

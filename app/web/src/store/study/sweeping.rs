@@ -97,7 +97,7 @@ impl Store {
         self.save_sweep();
         self.phase.set(Phase::Ready);
         self.study.draft.set(Draft::of(&experiment));
-        self.load_unless_heavy(experiment);
+        self.load_or_hold(experiment);
         self.study.is_open.set(true);
     }
 

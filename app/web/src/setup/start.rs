@@ -1,0 +1,163 @@
+//! What a run's policy begins as, and the run file that gives it.
+
+use leptos::html::Input;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rollick_core::experiment::Beginning::{self, Demonstrations, Policy, Scratch};
+use rollick_core::number::{compact, counted};
+use rollick_core::run_file::file_stem;
+use rollick_core::{Error, Result};
+use web_sys::{File, HtmlInputElement, HtmlSelectElement};
+
+use super::entry::{Entry, Fault};
+use super::fields::some_of;
+use crate::card::Card;
+use crate::files::{self, Contents};
+use crate::glossary::explained;
+use crate::shelf::{self, Kept};
+use crate::store::Store;
+
+const BEGINNINGS: [(Beginning, &str); 3] =
+    [(Scratch, "Random weights"), (Demonstrations, "Demonstrations"), (Policy, "A saved policy")];
+
+/// A choice that needs a run file changes nothing until it has one.
+#[component]
+pub(super) fn StartCard() -> impl IntoView {
+    let (store, fault) = (Store::get(), RwSignal::new(None));
+    let start = Memo::new(move |_| store.experiment.read().start.clone());
+    let chosen = RwSignal::new(start.read_untracked().from);
+    let follow = move |from: &Beginning| {
+        chosen.set(*from);
+        fault.set(None);
+    };
+    Effect::watch(move || start.read().from, move |from, _, _| follow(from), false);
+
+    let choose = move |event| {
+        let (from, _) = BEGINNINGS[event_target_value(&event).parse().unwrap_or(0)];
+        follow(&from);
+        if from == Scratch || from == Demonstrations && untrack(|| store.demonstration_count()) > 0
+        {
+            fault.set(store.start_from(from).err());
+        }
+    };
+    let option = move |at: usize| {
+        let (from, name) = BEGINNINGS[at];
+        view! { <option value=at prop:selected=move || chosen.get() == from>{name}</option> }
+    };
+    let is_met =
+        move || chosen.get() == start.read().from && !store.experiment.read().lacks_start();
+    let standing = move || match (chosen.get(), is_met()) {
+        (Scratch, _) => "The agents learn from nothing.".into(),
+        (Demonstrations, true) => format!(
+            "Behaviour cloning copies {} before training. Those of another run would replace them.",
+            counted(store.demonstration_count(), "demonstration")
+        ),
+        (Demonstrations, false) => {
+            "Record some in “Drive it yourself”, or take those of another run.".into()
+        }
+        (Policy, true) => match &*start.read().file {
+            "" => "The run holds a copy of the policy that it starts from.".into(),
+            file => format!("The run holds a copy of a policy from “{file}”."),
+        },
+        (Policy, false) => "Choose a run in this world, with networks of the same size.".into(),
+    };
+
+    view! {
+        <Card title="Start" note="what the policy begins as">
+            <div class="row">
+                <h3>"from " <span class="badge">"restarts"</span></h3>
+                <select class="small" aria-label="Start from" on:change=choose>{[0, 1, 2].map(option)}</select>
+                <p class="help">{move || explained(&standing())}</p>
+            </div>
+            <Show when=move || chosen.get() != Scratch><Sources chosen fault /></Show>
+            <Fault fault />
+            <Show when=move || is_met() && chosen.get() == Demonstrations>{some_of("start", |key| key.starts_with("cloning"))}</Show>
+        </Card>
+    }
+}
+
+enum Source {
+    Kept(Kept),
+    File(File),
+}
+
+impl Source {
+    /// Its name as a file, and its bytes.
+    async fn read(self) -> Result<(String, Vec<u8>)> {
+        match self {
+            Self::Kept(kept) => {
+                Ok((file_stem(&kept.name()) + ".rollick", shelf::read(&kept.id).await?))
+            }
+            Self::File(file) => match files::read(&file.name(), &file).await? {
+                Contents::Run(bytes) => Ok((file.name(), bytes)),
+                Contents::Experiment(_) => {
+                    Err(Error::new(format!("`{}` is not a run file", file.name())))
+                }
+            },
+        }
+    }
+}
+
+/// The kept runs, and any run file.
+#[component]
+fn Sources(chosen: RwSignal<Beginning>, fault: RwSignal<Option<Error>>) -> impl IntoView {
+    let (store, picker, is_reading) = (Store::get(), NodeRef::<Input>::new(), RwSignal::new(false));
+    let (all, run) = (RwSignal::new(Vec::<Kept>::new()), RwSignal::new(0));
+    Effect::new(move || {
+        store.shelved.track();
+        spawn_local(async move { drop(all.try_set(shelf::list().await.unwrap_or_default())) });
+    });
+    let take = move |source: Source| {
+        let from = chosen.get_untracked();
+        let run = if from == Policy { run.get_untracked() } else { 0 };
+        is_reading.set(true);
+        spawn_local(async move {
+            let started = async {
+                let (name, file) = source.read().await?;
+                store.start_from_file(from, run, name, file).await
+            };
+            fault.try_set(started.await.err());
+            is_reading.try_set(false);
+        });
+    };
+    // Each is emptied, so that the same can be chosen again after a refusal.
+    let take_kept = move |event| {
+        let menu = event_target::<HtmlSelectElement>(&event);
+        let kept = all.read_untracked().iter().find(|kept| kept.id == menu.value()).cloned();
+        menu.set_value("");
+        kept.map(Source::Kept).into_iter().for_each(take);
+    };
+    let take_file = move |event| {
+        let picker = event_target::<HtmlInputElement>(&event);
+        let file = picker.files().and_then(|files| files.get(0));
+        picker.set_value("");
+        file.map(Source::File).into_iter().for_each(take);
+    };
+    let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
+    let option = |kept: Kept| {
+        let text = format!("{}, {} steps", kept.name(), compact(kept.label.steps as f64));
+        view! { <option value=kept.id>{text}</option> }
+    };
+    let set_run = move |text: String| {
+        let number = text.trim().parse().map_err(|_| Error::new("a run is a whole number, from 0"));
+        number.map(|number| run.set(number))
+    };
+
+    view! {
+        <Show when=move || chosen.get() == Policy>
+            <div class="row">
+                <h3>"run"</h3>
+                <Entry class="number" label="Run of the file" value=Memo::new(move |_| run.get().to_string()) apply=set_run />
+                <p class="help">"Which run gives the policy, counted from 0, if the one that you choose next has several seeds."</p>
+            </div>
+        </Show>
+        <div class="bar">
+            <select class="small grows" aria-label="Kept run to start from" disabled=is_reading on:change=take_kept>
+                <option value="">"A kept run…"</option>
+                {move || all.get().into_iter().map(option).collect_view()}
+            </select>
+            <button class="small" disabled=is_reading on:click=pick>"A run file…"</button>
+            <input type="file" hidden accept=".rollick" node_ref=picker on:change=take_file />
+        </div>
+    }
+}

@@ -1,0 +1,110 @@
+//! The pairs that wait for an answer, and what each verdict does.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use rollick_core::Error;
+use rollick_core::message::{Clip, View, Viewed};
+use rollick_core::teaching::Choice;
+
+use crate::store::{Phase, Store};
+
+/// The pair that is shown and one more, so that the next comes at once and is still recent.
+const AHEAD: usize = 2;
+/// So many answered pairs are shown again when their answers are undone.
+const BEHIND: usize = 20;
+
+pub(super) type Pair = Arc<[Clip; 2]>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    Answer(Choice),
+    Skip,
+    Undo,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Judge {
+    store: Store,
+    /// The first is shown.
+    waiting: RwSignal<VecDeque<Pair>>,
+    answered: StoredValue<VecDeque<Pair>>,
+    /// The latest that took effect.
+    pub(super) verdict: RwSignal<Option<Verdict>>,
+    pub(super) fault: RwSignal<Option<Error>>,
+}
+
+impl Judge {
+    /// Asks for pairs as they are needed, one at a time.
+    pub(super) fn new(store: Store) -> Self {
+        let judge = Self {
+            store,
+            waiting: RwSignal::default(),
+            answered: StoredValue::default(),
+            verdict: RwSignal::default(),
+            fault: RwSignal::default(),
+        };
+        let is_asking = RwSignal::new(false);
+        Effect::new(move || {
+            if is_asking.get() || judge.waiting.read().len() >= AHEAD {
+                return;
+            }
+            is_asking.set(true);
+            // A count would bring the same pairs again, once the view or a run file is reopened.
+            let number = (js_sys::Math::random() * f64::from(1 << 24)) as u32;
+            store.view(View::Pair { number }, move |viewed| match viewed {
+                Viewed::Pair(pair) => {
+                    judge.waiting.try_update(|waiting| waiting.push_back(pair.into()));
+                    is_asking.try_set(false);
+                }
+                Viewed::Refused(error) => drop(judge.fault.try_set(Some(error))),
+                _ => {}
+            });
+        });
+        judge
+    }
+
+    pub(super) fn shown(self) -> Memo<Option<Pair>> {
+        Memo::new_with_compare(
+            move |_| self.waiting.read().front().cloned(),
+            |a, b| {
+                a.and_then(|a| a.as_ref().map(Arc::as_ptr))
+                    != b.and_then(|b| b.as_ref().map(Arc::as_ptr))
+            },
+        )
+    }
+
+    /// While the engine compiles, the pair may be of a run that is being left.
+    pub(super) fn allows(self, verdict: Verdict) -> bool {
+        *self.store.phase.read() == Phase::Ready
+            && match verdict {
+                Verdict::Undo => self.store.answer_count() > 0,
+                _ => !self.waiting.read().is_empty(),
+            }
+    }
+
+    pub(super) fn give(self, verdict: Verdict) {
+        if !untrack(|| self.allows(verdict)) {
+            return;
+        }
+        let (mut waiting, mut answered) = (self.waiting.write(), self.answered.write_value());
+        match verdict {
+            Verdict::Answer(choice) => {
+                let clips = waiting[0].each_ref().map(|clip| clip.inputs.clone());
+                if let Err(error) = self.store.answer(clips, choice) {
+                    return self.fault.set(Some(error));
+                }
+                answered.truncate(BEHIND - 1);
+                waiting.pop_front().into_iter().for_each(|pair| answered.push_front(pair));
+            }
+            Verdict::Skip => drop(waiting.pop_front()),
+            Verdict::Undo => {
+                self.store.undo_answer();
+                answered.pop_front().into_iter().for_each(|pair| waiting.push_front(pair));
+            }
+        }
+        self.verdict.set(Some(verdict));
+        self.fault.set(None);
+    }
+}
