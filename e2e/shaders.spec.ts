@@ -5,9 +5,10 @@ import { expect, test } from "./fixtures";
 
 /**
  * Every shader becomes a module, which is where WGSL is refused. Pipelines take SwiftShader seconds
- * each, so they are made for one environment, with the kernels of every kind of adapter.
+ * each, so they are made for one environment, and once for each kernel that only other learners and
+ * teaching have. The forms that only SwiftShader takes are left to the tests that train.
  */
-const PIPELINES = "acrobot/";
+const PIPELINES = /^acrobot\/(gpu|software)\//;
 
 test.beforeEach(async ({ page, site }) => {
   // WebGPU needs a secure origin, but not the playground, whose engine would compete for the CPU.
@@ -43,7 +44,14 @@ function composedShaders(): Shader[] {
     maxBuffer: Infinity,
   });
   const sources = Object.entries(JSON.parse(json) as Record<string, string>);
-  return sources.map(([name, code]) => ({ name, code, withPipelines: name.startsWith(PIPELINES) }));
+  const seen = new Set<string | undefined>();
+  // Names are in order, so `PIPELINES` comes first, and each kernel first in its form for GPUs.
+  return sources.map(([name, code]) => {
+    const kernel = name.split("/").at(-1);
+    const withPipelines = PIPELINES.test(name) || !seen.has(kernel);
+    seen.add(kernel);
+    return { name, code, withPipelines };
+  });
 }
 
 /** Runs in the page: compiles each shader at default limits. */

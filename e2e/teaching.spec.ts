@@ -1,3 +1,4 @@
+import { RELEASED_RUN } from "./experiments";
 import { expect, test } from "./fixtures";
 import { countPixels } from "./playground";
 
@@ -101,5 +102,13 @@ test("a person teaches by choosing, and by showing", async ({ playground }) => {
     await expect(await playground.dialog("Share")).toContainText(
       "A link does not carry your 3 answers and 1 demonstration",
     );
+  });
+
+  await test.step("a policy that does not fit is refused, with the difference", async () => {
+    await page.keyboard.press("Escape");
+    await playground.button("Learner").click();
+    await playground.field("Start from").selectOption("A saved policy");
+    await playground.card("Start").locator("[type=file]").setInputFiles(RELEASED_RUN);
+    await expect(playground.card("Start").getByRole("alert")).toContainText("`learner.hidden`");
   });
 });

@@ -149,8 +149,12 @@ fn recovered(steps: u64) -> Notice {
 }
 
 fn resumable(kept: &Kept) -> Notice {
-    let detail = format!("“{}” was saved at {} steps.", kept.name(), grouped(kept.label.steps));
-    Notice::new(Tone::Advice, "You have trained here before.", detail).offering(Offer::Resume)
+    let (headline, how) = match kept.label.steps {
+        0 => ("You have taught here before.", "with your answers or demonstrations".into()),
+        steps => ("You have trained here before.", format!("at {} steps", grouped(steps))),
+    };
+    Notice::new(Tone::Advice, headline, format!("“{}” was saved {how}.", kept.name()))
+        .offering(Offer::Resume)
 }
 
 fn stopped(_: u32, stop: &Stop) -> Notice {

@@ -11,12 +11,12 @@ use crate::card::Card;
 use crate::glossary::explained;
 use crate::store::Store;
 
-/// The learner, what it starts from, the runs and their evaluation.
+/// What a run starts from, the learner, the runs and their evaluation.
 #[component]
 pub(super) fn LearnerPanel() -> impl IntoView {
     view! {
-        <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
         <StartCard />
+        <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
         <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn Provenance() -> impl IntoView {
     view! {
         <p class="help">
             {text}
-            <Show when=is_offered><button class="link" on:click=move |_| store.showing.set(Showing::Pairs)>"Give more"</button></Show>
+            <Show when=is_offered><button class="link" on:click=move |_| store.showing.set(Showing::Pairs)>"Answer pairs"</button></Show>
         </p>
     }
 }

@@ -4,7 +4,7 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::experiment::Beginning::{self, Demonstrations, Policy, Scratch};
-use rollick_core::number::{compact, counted};
+use rollick_core::number::{compact, counted, significant};
 use rollick_core::run_file::file_stem;
 use rollick_core::{Error, Result};
 use web_sys::{File, HtmlInputElement, HtmlSelectElement};
@@ -46,20 +46,25 @@ pub(super) fn StartCard() -> impl IntoView {
     };
     let is_met =
         move || chosen.get() == start.read().from && !store.experiment.read().lacks_start();
-    let standing = move || match (chosen.get(), is_met()) {
+    let standing = move || {
+        match (chosen.get(), is_met()) {
         (Scratch, _) => "The agents learn from nothing.".into(),
         (Demonstrations, true) => format!(
             "Behaviour cloning copies {} before training. Those of another run would replace them.",
             counted(store.demonstration_count(), "demonstration")
         ),
+        (Demonstrations, false) if store.experiment.read().lacks_start() => {
+            "Take those of a run, or start from random weights and record some.".into()
+        }
         (Demonstrations, false) => {
-            "Record some in “Drive it yourself”, or take those of another run.".into()
+            "Take those of another run, or record some in “Drive it yourself” and press “Start from them”.".into()
         }
         (Policy, true) => match &*start.read().file {
             "" => "The run holds a copy of the policy that it starts from.".into(),
             file => format!("The run holds a copy of a policy from “{file}”."),
         },
-        (Policy, false) => "Choose a run in this world, with networks of the same size.".into(),
+        (Policy, false) => "Nothing changes until you choose a run in this world, with networks of the same size.".into(),
+    }
     };
 
     view! {
@@ -135,7 +140,10 @@ fn Sources(chosen: RwSignal<Beginning>, fault: RwSignal<Option<Error>>) -> impl 
     };
     let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
     let option = |kept: Kept| {
-        let text = format!("{}, {} steps", kept.name(), compact(kept.label.steps as f64));
+        let score =
+            kept.label.score.map(|score| format!(", score {}", significant(score.into(), 3)));
+        let steps = compact(kept.label.steps as f64);
+        let text = format!("{}: {steps} steps{}", kept.name(), score.unwrap_or_default());
         view! { <option value=kept.id>{text}</option> }
     };
     let set_run = move |text: String| {

@@ -61,7 +61,9 @@ impl Keeper {
 
     /// Whether the run is one that the page had before.
     pub(super) fn restore(&mut self) -> bool {
-        self.expected.take().map(|slot| self.slot = slot).is_some()
+        let was_here = self.expected.is_some();
+        self.slot = self.expected.take().unwrap_or_default();
+        was_here
     }
 
     pub(super) fn note_change(&mut self) {

@@ -66,7 +66,7 @@ pub(super) fn Demonstrations() -> impl IntoView {
     view! {
         <section class="demonstrations" aria-label="Demonstrations">
             <div class="bar bar-start">
-                <h3 class="grows">{move || counted(kept.read().len(), "demonstration")}</h3>
+                <h2 class="grows">{move || counted(kept.read().len(), "demonstration")}</h2>
                 <Show when=move || has_any() && !is_cloned()>
                     <button class="small" on:click=move |_| report(store.start_from(Beginning::Demonstrations))>"Start from them"</button>
                 </Show>

@@ -81,9 +81,12 @@ impl Driver {
             .read_untracked()
             .as_ref()
             .is_some_and(|running| keys::waits_for_keys(&running.environment));
-        if waits && turn.pressed.is_empty() && self.down.read_untracked().is_empty() {
+        if waits && self.down.read_untracked().is_empty() {
+            // A tap is one step, however long the engine takes to answer.
             turn.owed = turn.owed.min(1.0);
-            return;
+            if turn.pressed.is_empty() {
+                return;
+            }
         }
         let count = turn.owed as usize;
         if count > 0 && !turn.is_awaiting {

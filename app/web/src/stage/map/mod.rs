@@ -29,20 +29,20 @@ pub(super) fn PolicyMap() -> impl IntoView {
     let running =
         Store::get().running.read_untracked().as_ref().map(|running| running.environment.clone());
     let environment = running.expect("the stage shows only what is loaded");
-    match environment.finite.and_then(|_| Axes::of(&environment)) {
-        Some(axes) => view! { <FiniteMap environment axes /> }.into_any(),
-        None => {
-            let settings = Store::get().running_settings();
-            let learned = Memo::new(move |_| {
-                settings.read().as_ref()?.reward.values().position(|term| term.learned.is_some())
-            });
-            (move || view! { <SampledMap environment=environment.clone() learned=learned.get() /> })
-                .into_any()
+    let settings = Store::get().running_settings();
+    // The place of a learned term in the reward. All such terms pay the same.
+    let learned = Memo::new(move |_| {
+        settings.read().as_ref()?.reward.values().position(|term| term.learned.is_some())
+    });
+    move || {
+        let (environment, learned) = (environment.clone(), learned.get());
+        match environment.finite.and_then(|_| Axes::of(&environment)) {
+            Some(axes) => view! { <FiniteMap environment axes learned /> }.into_any(),
+            None => view! { <SampledMap environment learned /> }.into_any(),
         }
     }
 }
 
-/// `learned` is the place of a learned term in the reward. All such terms pay the same.
 #[component]
 fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl IntoView {
     let environment = StoredValue::new(environment);

@@ -85,15 +85,16 @@ pub(super) fn Pairs() -> impl IntoView {
     };
     let [left, right, others @ ..] = VERDICTS.map(button);
 
+    // Each fits one line of a phone, so that the buttons stay under the finger.
     let status = move || {
         let latest = match judge.verdict.get() {
             _ if pair.read().is_none() => "Finding a pair…",
             None => "Which is better?",
-            Some(Answer(Left)) => "You chose the left. Which is better now?",
-            Some(Answer(Right)) => "You chose the right. Which is better now?",
-            Some(Answer(Equal)) => "You called them equal. Which is better now?",
-            Some(Skip) => "Skipped. Which is better now?",
-            Some(Undo) => "Your answer is taken back.",
+            Some(Answer(Left)) => "You chose the left.",
+            Some(Answer(Right)) => "You chose the right.",
+            Some(Answer(Equal)) => "You chose equal.",
+            Some(Skip) => "You skipped a pair.",
+            Some(Undo) => "You took one back.",
         };
         format!("{} so far. {latest}", counted(store.answer_count(), "answer"))
     };

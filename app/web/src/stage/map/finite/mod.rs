@@ -34,12 +34,20 @@ struct Board {
     slice: Memo<Option<Slice>>,
     /// The ends of the scale, if values are shown and not actions.
     values: Memo<Option<[f32; 2]>>,
+    /// A learned reward, if that is shown in place of both.
+    paid: Memo<Option<Side>>,
     pointed: RwSignal<Option<IVec2>>,
 }
 
 #[component]
-pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoView {
-    let (table, shows_values) = (tabulated(), RwSignal::new(false));
+pub(super) fn FiniteMap(
+    environment: Arc<Environment>,
+    axes: Axes,
+    learned: Option<usize>,
+) -> impl IntoView {
+    let (table, shown) = (tabulated(), RwSignal::new(String::new()));
+    let shows_values = move || *shown.read() == "value";
+    let paid = Memo::new(move |_| learned.filter(|_| *shown.read() == "learned").map(Side::Paid));
     let wanted = RwSignal::new(vec![0; axes.others.len()]);
     let (environment, axes) = (StoredValue::new(environment), StoredValue::new(axes));
     // For each of the other variables.
@@ -61,10 +69,16 @@ pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoV
     });
     let has_values = Store::get().has_values();
     let values = Memo::new(move |_| {
-        let table = table.get().filter(|table| has_values || table.solution.is_ok());
-        Some(table.filter(|_| shows_values.get())?.value_ends())
+        let table = table.get()?;
+        let has_any = has_values || table.solution.is_ok();
+        match paid.get() {
+            Some(paid) => Some(table.value_ends(&[paid])),
+            None => (shows_values() && has_any)
+                .then(|| table.value_ends(&[Side::Learned, Side::Optimal])),
+        }
     });
-    let board = Board { environment, axes, table, slice, values, pointed: RwSignal::default() };
+    let board =
+        Board { environment, axes, table, slice, values, paid, pointed: RwSignal::default() };
 
     let choice = move |(other, levels): (usize, Vec<i32>)| {
         let environment = environment.read_value();
@@ -82,18 +96,20 @@ pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoV
         )
     };
     let choices = move || offered.get().into_iter().enumerate().map(choice).collect_view();
-    let show = move |event| shows_values.set(event_target_value(&event) == "value");
+    let show = move |event| shown.set(event_target_value(&event));
     let is_solved = Memo::new(move |_| table.get().map(|table| table.solution.is_ok()));
-    let sides = move || match is_solved.get() {
+    let sides = move || {
+        match is_solved.get() {
         None => view! { <div class="stage"><Waiting /></div> }.into_any(),
         Some(is_solved) => view! {
             <div class="finite">
-                <Panel board side=Side::Learned />
-                {is_solved.then(|| view! { <Panel board side=Side::Optimal /> })}
+                <Panel board side=paid.get().unwrap_or(Side::Learned) />
+                {(is_solved && paid.get().is_none()).then(|| view! { <Panel board side=Side::Optimal /> })}
             </div>
             <Key board is_solved />
         }
         .into_any(),
+    }
     };
     let summary = move || match table.get() {
         Some(table) => explained(&words::summary(&table)),
@@ -105,12 +121,13 @@ pub(super) fn FiniteMap(environment: Arc<Environment>, axes: Axes) -> impl IntoV
             <select class="small" aria-label="Map of" on:change=show>
                 <option value="action">"Action"</option>
                 <option value="value">"Value"</option>
+                {learned.map(|_| view! { <option value="learned">"Learned reward"</option> })}
             </select>
             {choices}
         </div>
         <p class="finite-summary">{summary}</p>
         {sides}
-        <Show when=move || shows_values.get() && !has_values><p class="help">"This learner estimates no values, so its side shows actions."</p></Show>
+        <Show when=move || shows_values() && !has_values><p class="help">"This learner estimates no values, so its side shows actions."</p></Show>
     }
 }
 

@@ -17,8 +17,8 @@ use crate::store::Store;
 
 #[component]
 pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
-    let Board { environment, axes, table, slice, values, pointed } = board;
-    let has_values = side == Side::Optimal || Store::get().has_values();
+    let Board { environment, axes, table, slice, values, pointed, .. } = board;
+    let has_values = side != Side::Learned || Store::get().has_values();
     let values = move || values.get().filter(|_| has_values);
     let (media, canvas) = (Media::get(), NodeRef::<Canvas>::new());
     let (size, has_bars) = (measured(canvas), axes.read_value().up.is_none());
@@ -104,6 +104,7 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
     let (title, label) = match side {
         Side::Learned => ("Learned", "The learned policy, state by state"),
         Side::Optimal => ("Optimal", "The optimal policy, state by state"),
+        Side::Paid(_) => ("Learned reward", "The learned reward, state by state"),
     };
 
     view! {

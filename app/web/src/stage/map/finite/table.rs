@@ -18,6 +18,8 @@ const PROBES: usize = 16_384;
 pub(super) enum Side {
     Learned,
     Optimal,
+    /// Its values are what the learned term at this place in the reward pays for the learned action.
+    Paid(usize),
 }
 
 /// What one side makes of one state.
@@ -48,6 +50,10 @@ impl Table {
                 let is_mistake = solution.is_some_and(|exact| !exact.is_optimal(state, choice));
                 Entry { choices: vec![choice], value: step.value, is_mistake }
             }
+            Side::Paid(term) => {
+                let value = *self.learned.get(state)?.terms.get(term)?;
+                Entry { value, is_mistake: false, ..self.entry(Side::Learned, state)? }
+            }
             Side::Optimal => {
                 let solution = solution?;
                 let all = 0..solution.action_values[state].len();
@@ -61,10 +67,10 @@ impl Table {
         (0..self.states.len()).filter_map(move |state| self.entry(side, state))
     }
 
-    /// The lowest and the highest, of both sides.
-    pub(super) fn value_ends(&self) -> [f32; 2] {
+    /// The lowest and the highest.
+    pub(super) fn value_ends(&self, sides: &[Side]) -> [f32; 2] {
         [f32::min, f32::max].map(|pick| {
-            let entries = self.entries(Side::Learned).chain(self.entries(Side::Optimal));
+            let entries = sides.iter().flat_map(|side| self.entries(*side));
             let values = entries.map(|entry| entry.value).filter(|value| value.is_finite());
             values.reduce(pick).unwrap_or(0.0)
         })
@@ -96,8 +102,9 @@ pub(super) fn tabulated() -> RwSignal<Option<Arc<Table>>> {
 
 async fn tabulate(store: Store, settings: Experiment, known: Option<Arc<Table>>) -> Option<Table> {
     let solution = match &known {
-        Some(known) => known.solution.clone(),
-        None => match store.viewed(View::Exact).await? {
+        // A learned reward changes while the settings do not.
+        Some(known) if !settings.learns_reward() => known.solution.clone(),
+        _ => match store.viewed(View::Exact).await? {
             Viewed::Exact(solution) => Ok(Arc::new(solution)),
             Viewed::Refused(error) => Err(error),
             _ => return None,

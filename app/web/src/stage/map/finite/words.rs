@@ -51,6 +51,10 @@ pub(super) fn reading(board: Board, cell: IVec2) -> Option<String> {
         }
         Some(format!(" {title}: {choices}."))
     };
+    if let Some(paid) = board.paid.get() {
+        let value = significant(table.entry(paid, state)?.value.into(), 3);
+        return Some(format!("At {place}. The learned reward pays {value} for the policy's step."));
+    }
     let sides = [(Side::Learned, "Learned"), (Side::Optimal, "Optimal")];
     Some(format!("At {place}.{}", sides.into_iter().filter_map(side).collect::<String>()))
 }
