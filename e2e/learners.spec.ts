@@ -47,7 +47,8 @@ test("a penalty becomes a constraint, and a planner previews the rest", async ({
   });
 
   await test.step("a cost over its limit raises the multiplier", async () => {
-    await playground.update(2);
+    // The multiplier follows a running mean of the cost, which starts at 0.
+    await playground.update(3);
     await expect.poll(() => figure("Multiplier")).toBeGreaterThan(0);
     expect([await figure("Training"), await figure("Limit")]).toEqual([24, 12]);
     await expect(playground.card("Constraints")).toContainText("over its limit of 12");
@@ -57,7 +58,7 @@ test("a penalty becomes a constraint, and a planner previews the rest", async ({
     await playground.enter("limit of wear", "30");
     await playground.update();
     await expect.poll(() => figure("Limit")).toBe(30);
-    expect(await playground.steps()).toBe(3 * 16 * 8);
+    expect(await playground.steps()).toBe(4 * 16 * 8);
     await expect(playground.card("Constraints")).toContainText("within its limit of 30");
   });
 
@@ -80,6 +81,7 @@ test("a learner without a critic trains, and shows no values", async ({ playgrou
   await kind.selectOption("GRPO");
   await expect(playground.field("group size")).toBeVisible();
   await expect(playground.field("value coef")).toBeHidden();
+  await playground.enter("pass score", "8");
   await playground.enter("hidden", "4");
   await playground.loaded();
   await playground.update();
