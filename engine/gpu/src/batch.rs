@@ -121,6 +121,23 @@ impl Batch {
         }
     }
 
+    /// Of a constraint whose cost is no longer the same thing, from the next submission on.
+    pub(crate) fn forget_cost(&self, gpu: &Gpu, runs: Range<usize>, constraint: usize) {
+        let fields = [
+            offset_of!(Run, multipliers),
+            offset_of!(Run, integrals),
+            offset_of!(Run, costs),
+            offset_of!(Run, cost_sizes),
+        ];
+        for run in runs {
+            for field in fields {
+                // The first of each four is the reward's.
+                let at = run * size_of::<Run>() + field + 4 * (1 + constraint);
+                gpu.write_at(&self.state.runs, at as u64, &[0f32]);
+            }
+        }
+    }
+
     /// A state to look at, with the weights of a safetensors file in place of its own.
     pub(crate) fn with_weights(&self, gpu: &Gpu, file: &[u8]) -> Result<State> {
         let tensors = Tensors::read(file)

@@ -12,6 +12,7 @@ mod preview;
 mod saving;
 mod step;
 mod sweep;
+mod teaching;
 mod train;
 
 use assert_cmd::Command;

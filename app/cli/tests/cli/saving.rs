@@ -7,14 +7,14 @@ use crate::{Folder, RELEASED_RUN, assert_refuses, assert_says, json, number, std
 
 impl Folder {
     /// With the released run's experiment as `e.toml`.
-    fn with_experiment() -> Self {
+    pub(crate) fn with_experiment() -> Self {
         let folder = Self::new();
         folder
             .write("e.toml", RunFile::read(RELEASED_RUN).unwrap().experiment.to_toml().as_bytes());
         folder
     }
 
-    fn runs(&self, line: &str) -> Value {
+    pub(crate) fn runs(&self, line: &str) -> Value {
         json(&self.rollick(line).arg("--json").assert().success())["runs"].take()
     }
 }

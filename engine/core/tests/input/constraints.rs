@@ -53,7 +53,7 @@ fn terms_and_constraints_share_one_limit() {
         cartpole(&format!("{DRIFT}{terms}"))
     };
     accepted(&with_terms(limits::TERMS - 1), &[]);
-    assert_says(&refused(&with_terms(limits::TERMS), &[]), &["terms and constraints"]);
+    assert_says(&refused(&with_terms(limits::TERMS), &[]), &["terms, constraints"]);
 }
 
 #[test]

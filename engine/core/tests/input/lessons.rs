@@ -13,7 +13,20 @@ fn step(keys: &str) -> String {
 #[test]
 fn a_built_in_lesson_has_a_short_link_and_a_changed_one_travels_whole() {
     let ids: Vec<_> = gallery::lessons().iter().map(|(id, _)| *id).collect();
-    assert_eq!(ids, ["rewards", "shaping", "potentials", "hacking", "endings", "seeds"]);
+    assert_eq!(
+        ids,
+        [
+            "rewards",
+            "shaping",
+            "potentials",
+            "hacking",
+            "endings",
+            "seeds",
+            "constraints",
+            "groups",
+            "preferences"
+        ]
+    );
     for (id, lesson) in gallery::lessons() {
         assert_eq!(link::fragment(lesson), format!("lesson={id}"));
         assert_eq!(

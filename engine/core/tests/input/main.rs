@@ -16,6 +16,7 @@ mod overrides;
 mod run_files;
 mod statistics;
 mod sweeps;
+mod teaching;
 
 use rollick_core::{Error, Experiment, Result};
 

@@ -12,7 +12,7 @@ use rollick_core::{Experiment, Value};
 use crate::fuzz::mutated;
 use crate::{EXAMPLE, assert_says, read};
 
-const FORMAT_1: &[u8] = include_bytes!("../released/format-1.rollick");
+pub(crate) const FORMAT_1: &[u8] = include_bytes!("../released/format-1.rollick");
 
 /// Later versions may add settings, but must keep each of these.
 pub(crate) fn assert_is_format_1(experiment: &Experiment) {

@@ -49,7 +49,14 @@ impl Session {
             self.edits_made += 1;
             for ((old, runs), new) in before.parts().zip(after.plans()) {
                 if before.replay_rollouts() > 0 && !old.shares_transitions_with(new) {
-                    self.batch.empty_replay(&self.gpu, runs);
+                    self.batch.empty_replay(&self.gpu, runs.clone());
+                }
+                let costs =
+                    old.experiment.constraint.values().zip(new.experiment.constraint.values());
+                for (constraint, _) in
+                    costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr)
+                {
+                    self.batch.forget_cost(&self.gpu, runs.clone(), constraint);
                 }
             }
             match before.plan.change_to(&after.plan).0 {

@@ -65,7 +65,7 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let module = parse(Kernel::Play, &preset_shape("cartpole"));
     let in_wgsl = |name| Layout::in_wgsl(&module, name);
 
-    let args = in_rust!(Args: origin update first count index total flags zero numbers networks);
+    let args = in_rust!(Args: origin update first count index total flags zero numbers networks rate);
     assert_eq!(args, in_wgsl("Args"));
     let settings = in_rust!(Settings:
         seed max_steps noise_hold normalize_advantages learning_rate anneal_rate gamma gae_lambda
@@ -79,7 +79,7 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let run = in_rust!(Run:
         status updates return_mean return_variance episodes losses term_sums term_sizes
         negative_steps gradient_norm score evaluated stage kept replayed reference_kl measures
-        multipliers integrals costs cost_sizes
+        multipliers integrals costs cost_sizes answers decided agreed
     );
     assert_eq!(run, in_wgsl("Run"));
     assert_eq!(in_rust!(DrawnShape: corners corner_count radius role is_cut), in_wgsl("Shape"));

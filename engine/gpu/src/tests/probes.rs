@@ -130,13 +130,12 @@ fn sac_forgets_its_transitions_only_when_an_edit_makes_them_untrue() {
 /// torque is a sin θ, and a unit of effort is worth (1 - a) / a of the reward.
 #[test]
 fn a_constraint_holds_a_cost_at_its_limit_and_a_slack_one_has_no_price() {
-    let settled = |limit: f64| {
-        let limit = format!("constraint.effort.limit={limit}");
+    let settled = |changes: &[&str]| {
         let set = [
             &still(Ppo)[..],
             &LONG,
+            changes,
             &[
-                &limit,
                 "constraint.effort.integral=0.5",
                 "learner.action_std=0.05",
                 "learner.std_mode=fixed",
@@ -147,9 +146,15 @@ fn a_constraint_holds_a_cost_at_its_limit_and_a_slack_one_has_no_price() {
         let price = |one: &Metrics| one.measures[&multiplier_of("effort")].into();
         (mean(metrics.iter().map(cost)), mean(metrics.iter().map(price)))
     };
-    let (cost, price) = settled(1.0);
+    let (cost, price) = settled(&[]);
     assert!((cost - 1.0).abs() < 0.1, "the cost is {cost}");
     assert!((0.7..1.4).contains(&price), "the price is {price}");
-    let (cost, price) = settled(20.0);
+    // Nothing is kept of a cost in other units.
+    let (cost, price) = settled(&[
+        "constraint.effort.expr=1e6 * torque^2",
+        "edit=[{ update = 2, set.constraint.effort.expr = 'torque^2' }]",
+    ]);
+    assert!((cost - 1.0).abs() < 0.1, "after an edit, a cost of {cost} at a price of {price}");
+    let (cost, price) = settled(&["constraint.effort.limit=20"]);
     assert!(cost > 3.0 && price == 0.0, "a cost of {cost} at a price of {price}");
 }

@@ -18,22 +18,18 @@ const EDITED: [&str; 2] = [
 ];
 
 /// Trains from the start, and saves a run file after each of these numbers of updates.
-fn saves(host: &Host, wanted: &[usize]) -> Vec<(usize, ByteBuf)> {
+pub(super) fn saves(host: &Host, wanted: &[usize]) -> Vec<(usize, ByteBuf)> {
     let mut files = Vec::new();
     for updates in 1..=wanted[wanted.len() - 1] {
         host.obey(Command::SingleUpdate, |event| matches!(event, Event::Paused));
         if wanted.contains(&updates) {
-            let saved = host.ask(Command::Save { id: 1 }, |event| match event {
-                Event::Saved(saved) if saved.id.is_some() => Some(saved.file),
-                _ => None,
-            });
-            files.push((updates, saved.unwrap()));
+            files.push((updates, host.save()));
         }
     }
     files
 }
 
-fn resume(host: &Host, file: ByteBuf) -> Trained {
+pub(super) fn resume(host: &Host, file: ByteBuf) -> Trained {
     host.obey(Command::Open(file), |event| matches!(event, Event::Restored { .. }));
     host.train(Goal::default())
 }
@@ -51,7 +47,7 @@ fn each_learner_goes_on_from_a_run_file_to_the_same_weights() {
     }
 }
 
-fn again_from(host: &Host, updates: u32) -> String {
+pub(super) fn again_from(host: &Host, updates: u32) -> String {
     host.obey(Command::Rewind { updates }, |event| matches!(event, Event::Rewound { .. }));
     host.train(Goal::default()).hash().into()
 }

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 
 use futures::channel::mpsc::{UnboundedSender, unbounded};
-use rollick_core::message::{Command, Event, Goal, SweepEvent, View, Viewed};
+use rollick_core::message::{ByteBuf, Command, Event, Goal, SweepEvent, View, Viewed};
 use rollick_core::metrics::{Metrics, Outcome};
 use rollick_core::{Error, Experiment};
 
@@ -66,6 +66,14 @@ impl Host {
             _ => None,
         });
         Trained { metrics, outcomes: outcomes.unwrap() }
+    }
+
+    pub(crate) fn save(&self) -> ByteBuf {
+        let saved = self.ask(Command::Save { id: 1 }, |event| match event {
+            Event::Saved(saved) if saved.id.is_some() => Some(saved.file),
+            _ => None,
+        });
+        saved.unwrap()
     }
 
     pub(crate) fn view(&self, view: View) -> Viewed {

@@ -1,6 +1,7 @@
 //! Runs single stages of training on buffers that a test fills and reads.
 
 use std::mem::offset_of;
+use std::ops::Range;
 use std::rc::Rc;
 
 use bytemuck::{Pod, pod_collect_to_vec};
@@ -165,9 +166,16 @@ impl<'a> Rig<'a> {
     }
 
     pub(crate) fn gradient(&self) -> Tensors {
+        self.gradient_of(self.shape().network.learners_own())
+    }
+
+    /// Of the networks that the latest minibatch trained.
+    pub(crate) fn gradient_of(&self, networks: Range<u32>) -> Tensors {
         let scratch = self.read(&self.batch.scratch);
         let sum = &scratch[4 * (self.shape().splits() * self.shape().slots()) as usize..];
-        self.gather(|place| (place < self.trained_floats()).then(|| sum[self.slot_of(place)]))
+        let [first, end] = [networks.start, networks.end]
+            .map(|at| (4 * at * self.shape().network.size()) as usize);
+        self.gather(|place| (first..end).contains(&place).then(|| sum[self.slot_of(place - first)]))
     }
 
     /// As the first of its partial sums.

@@ -1,0 +1,45 @@
+//! `rollick record`, `[start]` and `train --repeat`. All keep to the released run's shape.
+
+use rollick_core::run_file::RunFile;
+
+use crate::{Folder, assert_refuses, json};
+
+#[test]
+fn recorded_episodes_start_a_run_that_repeats_without_their_file() {
+    let folder = Folder::with_experiment();
+    let mut record = folder.rollick("record run.rollick --episodes 3 --out shown.rollick --json");
+    let report = json(&record.assert().success());
+    assert_refuses(&mut record, &["already exists", "--force"]);
+    let shown = RunFile::read(&folder.read("shown.rollick")).unwrap().experiment.teaching;
+    let episodes = &shown.demonstrations.unwrap().episodes;
+    assert_eq!(episodes.len(), 3);
+    assert_eq!(report["steps"], episodes.iter().map(|one| one.steps).sum::<u32>());
+
+    let start = "--set start.from=demonstrations --set start.cloning_steps=20 --set start.file";
+    let cloned = folder.runs(&format!("train e.toml {start}=shown.rollick --out a.rollick"));
+    assert_ne!(folder.runs("train e.toml"), cloned);
+    assert_refuses(
+        &mut folder.rollick(&format!("train pendulum {start}=shown.rollick")),
+        &["made in `cartpole`", "`pendulum`"],
+    );
+    folder.write("shown.rollick", b"");
+    assert_eq!(folder.runs("train a.rollick --repeat"), cloned);
+}
+
+#[test]
+fn a_start_that_is_not_there_or_does_not_fit_is_refused() {
+    let folder = Folder::with_experiment();
+    for (sets, phrases) in [
+        ("start.from=demonstrations", &["does not hold", "start.file"][..]),
+        ("start.from=demonstrations --set start.file=run.rollick", &["holds no demonstrations"]),
+        ("start.from=policy --set start.file=gone.rollick", &["gone.rollick"]),
+        ("start.from=policy --set start.file=run.rollick --set start.run=2", &["run 2"]),
+        (
+            "start.from=policy --set start.file=run.rollick --set learner.hidden=[4]",
+            &["learner.hidden", "[4]"],
+        ),
+        ("start.file=run.rollick", &["start.from"]),
+    ] {
+        assert_refuses(&mut folder.rollick(&format!("train e.toml --set {sets}")), phrases);
+    }
+}
