@@ -1,5 +1,6 @@
 //! The learning checks that are too slow for the tests. Prints a Markdown table, and fails if a
-//! check does. Give a name, or the start of some, to run only those.
+//! check does. Give a name, or the start of some, to run only those, or `table` for the table of
+//! learners by environments.
 
 mod driver;
 mod learners;
@@ -7,6 +8,7 @@ mod lessons;
 mod presets;
 mod rewards;
 mod search;
+mod table;
 mod teaching;
 mod training;
 mod worlds;
@@ -79,6 +81,10 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
 
 fn main() -> ExitCode {
     let prefix = std::env::args().nth(1).unwrap_or_default();
+    if prefix == "table" {
+        table::print();
+        return ExitCode::SUCCESS;
+    }
     let chosen: Vec<_> = checks().filter(|(name, _)| name.starts_with(&prefix)).collect();
     if chosen.is_empty() {
         let names: Vec<_> = checks().map(|(name, _)| name).collect();

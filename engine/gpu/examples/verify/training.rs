@@ -96,6 +96,11 @@ impl Trained {
         self.at(run, u64::MAX)
     }
 
+    /// How many runs did not last until the final evaluation.
+    pub(crate) fn stopped(&self) -> usize {
+        self.evaluations.last().map_or(0, |all| all.runs.iter().filter(|run| run.is_none()).count())
+    }
+
     pub(crate) fn first_alert(&self, run: usize) -> Option<&Alert> {
         self.alerts.iter().find(|(of, _)| *of == run).map(|(_, alert)| alert)
     }

@@ -65,7 +65,8 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let module = parse(Kernel::Play, &preset_shape("cartpole"));
     let in_wgsl = |name| Layout::in_wgsl(&module, name);
 
-    let args = in_rust!(Args: origin update first count index total flags zero numbers networks rate);
+    let args =
+        in_rust!(Args: origin update first count index total flags zero numbers networks rate);
     assert_eq!(args, in_wgsl("Args"));
     let settings = in_rust!(Settings:
         seed max_steps noise_hold normalize_advantages learning_rate anneal_rate gamma gae_lambda
