@@ -31,6 +31,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         }
         output::note(verdict);
     }
+    if !experiment.teaching.is_empty() {
+        output::note(
+            "warning: this text leaves out the answers, demonstrations or policy, which only a run file holds.",
+        );
+    }
     match json {
         true => output::print_json(&experiment),
         false => output::print(experiment.to_toml().trim_end()),
@@ -41,7 +46,12 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 pub(crate) fn hint_at(experiment: &Experiment) -> Result<()> {
     let mut given = Vec::new();
     for (index, variant) in experiment.variants()?.into_iter().enumerate() {
-        for mut hint in advice::hints(&Plan::new(variant)?) {
+        let plan = Plan::new(variant)?;
+        plan.check_teaching().map_err(|error| match experiment.sweep.is_empty() {
+            true => error,
+            false => error.followed_by(&format!("(where {})", label(&experiment.swept(index)))),
+        })?;
+        for mut hint in advice::hints(&plan) {
             if !given.contains(&(hint.kind, hint.term.clone())) {
                 if !experiment.sweep.is_empty() {
                     hint.message =

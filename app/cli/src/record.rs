@@ -7,7 +7,7 @@ use rollick_core::Error;
 use rollick_core::experiment::Beginning;
 use rollick_core::message::{Command, Event, View, Viewed};
 use rollick_core::metrics::EpisodeId;
-use rollick_core::number::{grouped, significant};
+use rollick_core::number::{counted, grouped, significant};
 use rollick_core::teaching::{Demonstration, Demonstrator};
 use rollick_engine::host::Options;
 use serde_json::json;
@@ -44,8 +44,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (file, run) = all.part_of(arguments.run.unwrap_or(all.runs().start))?;
     let (mut file, mut shown) = (file.clone(), Vec::new());
     let mut settings = file.settle()?;
+    // Those that it holds may be this policy's, and the same start would give the same episode.
+    let held = settings.teaching.demonstrations.as_ref().map_or(0, |held| held.episodes.len());
     let replay = |index: usize| {
-        let view = View::Replay { checkpoint: None, start: EpisodeId::demonstrated(index as u32) };
+        let start = EpisodeId::demonstrated((held + index) as u32);
+        let view = View::Replay { checkpoint: None, start };
         Continue(vec![Command::View { id: 0, run, view }])
     };
     let options = Options { headless: true, only_views: true, ..Options::default() };
@@ -76,7 +79,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             &json!({ "file": out, "episodes": episodes, "steps": steps, "score": score }),
         ),
         false => output::print(format_args!(
-            "Wrote {episodes} episodes of {} steps in all to {}. Their mean score is {}.",
+            "Wrote {} of {} steps in all to {}. The mean score is {}.",
+            counted(episodes as usize, "episode"),
             grouped(steps),
             out.display(),
             significant(score, 4)

@@ -39,6 +39,14 @@ fn common_mistakes_are_hinted_at() {
 }
 
 #[test]
+fn what_the_learner_cannot_use_is_hinted_at() {
+    assert_eq!(kinds("a.expr = '1'\nb.potential = 'x'"), []);
+    for idle in ["b.potential = 'x'\n[learner]\nkind = 'grpo'", "[preferences]\nteacher = 'x'"] {
+        assert_eq!(kinds(&format!("a.expr = '1'\n{idle}")), [HintKind::IdleSetting], "{idle}");
+    }
+}
+
+#[test]
 fn what_pays_only_beyond_the_usual_range_is_not_called_always_zero() {
     assert_eq!(kinds("a.expr = '1'\nb.expr = '-(abs(x) > 2.4 or abs(theta) > 0.21)'"), []);
     let terms = "reward.a.expr = '-max(abs(raw_action) - 2, 0)'\nreward.b.expr = 'theta > 2 * pi'";

@@ -5,6 +5,8 @@
 // parts that a float holds exactly. `measures` counts the groups whose returns are equal, the episodes
 // that pass, the groups in which one does, and the episodes that are kept.
 
+// Returns within this share of each other differ by rounding alone, which dividing would make a lesson of.
+const RETURN_ROUNDING = 4e-6;
 const GROUPS = LANES / GROUP_SIZE;
 const STRETCH = (GROUPS + GROUP - 1u) / GROUP;
 
@@ -57,10 +59,10 @@ fn compare(run: u32, first: u32) -> vec4f {
         let offset = lanes[run * LANES + lane].discounted_return - pivot - sum / size;
         squares += offset * offset;
     }
-    let is_equal = squares == 0.0;
+    let is_equal = sqrt(squares / size) <= RETURN_ROUNDING * abs(pivot);
     let is_kept = !is_equal || settings[run].drops_equal_groups == 0u;
 
-    var scale = settings[run].reward_scale;
+    var scale = select(settings[run].reward_scale, 0.0, is_equal);
     if settings[run].divides_by_std != 0u && !is_equal {
         scale = inverseSqrt(squares / (size - 1.0));
     }

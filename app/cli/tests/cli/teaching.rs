@@ -14,6 +14,11 @@ fn recorded_episodes_start_a_run_that_repeats_without_their_file() {
     let episodes = &shown.demonstrations.unwrap().episodes;
     assert_eq!(episodes.len(), 3);
     assert_eq!(report["steps"], episodes.iter().map(|one| one.steps).sum::<u32>());
+    folder.rollick("record shown.rollick --episodes 1 --out more.rollick").assert().success();
+    let more = RunFile::read(&folder.read("more.rollick")).unwrap().experiment.teaching;
+    let more = &more.demonstrations.unwrap().episodes;
+    assert_eq!(more[..3], episodes[..]);
+    assert!(!episodes.contains(&more[3]));
 
     let start = "--set start.from=demonstrations --set start.cloning_steps=20 --set start.file";
     let cloned = folder.runs(&format!("train e.toml {start}=shown.rollick --out a.rollick"));
@@ -40,6 +45,27 @@ fn a_start_that_is_not_there_or_does_not_fit_is_refused() {
         ),
         ("start.file=run.rollick", &["start.from"]),
     ] {
-        assert_refuses(&mut folder.rollick(&format!("train e.toml --set {sets}")), phrases);
+        for command in ["train", "check"] {
+            assert_refuses(&mut folder.rollick(&format!("{command} e.toml --set {sets}")), phrases);
+        }
     }
+    let swept = "start.from=policy --set start.file=run.rollick --set sweep.learner.observation_clip=[10,2]";
+    assert_refuses(
+        &mut folder.rollick(&format!("train e.toml --set {swept}")),
+        &["observation_clip", "where"],
+    );
+}
+
+#[test]
+fn one_sweep_compares_a_start_with_scratch() {
+    let folder = Folder::with_experiment();
+    let hashes = |sets: &str| -> Vec<_> {
+        let command = format!("train e.toml --json --set start.file=run.rollick --set {sets}");
+        let report = json(&folder.rollick(&command).assert().success());
+        report["runs"].as_array().unwrap().iter().map(|run| run["weights_sha256"].clone()).collect()
+    };
+    let apart = ["scratch", "policy"].map(|from| hashes(&format!("start.from={from}")));
+    assert_ne!(apart[0], apart[1]);
+    let swept = hashes(r#"start.from=scratch --set sweep.start.from=["scratch","policy"]"#);
+    assert_eq!(swept, apart.concat());
 }

@@ -75,7 +75,19 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
                 .into();
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
+    if plan.experiment.preferences.is_scripted() && !plan.experiment.learns_reward() {
+        let message =
+            "`preferences.teacher` has nothing to teach. Add a term with `learned = \"preferences\"`.".into();
+        hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
+    }
     for (index, (name, term)) in plan.experiment.reward.iter().enumerate() {
+        if term.potential.is_some() && learner.kind.is_episodic() {
+            let message = format!(
+                "`{}` sees only an episode's sum, so the potential `{name}` does not guide it along the way.",
+                learner.kind.name()
+            );
+            hints.push(Hint { kind: HintKind::IdleSetting, term: Some(name.clone()), message });
+        }
         let is_observed =
             |memory: &crate::expr::Observed| memory.output == Program::FIRST_TERM + index;
         if term.observe && !program.observed.iter().any(is_observed) {

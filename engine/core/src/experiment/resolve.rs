@@ -5,7 +5,7 @@ use toml::{Table, Value};
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
 use super::{Edit, Env, Experiment, FORMAT, Folders, LearnerKind, Override, SECTIONS, Term};
-use super::{constraint, env, sweep};
+use super::{constraint, env, sweep, teach};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
@@ -204,6 +204,7 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     }
     check_terms(&mut table)?;
     constraint::check(&mut table)?;
+    teach::check_start(&table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
 
     take_naming(&mut table);

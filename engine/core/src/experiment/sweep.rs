@@ -34,7 +34,8 @@ pub(super) fn flattened(written: Value) -> Result<Table> {
         return Err(error.with_help("write `[sweep]`, then `\"learner.gamma\" = [0.9, 0.99]`"));
     };
     let is_range = |table: &Table| {
-        ["from", "to"].iter().any(|end| table.get(*end).is_some_and(|end| !end.is_table()))
+        let is_end = |value: &Value| !value.is_table() && !value.is_array();
+        ["from", "to"].iter().any(|end| table.get(*end).is_some_and(is_end))
     };
     let mut flat = Table::new();
     for (key, value) in written {

@@ -1,6 +1,7 @@
 //! The `[preferences]` and `[start]` tables.
 
 use serde::{Deserialize, Serialize};
+use toml::Table;
 
 use super::field::Kind::{Choice, Expression, Magnitude, Number, Text, Whole};
 use super::field::settings;
@@ -71,6 +72,17 @@ pub(super) fn is_default<T: Default + PartialEq>(table: &T) -> bool {
     *table == T::default()
 }
 
+/// With `from = "scratch"` written out, a file may stay, for other variants of a sweep.
+pub(super) fn check_start(written: &Table) -> Result<()> {
+    let has = |key| written.get("start").is_some_and(|start| start.get(key).is_some());
+    if has("file") && !has("from") {
+        return Err(Error::new("`start.file` needs `start.from` to say what to take from it")
+            .with_help("add `from = \"demonstrations\"` or `from = \"policy\"` under `[start]`")
+            .at(["start", "file"]));
+    }
+    Ok(())
+}
+
 impl Experiment {
     /// Whether a term is learned from preferences.
     pub fn learns_reward(&self) -> bool {
@@ -87,11 +99,6 @@ impl Experiment {
             return Err(Error::new("`preferences.clip_steps` is longer than an episode can be")
                 .with_help("lower it to `env.max_steps` or less")
                 .at(["preferences", "clip_steps"]));
-        }
-        if self.start.from == Beginning::Scratch && !self.start.file.is_empty() {
-            return Err(Error::new("`start.file` needs `start.from` to say what to take from it")
-                .with_help("add `from = \"demonstrations\"` or `from = \"policy\"`")
-                .at(["start", "file"]));
         }
         Ok(())
     }

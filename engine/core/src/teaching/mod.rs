@@ -52,22 +52,21 @@ impl Experiment {
         }
     }
 
-    /// A checked copy that holds what `[start]` asks for, from this file.
+    /// A checked copy that holds what `[start]` asks for in any variant, from this file.
     pub fn starting_from(&self, file: &SweepFile) -> Result<Self> {
-        let mut started = self.clone();
-        match self.start.from {
-            Beginning::Scratch => {}
-            Beginning::Demonstrations => {
-                let found = file.experiment.teaching.demonstrations.clone().ok_or_else(|| {
-                    Error::new("this run file holds no demonstrations")
-                        .with_help("record some on the page, or let its policy give them with `rollick record`")
-                })?;
-                started.teaching.demonstrations = Some(found);
-            }
-            Beginning::Policy => {
-                let (part, run) = file.part_of(self.start.run)?;
-                started.teaching.policy = Some(Policy::of(part, run)?.into());
-            }
+        let (mut started, variants) = (self.clone(), self.variants()?);
+        let wants = |from| variants.iter().chain([self]).any(|one| one.start.from == from);
+        if wants(Beginning::Demonstrations) {
+            let found = file.experiment.teaching.demonstrations.clone().ok_or_else(|| {
+                Error::new("this run file holds no demonstrations").with_help(
+                    "record some on the page, or let its policy give them with `rollick record`",
+                )
+            })?;
+            started.teaching.demonstrations = Some(found);
+        }
+        if wants(Beginning::Policy) {
+            let (part, run) = file.part_of(self.start.run)?;
+            started.teaching.policy = Some(Policy::of(part, run)?.into());
         }
         Plan::new(started.clone())?.check_teaching()?;
         Ok(started)

@@ -23,7 +23,12 @@ fn settings(plan: &Plan) -> Vec<(String, String)> {
         LearnerKind::Ppo | LearnerKind::Grpo | LearnerKind::Es => "ppo, grpo or es",
         kind => kind.name(),
     };
-    let keys = ["learner.hidden", "learner.activation", "learner.normalize_observations"];
+    let keys = [
+        "learner.hidden",
+        "learner.activation",
+        "learner.normalize_observations",
+        "learner.observation_clip",
+    ];
     let values = keys
         .map(|key| (key.into(), experiment.get(key).expect("every learner has it").to_string()));
     [("learner.kind".into(), family.into())].into_iter().chain(values).collect()

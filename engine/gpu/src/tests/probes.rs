@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::LearnerKind::{self, Es, Grpo, Ppo, Pqn, Sac};
 use rollick_core::message::{Command, Event, Goal, Step, View, Viewed};
-use rollick_core::metrics::{EPSILON, Metrics, REPLAY_STORED, multiplier_of};
+use rollick_core::metrics::{EPSILON, EQUAL_GROUPS, Metrics, REPLAY_STORED, multiplier_of};
 
 use super::support::host::{Host, load, train};
 use super::support::tasks::{MORE_TERMS, SMALL_UPDATE_STEPS, small};
@@ -63,6 +63,13 @@ fn solve_bandit(kind: LearnerKind, set: &[&str], best: [f32; 2]) -> Vec<Metrics>
 #[test]
 fn grpo_finds_the_best_action_for_each_observation() {
     solve_bandit(Grpo, &[], [-1.0, 1.0]);
+}
+
+#[test]
+fn grpo_takes_returns_that_differ_by_rounding_as_equal() {
+    let cancelling = "reward.cancelling.expr='(3 + x) - x'";
+    let metrics = train(small(Grpo, &[&CONSTANT[..], &[cancelling]].concat())).metrics;
+    assert!(!metrics.is_empty() && metrics.iter().all(|one| one.measures[EQUAL_GROUPS] == 1.0));
 }
 
 #[test]
