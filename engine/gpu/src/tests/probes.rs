@@ -67,8 +67,9 @@ fn grpo_finds_the_best_action_for_each_observation() {
 
 #[test]
 fn grpo_takes_returns_that_differ_by_rounding_as_equal() {
-    let cancelling = "reward.cancelling.expr='(3 + x) - x'";
-    let metrics = train(small(Grpo, &[&CONSTANT[..], &[cancelling]].concat())).metrics;
+    let cancelling = "reward.cancelling.expr='(3 + theta) - theta'";
+    let metrics =
+        train(small(Grpo, &[&CONSTANT[..], &[cancelling, one_step(Grpo)]].concat())).metrics;
     assert!(!metrics.is_empty() && metrics.iter().all(|one| one.measures[EQUAL_GROUPS] == 1.0));
 }
 
