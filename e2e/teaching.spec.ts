@@ -109,6 +109,6 @@ test("a person teaches by choosing, and by showing", async ({ playground }) => {
     await playground.button("Learner").click();
     await playground.field("Start from").selectOption("A saved policy");
     await playground.card("Start").locator("[type=file]").setInputFiles(RELEASED_RUN);
-    await expect(playground.card("Start").getByRole("alert")).toContainText("`learner.hidden`");
+    await expect(playground.card("Start").getByRole("alert")).toContainText("5 observations");
   });
 });
