@@ -1,6 +1,7 @@
 import { STEPS_PER_UPDATE } from "./experiments";
 import { expect, test } from "./fixtures";
 import { slowDown } from "./slow";
+import { beforeWorkers } from "./worker";
 
 test.describe(() => {
   test.use({ experiment: `env = "cartpole"` });
@@ -72,10 +73,7 @@ test("a GPU that computes wrongly is caught before it trains", async ({ page, si
       return create.call(this, { code: code.replace("if local < half", "if local + 1u < half") });
     };
   };
-  await page.route(/\/worker\.js/, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `(${String(sabotage)})();${await response.text()}` });
-  });
+  await beforeWorkers(page, sabotage);
 
   await page.goto(site);
 

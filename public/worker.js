@@ -4,6 +4,31 @@
 // A rejection would stay within the worker, but a reported error reaches the page.
 self.onunhandledrejection = (event) => self.reportError(event.reason);
 
+// Older phones and laptops have WebGPU only in its compatibility mode, which wgpu never asks for.
+if (self.navigator.gpu) {
+  const request = self.navigator.gpu.requestAdapter.bind(self.navigator.gpu);
+  self.navigator.gpu.requestAdapter = async (options) =>
+    (await request(options)) ?? request({ ...options, featureLevel: "compatibility" });
+}
+
+/** Has `answer` stand in for the device's next `createComputePipeline`. */
+function interceptNext(device, answer) {
+  device.createComputePipeline = (descriptor) => {
+    delete device.createComputePipeline;
+    return answer(descriptor);
+  };
+}
+
+// The engine compiles each pipeline through these two. A refusal is given as its message.
+self.compileNextAsynchronously = (device) =>
+  new Promise((resolve, reject) => {
+    interceptNext(device, (descriptor) => {
+      device.createComputePipelineAsync(descriptor).then(resolve, (error) => reject(error.message));
+      return {};
+    });
+  });
+self.answerNextWith = (device, pipeline) => interceptNext(device, () => pipeline);
+
 self.importScripts(`rollick-${self.name}-worker.js`);
 wasm_bindgen({ module_or_path: `rollick-${self.name}-worker_bg.wasm` });
 

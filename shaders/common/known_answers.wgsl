@@ -2,7 +2,7 @@
 // runs, and its first invocation writes a vec4 of `scratch` for each. Inputs pass through `rolled`,
 // so that the GPU does the work and not the compiler.
 
-const GROUP = 256u;
+const GROUP = 128u;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(local_invocation_index) local: u32) {
@@ -16,9 +16,14 @@ fn main(@builtin(local_invocation_index) local: u32) {
     let block = mat4x4f(ramp, ramp + 4.0, ramp + 8.0, ramp + 12.0);
     var places = array<vec4f, 2>();
     for (var at = 0u; at < rolled(8u); at++) {
-        places[at / 4u][at % 4u] = f32(at * at);
+        places[at / 4u] += f32(at * at) * vec4f(vec4u(at % 4u) == vec4u(0u, 1u, 2u, 3u));
     }
     let infinity = bitcast<f32>(rolled(0x7f800000u));
+    // Under fast math a compiler may assume that arithmetic makes neither of these. They come of
+    // different numbers, so that it cannot cancel one against the other.
+    let huge = bitcast<vec2f>(vec2u(rolled(0x7e000000u), rolled(0x7e100000u)));
+    let overflow = huge * huge.x;
+    let not_a_number = overflow.x - overflow.y;
 
     scratch[0] = total;
     scratch[1] = vec4f(hash(vec4u(rolled(1u), 2u, 3u, 4u)) >> vec4u(24u));
@@ -26,5 +31,7 @@ fn main(@builtin(local_invocation_index) local: u32) {
     scratch[3] = places[1] - places[0];
     scratch[4] = vec4f(direction(2.0 * one), exp(one), log(3.0 * one));
     scratch[5] = squash(one * vec4f(-1e4, -0.5, 0.25, 1e4));
-    scratch[6] = vec4f(f32(is_finite(one)), f32(is_finite(infinity)), 0.0, 0.0);
+    scratch[6] = vec4f(vec4(is_finite(huge.x), is_finite(infinity), is_finite(overflow.x), all_finite(ramp * overflow.y)));
+    let carried = fma(ramp, vec4f(not_a_number), ramp);
+    scratch[7] = vec4f(vec4(is_finite(not_a_number), all_finite(carried), is_finite(dot(carried, ramp)), is_finite(sqrt(-one))));
 }

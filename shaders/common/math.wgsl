@@ -4,13 +4,14 @@ const PI = 3.14159265358979;
 const TAU = 6.28318530717959;
 const HALF_LOG_TAU = 0.918938533204673;
 
-// Tests the bits, since compilers may assume that `x != x` is false.
+// Tests the bits, since compilers may assume that `x != x` is false. Metal's fast math also assumes
+// that arithmetic gives finite numbers, so the bits pass through a zero that it cannot see.
 fn is_finite(x: f32) -> bool {
-    return (bitcast<u32>(x) & 0x7f800000u) != 0x7f800000u;
+    return ((bitcast<u32>(x) ^ args.zero) & 0x7f800000u) != 0x7f800000u;
 }
 
 fn all_finite(x: vec4f) -> bool {
-    return all((bitcast<vec4u>(x) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
+    return all(((bitcast<vec4u>(x) ^ vec4u(args.zero)) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
 // `angle - half_turns * pi`, with pi in three parts so that the first two products are exact.

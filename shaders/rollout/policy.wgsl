@@ -62,7 +62,7 @@ fn likeliest(outputs: Head) -> Controls {
 fn one_hot(head: Head) -> Head {
     let choice = u32(likeliest(head)[0].x);
     var chances = Head();
-    chances[choice / 4u][choice % 4u] = 1.0;
+    chances[choice / 4u] = vec4f(vec4u(choice % 4u) == vec4u(0u, 1u, 2u, 3u));
     return chances;
 }
 

@@ -6,7 +6,8 @@ const ENSEMBLE_AT = FROZEN - ENSEMBLE;
 fn ensemble_rewards(run: u32, inputs: Inputs) -> vec3f {
     var rewards = vec3f(0.0);
     for (var member = 0u; member < rolled(ENSEMBLE); member++) {
-        rewards[member] = infer_alone(network_at(run, ENSEMBLE_AT + member), inputs)[0].x;
+        let reward = infer_alone(network_at(run, ENSEMBLE_AT + member), inputs)[0].x;
+        rewards = select(rewards, vec3f(reward), vec3u(member) == vec3u(0u, 1u, 2u));
     }
     return rewards;
 }

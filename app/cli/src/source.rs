@@ -10,7 +10,7 @@ use rollick_core::message::{Command, SweepCommand};
 use rollick_core::run_file::{self, RunFile, SweepFile};
 use rollick_core::{Error, Experiment, Result, gallery, limits, link};
 
-use crate::folder;
+use crate::{folder, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
@@ -135,11 +135,11 @@ impl Source {
         } else {
             self.changed(|overrides| gallery::named(&name, overrides))?
         };
-        experiment
-            .env
-            .source
-            .iter()
-            .try_for_each(|source| rollick_inspect::inspect(source).map(drop))?;
+        let inspection =
+            experiment.env.source.as_ref().map(rollick_inspect::inspect).transpose()?;
+        if let Some(cause) = inspection.and_then(|inspection| inspection.unportable) {
+            output::note(format_args!("warning: {}, so it will not run there.", cause.message));
+        }
         Ok(Opened::Experiment(self.with_start(experiment, home)?.into()))
     }
 

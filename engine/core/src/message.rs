@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
 use crate::compare::{self, Comparison};
-use crate::environment::Work;
+use crate::environment::Inspection;
 use crate::exact::Solution;
 use crate::log::Entry;
 use crate::metrics::{
@@ -453,5 +453,5 @@ pub enum Exported {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Inspected {
     Ready,
-    Done(Result<Work, Error>),
+    Done(Result<Inspection, Error>),
 }

@@ -80,10 +80,7 @@ impl Batch {
         };
         let (shape, fresh) = (&batch.shape, Run { return_variance: 1.0, ..Run::default() });
         gpu.write(&batch.state.runs, &vec![fresh; shape.runs() as usize]);
-        gpu.write(
-            &batch.state.weights,
-            &shape.plans().flat_map(|plan| shape.network.initial_weights(plan)).collect::<Vec<_>>(),
-        );
+        gpu.write(&batch.state.weights, &shape.initial_weights());
         batch.write_settings(gpu);
         batch
     }

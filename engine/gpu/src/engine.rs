@@ -157,8 +157,8 @@ impl Engine {
         }
         // A view's first submission needs no room: it is small, and someone is waiting for it.
         let can_train = self.training.is_some() && self.pump.has_room();
-        let can_view =
-            !self.views.is_empty() && (self.is_views_turn || (self.pump.has_room() && !can_train));
+        let is_idle = self.training.is_none() && self.pump.has_room_for_views();
+        let can_view = !self.views.is_empty() && (self.is_views_turn || is_idle);
         self.is_views_turn = !can_view && (self.is_views_turn || can_train);
         if let Some(view) = self.views.pop_front_if(|_| can_view) {
             self.submit(view).into_iter().for_each(|rest| self.views.push_front(rest));

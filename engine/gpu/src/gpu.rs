@@ -1,7 +1,6 @@
 //! The device, and the buffers, bind groups and pipelines that are made on it.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +9,7 @@ use rollick_core::message::{Adapter, Failure};
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
+use crate::pipelines::Compiler;
 use crate::records::Args;
 use crate::tuning::{STRIPE, Tuning};
 
@@ -18,7 +18,8 @@ pub(crate) const ARGS_STRIDE: usize = 256;
 pub(crate) const MAX_DISPATCHES: usize = 1024;
 /// Keeps every index of a 32-bit word within 32 bits, with room to spare.
 const MAX_BUFFER_BYTES: u64 = 2 << 30;
-const MAX_CACHED_PIPELINES: usize = 128;
+/// Invocations in a workgroup, in WebGPU's compatibility mode. No adapter is asked for more.
+pub(crate) const MAX_GROUP: u32 = 128;
 
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
@@ -31,10 +32,8 @@ pub(crate) struct Gpu {
     pub(crate) args: wgpu::Buffer,
     /// When the engine last waited for something else, such as a compile. That is not training time.
     pub(crate) last_interruption: Cell<Instant>,
+    pub(crate) compiler: Compiler,
     bindings: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
-    /// By source.
-    pipelines: RefCell<HashMap<String, wgpu::ComputePipeline>>,
     failure: Arc<OnceLock<Failure>>,
 }
 
@@ -96,7 +95,14 @@ impl Gpu {
         };
         let adapter = adapter.ok_or(Failure::NoAdapter)?;
 
-        let mut required_limits = wgpu::Limits::default();
+        let least = wgpu::Limits {
+            max_compute_invocations_per_workgroup: MAX_GROUP,
+            max_compute_workgroup_size_x: MAX_GROUP,
+            max_compute_workgroup_size_y: MAX_GROUP,
+            ..Default::default()
+        };
+        // Compatibility mode also lowers limits that only drawing needs.
+        let mut required_limits = least.or_worse_values_from(&adapter.limits());
         if !default_limits {
             required_limits.max_buffer_size = adapter.limits().max_buffer_size;
             required_limits.max_storage_buffer_binding_size =
@@ -125,14 +131,9 @@ impl Gpu {
         });
 
         let bindings = bind_group_layout(&device);
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(&bindings)],
-            immediate_size: 0,
-        });
+        let compiler = Compiler::new(&device, &bindings);
         let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
         let adapter = describe(&adapter);
-        let pipelines = RefCell::default();
         Ok(Self {
             device,
             queue,
@@ -141,9 +142,8 @@ impl Gpu {
             buffer_limit,
             args,
             last_interruption: Cell::new(Instant::now()),
+            compiler,
             bindings,
-            layout,
-            pipelines,
             failure,
         })
     }
@@ -197,47 +197,6 @@ impl Gpu {
             group: self.device.create_bind_group(&descriptor),
             _buffers: buffers.map(Rc::clone),
         }
-    }
-
-    pub(crate) async fn compile(
-        &self,
-        label: &str,
-        source: String,
-    ) -> Result<wgpu::ComputePipeline, Failure> {
-        if let Some(pipeline) = self.pipelines.borrow().get(&source) {
-            return Ok(pipeline.clone());
-        }
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let descriptor = wgpu::ShaderModuleDescriptor {
-            label: Some(label),
-            source: wgpu::ShaderSource::Wgsl((&source).into()),
-        };
-        // The counter that wgpu would add to each loop stops drivers from unrolling the short ones.
-        let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: false,
-            ..wgpu::ShaderRuntimeChecks::checked()
-        };
-        // SAFETY: every loop in the engine's own WGSL ends, and expressions have no loops. A user's
-        // environment is composed only once an inspection has bounded its loops.
-        #[allow(unsafe_code)]
-        let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
-        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(label),
-            layout: Some(&self.layout),
-            module: &module,
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        if let Some(error) = scope.pop().await {
-            return Err(gpu_failure(error));
-        }
-        let mut pipelines = self.pipelines.borrow_mut();
-        if pipelines.len() == MAX_CACHED_PIPELINES {
-            pipelines.clear();
-        }
-        pipelines.insert(source, pipeline.clone());
-        Ok(pipeline)
     }
 }
 

@@ -1,19 +1,19 @@
 //! How Rollick's own hosts reach the engine. Internal: nothing here is a promised API.
 
+use std::collections::BTreeMap;
+
 use futures::{FutureExt, Stream, StreamExt};
-use rollick_core::experiment::Beginning;
 use rollick_core::message::{Adapter, Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
 pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
 use crate::gpu::{self, Gpu};
-use crate::kernel::Kernel;
-use crate::known_answers;
 pub use crate::session::Refusal;
 use crate::shape::Shape;
-use crate::train::{flops, learner};
+use crate::train::flops;
 use crate::tuning::Tuning;
+use crate::{composed, known_answers};
 
 /// A device that is lost this often with no checkpoint between will be lost there again.
 const LOSSES_IN_ONE_PLACE: usize = 3;
@@ -123,24 +123,7 @@ pub async fn profile(experiment: Experiment) -> Result<Profile, Refusal> {
     crate::benchmark::profile::profile(&Gpu::open(None, false).await?, experiment).await
 }
 
-/// The name and WGSL of every kernel of a plan, for each kind of adapter that a browser may have.
-pub fn shaders(plan: &Plan) -> Vec<(String, String)> {
-    let mut shaders = Vec::new();
-    for (kind, tuning) in
-        [("software", Tuning::SOFTWARE), ("swiftshader", Tuning::SWIFTSHADER), ("gpu", Tuning::GPU)]
-    {
-        let shape = Shape::new(plan.clone(), tuning);
-        let kernels = learner::kernels(&shape)
-            .into_iter()
-            .chain(Kernel::VIEWING)
-            .chain(Kernel::PLANNING)
-            .chain(plan.experiment.learns_reward().then_some(Kernel::FilmClips))
-            .chain(
-                (plan.experiment.start.from == Beginning::Demonstrations)
-                    .then_some(Kernel::Cloning),
-            )
-            .chain(plan.environment.finite.map(|_| Kernel::Tabulate));
-        shaders.extend(kernels.map(|kernel| (format!("{kind}/{kernel:?}"), kernel.source(&shape))));
-    }
-    shaders
+/// The name and WGSL of every kernel, for each kind of adapter that a browser may have.
+pub fn shaders() -> rollick_core::Result<BTreeMap<String, String>> {
+    Ok(composed::sources(composed::browser_shapes()?.into_iter()))
 }

@@ -2,6 +2,7 @@
 
 use rollick_core::experiment::LearnerKind;
 
+use crate::gpu::MAX_GROUP;
 use crate::records::Args;
 use crate::shape::Shape;
 use crate::tuning::STRIPE;
@@ -10,7 +11,7 @@ use crate::wgsl::{self, Part};
 /// Invocations in a workgroup that sums over its members.
 pub(crate) const REDUCE_GROUP: u32 = 64;
 /// The same, where one workgroup sums over a whole run or minibatch.
-const WIDE_REDUCE_GROUP: u32 = 256;
+const WIDE_REDUCE_GROUP: u32 = MAX_GROUP;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
@@ -222,7 +223,7 @@ impl Kernel {
             }
             _ if self.is_loss() && shape.is_resident() => STRIPE,
             Self::DrawWorld | Self::Multipliers | Self::Accuracy | Self::Act => 1,
-            Self::Peak => 256,
+            Self::Peak => MAX_GROUP,
             _ => shape.tuning.group,
         }
     }

@@ -11,22 +11,26 @@ use crate::wgsl::file;
 const TOLERANCE: f32 = 1e-3;
 
 /// In the order of `known_answers.wgsl`.
-fn answers() -> [(&'static str, [f32; 4]); 7] {
+fn answers() -> [(&'static str, [f32; 4]); 8] {
     [
-        ("a sum over a workgroup", [256.0, 32_640.0, 5_559_680.0, 255.0]),
+        ("a sum over a workgroup", [128.0, 8_128.0, 690_880.0, 127.0]),
         ("a random number", [54.0, 241.0, 225.0, 2.0]),
         ("a matrix product", [30.0, 70.0, 110.0, 150.0]),
         ("an indexed write", [16.0, 24.0, 32.0, 40.0]),
         ("cos, sin, exp or log", [2f32.cos(), 2f32.sin(), 1f32.exp(), 3f32.ln()]),
         ("tanh", [-1e4, -0.5, 0.25, 1e4].map(f32::tanh)),
         ("a test for infinity", [1.0, 0.0, 0.0, 0.0]),
+        ("a test for NaN", [0.0; 4]),
     ]
 }
 
-pub(crate) async fn check(gpu: &Gpu) -> Result<(), Failure> {
+pub(crate) fn source() -> String {
     let files = ["records", "math", "random", "reduce", "known_answers"];
-    let source = files.map(|name| file(&format!("common/{name}"))).join("\n");
-    let pipeline = gpu.compile("KnownAnswers", source).await?;
+    files.map(|name| file(&format!("common/{name}"))).join("\n")
+}
+
+pub(crate) async fn check(gpu: &Gpu) -> Result<(), Failure> {
+    let pipeline = gpu.compiler.compile("KnownAnswers", source()).await?;
     let bytes = 16 * answers().len() as u64;
     let buffers = [(); 8].map(|()| gpu.buffer(bytes));
     let (bindings, [.., scratch]) = (gpu.bind(buffers.each_ref()), &buffers);

@@ -13,6 +13,7 @@ mod admission;
 mod api;
 mod batch;
 mod benchmark;
+mod composed;
 mod engine;
 mod gpu;
 #[cfg(feature = "internal")]
@@ -25,6 +26,7 @@ mod kernel;
 mod known_answers;
 mod network;
 mod packing;
+mod pipelines;
 mod platform;
 mod pump;
 mod records;

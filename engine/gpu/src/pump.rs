@@ -18,6 +18,9 @@ const SUBMISSION_SECONDS: f64 = 0.04;
 /// Long enough to cover a browser's slowest readback, and short enough that an edit feels prompt.
 const IN_FLIGHT_SECONDS: f64 = 0.25;
 const MAX_FLIGHTS: usize = 256;
+/// The submissions that views may have in flight, whatever the rate says: at first, and at the most.
+const FIRST_WINDOW: usize = 8;
+const MAX_WINDOW: usize = 64;
 /// In floating-point operations a second: what is assumed of an adapter before it is timed.
 const SLOWEST_RATE: f64 = 2e8;
 /// Larger staging buffers are freed after use.
@@ -32,6 +35,9 @@ pub(crate) struct Pump<T> {
     landed: Cost,
     /// Cost done in a second, as measured.
     rate: f64,
+    /// A view's cost is never sure, so views teach nothing about the rate. Like TCP's, this window grows
+    /// while submissions land promptly, and halves when one is late.
+    window: usize,
     last_landing: Instant,
 }
 
@@ -51,6 +57,8 @@ struct Flight<T> {
     sent: Instant,
     /// `Pump::landed` when it was sent, and once it has landed.
     span: Range<Cost>,
+    /// It was sent with half of the window or more in use.
+    fills_window: bool,
 }
 
 pub(crate) struct Landing<T> {
@@ -69,6 +77,7 @@ impl<T> Pump<T> {
             submitted: Cost::default(),
             landed: Cost::default(),
             rate: SLOWEST_RATE,
+            window: FIRST_WINDOW,
             last_landing: Instant::now(),
         }
     }
@@ -76,6 +85,10 @@ impl<T> Pump<T> {
     pub(crate) fn has_room(&self) -> bool {
         let is_short = self.submitted.most - self.landed.most < self.rate * IN_FLIGHT_SECONDS;
         self.flights.len() < 2 || (is_short && self.flights.len() < MAX_FLIGHTS)
+    }
+
+    pub(crate) fn has_room_for_views(&self) -> bool {
+        self.has_room() || self.flights.len() < self.window
     }
 
     pub(crate) fn tags(&mut self) -> impl Iterator<Item = &mut T> {
@@ -135,6 +148,7 @@ impl<T> Pump<T> {
             mapped,
             sent,
             span,
+            fills_window: self.flights.len() >= self.window / 2,
         });
         is_last
     }
@@ -192,6 +206,9 @@ impl<T> Pump<T> {
         // A small submission that was quick says more about latency than about the rate.
         if waited > 1.5 * IN_FLIGHT_SECONDS {
             self.rate = self.rate.min((end.most - start.most) / waited).max(SLOWEST_RATE);
+            self.window /= 2;
+        } else if flight.fills_window && waited < IN_FLIGHT_SECONDS {
+            self.window = MAX_WINDOW.min(self.window + 2);
         }
         let seconds = (now - since.max(self.last_landing)).as_secs_f64();
         (self.landed, self.last_landing) = (end, now);
@@ -239,13 +256,20 @@ impl Encoding {
     }
 }
 
-/// Runs a task to its end and returns what it read. For rare work outside the training loop.
+/// Runs a task to its end and returns what it read. For rare work outside the training loop. Nothing
+/// else waits for its turn, so its parts are sent without waiting for one another.
 pub(crate) async fn run_now(gpu: &Gpu, mut task: Task) -> Result<Vec<Vec<u32>>, Failure> {
-    let mut pump = Pump::new();
+    let (mut pump, mut is_sent) = (Pump::new(), false);
     loop {
-        let is_last = pump.submit(gpu, &mut task, |_| ());
-        let landing = pump.land(gpu).await?;
-        if is_last {
+        let landing = match pump.try_land(gpu) {
+            Some(landing) => landing?,
+            None if is_sent || pump.flights.len() == MAX_FLIGHTS => pump.land(gpu).await?,
+            None => {
+                is_sent = pump.submit(gpu, &mut task, |is_last| is_last);
+                continue;
+            }
+        };
+        if landing.tag {
             gpu.last_interruption.set(Instant::now());
             return Ok(landing.reads);
         }

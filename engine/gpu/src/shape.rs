@@ -100,6 +100,11 @@ impl Shape {
         })
     }
 
+    /// Of every run.
+    pub(crate) fn initial_weights(&self) -> Vec<f32> {
+        self.plans().flat_map(|plan| self.network.initial_weights(plan)).collect()
+    }
+
     pub(crate) fn runs(&self) -> u32 {
         self.plans().map(|plan| plan.experiment.seeds).sum()
     }

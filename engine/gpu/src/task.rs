@@ -4,11 +4,13 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 use rollick_core::message::Failure;
 
 use crate::batch::Batch;
 use crate::gpu::{Bindings, Buffer, Gpu};
 use crate::kernel::Kernel;
+use crate::platform;
 use crate::records::Args;
 use crate::shape::Shape;
 
@@ -23,11 +25,19 @@ pub(crate) async fn compile(
     shape: &Shape,
     kernels: &[Kernel],
 ) -> Result<Pipelines, Failure> {
-    let mut pipelines = Pipelines::new();
-    for &kernel in kernels {
-        pipelines.insert(kernel, gpu.compile(&format!("{kernel:?}"), kernel.source(shape)).await?);
-    }
-    Ok(pipelines)
+    compile_each(gpu, shape, kernels).try_collect().await
+}
+
+/// Compiles side by side, and gives each kernel as soon as it is ready.
+pub(crate) fn compile_each(
+    gpu: &Gpu,
+    shape: &Shape,
+    kernels: &[Kernel],
+) -> impl Stream<Item = Result<(Kernel, wgpu::ComputePipeline), Failure>> + Unpin {
+    let compile = move |&kernel: &Kernel| async move {
+        Ok((kernel, gpu.compiler.compile(&format!("{kernel:?}"), kernel.source(shape)).await?))
+    };
+    stream::iter(kernels).map(compile).buffer_unordered(platform::compiles_at_once())
 }
 
 /// Dispatches in order, then copies, then a readback.

@@ -6,18 +6,20 @@
 mod bulk;
 mod cost;
 mod loops;
+pub mod portability;
 mod validation;
 
-use rollick_core::environment::{Source, Work};
+use rollick_core::environment::{Inspection, Source};
 use rollick_core::{Environment, Experiment, Result};
 
 /// Checks both files. An error has its place in one of them.
-pub fn inspect(source: &Source) -> Result<Work> {
+pub fn inspect(source: &Source) -> Result<Inspection> {
     let environment = Environment::own(source)?;
     validation::check_field_names(&environment)?;
     Experiment::of_source(source)?;
     let shader = environment.shader()?;
     bulk::check(&shader)?;
     let (module, info) = validation::compile(&environment, &shader)?;
-    cost::check(&environment, &shader, &module, &info)
+    let work = cost::check(&environment, &shader, &module, &info)?;
+    Ok(Inspection { work, unportable: portability::check(&shader, &module).err() })
 }

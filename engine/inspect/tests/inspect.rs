@@ -32,6 +32,7 @@ fn draw_agent(s: State, p: Params, focus: bool) {{}}"
 fn work(top: &str, body: &str) -> f64 {
     inspect(&Source::new(TOML, &wgsl(top, body)).unwrap())
         .unwrap_or_else(|error| panic!("{error}"))
+        .work
         .step
 }
 
@@ -61,6 +62,7 @@ fn every_built_in_environment_passes_and_knows_its_work() {
     for environment in Environment::all() {
         let found = inspect(&environment.source)
             .unwrap_or_else(|error| panic!("{}: {error}", environment.id))
+            .work
             .step;
         if !(0.25..4.0).contains(&(found.max(500.0) / environment.work().step.max(500.0))) {
             stale.push(format!("{} needs `work = {found:.0}`", environment.id));
@@ -280,4 +282,16 @@ fn a_finite_environment_takes_only_the_chances_that_it_declares() {
         "env.wgsl:2:",
         "only through `choose`",
     );
+}
+
+#[test]
+fn a_function_that_safari_refuses_passes_with_the_cause() {
+    let cause = |length: u32| {
+        let top = format!("fn wide() -> f32 {{ var a: array<vec4f, {length}>; return a[0].x; }}");
+        inspect(&Source::new(TOML, &wgsl(&top, "x += wide();")).unwrap()).unwrap().unportable
+    };
+    assert_eq!(cause(512), None);
+    let report = cause(513).unwrap().to_string();
+    let message = "`wide` has 8,208 bytes of variables, and Safari allows a function 8,192";
+    assert!(report.contains(message) && report.contains("env.wgsl:1:4"), "{report}");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Folder, assert_refuses, assert_says, json, stdout};
+use crate::{Folder, assert_refuses, assert_says, json, stderr, stdout};
 
 const SMALL: &str =
     "--set env.count=64 --set learner.hidden=[4] --set learner.minibatches=2 --set steps=2k";
@@ -73,6 +73,14 @@ fn new_env_replaces_nothing_and_a_fault_names_its_file() {
         &mut folder.rollick("check cartpole --set env.path=nowhere"),
         &["cannot read", "new-env"],
     );
+}
+
+#[test]
+fn a_world_that_is_too_wide_for_safari_runs_elsewhere_and_is_warned_of() {
+    let folder = Folder::with_environment();
+    folder.edit("env.wgsl", |text| text.replace("let x =", "var wide: array<vec4f, 600>; let x ="));
+    let run = folder.rollick("check worlds/mine --run").assert().success();
+    assert_says(stderr(&run), &["`step` has 9,600 bytes of variables, and Safari allows"]);
 }
 
 #[test]

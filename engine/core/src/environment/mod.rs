@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 pub use self::grid::{Cell, Grid, Map};
 pub use self::interface::FUNCTIONS;
-pub use self::own::{Source, Work};
+pub use self::own::{Inspection, Source, Work};
 use crate::experiment::bad_toml;
 use crate::scene::Bounds;
 use crate::{Error, Result};
@@ -31,7 +31,7 @@ pub struct Environment {
     pub source: Source,
     /// Of a user's own, once its WGSL has passed inspection. No driver may see it before.
     #[serde(skip)]
-    pub inspected: OnceLock<Work>,
+    pub inspected: OnceLock<Inspection>,
     #[serde(rename = "interface")]
     _interface: u32,
     /// Raised whenever the dynamics change.
@@ -222,7 +222,7 @@ impl Environment {
     pub fn work(&self) -> Work {
         let declared =
             Work { step: self.work.into(), turns: f64::from(self.work) / 50.0, draw: 0.0 };
-        self.inspected.get().copied().unwrap_or(declared)
+        self.inspected.get().map_or(declared, |inspection| inspection.work)
     }
 
     /// The state values that tell the states of a finite environment apart, with their places.

@@ -19,6 +19,14 @@ pub struct Source {
     pub wgsl: String,
 }
 
+/// What is known of an environment that has passed inspection.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub work: Work,
+    /// Why Safari will refuse it, though other browsers and native programs take it.
+    pub unportable: Option<Error>,
+}
+
 /// What an environment's functions cost, in roughly the operations that a GPU makes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Work {

@@ -155,10 +155,16 @@ impl Session {
             evaluated: None,
             due: started,
         };
-        if !options.only_views {
-            session.trainer(emit).await?;
-        }
-        let (experiment, world) = (Box::new(session.record.clone()), session.world().await?);
+        let batch = session.batch.clone();
+        let trainer = async {
+            match options.only_views {
+                true => Ok(None),
+                false => Ok(Some(compile_trainer(gpu, &batch, emit).await?)),
+            }
+        };
+        let (world, trainer) = futures::try_join!(session.world(), trainer)?;
+        session.trainer = trainer;
+        let experiment = Box::new(session.record.clone());
         emit(Event::Loaded { experiment, world, compile_seconds: started.elapsed().as_secs_f64() });
         session.ledger.note_load(emit);
         Ok(session)
@@ -167,12 +173,7 @@ impl Session {
     async fn trainer(&mut self, emit: Emit<'_>) -> Result<&Trainer, Failure> {
         let trainer = match self.trainer.take() {
             Some(trainer) => trainer,
-            None => {
-                Trainer::new(&self.gpu, &self.batch, |done, total| {
-                    emit(Event::Compiling { done, total })
-                })
-                .await?
-            }
+            None => compile_trainer(&self.gpu, &self.batch, emit).await?,
         };
         Ok(self.trainer.insert(trainer))
     }
@@ -307,4 +308,8 @@ impl Session {
         }
         Ok(())
     }
+}
+
+async fn compile_trainer(gpu: &Gpu, batch: &Batch, emit: Emit<'_>) -> Result<Trainer, Failure> {
+    Trainer::new(gpu, batch, |done, total| emit(Event::Compiling { done, total })).await
 }

@@ -5,6 +5,7 @@
 
 mod adam;
 mod advantages;
+mod backends;
 mod cutting;
 mod determinism;
 mod es;

@@ -18,12 +18,14 @@ pub(crate) mod start;
 
 use std::rc::Rc;
 
+use futures::TryStreamExt;
 use rollick_core::message::Failure;
+use web_time::Instant;
 
 use crate::batch::Batch;
 use crate::gpu::{Bindings, Gpu};
 use crate::kernel::Kernel;
-use crate::pump::run_now;
+use crate::pump::Pump;
 use crate::records::{Args, Run};
 use crate::shape::Role;
 use crate::task::{self, Pass, Pipelines, Task};
@@ -44,14 +46,24 @@ impl Trainer {
     ) -> Result<Self, Failure> {
         let kernels = learner::kernels(&batch.shape);
         let total = kernels.len() as u32;
-        let mut pipelines = Pipelines::new();
-        for (done, kernel) in (0..).zip(kernels) {
+        let (mut pipelines, mut warming, mut done) = (Pipelines::new(), Pump::new(), 0);
+        progress(done, total);
+        let mut compiling = task::compile_each(gpu, &batch.shape, &kernels);
+        while done < total {
+            match compiling.try_next().await? {
+                Some((kernel, pipeline)) => {
+                    let mut task = warm_up(gpu, batch, kernel, pipeline.clone());
+                    while !warming.submit(gpu, &mut task, |is_last| is_last) {}
+                    pipelines.insert(kernel, pipeline);
+                }
+                None => done += u32::from(warming.land(gpu).await?.tag),
+            }
+            while let Some(landing) = warming.try_land(gpu) {
+                done += u32::from(landing?.tag);
+            }
             progress(done, total);
-            let compiled = task::compile(gpu, &batch.shape, &[kernel]).await?;
-            warm_up(gpu, batch, kernel, compiled.clone()).await?;
-            pipelines.extend(compiled);
         }
-        progress(total, total);
+        gpu.last_interruption.set(Instant::now());
         Ok(Self {
             pipelines: Rc::new(pipelines),
             training: batch.bind(gpu, &batch.state.lanes),
@@ -90,12 +102,8 @@ impl Trainer {
 
 /// Some drivers compile a kernel only when it first runs. This runs it on a stand-in for a frozen
 /// run, so that the wait is reported as compiling and not as training.
-async fn warm_up(
-    gpu: &Gpu,
-    batch: &Batch,
-    kernel: Kernel,
-    pipelines: Pipelines,
-) -> Result<(), Failure> {
+fn warm_up(gpu: &Gpu, batch: &Batch, kernel: Kernel, pipeline: wgpu::ComputePipeline) -> Task {
+    let pipelines = Pipelines::from([(kernel, pipeline)]);
     let mut frozen = batch.clone();
     frozen.state.runs = gpu.buffer(size_of::<Run>() as u64);
     gpu.write(&frozen.state.runs, &[Run { status: Run::REACHED, ..Run::default() }]);
@@ -103,5 +111,5 @@ async fn warm_up(
         Pass::new(batch, Rc::new(pipelines), frozen.bind(gpu, &batch.evaluation_lanes), 0);
     pass.runs = 0..1;
     pass.dispatch_groups(kernel, [1, 1], Args { networks: [0, 1], ..Args::default() });
-    run_now(gpu, pass.into()).await.map(drop)
+    pass.into()
 }

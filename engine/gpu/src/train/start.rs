@@ -30,30 +30,25 @@ pub(crate) async fn begin(gpu: &Gpu, batch: &Batch) -> std::result::Result<(), R
         (Beginning::Demonstrations, Some(shown), _) => {
             let normaliser = normaliser(shape, shown);
             let named = ["observation.mean", "observation.variance"].map(String::from);
-            change_weights(gpu, batch, named.into_iter().zip(normaliser.clone()).collect()).await?;
-            clone_behaviour(gpu, batch, &samples(shape, shown, &normaliser)).await?;
-            change_weights(gpu, batch, Vec::new()).await
+            let given: Vec<_> = named.into_iter().zip(normaliser.clone()).collect();
+            write_weights(gpu, batch, shape.initial_weights(), &given);
+            let cloned = clone_behaviour(gpu, batch, &samples(shape, shown, &normaliser)).await?;
+            write_weights(gpu, batch, cloned, &[]);
         }
         (Beginning::Policy, _, Some(policy)) => {
-            change_weights(gpu, batch, tensors_of(shape, policy)?).await
+            write_weights(gpu, batch, shape.initial_weights(), &tensors_of(shape, policy)?);
         }
-        _ => Ok(()),
+        _ => {}
     }
+    Ok(())
 }
 
-/// Gives every run these tensors, and then copies each frozen network from its original.
-async fn change_weights(
-    gpu: &Gpu,
-    batch: &Batch,
-    given: Vec<(String, Vec<f32>)>,
-) -> std::result::Result<(), Refusal> {
-    let (network, buffer) = (&batch.shape.network, &batch.state.weights);
-    let mut all = run_now(gpu, Task::default().reading(buffer, batch.shape.bytes(Role::Weights)))
-        .await?
-        .remove(0);
+/// Writes `all` with these tensors in every run, and with each frozen network a copy of its original.
+fn write_weights(gpu: &Gpu, batch: &Batch, mut all: Vec<f32>, given: &[(String, Vec<f32>)]) {
+    let network = &batch.shape.network;
     let tensors = network.tensors();
-    for weights in bytemuck::cast_slice_mut::<_, f32>(&mut all).chunks_mut(network.run_size()) {
-        for (name, values) in &given {
+    for weights in all.chunks_mut(network.run_size()) {
+        for (name, values) in given {
             let places = tensors
                 .iter()
                 .filter(|tensor| tensor.name == *name)
@@ -62,8 +57,7 @@ async fn change_weights(
         }
         network.copy_originals(weights);
     }
-    gpu.write(buffer, &all);
-    Ok(())
+    gpu.write(&batch.state.weights, &all);
 }
 
 fn tensors_of(shape: &Shape, policy: &Policy) -> Result<Vec<(String, Vec<f32>)>> {
@@ -144,11 +138,12 @@ pub(crate) fn kernels(shape: &Shape) -> Vec<Kernel> {
     all.filter(|kernel| *kernel != Kernel::WeightGradients || !shape.is_resident()).collect()
 }
 
+/// Returns the weights of every run.
 async fn clone_behaviour(
     gpu: &Gpu,
     batch: &Batch,
     samples: &[Vec<f32>],
-) -> std::result::Result<(), Refusal> {
+) -> std::result::Result<Vec<f32>, Refusal> {
     let (shape, floats) = (&batch.shape, samples.concat());
     // With moments of its own, so that the learner's optimiser starts afresh.
     let mut stand_in = Batch { rollout: gpu.buffer(4 * floats.len() as u64), ..batch.clone() };
@@ -165,6 +160,8 @@ async fn clone_behaviour(
         optimiser::gradient(&mut pass, Kernel::Cloning, &minibatch);
         optimiser::adam(&mut pass, &minibatch);
     }
-    run_now(gpu, Task { sure_share: 1.0, ..pass.into() }).await?;
-    Ok(())
+    let task = Task { sure_share: 1.0, ..pass.into() };
+    let reads =
+        run_now(gpu, task.reading(&batch.state.weights, shape.bytes(Role::Weights))).await?;
+    Ok(bytemuck::pod_collect_to_vec(&reads[0]))
 }

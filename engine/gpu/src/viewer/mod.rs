@@ -86,7 +86,7 @@ struct Script {
 impl Viewer {
     /// Reads the shapes of the environment without its agents.
     pub(crate) async fn world(&mut self, gpu: &Gpu, batch: &Batch) -> Result<Task, Refusal> {
-        self.prepare(gpu, &batch.shape, Kernel::DrawWorld).await?;
+        self.prepare(gpu, &batch.shape, [Kernel::DrawWorld]).await?;
         let bytes = u64::from(WORLD_SHAPES) * size_of::<DrawnShape>() as u64;
         let mut stand_in = batch.clone();
         stand_in.activations = gpu.buffer(bytes);
@@ -111,24 +111,22 @@ impl Viewer {
         match view {
             View::Exact => {
                 exact::check(&shape.plan)?;
-                self.prepare(gpu, shape, Kernel::Tabulate).await?;
+                self.prepare(gpu, shape, [Kernel::Tabulate]).await?;
                 Ok((
                     table::task(gpu, batch, self.pipelines.clone(), run),
                     Recording::Table(shape.clone()),
                 ))
             }
             View::Robustness(axes) => {
-                self.prepare(gpu, shape, Kernel::Evaluate).await?;
-                self.prepare(gpu, shape, Kernel::SumEpisodes).await?;
+                self.prepare(gpu, shape, [Kernel::Evaluate, Kernel::SumEpisodes]).await?;
                 Ok((
                     grid::task(gpu, batch, self.pipelines.clone(), run, &axes)?,
                     Recording::Grid(axes),
                 ))
             }
             View::Preview { planner, restart, frames } => {
-                for kernel in Kernel::PLANNING.into_iter().chain([Kernel::DrawAgents]) {
-                    self.prepare(gpu, shape, kernel).await?;
-                }
+                let kernels = Kernel::PLANNING.into_iter().chain([Kernel::DrawAgents]);
+                self.prepare(gpu, shape, kernels).await?;
                 let preview = match self
                     .preview
                     .take()
@@ -150,8 +148,7 @@ impl Viewer {
                 Err(Error::new("no term of this reward is learned from preferences").into())
             }
             View::Pair { number } => {
-                self.prepare(gpu, shape, Kernel::FilmClips).await?;
-                self.prepare(gpu, shape, Kernel::DrawAgents).await?;
+                self.prepare(gpu, shape, [Kernel::FilmClips, Kernel::DrawAgents]).await?;
                 let (task, reel) = pair::task(gpu, batch, self.pipelines.clone(), run, number);
                 Ok((task, Recording::Reel(reel)))
             }
@@ -170,10 +167,12 @@ impl Viewer {
         let shape = &batch.shape;
         let (script, reel) = self.script(gpu, shape, view)?;
         let player = if reel.genre == Genre::Audit { Kernel::Audit } else { Kernel::Play };
-        self.prepare(gpu, shape, player).await?;
-        if player == Kernel::Audit {
-            self.prepare(gpu, shape, Kernel::DrawWorld).await?;
-        }
+        let kernels = [
+            Some(player),
+            reel.is_drawn().then_some(Kernel::DrawAgents),
+            (player == Kernel::Audit).then_some(Kernel::DrawWorld),
+        ];
+        self.prepare(gpu, shape, kernels.into_iter().flatten()).await?;
 
         let padded = |rows: &[Vec<f32>], blocks: u32| -> Vec<f32> {
             let pad = |row: &Vec<f32>| {
@@ -194,9 +193,6 @@ impl Viewer {
             ..batch.clone()
         };
         gpu.write(&stand_in.scratch, &cues);
-        if reel.is_drawn() {
-            self.prepare(gpu, shape, Kernel::DrawAgents).await?;
-        }
         let mut pass = Pass::new(
             batch,
             self.pipelines.clone(),
@@ -317,9 +313,16 @@ impl Viewer {
         })
     }
 
-    async fn prepare(&mut self, gpu: &Gpu, shape: &Shape, kernel: Kernel) -> Result<(), Refusal> {
-        if !self.pipelines.contains_key(&kernel) {
-            let compiled = task::compile(gpu, shape, &[kernel]).await?;
+    async fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        shape: &Shape,
+        kernels: impl IntoIterator<Item = Kernel>,
+    ) -> Result<(), Refusal> {
+        let missing = kernels.into_iter().filter(|kernel| !self.pipelines.contains_key(kernel));
+        let missing: Vec<_> = missing.collect();
+        if !missing.is_empty() {
+            let compiled = task::compile(gpu, shape, &missing).await?;
             Rc::make_mut(&mut self.pipelines).extend(compiled);
         }
         Ok(())

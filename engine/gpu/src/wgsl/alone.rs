@@ -17,11 +17,12 @@ pub(super) fn slopes(shape: &Shape) -> String {
     );
     code += &forward(shape);
     emit!(code, "    if !wants_slopes {{ return Sloped(a{last}[0].x, Inputs()); }}");
-    emit!(code, "    var d{last} = Head();\n    d{last}[0].x = 1.0;");
+    // Each layer's derivatives take the place of its outputs, or the widest would pass Safari's 8 KB.
+    emit!(code, "    let value = a{last}[0].x;\n    a{last} = Head();\n    a{last}[0].x = 1.0;");
+    emit!(code, "    var by_input = Inputs();");
     for (number, &layer) in shape.network.layers.iter().enumerate().rev() {
-        emit!(code, "    var d{number} = array<vec4f, {}>();", layer.inputs);
         (0..layer.outputs)
-            .for_each(|j| emit!(code, "    let e{number}_{j} = d{}[{j}];", number + 1));
+            .for_each(|j| emit!(code, "    let e{number}_{j} = a{}[{j}];", number + 1));
         emit!(
             code,
             "    for (var k = 0u; k < rolled({}u); k++) {{\n        var sum = vec4f(0.0);",
@@ -34,11 +35,14 @@ pub(super) fn slopes(shape: &Shape) -> String {
                 "        sum = multiply_column(weight_block(network + {at}), e{number}_{j}, sum);"
             );
         }
-        let slope =
-            if number > 0 { format!(" * activation_slope(a{number}[k])") } else { String::new() };
-        emit!(code, "        d{number}[k] = sum{slope};\n    }}");
+        match number {
+            0 => emit!(code, "        by_input[k] = sum;\n    }}"),
+            _ => {
+                emit!(code, "        a{number}[k] = sum * activation_slope(a{number}[k]);\n    }}")
+            }
+        }
     }
-    code + &format!("    return Sloped(a{last}[0].x, d0);\n}}\n")
+    code + "    return Sloped(value, by_input);\n}\n"
 }
 
 /// From `a0` to each layer's outputs: `a1`, `a2`, ...

@@ -8,7 +8,7 @@ mod passes;
 mod resident;
 mod tiles;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rollick_core::experiment::{Activation, Beginning};
 
@@ -60,6 +60,7 @@ pub(crate) fn file(path: &str) -> &'static str {
 pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
     let mut code =
         ["common/records", "common/math", "common/random", "nn/blocks"].map(file).join("\n");
+    let mut worlds_own = String::new();
     for part in parts {
         code.push('\n');
         code += &match part {
@@ -69,10 +70,10 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
                 let is_trusted = !environment.is_own() || environment.inspected.get().is_some();
                 assert!(is_trusted, "an environment is admitted before it is composed");
                 let shader = environment.shader().expect("environments are inspected or tested");
+                worlds_own = shader.text;
                 let files = ["rollout/expression", "rollout/transition"].map(file).join("\n");
                 [
                     environment.interface(),
-                    shader.text,
                     files,
                     environment::glue(shape),
                     judge::judge(shape),
@@ -124,7 +125,28 @@ pub(crate) fn compose(parts: &[Part], shape: &Shape, group: u32) -> String {
             Part::LayerGradients => gradients::layer_gradients(shape),
         };
     }
-    constants(shape, group, &code) + &code
+    constants(shape, group, &code) + &with_arrays_spelled_out(&code) + &worlds_own
+}
+
+/// naga takes two aliases of one array for two types, and then defines their helpers twice in HLSL,
+/// which no Direct3D compiler accepts. Firefox uses naga too, so this is mended in the text.
+fn with_arrays_spelled_out(code: &str) -> String {
+    fn array_alias(line: &str) -> Option<(&str, &str)> {
+        let alias = line.strip_prefix("alias ")?.trim_end().strip_suffix(';')?.split_once(" = ");
+        alias.filter(|(_, ty)| ty.starts_with("array<"))
+    }
+    let arrays: HashMap<_, _> = code.lines().filter_map(array_alias).collect();
+    let lines = code.split_inclusive('\n').filter(|line| array_alias(line).is_none());
+    let mut spelled = String::with_capacity(code.len());
+    for piece in lines.flat_map(|line| line.split_inclusive(ends_word)) {
+        let (word, end) = piece.split_at(piece.find(ends_word).unwrap_or(piece.len()));
+        spelled.extend([arrays.get(word).unwrap_or(&word), end]);
+    }
+    spelled
+}
+
+fn ends_word(c: char) -> bool {
+    !c.is_alphanumeric() && c != '_'
 }
 
 fn learned_reward(shape: &Shape) -> String {
@@ -213,7 +235,7 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         .chain(flags.map(|(name, flag)| (name, flag.to_string())))
         .chain([("OBSERVATION_CLIP", float(learner.observation_clip as f32))]);
 
-    let words: HashSet<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let words: HashSet<_> = code.split(ends_word).collect();
     let mut lines = String::new();
     for (name, value) in all.filter(|(name, _)| words.contains(name)) {
         emit!(lines, "const {name} = {value};");

@@ -31,6 +31,8 @@ pub(super) struct Draft {
     store: Store,
     pub(super) text: RwSignal<Source>,
     pub(super) verdict: RwSignal<Verdict>,
+    /// The latest source that was checked, if Safari will refuse it, with the cause.
+    pub(super) unportable: RwSignal<Option<(Source, Error)>>,
     /// The experiment's source, as far as the draft has heard. Any other comes from elsewhere.
     known: StoredValue<Source>,
     /// The text is the user's work, and not a copy of the experiment's.
@@ -46,6 +48,7 @@ impl Draft {
             store,
             text: RwSignal::new(source.get_untracked()),
             verdict: RwSignal::new(Verdict::Taken),
+            unportable: RwSignal::default(),
             known: StoredValue::new(source.get_untracked()),
             is_typed: StoredValue::default(),
             timer: StoredValue::default(),
@@ -92,7 +95,9 @@ impl Draft {
         self.verdict.set(Verdict::Checking);
         let (check, handle) = abortable(async move {
             let found = inspect(&source).await;
-            self.verdict.set(found.map_or_else(Verdict::Faulty, |()| Verdict::Passed(source)));
+            let found = found.map(|found| found.unportable.map(|cause| (source.clone(), cause)));
+            self.unportable.set(found.clone().ok().flatten());
+            self.verdict.set(found.map_or_else(Verdict::Faulty, |_| Verdict::Passed(source)));
         });
         self.check.set_value(Some(handle));
         spawn_local(async move { _ = check.await });

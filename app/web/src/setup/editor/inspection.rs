@@ -2,14 +2,14 @@
 
 use futures::StreamExt;
 use futures::channel::mpsc;
-use rollick_core::environment::Source;
+use rollick_core::environment::{Inspection, Source};
 use rollick_core::message::Inspected;
 use rollick_core::{Error, Result};
 
 use crate::transport::Transport;
 
 /// Dropping the future ends the inspector.
-pub(super) async fn inspect(source: &Source) -> Result<()> {
+pub(super) async fn inspect(source: &Source) -> Result<Inspection> {
     let broken = |cause| Error::new("the inspector could not be reached").with_help(cause);
     let (sender, mut messages) = mpsc::unbounded();
     let inspector =
@@ -18,7 +18,7 @@ pub(super) async fn inspect(source: &Source) -> Result<()> {
     loop {
         match messages.next().await.expect("the inspector holds the sender").map_err(broken)? {
             Inspected::Ready => inspector.send(source),
-            Inspected::Done(found) => return found.map(drop),
+            Inspected::Done(found) => return found,
         }
     }
 }

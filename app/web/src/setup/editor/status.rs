@@ -38,7 +38,12 @@ pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static)
                 "Change anything. Each version that compiles goes on the stage, and training starts over."
             }
         };
-        view! { <p class="muted">{news}</p> }.into_any()
+        let unportable = draft.unportable.get();
+        let warning = unportable.filter(|(source, _)| *source == store.environment().source);
+        let warning = warning.map(|(_, cause)| {
+            view! { <p class="muted">{format!("{}, so its link will not run there.", cause.message)}</p> }
+        });
+        view! { <p class="muted">{news}</p> {warning} }.into_any()
     };
 
     view! { <div class="editor-status" role="status">{report}</div> }
