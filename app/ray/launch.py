@@ -44,13 +44,14 @@ def every_run_failed(report: str) -> bool:
         return False
 
 
-def train(rollick: str, experiment: bytes, shard: str) -> bytes:
+def train(rollick: str, experiment: bytes, shard: str, needs_gpu: bool) -> bytes:
     """Returns a finished run file. Raises ValueError only where trying again cannot help."""
+    demands = ["--require-gpu"] if needs_gpu else []
     with tempfile.TemporaryDirectory(prefix="rollick-") as folder:
         source, out = Path(folder, "experiment.toml"), Path(folder, "shard.rollick")
         source.write_bytes(experiment)
         done = subprocess.run(
-            [rollick, "train", source, "--shard", shard, "--out", out, "--json"],
+            [rollick, "train", source, "--shard", shard, "--out", out, "--json", *demands],
             capture_output=True,
             encoding="utf-8",
             preexec_fn=dying_with_this_process(),
@@ -90,7 +91,8 @@ def train_all(options: argparse.Namespace, experiment: bytes, files: dict[str, P
         "retry_exceptions": [RuntimeError, OSError],
     }
     task = ray.remote(**settings)(train)
-    pending = {task.remote(options.rollick, experiment, shard): shard for shard in files}
+    needs_gpu = options.gpus > 0
+    pending = {task.remote(options.rollick, experiment, shard, needs_gpu): shard for shard in files}
     status = DONE
     while pending:
         (result,), _ = ray.wait(list(pending))

@@ -6,7 +6,7 @@ use rollick_engine::host::{self, KernelTime, Profile, Refusal};
 use serde_json::{Value, json};
 
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, output, train};
+use crate::{Problem, Result, adapter, output, train};
 
 #[derive(clap::Args)]
 #[command(mut_arg("source", |source| source
@@ -20,20 +20,22 @@ pub(crate) struct Arguments {
     /// Also time each kernel, beside the most that the adapter can compute.
     #[arg(long)]
     profile: bool,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
-pub(crate) fn run(Arguments { source, profile }: &Arguments, json: bool) -> Result<()> {
+pub(crate) fn run(Arguments { source, profile, adapter }: &Arguments, json: bool) -> Result<()> {
     let name = source.source.as_os_str();
     let experiment = match workloads::ALL.iter().find(|known| name.eq_ignore_ascii_case(known.id)) {
         Some(workload) => workload.experiment(&source.overrides()?)?,
         None => source.experiment()?,
     };
-    let trained = train::train(Opened::Experiment(experiment.clone().into()), None, None)?;
+    let trained = train::train(Opened::Experiment(experiment.clone().into()), None, None, adapter)?;
     if trained.runs.iter().any(|run| run.outcome.failure().is_some()) {
         return Err(Problem::Training("a run stopped early, so there is no timing".into()));
     }
     let gflops = host::flops_per_step(experiment.clone())? * trained.steps_per_second / 1e9;
-    let profile = profile.then(|| profile_of(experiment)).transpose()?;
+    let profile = profile.then(|| profile_of(experiment, adapter)).transpose()?;
     let adapter = &trained.adapter;
     if json {
         let mut report = json!({
@@ -60,8 +62,9 @@ pub(crate) fn run(Arguments { source, profile }: &Arguments, json: bool) -> Resu
     profile.as_ref().map_or(Ok(()), print_profile)
 }
 
-fn profile_of(experiment: Experiment) -> Result<Profile> {
-    pollster::block_on(host::profile(experiment)).map_err(|refusal| match refusal {
+fn profile_of(experiment: Experiment, adapter: &adapter::Arguments) -> Result<Profile> {
+    pollster::block_on(host::profile(experiment, adapter.choice())).map_err(|refusal| match refusal
+    {
         Refusal::Wrong(error) => error.into(),
         Refusal::Failed(failure) => Problem::Engine(failure),
     })

@@ -9,7 +9,7 @@ use rollick_core::{Error, Experiment, Plan, advice};
 use rollick_engine::host::Options;
 
 use crate::source::Source;
-use crate::{Result, engine, output};
+use crate::{Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -18,13 +18,15 @@ pub(crate) struct Arguments {
     /// Also play random actions, and report what is wrong with the environment's numbers.
     #[arg(long)]
     run: bool,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let experiment = arguments.source.experiment()?;
     hint_at(&experiment)?;
     if arguments.run {
-        let steps = grouped(audit(&experiment)?.into());
+        let steps = grouped(audit(&experiment, &arguments.adapter)?.into());
         let verdict = format!("Nothing went wrong in {steps} random steps.");
         if !json {
             return output::print(verdict);
@@ -66,11 +68,11 @@ pub(crate) fn hint_at(experiment: &Experiment) -> Result<()> {
 }
 
 /// Returns how many steps it took.
-fn audit(experiment: &Experiment) -> Result<u32> {
+fn audit(experiment: &Experiment, adapter: &adapter::Arguments) -> Result<u32> {
     let mut plain = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..experiment.clone() };
     // Noise is meant to leave the ranges.
     plain.env.observation_noise = 0.0;
-    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let options = Options { only_views: true, headless: true, ..adapter.options() };
     let (_, (steps, findings)) = engine::follow(Command::Load(plain.into()), options, |event| {
         Ok(match event {
             Event::Loaded { .. } => {

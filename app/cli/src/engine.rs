@@ -9,11 +9,9 @@ use crate::{Problem, Result, output};
 
 pub(crate) const HOW_TO_GET_AN_ADAPTER: &str = if cfg!(target_os = "linux") {
     "Install your GPU's Vulkan driver. Without a GPU, a software one will do: on Debian or Ubuntu,\n  \
-     sudo apt install libvulkan1 mesa-vulkan-drivers\n\
-     If WGPU_ADAPTER_NAME is set, it must be part of a name that `rollick adapters` lists."
+     sudo apt install libvulkan1 mesa-vulkan-drivers"
 } else {
-    "Install or update your GPU's driver: Rollick needs Metal, Direct3D 12 or Vulkan.\n\
-     If WGPU_ADAPTER_NAME is set, it must be part of a name that `rollick adapters` lists."
+    "Install or update your GPU's driver: Rollick needs Metal, Direct3D 12 or Vulkan."
 };
 
 /// Go on and send these commands, or end with a result.

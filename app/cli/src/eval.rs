@@ -11,7 +11,7 @@ use rollick_engine::host::Options;
 
 use crate::source::{Opened, read_run_file};
 use crate::train::{Trained, numbered, report};
-use crate::{Result, engine};
+use crate::{Result, adapter, engine};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -20,6 +20,8 @@ pub(crate) struct Arguments {
     /// Episodes for each run, from 100. The default is the experiment's `evaluation.episodes`.
     #[arg(long, value_name = "N")]
     episodes: Option<u32>,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
@@ -38,7 +40,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         parts.into_iter().map(|(first, part)| (first, Opened::Run(part.into()).command()));
     let (mut first, open) =
         parts.next().ok_or_else(|| Error::new("no run of this file has begun"))?;
-    let (mut runs, options) = (Vec::new(), Options { headless: true, ..Options::default() });
+    let (mut runs, options) =
+        (Vec::new(), Options { headless: true, ..arguments.adapter.options() });
     let (adapter, ()) = engine::follow(open, options, |event| {
         Ok(match event {
             Event::Restored { .. } => Continue(vec![Command::Finish]),

@@ -12,7 +12,7 @@ use rollick_export::Metrics;
 use serde_json::json;
 
 use crate::source::{Opened, is_own_file, read_run_file};
-use crate::{Problem, Result, engine, output};
+use crate::{Problem, Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -26,6 +26,8 @@ pub(crate) struct Arguments {
     episode: Pick,
     #[command(flatten)]
     targets: Targets,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 #[derive(clap::Args)]
@@ -98,7 +100,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         write(path, metrics.chart())?;
     }
     if gif.is_some() || steps.is_some() {
-        let footage = film(file, run, arguments.episode)?;
+        let footage = film(file, run, arguments.episode, &arguments.adapter)?;
         if let Some(path) = gif {
             write(path, rollick_export::episode_gif(&footage))?;
         }
@@ -128,7 +130,7 @@ pub(crate) fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
     Ok(())
 }
 
-fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {
+fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -> Result<Footage> {
     let start = file.run(run)?.account.evaluation.as_ref().map(|evaluation| match pick {
         Pick::Best => evaluation.best.id,
         Pick::Typical => evaluation.typical.id,
@@ -136,7 +138,7 @@ fn film(mut file: RunFile, run: u32, pick: Pick) -> Result<Footage> {
     });
     let view = View::Replay { checkpoint: None, start: start.unwrap_or_default() };
     let (experiment, mut scenery) = (file.settle()?.into(), Vec::new());
-    let options = Options { only_views: true, ..Options::default() };
+    let options = Options { only_views: true, ..adapter.options() };
     let (_, steps) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
         Ok(match event {
             Event::Loaded { world, .. } => {

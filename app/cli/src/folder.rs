@@ -41,8 +41,8 @@ pub(crate) fn write(Arguments { folder, from }: &Arguments, json: bool) -> Resul
     match json {
         true => output::print_json(&json!({ "files": [toml, wgsl] })),
         false => output::print(format!(
-            "Wrote {toml} and {wgsl}. To train on it:\n  rollick train '{}'",
-            folder.display()
+            "Wrote {toml} and {wgsl}. To train on it:\n  rollick train {}",
+            output::quoted(folder)
         )),
     }
 }

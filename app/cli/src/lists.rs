@@ -2,6 +2,8 @@
 
 use rollick_core::Environment;
 use rollick_core::gallery::Example;
+use rollick_core::message::Failure;
+use rollick_engine::host::{self, Listed};
 use serde_json::{Value, json};
 
 use crate::{Problem, Result, output};
@@ -11,7 +13,11 @@ fn print(items: Vec<Value>, columns: &[&str], json: bool) -> Result<()> {
     if json {
         return output::print_json(&items);
     }
-    let cell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let cell = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "-".into(),
+        other => other.to_string(),
+    };
     let row = |item: &Value| columns.iter().map(|column| cell(&item[column])).collect();
     output::print_table(columns.iter().copied(), items.iter().map(row))
 }
@@ -48,16 +54,26 @@ pub(crate) fn examples(json: bool) -> Result<()> {
 }
 
 pub(crate) fn adapters(json: bool) -> Result<()> {
-    let adapters = pollster::block_on(rollick_engine::host::adapters());
-    let items = adapters.iter().enumerate().map(|(index, adapter)| {
+    let (adapters, chosen) = pollster::block_on(host::adapters());
+    let describe = |(number, Listed { adapter, bus, uuid, tunings, .. }): (usize, &Listed)| {
         json!({
-            "id": index.to_string(),
+            "id": number.to_string(),
             "name": adapter.name,
             "backend": adapter.backend,
+            "bus": bus,
+            "uuid": uuid,
             "driver": adapter.driver,
             "software": adapter.software,
+            "default": chosen == Ok(number),
+            "tunings": tunings,
         })
-    });
-    print(items.collect(), &["name", "backend", "driver", "software"], json)?;
-    if adapters.is_empty() { Err(Problem::NoAdapter) } else { Ok(()) }
+    };
+    let columns = ["id", "name", "backend", "bus", "driver", "software", "default"];
+    print(adapters.iter().enumerate().map(describe).collect(), &columns, json)?;
+    match chosen {
+        Err(Failure::NoAdapter) => return Err(Problem::NoAdapter),
+        Err(failure) => output::note(format_args!("warning: {failure}")),
+        Ok(_) => {}
+    }
+    Ok(())
 }

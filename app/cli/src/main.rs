@@ -1,5 +1,6 @@
 //! The `rollick` command.
 
+mod adapter;
 mod bench;
 mod check;
 mod compare;
@@ -26,8 +27,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use rollick_core::message::Failure;
-
-use crate::source::Source;
 
 /// A reinforcement-learning playground that trains on your GPU.
 #[derive(Parser)]
@@ -67,14 +66,14 @@ enum Command {
     /// Write an environment's folder, to make your own from.
     NewEnv(folder::Arguments),
     /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
-    Step(Source),
+    Step(step::Arguments),
     /// Time training.
     Bench(bench::Arguments),
     /// List the environments.
     Envs,
     /// List the examples.
     Examples,
-    /// List the GPUs. Set WGPU_ADAPTER_NAME to part of a name to choose one.
+    /// List the GPUs, with the numbers that --adapter takes.
     Adapters,
     /// Print the JSON Schema with which editors complete an experiment file.
     Schema,
@@ -118,7 +117,7 @@ fn main() -> ExitCode {
         Command::Link(arguments) => link::run(&arguments, json),
         Command::Check(arguments) => check::run(&arguments, json),
         Command::NewEnv(arguments) => folder::write(&arguments, json),
-        Command::Step(source) => step::run(&source),
+        Command::Step(arguments) => step::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, json),
         Command::Envs => lists::environments(json),
         Command::Examples => lists::examples(json),

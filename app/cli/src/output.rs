@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use comfy_table::{Table, presets};
 use rollick_core::metrics::Hint;
@@ -30,6 +31,12 @@ pub(crate) fn print_table<'a>(
 pub(crate) fn note(text: impl Display) {
     // With standard error gone, there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A path as a word of a command to copy. `cmd.exe` takes only double quotes.
+pub(crate) fn quoted(path: &Path) -> String {
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    format!("{quote}{}{quote}", path.display())
 }
 
 pub(crate) fn hint(hint: &Hint) {

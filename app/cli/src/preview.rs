@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::export::check_targets;
 use crate::source::Source;
-use crate::{Problem, Result, engine, output};
+use crate::{Problem, Result, adapter, engine, output};
 
 /// Of each view. The first are waited for, so they are few.
 const FRAMES: u32 = 16;
@@ -37,6 +37,8 @@ pub(crate) struct Arguments {
     /// Write the episode as a GIF.
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 fn up_to(most: u32) -> clap::builder::RangedI64ValueParser<u32> {
@@ -56,8 +58,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         Continue(vec![Command::View { id: 0, run: 0, view }])
     };
     let (mut steps, mut scenery, mut first_seconds) = (Vec::new(), Vec::new(), None);
-    let options =
-        Options { only_views: true, headless: arguments.gif.is_none(), ..Options::default() };
+    let options = Options {
+        only_views: true,
+        headless: arguments.gif.is_none(),
+        ..arguments.adapter.options()
+    };
     let (adapter, ()) = engine::follow(Command::Load(experiment.clone()), options, |event| {
         Ok(match event {
             Event::Loaded { world, .. } => {

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::source::{Opened, read_run_file};
 use crate::train::write_whole;
-use crate::{Problem, Result, engine, output};
+use crate::{Problem, Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -32,6 +32,8 @@ pub(crate) struct Arguments {
     /// Replace that file, whatever it holds.
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
@@ -51,7 +53,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         let view = View::Replay { checkpoint: None, start };
         Continue(vec![Command::View { id: 0, run, view }])
     };
-    let options = Options { headless: true, only_views: true, ..Options::default() };
+    let options = Options { headless: true, only_views: true, ..arguments.adapter.options() };
     engine::follow(Opened::Run(file.clone().into()).command(), options, |event| {
         Ok(match event {
             Event::Restored { .. } => replay(0),

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::over::Over;
 use crate::source::{Opened, read_run_file};
-use crate::{Result, engine, export, output};
+use crate::{Result, adapter, engine, export, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -26,6 +26,8 @@ pub(crate) struct Arguments {
     /// Write the heat map, as PNG.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
@@ -46,7 +48,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let axes = arguments.over.iter().map(axis).collect::<rollick_core::Result<Vec<_>>>()?;
     points(&axes)?;
 
-    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let options = Options { only_views: true, headless: true, ..arguments.adapter.options() };
     let (_, grid) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
         Ok(match event {
             Event::Restored { .. } => {

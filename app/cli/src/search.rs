@@ -15,7 +15,7 @@ use crate::over::Over;
 use crate::source::Source;
 use crate::train::sweep::Follower;
 use crate::train::write_whole;
-use crate::{Problem, Result, compare, engine, output};
+use crate::{Problem, Result, adapter, compare, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -36,10 +36,12 @@ pub(crate) struct Arguments {
     /// Write the experiment with the winner's settings to this new file.
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let &Arguments { ref source, ref over, population, generations, final_seeds, ref out } =
+    let &Arguments { ref source, ref over, population, generations, final_seeds, ref out, .. } =
         arguments;
     let experiment = source.experiment()?;
     if !experiment.sweep.is_empty() {
@@ -83,7 +85,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         counted(search.effort.runs() as usize, "run")
     ));
 
-    let comparison = evolve(&mut search)?;
+    let comparison = evolve(&mut search, &arguments.adapter)?;
     if let Some(path) = out {
         write_whole(path, search.adopted()?.to_toml().as_bytes())
             .map_err(|error| Problem::Write(path.clone(), error))?;
@@ -118,7 +120,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     compare::print(&comparison)
 }
 
-fn evolve(search: &mut Search) -> Result<rollick_core::compare::Comparison> {
+fn evolve(
+    search: &mut Search,
+    adapter: &adapter::Arguments,
+) -> Result<rollick_core::compare::Comparison> {
     let load =
         |search: &Search| Result::Ok(Command::Sweep(SweepCommand::Load(search.sweep()?.into())));
     let title = |search: &Search| match search.is_at_final() {
@@ -128,7 +133,7 @@ fn evolve(search: &mut Search) -> Result<rollick_core::compare::Comparison> {
         }
     };
     let (mut follower, options) =
-        (Follower::new(title(search)), Options { headless: true, ..Options::default() });
+        (Follower::new(title(search)), Options { headless: true, ..adapter.options() });
     let (_, comparison) = engine::follow(load(search)?, options, |event| {
         let Event::Sweep(event) = event else { return Ok(Continue(Vec::new())) };
         follower.follow(&event);

@@ -10,7 +10,15 @@ use serde::Deserialize;
 use serde_json::{Map, json};
 
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, engine, output};
+use crate::{Problem, Result, adapter, engine, output};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
@@ -26,7 +34,7 @@ enum Action {
     Several(Vec<f32>),
 }
 
-pub(crate) fn run(source: &Source) -> Result<()> {
+pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
     // Steps are taken under the starting values, or under those that a run file had come to.
     let (opened, experiment) = match source.open()? {
         Opened::Experiment(experiment) => {
@@ -46,7 +54,7 @@ pub(crate) fn run(source: &Source) -> Result<()> {
     let (environment, prices) = (experiment.environment(), experiment.prices());
     let is_trained = matches!(opened, Opened::Run(_));
     let mut lines = (1..).zip(std::io::stdin().lines());
-    let options = Options { only_views: true, headless: true, ..Options::default() };
+    let options = Options { only_views: true, headless: true, ..adapter.options() };
     let followed = engine::follow(opened.command(), options, |event| {
         match event {
             Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, mpsc};
 
 use rollick_core::shelf::{Label, Place};
-use rollick_engine::host;
+use rollick_engine::host::{self, Listed};
 use serde::Deserialize;
 use serde_json::{json, to_vec};
 use uuid::Uuid;
@@ -138,7 +138,7 @@ impl Bridge {
     /// Their names, and which of them the user chose, if it is still there.
     fn adapters(&self) -> (Vec<String>, Option<usize>) {
         let mut names = Vec::new();
-        for adapter in pollster::block_on(host::adapters()) {
+        for Listed { adapter, .. } in pollster::block_on(host::adapters()).0 {
             let name = format!("{} ({})", adapter.name, adapter.backend);
             let twins = names.iter().filter(|other: &&String| other.starts_with(&name)).count();
             names.push(if twins == 0 { name } else { format!("{name}, number {}", twins + 1) });

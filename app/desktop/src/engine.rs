@@ -5,7 +5,7 @@ use std::sync::{Mutex, mpsc};
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use rollick_core::message::Command;
 use rollick_core::wire;
-use rollick_engine::host::{self, Options};
+use rollick_engine::host::{self, Choice, Options, Wanted};
 
 use crate::Result;
 
@@ -17,7 +17,8 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn start(adapter: Option<usize>) -> Self {
         let ((commands, inbox), (outbox, events)) = (unbounded(), mpsc::channel());
-        let options = Options { adapter, ..Options::PAGE };
+        let wanted = adapter.map_or(Wanted::Any, Wanted::Number);
+        let options = Options { adapter: Choice { wanted, needs_gpu: false }, ..Options::PAGE };
         std::thread::spawn(move || {
             pollster::block_on(host::serve(options, inbox, |event| {
                 drop(outbox.send(wire::encode(&event)))

@@ -181,3 +181,15 @@ def test_a_shard_whose_runs_all_failed_is_finished(launch):
     assert "Shard 1/1 is finished" in messages
     assert all(run["error"] for run in json.loads(output)["runs"])
     assert begun() == ["1/1"]
+
+
+def test_a_shard_that_was_promised_a_gpu_does_not_train_on_the_cpu(cluster, launch):
+    # Ray takes the node's word for its GPU, as it does where only the Vulkan driver is missing.
+    node = cluster.add_node(node_ip_address="127.0.0.1", num_gpus=1)
+    has_gpu = not all(one["software"] for one in json.loads(rollick("adapters").stdout))
+    try:
+        _, messages = finish(launch("--shards 1 --gpus 1 --retries 0"), status=0 if has_gpu else 1)
+    finally:
+        cluster.remove_node(node)
+    assert ("a GPU is required" in messages) != has_gpu
+    assert Path("all.rollick").exists() == has_gpu

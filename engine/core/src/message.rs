@@ -254,6 +254,11 @@ pub struct Adapter {
 pub enum Failure {
     #[error("no GPU adapter was found")]
     NoAdapter,
+    /// There are adapters, but none is what was asked for.
+    #[error("{0}")]
+    NoSuchAdapter(String),
+    #[error("{0}")]
+    NoSuchTuning(String),
     #[error("the GPU was lost: {0}")]
     DeviceLost(String),
     #[error("the GPU gave a wrong answer for {0}, so its results cannot be trusted")]

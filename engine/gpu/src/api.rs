@@ -21,7 +21,7 @@ pub enum Error {
     /// The experiment is wrong, or too large for the adapter. The report says where and why.
     #[error("{0}")]
     Input(String),
-    /// There is no GPU, and no software adapter either.
+    /// There is no GPU and no software adapter, or none that the environment variables allow.
     #[error("no GPU adapter was found")]
     NoAdapter,
     /// The GPU or its driver failed.
@@ -101,7 +101,8 @@ impl Experiment {
         self.0.to_toml()
     }
 
-    /// Trains to the end, on the fastest adapter or the one that `WGPU_ADAPTER_NAME` names. It blocks.
+    /// Trains to the end, on the adapter that `WGPU_ADAPTER_NAME` or `CUDA_VISIBLE_DEVICES` names, or
+    /// else the fastest. It blocks.
     pub fn train(&self) -> Result<Trained, Error> {
         self.train_with(|_| ControlFlow::Continue(()))
     }
@@ -169,7 +170,10 @@ impl Experiment {
                 Event::Refused(error) | Event::Sweep(SweepEvent::Refused(error)) => {
                     Err(wrong(error))
                 }
-                Event::Failed(Failure::NoAdapter) => Err(Error::NoAdapter),
+                Event::Failed(Failure::NoAdapter | Failure::NoSuchAdapter(_)) => {
+                    Err(Error::NoAdapter)
+                }
+                Event::Failed(Failure::NoSuchTuning(cause)) => Err(Error::Input(cause)),
                 Event::Failed(failure) => Err(Error::Gpu(failure.to_string())),
                 _ => return Some(Vec::new()),
             };

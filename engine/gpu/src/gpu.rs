@@ -10,8 +10,9 @@ use rollick_core::message::{Adapter, Failure};
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
+use crate::adapter::{self, Choice};
 use crate::records::Args;
-use crate::tuning::{STRIPE, Tuning};
+use crate::tuning::Tuning;
 
 /// The alignment of a dynamic offset under the default limits.
 pub(crate) const ARGS_STRIDE: usize = 256;
@@ -54,47 +55,9 @@ pub(crate) struct Bindings {
     _buffers: [Rc<Buffer>; 8],
 }
 
-pub(crate) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
-}
-
-pub(crate) fn describe(adapter: &wgpu::Adapter) -> Adapter {
-    let info = adapter.get_info();
-    Adapter {
-        // Browsers may withhold the name.
-        name: if info.name.is_empty() { "WebGPU adapter".into() } else { info.name },
-        backend: info.backend.to_str().into(),
-        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        software: info.device_type == wgpu::DeviceType::Cpu,
-    }
-}
-
-/// Whether it can run `resident_loss.wgsl`.
-fn has_stripes(adapter: &wgpu::Adapter) -> bool {
-    let info = adapter.get_info();
-    info.backend == wgpu::Backend::Vulkan
-        && adapter.features().contains(wgpu::Features::SUBGROUP)
-        && [info.subgroup_min_size, info.subgroup_max_size] == [STRIPE; 2]
-}
-
 impl Gpu {
-    /// Opens the adapter in this place, or else the one that `WGPU_ADAPTER_NAME` names, or else the fastest.
-    pub(crate) async fn open(place: Option<usize>, default_limits: bool) -> Result<Self, Failure> {
-        let instance = instance();
-        let all = async || instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
-        let adapter = match (place, std::env::var("WGPU_ADAPTER_NAME")) {
-            (Some(place), _) => all().await.nth(place),
-            (None, Ok(name)) => all().await.find(|adapter| {
-                adapter.get_info().name.to_lowercase().contains(&name.to_lowercase())
-            }),
-            (None, Err(_)) => {
-                let power_preference = wgpu::PowerPreference::HighPerformance;
-                let options =
-                    wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-                instance.request_adapter(&options).await.ok()
-            }
-        };
-        let adapter = adapter.ok_or(Failure::NoAdapter)?;
+    pub(crate) async fn open(choice: Choice, default_limits: bool) -> Result<Self, Failure> {
+        let adapter = adapter::open(choice).await?;
 
         let mut required_limits = wgpu::Limits::default();
         if !default_limits {
@@ -106,7 +69,7 @@ impl Gpu {
             .min(required_limits.max_buffer_size)
             .min(MAX_BUFFER_BYTES);
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
-        let tuning = Tuning::of(&describe(&adapter), has_stripes(&adapter));
+        let tuning = adapter::tuning(&adapter)?;
         let mut required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         required_features.set(wgpu::Features::SUBGROUP, tuning.resident_weights > 0);
         let descriptor = wgpu::DeviceDescriptor {
@@ -131,7 +94,7 @@ impl Gpu {
             immediate_size: 0,
         });
         let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
-        let adapter = describe(&adapter);
+        let adapter = adapter::describe(&adapter, &device, tuning);
         let pipelines = RefCell::default();
         Ok(Self {
             device,

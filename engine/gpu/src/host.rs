@@ -2,12 +2,13 @@
 
 use futures::{FutureExt, Stream, StreamExt};
 use rollick_core::experiment::Beginning;
-use rollick_core::message::{Adapter, Command, Event, Failure};
+use rollick_core::message::{Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
+pub use crate::adapter::{Choice, Listed, Wanted, adapters};
 pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
-use crate::gpu::{self, Gpu};
+use crate::gpu::Gpu;
 use crate::kernel::Kernel;
 use crate::known_answers;
 pub use crate::session::Refusal;
@@ -30,8 +31,7 @@ pub struct Options {
     pub only_views: bool,
     /// Ask for WebGPU's default limits, not the adapter's best.
     pub default_limits: bool,
-    /// Its place in `adapters()`.
-    pub adapter: Option<usize>,
+    pub adapter: Choice,
 }
 
 impl Options {
@@ -42,7 +42,7 @@ impl Options {
         headless: false,
         only_views: false,
         default_limits: false,
-        adapter: None,
+        adapter: Choice { wanted: Wanted::Any, needs_gpu: false },
     };
 }
 
@@ -85,7 +85,7 @@ pub async fn serve(
 
 /// Serves a host that only reacts: it answers each event with commands, or with `None` to end.
 pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<Vec<Command>>) {
-    let (sender, commands) = futures::channel::mpsc::unbounded();
+    let (sender, mut commands) = futures::channel::mpsc::unbounded();
     let emit = |event| {
         if !sender.is_closed() {
             match answer(event) {
@@ -96,21 +96,13 @@ pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<
             }
         }
     };
-    serve(options, commands, emit).await;
+    // The receiver must outlive a failure, or the channel would be closed when that is told.
+    serve(options, &mut commands, emit).await;
 }
 
 /// They stay loaded until the result is dropped.
 pub fn load_drivers() -> impl Sized {
-    gpu::instance()
-}
-
-pub async fn adapters() -> Vec<Adapter> {
-    gpu::instance()
-        .enumerate_adapters(wgpu::Backends::all())
-        .await
-        .iter()
-        .map(gpu::describe)
-        .collect()
+    crate::adapter::instance()
 }
 
 /// Floating-point operations that an experiment's networks need for each step of training.
@@ -118,9 +110,9 @@ pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
     Ok(flops::per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
 }
 
-/// Times each kernel of an experiment's update, on the adapter that `serve` would open.
-pub async fn profile(experiment: Experiment) -> Result<Profile, Refusal> {
-    crate::benchmark::profile::profile(&Gpu::open(None, false).await?, experiment).await
+/// Times each kernel of an experiment's update.
+pub async fn profile(experiment: Experiment, adapter: Choice) -> Result<Profile, Refusal> {
+    crate::benchmark::profile::profile(&Gpu::open(adapter, false).await?, experiment).await
 }
 
 /// The name and WGSL of every kernel of a plan, for each kind of adapter that a browser may have.

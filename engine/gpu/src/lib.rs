@@ -8,6 +8,7 @@
 
 #![warn(missing_docs)]
 
+mod adapter;
 mod admission;
 #[cfg(not(target_arch = "wasm32"))]
 mod api;

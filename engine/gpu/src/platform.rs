@@ -3,6 +3,26 @@
 use rollick_core::Result;
 use rollick_core::environment::{Source, Work};
 
+/// A browser offers one adapter, of its own choosing.
+pub(crate) const LISTS_ADAPTERS: bool = cfg!(not(target_arch = "wasm32"));
+
+/// A native adapter has a name of its own.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn name_of(_: &wgpu::Device) -> Option<String> {
+    None
+}
+
+/// Browsers withhold an adapter's name, but most tell its vendor and architecture.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn name_of(device: &wgpu::Device) -> Option<String> {
+    let info = js_sys::Reflect::get(device.as_webgpu()?, &"adapterInfo".into()).ok()?;
+    let field = |name: &str| js_sys::Reflect::get(&info, &name.into()).ok()?.as_string();
+    let mut words: Vec<_> = ["vendor", "architecture"].into_iter().filter_map(field).collect();
+    words.retain(|word| !word.is_empty());
+    words.dedup();
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
 /// Natively, callbacks run only while the device is polled. This blocks until `submission` is done.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn wait_for(device: &wgpu::Device, submission: &Option<wgpu::SubmissionIndex>) {

@@ -1,7 +1,7 @@
 //! Kernel shapes for each kind of adapter. They fix the order of every sum, so they may depend on
 //! one run's shape and on nothing else.
 
-use rollick_core::message::Adapter;
+use rollick_core::message::{Adapter, Failure};
 
 /// The subgroup of `resident_loss.wgsl`. At this size alone, lavapipe broadcasts in one instruction.
 pub(crate) const STRIPE: u32 = 8;
@@ -70,6 +70,43 @@ impl Tuning {
         dispatch_cost: 1e7,
     };
 
+    /// The values of `ROLLICK_TUNING`. Each `gpu-` candidate changes one choice of `GPU`, so that
+    /// timing them on a card shows which way to move.
+    pub(crate) const NAMED: [(&str, Self); 13] = [
+        ("software", Self::SOFTWARE),
+        ("resident", Self::RESIDENT),
+        ("swiftshader", Self::SWIFTSHADER),
+        ("gpu", Self::GPU),
+        ("gpu-group-32", Self { group: 32, ..Self::GPU }),
+        ("gpu-group-128", Self { group: 128, ..Self::GPU }),
+        ("gpu-small-tiles", Self { summed_blocks: 2, ..Self::GPU }),
+        ("gpu-large-tiles", Self { summed_blocks: 8, ..Self::GPU }),
+        ("gpu-holding-tiles", Self { held_blocks: 8, ..Self::GPU }),
+        ("gpu-gradients-2x32", Self { gradient_group: [2, 32], ..Self::GPU }),
+        ("gpu-gradients-16x8", Self { gradient_group: [16, 8], ..Self::GPU }),
+        ("gpu-short-splits", Self { split_rows: 4, ..Self::GPU }),
+        ("gpu-small-chunks", Self { chunk_bytes: 32 << 20, ..Self::GPU }),
+    ];
+
+    /// The names of those that an adapter can run.
+    pub(crate) fn names(has_stripes: bool) -> impl Iterator<Item = &'static str> {
+        let runs = move |tuning: Self| has_stripes || tuning.resident_weights == 0;
+        Self::NAMED.into_iter().filter_map(move |(name, tuning)| runs(tuning).then_some(name))
+    }
+
+    pub(crate) fn named(name: &str, has_stripes: bool) -> Result<Self, Failure> {
+        let names: Vec<_> = Self::names(has_stripes).collect();
+        let cause = match Self::NAMED.into_iter().find(|(known, _)| *known == name) {
+            Some((_, tuning)) if names.contains(&name) => return Ok(tuning),
+            Some(_) => format!("needs Vulkan with subgroups of {STRIPE}"),
+            None => "names no tuning".into(),
+        };
+        Err(Failure::NoSuchTuning(format!(
+            "ROLLICK_TUNING is `{name}`, which {cause}. Unset it, or choose one of: {}",
+            names.join(", ")
+        )))
+    }
+
     /// A browser may withhold the name, and its software adapter is most often SwiftShader.
     pub(crate) fn of(adapter: &Adapter, has_stripes: bool) -> Self {
         match adapter.software {
@@ -78,5 +115,24 @@ impl Tuning {
             true => Self::SWIFTSHADER,
             false => Self::GPU,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tuning_differs_and_has_workgroups_that_compatibility_mode_allows() {
+        for (at, (name, tuning)) in Tuning::NAMED.into_iter().enumerate() {
+            assert!(tuning.group.max(tuning.gradient_group.iter().product()) <= 128, "{name}");
+            assert!(Tuning::NAMED[..at].iter().all(|(_, other)| *other != tuning), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_resident_tuning_is_refused_without_its_subgroups() {
+        assert_eq!(Tuning::named("resident", true), Ok(Tuning::RESIDENT));
+        assert!(Tuning::named("resident", false).unwrap_err().to_string().contains("subgroups"));
     }
 }

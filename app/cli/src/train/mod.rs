@@ -20,7 +20,7 @@ use self::out::Out;
 pub(crate) use self::out::write_whole;
 use self::progress::Progress;
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, engine, output};
+use crate::{Problem, Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -41,6 +41,8 @@ pub(crate) struct Arguments {
     /// Train only the I-th of N equal blocks of the runs, for `rollick merge` to join.
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
 }
 
 pub(crate) struct Trained {
@@ -54,7 +56,7 @@ pub(crate) struct Trained {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Arguments { source, until, out, force, repeat, shard } = arguments;
+    let Arguments { source, until, out, force, repeat, shard, adapter } = arguments;
     if until.is_some_and(|score| !score.is_finite()) {
         return Err(Error::new("`--until` must be a finite number").into());
     }
@@ -87,7 +89,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         Opened::Sweep(file) => sweep::announce(file),
         Opened::Experiment(_) => None,
     };
-    let trained = train(opened, *until, target.as_mut())?;
+    let trained = train(opened, *until, target.as_mut(), adapter)?;
     if let Some(Adapter { name, .. }) = made_on.filter(|adapter| *adapter != trained.adapter) {
         output::note(format_args!(
             "This run began on another adapter or driver ({name}), so it cannot be repeated to the bit."
@@ -133,12 +135,13 @@ pub(crate) fn train(
     opened: Opened,
     until: Option<f32>,
     mut out: Option<&mut Out>,
+    adapter: &adapter::Arguments,
 ) -> Result<Trained> {
     let experiment = opened.experiment().clone();
     match opened {
-        Opened::Sweep(file) => return sweep::train(*file, until, out),
+        Opened::Sweep(file) => return sweep::train(*file, until, out, adapter),
         _ if !experiment.sweep.is_empty() => {
-            return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, out);
+            return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, out, adapter);
         }
         _ => {}
     }
@@ -147,7 +150,7 @@ pub(crate) fn train(
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
     // What a finished run has come to, while its file is on its way.
     let (mut outcomes, mut is_ending) = (None, false);
-    let options = Options { headless: true, saves: out.is_some(), ..Options::default() };
+    let options = Options { headless: true, saves: out.is_some(), ..adapter.options() };
 
     let (adapter, runs) = engine::follow(opened.command(), options, |event| {
         progress.show(&event);
@@ -215,11 +218,11 @@ fn interruption(out: &mut Out, steps: u64) -> Problem {
     if let Some(untouched) = out.untouched() {
         return Problem::Interrupted(untouched);
     }
-    let (steps, path) = (compact(steps as f64), out.path.display());
+    let (steps, path) = (compact(steps as f64), output::quoted(&out.path));
     match out.fault.take() {
         Some(fault) => Problem::Write(out.path.clone(), fault),
         None => Problem::Interrupted(format!(
-            "Stopped and saved at {steps} steps. To go on:\n  rollick train '{path}' --out '{path}'"
+            "Stopped and saved at {steps} steps. To go on:\n  rollick train {path} --out {path}"
         )),
     }
 }

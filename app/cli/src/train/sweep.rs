@@ -17,7 +17,7 @@ use super::out::Out;
 use super::progress::style;
 use super::{Trained, interruption};
 use crate::source::Opened;
-use crate::{Result, engine, output};
+use crate::{Result, adapter, engine, output};
 
 /// Says where training goes on from, if it has begun. Returns the adapter that it was on.
 pub(super) fn announce(file: &SweepFile) -> Option<Adapter> {
@@ -93,12 +93,13 @@ pub(super) fn train(
     file: SweepFile,
     until: Option<f32>,
     mut out: Option<&mut Out>,
+    adapter: &adapter::Arguments,
 ) -> Result<Trained> {
     let (started, experiment) = (Instant::now(), file.experiment.clone());
     crate::check::hint_at(&experiment)?;
     let mut follower = Follower::new(counted(file.runs().len(), "run"));
     let (mut has_begun, mut is_stopping, mut has_finished) = (false, false, false);
-    let options = Options { headless: true, saves: out.is_some(), ..Options::default() };
+    let options = Options { headless: true, saves: out.is_some(), ..adapter.options() };
     let (adapter, ()) = engine::follow(Opened::Sweep(file.into()).command(), options, |event| {
         let Event::Sweep(event) = event else { return Ok(Continue(Vec::new())) };
         follower.follow(&event);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{assert_refuses, assert_says, json, rollick, stderr, stdout, without_adapter};
+use crate::{Folder, assert_refuses, assert_says, json, rollick, stderr, stdout, without_adapter};
 
 #[test]
 fn a_listed_adapter_can_be_chosen_and_a_software_one_says_so_in_one_line() {
@@ -32,6 +32,59 @@ fn with_no_adapter_a_command_says_what_to_install_and_exits_with_1() {
 fn a_name_that_matches_no_adapter_is_not_ignored() {
     let run = rollick(&["step", "cartpole"]).env("WGPU_ADAPTER_NAME", "abacus").assert().code(1);
     assert_says(stderr(&run), &["WGPU_ADAPTER_NAME"]);
+}
+
+#[test]
+fn an_adapter_is_chosen_by_number_name_or_uuid_whatever_the_variable_says() {
+    let listed = json(&rollick(&["adapters", "--json"]).assert().success());
+    for wanted in ["id", "name", "uuid"].iter().filter_map(|field| listed[0][field].as_str()) {
+        let mut command = rollick(&["step", "cartpole", "--adapter", wanted]);
+        command.env("WGPU_ADAPTER_NAME", "abacus").assert().success();
+    }
+}
+
+#[test]
+fn every_command_that_needs_an_adapter_refuses_a_number_that_is_not_listed() {
+    let folder = Folder::new();
+    let run = |line: &str| folder.rollick(line).assert();
+    run("train cartpole --set steps=1 --out a.rollick").success();
+    for line in [
+        "train cartpole",
+        "train cartpole --shard 1/1",
+        "preview cartpole",
+        "eval a.rollick",
+        "record a.rollick --out b.rollick",
+        "robustness a.rollick --over force",
+        "search racer-coins",
+        "export a.rollick --steps a.csv",
+        "check cartpole --run",
+        "step cartpole",
+        "bench",
+    ] {
+        let refused = run(&format!("{line} --adapter 99")).code(1);
+        assert_says(stderr(&refused), &["there is no adapter 99", "  0: "]);
+    }
+}
+
+#[test]
+fn where_a_gpu_is_required_only_a_gpu_will_do() {
+    let listed = json(&rollick(&["adapters", "--json"]).assert().success());
+    let run = rollick(&["step", "cartpole", "--adapter", "0", "--require-gpu"]).assert();
+    match listed[0]["software"] == true {
+        true => assert_says(stderr(&run.code(1)), &["a GPU is required", "driver"]),
+        false => drop(run.success()),
+    }
+}
+
+#[test]
+fn a_tuning_that_is_asked_for_is_reported_and_an_unknown_one_is_refused() {
+    let bench = |tuning: &str| {
+        let mut command = rollick(&["bench", "cartpole", "--set", "steps=1", "--json"]);
+        command.env("ROLLICK_TUNING", tuning).assert()
+    };
+    let report = json(&bench("gpu-group-32").success());
+    assert_says(report["driver"].as_str().unwrap(), &["[tuning gpu-group-32]"]);
+    assert_says(stderr(&bench("gnu").code(1)), &["ROLLICK_TUNING is `gnu`", "swiftshader, gpu,"]);
 }
 
 #[test]

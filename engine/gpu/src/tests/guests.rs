@@ -11,7 +11,7 @@ use crate::shape::{Role, Shape};
 use crate::tuning::Tuning;
 
 fn weights(id: &str) -> Vec<u8> {
-    let path = format!("{}/../../public/gallery/{id}.safetensors", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("../../public/gallery/{id}.safetensors");
     std::fs::read(&path).expect(&path)
 }
 

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::{Tensors, assert_close};
 
 pub(crate) fn load(name: &str) -> Value {
-    let path = format!("{}/../../reference/learners/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    // The path is relative to the crate, so that the tests also run where the GPU kit is unpacked.
+    let path = format!("../../reference/learners/{name}.json");
     serde_json::from_str(&std::fs::read_to_string(&path).expect(&path)).expect(&path)
 }
 

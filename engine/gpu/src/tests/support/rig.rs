@@ -23,7 +23,7 @@ use crate::tuning::Tuning;
 use crate::viewer::Viewer;
 
 pub(crate) fn open_gpu() -> Gpu {
-    block_on(Gpu::open(None, true)).expect("these tests need an adapter")
+    block_on(Gpu::open(Default::default(), true)).expect("these tests need an adapter")
 }
 
 /// How a lane's episode ended.
