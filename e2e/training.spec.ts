@@ -9,6 +9,7 @@ test.describe(() => {
     await playground.loaded();
     expect(await playground.score("Evaluation")).toBeLessThan(400);
     expect(await playground.steps()).toBe(0);
+    await expect(playground.page.getByRole("banner")).toContainText(/swiftshader/i);
 
     await playground.button("Train").click();
     await expect(playground.page.getByRole("banner")).toContainText(/steps\/s\s*\d+ (s|min) left/);

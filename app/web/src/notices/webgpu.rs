@@ -1,6 +1,7 @@
-//! Why this browser offers no WebGPU, and what to do about it.
+//! Why this browser offers no WebGPU, or a slow GPU, and what to do about it.
 
 use leptos::prelude::window;
+use rollick_core::message::Adapter;
 
 pub(super) fn advice() -> String {
     let navigator = window().navigator();
@@ -36,11 +37,40 @@ fn advise(is_secure: bool, has_api: bool, agent: &str) -> String {
     format!("{cause} {remedy}")
 }
 
+/// Chrome on Windows gives every page the GPU that it draws with, whatever the page asks for.
+pub(super) fn how_to_switch(adapter: &Adapter) -> Option<&'static str> {
+    let agent = window().navigator().user_agent().unwrap_or_default();
+    let is_chosen_by_chrome = adapter.backend == "webgpu" && !adapter.software;
+    (is_chosen_by_chrome && may_be_integrated(&adapter.name, &agent)).then_some(
+        "On Windows it prefers the integrated one. If this computer has a faster card, enable \
+         chrome://flags/#force-high-performance-gpu, or give the browser “High performance” under \
+         Windows' Settings, System, Display, Graphics. Then restart the browser.",
+    )
+}
+
+/// Intel's cards have `hp` in their architecture. AMD's share theirs with its integrated GPUs.
+fn may_be_integrated(name: &str, agent: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_chrome_on_windows = agent.contains("Windows") && agent.contains("Chrome");
+    is_chrome_on_windows
+        && (name.starts_with("amd") || name.starts_with("intel") && !name.contains("hp"))
+}
+
 #[cfg(test)]
 mod tests {
     use wasm_bindgen_test::wasm_bindgen_test;
 
     use super::*;
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn only_chrome_on_windows_is_told_to_switch_and_not_from_a_known_card() {
+        let chrome = "(Windows NT 10.0) Chrome/140.0 Safari/537.36";
+        let names = ["intel gen-12lp", "amd rdna-3", "intel gen-12hp", "nvidia ampere"];
+        assert_eq!(names.map(|name| may_be_integrated(name, chrome)), [true, true, false, false]);
+        for agent in ["(Windows NT 10.0) Firefox/141.0", "(X11; Linux x86_64) Chrome/140.0"] {
+            assert!(!may_be_integrated(names[0], agent), "{agent}");
+        }
+    }
 
     #[wasm_bindgen_test(unsupported = test)]
     fn each_browser_is_told_its_own_way_out() {

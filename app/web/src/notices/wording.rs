@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use rollick_core::Error;
-use rollick_core::message::Failure;
+use rollick_core::message::{Adapter, Failure};
 use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
 use rollick_core::number::grouped;
 
@@ -29,6 +29,7 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
         invitation(store)
             .filter(|_| store.course.read().is_none() && store.finished.read().is_none()),
         is_software.then(slow),
+        store.adapter.read().as_ref().and_then(integrated),
     ];
     // A hint could give away what a lesson asks the reader to predict.
     let hints = remarks.hints.iter().filter(|_| store.course.read().is_none());
@@ -85,6 +86,9 @@ fn halted(phase: &Phase) -> Option<Notice> {
             "Install or update its driver: Rollick needs Vulkan, Metal or Direct3D 12.".into(),
         ),
         Phase::Failed(Failure::NoAdapter) => ("WebGPU is not available.", webgpu::advice()),
+        Phase::Failed(Failure::NoSuchAdapter(cause) | Failure::NoSuchTuning(cause)) => {
+            ("The engine cannot start.", format!("The cause: {cause}."))
+        }
         Phase::Failed(Failure::WrongAnswer(what)) => (
             "This GPU computes wrongly.",
             format!(
@@ -118,6 +122,11 @@ fn finished(Finished { next }: Finished) -> Notice {
 fn slow() -> Notice {
     let detail = "This is a software adapter, which runs on the CPU.";
     Notice::new(Tone::Advice, "Training will be slow.", detail)
+}
+
+fn integrated(adapter: &Adapter) -> Option<Notice> {
+    let detail = webgpu::how_to_switch(adapter)?;
+    Some(Notice::new(Tone::Advice, "This browser may not be using your fastest GPU.", detail))
 }
 
 fn cause(error: &Error) -> String {
