@@ -4,6 +4,8 @@
 
 mod bridge;
 mod engine;
+#[cfg(target_os = "macos")]
+mod menu;
 mod shelf;
 mod site;
 mod window;
@@ -13,6 +15,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use rfd::{MessageDialog, MessageLevel};
 use rollick_core::link;
 
 /// A reinforcement-learning playground that trains on your GPU.
@@ -34,8 +37,24 @@ struct Arguments {
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+/// A release for Windows is a windowed program, so what it prints goes nowhere.
+const HAS_CONSOLE: bool = cfg!(any(not(windows), debug_assertions));
+
 fn main() -> ExitCode {
-    let Err(error) = window::run(Arguments::parse());
+    let arguments = Arguments::try_parse().unwrap_or_else(|answer| {
+        // The help and the version come this way too.
+        let level = if answer.use_stderr() { MessageLevel::Error } else { MessageLevel::Info };
+        show_without_console(level, answer.to_string());
+        answer.exit()
+    });
+    let Err(error) = window::run(arguments);
     eprintln!("error: {error}");
+    show_without_console(MessageLevel::Error, format!("Rollick cannot start: {error}."));
     ExitCode::FAILURE
+}
+
+fn show_without_console(level: MessageLevel, text: String) {
+    if !HAS_CONSOLE {
+        MessageDialog::new().set_level(level).set_title("Rollick").set_description(text).show();
+    }
 }

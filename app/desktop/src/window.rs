@@ -38,6 +38,11 @@ pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
     let wish = move |wish| drop(proxy.send_event(wish));
     let (on_signal, on_drop) = (wish.clone(), wish.clone());
     ctrlc::set_handler(move || on_signal(Wish::Close))?;
+    #[cfg(target_os = "macos")]
+    let _menu = crate::menu::install({
+        let on_quit = wish.clone();
+        move || on_quit(Wish::Close)
+    })?;
     let mut context = WebContext::new(Some(data.join("webview")));
     context.set_allows_automation(arguments.automation);
     let bridge = Arc::new(Bridge::new(data, site, wish));
@@ -70,7 +75,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
         .with_clipboard(true)
         .with_hotkeys_zoom(true)
         .with_url(format!("{HOME}#{}", fragment.unwrap_or_default()));
-    let view = attach(view, &window)?;
+    let needs = if cfg!(windows) { ". Rollick needs Microsoft's WebView2 Runtime" } else { "" };
+    let view = attach(view, &window)
+        .map_err(|error| format!("cannot start the web view: {error}{needs}"))?;
 
     let mut closed_at: Option<Instant> = None;
     events.run(move |event, _, flow| {
