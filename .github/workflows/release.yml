@@ -21,11 +21,19 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, platform: linux-x86_64, suffix: "" }
+          # A program needs the glibc that it was built on, so this one is built on Ubuntu 22.04's.
+          - { runner: ubuntu-24.04, image: "buildpack-deps:22.04", platform: linux-x86_64, suffix: "" }
           - { runner: macos-15, platform: macos-arm64, suffix: "" }
           - { runner: windows-2025, platform: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.image }}
     steps:
+      - name: Install what a runner has and the container lacks
+        if: matrix.image
+        run: |
+          apt-get update && apt-get install --yes --no-install-recommends sudo
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - uses: ./.github/actions/tools
       - uses: actions/download-artifact@v4

@@ -10,6 +10,7 @@ runs:
       uses: mamba-org/setup-micromamba@v2
     - if: runner.os == 'Linux'
       run: >
-        sudo apt-get update && sudo apt-get install --no-install-recommends
+        sudo apt-get update && sudo DEBIAN_FRONTEND=noninteractive
+        apt-get install --yes --no-install-recommends
         libvulkan1 libwebkit2gtk-4.1-dev
       shell: bash
