@@ -16,6 +16,7 @@ usage="Usage: ./x COMMAND
   verify [NAME]        Run the long checks, all or one
   bench [PART]         Time the engine beside JAX and Stable-Baselines3
   bench page [FILTER]  Measure the page and the desktop app
+  gpu-kit              Pack a folder that tests and times a GPU, with no network or Rust
   gallery [ID...]      Train the examples, for their pictures and policies"
 
 # Every native command takes the same set of crates, so that they share one build.
@@ -60,6 +61,19 @@ browser_tests() {
   run npx playwright test --project="$1" "${@:2}"
 }
 
+windows_under_wine() {
+  if [[ $(uname -sm) != "Linux x86_64" ]]; then
+    say "The command for Windows is not run: that needs Linux on x86-64"
+    return
+  fi
+  need_wine
+  local target=x86_64-pc-windows-gnu
+  run rustup target add $target
+  # The time goes in the driver, so optimising would only lengthen the build.
+  run cargo build --locked --target $target --target-dir target/windows -p rollick
+  run scripts/verify-wine target/windows/$target/debug/rollick.exe
+}
+
 verify() {
   case $1 in
     '') for part in learning exports ray site firefox install platforms; do verify $part; done ;;
@@ -89,6 +103,7 @@ verify() {
         # DOCS_RS skips a dependency's Objective-C, which only Apple's compiler can build.
         DOCS_RS=1 run cargo clippy --locked --target $target -p rollick -p rollick-desktop -- -D warnings
       done
+      windows_under_wine
       ;;
     learning) cargo run --release -q -p rollick-engine --example verify ;;
     *) cargo run --release -q -p rollick-engine --example verify -- "$1" ;;
@@ -163,6 +178,12 @@ case ${1:-} in
     verify "${2:-}"
     ;;
   bench) bench "${@:2}" ;;
+  gpu-kit)
+    [[ $(uname) == Linux ]] || stop "The kit is packed on Linux, for Linux."
+    need_rust
+    need_kit_libraries
+    scripts/pack-kit
+    ;;
   gallery)
     need_rust
     need_vulkan
