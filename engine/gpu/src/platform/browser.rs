@@ -21,6 +21,19 @@ extern "C" {
     fn answer_next_with(device: &JsValue, pipeline: JsValue);
 }
 
+/// A browser offers one adapter, of its own choosing.
+pub(crate) const LISTS_ADAPTERS: bool = false;
+
+/// Browsers withhold an adapter's name, but most tell its vendor and architecture.
+pub(crate) fn name_of(device: &wgpu::Device) -> Option<String> {
+    let info = js_sys::Reflect::get(device.as_webgpu()?, &"adapterInfo".into()).ok()?;
+    let field = |name: &str| js_sys::Reflect::get(&info, &name.into()).ok()?.as_string();
+    let mut words: Vec<_> = ["vendor", "architecture"].into_iter().filter_map(field).collect();
+    words.retain(|word| !word.is_empty());
+    words.dedup();
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
 /// A browser runs callbacks from its event loop.
 pub(crate) fn wait_for(_: &wgpu::Device, _: &Option<wgpu::SubmissionIndex>) {}
 

@@ -8,6 +8,10 @@ pub(crate) mod fxc;
 mod native;
 
 #[cfg(target_arch = "wasm32")]
-pub(crate) use self::browser::{compile, compiles_at_once, inspect, wait_for};
+pub(crate) use self::browser::{
+    LISTS_ADAPTERS, compile, compiles_at_once, inspect, name_of, wait_for,
+};
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use self::native::{compile, compiles_at_once, inspect, wait_for};
+pub(crate) use self::native::{
+    LISTS_ADAPTERS, compile, compiles_at_once, inspect, name_of, wait_for,
+};

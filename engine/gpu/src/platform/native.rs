@@ -10,8 +10,14 @@ use wgpu::naga::front::wgsl;
 use super::fxc;
 use crate::pipelines::Job;
 
+pub(crate) const LISTS_ADAPTERS: bool = true;
 /// Compilers recurse on nesting, and this is what a program's main thread has on Linux.
 const COMPILER_STACK_BYTES: usize = 8 << 20;
+
+/// A native adapter has a name of its own.
+pub(crate) fn name_of(_: &wgpu::Device) -> Option<String> {
+    None
+}
 
 /// Callbacks run only while the device is polled. This blocks until `submission` is done.
 pub(crate) fn wait_for(device: &wgpu::Device, submission: &Option<wgpu::SubmissionIndex>) {
