@@ -29,7 +29,7 @@ test("a penalty becomes a constraint, and a planner previews the rest", async ({
 
   await test.step("the preview plays before any training", async () => {
     await playground.button("Preview").click();
-    await expect(page.getByText(/only 40 steps ahead.*ignores your constraints/)).toBeVisible();
+    await expect(page.getByText(/only 40 steps ahead/)).toBeVisible();
     await playground.button("Hold").click();
     await showLastStep();
     await expect.poll(() => playground.figure("Agents", "alive")).toBe(8);

@@ -14,6 +14,28 @@ fn all_finite(x: vec4f) -> bool {
     return all(((bitcast<vec4u>(x) ^ vec4u(args.zero)) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
 }
 
+fn is_nan(x: f32) -> bool {
+    return ((bitcast<u32>(x) ^ args.zero) & 0x7fffffffu) > 0x7f800000u;
+}
+
+// The same number, which a compiler cannot regroup with the arithmetic around it.
+fn opaque(x: vec4f) -> vec4f {
+    return bitcast<vec4f>(bitcast<vec4u>(x) ^ vec4u(args.zero));
+}
+
+struct Compensated {
+    sum: vec4f,
+    // What rounding has added to the sum, which the next addition takes away again.
+    error: vec4f,
+}
+
+// Kahan's summation, which keeps the many small numbers that follow a large one.
+fn add_compensated(sum: vec4f, error: vec4f, x: vec4f) -> Compensated {
+    let corrected = opaque(x - error);
+    let next = opaque(sum + corrected);
+    return Compensated(next, opaque(next - sum) - corrected);
+}
+
 // `angle - half_turns * pi`, with pi in three parts so that the first two products are exact.
 fn less_half_turns(angle: f32, half_turns: f32) -> f32 {
     let coarse = fma(half_turns, -3.140625, angle);

@@ -19,6 +19,8 @@ struct Args {
     networks: vec2u,
     // The size of that step, or 0 for the learner's own.
     rate: f32,
+    // The update at which a person's answers last changed.
+    answered_at: u32,
 }
 
 // Everything that can differ between runs, or change with no compile.
@@ -46,7 +48,8 @@ struct Settings {
     easy_params: array<vec2f, 32>,
     stages: u32,
     threshold: f32,
-    observation_noise: f32,
+    // The update of the latest edit from which learning starts afresh. See `Plan::restarted_at`.
+    restarted_at: u32,
     spare: array<u32, 3>,
     grid_size: vec2u,
     // Four bits a cell, and two words a row.
@@ -69,6 +72,8 @@ struct Settings {
     weight_noise: f32,
     // Each: the limit, and the proportional, integral and derivative gains.
     constraints: array<vec4f, 3>,
+    // The deviation of each observation's noise. A negative one is a share of the observation's own size.
+    observation_noise: array<vec4f, 32>,
 }
 
 // A run that is not training is frozen: no kernel writes its weights or lanes.
@@ -77,12 +82,14 @@ const REACHED = 1u;
 const BAD_ROLLOUT = 2u;
 const BAD_EVALUATION = 3u;
 const DIVERGED = 4u;
+// It has had more updates than the others, and joins them when they have caught up.
+const WAITING = 5u;
 
 // A run's status, and sums over its latest update.
 struct Run {
     status: u32,
     updates: u32,
-    // Of the discounted return, over all updates.
+    // Of the discounted return, over the updates since `restarted_at`.
     return_mean: f32,
     return_variance: f32,
     // Over the episodes that ended: their number, length and score.
@@ -117,6 +124,10 @@ struct Run {
     answers: u32,
     decided: f32,
     agreed: f32,
+    // That of the latest evaluation's first faulted episode, or 0.
+    fault: u32,
+    // The most that each term's mean size has been in a rollout of the replay buffer.
+    replayed_sizes: array<vec4f, 8>,
 }
 
 @group(0) @binding(0) var<uniform> args: Args;
@@ -130,4 +141,12 @@ struct Run {
 // takes milliseconds to compile each load or store whose address differs between invocations.
 fn rolled(count: u32) -> u32 {
     return count + args.zero;
+}
+
+// The share of `learning_rate` that this update takes.
+fn annealed(run: u32) -> f32 {
+    let since = min(max(settings[run].restarted_at, args.answered_at), args.update);
+    let remaining = 1.0 - f32(args.update - since) * settings[run].anneal_rate;
+    // Rounding must not leave a trace of the rate at the schedule's end.
+    return select(remaining, 0.0, remaining < 1e-6);
 }

@@ -17,8 +17,7 @@ fn descend(run: u32, index: u32, shortened: f32) {
     optimiser[first_at] = first;
     optimiser[second_at] = second;
 
-    let remaining = max(0.0, 1.0 - f32(args.update) * settings[run].anneal_rate);
-    let rate = select(settings[run].learning_rate * remaining, args.rate, args.rate > 0.0) / args.numbers.x;
+    let rate = select(settings[run].learning_rate * annealed(run), args.rate, args.rate > 0.0) / args.numbers.x;
     let weight_at = network_at(run, ACTOR) + place;
     var weight = weights[weight_at] - rate * first / (sqrt(second / args.numbers.y) + ADAM_EPSILON);
     if place >= LOG_STD_AT && place < LOG_STD_AT + HEAD_BLOCKS {

@@ -29,6 +29,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         for (var block = 0u; block < TALLY_BLOCKS; block++) {
             tally[block] = scratch[slot * TALLY_BLOCKS + block];
         }
+    } else if !EPISODIC && args.update == settings[run].restarted_at {
+        lane.discounted_return = repriced_return(run, lane);
     }
 
     for (var now = args.first; now < args.first + args.count; now++) {
@@ -41,6 +43,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         var raw = observation_of(run, lane);
         let observation = normalize_observation(run, raw);
         let head = infer(acting_network(run, select(index, at.x * GROUP, GROUP_SIZE % GROUP == 0u)), observation);
+        if lane.phase == PLAYING {
+            require_finite(&lane, raw);
+        }
         if is_spare || lane.phase != PLAYING {
             continue;
         }
@@ -48,19 +53,21 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let own_key = lane.key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
         let decision = sample_action(run, head, own_key, lane.t);
         var judged = transition(run, &lane, to_env_units(decision.action));
-        record(run, index, now, Experience(raw, observation, decision, judged), lane);
+        record(run, index, now, Experience(raw, observation, decision, judged), &lane);
 
         if EPISODIC {
-            lane.discounted_return += op_pow(settings[run].gamma, f32(now)) * judged.reward;
+            add_to_return(run, &lane, judged.terms);
         } else {
             lane.discounted_return = settings[run].gamma * lane.discounted_return + judged.reward;
         }
-        let excess = lane.discounted_return - runs[run].return_mean;
-        tally[STEPS_TALLY] += vec4f(excess, excess * excess, f32(judged.reward < 0.0), 0.0);
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            let offset = raw[block] - weights[means_at(run) + block];
-            tally[OFFSETS_TALLY + block] += offset;
-            tally[SQUARES_TALLY + block] += offset * offset;
+        let is_first = tally[STEPS_TALLY].x == 0.0;
+        tally[STEPS_TALLY] += vec4f(1.0, f32(judged.reward < 0.0), 0.0, 0.0);
+        for (var block = 0u; block < MOMENT_BLOCKS; block++) {
+            let value = select(raw[min(block, INPUT_BLOCKS - 1u)], vec4f(lane.discounted_return), block == INPUT_BLOCKS);
+            let pivot = select(tally[PIVOTS_TALLY + block], value, is_first);
+            tally[PIVOTS_TALLY + block] = pivot;
+            tally[OFFSETS_TALLY + block] += value - pivot;
+            tally[SQUARES_TALLY + block] += (value - pivot) * (value - pivot);
         }
         // An episode that staggering cut short would drag the curves down.
         let whole = lane.phase == ENDED && (judged.terminated || lane.t != lane.cut);
@@ -74,11 +81,39 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if is_spare {
         return;
     }
-    tally[STEPS_TALLY].w = f32(lane.phase == FAULTED);
+    tally[STEPS_TALLY].z = f32(lane.phase == FAULTED);
     for (var block = 0u; block < TALLY_BLOCKS; block++) {
         scratch[slot * TALLY_BLOCKS + block] = tally[block];
     }
     lanes[slot] = lane;
+}
+
+// For a learner that sees only whole returns, every episode ends for good. A potential then sums to minus
+// its first value, which all that are compared share. It is left out, since it could add only rounding.
+fn add_to_return(run: u32, lane: ptr<function, Lane>, paid: Terms) {
+    var terms = paid;
+    var step = vec2f(0.0);
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        let prices = settings[run].term_weights[block] * (1.0 - terms_among(POTENTIAL_TERMS, block));
+        step += vec2f(dot(prices, terms[block]), dot(abs(prices), abs(terms[block])));
+    }
+    step *= power_by_logarithm(settings[run].gamma, f32((*lane).t - 1u));
+    let total = add_compensated(vec4f((*lane).discounted_return), vec4f((*lane).return_error), step.xxxx);
+    (*lane).discounted_return = total.sum.x;
+    (*lane).return_error = total.error.x;
+    (*lane).return_size += step.y;
+}
+
+// What the discounted return so far would be at the present weights, had every step paid the same.
+fn repriced_return(run: u32, lane: Lane) -> f32 {
+    var terms = lane.terms;
+    var paid = 0.0;
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        paid += dot(settings[run].term_weights[block], terms[block]);
+    }
+    let steps = f32(max(lane.t, 1u));
+    let gamma = min(settings[run].gamma, 0.9999);
+    return paid / steps * (1.0 - power_by_logarithm(gamma, steps)) / (1.0 - gamma);
 }
 
 // Each member of a population has a group of lanes.

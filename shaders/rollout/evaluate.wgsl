@@ -5,6 +5,8 @@
 const STAGE_TEST = 4u;
 // Every run plays the policy of the run `args.index`, under its own settings.
 const ONE_POLICY = 8u;
+// Runs that wait for the others play too.
+const EVERY_RUN = 16u;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -12,13 +14,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let run = at.z;
     let index = at.x * GROUP + local;
     let status = runs[run].status;
-    if index >= EPISODES || (status != TRAINING && status != DIVERGED) {
+    let joins = status == WAITING && (args.flags & EVERY_RUN) != 0u;
+    if index >= EPISODES || (status != TRAINING && status != DIVERGED && !joins) {
         return;
     }
     var lane = lanes[run * EPISODES + index];
     if args.first == 0u {
         // How many updates pass before the host hears of a divergence depends on timing.
-        let updates = select(args.update, runs[run].updates, status == DIVERGED);
+        let updates = select(args.update, runs[run].updates, status != TRAINING);
         let is_test = CURRICULUM && args.flags == STAGE_TEST;
         if is_test {
             take_up_stage(run);
@@ -31,7 +34,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if lane.phase != PLAYING {
             break;
         }
-        let head = infer(network_at(policy, ACTOR), normalize_observation(policy, observation_of(run, lane)));
+        let seen = checked_observation(run, &lane);
+        if lane.phase == FAULTED {
+            break;
+        }
+        let head = infer(network_at(policy, ACTOR), normalize_observation(policy, seen));
         transition(run, &lane, to_env_units(best_action(head)));
     }
     lanes[run * EPISODES + index] = lane;

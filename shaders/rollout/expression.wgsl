@@ -1,14 +1,17 @@
 // What the reward language's operations mean. They give the same on every adapter: an operation
 // that can be undefined has a `fault_` twin that says when, and is never given such arguments.
 
-// In the order of `CAUSES` in `judge.rs`. A fault is its output's number times 8, plus its cause.
+// A fault has its cause in the low 4 bits, its output in the next 6, and above those the number of the
+// signal or observation that it names. `judge.rs` puts it into words.
 const NOT_FINITE = 1u;
 const BAD_DIVISION = 2u;
 const BAD_LOG = 3u;
 const BAD_ROOT = 4u;
 const BAD_POWER = 5u;
-const BAD_STATE = 6u;
-const BAD_TOTAL = 7u;
+const BAD_SIGNAL = 6u;
+const BAD_STATE = 7u;
+const BAD_OBSERVATION = 8u;
+const BAD_TOTAL = 9u;
 
 // Some adapters flush smaller numbers to zero, so all are made to treat them as zero.
 const TINY = 1.1754944e-38;
@@ -25,7 +28,21 @@ fn first_fault(a: u32, b: u32) -> u32 {
 }
 
 fn blame(output: u32, cause: u32) -> u32 {
-    return select(8u * output + cause, 0u, cause == 0u);
+    return select(cause | (output << 4u), 0u, cause == 0u);
+}
+
+fn naming(cause: u32, number: u32) -> u32 {
+    return cause | (number << 10u);
+}
+
+// An infinite signal can be clamped or compared like any number.
+fn fault_signal(x: f32, signal: u32) -> u32 {
+    return select(0u, naming(BAD_SIGNAL, signal), is_nan(x));
+}
+
+// Sums and products make a NaN only of numbers that were too large.
+fn fault_if_nan(x: f32) -> u32 {
+    return select(0u, NOT_FINITE, is_nan(x));
 }
 
 fn fault_unless_finite(x: f32) -> u32 {
@@ -37,11 +54,13 @@ fn fault_divide(x: f32, y: f32) -> u32 {
 }
 
 fn op_divide(x: f32, y: f32) -> f32 {
-    return x / select(y, 1.0, abs(y) < TINY);
+    let quotient = x / select(y, 1.0, abs(y) < TINY);
+    // A GPU's division may be off by an ulp or two, which `floor` would make a whole unit.
+    return select(quotient, round(quotient), round(quotient) * y == x);
 }
 
 fn fault_mod(x: f32, y: f32) -> u32 {
-    return fault_divide(x, y);
+    return first_fault(fault_divide(x, y), fault_unless_finite(op_mod(x, y)));
 }
 
 fn op_mod(x: f32, y: f32) -> f32 {
@@ -64,7 +83,8 @@ fn fault_sqrt(x: f32) -> u32 {
 }
 
 fn op_sqrt(x: f32) -> f32 {
-    return sqrt(max(x, 0.0));
+    let root = sqrt(max(x, 0.0));
+    return select(root, round(root), round(root) * round(root) == x);
 }
 
 fn op_exp(x: f32) -> f32 {
@@ -76,13 +96,31 @@ fn fault_pow(x: f32, y: f32) -> u32 {
     return select(select(0u, BAD_POWER, root_of_negative), BAD_DIVISION, abs(x) < TINY && y < 0.0);
 }
 
+fn power_by_logarithm(size: f32, y: f32) -> f32 {
+    return select(op_exp(y * op_log(size)), f32(y == 0.0), size < TINY);
+}
+
+// Whole powers are products, by repeated squaring, so they are exact where 32 bits can hold them.
 fn op_pow(x: f32, y: f32) -> f32 {
-    let size = select(op_exp(y * op_log(abs(x))), f32(y == 0.0), abs(x) < TINY);
+    let bits = u32(min(abs(y), 127.0));
+    var product = 1.0;
+    var square = abs(x);
+    for (var bit = 0u; bit < 7u; bit++) {
+        product = select(product, product * square, ((bits >> bit) & 1u) == 1u);
+        square *= square;
+    }
+    let is_product = (f32(bits) == abs(y) || abs(x) == 1.0) && is_finite(product) && product >= TINY;
+    let other = select(power_by_logarithm(abs(x), y), op_sqrt(x), y == 0.5);
+    let size = select(other, select(product, op_divide(1.0, product), y < 0.0), is_product);
     return select(size, size * parity_sign(floor(y)), x < 0.0);
 }
 
 fn op_tanh(x: f32) -> f32 {
     return squash(vec4f(x)).x;
+}
+
+fn fault_atan2(y: f32, x: f32) -> u32 {
+    return select(NOT_FINITE, 0u, is_finite(x) || is_finite(y));
 }
 
 fn op_atan2(y: f32, x: f32) -> f32 {

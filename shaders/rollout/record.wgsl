@@ -1,6 +1,6 @@
 // Keeps a step in the rollout.
 
-fn record(run: u32, index: u32, now: u32, step: Experience, lane: Lane) {
+fn record(run: u32, index: u32, now: u32, step: Experience, lane: ptr<function, Lane>) {
     var terms = step.judged.terms;
     var paid = vec4f(step.judged.reward, 0.0, 0.0, 0.0);
     for (var cost = 0u; cost < CONSTRAINTS; cost++) {
@@ -15,6 +15,6 @@ fn record(run: u32, index: u32, now: u32, step: Experience, lane: Lane) {
     let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, step.judged.terminated);
     rollout[sample].ending = ending;
     if ending == BOOTSTRAPPED && !EPISODIC {
-        rollout[sample].next_observation = normalize_observation(run, observation_of(run, lane));
+        rollout[sample].next_observation = normalize_observation(run, checked_observation(run, lane));
     }
 }

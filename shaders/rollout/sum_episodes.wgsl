@@ -7,6 +7,8 @@ const MAY_STOP = 1u;
 const HAS_GOAL = 2u;
 // It is a curriculum's test, which only moves the run's stage.
 const STAGE_TEST = 4u;
+// Runs that wait for the others have played too.
+const EVERY_RUN = 16u;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -25,7 +27,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if local > 0u {
         return;
     }
-    let status = runs[run].status;
+    let joins = runs[run].status == WAITING && (args.flags & EVERY_RUN) != 0u;
+    let status = select(runs[run].status, TRAINING, joins);
     let score = total.x / f32(EPISODES);
     let faulted = total.y > 0.0;
     if args.flags == STAGE_TEST {
@@ -33,6 +36,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         runs[run].stage = min(runs[run].stage + u32(has_passed), settings[run].stages);
         return;
     }
+    var fault = 0u;
+    for (var index = 0u; faulted && fault == 0u && index < EPISODES; index++) {
+        fault = lanes[run * EPISODES + index].fault;
+    }
+    runs[run].fault = fault;
     runs[run].score = score;
     runs[run].evaluated = u32(!faulted && (status == TRAINING || status == DIVERGED));
     if status == TRAINING && (args.flags & MAY_STOP) != 0u {

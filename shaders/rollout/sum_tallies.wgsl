@@ -6,39 +6,50 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let run = group.z + args.origin.z;
     let episodes = sum_lanes(run, local, EPISODES_TALLY);
     let steps = sum_lanes(run, local, STEPS_TALLY);
-    if writes(run, local) && steps.w > 0.0 {
+    if writes(run, local) && steps.z > 0.0 {
         runs[run].status = BAD_ROLLOUT;
     }
     if writes(run, local) {
         runs[run].updates = args.update + 1u;
         runs[run].episodes = episodes;
-        runs[run].negative_steps = steps.z;
+        runs[run].negative_steps = steps.y;
         runs[run].kept = u32(episodes.y);
         runs[run].replayed += u32(REPLAY_ROLLOUTS > 0u);
     }
-    if NORMALIZE_RETURNS && writes(run, local) {
-        let before = Moments(vec4f(runs[run].return_mean), vec4f(runs[run].return_variance));
-        let after = merge(run, before, steps.xxxx, steps.yyyy);
-        runs[run].return_mean = after.mean.x;
-        runs[run].return_variance = after.variance.x;
-    }
-    for (var block = 0u; block < INPUT_BLOCKS; block++) {
-        let offsets = sum_lanes(run, local, OFFSETS_TALLY + block);
-        let squares = sum_lanes(run, local, SQUARES_TALLY + block);
-        // A policy that was given at the start would not survive a change of what it sees.
-        if NORMALIZE_OBSERVATIONS && FROM_SCRATCH && writes(run, local) {
-            let before = Moments(weights[means_at(run) + block], weights[variances_at(run) + block]);
-            let after = merge(run, before, offsets, squares);
-            weights[means_at(run) + block] = after.mean;
-            weights[variances_at(run) + block] = after.variance;
-        }
-    }
+    var replayed_size = 0.0;
     for (var block = 0u; block < TERM_BLOCKS; block++) {
         let sums = sum_lanes(run, local, TERM_SUMS_TALLY + block);
         let sizes = sum_lanes(run, local, TERM_SIZES_TALLY + block);
         if writes(run, local) {
             runs[run].term_sums[block] = sums;
             runs[run].term_sizes[block] = sizes;
+        }
+        if REPLAY_ROLLOUTS > 0u && writes(run, local) {
+            let most = max(f32(runs[run].replayed > 1u) * runs[run].replayed_sizes[block], sizes / steps.x);
+            runs[run].replayed_sizes[block] = most;
+            replayed_size += dot(abs(settings[run].term_weights[block]), most);
+        }
+    }
+
+    let returns = rollout_moments(run, local, INPUT_BLOCKS, steps.x);
+    if NORMALIZE_RETURNS && writes(run, local) {
+        let since = min(settings[run].restarted_at, args.update);
+        let before = Moments(vec4f(runs[run].return_mean), vec4f(runs[run].return_variance));
+        let after = merge(run, before, returns, args.update - since);
+        // After an edit the replay buffer may hold rare rewards that no later rollout has met.
+        let least = f32(since > 0u) * replayed_size;
+        runs[run].return_mean = after.mean.x;
+        runs[run].return_variance = max(after.variance.x, least * least);
+    }
+    // A policy that was given at the start, or that has stopped learning, would not survive a change of what it sees.
+    let adapts = NORMALIZE_OBSERVATIONS && FROM_SCRATCH && settings[run].learning_rate * annealed(run) > 0.0;
+    for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        let seen = rollout_moments(run, local, block, steps.x);
+        if adapts && writes(run, local) {
+            let before = Moments(weights[means_at(run) + block], weights[variances_at(run) + block]);
+            let after = merge(run, before, seen, args.update);
+            weights[means_at(run) + block] = after.mean;
+            weights[variances_at(run) + block] = after.variance;
         }
     }
 }
@@ -47,10 +58,14 @@ fn writes(run: u32, local: u32) -> bool {
     return local == 0u && runs[run].status == TRAINING;
 }
 
+fn tallied(run: u32, lane: u32, block: u32) -> vec4f {
+    return scratch[(run * LANES + lane) * TALLY_BLOCKS + block];
+}
+
 fn sum_lanes(run: u32, local: u32, block: u32) -> vec4f {
     var sum = vec4f(0.0);
     for (var lane = local; lane < rolled(LANES); lane += GROUP) {
-        sum += scratch[(run * LANES + lane) * TALLY_BLOCKS + block];
+        sum += tallied(run, lane, block);
     }
     return workgroup_sum(local, sum);
 }
@@ -60,15 +75,33 @@ struct Moments {
     variance: vec4f,
 }
 
-// Takes in a rollout's sums of offsets from the old mean. Every rollout counts the same.
-fn merge(run: u32, before: Moments, offsets: vec4f, squares: vec4f) -> Moments {
-    if !all_finite(squares) {
+// Each lane's sums are moved from its own pivot to the first lane's.
+fn rollout_moments(run: u32, local: u32, block: u32, steps: f32) -> Moments {
+    let pivot = tallied(run, 0u, PIVOTS_TALLY + block);
+    var offsets = vec4f(0.0);
+    var squares = vec4f(0.0);
+    for (var lane = local; lane < rolled(LANES); lane += GROUP) {
+        let shift = tallied(run, lane, PIVOTS_TALLY + block) - pivot;
+        let own = tallied(run, lane, OFFSETS_TALLY + block);
+        let moved = own + tallied(run, lane, STEPS_TALLY).x * shift;
+        offsets += moved;
+        squares += tallied(run, lane, SQUARES_TALLY + block) + shift * (own + moved);
+    }
+    let mean = workgroup_sum(local, offsets) / steps;
+    return Moments(pivot + mean, workgroup_sum(local, squares) / steps - mean * mean);
+}
+
+// `before` is of `count` rollouts, and every rollout counts the same.
+fn merge(run: u32, before: Moments, latest: Moments, count: u32) -> Moments {
+    if !all_finite(latest.variance) {
         runs[run].status = DIVERGED;
         return before;
     }
-    let share = 1.0 / f32(args.update + 1u);
-    let samples = select(f32(HORIZON * LANES), runs[run].episodes.y, EPISODIC);
-    let shift = share * offsets / samples;
-    let about_old_mean = (1.0 - share) * before.variance + share * squares / samples;
-    return Moments(before.mean + shift, max(about_old_mean - shift * shift, vec4f(0.0)));
+    let variance = max(latest.variance, vec4f(0.0));
+    if count == 0u {
+        return Moments(latest.mean, variance);
+    }
+    let share = 1.0 / f32(count + 1u);
+    let shift = latest.mean - before.mean;
+    return Moments(before.mean + share * shift, mix(before.variance + share * shift * shift, variance, share));
 }

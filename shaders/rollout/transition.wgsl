@@ -20,6 +20,12 @@ struct Lane {
     cut: u32,
     // Sums over the episode so far, with the terms unweighted.
     terms: Terms,
+    // What rounding has added to each of those sums: to the terms, and to the score and the return.
+    term_errors: Terms,
+    score_error: f32,
+    return_error: f32,
+    // The discounted sum of the terms' weighted sizes, beside which a return's rounding is small.
+    return_size: f32,
     score: f32,
     discounted_return: f32,
     state: State,
@@ -85,9 +91,9 @@ fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     let gamma = settings[run].gamma;
     let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0);
     var memory = Memory();
-    let fault = judge(moment, &memory).fault;
+    let fault = first_fault(select(BAD_STATE, 0u, state_is_finite(state)), judge(moment, &memory).fault);
     let phase = select(PLAYING, FAULTED, fault != 0u);
-    return Lane(key, phase, 0u, fault, 0u, Terms(), 0.0, 0.0, state, params, memory);
+    return Lane(key, phase, 0u, fault, 0u, Terms(), Terms(), 0.0, 0.0, 0.0, 0.0, 0.0, state, params, memory);
 }
 
 fn begin_episode(run: u32, key: vec4u) -> Lane {
@@ -122,11 +128,15 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Judgemen
         learned_reward(run, outcome.state, params, action),
     );
     var judged = judge(moment, &memory);
-    (*lane).score += judged.score;
+    let score = add_compensated(vec4f((*lane).score), vec4f((*lane).score_error), vec4f(judged.score));
+    (*lane).score = score.sum.x;
+    (*lane).score_error = score.error.x;
     var sums_are_finite = is_finite((*lane).score);
     for (var block = 0u; block < TERM_BLOCKS; block++) {
         judged.reward += dot(settings[run].term_weights[block], judged.terms[block]);
-        (*lane).terms[block] += judged.terms[block];
+        let terms = add_compensated((*lane).terms[block], (*lane).term_errors[block], judged.terms[block]);
+        (*lane).terms[block] = terms.sum;
+        (*lane).term_errors[block] = terms.error;
         sums_are_finite = sums_are_finite && all_finite((*lane).terms[block]);
     }
     judged.fault = first_fault(select(BAD_STATE, 0u, state_is_finite(outcome.state)), judged.fault);
@@ -148,10 +158,39 @@ fn observation_of(run: u32, lane: Lane) -> Inputs {
     var seen = exact_observation(lane);
     if NOISY {
         var rng = stream_of(lane.key, NOISE_STREAM, lane.t);
-        var scales = noise_scales();
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            seen[block] += settings[run].observation_noise * scales[block] * random_normal4(&rng);
+            let noise = settings[run].observation_noise[min(block, 31u)] * units_below(block, OBSERVATIONS);
+            let deviation = select(noise, -noise * abs(seen[block]), noise < vec4f(0.0));
+            seen[block] += deviation * random_normal4(&rng);
         }
     }
     return seen;
+}
+
+// Faults the lane unless all of `seen` is finite: a normaliser's clamp would make a number of anything.
+fn require_finite(lane: ptr<function, Lane>, seen: Inputs) {
+    var values = seen;
+    var first = OBSERVATIONS;
+    for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        let value = values[block];
+        let is_sound = vec4(is_finite(value.x), is_finite(value.y), is_finite(value.z), is_finite(value.w));
+        let bad = select(4u * block + vec4u(0u, 1u, 2u, 3u), vec4u(OBSERVATIONS), is_sound);
+        first = min(first, min(min(bad.x, bad.y), min(bad.z, bad.w)));
+    }
+    if first < OBSERVATIONS && (*lane).phase != FAULTED {
+        (*lane).phase = FAULTED;
+        (*lane).fault = naming(BAD_OBSERVATION, first);
+    }
+}
+
+// An observation that a network will be given.
+fn checked_observation(run: u32, lane: ptr<function, Lane>) -> Inputs {
+    let seen = observation_of(run, *lane);
+    require_finite(lane, seen);
+    return seen;
+}
+
+// 1 for each of a block's terms that has its bit in `terms`.
+fn terms_among(terms: u32, block: u32) -> vec4f {
+    return vec4f((vec4u(terms) >> (4u * block + vec4u(0u, 1u, 2u, 3u))) & vec4u(1u));
 }

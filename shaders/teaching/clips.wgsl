@@ -34,7 +34,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if lane.phase != PLAYING {
             continue;
         }
-        let head = infer(network_at(run, ACTOR), normalize_observation(run, observation_of(run, lane)));
+        let seen = checked_observation(run, &lane);
+        if lane.phase == FAULTED {
+            continue;
+        }
+        let head = infer(network_at(run, ACTOR), normalize_observation(run, seen));
         let action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
         var judged = transition(run, &lane, action);
         if now >= begins_at && lane.phase != FAULTED {

@@ -5,7 +5,7 @@ fn terms_of(run: u32, stored: u32) -> array<vec4f, TERM_BLOCKS> {
     let action = to_env_units(replay[stored].action);
     let reward = ensemble_mean(run, reward_inputs(replay[stored].next_observation, action));
     for (var block = 0u; block < TERM_BLOCKS; block++) {
-        let is_learned = ((vec4u(LEARNED_TERMS) >> (4u * block + vec4u(0u, 1u, 2u, 3u))) & vec4u(1u)) != vec4u(0u);
+        let is_learned = terms_among(LEARNED_TERMS, block) > vec4f(0.0);
         terms[block] = select(terms[block], vec4f(reward), is_learned);
     }
     return terms;

@@ -36,7 +36,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
             break;
         }
         var frame = Frame();
-        frame.observation = observation_of(run, lane);
+        frame.observation = checked_observation(run, &lane);
         let seen = normalize_observation(run, frame.observation);
         let head = infer(network_at(run, ACTOR), seen);
         frame.policy = describe_policy(run, head);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use rollick_core::message::{Adapter, Command, Event, Failure, SweepEvent, Viewed};
+use rollick_core::message::{Adapter, Command, Event, Failure, Step, SweepEvent, Viewed};
 use rollick_engine::host::{self, Options};
 
 use crate::{Problem, Result, output};
@@ -53,4 +53,12 @@ pub(crate) fn follow<T>(
     pollster::block_on(host::converse(options, answer));
     let result = ending.unwrap_or(Err(Problem::NoAdapter))?;
     Ok((adapter.ok_or(Problem::NoAdapter)?, result))
+}
+
+/// Refuses an episode that a fault has cut short.
+pub(crate) fn sound(steps: Vec<Step>) -> Result<Vec<Step>> {
+    match steps.last().and_then(|step| step.fault.as_ref()) {
+        Some(fault) => Err(Problem::Training(fault.to_string())),
+        None => Ok(steps),
+    }
 }

@@ -1,17 +1,19 @@
 //! `rollick eval`.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use rollick_core::Error;
 use rollick_core::message::{Command, Event};
-use rollick_core::run_file::SweepFile;
+use rollick_core::metrics::{Outcome, RunResult, Stop};
+use rollick_core::run_file::{RunFile, SweepFile};
 use rollick_engine::host::Options;
 
-use crate::source::{Opened, read_run_file};
+use crate::source::read_run_file;
 use crate::train::{Trained, numbered, report};
-use crate::{Result, adapter, engine};
+use crate::{Problem, Result, adapter, engine};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -26,34 +28,30 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let started = Instant::now();
-    let SweepFile { experiment, mut parts, .. } = read_run_file(&arguments.file)?;
-    for part in parts.values_mut() {
-        part.settle()?;
-        if let Some(episodes) = arguments.episodes {
-            part.experiment = part.experiment.with("evaluation.episodes", episodes)?;
-        }
-        for run in &mut part.manifest.runs {
-            (run.account.stop, run.account.evaluation) = (None, None);
-        }
+    let SweepFile { experiment, parts, .. } = read_run_file(&arguments.file)?;
+    let mut jobs = Vec::new();
+    for (first, part) in &parts {
+        jobs.extend(Job::all(*first, part, arguments.episodes)?);
     }
-    let mut parts =
-        parts.into_iter().map(|(first, part)| (first, Opened::Run(part.into()).command()));
-    let (mut first, open) =
-        parts.next().ok_or_else(|| Error::new("no run of this file has begun"))?;
-    let (mut runs, options) =
-        (Vec::new(), Options { headless: true, ..arguments.adapter.options() });
-    let (adapter, ()) = engine::follow(open, options, |event| {
+    let (mut jobs, mut runs) = (jobs.into_iter(), Vec::new());
+    let mut job = jobs.next().ok_or_else(|| Error::new("no run of this file has begun"))?;
+    let options = Options { headless: true, ..arguments.adapter.options() };
+    let (adapter, ()) = engine::follow(job.open(), options, |event| {
         Ok(match event {
             Event::Restored { .. } => Continue(vec![Command::Finish]),
             Event::Finished(outcomes) => {
-                runs.extend(numbered(first, outcomes));
-                let Some((next, open)) = parts.next() else { return Ok(Break(())) };
-                first = next;
-                Continue(vec![open])
+                runs.extend(job.results(outcomes));
+                let Some(next) = jobs.next() else { return Ok(Break(())) };
+                job = next;
+                Continue(vec![job.open()])
             }
             _ => Continue(Vec::new()),
         })
     })?;
+    runs.sort_by_key(|result| result.run);
+    let failure =
+        runs.iter().map(|run| run.outcome.failure()).reduce(|first, next| next.and(first));
+    let failure = failure.flatten().map(|stop| format!("every run has failed: {stop}"));
     let seconds = started.elapsed().as_secs_f64();
     report::print(
         &Trained {
@@ -66,5 +64,51 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         },
         false,
         json,
-    )
+    )?;
+    failure.map_or(Ok(()), |failure| Err(Problem::Training(failure)))
+}
+
+/// The runs of one part that last trained under the same settings.
+struct Job {
+    first: u32,
+    file: RunFile,
+    /// Each one's place in the part, and why it failed in training if it did.
+    runs: BTreeMap<u32, Option<Stop>>,
+}
+
+impl Job {
+    fn all(first: u32, part: &RunFile, episodes: Option<u32>) -> Result<Vec<Self>> {
+        let mut alike = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (run, saved) in (0..).zip(&part.manifest.runs) {
+            let failure = saved.account.stop.clone().filter(|stop| *stop != Stop::Reached);
+            alike
+                .entry(part.experiment.edits_trained(saved.updates))
+                .or_default()
+                .insert(run, failure);
+        }
+        let job = |runs: BTreeMap<u32, _>| {
+            let mut file = part.clone();
+            let settings = file.settle(runs.keys().copied().next().unwrap_or_default(), &[])?;
+            if let Some(episodes) = episodes {
+                file.experiment = settings.with("evaluation.episodes", episodes)?;
+            }
+            for run in &mut file.manifest.runs {
+                (run.account.stop, run.account.evaluation) = (None, None);
+            }
+            Ok(Self { first, file, runs })
+        };
+        alike.into_values().map(job).collect()
+    }
+
+    fn open(&self) -> Command {
+        Command::Open(self.file.to_bytes().into())
+    }
+
+    fn results(&self, outcomes: Vec<Outcome>) -> impl Iterator<Item = RunResult> {
+        numbered(self.first, outcomes).into_iter().filter_map(|mut result| {
+            let failure = self.runs.get(&(result.run - self.first))?;
+            result.outcome.stop = failure.clone().or(result.outcome.stop);
+            Some(result)
+        })
+    }
 }

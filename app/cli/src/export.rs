@@ -137,7 +137,7 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
         Pick::Worst => evaluation.worst.id,
     });
     let view = View::Replay { checkpoint: None, start: start.unwrap_or_default() };
-    let (experiment, mut scenery) = (file.settle()?.into(), Vec::new());
+    let (experiment, mut scenery) = (file.settle(run, &[])?.into(), Vec::new());
     let options = Options { only_views: true, ..adapter.options() };
     let (_, steps) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
         Ok(match event {
@@ -145,7 +145,9 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
                 scenery = world;
                 Continue(vec![Command::View { id: 0, run, view: view.clone() }])
             }
-            Event::Viewed { viewed: Viewed::Replay(replay), .. } => Break(replay.steps),
+            Event::Viewed { viewed: Viewed::Replay(replay), .. } => {
+                Break(engine::sound(replay.steps)?)
+            }
             _ => Continue(Vec::new()),
         })
     })?;

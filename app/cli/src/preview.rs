@@ -4,16 +4,17 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rollick_core::Experiment;
+use rollick_core::experiment::Term;
 use rollick_core::limits::{PREVIEW_HORIZON, PREVIEW_SAMPLES};
-use rollick_core::message::{Command, Event, Footage, Planner, Replay, View, Viewed};
-use rollick_core::metrics::{EpisodeId, Prices};
+use rollick_core::message::{Command, Event, Footage, Planner, Replay, Step, View, Viewed};
+use rollick_core::metrics::{EpisodeId, Measures, Prices};
 use rollick_core::number::significant;
+use rollick_core::{Error, Experiment};
 use rollick_engine::host::Options;
 use serde_json::json;
 
 use crate::export::check_targets;
-use crate::source::Source;
+use crate::source::{Opened, Source};
 use crate::{Problem, Result, adapter, engine, output};
 
 /// Of each view. The first are waited for, so they are few.
@@ -48,11 +49,8 @@ fn up_to(most: u32) -> clap::builder::RangedI64ValueParser<u32> {
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (started, &Arguments { horizon, samples, episode, .. }) = (Instant::now(), arguments);
     check_targets(arguments.gif.iter().collect())?;
-    let given = arguments.source.experiment()?.unswept().folded()?;
-    if given.learns_reward() {
-        output::note("warning: the learned term is untrained here, so it pays at random.");
-    }
-    let experiment = Box::new(Experiment { seeds: 1, start: Default::default(), ..given });
+    let opened = open(&arguments.source)?;
+    let experiment = Box::new(opened.experiment().clone());
     let next = |restart| {
         let view = View::Preview { planner: Planner { horizon, samples }, restart, frames: FRAMES };
         Continue(vec![Command::View { id: 0, run: 0, view }])
@@ -63,7 +61,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         headless: arguments.gif.is_none(),
         ..arguments.adapter.options()
     };
-    let (adapter, ()) = engine::follow(Command::Load(experiment.clone()), options, |event| {
+    let (adapter, ()) = engine::follow(opened.command(), options, |event| {
         Ok(match event {
             Event::Loaded { world, .. } => {
                 scenery = world;
@@ -78,11 +76,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             _ => Continue(Vec::new()),
         })
     })?;
-    if let Some(fault) = steps.last().and_then(|step| step.fault.as_ref()) {
-        return Err(Problem::Training(fault.to_string()));
-    }
-
-    let (Replay { steps, totals }, weights) = (Replay::of(steps), experiment.weights());
+    let (Replay { steps, totals }, weights) =
+        (Replay::of(engine::sound(steps)?), experiment.weights());
+    let cost =
+        |(at, name): (usize, &String)| (name.clone(), Step::sum(&steps, |step| step.costs[at]));
+    let costs: Measures = experiment.constraint.keys().enumerate().map(cost).collect();
     let terms: Prices = experiment.reward.keys().cloned().zip(totals.weighted(&weights)).collect();
     let (paid, last_state) =
         (totals.episodic_return(&weights), steps.last().map(|step| step.next_state.clone()));
@@ -92,7 +90,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         output::note(format_args!("Wrote {}", path.display()));
     }
     if json {
-        return output::print_json(&json!({
+        let mut report = json!({
             "adapter": adapter.name,
             "seconds": started.elapsed().as_secs_f64(),
             "first_frames_seconds": first_seconds,
@@ -101,14 +99,55 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             "return": paid,
             "terms": terms,
             "last_state": last_state,
-        }));
+        });
+        if !costs.is_empty() {
+            report["costs"] = json!(costs);
+        }
+        return output::print_json(&report);
     }
     let figures = [totals.score.into(), paid].into_iter().chain(terms.values().copied());
+    let figures = figures.chain(costs.values().map(|cost| f64::from(*cost)));
     let row =
         [totals.length.to_string()].into_iter().chain(figures.map(|figure| significant(figure, 4)));
-    let header = ["steps", "score", "return"].into_iter().chain(terms.keys().map(String::as_str));
+    let cost_titles: Vec<_> = costs.keys().map(|name| format!("cost: {name}")).collect();
+    let titles = terms.keys().chain(&cost_titles).map(String::as_str);
+    let header = ["steps", "score", "return"].into_iter().chain(titles);
     output::print_table(header, [row.collect::<Vec<_>>()])?;
     output::print(format_args!(
         "\nA planner sees only {horizon} steps ahead, so training may find more than this."
     ))
+}
+
+/// A learned term pays what a run file's networks have learned. Without those, its scripted teacher stands
+/// in for it, or else it pays nothing.
+fn open(source: &Source) -> Result<Opened> {
+    let mut given = source.experiment()?.unswept().folded()?;
+    if given.learns_reward() {
+        let trained = match source.look()? {
+            Opened::Run(file) => Some(*file),
+            Opened::Sweep(mut sweep) => match sweep.parts.pop_first() {
+                Some((_, mut part)) => part.settle(0, &source.overrides()?).map(|_| Some(part))?,
+                None => None,
+            },
+            Opened::Experiment(_) => None,
+        };
+        if let Some(file) = trained.filter(|file| file.manifest.runs[0].updates > 0) {
+            return Ok(Opened::Run(file.into()));
+        }
+        let teacher = given.preferences.is_scripted().then(|| given.preferences.teacher.clone());
+        let is_learned = |term: &&mut Term| term.learned.is_some();
+        if teacher.is_none() && given.reward.values().all(|term| term.learned.is_some()) {
+            let error = Error::new("this reward is all learned, and nothing has been learned yet");
+            return Err(error.with_help("train it first, and preview the run file").into());
+        }
+        for term in given.reward.values_mut().filter(is_learned) {
+            (term.learned, term.expr) = (None, Some(teacher.clone().unwrap_or("0".into())));
+        }
+        (given.preferences, given.teaching) = Default::default();
+        output::note(match teacher {
+            Some(_) => "The learned term is untrained, so its teacher pays in its place.",
+            None => "The learned term is untrained, so it pays nothing here.",
+        });
+    }
+    Ok(Opened::Experiment(Experiment { seeds: 1, start: Default::default(), ..given }.into()))
 }

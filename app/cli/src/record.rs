@@ -44,8 +44,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
     let all = read_run_file(&arguments.file)?;
     let (file, run) = all.part_of(arguments.run.unwrap_or(all.runs().start))?;
-    let (mut file, mut shown) = (file.clone(), Vec::new());
-    let mut settings = file.settle()?;
+    let (mut file, mut settled, mut shown) = (file.clone(), file.clone(), Vec::new());
+    let mut settings = settled.settle(run, &[])?;
     // Those that it holds may be this policy's, and the same start would give the same episode.
     let held = settings.teaching.demonstrations.as_ref().map_or(0, |held| held.episodes.len());
     let replay = |index: usize| {
@@ -54,11 +54,12 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         Continue(vec![Command::View { id: 0, run, view }])
     };
     let options = Options { headless: true, only_views: true, ..arguments.adapter.options() };
-    engine::follow(Opened::Run(file.clone().into()).command(), options, |event| {
+    engine::follow(Opened::Run(settled.into()).command(), options, |event| {
         Ok(match event {
             Event::Restored { .. } => replay(0),
             Event::Viewed { viewed: Viewed::Replay(episode), .. } => {
-                shown.push(Demonstration::new(Demonstrator::Policy, &episode.steps));
+                shown
+                    .push(Demonstration::new(Demonstrator::Policy, &engine::sound(episode.steps)?));
                 if shown.len() == episodes as usize { Break(()) } else { replay(shown.len()) }
             }
             _ => Continue(Vec::new()),

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::over::Over;
 use crate::source::{Opened, read_run_file};
-use crate::{Result, adapter, engine, export, output};
+use crate::{Problem, Result, adapter, engine, export, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -36,7 +36,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (mut file, run) = all
         .part_of(arguments.run.unwrap_or(all.runs().start))
         .map(|(part, run)| (part.clone(), run))?;
-    let experiment = file.settle()?;
+    let experiment = file.settle(run, &[])?;
     let axis = |Over { name, ends, count }: &Over| {
         Axis::new(
             &experiment,
@@ -59,9 +59,15 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         })
     })?;
     export::plot(arguments.plot.as_ref(), || rollick_export::robustness_plot(&grid))?;
-    if !json {
-        return print(&grid);
+    if json { print_json(&grid) } else { print(&grid) }?;
+    match grid.figures() {
+        Some(_) => Ok(()),
+        None => Err(Problem::Training(grid.fault.unwrap_or_default())),
     }
+}
+
+fn print_json(grid: &Robustness) -> Result<()> {
+    let axes = &grid.axes;
     let (rows, figures) =
         (Vec::from_iter(grid.scores.chunks(axes[0].values.len())), grid.figures());
     let [mean, worst, worst_tenth] = [
@@ -69,9 +75,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         figures.map(|all| all.worst),
         figures.map(|all| all.worst_tenth),
     ];
-    output::print_json(
-        &json!({ "axes": axes, "scores": rows, "mean": mean, "worst": worst, "worst_tenth": worst_tenth }),
-    )
+    let mut report = json!({ "axes": axes, "scores": rows, "mean": mean, "worst": worst, "worst_tenth": worst_tenth });
+    if let Some(fault) = &grid.fault {
+        report["error"] = fault.as_str().into();
+    }
+    output::print_json(&report)
 }
 
 fn print(grid: &Robustness) -> Result<()> {
@@ -91,8 +99,9 @@ fn print(grid: &Robustness) -> Result<()> {
         header.iter().map(String::as_str),
         (0..up.map_or(1, |up| up.values.len())).rev().map(row),
     )?;
-    output::print(format_args!(
-        "\nBrackets mark the training range, or the points nearest to it.\n{}",
-        grid.describe()
-    ))
+    let legend = match (0..grid.scores.len()).any(|point| grid.is_trained(point)) {
+        true => "Brackets mark the training range, or the points nearest to it.",
+        false => "The training range lies outside this grid.",
+    };
+    output::print(format_args!("\n{legend}\n{}", grid.describe()))
 }

@@ -99,6 +99,15 @@ impl Source {
         Ok(opened)
     }
 
+    /// To look at. A plain run file has the settings that its first run last trained under, with the changes.
+    pub(crate) fn look(&self) -> Result<Opened> {
+        let mut opened = self.find()?;
+        if let Opened::Run(file) = &mut opened {
+            file.settle(0, &self.overrides()?)?;
+        }
+        Ok(opened)
+    }
+
     /// A run file is left as it is.
     fn find(&self) -> Result<Opened> {
         let name = self.source.to_string_lossy();

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use rollick_core::message::{Command, Event, Start, Step, View, Viewed};
-use rollick_core::metrics::Prices;
-use rollick_core::{Environment, Error, Experiment};
+use rollick_core::metrics::{EpisodeId, Prices};
+use rollick_core::{Environment, Error, Experiment, Plan};
 use rollick_engine::host::Options;
 use serde::Deserialize;
 use serde_json::{Map, json};
@@ -35,14 +35,14 @@ enum Action {
 }
 
 pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
-    // Steps are taken under the starting values, or under those that a run file had come to.
-    let (opened, experiment) = match source.open()? {
+    // Steps are taken under the starting values, or under those that a run file last trained under.
+    let (opened, experiment) = match source.look()? {
         Opened::Experiment(experiment) => {
-            let experiment = Experiment { seeds: 1, edit: Vec::new(), ..*experiment };
+            let experiment = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..*experiment };
             (Opened::Experiment(experiment.clone().into()), experiment)
         }
-        Opened::Run(mut file) => {
-            let experiment = file.settle()?;
+        Opened::Run(file) => {
+            let experiment = file.experiment.clone();
             (Opened::Run(file), experiment)
         }
         Opened::Sweep(_) => {
@@ -53,12 +53,13 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
     };
     let (environment, prices) = (experiment.environment(), experiment.prices());
     let is_trained = matches!(opened, Opened::Run(_));
+    let (names, mut episodes) = (Plan::new(experiment)?.observation_names(), 0);
     let mut lines = (1..).zip(std::io::stdin().lines());
     let options = Options { only_views: true, headless: true, ..adapter.options() };
     let followed = engine::follow(opened.command(), options, |event| {
         match event {
             Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {
-                print(user.first(), &prices, is_trained)?
+                print(user.first(), &prices, &names, is_trained)?
             }
             Event::Loaded { .. } => {}
             Event::DeviceLost { .. } => return Err(Problem::Training("the GPU was lost".into())),
@@ -67,14 +68,19 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
         let next = lines.find(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
         let Some((number, line)) = next else { return Ok(Break(())) };
         let view = (line.map_err(|error| error.to_string()))
-            .and_then(|line| read(&line, &environment))
+            .and_then(|line| read(&line, &environment, &mut episodes))
             .map_err(|cause| bad_line(number, &cause, &environment))?;
         Ok(Continue(vec![Command::View { id: 0, run: 0, view }]))
     });
     followed.map(drop)
 }
 
-fn read(line: &str, environment: &Environment) -> std::result::Result<View, String> {
+/// Each episode has random numbers of its own, so `episodes` counts those that have begun.
+fn read(
+    line: &str,
+    environment: &Environment,
+    episodes: &mut u32,
+) -> std::result::Result<View, String> {
     let Line { state, action } = serde_json::from_str(line.trim_start_matches('\u{feff}'))
         .map_err(|error| error.to_string().replace("line 1 ", ""))?;
     let action = match action {
@@ -83,7 +89,9 @@ fn read(line: &str, environment: &Environment) -> std::result::Result<View, Stri
     };
     let checked = state.iter().try_for_each(|state| environment.check_state(state));
     checked.and(environment.check_action(&action)).map_err(|error| error.message.clone())?;
-    Ok(View::Drive { restart: state.map(Start::State), actions: vec![action] })
+    let id = EpisodeId { updates: 0, index: *episodes };
+    *episodes += u32::from(state.is_some() || *episodes == 0);
+    Ok(View::Drive { restart: state.map(|state| Start::State(state, id)), actions: vec![action] })
 }
 
 fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
@@ -96,10 +104,19 @@ fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
         .with_help(format!("write a line such as {}", json!({ "state": state, "action": action })))
 }
 
-fn print(step: Option<&Step>, prices: &Prices, is_trained: bool) -> Result<()> {
+fn print(
+    step: Option<&Step>,
+    prices: &Prices,
+    observations: &[String],
+    is_trained: bool,
+) -> Result<()> {
     let step = step.ok_or(Problem::Training("the step was not taken".into()))?;
     if let Some(fault) = &step.fault {
         return Err(Problem::Training(fault.to_string()));
+    }
+    let mut seen = observations.iter().zip(&step.next_observation).filter(|_| !step.terminated);
+    if let Some((name, _)) = seen.find(|(_, value)| !value.is_finite()) {
+        return Err(Problem::Training(format!("the observation `{name}` is not finite")));
     }
     let weighted = prices.iter().zip(&step.terms);
     let terms = weighted.map(|((name, weight), term)| (name.clone(), json!(*weight as f32 * term)));

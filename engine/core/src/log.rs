@@ -1,8 +1,10 @@
 //! The metrics of a whole experiment, as they are kept, drawn and exported.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::metrics::{Evaluations, Measures, Prices, Progress, Totals};
+use crate::metrics::{Evaluations, Measures, Point, Prices, Progress, Totals, mean_steps};
 use crate::trace::{Moment, Trace};
 
 /// Of each phase. Past either, entries are thinned evenly.
@@ -34,7 +36,6 @@ impl Phase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub phase: Phase,
-    pub updates: u32,
     pub at: Moment,
     pub prices: Prices,
     /// One for each run that had not stopped.
@@ -44,6 +45,8 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub run: u32,
+    /// That it had played by then.
+    pub steps: u64,
     /// Means, unless no episode ended.
     pub episodes: Option<Totals>,
     /// Of training only, and those that the learner has.
@@ -52,15 +55,27 @@ pub struct Row {
 }
 
 impl Entry {
+    pub fn new(phase: Phase, updates: u32, seconds: f64, prices: Prices, rows: Vec<Row>) -> Self {
+        let steps = mean_steps(rows.iter().map(|row| row.steps));
+        Self { phase, at: Moment { updates, steps, seconds }, prices, rows }
+    }
+
+    /// Takes in rows of the same moment, in place of any that the same runs had.
+    pub fn merge(&mut self, rows: Vec<Row>) {
+        let mut all: BTreeMap<_, _> = self.rows.drain(..).map(|row| (row.run, row)).collect();
+        all.extend(rows.into_iter().map(|row| (row.run, row)));
+        self.rows = all.into_values().collect();
+        self.at.steps = mean_steps(self.rows.iter().map(|row| row.steps));
+    }
+
     pub fn weights(&self) -> Vec<f64> {
         self.prices.values().copied().collect()
     }
 }
 
 impl From<&Progress> for Entry {
-    fn from(progress: &Progress) -> Self {
-        let rows = (0..).zip(&progress.runs).filter_map(|(run, metrics)| {
-            let m = metrics.as_ref()?;
+    fn from(all: &Progress) -> Self {
+        let rows = all.results().map(|(run, steps, m)| {
             let losses = [
                 m.policy_loss,
                 m.value_loss,
@@ -69,26 +84,22 @@ impl From<&Progress> for Entry {
                 m.clipfrac,
                 m.explained_variance,
             ];
-            Some(Row { run, episodes: m.episodes.clone(), losses, measures: m.measures.clone() })
+            Row { run, steps, episodes: m.episodes.clone(), losses, measures: m.measures.clone() }
         });
-        let (at, prices) =
-            (Moment { steps: progress.steps, seconds: progress.seconds }, progress.prices.clone());
-        Self { phase: Phase::Training, updates: progress.updates, at, prices, rows: rows.collect() }
+        Self::new(Phase::Training, all.updates, all.seconds, all.prices.clone(), rows.collect())
     }
 }
 
 impl From<&Evaluations> for Entry {
     fn from(all: &Evaluations) -> Self {
-        let rows = (0..).zip(&all.runs).filter_map(|(run, evaluation)| {
-            Some(Row {
-                run,
-                episodes: Some(evaluation.as_ref()?.mean.clone()),
-                losses: Default::default(),
-                measures: Measures::new(),
-            })
+        let rows = all.results().map(|(run, steps, evaluation)| Row {
+            run,
+            steps,
+            episodes: Some(evaluation.mean.clone()),
+            losses: Default::default(),
+            measures: Measures::new(),
         });
-        let (at, prices) = (Moment { steps: all.steps, seconds: all.seconds }, all.prices.clone());
-        Self { phase: Phase::Evaluation, updates: all.updates, at, prices, rows: rows.collect() }
+        Self::new(Phase::Evaluation, all.updates, all.seconds, all.prices.clone(), rows.collect())
     }
 }
 
@@ -104,19 +115,24 @@ impl Log {
         Self { traces: Phase::ALL.map(|_| Trace::new(capacity)) }
     }
 
+    /// Runs that catch up with others add their rows to the entries that those made.
     pub fn add(&mut self, entry: Entry) {
-        self.traces[entry.phase as usize].push(entry.at, entry);
+        let trace = &mut self.traces[entry.phase as usize];
+        match trace.get_mut(entry.at.updates) {
+            Some(known) if known.prices.iter().eq(&entry.prices) => known.merge(entry.rows),
+            _ => trace.push(entry.at, entry),
+        }
     }
 
-    pub fn forget_after(&mut self, steps: u64) {
-        self.traces.iter_mut().for_each(|trace| trace.forget_after(steps));
+    pub fn forget_after(&mut self, updates: u32) {
+        self.traces.iter_mut().for_each(|trace| trace.forget_after(updates));
     }
 
     /// In the order that they were made.
     pub fn entries(&self) -> Vec<Entry> {
         let samples = self.traces.iter().flat_map(Trace::samples);
         let mut entries: Vec<_> = samples.map(|(_, entry)| entry.clone()).collect();
-        entries.sort_by_key(|entry| entry.updates);
+        entries.sort_by_key(|entry| entry.at.updates);
         entries
     }
 }
@@ -137,6 +153,17 @@ impl Spread {
             low: values().fold(f64::NAN, f64::min),
             high: values().fold(f64::NAN, f64::max),
         }
+    }
+
+    /// The learning curve of several runs, by their mean steps at each evaluation.
+    pub fn curve<'a>(points: impl Iterator<Item = &'a Point>) -> Vec<(f64, Self)> {
+        let mut points: Vec<_> = points.collect();
+        points.sort_by_key(|point| point.updates);
+        let spread = |same: &[&Point]| {
+            let steps = mean_steps(same.iter().map(|point| point.steps));
+            (steps as f64, Self::of(same, |point| point.score))
+        };
+        points.chunk_by(|a, b| a.updates == b.updates).map(spread).collect()
     }
 
     pub fn times(self, factor: f64) -> Self {

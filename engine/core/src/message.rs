@@ -9,7 +9,8 @@ use crate::environment::Inspection;
 use crate::exact::Solution;
 use crate::log::Entry;
 use crate::metrics::{
-    Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Progress, RunResult, Stop, Totals,
+    Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Point, Progress, RunResult, Stop,
+    Totals,
 };
 use crate::robustness::{Axis, Robustness};
 use crate::run_file::RunFile;
@@ -89,7 +90,7 @@ pub enum SweepEvent {
         /// Those that are still to train.
         batches: u32,
     },
-    /// Steps over all runs: taken so far, and in the end. `seconds` were spent on updates since `Opened`.
+    /// Steps over all runs: played so far, and as far as can be told in the end. `seconds` were spent on updates since `Opened`.
     Progress {
         steps: u64,
         total: u64,
@@ -98,7 +99,7 @@ pub enum SweepEvent {
     /// One evaluation of a batch: each run that is still training, with its score.
     Scores {
         steps: u64,
-        scores: Vec<(u32, f32)>,
+        scores: Vec<(u32, Point)>,
     },
     /// They replace what was said of these runs before.
     Results(Vec<RunResult>),
@@ -317,8 +318,8 @@ impl Default for Planner {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Start {
     Episode(EpisodeId),
-    /// With ranged parameters at their midpoints.
-    State(Vec<f32>),
+    /// With ranged parameters at their midpoints, and the random numbers of that episode.
+    State(Vec<f32>, EpisodeId),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -371,9 +372,9 @@ impl Replay {
     pub fn of(steps: Vec<Step>) -> Self {
         let terms = 0..steps.first().map_or(0, |step| step.terms.len());
         let totals = Totals {
-            score: steps.iter().map(|step| step.score).sum(),
+            score: Step::sum(&steps, |step| step.score),
             length: steps.len() as f32,
-            terms: terms.map(|term| steps.iter().map(|step| step.terms[term]).sum()).collect(),
+            terms: terms.map(|term| Step::sum(&steps, |step| step.terms[term])).collect(),
             ..Totals::default()
         };
         Self { steps, totals }
@@ -396,6 +397,8 @@ pub struct Step {
     pub next_observation: Vec<f32>,
     /// Unweighted.
     pub terms: Vec<f32>,
+    /// Of each constraint.
+    pub costs: Vec<f32>,
     pub reward: f32,
     pub score: f32,
     pub terminated: bool,
@@ -404,6 +407,13 @@ pub struct Step {
     pub fault: Option<Stop>,
     /// The agent after the step, drawn in full.
     pub drawing: Drawing,
+}
+
+impl Step {
+    /// In 64 bits, so that a large number does not swallow the small ones after it.
+    pub fn sum(steps: &[Self], of: impl Fn(&Self) -> f32) -> f32 {
+        steps.iter().map(|step| f64::from(of(step))).sum::<f64>() as f32
+    }
 }
 
 /// An episode, with all that is needed to show it.

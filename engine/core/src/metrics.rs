@@ -38,7 +38,7 @@ pub type Measures = IndexMap<String, f32>;
 
 /// How far a curriculum has come, from 0 to 1.
 pub const DIFFICULTY: &str = "difficulty";
-/// Of an update's steps, the share that lanes played and did not wait for others' episodes to end.
+/// Of the most steps that an update can have, the share that lanes played before their episodes ended.
 pub const PLAYED_SHARE: &str = "played_share";
 /// The share of groups whose returns were all equal.
 pub const EQUAL_GROUPS: &str = "equal_groups";
@@ -76,19 +76,41 @@ pub fn multiplier_of(constraint: &str) -> String {
     format!("multiplier.{constraint}")
 }
 
-/// One update of every run.
+/// What every run gave at one point of training.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Progress {
+pub struct Report<T> {
     /// Updates done so far.
     pub updates: u32,
-    /// Steps that each run has taken, unless it stopped earlier.
-    pub steps: u64,
+    /// The steps that each run has played.
+    pub steps_by_run: Vec<u64>,
     /// Time spent training, less compiling, evaluating, viewing and pauses.
     pub seconds: f64,
     pub prices: Prices,
-    /// `None` for a run that has stopped.
-    pub runs: Vec<Option<Metrics>>,
+    /// `None` for a run that has stopped, or that waits for the others.
+    pub runs: Vec<Option<T>>,
 }
+
+impl<T> Report<T> {
+    /// Each run that has a result, with its number and its steps.
+    pub fn results(&self) -> impl Iterator<Item = (u32, u64, &T)> {
+        let runs = (0..).zip(&self.steps_by_run).zip(&self.runs);
+        runs.filter_map(|((run, steps), result)| Some((run, *steps, result.as_ref()?)))
+    }
+
+    /// The mean over those runs.
+    pub fn steps(&self) -> u64 {
+        mean_steps(self.results().map(|(_, steps, _)| steps))
+    }
+}
+
+/// 0 of none.
+pub fn mean_steps(steps: impl Iterator<Item = u64>) -> u64 {
+    let (count, sum) = steps.fold((0, 0), |(count, sum), steps| (count + 1, sum + steps));
+    sum / count.max(1)
+}
+
+/// One update of every run.
+pub type Progress = Report<Metrics>;
 
 /// One update of one run. Losses are means over its minibatches, where the learner has them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -132,15 +154,7 @@ pub struct Episode {
 }
 
 /// One evaluation of every run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Evaluations {
-    pub updates: u32,
-    pub steps: u64,
-    pub seconds: f64,
-    pub prices: Prices,
-    /// `None` for a run that has stopped.
-    pub runs: Vec<Option<Evaluation>>,
-}
+pub type Evaluations = Report<Evaluation>;
 
 /// Fresh episodes of one run's deterministic policy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -260,6 +274,8 @@ pub enum HintKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub seed: u32,
+    pub updates: u32,
+    /// Those that it played.
     pub steps: u64,
     /// The latest evaluation that ended, with the prices of its time.
     pub evaluation: Option<(Evaluation, Prices)>,
@@ -295,14 +311,21 @@ impl Outcome {
     }
 }
 
+/// One evaluation's score, on a run's learning curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub updates: u32,
+    pub steps: u64,
+    pub score: f32,
+}
+
 /// One run of a sweep or a file, as far as it has come.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunResult {
     /// Its place among all runs.
     pub run: u32,
     pub outcome: Outcome,
-    /// The score of each evaluation, by steps.
-    pub curve: Vec<(u64, f32)>,
+    pub curve: Vec<Point>,
     pub is_finished: bool,
 }
 

@@ -42,7 +42,12 @@ pub fn rounded(value: f64, digits: usize) -> f64 {
 
 /// `share` of the way from one number to another, evenly or by equal factors.
 pub fn between(from: f64, to: f64, share: f64, is_log: bool) -> f64 {
-    if is_log { from * (to / from).powf(share) } else { from * (1.0 - share) + to * share }
+    if is_log {
+        return from * (to / from).powf(share);
+    }
+    let (lower, upper) = (from * (1.0 - share), to * share);
+    // Where the two cancel, what is left is their rounding.
+    if (lower + upper).abs() < 1e-12 * upper.abs() { 0.0 } else { lower + upper }
 }
 
 /// Such as "3 runs".

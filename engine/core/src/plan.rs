@@ -14,6 +14,9 @@ pub struct Plan {
     pub experiment: Experiment,
     pub environment: Arc<Environment>,
     pub program: Program,
+    /// The update of the latest edit that set the learner a new task, or 0. From there the normaliser of
+    /// returns forgets what came before, and the learning rate's schedule begins again.
+    pub restarted_at: u32,
 }
 
 impl Plan {
@@ -31,7 +34,7 @@ impl Plan {
         check_groups(&experiment)?;
         check_sizes(&experiment)?;
         let program = Program::compile(&experiment, &environment)?;
-        let mut plan = Self { experiment, environment, program };
+        let mut plan = Self { experiment, environment, program, restarted_at: 0 };
         if plan.program.terms().len() > limits::TERMS {
             let message = format!(
                 "terms, constraints and a scripted teacher can number at most {}",

@@ -97,6 +97,8 @@ pub struct Robustness {
     pub axes: Vec<Axis>,
     /// The mean at each of `points`, unless a step there was undefined.
     pub scores: Vec<Option<f32>>,
+    /// What was undefined at the first such point.
+    pub fault: Option<String>,
 }
 
 /// Over the points that have a score.
@@ -132,14 +134,15 @@ impl Robustness {
     }
 
     pub fn describe(&self) -> String {
+        let fault = self.fault.as_deref().unwrap_or("a step was undefined");
         let Some(Figures { mean, worst, worst_tenth, .. }) = self.figures() else {
-            return "No point of the grid has a score: a step was undefined at each.".into();
+            return format!("No point of the grid has a score: {fault}.");
         };
         let [mean, worst, worst_tenth] =
             [mean, worst, worst_tenth].map(|score| significant(score, 4));
         let left_out = match self.scores.iter().filter(|score| score.is_none()).count() {
             0 => String::new(),
-            count => format!(" That leaves out {count} where a step was undefined."),
+            count => format!(" That leaves out {count}, where {fault}."),
         };
         format!(
             "Over the grid, the mean score is {mean}, the worst tenth averages {worst_tenth}, and the worst is {worst}.{left_out}"

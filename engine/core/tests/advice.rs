@@ -163,3 +163,41 @@ fn a_penalty_that_shrinks_under_a_score_at_its_ceiling_raises_no_alert() {
     let shrinking: Vec<_> = (0..30).map(|step| [3.0, 0.0, 3000.0 * 0.5f32.powi(step)]).collect();
     assert_eq!(show(&mut Watch::default(), &racer(0.0), 0, &shrinking), []);
 }
+
+/// The hints of training in a gridworld, from each update's mean length, score and size of `at_goal`.
+fn hints_of_training(updates: &[(f32, f32, f32)]) -> Vec<HintKind> {
+    let steps = 16_384 * updates.len();
+    let plan = plan(&format!(
+        "env = 'gridworld'\nsteps = {steps}\nreward = {{ time.expr = '-1', goal.expr = 'at_goal' }}"
+    ));
+    let mut adviser = Adviser::default();
+    let mut hints = adviser.loaded(&plan);
+    for &(length, score, size) in updates {
+        let episodes = Totals { score, length, terms: vec![-length, score], ..Totals::default() };
+        let metrics = Metrics {
+            episodes: Some(episodes),
+            term_sizes: vec![1.0, size],
+            negative_share: 0.95,
+            ..Metrics::default()
+        };
+        hints.extend(adviser.observe(&plan, &[&metrics]));
+    }
+    hints.iter().map(|hint| hint.kind).collect()
+}
+
+#[test]
+fn ending_early_is_hinted_at_only_where_it_does_the_score_no_good() {
+    let shortening =
+        |from: f32, to: f32| [&[(80.0, from, 0.1); 8][..], &[(5.0, to, 0.1); 4]].concat();
+    assert_eq!(hints_of_training(&shortening(0.2, 1.0)), [], "it has found the goal");
+    assert_eq!(hints_of_training(&shortening(1.0, 1.0)), [], "it has found a shorter way");
+    assert_eq!(hints_of_training(&shortening(0.2, 0.0)), [HintKind::MostlyNegative]);
+}
+
+#[test]
+fn a_bonus_is_called_always_zero_only_once_training_has_never_met_it() {
+    let mut updates = vec![(100.0, 0.0, 0.0); 20];
+    assert_eq!(hints_of_training(&updates), [HintKind::AlwaysZero]);
+    updates[19] = (100.0, 0.5, 0.05);
+    assert_eq!(hints_of_training(&updates), []);
+}

@@ -42,7 +42,7 @@ pub(crate) fn tensorboard(entries: &[Entry], first_seed: u32) -> Vec<(String, Ve
             let summary = Some(Summary { value: scalars(entry, row) });
             let event = Event {
                 wall_time: entry.at.seconds,
-                step: entry.at.steps as i64,
+                step: row.steps as i64,
                 file_version: None,
                 summary,
             };

@@ -33,7 +33,7 @@ pub enum Error {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Steps that each run has taken.
+    /// Steps that each run has played. Under `grpo` and `es` that differs by run, and this is the mean.
     pub steps: u64,
     /// Each run's mean score, in the order of [`Trained::runs`]. A run that has stopped has none, nor has
     /// one that is in another batch of a sweep.
@@ -132,7 +132,7 @@ impl Experiment {
                     let mut scores = vec![None; self.0.run_count() as usize];
                     found
                         .into_iter()
-                        .for_each(|(run, score)| scores[run as usize] = Some(score.into()));
+                        .for_each(|(run, point)| scores[run as usize] = Some(point.score.into()));
                     is_ending = watch(&Progress { steps, scores }).is_break();
                     return Some(
                         is_ending
@@ -159,7 +159,7 @@ impl Experiment {
                 Event::Evaluated(all) if !is_ending => {
                     let scores =
                         all.runs.iter().map(|run| Some(run.as_ref()?.mean.score.into())).collect();
-                    is_ending = watch(&Progress { steps: all.steps, scores }).is_break();
+                    is_ending = watch(&Progress { steps: all.steps(), scores }).is_break();
                     return Some(is_ending.then_some(Command::Finish).into_iter().collect());
                 }
                 Event::Finished(outcomes) => {

@@ -1,7 +1,6 @@
 //! The buffers of runs that train in the same dispatches.
 
 use std::mem::offset_of;
-use std::ops::Range;
 use std::rc::Rc;
 
 use rollick_core::run_file::Tensors;
@@ -111,7 +110,13 @@ impl Batch {
     }
 
     /// From the next submission on.
-    pub(crate) fn empty_replay(&self, gpu: &Gpu, runs: Range<usize>) {
+    pub(crate) fn set_training(&self, gpu: &Gpu, run: usize) {
+        let at = run * size_of::<Run>() + offset_of!(Run, status);
+        gpu.write_at(&self.state.runs, at as u64, &[Run::TRAINING]);
+    }
+
+    /// From the next submission on.
+    pub(crate) fn empty_replay(&self, gpu: &Gpu, runs: &[usize]) {
         for run in runs {
             let at = run * size_of::<Run>() + offset_of!(Run, replayed);
             gpu.write_at(&self.state.runs, at as u64, &[0u32]);
@@ -119,7 +124,7 @@ impl Batch {
     }
 
     /// Of a constraint whose cost is no longer the same thing, from the next submission on.
-    pub(crate) fn forget_cost(&self, gpu: &Gpu, runs: Range<usize>, constraint: usize) {
+    pub(crate) fn forget_cost(&self, gpu: &Gpu, runs: &[usize], constraint: usize) {
         let fields = [
             offset_of!(Run, multipliers),
             offset_of!(Run, integrals),

@@ -107,6 +107,7 @@ impl Kernel {
         const REPLAY: Part = File("learners/sac/replay");
         const DRAWN: Part = File("learners/sac/drawn");
         const NOISE: Part = File("learners/es/noise");
+        const ROUNDING: Part = File("learners/rounding");
         const PLAN: Part = File("view/preview/plan");
         const CLIP: Part = File("teaching/clip");
         const PAIRS: [Part; 4] = [GRADIENTS, CLIP, File("teaching/pairs"), File("teaching/drawn")];
@@ -148,7 +149,7 @@ impl Kernel {
                 (&[Sample, GRADIENTS, SHUFFLED, REDUCE], "learners/ppo/moments")
             }
             Self::Ppo => (&CLIPPED, "learners/ppo/loss"),
-            Self::Groups => (&[Transition, GRADIENTS, REDUCE], "learners/grpo/groups"),
+            Self::Groups => (&[Transition, GRADIENTS, REDUCE, ROUNDING], "learners/grpo/groups"),
             Self::Deal => (&[Sample, GRADIENTS, PERMUTE], "learners/grpo/deal"),
             Self::Grpo => (&CLIPPED, "learners/grpo/loss"),
             Self::Pqn => (&[Sample, GRADIENTS, Loss, SHUFFLED], "learners/pqn/loss"),
@@ -161,7 +162,7 @@ impl Kernel {
             Self::Follow => (&[], "learners/sac/follow"),
             Self::Perturb => (&[IsWeight, NOISE], "learners/es/perturb"),
             Self::Fitness => (&[Transition, GRADIENTS], "learners/es/fitness"),
-            Self::Ranks => (&[GRADIENTS], "learners/es/ranks"),
+            Self::Ranks => (&[GRADIENTS, ROUNDING], "learners/es/ranks"),
             Self::Estimate => (&[IsWeight, NOISE, GRADIENTS], "learners/es/gradient"),
             Self::Clips => (
                 &[&[Transition, Infer, GRADIENTS, CLIP, File("teaching/for_teacher")], acting]
@@ -240,7 +241,10 @@ impl Kernel {
             Self::Play | Self::Audit => 4.0 * shape.step_cost() * f64::from(args.count),
             Self::Tabulate | Self::Act => 2.0 * shape.step_cost(),
             Self::Imagine => 2.0 * shape.transition_cost() * f64::from(args.count),
-            Self::Revise => 4.0 * LOAD * f64::from(args.total),
+            Self::Revise => {
+                let constraints = shape.plan.experiment.constraint.len() as f64;
+                4.0 * LOAD * (1.0 + 2.0 * constraints) * f64::from(args.total)
+            }
             Self::Reference | Self::Draw | Self::Critique | Self::RateSteps => {
                 row_forward / 2.0 * f64::from(args.total.div_ceil(self.group(shape)))
             }

@@ -3,8 +3,8 @@
 
 use std::mem::offset_of;
 
-use rollick_core::Result;
 use rollick_core::run_file::{Tensor, Tensors, Words};
+use rollick_core::{Result, limits};
 
 use crate::records::{LaneHeader, Run};
 use crate::shape::{Role, Shape};
@@ -66,9 +66,18 @@ impl Packing {
         self
     }
 
+    /// Zeros are right for what older files lack, and for the lanes or the replay buffer of a file that has
+    /// dropped them whole.
+    pub(crate) fn without_absent(mut self, tensors: &Tensors) -> Self {
+        let has_any = |start: &str| tensors.0.keys().any(|name| name.starts_with(start));
+        let groups = ["lane.", "lane.error.", "replay.", "replay.term_sizes"];
+        let absent: Vec<_> = groups.into_iter().filter(|start| !has_any(start)).collect();
+        self.fields.retain(|field| !absent.iter().any(|start| field.name.starts_with(start)));
+        self
+    }
+
     /// Whatever no tensor names is zero.
     pub(crate) fn unpack(&self, tensors: &Tensors) -> Result<Vec<u32>> {
-        // Shapes are checked first, so that a small file cannot ask for a large buffer.
         let found = self.fields.iter().map(|field| tensors.get(&field.name, &self.shape_of(field)));
         let found: Vec<_> = found.collect::<Result<_>>()?;
         let mut buffer = vec![0; self.records.iter().product::<usize>() * self.record_words];
@@ -105,6 +114,8 @@ fn run_fields(shape: &Shape) -> Vec<Field> {
     }
     if shape.replay_rollouts() > 0 {
         fields.push(scalar("replay.rollouts", Words::Whole, offset_of!(Run, replayed) / 4));
+        let sizes_at = offset_of!(Run, replayed_sizes) / 4;
+        fields.push(vector("replay.term_sizes", Words::Floats, sizes_at, limits::TERMS));
     }
     if shape.answers() > 0 {
         fields.push(scalar("pairs.count", Words::Whole, offset_of!(Run, answers) / 4));
@@ -178,6 +189,7 @@ fn optimiser_fields(shape: &Shape) -> Vec<Field> {
 fn lane_fields(shape: &Shape) -> Vec<Field> {
     let environment = &shape.plan.environment;
     let terms_at = size_of::<LaneHeader>() / 4;
+    let errors_at = terms_at + 4 * shape.term_blocks() as usize;
     let state_at = terms_at + shape.lane_state_at();
     let state = environment.state.keys().map(|name| format!("lane.state.{name}"));
     let named: Vec<_> =
@@ -188,6 +200,8 @@ fn lane_fields(shape: &Shape) -> Vec<Field> {
         scalar("lane.t", Words::Whole, offset_of!(LaneHeader, t) / 4),
         scalar("lane.cut", Words::Whole, offset_of!(LaneHeader, cut) / 4),
         vector("lane.terms", Words::Floats, terms_at, shape.terms_and_costs()),
+        vector("lane.error.terms", Words::Floats, errors_at, shape.terms_and_costs()),
+        scalar("lane.error.score", Words::Floats, state_at - 5),
         scalar("lane.score", Words::Floats, state_at - 2),
         scalar("lane.discounted_return", Words::Floats, state_at - 1),
         vector(

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use rollick_core::Plan;
 use rollick_core::experiment::{Average, Baseline, LearnerKind, StdMode};
-use rollick_core::limits::{CELL_KINDS, CONSTRAINTS, GRID_SIDE, PARAMS, TERMS};
+use rollick_core::limits::{CELL_KINDS, CONSTRAINTS, GRID_SIDE, OBSERVATIONS, PARAMS, TERMS};
+use rollick_core::noise::Noise;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -19,7 +20,7 @@ pub(crate) struct Args {
     pub(crate) numbers: [f32; 2],
     pub(crate) networks: [u32; 2],
     pub(crate) rate: f32,
-    pub(crate) padding: u32,
+    pub(crate) answered_at: u32,
 }
 
 #[repr(C)]
@@ -46,7 +47,7 @@ pub(crate) struct Settings {
     pub(crate) easy_params: [[f32; 2]; PARAMS],
     pub(crate) stages: u32,
     pub(crate) threshold: f32,
-    pub(crate) observation_noise: f32,
+    pub(crate) restarted_at: u32,
     pub(crate) spare: [u32; 3],
     pub(crate) grid_size: [u32; 2],
     pub(crate) grid_cells: [u32; 2 * GRID_SIDE],
@@ -66,6 +67,7 @@ pub(crate) struct Settings {
     pub(crate) weight_noise: f32,
     pub(crate) padding: [u32; 3],
     pub(crate) constraints: [[f32; 4]; CONSTRAINTS],
+    pub(crate) observation_noise: [f32; OBSERVATIONS],
 }
 
 impl Settings {
@@ -119,11 +121,17 @@ impl Settings {
             max_log_std: max_log_std as f32,
             stages: experiment.curriculum.stages,
             threshold: experiment.curriculum.threshold as f32,
-            observation_noise: experiment.env.observation_noise as f32,
+            restarted_at: plan.restarted_at,
             ..Self::zeroed()
         };
         for (slot, weight) in settings.term_weights.iter_mut().zip(experiment.weights()) {
             *slot = weight as f32;
+        }
+        for (slot, noise) in settings.observation_noise.iter_mut().zip(plan.observation_noise()) {
+            *slot = match noise {
+                Noise::Deviation(deviation) => deviation as f32,
+                Noise::Share(share) => -share as f32,
+            };
         }
         for (slot, kept) in settings.constraints.iter_mut().zip(experiment.constraint.values()) {
             *slot =
@@ -173,7 +181,8 @@ pub(crate) struct Run {
     pub(crate) answers: u32,
     pub(crate) decided: f32,
     pub(crate) agreed: f32,
-    pub(crate) padding: u32,
+    pub(crate) fault: u32,
+    pub(crate) replayed_sizes: [f32; TERMS],
 }
 
 impl Run {
@@ -182,6 +191,7 @@ impl Run {
     pub(crate) const BAD_ROLLOUT: u32 = 2;
     pub(crate) const BAD_EVALUATION: u32 = 3;
     pub(crate) const DIVERGED: u32 = 4;
+    pub(crate) const WAITING: u32 = 5;
 }
 
 /// The start of a `Lane`. The rest depends on the experiment.

@@ -310,7 +310,7 @@ impl Shape {
 
     /// Where a lane's state starts, in floats after its header.
     pub(crate) fn lane_state_at(&self) -> usize {
-        4 * self.term_blocks() as usize + 2
+        8 * self.term_blocks() as usize + 5
     }
 
     /// In 32-bit words, as are the next four.
@@ -373,7 +373,7 @@ impl Shape {
                     )
             }
             Role::Scratch => {
-                let tallies = 2 * (1 + self.network.first().inputs + self.term_blocks());
+                let tallies = 2 + 3 * (self.network.first().inputs + 1) + 2 * self.term_blocks();
                 (16 * lanes * u64::from(tallies))
                     .max(16 * u64::from(self.learner_scratch()))
                     .max(episodes * 4 * self.episode_words() as u64)

@@ -73,8 +73,9 @@ pub(crate) struct Pass {
     /// For the kernels that run aside, if those have bindings of their own.
     pub(crate) aside: Option<Bindings>,
     pub(crate) runs: Range<u32>,
-    /// Given to every dispatch.
+    /// These two are given to every dispatch.
     pub(crate) update: u32,
+    pub(crate) answered_at: u32,
     pub(crate) dispatches: VecDeque<Dispatch>,
 }
 
@@ -95,7 +96,16 @@ impl Pass {
         update: u32,
     ) -> Self {
         let (shape, runs) = (batch.shape.clone(), 0..batch.shape.runs());
-        Self { shape, pipelines, bindings, aside: None, runs, update, dispatches: VecDeque::new() }
+        Self {
+            shape,
+            pipelines,
+            bindings,
+            aside: None,
+            runs,
+            update,
+            answered_at: 0,
+            dispatches: VecDeque::new(),
+        }
     }
 
     pub(crate) fn bindings_for(&self, kernel: Kernel) -> &Bindings {
@@ -109,7 +119,8 @@ impl Pass {
 
     /// For each run, a grid of workgroups.
     pub(crate) fn dispatch_groups(&mut self, kernel: Kernel, [x, y]: [u32; 2], args: Args) {
-        let args = Args { origin: [0, 0, self.runs.start], update: self.update, ..args };
+        let (update, answered_at) = (self.update, self.answered_at);
+        let args = Args { origin: [0, 0, self.runs.start], update, answered_at, ..args };
         self.dispatches.push_back(Dispatch { kernel, grid: [x, y, self.runs.len() as u32], args });
     }
 

@@ -9,11 +9,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if member >= MEMBERS {
         return;
     }
-    let own = scratch[learner_scratch_at(run) + member].x;
+    let own = scratch[learner_scratch_at(run) + member].xy;
     var sums = vec3f(0.0);
     for (var other = 0u; other < rolled(MEMBERS); other++) {
-        let lead = own - scratch[learner_scratch_at(run) + other].x;
-        sums += vec3f(sign(lead), lead, lead * lead);
+        let theirs = scratch[learner_scratch_at(run) + other].xy;
+        let lead = own.x - theirs.x;
+        let is_equal = abs(lead) <= RETURN_ROUNDING * max(own.y, theirs.y);
+        sums += vec3f(select(sign(lead), 0.0, is_equal), lead, lead * lead);
     }
     scratch[learner_scratch_at(run) + MEMBERS + member] = vec4f(0.5 * sums.x / f32(MEMBERS - 1u));
     if member == 0u {

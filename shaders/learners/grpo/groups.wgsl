@@ -5,8 +5,6 @@
 // parts that a float holds exactly. `measures` counts the groups whose returns are equal, the episodes
 // that pass, the groups in which one does, and the episodes that are kept.
 
-// Returns within this share of each other differ by rounding alone, which dividing would make a lesson of.
-const RETURN_ROUNDING = 4e-6;
 const GROUPS = LANES / GROUP_SIZE;
 const STRETCH = (GROUPS + GROUP - 1u) / GROUP;
 
@@ -50,8 +48,10 @@ fn compare(run: u32, first: u32) -> vec4f {
     let pivot = lanes[run * LANES + first].discounted_return;
     var sum = 0.0;
     var passes = 0.0;
+    var largest = 0.0;
     for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
         sum += lanes[run * LANES + lane].discounted_return - pivot;
+        largest = max(largest, lanes[run * LANES + lane].return_size);
         passes += f32(lanes[run * LANES + lane].score >= settings[run].pass_score);
     }
     var squares = 0.0;
@@ -59,7 +59,7 @@ fn compare(run: u32, first: u32) -> vec4f {
         let offset = lanes[run * LANES + lane].discounted_return - pivot - sum / size;
         squares += offset * offset;
     }
-    let is_equal = sqrt(squares / size) <= RETURN_ROUNDING * abs(pivot);
+    let is_equal = sqrt(squares / size) <= RETURN_ROUNDING * max(abs(pivot), largest);
     let is_kept = !is_equal || settings[run].drops_equal_groups == 0u;
 
     var scale = select(settings[run].reward_scale, 0.0, is_equal);

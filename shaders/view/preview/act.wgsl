@@ -10,6 +10,7 @@ fn main(@builtin(workgroup_id) group: vec3u) {
         lanes[0] = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, args.first, args.update));
         return;
     }
+    skip_untaught_reward(run);
     var lane = lanes[0];
     // A fault at the reset has not been shown yet.
     if lane.phase == ENDED || (lane.phase == FAULTED && (lane.t > 0u || args.first > 0u)) {

@@ -8,6 +8,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if variation >= args.total {
         return;
     }
+    skip_untaught_reward(run);
     var lane = lanes[select(1u + variation, 0u, args.first == 0u)];
     if args.first == 0u {
         // All meet the same luck, and it is not the luck that the agent will have.
@@ -18,7 +19,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
             break;
         }
         let judged = transition(run, &lane, to_env_units(likeliest(varied(run, variation, ahead))));
-        lane.discounted_return += op_pow(settings[run].gamma, f32(ahead)) * judged.reward;
+        lane.discounted_return += power_by_logarithm(settings[run].gamma, f32(ahead)) * judged.reward;
     }
     lanes[1u + variation] = lane;
 }

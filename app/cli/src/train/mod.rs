@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use rollick_core::message::{Adapter, Command, Event, Goal};
-use rollick_core::metrics::{Outcome, RunResult, Stop};
+use rollick_core::metrics::{Outcome, RunResult};
 use rollick_core::number::compact;
 use rollick_core::run_file::{RunFile, Shard, SweepFile};
 use rollick_core::{Error, Experiment};
@@ -118,15 +118,12 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 /// Says where training goes on from. Returns the adapter that it was on.
 fn announce(file: &RunFile) -> Adapter {
     let steps = compact(file.steps() as f64);
-    if u64::from(file.manifest.updates) < file.experiment.updates() {
+    if u64::from(file.resumes_at()) < file.experiment.updates() {
         output::note(format_args!("Going on from {steps} steps."));
     } else {
         output::note(format_args!(
             "This run has had its {steps} steps. To go further, add `--set steps=...`."
         ));
-    }
-    if file.manifest.runs.iter().any(|run| run.account.stop == Some(Stop::Reached)) {
-        output::note("Runs that reached their score at different updates stay stopped.");
     }
     file.manifest.adapter.clone()
 }

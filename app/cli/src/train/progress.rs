@@ -54,8 +54,8 @@ impl Progress {
                 self.score = significant(scores.iter().sum::<f64>() / scores.len() as f64, 4);
             }
             Event::Progress(progress) => {
-                let rate = progress.steps as f64 * progress.runs.len() as f64 / progress.seconds;
-                let (steps, rate) = (compact(progress.steps as f64), compact(rate));
+                let rate = progress.steps_by_run.iter().sum::<u64>() as f64 / progress.seconds;
+                let (steps, rate) = (compact(progress.steps() as f64), compact(rate));
                 self.bar
                     .set_message(format!("{steps} steps · score {} · {rate} steps/s", self.score));
                 self.bar.set_position(progress.updates.into());

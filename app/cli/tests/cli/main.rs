@@ -3,6 +3,8 @@
 mod adapters;
 mod bodies;
 mod check;
+mod edits;
+mod episodic;
 mod export;
 mod gymnasium;
 mod learners;
@@ -14,6 +16,8 @@ mod step;
 mod sweep;
 mod teaching;
 mod train;
+mod undefined;
+mod until;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
@@ -38,6 +42,13 @@ impl Folder {
         let mut command = rollick(&line.split(' ').collect::<Vec<_>>());
         command.current_dir(&self.0);
         command
+    }
+
+    /// The `runs` of a command that succeeds.
+    #[track_caller]
+    fn run_list(&self, line: &str) -> Vec<Value> {
+        let report = json(&self.rollick(&format!("{line} --json")).assert().success());
+        report["runs"].as_array().unwrap().clone()
     }
 
     fn read(&self, name: &str) -> Vec<u8> {

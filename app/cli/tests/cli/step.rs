@@ -102,3 +102,11 @@ fn an_undefined_reward_is_reported_with_its_term_and_state() {
     let run = command.write_stdin(start().to_string()).assert().code(1).stdout("");
     assert_says(stderr(&run), &["reward term `alive`", "log", "x = 0.52"]);
 }
+
+#[test]
+fn each_episode_has_random_numbers_of_its_own() {
+    let start = json!({ "state": [0, 0, 0, 0], "action": 1 });
+    let answers = steps("cartpole", &["env.observation_noise=0.1"], &[start.clone(), start]);
+    assert_eq!(answers[0]["next_state"], answers[1]["next_state"]);
+    assert_ne!(answers[0]["observation"], answers[1]["observation"]);
+}

@@ -73,7 +73,7 @@ pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 17] = [
     ("Equal groups", "their returns teach nothing", Named(metrics::EQUAL_GROUPS)),
     ("Passes", "pass@k is the best of a group", Passes),
     ("Reference KL", "from the starting policy", Named(metrics::REFERENCE_KL)),
-    ("Played share", "the rest wait for other lanes", Named(metrics::PLAYED_SHARE)),
+    ("Played share", "of the steps that an update has room for", Named(metrics::PLAYED_SHARE)),
     ("Epsilon", "the share of random actions", Named(metrics::EPSILON)),
     ("Q value", "in the learner's units", Named(metrics::Q_VALUE)),
     ("Temperature", "the weight of entropy", Named(metrics::TEMPERATURE)),

@@ -119,7 +119,7 @@ fn Curve(
         lines().into_iter().map(|line| line.smoothed(options.smoothing.get())).collect()
     });
     let span = Memo::new(move |_| match options.axis.get() {
-        Axis::Steps => store.experiment.read().steps as f64,
+        Axis::Steps => store.history.read().steps_in_the_end(&store.experiment.read()) as f64,
         Axis::Seconds => 1.0,
     });
     let marks = Memo::new(move |_| {

@@ -94,12 +94,9 @@ pub(super) fn Preview() -> impl IntoView {
     });
     let span = Signal::derive(move || longest.get().into());
     let caveat = move || {
-        let is_constrained =
-            settings.read().as_ref().is_some_and(|settings| !settings.constraint.is_empty());
-        let constraints = if is_constrained { " It ignores your constraints." } else { "" };
         explained(&format!(
             "Nothing is trained here: a planner seeks your reward by trying actions in the simulator. \
-             It sees only {} steps ahead, so it misses what pays later.{constraints}",
+             It sees only {} steps ahead, so it misses what pays later.",
             planner.horizon
         ))
     };

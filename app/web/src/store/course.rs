@@ -25,8 +25,8 @@ pub(crate) struct Course {
     results: Option<Results>,
     /// The settings under which the goal was met.
     met: Option<Experiment>,
-    /// When the step began or the settings last changed, in steps. `None` until a restart has taken effect.
-    since: Option<u64>,
+    /// When the step began or the settings last changed, in updates. `None` until a restart has taken effect.
+    since: Option<u32>,
     /// The reader has asked for training in this step. Until then, results are the last step's.
     is_tried: bool,
 }
@@ -156,7 +156,7 @@ impl Store {
     /// Paused, so that the reader predicts before anything happens.
     fn enter_step(self, at: usize, restarts: bool) {
         self.pause();
-        let since = (!restarts).then(|| self.history.read_untracked().now.steps);
+        let since = (!restarts).then(|| self.history.read_untracked().now.updates);
         let begun = self.course.write().as_mut().map(|course| {
             (course.at, course.results, course.met, course.since) = (at, None, None, since);
             course.is_tried = false;
@@ -168,10 +168,10 @@ impl Store {
         }
     }
 
-    /// Training has started over or gone back to `steps`, or its settings change there.
-    pub(super) fn count_course_from(self, steps: u64) {
+    /// Training has started over or gone back to `updates`, or its settings change there.
+    pub(super) fn count_course_from(self, updates: u32) {
         if let Some(course) = self.course.write().as_mut().filter(|course| course.met.is_none()) {
-            (course.since, course.results) = (Some(steps), None);
+            (course.since, course.results) = (Some(updates), None);
         }
     }
 
@@ -184,7 +184,8 @@ impl Store {
             else {
                 return false;
             };
-            let steps = course.since.map_or(0, |since| evaluations.steps.saturating_sub(since));
+            let since = course.since.map(|since| self.history.read_untracked().after(since).steps);
+            let steps = since.map_or(0, |since| evaluations.steps().saturating_sub(since));
             let runs: Vec<_> = evaluations.runs.iter().flatten().map(|run| &run.mean).collect();
             course.results = Results::new(steps, &runs, &evaluations.prices, alerts);
             let is_met = course

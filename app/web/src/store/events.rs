@@ -55,10 +55,9 @@ impl Store {
                 let Some(Running { record, world, .. }) = self.running.get_untracked() else {
                     return;
                 };
-                let steps = |updates| u64::from(updates) * current.steps_per_update();
-                let edits = record.edit[..edits_made].iter().map(|edit| steps(edit.update));
-                self.history.set(History::restored(steps(updates), &metrics, edits, evaluations));
-                self.count_course_from(steps(updates));
+                let edits = record.edit[..edits_made].iter().map(|edit| edit.update);
+                self.history.set(History::restored(&metrics, edits, evaluations));
+                self.count_course_from(updates);
                 self.follows_engine.set_value(edits_made < record.edit.len());
                 self.experiment.set(*current.clone());
                 self.follow(record, *current, world);
@@ -94,18 +93,16 @@ impl Store {
                     self.experiment.set(*current.clone());
                 }
                 if experiment.edit.iter().any(|edit| edit.update == update) {
-                    let steps = u64::from(update) * current.steps_per_update();
-                    self.history.write().add_edit(steps);
-                    self.count_course_from(steps);
+                    self.history.write().add_edit(update);
+                    self.count_course_from(update);
                 }
                 self.follow(*experiment, *current, world);
                 self.keeper.write_value().note_change();
                 self.keep_changes();
             }
             Event::Rewound { updates, experiment, current, world } => {
-                let steps = u64::from(updates) * current.steps_per_update();
-                self.history.write().forget_after(steps);
-                self.count_course_from(steps);
+                self.history.write().forget_after(updates);
+                self.count_course_from(updates);
                 self.remarks.set(Remarks::default());
                 self.keeper.write_value().begin();
                 self.end_replay();
@@ -124,7 +121,7 @@ impl Store {
             }
             Event::Checkpoints(ages) => self.checkpoints.set(ages),
             Event::Progress(progress) => {
-                self.speed.write_value().note(js_sys::Date::now() / 1000.0, progress.steps);
+                self.speed.write_value().note(js_sys::Date::now() / 1000.0, progress.steps());
                 self.keeper.write_value().note_change();
                 self.resumable.maybe_update(|offered| offered.take().is_some());
                 self.chart(|history| history.add(&(&progress).into()));

@@ -1,5 +1,6 @@
 //! The numbers behind the curves, each summed up over the runs.
 
+use rollick_core::Experiment;
 use rollick_core::log::{Entry, LOSSES, Phase, Row, Spread};
 use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Totals};
 use rollick_core::trace::{Moment, Trace};
@@ -17,8 +18,8 @@ pub(crate) struct History {
     pub(crate) training: Trace<Episodes>,
     /// The learner's own figures, by the names in `LOSSES` and `metrics`.
     pub(crate) updates: Trace<Figures>,
-    /// When the experiment was edited, in steps.
-    edits: Vec<u64>,
+    /// The updates at which the experiment was edited.
+    edits: Vec<u32>,
     /// Each run's latest evaluation.
     latest: Vec<Option<Evaluation>>,
 }
@@ -39,16 +40,14 @@ impl Default for History {
 }
 
 impl History {
-    /// Of a run file. `edits` are in steps.
+    /// Of a run file.
     pub(super) fn restored(
-        steps: u64,
         metrics: &[Entry],
-        edits: impl Iterator<Item = u64>,
+        edits: impl Iterator<Item = u32>,
         latest: Vec<Option<Evaluation>>,
     ) -> Self {
         let mut history = Self { edits: edits.collect(), latest, ..Self::default() };
         metrics.iter().for_each(|entry| history.add(entry));
-        history.now.steps = steps;
         history
     }
 
@@ -58,15 +57,24 @@ impl History {
 
     /// When the experiment was edited. Edits are announced ahead of the updates before them.
     pub(crate) fn edits(&self) -> impl Iterator<Item = Moment> {
-        let updates = self.updates.samples();
-        self.edits.iter().map(move |&steps| {
-            let before = updates[..updates.partition_point(|(at, _)| at.steps <= steps)].last();
-            Moment { steps, seconds: before.map_or(0.0, |(at, _)| at.seconds) }
-        })
+        self.edits.iter().map(|updates| self.after(*updates))
     }
 
-    pub(super) fn add_edit(&mut self, steps: u64) {
-        self.edits.push(steps);
+    /// The moment after this many updates. One that is still to come is a forecast.
+    pub(crate) fn after(&self, updates: u32) -> Moment {
+        Moment::among(self.updates.samples().iter().map(|(at, _)| *at), updates)
+    }
+
+    /// The steps that a run will have played when it has had its updates, as far as can be told.
+    pub(crate) fn steps_in_the_end(&self, experiment: &Experiment) -> u64 {
+        match self.now.updates {
+            0 => experiment.steps,
+            _ => self.after(experiment.updates() as u32).steps,
+        }
+    }
+
+    pub(super) fn add_edit(&mut self, update: u32) {
+        self.edits.push(update);
     }
 
     pub(super) fn add(&mut self, entry: &Entry) {
@@ -74,8 +82,8 @@ impl History {
         let episodes = match entry.phase {
             Phase::Evaluation => &mut self.evaluation,
             Phase::Training => {
-                self.now = entry.at;
                 self.updates.push(entry.at, Figures::of_update(&entry.rows));
+                self.now = self.updates.samples().last().map_or(entry.at, |(at, _)| *at);
                 &mut self.training
             }
         };
@@ -94,13 +102,12 @@ impl History {
         }
     }
 
-    pub(super) fn forget_after(&mut self, steps: u64) {
-        self.evaluation.forget_after(steps);
-        self.training.forget_after(steps);
-        self.updates.forget_after(steps);
-        self.edits.retain(|at| *at < steps);
-        let seconds = self.updates.samples().last().map_or(0.0, |(at, _)| at.seconds);
-        (self.now, self.latest) = (Moment { steps, seconds }, Vec::new());
+    pub(super) fn forget_after(&mut self, updates: u32) {
+        (self.now, self.latest) = (self.after(updates), Vec::new());
+        self.evaluation.forget_after(updates);
+        self.training.forget_after(updates);
+        self.updates.forget_after(updates);
+        self.edits.retain(|at| *at < updates);
     }
 }
 

@@ -22,7 +22,8 @@ pub(super) fn Status() -> impl IntoView {
         Some(format!("{} steps/s", compact(all_runs)))
     };
     let left = move || {
-        Some(time_left(store.experiment.read().steps.saturating_sub(steps()), speed.get()?))
+        let last = store.history.read().steps_in_the_end(&store.experiment.read());
+        Some(time_left(last.saturating_sub(steps()), speed.get()?))
     };
     let adapter = move || store.adapter.read().as_ref().map(|adapter| adapter.name.clone());
     let adapter = match is_desktop() {

@@ -2,7 +2,6 @@
 
 mod alert;
 mod hints;
-mod interval;
 
 pub use self::alert::{Verdict, Watch};
 pub use self::hints::{Adviser, hints};

@@ -61,8 +61,8 @@ impl Entrant {
                     variants[variant].clone(),
                     runs.iter().map(|run| run.outcome.steps).max().unwrap_or(0),
                 );
-                let updates = steps / settings.steps_per_update();
-                settings.edit.retain(|edit| u64::from(edit.update) < updates);
+                let updates = runs.iter().map(|run| run.outcome.updates).max().unwrap_or(0);
+                settings.edit.truncate(settings.edits_trained(updates));
                 let scores = runs.iter().map(|run| run.score()).collect();
                 let alerts = runs.iter().filter(|run| !run.outcome.alerts.is_empty()).count();
                 entrants.push(Self {

@@ -107,7 +107,7 @@ pub(super) fn warnings(entries: &[Entry], field: &Field, variants: &[Summary]) -
     };
     if let Some((least, most)) = uneven {
         warnings.push(format!(
-            "These runs had different budgets, from {} to {} steps.",
+            "These runs had different budgets: they played from {} to {} steps.",
             compact(least),
             compact(most)
         ));

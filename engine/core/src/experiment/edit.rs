@@ -18,11 +18,19 @@ impl Experiment {
 
     /// The settings that hold once every edit is made, with no edits left, and every answer there from the start.
     pub fn folded(&self) -> Result<Self> {
-        let mut plan = Plan::new(Self { edit: Vec::new(), ..self.clone() })?;
-        for edit in &self.edit {
-            plan = plan.after(edit)?;
-        }
+        let plan = self.after_edits(self.edit.len())?;
         Ok(Self { teaching: self.teaching.folded(), ..plan.experiment })
+    }
+
+    /// The plan once the first `count` edits are made.
+    pub fn after_edits(&self, count: usize) -> Result<Plan> {
+        let first = Plan::new(Self { edit: Vec::new(), ..self.clone() })?;
+        self.edit[..count].iter().try_fold(first, |plan, edit| plan.after(edit))
+    }
+
+    /// How many of its edits a run has trained under, after this many updates.
+    pub fn edits_trained(&self, updates: u32) -> usize {
+        self.edit.partition_point(|edit| edit.update < updates)
     }
 
     /// Checks each value by itself. `Plan` checks how they go together.
@@ -173,7 +181,21 @@ impl Plan {
         }
         let plan = Self::with_environment(changed, self.environment.clone())?;
         self.check_same_shape(&plan)?;
-        Ok(plan)
+        let restarts = self.restarts_for(&plan.experiment, edit.update);
+        Ok(Self { restarted_at: if restarts { edit.update } else { self.restarted_at }, ..plan })
+    }
+
+    /// A new task restarts learning. So does a change of the learner once its rate has fallen to zero, since
+    /// it would otherwise do nothing.
+    fn restarts_for(&self, new: &Experiment, update: u32) -> bool {
+        let old = &self.experiment;
+        let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
+            == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum);
+        let steps = u64::from(update.saturating_sub(self.restarted_at)) * new.steps_per_update();
+        let has_annealed = (1..=steps).contains(&new.learner.anneal_steps);
+        !is_same_task
+            || old.learner.gamma != new.learner.gamma
+            || has_annealed && old.learner != new.learner
     }
 
     /// Puts the edits in order of update, and checks that each can be made.
@@ -187,6 +209,13 @@ impl Plan {
             self.experiment.edit.push(edit);
         }
         Ok(())
+    }
+}
+
+impl Edit {
+    /// Whether it makes every lane start a new episode, in a layout that may differ.
+    pub(crate) fn compiles(&self) -> bool {
+        self.set.keys().any(|key| effect_of(key) == Effect::Compile)
     }
 }
 

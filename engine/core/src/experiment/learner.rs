@@ -113,7 +113,7 @@ settings! {
         minibatch_size: u32 = 256, Whole(2, 16_384), Restart [Sac];
         /// Transitions that the replay buffer holds, rounded up to whole updates.
         replay_size: u32 = 131_072, Whole(1, 16_777_216), Restart [Sac];
-        /// Steps over which the learning rate falls to zero; 0 keeps it constant.
+        /// Steps over which the learning rate falls to zero, and again after an edit; 0 keeps it constant.
         anneal_steps: u64 = 0, Whole(0, 1_000_000_000_000), Live;
         /// How far targets rest on real rewards (1) and not on value estimates (0).
         gae_lambda: f64 = 0.95, Number(0.0, 1.0), Live [Ppo, Pqn];

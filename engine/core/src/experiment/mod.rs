@@ -187,12 +187,12 @@ impl Experiment {
         if self.notes.is_empty() { self.environment().summary.clone() } else { self.notes.clone() }
     }
 
-    /// Steps of each lane in one update. Where that is one episode, a lane's wait after its end counts too.
+    /// The most steps of each lane in one update.
     pub fn horizon(&self) -> u32 {
         if self.learner.kind.is_episodic() { self.env.max_steps } else { self.learner.horizon }
     }
 
-    /// Steps that one run takes in one update.
+    /// The most steps that one run plays in one update. It plays fewer if that is one episode in each lane.
     pub fn steps_per_update(&self) -> u64 {
         u64::from(self.env.count) * u64::from(self.horizon())
     }

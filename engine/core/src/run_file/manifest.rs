@@ -28,7 +28,7 @@ pub struct Manifest {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedRun {
     pub seed: u32,
-    /// Fewer than the file's, if it stopped.
+    /// Fewer than the file's if it stopped, or has yet to catch up.
     pub updates: u32,
     pub weights_sha256: String,
     pub account: Account,
@@ -39,7 +39,8 @@ impl SavedRun {
         let Self { seed, updates, weights_sha256, account } = self;
         Outcome {
             seed,
-            steps: u64::from(updates) * experiment.steps_per_update(),
+            updates,
+            steps: account.steps(updates, experiment),
             alerts: account.watch.alerts().to_vec(),
             evaluation: account.evaluation.map(|evaluation| (evaluation, account.prices)),
             stop: account.stop,
@@ -57,6 +58,15 @@ pub struct Account {
     /// Those of that evaluation's time.
     pub prices: Prices,
     pub watch: Watch,
+    /// Its steps, where its updates alone do not tell: under a learner whose lanes play one episode each.
+    pub played: Option<u64>,
+}
+
+impl Account {
+    /// That the run has played, in its `updates`.
+    pub fn steps(&self, updates: u32, experiment: &Experiment) -> u64 {
+        self.played.unwrap_or(u64::from(updates) * experiment.steps_per_update())
+    }
 }
 
 impl Manifest {

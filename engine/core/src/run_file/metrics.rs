@@ -8,7 +8,6 @@ use indexmap::IndexSet;
 
 use crate::log::{Entry, LOSSES, Phase, Row};
 use crate::metrics::{Measures, Prices, Totals};
-use crate::trace::Moment;
 
 const FIRST_COLUMNS: [&str; 8] =
     ["phase", "seed", "update", "steps", "seconds", "score", "episodic_return", "length"];
@@ -45,13 +44,13 @@ pub fn variants_csv(further: &[String], parts: &[(Vec<String>, u32, &[Entry])]) 
         entries.iter().map(move |entry| (variant, seed, entry))
     }) {
         let weights = entry.weights();
-        for Row { run, episodes, losses, measures } in &entry.rows {
+        for Row { run, steps, episodes, losses, measures } in &entry.rows {
             let episodes = episodes.as_ref();
             let mut cells = vec![
                 entry.phase.name().into(),
                 (first_seed + run).to_string(),
-                entry.updates.to_string(),
-                entry.at.steps.to_string(),
+                entry.at.updates.to_string(),
+                steps.to_string(),
                 format!("{:.3}", entry.at.seconds),
                 cell(episodes.map(|means| means.score)),
                 cell(episodes.map(|means| means.episodic_return(&weights) as f32)),
@@ -118,7 +117,7 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
         let entry = columns.entry(&record?, &seeds)?;
         match entries.last_mut() {
             Some(last)
-                if (last.phase, last.updates) == (entry.phase, entry.updates)
+                if (last.phase, last.at.updates) == (entry.phase, entry.at.updates)
                     && last.prices.iter().eq(&entry.prices) =>
             {
                 last.rows.extend(entry.rows)
@@ -126,6 +125,7 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
             _ => entries.push(entry),
         }
     }
+    entries.iter_mut().for_each(|entry| entry.merge(Vec::new()));
     Ok(entries)
 }
 
@@ -179,12 +179,8 @@ impl Columns {
         };
         let losses = all(self.losses.map(|at| number(at).transpose()))?;
         let measures = named(&self.measures)?;
-        Ok(Entry {
-            phase,
-            updates: updates.parse()?,
-            at: Moment { steps: steps.parse()?, seconds: seconds.parse()? },
-            prices: prices.collect::<Read<Prices>>()?,
-            rows: vec![Row { run, episodes, losses, measures }],
-        })
+        let rows = vec![Row { run, steps: steps.parse()?, episodes, losses, measures }];
+        let prices = prices.collect::<Read<Prices>>()?;
+        Ok(Entry::new(phase, updates.parse()?, seconds.parse()?, prices, rows))
     }
 }

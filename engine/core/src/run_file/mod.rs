@@ -4,6 +4,7 @@
 mod archive;
 mod manifest;
 mod metrics;
+mod migration;
 mod shard;
 mod sweep;
 mod tensors;
@@ -17,7 +18,7 @@ pub use self::sweep::SweepFile;
 pub use self::tensors::{Tensor, Tensors, Words};
 use crate::experiment::{Edit, Effect, Override};
 use crate::log::{Entry, Phase};
-use crate::metrics::{RunResult, Stop};
+use crate::metrics::{Point, RunResult, Stop};
 use crate::{Error, Experiment, Plan, Result};
 
 const MANIFEST: &str = "manifest.toml";
@@ -62,23 +63,31 @@ impl RunFile {
             .map_err(|cause| damaged(METRICS, cause))?;
         let mut tensors =
             |name| Tensors::read(&archive.part(name)?).map_err(|cause| damaged(name, cause));
-        Ok(Self {
-            weights: tensors(WEIGHTS)?,
-            state: tensors(STATE)?,
-            manifest,
-            experiment,
-            metrics,
-        })
+        let (weights, state) = (tensors(WEIGHTS)?, tensors(STATE)?);
+        let mut file = Self { manifest, experiment, metrics, weights, state };
+        file.count_played_steps();
+        Ok(file)
     }
 
-    /// That each run has taken, unless it stopped earlier.
+    /// That its runs have played, on average.
     pub fn steps(&self) -> u64 {
-        u64::from(self.manifest.updates) * self.experiment.steps_per_update()
+        self.all_steps() / self.manifest.runs.len() as u64
+    }
+
+    /// Over all its runs.
+    pub fn all_steps(&self) -> u64 {
+        self.manifest.runs.iter().map(|run| run.account.steps(run.updates, &self.experiment)).sum()
+    }
+
+    /// The update that training goes on with: that of the run which is furthest behind.
+    pub fn resumes_at(&self) -> u32 {
+        let going = self.manifest.runs.iter().filter(|run| run.account.stop.is_none());
+        going.map(|run| run.updates).min().unwrap_or(self.manifest.updates)
     }
 
     /// Whether training it on would change nothing.
     pub fn is_finished(&self) -> bool {
-        u64::from(self.manifest.updates) >= self.experiment.updates()
+        u64::from(self.resumes_at()) >= self.experiment.updates()
             || self.manifest.runs.iter().all(|run| run.account.stop.is_some())
     }
 
@@ -94,9 +103,10 @@ impl RunFile {
         let mut results: Vec<_> = (first..).zip(&self.manifest.runs).map(result).collect();
         for entry in self.metrics.iter().filter(|entry| entry.phase == Phase::Evaluation) {
             for row in &entry.rows {
-                results[row.run as usize]
-                    .curve
-                    .extend(row.episodes.as_ref().map(|means| (entry.at.steps, means.score)));
+                let (updates, steps) = (entry.at.updates, row.steps);
+                let point =
+                    row.episodes.as_ref().map(|means| Point { updates, steps, score: means.score });
+                results[row.run as usize].curve.extend(point);
             }
         }
         results
@@ -104,52 +114,63 @@ impl RunFile {
 
     /// With the settings that held when it was saved.
     pub fn plan(&self) -> Result<Plan> {
-        let edit = self.experiment.edit[..self.manifest.edits_made].to_vec();
-        Plan::new(Experiment { edit, ..self.experiment.clone() }.folded()?)
+        let mut plan = self.experiment.after_edits(self.manifest.edits_made)?;
+        plan.experiment.teaching = self.experiment.teaching.folded();
+        Ok(plan)
     }
 
-    /// Changes settings from here on. One that alters training is recorded as an edit.
+    /// Changes settings from here on. One that alters training is recorded as an edit, and is refused
+    /// if no update would train under it.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let now = self.plan()?;
-        let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
-        let wanted = Plan::new(Experiment { teaching: now.experiment.teaching.clone(), ..wanted })?;
+        let wanted = overridden(&now, overrides)?;
         let (effect, set) = now.change_to(&wanted);
-        if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
-            return Err(Error::new(
-                "that change needs a fresh start, so a run file cannot take it",
-            )
-            .with_help("to start over with it, add `--repeat`"));
-        }
         let mut record = Plan::new(self.experiment.clone())?;
         record.take_labels(&wanted.experiment)?;
-        let (edits, update) = (&mut record.experiment.edit, self.manifest.updates);
         if effect != Effect::Nothing {
+            let update = self.manifest.updates;
+            if u64::from(update) >= record.experiment.updates() {
+                return Err(Error::new("this run has had its steps, so it would never train under that change")
+                    .with_help("raise `steps` too; or to score the policy under other parameters, use `rollick robustness`"));
+            }
+            let edits = &mut record.experiment.edit;
             edits.insert(edits.partition_point(|edit| edit.update <= update), Edit { update, set });
         }
         self.experiment = Plan::new(record.experiment)?.experiment;
         Ok(())
     }
 
-    /// Drops the edits that are still to come, for looking at the policies and not
-    /// training on. Returns the settings that held when it was saved.
-    pub fn settle(&mut self) -> Result<Experiment> {
-        self.experiment.edit.truncate(self.manifest.edits_made);
-        Ok(self.plan()?.experiment)
+    /// For looking at the policies, and not for training on: its experiment becomes the settings that `run`
+    /// last trained under, with these overrides. Returns those.
+    pub fn settle(&mut self, run: u32, overrides: &[Override]) -> Result<Experiment> {
+        let edits = self.experiment.edits_trained(self.run(run)?.updates);
+        let trained = self.experiment.after_edits(edits.min(self.manifest.edits_made))?;
+        self.experiment = overridden(&trained, overrides)?.experiment.folded()?;
+        self.manifest.edits_made = 0;
+        self.drop_experience();
+        Ok(self.experiment.clone())
     }
 
-    /// Lets runs that reached their score train on. They can only if they stopped together, since
-    /// runs share their count of updates.
+    /// Lets runs that reached their score train on. Edits that came after the first had stopped are made
+    /// again, when it comes to them.
     pub fn thaw(&mut self) {
-        let Manifest { runs, updates, edits_made, .. } = &mut self.manifest;
-        let at = runs[0].updates;
-        let stopped_together =
-            runs.iter().all(|run| run.updates == at && run.account.stop == Some(Stop::Reached));
-        if stopped_together
-            && self.experiment.edit[..*edits_made].iter().all(|edit| edit.update <= at)
-        {
-            runs.iter_mut().for_each(|run| run.account.stop = None);
-            *updates = at;
+        let Manifest { runs, updates, .. } = &mut self.manifest;
+        if runs.iter().all(|run| run.account.stop != Some(Stop::Reached)) {
+            return;
         }
+        runs.iter_mut().for_each(|run| _ = run.account.stop.take_if(|stop| *stop == Stop::Reached));
+        // Updates that were in flight when the last run stopped did nothing.
+        *updates = runs.iter().map(|run| run.updates).max().unwrap_or(0);
+        let made = &self.experiment.edit[..self.manifest.edits_made];
+        self.manifest.edits_made = made.partition_point(|edit| edit.update <= self.resumes_at());
+        if made[self.manifest.edits_made..].iter().any(Edit::compiles) {
+            self.drop_experience();
+        }
+    }
+
+    /// The lanes and the replay buffer, whose layouts follow the expressions.
+    fn drop_experience(&mut self) {
+        self.state.0.retain(|name, _| !name.starts_with("lane.") && !name.starts_with("replay."));
     }
 
     /// Refuses a number that is not one of its runs'.
@@ -160,6 +181,17 @@ impl RunFile {
                 .with_help(format!("this file's runs count from 0 to {last}"))
         })
     }
+}
+
+/// Refuses what the weights of a run file would not fit.
+fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
+    let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
+    let wanted = Plan::new(Experiment { teaching: now.experiment.teaching.clone(), ..wanted })?;
+    if now.change_to(&wanted).0 == Effect::Restart || !wanted.experiment.sweep.is_empty() {
+        return Err(Error::new("that change needs a fresh start, so a run file cannot take it")
+            .with_help("to start over with it, add `--repeat` to `rollick train`"));
+    }
+    Ok(wanted)
 }
 
 fn damaged(part: &str, cause: impl std::fmt::Display) -> Error {

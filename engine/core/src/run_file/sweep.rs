@@ -142,7 +142,7 @@ impl SweepFile {
 
     /// Over all runs.
     pub fn steps(&self) -> u64 {
-        self.parts.values().map(|part| part.steps() * u64::from(part.experiment.seeds)).sum()
+        self.parts.values().map(RunFile::all_steps).sum()
     }
 
     /// Whether each run of `other` has come at least as far here.

@@ -111,6 +111,12 @@ impl Teaching {
         self.all_answers().iter().any(|one| one.update == update || one.undone == Some(update))
     }
 
+    /// The latest update, up to this one, at which an answer was given or undone; or 0.
+    pub fn last_change(&self, update: u32) -> u32 {
+        let changes = self.all_answers().iter().flat_map(|one| [Some(one.update), one.undone]);
+        changes.flatten().filter(|at| *at <= update).max().unwrap_or(0)
+    }
+
     /// Adds an answer that holds from `update` on.
     pub fn answer(
         &mut self,

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use rollick_core::log::{Entry, Phase, Row};
 use rollick_core::metrics::Totals;
 use rollick_core::run_file::{RunFile, metrics_csv, zip};
-use rollick_core::trace::Moment;
 use rollick_core::{Experiment, Value};
 
 use crate::fuzz::mutated;
@@ -75,11 +74,12 @@ fn any_experiment_and_metrics_read_back_the_same() {
     assert!(experiments.len() > 20);
     for experiment in experiments {
         let mut number = || f32::from_bits(rng.u32(..) & 0xbfff_ffff);
-        let mut entry = |(updates, phase)| {
+        let mut entry = |(updates, phase): (u32, Phase)| {
             let prices = experiment.prices();
-            let mut row = |run| Row {
+            let mut row = |run: u32| Row {
                 measures: (run == 0).then(|| ("difficulty".into(), 0.3)).into_iter().collect(),
                 run,
+                steps: (10 * updates + run).into(),
                 episodes: (updates != 1).then(|| Totals {
                     score: number(),
                     length: number(),
@@ -90,13 +90,7 @@ fn any_experiment_and_metrics_read_back_the_same() {
                     .map(|is_kept| (is_kept && phase == Phase::Training).then(&mut number)),
             };
             let rows = vec![row(0), row(1)];
-            Entry {
-                phase,
-                updates,
-                at: Moment { steps: updates.into(), seconds: 0.125 },
-                prices,
-                rows,
-            }
+            Entry::new(phase, updates, 0.125, prices, rows)
         };
         let metrics = [(1, Phase::Training), (2, Phase::Training), (2, Phase::Evaluation)]
             .map(&mut entry)

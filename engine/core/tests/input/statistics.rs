@@ -55,6 +55,7 @@ pub(crate) fn results(scores: &[f32], steps: u64) -> Vec<RunResult> {
         let stop = score.is_nan().then_some(Stop::Diverged);
         let outcome = Outcome {
             seed: run,
+            updates: 1,
             steps,
             evaluation,
             stop,

@@ -5,16 +5,16 @@ mod panel;
 mod robustness;
 pub(crate) mod sheet;
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
 use indexmap::IndexSet;
 use rollick_core::Experiment;
+use rollick_core::experiment::Edit;
 use rollick_core::experiment::sweep::label;
 use rollick_core::log::{Entry, Phase, Row, Spread};
 use rollick_core::metrics::Totals;
 use rollick_core::run_file::SweepFile;
 use rollick_core::scene::CATEGORIES;
+use rollick_core::trace::Moment;
 
 pub use self::comparison::comparison_plot;
 use self::panel::{INK, LEGEND_ROW, Line, Panel, SIZE};
@@ -72,11 +72,10 @@ pub(crate) fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
         let note = format!("Means of {runs} seeds, with bands from the lowest to the highest");
         sheet.text(&note, Vec2::new(size.x - 20.0, 28.0), 1.0, 12.0, INK);
     }
-    let marks: Vec<_> = experiment
-        .edit
-        .iter()
-        .map(|edit| f64::from(edit.update) * experiment.steps_per_update() as f64)
-        .collect();
+    let updates =
+        || entries.iter().filter(|entry| entry.phase == Phase::Training).map(|entry| entry.at);
+    let mark = |edit: &Edit| Moment::among(updates(), edit.update).steps as f64;
+    let marks: Vec<_> = experiment.edit.iter().map(mark).collect();
     for (column, panel) in panels.iter().enumerate() {
         panel.draw(&mut sheet, Vec2::new(SIZE.x * column as f32, HEADING), &marks);
     }
@@ -88,19 +87,10 @@ pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
     let (experiment, results) = (&file.experiment, file.results());
     let variants = results.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds);
     let mut lines: Vec<_> = variants
-        .map(|runs| {
-            let mut scores = BTreeMap::<u64, Vec<f32>>::new();
-            runs.iter()
-                .flat_map(|run| &run.curve)
-                .for_each(|(steps, score)| scores.entry(*steps).or_default().push(*score));
-            let points = scores
-                .iter()
-                .map(|(steps, scores)| (*steps as f64, Spread::of(scores, |score| *score)));
-            Line {
-                label: label(&experiment.swept((runs[0].run / experiment.seeds) as usize)),
-                colour: 0,
-                points: points.collect(),
-            }
+        .map(|runs| Line {
+            label: label(&experiment.swept((runs[0].run / experiment.seeds) as usize)),
+            colour: 0,
+            points: Spread::curve(runs.iter().flat_map(|run| &run.curve)),
         })
         .collect();
     let last = |line: &Line| line.points.last().map_or(f64::MIN, |(_, spread)| spread.mean);

@@ -139,7 +139,7 @@ impl Class {
                     all.runs.chunks(each).zip(is_alerted.chunks(each)).enumerate()
                 {
                     let (steps, means) = (
-                        all.steps - since,
+                        all.steps() - since,
                         Vec::from_iter(own.iter().flatten().map(|one| &one.mean)),
                     );
                     let results = Results::new(

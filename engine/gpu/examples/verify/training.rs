@@ -84,7 +84,7 @@ impl Trained {
     pub(crate) fn curve(&self, run: usize) -> impl Iterator<Item = (u64, &Totals)> {
         self.evaluations
             .iter()
-            .filter_map(move |all| Some((all.steps, &all.runs[run].as_ref()?.mean)))
+            .filter_map(move |all| Some((all.steps_by_run[run], &all.runs[run].as_ref()?.mean)))
     }
 
     /// Its latest evaluation within `steps`.

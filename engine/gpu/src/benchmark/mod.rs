@@ -47,7 +47,7 @@ pub(crate) async fn time(gpu: &Gpu, experiment: Experiment) -> Result<Timing, Re
 async fn train_for_a_while(gpu: &Gpu, batch: &Batch, trainer: &Trainer) -> Result<u32, Failure> {
     let (began, mut pump, mut updates) = (Instant::now(), Pump::new(), 0);
     while began.elapsed().as_secs_f64() < SECONDS {
-        let mut task = Task { sure_share: 1.0, ..trainer.update(batch, updates) };
+        let mut task = Task { sure_share: 1.0, ..trainer.update(batch, updates, 0) };
         loop {
             while !pump.has_room() {
                 pump.land(gpu).await?;

@@ -48,15 +48,19 @@ impl Session {
             let after = Rc::new(before.after(edit)?);
             self.edits_made += 1;
             for ((old, runs), new) in before.parts().zip(after.plans()) {
+                // A run that is ahead has had this edit already.
+                let is_ahead =
+                    |run| self.ahead.iter().any(|&(one, at)| one == run && at > edit.update);
+                let runs: Vec<_> = runs.filter(|run| !is_ahead(*run)).collect();
                 if before.replay_rollouts() > 0 && !old.shares_transitions_with(new) {
-                    self.batch.empty_replay(&self.gpu, runs.clone());
+                    self.batch.empty_replay(&self.gpu, &runs);
                 }
                 let costs =
                     old.experiment.constraint.values().zip(new.experiment.constraint.values());
                 for (constraint, _) in
                     costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr)
                 {
-                    self.batch.forget_cost(&self.gpu, runs.clone(), constraint);
+                    self.batch.forget_cost(&self.gpu, &runs, constraint);
                 }
             }
             match before.plan.change_to(&after.plan).0 {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rollick_core::advice::{Adviser, Verdict};
 use rollick_core::message::{Event, Failure};
-use rollick_core::metrics::{Evaluations, Outcome, Progress, Stop};
+use rollick_core::metrics::{Outcome, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
@@ -30,8 +30,10 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn new(shape: &Rc<Shape>) -> Self {
-        let runs = vec![Account::default(); shape.runs() as usize];
-        let kept_share = if shape.kind().is_episodic() { 0.0 } else { 1.0 };
+        let is_episodic = shape.kind().is_episodic();
+        let fresh = Account { played: is_episodic.then_some(0), ..Account::default() };
+        let runs = vec![fresh; shape.runs() as usize];
+        let kept_share = if is_episodic { 0.0 } else { 1.0 };
         Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default(), kept_share }
     }
 
@@ -45,9 +47,18 @@ impl Ledger {
         training.count() as f64 / self.runs.len() as f64
     }
 
-    /// Of the next update's cost, the share that will not be saved by stopped runs or ended episodes.
-    pub(super) fn sure_share(&self) -> f64 {
-        self.training_share() * self.kept_share
+    /// Of the next update's cost, the share that will not be saved by ended episodes, or by runs that have
+    /// stopped or are `waiting`.
+    pub(super) fn sure_share(&self, waiting: usize) -> f64 {
+        (self.training_share() - waiting as f64 / self.runs.len() as f64) * self.kept_share
+    }
+
+    /// That each run has played.
+    fn steps(&self, runs: &[Run]) -> Vec<u64> {
+        let of = |(account, run): (&Account, &Run)| {
+            account.steps(run.updates, &self.shape.plan.experiment)
+        };
+        self.runs.iter().zip(runs).map(of).collect()
     }
 
     /// Edits are noted as their results come back, so that the timing of readbacks changes no advice.
@@ -79,7 +90,12 @@ impl Ledger {
             let kept = runs.iter().map(|run| f64::from(run.kept)).fold(f64::MAX, f64::min);
             self.kept_share = kept / f64::from(shape.samples());
         }
-        let mut metrics = Vec::new();
+        for (account, run) in self.runs.iter_mut().zip(runs) {
+            if let Some(played) = account.played.as_mut().filter(|_| run.status == Run::TRAINING) {
+                *played += u64::from(rollout::played(run));
+            }
+        }
+        let (mut metrics, steps_by_run) = (Vec::new(), self.steps(runs));
         for (plan, own) in shape.parts() {
             let shape = Shape::new(plan.clone(), shape.tuning);
             let of =
@@ -92,8 +108,8 @@ impl Ledger {
             let hints =
                 self.adviser.observe(&shape.plan, &runs.iter().flatten().collect::<Vec<_>>());
             hints.into_iter().map(Event::Hint).for_each(&mut *emit);
-            let (steps, prices) = (steps(shape, updates), shape.plan.experiment.prices());
-            emit(Event::Progress(Progress { updates, steps, seconds: self.seconds, prices, runs }));
+            let (seconds, prices) = (self.seconds, shape.plan.experiment.prices());
+            emit(Event::Progress(Report { updates, steps_by_run, seconds, prices, runs }));
         }
     }
 
@@ -108,9 +124,9 @@ impl Ledger {
         emit: Emit,
     ) {
         self.note_settings(shape, emit);
-        let (prices, steps) = (shape.plan.experiment.prices(), steps(shape, updates));
+        let (prices, steps_by_run) = (shape.plan.experiment.prices(), self.steps(runs));
         let (mut evaluations, mut alerts) = (vec![None; runs.len()], Vec::new());
-        let each_run = evaluation::episodes(shape, updates, results).zip(shape.members());
+        let each_run = evaluation::episodes(shape, runs, results).zip(shape.members());
         for (index, (episodes, (plan, _))) in each_run.enumerate() {
             let (account, run, experiment) =
                 (&mut self.runs[index], &runs[index], &plan.experiment);
@@ -118,11 +134,15 @@ impl Ledger {
                 continue;
             }
             let evaluation = evaluation::summarize(run, &episodes);
+            // A run that rejoins the others has had this evaluation before.
+            let is_new =
+                account.evaluation.as_ref().is_none_or(|last| last.best.id.updates != updates);
             (account.evaluation, account.prices) = (Some(evaluation.clone()), experiment.prices());
             if account.stop.is_some() {
                 continue;
             }
-            match is_regular
+            let steps = steps_by_run[index];
+            match (is_regular && is_new)
                 .then(|| account.watch.observe(experiment, steps, &evaluation, &episodes))
             {
                 Some(Verdict::Raised(alert)) => {
@@ -137,9 +157,9 @@ impl Ledger {
         }
         if evaluations.iter().any(Option::is_some) {
             let seconds = self.seconds;
-            emit(Event::Evaluated(Evaluations {
+            emit(Event::Evaluated(Report {
                 updates,
-                steps,
+                steps_by_run,
                 seconds,
                 prices,
                 runs: evaluations,
@@ -160,7 +180,7 @@ impl Ledger {
         for (index, (account, run)) in (0..).zip(self.runs.iter_mut().zip(runs)) {
             let faulted_lanes = match run.status {
                 _ if account.stop.is_some() => continue,
-                Run::TRAINING => continue,
+                Run::TRAINING | Run::WAITING => continue,
                 Run::BAD_ROLLOUT => Some((&batch.state.lanes, shape.lanes())),
                 Run::BAD_EVALUATION => Some((&batch.evaluation_lanes, shape.episodes())),
                 _ => None,
@@ -213,8 +233,4 @@ impl Ledger {
             alert.into_iter().chain(stop).for_each(&mut *emit);
         }
     }
-}
-
-fn steps(shape: &Shape, updates: u32) -> u64 {
-    u64::from(updates) * u64::from(shape.samples())
 }

@@ -26,19 +26,19 @@ impl Logs {
         }
     }
 
-    fn add(&mut self, shape: &Shape, Entry { phase, updates, at, rows, .. }: Entry) {
+    fn add(&mut self, shape: &Shape, Entry { phase, at, rows, .. }: Entry) {
         let mut rows = rows.into_iter().peekable();
         for (log, (plan, runs)) in self.0.iter_mut().zip(shape.parts()) {
             let own = std::iter::from_fn(|| rows.next_if(|row| runs.contains(&(row.run as usize))));
             let rows: Vec<_> =
                 own.map(|row| Row { run: row.run - runs.start as u32, ..row }).collect();
             if !rows.is_empty() {
-                log.add(Entry { phase, updates, at, prices: plan.experiment.prices(), rows });
+                log.add(Entry::new(phase, at.updates, at.seconds, plan.experiment.prices(), rows));
             }
         }
     }
 
-    pub(super) fn forget_after(&mut self, steps: u64) {
-        self.0.iter_mut().for_each(|log| log.forget_after(steps));
+    pub(super) fn forget_after(&mut self, updates: u32) {
+        self.0.iter_mut().for_each(|log| log.forget_after(updates));
     }
 }

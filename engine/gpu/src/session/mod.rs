@@ -82,6 +82,9 @@ pub(crate) struct Session {
     saving: Saving,
     /// The updates of the run file that it began from. The ledger has had their regular evaluation.
     restored_at: Option<u32>,
+    /// The runs of that file which had come further than others, each with its updates. One waits until
+    /// the rest have caught up, so that all go on as if none had stopped.
+    ahead: Vec<(usize, u32)>,
 }
 
 impl Session {
@@ -146,6 +149,7 @@ impl Session {
             logs: Logs::new(&batch.shape),
             saving: Saving::default(),
             restored_at: None,
+            ahead: Vec::new(),
             batch,
             trainer: None,
             viewer: Viewer::default(),
@@ -225,7 +229,7 @@ impl Session {
         self.record.edit.truncate(edits_made);
         self.record.teaching.rewind(updates);
         self.edits_made = edits_made;
-        self.logs.forget_after(u64::from(updates) * self.record.steps_per_update());
+        self.logs.forget_after(updates);
         self.forget_saves();
         self.evaluated = Some(if is_regular { Verdict::MayStop(None) } else { Verdict::None });
         (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);

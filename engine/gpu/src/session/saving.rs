@@ -139,15 +139,16 @@ impl Session {
                     Packing::new(&own, role)
                         .pack(&buffer[each * runs.start..each * runs.end], tensors);
                 }
+                let own_runs = saved_runs[runs].to_vec();
                 let manifest = Manifest {
                     format: Manifest::FORMAT,
                     version: env!("CARGO_PKG_VERSION").into(),
                     environment_version: plan.environment.version,
-                    updates,
+                    updates: own_runs.iter().map(|run| run.updates).fold(updates, u32::max),
                     edits_made,
                     seconds: self.ledger.seconds,
                     adapter: self.gpu.adapter.clone(),
-                    runs: saved_runs[runs].to_vec(),
+                    runs: own_runs,
                 };
                 RunFile { manifest, experiment, metrics: log.entries(), weights, state }
             };
@@ -176,6 +177,8 @@ impl Session {
     ) -> Result<Self, Refusal> {
         let shape =
             Shape::of_all(files.iter().map(RunFile::plan).collect::<Result<_, _>>()?, gpu.tuning);
+        // A small file must not make a large buffer before it is refused.
+        shape.check_fits(gpu.buffer_limit)?;
         let mut buffers = State::ROLES.map(|_| Vec::new());
         for (file, plan) in files.iter().zip(shape.plans()) {
             let unpacked = unpack(file, &Shape::new(plan.clone(), gpu.tuning))?;
@@ -184,7 +187,7 @@ impl Session {
 
         let (file, records) =
             (&files[0], files.iter().map(|file| file.experiment.clone()).collect());
-        let Manifest { updates, edits_made, .. } = file.manifest;
+        let (updates, edits_made) = (file.resumes_at(), file.manifest.edits_made);
         let mut session = Self::start(gpu, options, records, shape, Some(edits_made), emit).await?;
         let Batch { shape, state, .. } = Batch::clone(&session.batch);
         state
@@ -193,6 +196,9 @@ impl Session {
             .zip(&buffers)
             .for_each(|(buffer, words)| gpu.write(buffer, words));
         (session.scheduled, session.restored_at) = (updates, Some(updates));
+        let runs = bytemuck::cast_slice::<_, Run>(&buffers[0]).iter().enumerate();
+        let waiting = runs.filter(|(_, run)| run.status == Run::WAITING);
+        session.ahead = waiting.map(|(index, run)| (index, run.updates)).collect();
         session.evaluated = Some(Verdict::None);
         for (log, file) in session.logs.0.iter_mut().zip(&files) {
             file.metrics.iter().for_each(|entry| log.add(entry.clone()));
@@ -242,15 +248,17 @@ fn unpack(file: &RunFile, shape: &Shape) -> Result<Vec<Vec<u32>>, Error> {
     let is_older = file.manifest.environment_version < shape.plan.environment.version;
     let unpack = |role| {
         let tensors = if role == Role::Weights { &file.weights } else { &file.state };
-        let packing = Packing::new(shape, role);
+        let packing = Packing::new(shape, role).without_absent(tensors);
         if is_older { packing.without_additions(tensors) } else { packing }.unpack(tensors)
     };
     let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
+    let resumes_at = file.resumes_at();
     for (run, saved) in
         bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)
     {
         run.updates = saved.updates;
         run.status = match saved.account.stop {
+            None if saved.updates > resumes_at => Run::WAITING,
             None => Run::TRAINING,
             Some(Stop::Reached) => Run::REACHED,
             Some(Stop::BadStep { .. }) => Run::BAD_ROLLOUT,

@@ -38,6 +38,10 @@ impl Session {
 
     /// Call only once the task before has been submitted in full, since edits write settings.
     pub(crate) async fn next(&mut self, emit: Emit<'_>) -> Result<Next, Refusal> {
+        if self.evaluated.is_none() {
+            let due = self.ahead.iter().filter(|(_, updates)| *updates == self.scheduled);
+            due.for_each(|(run, _)| self.batch.set_training(&self.gpu, *run));
+        }
         let experiment = &self.batch.shape.plan.experiment;
         let goal = match self.mode {
             Mode::Training(goal) => Some(goal),
@@ -59,6 +63,11 @@ impl Session {
         let is_repeat = self.restored_at == Some(self.scheduled);
 
         let verdict = match self.evaluated {
+            // The policy has had its evaluation, and has not trained under what was edited since.
+            Some(_) if self.is_edited() => None,
+            None | Some(Verdict::None) if self.mode == Mode::Finishing => {
+                Some(Verdict::Final(self.until))
+            }
             None | Some(Verdict::None)
                 if is_regular && (!is_repeat || goal.is_some()) || is_finishing =>
             {
@@ -101,10 +110,17 @@ impl Session {
         }
         self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
-        let task = self.trainer(emit).await?.update(&batch, update);
-        let task = Task { sure_share: self.ledger.sure_share(), ..task };
+        let answered_at = self.record.teaching.last_change(update);
+        let task = self.trainer(emit).await?.update(&batch, update, answered_at);
+        let waiting = self.ahead.iter().filter(|(_, updates)| *updates > update).count();
+        let task = Task { sure_share: self.ledger.sure_share(waiting), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
         Ok(Next::Task(task.into(), Errand::Update { batch, updates: update + 1 }))
+    }
+
+    /// Whether an edit of the coming update has been made.
+    fn is_edited(&self) -> bool {
+        self.record.edit[..self.edits_made].last().is_some_and(|edit| edit.update == self.scheduled)
     }
 
     async fn evaluate(
@@ -116,9 +132,8 @@ impl Session {
         let (batch, updates) = (self.batch.clone(), self.scheduled);
         let mut task = self.trainer(emit).await?.evaluate(&batch, updates, verdict);
         // A checkpoint must hold no edit of the coming update.
-        let is_edited =
-            self.record.edit[..self.edits_made].last().is_some_and(|edit| edit.update == updates);
-        let wants_snapshot = self.options.checkpoints && self.evaluated.is_none() && !is_edited;
+        let wants_snapshot =
+            self.options.checkpoints && self.evaluated.is_none() && !self.is_edited();
         let snapshot = wants_snapshot.then(|| State::zeroed(&self.gpu, &batch.shape));
         task.copies.extend(snapshot.iter().flat_map(|snapshot| batch.state.copies_to(snapshot)));
         self.evaluated = Some(verdict);

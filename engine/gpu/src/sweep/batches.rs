@@ -40,7 +40,7 @@ pub(super) fn deal(gpu: &Gpu, file: &SweepFile) -> Result<VecDeque<Vec<Part>>> {
     });
     let begun = file.parts.iter().filter(|(_, part)| !part.is_finished()).map(|(&first, part)| {
         (
-            Some((part.manifest.updates, part.manifest.edits_made)),
+            Some((part.resumes_at(), part.manifest.edits_made)),
             Part { first, experiment: part.experiment.clone() },
         )
     });

@@ -6,9 +6,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rollick_core::Result;
 use rollick_core::message::{Event, Failure, Goal, SweepEvent};
-use rollick_core::run_file::SweepFile;
+use rollick_core::metrics::Point;
+use rollick_core::run_file::{RunFile, SweepFile};
+use rollick_core::{Experiment, Result};
 use web_time::Instant;
 
 use self::batches::Part;
@@ -36,29 +37,38 @@ struct Current {
     parts: Vec<Part>,
     /// Each run's place in the sweep.
     runs: Vec<u32>,
-    /// That each run has taken.
+    /// Over its runs.
     steps: u64,
     /// Its next save is its last.
     is_closing: bool,
 }
 
-/// As in `SweepEvent::Progress`.
+/// Over all runs.
 struct Tally {
-    steps: u64,
-    total: u64,
+    played: u64,
+    /// The most steps that the updates could have: those that are done, and those to come.
+    spent: u64,
+    left: u64,
     seconds: f64,
 }
 
 impl Sweep {
     pub(crate) fn open(gpu: &Gpu, options: Options, file: SweepFile, emit: Emit) -> Result<Self> {
         let waiting = batches::deal(gpu, &file)?;
-        let left = |part: &Part| {
-            let done = file.parts.get(&part.first).map_or(0, |saved| saved.steps());
-            let all = part.experiment.updates() * part.experiment.steps_per_update();
-            (all - done).saturating_mul(part.experiment.seeds.into())
+        let budget = |experiment: &Experiment, updates: u64| {
+            (updates * experiment.steps_per_update()).saturating_mul(experiment.seeds.into())
         };
-        let total = waiting.iter().flatten().map(left).fold(file.steps(), u64::saturating_add);
-        let tally = Tally { steps: file.steps(), total, seconds: 0.0 };
+        let left = |part: &Part| {
+            let done = file.parts.get(&part.first).map_or(0, RunFile::resumes_at);
+            budget(&part.experiment, part.experiment.updates() - u64::from(done))
+        };
+        let spent = |part: &RunFile| budget(&part.experiment, part.resumes_at().into());
+        let tally = Tally {
+            played: file.steps(),
+            spent: file.parts.values().map(spent).sum(),
+            left: waiting.iter().flatten().map(left).fold(0, u64::saturating_add),
+            seconds: 0.0,
+        };
         emit(Event::Sweep(SweepEvent::Opened {
             experiment: file.experiment.clone().into(),
             batches: waiting.len() as u32,
@@ -137,7 +147,8 @@ impl Sweep {
                 batches::origin(&self.file, &parts),
                 Options { headless: true, ..Options::default() },
             );
-            let steps = origin.steps();
+            let saved = parts.iter().filter_map(|part| self.file.parts.get(&part.first));
+            let steps = saved.map(RunFile::all_steps).sum();
             match Session::load(gpu, options, origin, &mut drop).await {
                 Ok(mut session) => {
                     session.train(goal);
@@ -175,27 +186,28 @@ impl Sweep {
         reads: &[Vec<u32>],
         emit: Emit<'_>,
     ) -> std::result::Result<(), Failure> {
-        let Some(Current { session, runs, steps: reached, is_closing, .. }) = &mut self.current
-        else {
+        let Some(Current { session, parts, runs, steps, is_closing }) = &mut self.current else {
             return Ok(());
         };
         let (is_save, is_end) =
             (matches!(errand, Errand::Save(_)), matches!(errand, Errand::Pause | Errand::Finish));
         let mut relay = |event| match event {
             Event::Progress(progress) => {
-                self.tally.steps += (progress.steps - std::mem::replace(reached, progress.steps))
-                    * runs.len() as u64;
+                let played = progress.steps_by_run.iter().sum();
+                let spent = parts[0].experiment.steps_per_update() * runs.len() as u64;
+                self.tally.played += played - std::mem::replace(steps, played);
+                self.tally.spent += spent;
+                self.tally.left = self.tally.left.saturating_sub(spent);
                 emit(self.tally.event());
             }
             Event::Evaluated(all) => {
-                let scores = runs
-                    .iter()
-                    .zip(all.runs)
-                    .filter_map(|(run, found)| Some((*run, found?.mean.score)));
-                emit(Event::Sweep(SweepEvent::Scores {
-                    steps: all.steps,
-                    scores: scores.collect(),
-                }));
+                let point = |(index, run): (usize, &u32)| {
+                    let (updates, steps) = (all.updates, all.steps_by_run[index]);
+                    let score = all.runs[index].as_ref()?.mean.score;
+                    Some((*run, Point { updates, steps, score }))
+                };
+                let scores = runs.iter().enumerate().filter_map(point).collect();
+                emit(Event::Sweep(SweepEvent::Scores { steps: all.steps(), scores }));
             }
             _ => {}
         };
@@ -236,11 +248,10 @@ impl Sweep {
 }
 
 impl Tally {
+    /// The updates to come are taken to play as large a share of their steps as those so far.
     fn event(&self) -> Event {
-        Event::Sweep(SweepEvent::Progress {
-            steps: self.steps,
-            total: self.total,
-            seconds: self.seconds,
-        })
+        let share = if self.spent == 0 { 1.0 } else { self.played as f64 / self.spent as f64 };
+        let total = self.played.saturating_add((share * self.left as f64).ceil() as u64);
+        Event::Sweep(SweepEvent::Progress { steps: self.played, total, seconds: self.seconds })
     }
 }

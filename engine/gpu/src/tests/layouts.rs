@@ -65,22 +65,21 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let module = parse(Kernel::Play, &preset_shape("cartpole"));
     let in_wgsl = |name| Layout::in_wgsl(&module, name);
 
-    let args =
-        in_rust!(Args: origin update first count index total flags zero numbers networks rate);
+    let args = in_rust!(Args: origin update first count index total flags zero numbers networks rate answered_at);
     assert_eq!(args, in_wgsl("Args"));
     let settings = in_rust!(Settings:
         seed max_steps noise_hold normalize_advantages learning_rate anneal_rate gamma gae_lambda
         clip_low value_coef entropy_coef bounds_coef max_grad_norm reward_scale min_log_std max_log_std
-        term_weights params easy_params stages threshold observation_noise spare grid_size
+        term_weights params easy_params stages threshold restarted_at spare grid_size
         grid_cells grid_places clip_high kl_coef leaves_one_out divides_by_std averages_by_episode
         drops_equal_groups pass_score epsilon_start epsilon_end epsilon_rate target_rate
-        target_entropy weight_noise constraints
+        target_entropy weight_noise constraints observation_noise
     );
     assert_eq!(settings, in_wgsl("Settings"));
     let run = in_rust!(Run:
         status updates return_mean return_variance episodes losses term_sums term_sizes
         negative_steps gradient_norm score evaluated stage kept replayed reference_kl measures
-        multipliers integrals costs cost_sizes answers decided agreed
+        multipliers integrals costs cost_sizes answers decided agreed fault replayed_sizes
     );
     assert_eq!(run, in_wgsl("Run"));
     assert_eq!(in_rust!(DrawnShape: corners corner_count radius role is_cut), in_wgsl("Shape"));

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use rollick_core::Plan;
+use rollick_core::experiment::Param;
 use rollick_core::message::Step;
 use rollick_core::metrics::Stop;
 
@@ -11,7 +12,8 @@ use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, PENDULUM_UPDATE_STEPS, add_term, pendulum, probe};
 use crate::network::Network;
 use crate::records::Run;
-use crate::train::learner;
+use crate::train::evaluation::{self, Verdict};
+use crate::train::{learner, rollout};
 
 /// A step from each `x`, whose terms are its sine, cosine and tanh.
 fn functions_of(xs: &[f32]) -> Vec<Step> {
@@ -111,4 +113,46 @@ fn an_undefined_reward_in_the_first_evaluation_stops_the_run_untrained() {
     assert_blames_the_fragile_term(trained.outcomes[0].stop.as_ref().unwrap());
     let network = Network::new(&plan);
     assert_eq!(network.hashes(&network.initial_weights(&plan)), [trained.hash()]);
+}
+
+#[test]
+fn a_large_reward_does_not_swallow_the_small_ones_after_it() {
+    let plan = probe(Actions::Controls(2), |experiment| {
+        experiment.score.expr = "if(t == 1, 10000, 0.0004)".into();
+        add_term(experiment, "paid", &experiment.score.expr.clone());
+        experiment.env.max_steps = 1000;
+    });
+    let gpu = open_gpu();
+    let rig = Rig::new(&gpu, plan);
+    rig.run(0, |pass| {
+        pass.bindings = rig.batch.bind(&gpu, &rig.batch.evaluation_lanes);
+        evaluation::play(pass, Verdict::None);
+    });
+    let (runs, results) = ([rig.record()], rig.read(&rig.batch.scratch));
+    let totals =
+        evaluation::episodes(rig.shape(), &runs, &results).next().unwrap().remove(0).totals;
+    assert_eq!([totals.score, totals.terms[0]], [(10_000.0 + 999.0 * 0.0004_f64) as f32; 2]);
+}
+
+#[test]
+fn the_normaliser_keeps_a_small_variance_far_from_zero() {
+    let plan = |offset: f64| {
+        probe(Actions::Controls(2), |experiment| {
+            add_term(experiment, "shifted", "prev(lifespan^2 + origin)");
+            experiment.reward["shifted"].observe = true;
+            experiment.env.params.insert("lifespan".into(), Param::Fixed(offset.sqrt()));
+            (experiment.env.count, experiment.learner.horizon) = (256, 8);
+            experiment.learner.normalize_observations = true;
+        })
+    };
+    let gpu = open_gpu();
+    for offset in [100.0, 10_000.0, 250_000.0] {
+        let rig = Rig::new(&gpu, plan(offset));
+        (0..3).for_each(|update| rig.run(update, rollout::collect));
+        // The last observation is the first, moved by the offset.
+        let [means, variances] =
+            ["observation.mean", "observation.variance"].map(|name| rig.weights()[name].clone());
+        assert!((means[5] - offset - means[0]).abs() < 2e-7 * offset + 1e-4, "{means:?}");
+        assert!((variances[5] / variances[0] - 1.0).abs() < 0.02, "{offset}: {variances:?}");
+    }
 }

@@ -14,6 +14,8 @@ pub(crate) enum Verdict {
     None,
     /// Stop it at a fault, or once it reaches this score.
     MayStop(Option<f32>),
+    /// The same, and runs that wait for the others are evaluated too, each at its own update.
+    Final(Option<f32>),
 }
 
 // As in `sum_episodes.wgsl`.
@@ -22,13 +24,15 @@ const HAS_GOAL: u32 = 2;
 const STAGE_TEST: u32 = 4;
 // As in `evaluate.wgsl`.
 const ONE_POLICY: u32 = 8;
+const EVERY_RUN: u32 = 16;
 
 pub(crate) fn play(pass: &mut Pass, verdict: Verdict) {
     let (flags, goal) = match verdict {
         Verdict::None => (0, 0.0),
-        Verdict::MayStop(None) => (MAY_STOP, 0.0),
-        Verdict::MayStop(Some(goal)) => (MAY_STOP | HAS_GOAL, goal),
+        Verdict::MayStop(None) | Verdict::Final(None) => (MAY_STOP, 0.0),
+        Verdict::MayStop(Some(goal)) | Verdict::Final(Some(goal)) => (MAY_STOP | HAS_GOAL, goal),
     };
+    let flags = flags | if matches!(verdict, Verdict::Final(_)) { EVERY_RUN } else { 0 };
     dispatch(pass, Args { flags, numbers: [goal, 0.0], ..Args::default() });
 }
 
@@ -55,16 +59,18 @@ pub(crate) fn result_bytes(shape: &Shape) -> u64 {
 /// For each run, its episodes in order of index.
 pub(crate) fn episodes(
     shape: &Shape,
-    updates: u32,
+    runs: &[Run],
     results: &[u32],
 ) -> impl Iterator<Item = Vec<Episode>> {
     let results: &[f32] = bytemuck::cast_slice(results);
-    let episode = move |(index, row): (u32, &[f32])| Episode {
-        id: EpisodeId { updates, index },
-        totals: shape.totals(row[0], row[1], &row[4..]),
+    let of_run = |(run, rows): (&Run, &[f32])| {
+        let episode = |(index, row): (u32, &[f32])| Episode {
+            id: EpisodeId { updates: run.updates, index },
+            totals: shape.totals(row[0], row[1], &row[4..]),
+        };
+        (0..).zip(rows.chunks(shape.episode_words())).map(episode).collect()
     };
-    (results.chunks(shape.episodes() as usize * shape.episode_words()))
-        .map(move |run| (0..).zip(run.chunks(shape.episode_words())).map(episode).collect())
+    runs.iter().zip(results.chunks(shape.episodes() as usize * shape.episode_words())).map(of_run)
 }
 
 pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {

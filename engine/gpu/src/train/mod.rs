@@ -77,8 +77,8 @@ impl Trainer {
     }
 
     /// Reads the runs' records.
-    pub(crate) fn update(&self, batch: &Batch, update: u32) -> Task {
-        let mut pass = self.pass(batch, update);
+    pub(crate) fn update(&self, batch: &Batch, update: u32, answered_at: u32) -> Task {
+        let mut pass = Pass { answered_at, ..self.pass(batch, update) };
         preferences::learn(&mut pass);
         learner::update(&mut pass);
         curriculum::test(&mut pass);

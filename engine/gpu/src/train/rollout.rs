@@ -15,6 +15,11 @@ pub(crate) fn collect(pass: &mut Pass) {
     pass.dispatch_groups(Kernel::SumTallies, [1, 1], Args::default());
 }
 
+/// The steps of the latest rollout, for a learner whose lanes play one episode each.
+pub(crate) fn played(run: &Run) -> u32 {
+    run.episodes[1] as u32
+}
+
 /// What a run's latest rollout showed, whatever the learner.
 pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     let [count, length, score, _] = run.episodes;
@@ -44,7 +49,7 @@ pub(crate) fn first_fault(shape: &Shape, lanes: &[u32]) -> Option<Stop> {
 
 pub(crate) fn bad_step(shape: &Shape, fault: u32, t: u32, state: &[f32]) -> Option<Stop> {
     (fault != 0).then(|| {
-        let (culprit, cause) = describe_fault(&shape.plan, fault);
+        let (culprit, cause) = describe_fault(&shape.plan, fault, state);
         let names = shape.plan.environment.state.keys().cloned();
         Stop::BadStep { culprit, cause, t, state: names.zip(state.iter().copied()).collect() }
     })

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use rollick_core::robustness::{self, Axis, Robustness};
-use rollick_core::{Error, Result};
+use rollick_core::{Error, Plan, Result};
 
 use crate::batch::{Batch, State};
 use crate::gpu::Gpu;
@@ -12,6 +12,7 @@ use crate::records::{Run, Settings};
 use crate::shape::{Role, Shape};
 use crate::task::{Pass, Pipelines, Task};
 use crate::train::evaluation;
+use crate::wgsl::describe_fault;
 
 /// No evaluation of training has the episodes of this update.
 const UPDATE: u32 = u32::MAX;
@@ -58,9 +59,14 @@ pub(super) fn task(
     Ok(Task::from(pass).reading(&stand_in.state.runs, stand_in.shape.bytes(Role::Runs)))
 }
 
-pub(super) fn results(axes: &[Axis], points: &[Run]) -> Robustness {
+pub(super) fn results(plan: &Plan, axes: &[Axis], points: &[Run]) -> Robustness {
+    let fault = points.iter().find(|point| point.fault != 0).map(|point| {
+        let (culprit, cause) = describe_fault(plan, point.fault, &[]);
+        format!("{culprit} {cause}")
+    });
     Robustness {
         axes: axes.to_vec(),
         scores: points.iter().map(|point| (point.evaluated != 0).then_some(point.score)).collect(),
+        fault,
     }
 }

@@ -58,16 +58,18 @@ pub(crate) struct Viewer {
 pub(crate) enum Recording {
     Reel(Reel),
     Table(Rc<Shape>),
-    Grid(Vec<Axis>),
+    Grid(Rc<Shape>, Vec<Axis>),
 }
 
 impl Recording {
     pub(crate) fn develop(&self, reads: &[Vec<u32>]) -> Viewed {
         match self {
             Self::Reel(reel) => reel.develop(reads),
-            Self::Grid(axes) => {
-                Viewed::Robustness(grid::results(axes, bytemuck::cast_slice(&reads[0])))
-            }
+            Self::Grid(shape, axes) => Viewed::Robustness(grid::results(
+                &shape.plan,
+                axes,
+                bytemuck::cast_slice(&reads[0]),
+            )),
             Self::Table(shape) => table::solve(shape, bytemuck::cast_slice(&reads[0]))
                 .map_or_else(Viewed::Refused, Viewed::Exact),
         }
@@ -121,7 +123,7 @@ impl Viewer {
                 self.prepare(gpu, shape, [Kernel::Evaluate, Kernel::SumEpisodes]).await?;
                 Ok((
                     grid::task(gpu, batch, self.pipelines.clone(), run, &axes)?,
-                    Recording::Grid(axes),
+                    Recording::Grid(shape.clone(), axes),
                 ))
             }
             View::Preview { planner, restart, frames } => {
@@ -291,7 +293,7 @@ impl Viewer {
                 actions
                     .iter()
                     .try_for_each(|action| shape.plan.environment.check_action(action))?;
-                if let Some(Start::State(state)) = &restart {
+                if let Some(Start::State(state, _)) = &restart {
                     shape.plan.environment.check_state(state)?;
                 }
                 let (lanes, start) = match (restart, self.drive.take()) {
@@ -303,9 +305,9 @@ impl Viewer {
                 self.drive = Some((lanes.clone(), start.clone()));
                 let script = match start {
                     Start::Episode(id) => script(lanes, DRIVEN, id),
-                    Start::State(state) => Script {
+                    Start::State(state, id) => Script {
                         states: vec![state; 2],
-                        ..script(lanes, DRIVEN | SCRIPTED_STARTS, EpisodeId::default())
+                        ..script(lanes, DRIVEN | SCRIPTED_STARTS, id)
                     },
                 };
                 (Script { actions, ..script }, reel(Genre::Drive, 2, steps))

@@ -150,7 +150,7 @@ impl<'a> Frame<'a> {
             observation,
             (environment.policy_outputs(), shape.network.head().outputs),
             (environment.action_width(), shape.action_blocks()),
-            (shape.terms(), shape.term_blocks()),
+            (shape.terms() + shape.plan.experiment.constraint.len(), shape.term_blocks()),
             (environment.state.len(), 0),
         ];
         let mut at = 0;
@@ -171,7 +171,7 @@ impl<'a> Frame<'a> {
     }
 
     fn step(self) -> Step {
-        let [observation, next_observation, policy, action, terms, next_state] =
+        let [observation, next_observation, policy, action, mut terms, next_state] =
             self.fields().map(<[f32]>::to_vec);
         let FrameHeader { t, fault, ending, value, reward, score, .. } = self.header;
         Step {
@@ -182,6 +182,7 @@ impl<'a> Frame<'a> {
             action,
             next_state,
             next_observation,
+            costs: terms.split_off(self.shape.terms()),
             terms,
             reward,
             score,

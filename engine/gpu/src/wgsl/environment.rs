@@ -32,15 +32,6 @@ pub(super) fn glue(shape: &Shape) -> String {
     emit!(code, "    let seen = observe(lane.state, lane.params);");
     emit!(code, "    return {};\n}}", inputs(shape, seen.chain(told).chain(memory)));
 
-    let half_ranges =
-        environment.observation.values().map(|value| (value.range[1] - value.range[0]) / 2.0);
-    let scales = half_ranges.chain(std::iter::repeat(0.0)).take(shape.plan.observations());
-    emit!(
-        code,
-        "fn noise_scales() -> Inputs {{\n    return {};\n}}",
-        inputs(shape, scales.map(float))
-    );
-
     code + &actions(shape) + &delay(shape)
 }
 

@@ -15,18 +15,33 @@ const CAUSES: [&str; 5] = [
     "took the square root of a negative number",
     "raised a negative number to a fractional power",
 ];
-const BAD_STATE: u32 = 6;
+// As in `expression.wgsl`.
+const BAD_SIGNAL: u32 = 6;
+const BAD_STATE: u32 = 7;
+const BAD_OBSERVATION: u32 = 8;
 
-/// What a lane's fault blames, and for what.
-pub(crate) fn describe_fault(plan: &Plan, fault: u32) -> (String, String) {
-    let (output, cause) = (fault as usize / 8, fault % 8);
-    let output = plan.program.outputs.get(output);
-    let (culprit, cause) = match output.zip(CAUSES.get((cause as usize).wrapping_sub(1))) {
-        Some((output, cause)) => (output.label.as_str(), *cause),
-        None if cause == BAD_STATE => ("the environment's state", "is not finite"),
-        None => ("the sum of the reward or the score", CAUSES[0]),
-    };
-    (culprit.into(), cause.into())
+/// What a lane's fault blames, and for what. `state` is the lane's, where that is known.
+pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String, String) {
+    let (cause, output, named) = (fault % 16, fault as usize / 16 % 64, fault as usize >> 10);
+    let (environment, not_finite) = (&plan.environment, "is not finite".into());
+    let label = || plan.program.outputs[output].label.clone();
+    match (cause, CAUSES.get((cause as usize).wrapping_sub(1))) {
+        (_, Some(&cause)) => (label(), cause.into()),
+        (BAD_SIGNAL, _) => {
+            let signal = &environment.signals.keys()[named];
+            (label(), format!("read the signal `{signal}`, which is not a number"))
+        }
+        (BAD_STATE, _) => {
+            match state.iter().zip(environment.state.keys()).find(|(x, _)| !x.is_finite()) {
+                Some((_, name)) => (format!("the state value `{name}`"), not_finite),
+                None => ("the environment's state".into(), not_finite),
+            }
+        }
+        (BAD_OBSERVATION, _) => {
+            (format!("the observation `{}`", plan.observation_names()[named]), not_finite)
+        }
+        _ => ("the sum of the reward or the score".into(), CAUSES[0].into()),
+    }
 }
 
 pub(super) fn judge(shape: &Shape) -> String {
@@ -70,6 +85,17 @@ impl Writer<'_> {
         self.can_fault[id].then(|| format!("c{id}"))
     }
 
+    /// For an operand of what could make a number of a NaN, as a comparison or a clamp does.
+    fn cause_or_nan(&self, id: Id) -> Option<String> {
+        let can_be_nan = match self.plan.program.ops[id] {
+            Op::Unary(op, _) => passes_nan_on(op),
+            Op::Binary(op, ..) => is_arithmetic(op),
+            Op::If(..) => true,
+            Op::Number(_) | Op::Input(_) | Op::Memory { .. } => false,
+        };
+        first_of([self.cause(id), can_be_nan.then(|| format!("fault_if_nan(v{id})"))])
+    }
+
     /// Blames `output` if the value of `id` is undefined or not finite while `condition` holds.
     fn require(&mut self, id: Id, output: usize, condition: &str) {
         let cause = first_of([self.cause(id), Some(format!("fault_unless_finite(v{id})"))]);
@@ -80,15 +106,21 @@ impl Writer<'_> {
     fn operation(&mut self, id: Id, output: usize) {
         let (value, cause) = match self.plan.program.ops[id] {
             Op::Number(number) => (format!("literal({})", float(number)), None),
+            Op::Input(input @ Input::Signal(signal)) => {
+                (self.input(input), Some(format!("fault_signal(v{id}, {signal}u)")))
+            }
             Op::Input(input) => (self.input(input), None),
             Op::Unary(op, x) => {
                 let (function, fault) = unary(op);
                 let own = fault.map(|fault| format!("{fault}(v{x})"));
-                (format!("{function}(v{x})"), first_of([self.cause(x), own]))
+                let given = if passes_nan_on(op) { self.cause(x) } else { self.cause_or_nan(x) };
+                (format!("{function}(v{x})"), first_of([given, own]))
             }
             Op::Binary(op, a, b) => {
                 let (value, own) = binary(op, &format!("v{a}"), &format!("v{b}"));
-                (value, first_of([self.cause(a), self.cause(b), own]))
+                let given =
+                    |id| if is_arithmetic(op) { self.cause(id) } else { self.cause_or_nan(id) };
+                (value, first_of([given(a), given(b), own]))
             }
             Op::If(c, a, b) => {
                 let branch = |id| self.cause(id).unwrap_or("0u".into());
@@ -141,6 +173,15 @@ fn first_of<const N: usize>(causes: [Option<String>; N]) -> Option<String> {
     causes.into_iter().flatten().reduce(|first, next| format!("first_fault({first}, {next})"))
 }
 
+fn passes_nan_on(op: Unary) -> bool {
+    matches!(op, Unary::Negate | Unary::Abs)
+}
+
+/// These pass a NaN on, and make one of two infinities.
+fn is_arithmetic(op: Binary) -> bool {
+    matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide)
+}
+
 /// The function, and the one that says when it is undefined.
 fn unary(op: Unary) -> (&'static str, Option<&'static str>) {
     match op {
@@ -151,10 +192,10 @@ fn unary(op: Unary) -> (&'static str, Option<&'static str>) {
         Unary::Sqrt => ("op_sqrt", Some("fault_sqrt")),
         Unary::Exp => ("op_exp", None),
         Unary::Log => ("op_log", Some("fault_log")),
-        Unary::Sin => ("sine", None),
-        Unary::Cos => ("cosine", None),
+        Unary::Sin => ("sine", Some("fault_unless_finite")),
+        Unary::Cos => ("cosine", Some("fault_unless_finite")),
         Unary::Tanh => ("op_tanh", None),
-        Unary::Wrap => ("wrap_angle", None),
+        Unary::Wrap => ("wrap_angle", Some("fault_unless_finite")),
     }
 }
 
@@ -170,7 +211,7 @@ fn binary(op: Binary, a: &str, b: &str) -> (String, Option<String>) {
         Binary::Multiply => format!("{a} * {b}"),
         Binary::Min => format!("min({a}, {b})"),
         Binary::Max => format!("max({a}, {b})"),
-        Binary::Atan2 => format!("op_atan2({a}, {b})"),
+        Binary::Atan2 => return partial("atan2"),
         Binary::Less => format!("f32({a} < {b})"),
         Binary::AtMost => format!("f32({a} <= {b})"),
         Binary::Equal => format!("f32({a} == {b})"),

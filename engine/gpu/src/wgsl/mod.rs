@@ -10,7 +10,7 @@ mod tiles;
 
 use std::collections::{HashMap, HashSet};
 
-use rollick_core::experiment::{Activation, Beginning};
+use rollick_core::experiment::{Activation, Beginning, Term};
 
 pub(crate) use self::gradients::gradient_jobs;
 pub(crate) use self::judge::describe_fault;
@@ -167,6 +167,10 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
     let (environment, learner) = (&shape.plan.environment, &shape.plan.experiment.learner);
     let constraints = shape.plan.experiment.constraint.len() as u32;
     let preferences = &shape.plan.experiment.preferences;
+    let terms_with = |has: fn(&Term) -> bool| {
+        let terms = (0..).zip(shape.plan.experiment.reward.values());
+        terms.map(|(bit, term)| u32::from(has(term)) << bit).sum()
+    };
     let sizes = [
         ("GROUP", group),
         ("LANES", shape.lanes()),
@@ -190,13 +194,8 @@ fn constants(shape: &Shape, group: u32, code: &str) -> String {
         ("LEAD_IN", shape.lead_in()),
         // Without a scripted teacher, nothing reads the sum of this.
         ("TEACHER_TERM", shape.terms_and_costs().saturating_sub(1) as u32),
-        (
-            "LEARNED_TERMS",
-            (0..)
-                .zip(shape.plan.experiment.reward.values())
-                .map(|(bit, term)| u32::from(term.learned.is_some()) << bit)
-                .sum(),
-        ),
+        ("LEARNED_TERMS", terms_with(|term| term.learned.is_some())),
+        ("POTENTIAL_TERMS", terms_with(|term| term.potential.is_some())),
         ("OUTPUTS", environment.policy_outputs() as u32),
         ("INPUT_BLOCKS", network.first().inputs),
         ("HEAD_BLOCKS", network.head().outputs),

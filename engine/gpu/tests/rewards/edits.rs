@@ -133,7 +133,7 @@ fn a_weight_of_100_reaches_the_learner_and_an_unpaid_term_is_still_measured() {
 }
 
 #[test]
-fn the_first_rollouts_give_hints_that_the_text_alone_cannot() {
+fn training_gives_hints_that_the_text_alone_cannot() {
     let terms = "[reward]\nfar.expr = 'abs(x) > 2.39 and t < 5'\njolt = { expr = '-abs(delta(x_dot))', weight = 1e4 }\nalive.expr = '1'";
     let events = train(&cartpole(5, terms), &[]);
     let hints: Vec<_> = (events.iter())
@@ -148,9 +148,9 @@ fn the_first_rollouts_give_hints_that_the_text_alone_cannot() {
     assert_eq!(
         hints,
         [
+            (HintKind::MostlyNegative, None),
             (HintKind::AlwaysZero, Some("far")),
             (HintKind::Dominant, Some("jolt")),
-            (HintKind::MostlyNegative, None)
         ]
     );
 }

@@ -101,3 +101,54 @@ fn an_undefined_value_names_its_term_and_cause_unless_its_branch_is_not_taken() 
     }
     assert!(episodes[cases.len()].iter().all(|step| step.fault.is_none() && step.reward == 0.0));
 }
+
+#[test]
+fn whole_powers_quotients_and_roots_are_exact() {
+    let texts = ["10^t", "(-3)^(t + 8)", "2^(t + 120)", "2^(-t)", "(49 * t) / 49", "(t * t)^0.5"];
+    let experiment = pendulum_with(&texts.map(String::from), "reward.t2.weight = 0");
+    for (t, step) in (1..).zip(&drive(&experiment, &[at(&[0.0; 2])], &vec![vec![0.0]; 6])[0]) {
+        let powers = [10f64.powi(t), (-3f64).powi(t + 8), 2f64.powi(t + 120), 0.5f64.powi(t)];
+        assert_eq!(step.terms[..4], powers.map(|power| power as f32));
+        assert_eq!(step.terms[4..], [t as f32; 2]);
+    }
+}
+
+#[test]
+fn no_function_makes_a_number_of_a_nan() {
+    // Each is tried at the step of its own number, and is 0 at the others.
+    let nan = "(3e38 * (t + 1) - 3e38 * (t + 2))";
+    let forms = "clamp(N,0,1) min(N,1) max(1,N) sign(N) floor(N)>0 sqrt(N) exp(N) log(N) sin(N) cos(N) \
+                 tanh(N) wrap(N) atan2(N,1) mod(N,2) 2^N N^0 N==1 1<-abs(N) near(N,0,1) min(if(t>0,N,0),1)";
+    let guarded = |(number, form): (u32, &str)| {
+        format!("if(prev(theta) == {number}, {}, 0)", form.replace('N', nan))
+    };
+    let texts: Vec<_> = (0..).zip(forms.split(' ')).map(guarded).collect();
+    let starts: Vec<_> = (0..texts.len()).map(|number| at(&[number as f32, 0.0])).collect();
+    for (number, steps) in
+        drive(&pendulum_with(&texts, ""), &starts, &[vec![0.0]]).iter().enumerate()
+    {
+        let fault = steps[0].fault.as_ref().map(ToString::to_string).unwrap_or_default();
+        assert!(
+            fault.starts_with(&format!("reward term `t{number}`")),
+            "{}: {fault}",
+            texts[number]
+        );
+    }
+}
+
+#[test]
+fn observed_memory_of_the_world_is_as_noisy_as_an_observation() {
+    let experiment = parse(
+        "env = { id = 'cartpole', observation_noise = 0.1 }
+        reward.seen = { expr = 'prev(x) + prev(action)', observe = true }",
+    );
+    let actions: Vec<_> = (0..400).map(|step| vec![(step % 2) as f32]).collect();
+    let steps = &drive(&experiment, &[at(&[0.0; 4])], &actions)[0];
+    let error = |place: usize| {
+        let squares =
+            steps.iter().map(|step| (step.next_observation[place] - step.next_state[0]).powi(2));
+        (squares.sum::<f32>() / 400.0).sqrt()
+    };
+    assert!(error(0) > 0.1 && (0.8..1.25).contains(&(error(4) / error(0))), "{}", error(4));
+    assert!(steps.iter().all(|step| step.next_observation[5] == step.action[0]), "its own action");
+}

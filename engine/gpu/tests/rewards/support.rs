@@ -49,7 +49,7 @@ pub(crate) fn drive(
 }
 
 pub(crate) fn at(state: &[f32]) -> Start {
-    Start::State(state.to_vec())
+    Start::State(state.to_vec(), Default::default())
 }
 
 pub(crate) fn is_close(got: f32, want: f64, tolerance: f64) -> bool {

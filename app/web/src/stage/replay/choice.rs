@@ -39,7 +39,7 @@ pub(super) fn AgeChoice() -> impl IntoView {
             store.showing.set(Showing::Replay(Replaying { age, ..shown }));
         }
     };
-    let label = move || match u64::from(age()) * store.experiment.read().steps_per_update() {
+    let label = move || match store.history.read().after(age()).steps {
         0 => "untrained".into(),
         steps => format!("after {} steps", compact(steps as f64)),
     };

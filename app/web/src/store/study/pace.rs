@@ -74,7 +74,8 @@ impl Store {
         let measured = pace.of_job().zip(Some(Source::Job)).or(pace.trial.zip(Some(Source::Trial)));
         measured.filter(|_| pace.batch_key == experiment.batch_key()).or_else(|| {
             let now = self.history.read().now;
-            let speed = now.steps as f64 * f64::from(experiment.seeds) / now.seconds;
+            let steps = u64::from(now.updates) * experiment.steps_per_update();
+            let speed = steps as f64 * f64::from(experiment.seeds) / now.seconds;
             (now.seconds > 0.0).then_some((speed, Source::OwnRun))
         })
     }

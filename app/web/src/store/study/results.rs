@@ -6,13 +6,12 @@ use rollick_core::Experiment;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::experiment::sweep::label;
 use rollick_core::log::Spread;
-use rollick_core::metrics::RunResult;
+use rollick_core::metrics::{Point, RunResult};
 use rollick_core::statistics::{self, Estimate};
 
 #[derive(Default)]
 struct Run {
-    /// The score of each evaluation, by steps.
-    curve: Vec<(u64, f32)>,
+    curve: Vec<Point>,
     /// As it was last kept, without its curve.
     kept: Option<RunResult>,
     /// It has trained on since.
@@ -25,7 +24,7 @@ impl Run {
     }
 
     fn score(&self) -> Option<f64> {
-        self.curve.last().filter(|_| !self.has_failed()).map(|(_, score)| f64::from(*score))
+        self.curve.last().filter(|_| !self.has_failed()).map(|point| f64::from(point.score))
     }
 }
 
@@ -83,11 +82,11 @@ impl Results {
         self.runs[(run / self.experiment.seeds) as usize].entry(run).or_default()
     }
 
-    pub(super) fn add_scores(&mut self, steps: u64, scores: &[(u32, f32)]) {
-        for &(run, score) in scores {
+    pub(super) fn add_scores(&mut self, scores: &[(u32, Point)]) {
+        for &(run, point) in scores {
             let run = self.run(run);
-            run.curve.retain(|(at, _)| *at < steps);
-            run.curve.push((steps, score));
+            run.curve.retain(|earlier| earlier.updates < point.updates);
+            run.curve.push(point);
             run.is_ahead = true;
         }
     }
@@ -149,10 +148,7 @@ impl Results {
 
     /// The scores of a variant's runs, by steps.
     pub(crate) fn curve(&self, variant: usize) -> Vec<(f64, Spread)> {
-        let mut scores: Vec<_> = self.runs[variant].values().flat_map(|run| &run.curve).collect();
-        scores.sort_by_key(|(steps, _)| *steps);
-        let point = |at: &[&(u64, f32)]| (at[0].0 as f64, Spread::of(at, |(_, score)| *score));
-        scores.chunk_by(|a, b| a.0 == b.0).map(point).collect()
+        Spread::curve(self.runs[variant].values().flat_map(|run| &run.curve))
     }
 
     /// The run with the middle score, since the best would flatter its variant.

@@ -113,9 +113,7 @@ impl Store {
             SweepEvent::Progress { steps, total, .. } => {
                 self.note(|results| results.steps = [steps, total])
             }
-            SweepEvent::Scores { steps, scores } => {
-                self.note(|results| results.add_scores(steps, &scores))
-            }
+            SweepEvent::Scores { scores, .. } => self.note(|results| results.add_scores(&scores)),
             SweepEvent::Results(kept) => {
                 self.note(|results| results.add_kept(kept));
                 self.compare_results();

@@ -7,14 +7,14 @@ use crate::environment::Quantity;
 use crate::expr::{Binary, Input, Memory, Op, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Interval {
-    pub(super) low: f64,
-    pub(super) high: f64,
+pub(crate) struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
 }
 
 const ANY: Interval = Interval { low: f64::NEG_INFINITY, high: f64::INFINITY };
 const EITHER: Interval = Interval { low: 0.0, high: 1.0 };
-pub(super) const ZERO: Interval = Interval { low: 0.0, high: 0.0 };
+pub(crate) const ZERO: Interval = Interval { low: 0.0, high: 0.0 };
 
 impl Interval {
     /// The least that holds them all. Infinity times zero, which is NaN, is left out.
@@ -39,11 +39,11 @@ impl Interval {
         ])
     }
 
-    pub(super) fn times(self, factor: f64) -> Self {
+    pub(crate) fn times(self, factor: f64) -> Self {
         self.map(|x| x * factor)
     }
 
-    pub(super) fn size(self) -> f64 {
+    pub(crate) fn size(self) -> f64 {
         self.low.abs().max(self.high.abs())
     }
 
@@ -52,14 +52,33 @@ impl Interval {
     }
 }
 
-/// For each of the program's outputs: on a usual step, or on any that is at all likely, which may end
-/// the episode and lie well outside the usual ranges.
-pub(super) fn output_bounds(plan: &Plan, is_any_step: bool) -> Vec<Interval> {
+/// Which steps a bound is to hold for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Steps {
+    Usual,
+    /// Any that is at all likely, which may end the episode and lie well outside the usual ranges.
+    Likely,
+}
+
+/// For each of the program's outputs.
+pub(crate) fn output_bounds(plan: &Plan, steps: Steps) -> Vec<Interval> {
+    // A change over one step is far smaller than the range suggests, so nothing is claimed of it.
+    let of_earlier = |value: Interval| if value.low == value.high { value } else { ANY };
+    let bounds = op_bounds(plan, steps, of_earlier);
+    plan.program.outputs.iter().map(|output| bounds[output.value]).collect()
+}
+
+/// For each operation. `of_earlier` gives the bounds of `prev` from those of its operand.
+pub(crate) fn op_bounds(
+    plan: &Plan,
+    steps: Steps,
+    of_earlier: fn(Interval) -> Interval,
+) -> Vec<Interval> {
     let mut bounds: Vec<Interval> = Vec::new();
     for op in &plan.program.ops {
         let value = match *op {
             Op::Number(number) => Interval::around([number.into()]),
-            Op::Input(input) => input_bounds(plan, input, is_any_step),
+            Op::Input(input) => input_bounds(plan, input, steps == Steps::Likely),
             Op::Unary(op, x) => unary(op, bounds[x]),
             Op::Binary(Binary::Multiply, a, b) if a == b => bounds[a].abs().map(|x| x * x),
             Op::Binary(op, a, b) => binary(op, bounds[a], bounds[b]),
@@ -68,11 +87,7 @@ pub(super) fn output_bounds(plan: &Plan, is_any_step: bool) -> Vec<Interval> {
             Op::If(_, a, b) => {
                 Interval::around([bounds[a].low, bounds[a].high, bounds[b].low, bounds[b].high])
             }
-            // A change over one step is far smaller than the range suggests, so nothing is claimed.
-            Op::Memory { kind: Memory::Prev, operand, .. } => match bounds[operand] {
-                constant if constant.low == constant.high => constant,
-                _ => ANY,
-            },
+            Op::Memory { kind: Memory::Prev, operand, .. } => of_earlier(bounds[operand]),
             Op::Memory { kind: Memory::Always, .. } => EITHER,
             Op::Memory { operand, .. } if bounds[operand] == ZERO => ZERO,
             Op::Memory { kind: Memory::Once | Memory::Ever, .. } => EITHER,
@@ -80,7 +95,7 @@ pub(super) fn output_bounds(plan: &Plan, is_any_step: bool) -> Vec<Interval> {
         };
         bounds.push(value);
     }
-    plan.program.outputs.iter().map(|output| bounds[output.value]).collect()
+    bounds
 }
 
 fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
