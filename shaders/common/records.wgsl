@@ -48,9 +48,12 @@ struct Settings {
     easy_params: array<vec2f, 32>,
     stages: u32,
     threshold: f32,
-    // The update of the latest edit from which learning starts afresh. See `Plan::restarted_at`.
+    // The updates from which learning and exploration last started afresh. See `Restarts`.
     restarted_at: u32,
-    spare: array<u32, 3>,
+    explores_from: u32,
+    // What a run starts with in the place of the log deviations.
+    first_log_std: f32,
+    spare: u32,
     grid_size: vec2u,
     // Four bits a cell, and two words a row.
     grid_cells: array<u32, 32>,

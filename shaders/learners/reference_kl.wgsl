@@ -1,10 +1,11 @@
-// How far the policy that played the rollout is from the run's first, over the first minibatch.
+// How far the policy that played the rollout is from the run's first, over the first minibatch or
+// `args.count` of its places.
 // One workgroup owns one run.
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let run = group.z + args.origin.z;
-    let count = minibatch_size(run);
+    let count = min(minibatch_size(run), args.count);
     var sum = 0.0;
     for (var place = local; place < count; place += GROUP) {
         let sample = sample_at(run, place);

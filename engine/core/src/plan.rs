@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use crate::experiment::{Beginning, LearnerKind, StdMode};
+use crate::experiment::{Beginning, LearnerKind, Restarts, StdMode};
 use crate::expr::Program;
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
@@ -14,9 +14,8 @@ pub struct Plan {
     pub experiment: Experiment,
     pub environment: Arc<Environment>,
     pub program: Program,
-    /// The update of the latest edit that set the learner a new task, or 0. From there the normaliser of
-    /// returns forgets what came before, and the learning rate's schedule begins again.
-    pub restarted_at: u32,
+    /// As the edits that led to these settings left them.
+    pub restarts: Restarts,
 }
 
 impl Plan {
@@ -34,7 +33,7 @@ impl Plan {
         check_groups(&experiment)?;
         check_sizes(&experiment)?;
         let program = Program::compile(&experiment, &environment)?;
-        let mut plan = Self { experiment, environment, program, restarted_at: 0 };
+        let mut plan = Self { experiment, environment, program, restarts: Restarts::default() };
         if plan.program.terms().len() > limits::TERMS {
             let message = format!(
                 "terms, constraints and a scripted teacher can number at most {}",

@@ -13,8 +13,12 @@ pub(crate) const REDUCE_GROUP: u32 = 64;
 /// The same, where one workgroup sums over a whole run or minibatch.
 const WIDE_REDUCE_GROUP: u32 = MAX_GROUP;
 
+/// The most samples that such a workgroup takes in one dispatch, which cannot be cut.
+pub(crate) const REDUCED_SAMPLES: u32 = 1 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kernel {
+    Explore,
     Collect,
     SumTallies,
     Values,
@@ -138,6 +142,7 @@ impl Kernel {
                 &[&[Transition, InferTogether, TALLIES], acting, recording].concat(),
                 "rollout/collect",
             ),
+            Self::Explore => (&[], "learners/explore"),
             Self::SumTallies => (&[REDUCE, TALLIES], "rollout/sum_tallies"),
             Self::Values => return vec![Sample, value, Values],
             Self::Advantages => (&[Sample], "learners/advantages"),
@@ -248,7 +253,6 @@ impl Kernel {
             Self::Reference | Self::Draw | Self::Critique | Self::RateSteps => {
                 row_forward / 2.0 * f64::from(args.total.div_ceil(self.group(shape)))
             }
-            Self::ReferenceKl => 2.0 * looped(args.total),
             Self::Ask => 2.0 * LOAD * f64::from(args.total + shape.pair_blocks()),
             Self::Leads => LOAD * f64::from(shape.pair_steps()),
             Self::Accuracy => LOAD * f64::from(shape.answers()),
@@ -277,13 +281,13 @@ impl Kernel {
             }
             Self::SumTallies => 8.0 * looped(shape.lanes()),
             Self::SumEpisodes => 4.0 * looped(shape.episodes()),
-            Self::MinibatchMoments => 2.0 * looped(shape.minibatch_size()),
+            Self::MinibatchMoments | Self::ReferenceKl => 2.0 * looped(args.count),
             Self::Advantages => 4.0 * LOAD * f64::from(shape.horizon()),
             Self::SumGradients => LOAD * f64::from(shape.splits() * shape.tuning.span),
             Self::Adam => {
                 8.0 * LOAD * f64::from(shape.tuning.span) + 4.0 * f64::from(shape.slot_groups())
             }
-            Self::Shuffle => 2.0 * LOAD,
+            Self::Shuffle | Self::Explore => 2.0 * LOAD,
             Self::DrawAgents | Self::DrawWorld => {
                 let environment = &shape.plan.environment;
                 environment

@@ -48,7 +48,9 @@ pub(crate) struct Settings {
     pub(crate) stages: u32,
     pub(crate) threshold: f32,
     pub(crate) restarted_at: u32,
-    pub(crate) spare: [u32; 3],
+    pub(crate) explores_from: u32,
+    pub(crate) first_log_std: f32,
+    pub(crate) spare: u32,
     pub(crate) grid_size: [u32; 2],
     pub(crate) grid_cells: [u32; 2 * GRID_SIDE],
     pub(crate) grid_places: [u32; CELL_KINDS],
@@ -88,6 +90,10 @@ impl Settings {
             LearnerKind::Grpo => (learner.clip_low, learner.clip_high),
             _ => (learner.clip, learner.clip),
         };
+        let first_std = match learner.kind {
+            LearnerKind::Sac => learner.temperature,
+            _ => learner.action_std,
+        };
         let mut settings = Self {
             seed,
             max_steps: experiment.env.max_steps,
@@ -121,7 +127,9 @@ impl Settings {
             max_log_std: max_log_std as f32,
             stages: experiment.curriculum.stages,
             threshold: experiment.curriculum.threshold as f32,
-            restarted_at: plan.restarted_at,
+            restarted_at: plan.restarts.learning,
+            explores_from: plan.restarts.exploration,
+            first_log_std: first_std.ln() as f32,
             ..Self::zeroed()
         };
         for (slot, weight) in settings.term_weights.iter_mut().zip(experiment.weights()) {

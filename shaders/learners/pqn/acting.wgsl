@@ -1,7 +1,8 @@
 // How PQN acts: the best choice, but for a share of random ones.
 
 fn epsilon(run: u32) -> f32 {
-    let progress = min(f32(runs[run].updates) * settings[run].epsilon_rate, 1.0);
+    let updates = runs[run].updates - min(settings[run].explores_from, runs[run].updates);
+    let progress = min(f32(updates) * settings[run].epsilon_rate, 1.0);
     return mix(settings[run].epsilon_start, settings[run].epsilon_end, progress);
 }
 

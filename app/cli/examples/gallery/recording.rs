@@ -45,7 +45,7 @@ pub(crate) fn write(folder: &Path) -> std::io::Result<()> {
             let reward = mean.episodic_return(&Vec::from_iter(all.prices.values().copied()));
             figures = format!(
                 "{} steps     reward {reward:.0}     laps {:.1}",
-                grouped(all.steps),
+                grouped(all.steps()),
                 mean.score
             );
             update = all.updates;

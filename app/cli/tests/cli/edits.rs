@@ -11,7 +11,7 @@ fn a_weight_that_was_far_too_large_or_small_leaves_no_trace_in_the_normaliser() 
         let file = rollick_core::run_file::RunFile::read(&folder.read(name)).unwrap();
         f32::from_bits(file.state.0["return.variance"].words[0]).sqrt()
     };
-    let base = "train cartpole --set env.count=256";
+    let base = "train cartpole --set env.count=256 --set seed=2";
     let fresh = folder.run_list(&format!("{base} --set steps=40k --out fresh.rollick"));
     for weight in ["1e6", "1e-6"] {
         let bad = format!("--set reward.alive.weight={weight} --set steps=1");
@@ -34,8 +34,13 @@ fn a_policy_stays_as_it_is_once_its_rate_is_zero_and_learns_again_after_an_edit(
     assert_eq!(json(&later)["runs"][0]["weights_sha256"], annealed[0]["weights_sha256"]);
     assert_says(stderr(&later), &["The learning rate is zero after 40k steps"]);
 
-    let edited = folder.run_list("train a.rollick --set steps=120k --set reward.alive.weight=-1");
-    assert!(number(&annealed[0]["score"]) > 200.0 && number(&edited[0]["score"]) < 100.0);
+    let right = "--set reward.right.expr=near(x,1,1) --set reward.alive.weight=0";
+    let paid = |more: &str| {
+        let line = format!("train a.rollick {right} --set steps={more}");
+        number(&folder.run_list(&line)[0]["terms"]["right"])
+    };
+    // After one update it is much as it was, and a rate of zero would leave it so.
+    assert!(paid("120k") > 1.2 * paid("88k"));
 }
 
 #[test]

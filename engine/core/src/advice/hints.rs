@@ -229,8 +229,9 @@ impl Adviser {
             // The entropy of a Gaussian is ln(deviation) + ln(2 pi e) / 2.
             false => (outputs * (COLLAPSED_STD.ln() + 1.419), "Set `learner.std_mode` to fixed"),
         };
-        // SAC keeps its entropy up by itself.
+        // SAC keeps its entropy up by itself, and another reward restarts exploration.
         if new.learner.kind != LearnerKind::Sac
+            && before.restarts.exploration == after.restarts.exploration
             && self.entropy.is_some_and(|entropy| entropy < collapsed)
         {
             let message = format!(

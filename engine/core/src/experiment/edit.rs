@@ -181,21 +181,8 @@ impl Plan {
         }
         let plan = Self::with_environment(changed, self.environment.clone())?;
         self.check_same_shape(&plan)?;
-        let restarts = self.restarts_for(&plan.experiment, edit.update);
-        Ok(Self { restarted_at: if restarts { edit.update } else { self.restarted_at }, ..plan })
-    }
-
-    /// A new task restarts learning. So does a change of the learner once its rate has fallen to zero, since
-    /// it would otherwise do nothing.
-    fn restarts_for(&self, new: &Experiment, update: u32) -> bool {
-        let old = &self.experiment;
-        let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
-            == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum);
-        let steps = u64::from(update.saturating_sub(self.restarted_at)) * new.steps_per_update();
-        let has_annealed = (1..=steps).contains(&new.learner.anneal_steps);
-        !is_same_task
-            || old.learner.gamma != new.learner.gamma
-            || has_annealed && old.learner != new.learner
+        let restarts = self.restarts.after(&self.experiment, &plan.experiment, edit.update);
+        Ok(Self { restarts, ..plan })
     }
 
     /// Puts the edits in order of update, and checks that each can be made.

@@ -11,6 +11,7 @@ pub mod lesson;
 mod own;
 mod preset;
 mod resolve;
+mod restart;
 pub mod sweep;
 mod teach;
 
@@ -29,6 +30,7 @@ use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
 pub use self::learner::{Activation, Average, Baseline, Learner, LearnerKind, StdMode};
 use self::lesson::Lesson;
+pub use self::restart::Restarts;
 pub use self::teach::{Beginning, Learned, Preferences, Start};
 use crate::metrics::Prices;
 use crate::teaching::Teaching;

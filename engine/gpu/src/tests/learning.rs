@@ -98,3 +98,18 @@ fn a_fixed_deviation_never_moves() {
         assert_close(pressure, &deviations("learner.std_mode=fixed", pressure), &[0.5; 8]);
     }
 }
+
+#[test]
+fn a_policy_that_one_reward_has_made_certain_learns_the_opposite_one() {
+    let right = |trained: Trained| trained.outcomes[0].figures().unwrap().terms[1].1;
+    for kind in [LearnerKind::Ppo, LearnerKind::Grpo, LearnerKind::Pqn, LearnerKind::Sac] {
+        let train = |set: &[&str]| right(host::train(small(kind, set)));
+        let (untrained, fresh) = (train(&["learner.learning_rate=0"]), train(&[]));
+        let edit = "edit=[{ update = 48, set = { 'reward.right.weight' = 1 } }]";
+        let mended = train(&["reward.right.weight=-1000", edit, "steps=49152"]);
+        assert!(
+            mended - untrained > 0.5 * (fresh - untrained),
+            "{kind:?}: {untrained} {fresh} {mended}"
+        );
+    }
+}

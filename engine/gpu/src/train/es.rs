@@ -3,13 +3,13 @@
 use rollick_core::metrics::{FITNESS_SPREAD, Metrics};
 
 use super::optimiser::{self, Minibatch};
-use super::rollout;
+use super::{exploration, rollout};
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
 use crate::task::Pass;
 
 pub(super) const KERNELS: &[Kernel] =
-    &[Kernel::Perturb, Kernel::Fitness, Kernel::Ranks, Kernel::Estimate];
+    &[Kernel::Perturb, Kernel::Fitness, Kernel::Ranks, Kernel::Estimate, Kernel::Explore];
 
 pub(super) fn update(pass: &mut Pass) {
     let step = Minibatch::drawn(&pass.shape, 0);
@@ -19,6 +19,7 @@ pub(super) fn update(pass: &mut Pass) {
     estimate_gradient(pass);
     optimiser::sum_gradient(pass, &step);
     optimiser::adam(pass, &step);
+    exploration::shrink_head(pass);
 }
 
 fn perturb_weights(pass: &mut Pass) {

@@ -2,16 +2,23 @@
 
 use rollick_core::metrics::{EQUAL_GROUPS, Metrics, PASS_AT_1, PASS_AT_K};
 
-use super::{optimiser, ppo, reference, rollout};
+use super::{exploration, optimiser, ppo, reference, rollout};
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
 use crate::shape::Shape;
 use crate::task::Pass;
 
-pub(super) const KERNELS: &[Kernel] =
-    &[Kernel::Groups, Kernel::Reference, Kernel::Deal, Kernel::Grpo, Kernel::ReferenceKl];
+pub(super) const KERNELS: &[Kernel] = &[
+    Kernel::Explore,
+    Kernel::Groups,
+    Kernel::Reference,
+    Kernel::Deal,
+    Kernel::Grpo,
+    Kernel::ReferenceKl,
+];
 
 pub(super) fn update(pass: &mut Pass) {
+    exploration::restore_noise(pass, pass.shape.plan.environment.policy_outputs());
     rollout::collect(pass);
     compare_within_groups(pass);
     reference::score_actions(pass);
@@ -23,6 +30,7 @@ pub(super) fn update(pass: &mut Pass) {
         }
     }
     reference::measure_distance(pass);
+    exploration::soften_logits(pass);
 }
 
 fn compare_within_groups(pass: &mut Pass) {

@@ -4,6 +4,7 @@ mod advantages;
 mod curriculum;
 mod es;
 pub(crate) mod evaluation;
+mod exploration;
 pub(crate) mod flops;
 mod grpo;
 pub(crate) mod learner;

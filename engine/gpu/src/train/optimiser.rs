@@ -34,7 +34,7 @@ pub(crate) struct Minibatch {
     number: f32,
 }
 
-fn steps_per_update(shape: &Shape) -> u32 {
+pub(super) fn steps_per_update(shape: &Shape) -> u32 {
     match shape.kind() {
         LearnerKind::Sac | LearnerKind::Es => shape.minibatches(),
         _ => shape.plan.experiment.learner.epochs * shape.minibatches(),

@@ -2,13 +2,14 @@
 
 use rollick_core::metrics::{Metrics, limit_of, multiplier_of};
 
-use super::{advantages, optimiser, reference, rollout};
-use crate::kernel::Kernel;
+use super::{advantages, exploration, optimiser, reference, rollout};
+use crate::kernel::{Kernel, REDUCED_SAMPLES};
 use crate::records::{Args, Run};
 use crate::shape::Shape;
-use crate::task::Pass;
+use crate::task::{Pass, chunks};
 
 pub(super) const KERNELS: &[Kernel] = &[
+    Kernel::Explore,
     Kernel::Multipliers,
     Kernel::Values,
     Kernel::Advantages,
@@ -20,6 +21,7 @@ pub(super) const KERNELS: &[Kernel] = &[
 ];
 
 pub(crate) fn update(pass: &mut Pass) {
+    exploration::restore_noise(pass, pass.shape.plan.environment.policy_outputs());
     rollout::collect(pass);
     steer_multipliers(pass);
     advantages::estimate(pass);
@@ -33,6 +35,7 @@ pub(crate) fn update(pass: &mut Pass) {
         }
     }
     reference::measure_distance(pass);
+    exploration::soften_logits(pass);
 }
 
 fn steer_multipliers(pass: &mut Pass) {
@@ -42,7 +45,14 @@ fn steer_multipliers(pass: &mut Pass) {
 }
 
 fn measure_advantages(pass: &mut Pass) {
-    pass.dispatch_groups(Kernel::MinibatchMoments, [pass.shape.minibatches(), 1], Args::default());
+    let grid = [pass.shape.minibatches(), 1];
+    for (first, count) in chunks(0..pass.shape.minibatch_size(), REDUCED_SAMPLES) {
+        pass.dispatch_groups(
+            Kernel::MinibatchMoments,
+            grid,
+            Args { first, count, ..Args::default() },
+        );
+    }
 }
 
 pub(super) fn report(shape: &Shape, run: &Run, metrics: &mut Metrics) {

@@ -28,7 +28,8 @@ pub(super) fn report(shape: &Shape, run: &Run, metrics: &mut Metrics) {
     let [squared_error, value, ..] = optimiser::statistics(shape, run, 0);
     let learner = &shape.plan.experiment.learner;
     // As in `acting.wgsl`, before this update.
-    let steps = f64::from(run.updates.saturating_sub(1)) * f64::from(shape.samples());
+    let steps = f64::from(run.updates.saturating_sub(1 + shape.plan.restarts.exploration))
+        * f64::from(shape.samples());
     let progress = (steps / learner.epsilon_steps as f64).min(1.0);
     let epsilon = learner.epsilon_start + progress * (learner.epsilon_end - learner.epsilon_start);
     metrics.value_loss = Some(squared_error);

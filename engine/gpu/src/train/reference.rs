@@ -4,7 +4,7 @@ use rollick_core::Plan;
 use rollick_core::metrics::{Metrics, REFERENCE_KL};
 
 use super::optimiser;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, REDUCED_SAMPLES};
 use crate::records::{Args, Run};
 use crate::shape::Shape;
 use crate::task::Pass;
@@ -22,7 +22,8 @@ pub(super) fn score_actions(pass: &mut Pass) {
 pub(super) fn measure_distance(pass: &mut Pass) {
     if pass.shape.plans().any(has_penalty) {
         let first = optimiser::minibatches(&pass.shape, 0).next().expect("there is a minibatch");
-        pass.dispatch_groups(Kernel::ReferenceKl, [1, 1], first.args());
+        let count = pass.shape.minibatch_size().min(REDUCED_SAMPLES);
+        pass.dispatch_groups(Kernel::ReferenceKl, [1, 1], Args { count, ..first.args() });
     }
 }
 

@@ -3,16 +3,17 @@
 use rollick_core::metrics::{Metrics, Q_VALUE, REPLAY_STORED, TEMPERATURE};
 
 use super::optimiser::{self, Minibatch};
-use super::rollout;
+use super::{exploration, rollout};
 use crate::kernel::Kernel;
 use crate::records::{Args, Run};
 use crate::shape::Shape;
 use crate::task::Pass;
 
 pub(super) const KERNELS: &[Kernel] =
-    &[Kernel::Draw, Kernel::Critique, Kernel::Sac, Kernel::Follow];
+    &[Kernel::Explore, Kernel::Draw, Kernel::Critique, Kernel::Sac, Kernel::Follow];
 
 pub(super) fn update(pass: &mut Pass) {
+    exploration::restore_noise(pass, 1);
     rollout::collect(pass);
     for step in 0..pass.shape.minibatches() {
         let minibatch = Minibatch::drawn(&pass.shape, step);

@@ -1,0 +1,53 @@
+//! What a learner starts afresh after an edit, so that it learns the new task about as fast as a new run would.
+
+use indexmap::IndexMap;
+
+use super::{Experiment, Term};
+
+/// A reward is another one once the ratio of two of its weights has changed by this factor.
+const OTHER_REWARD: f64 = 10.0;
+
+/// Each is the update of the latest edit that restarted it, or 0. They follow from the edits alone, so a
+/// resumed run and a repeat find the same.
+#[derive(Clone, Debug, Default)]
+pub struct Restarts {
+    /// The normaliser of returns, and the learning rate's schedule.
+    pub learning: u32,
+    /// The noise on actions, however far training had brought it down.
+    pub exploration: u32,
+    /// The reward that exploration last began under, once an edit has changed that. A drag of a slider is
+    /// many small edits, which count together.
+    explored: Option<IndexMap<String, Term>>,
+}
+
+impl Restarts {
+    pub(super) fn after(&self, old: &Experiment, new: &Experiment, update: u32) -> Self {
+        let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
+            == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum)
+            && old.learner.gamma == new.learner.gamma;
+        // Once the rate is zero, a change of the learner would otherwise do nothing.
+        let steps = u64::from(update.saturating_sub(self.learning)) * new.steps_per_update();
+        let revives = old.learner != new.learner && (1..=steps).contains(&new.learner.anneal_steps);
+        let learning = if is_same_task && !revives { self.learning } else { update };
+
+        let explored = self.explored.as_ref().unwrap_or(&old.reward);
+        match is_other_reward(explored, &new.reward) {
+            true => Self { learning, exploration: update, explored: None },
+            false => {
+                Self { learning, exploration: self.exploration, explored: Some(explored.clone()) }
+            }
+        }
+    }
+}
+
+/// Names make no difference, and nor does a factor that all the weights share.
+fn is_other_reward(old: &IndexMap<String, Term>, new: &IndexMap<String, Term>) -> bool {
+    let is_paid = |term: &&Term| term.paid_weight() != 0.0;
+    let [old, new] = [old, new].map(|terms| Vec::from_iter(terms.values().filter(is_paid)));
+    if !old.iter().map(|term| term.source()).eq(new.iter().map(|term| term.source())) {
+        return true;
+    }
+    let factors = || old.iter().zip(&new).map(|(old, new)| new.weight / old.weight);
+    let (least, most) = (factors().fold(f64::MAX, f64::min), factors().fold(0.0, f64::max));
+    least < 0.0 || most / least >= OTHER_REWARD
+}

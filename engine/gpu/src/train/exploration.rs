@@ -1,0 +1,44 @@
+//! Has a policy explore again once an edit has made its reward another. `learners/explore.wgsl` says how.
+
+use super::optimiser;
+use crate::kernel::Kernel;
+use crate::records::Args;
+use crate::task::Pass;
+
+/// Enough to halve any logits that training can reach down to where the policy explores.
+const SOFTENED_UPDATES: u32 = 8;
+
+/// Before a rollout: of a continuous policy that learns this many log deviations.
+pub(super) fn restore_noise(pass: &mut Pass, deviations: usize) {
+    if !pass.shape.plan.environment.is_discrete() {
+        dispatch(pass, Args { total: 1, index: deviations as u32, ..Args::default() });
+    }
+}
+
+/// After an update: of a discrete policy.
+pub(super) fn soften_logits(pass: &mut Pass) {
+    if pass.shape.plan.environment.is_discrete() {
+        shrink_head(pass);
+    }
+}
+
+/// After an update, in the runs whose policy has stopped exploring.
+pub(super) fn shrink_head(pass: &mut Pass) {
+    let head = pass.shape.network.head();
+    let args = Args {
+        total: SOFTENED_UPDATES,
+        first: head.weights_at,
+        count: 4 * head.inputs * head.outputs,
+        numbers: [optimiser::steps_per_update(&pass.shape) as f32, 0.0],
+        ..Args::default()
+    };
+    dispatch(pass, args);
+}
+
+fn dispatch(pass: &mut Pass, args: Args) {
+    let is_due =
+        |from: u32| from > 0 && (from..from.saturating_add(args.total)).contains(&pass.update);
+    if pass.shape.plans().any(|plan| is_due(plan.restarts.exploration)) {
+        pass.dispatch(Kernel::Explore, pass.shape.network.size(), args);
+    }
+}
