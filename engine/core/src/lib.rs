@@ -26,6 +26,7 @@ pub mod search;
 pub mod shelf;
 pub mod statistics;
 pub mod teaching;
+pub mod terminal;
 pub mod trace;
 pub mod wire;
 pub mod workloads;

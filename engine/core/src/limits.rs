@@ -2,9 +2,11 @@
 
 use crate::{Error, Result};
 
-pub const FILE_BYTES: usize = 1 << 20;
+/// It holds for an experiment as it was written, and with every setting filled in.
+pub const FILE_BYTES: usize = 4 << 20;
 /// Room for the largest experiment file, even if it does not compress and is percent-encoded.
-pub const LINK_BYTES: usize = 4 << 20;
+pub const LINK_BYTES: usize = 16 << 20;
+/// The page opens no larger run file, and a sweep keeps no more in memory. The command reads any.
 pub const RUN_FILE_BYTES: u64 = 2 << 30;
 /// Over all variants.
 pub const RUNS: u64 = 4_096;
@@ -62,14 +64,15 @@ pub const UPDATES: u64 = 2_000_000_000;
 pub fn check_file_size(name: &str, bytes: usize) -> Result<()> {
     match bytes {
         ..=FILE_BYTES => Ok(()),
-        _ => Err(Error::new(format!("`{name}` is over the limit of 1 MB for an experiment file"))),
+        _ => Err(Error::new(format!("`{name}` is over the limit of 4 MB for an experiment file"))),
     }
 }
 
 pub fn check_run_file_size(bytes: u64) -> Result<()> {
     match bytes {
         ..=RUN_FILE_BYTES => Ok(()),
-        _ => Err(Error::new("this file is over the limit of 2 GiB for a run file")),
+        _ => Err(Error::new("this run file is over the page's limit of 2 GiB")
+            .with_help("the `rollick` command opens it")),
     }
 }
 

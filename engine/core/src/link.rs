@@ -1,5 +1,7 @@
 //! An experiment in the fragment of an address. `docs/formats.md` specifies it.
 
+use std::net::IpAddr;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
@@ -24,8 +26,36 @@ pub const SAFE_LENGTH: usize = 2_000;
 pub fn fragment(experiment: &Experiment) -> String {
     match gallery::lesson_id(experiment) {
         Some(id) => format!("{LESSON_KEY}{id}"),
-        None => pack(experiment.to_toml().as_bytes()),
+        None => {
+            let mut shared = experiment.clone();
+            shared.start.file = without_folders_above(&experiment.start.file).into();
+            pack(shared.to_toml().as_bytes())
+        }
     }
+}
+
+/// A path that leaves the experiment's folder tells of its writer's machine, so only its last part
+/// stays. The path may come from any system.
+fn without_folders_above(path: &str) -> &str {
+    let parts = || path.split(['/', '\\', ':']);
+    let leaves = path.starts_with(['/', '\\', '~'])
+        || path.contains(':')
+        || parts().any(|part| part == "..");
+    parts().next_back().filter(|_| leaves).unwrap_or(path)
+}
+
+/// Whether an address names the machine that it is opened on, so that it is of no use to others.
+pub fn is_local(url: &str) -> bool {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest).to_lowercase();
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let host = match authority.strip_prefix('[') {
+        Some(bracketed) => bracketed.split(']').next(),
+        None => authority.split(':').next(),
+    };
+    let is_own = |address: IpAddr| address.is_loopback() || address.is_unspecified();
+    host.is_some_and(|host| {
+        host.rsplit('.').next() == Some("localhost") || host.parse().is_ok_and(is_own)
+    })
 }
 
 /// `base` is the page's address. A fragment that it has is dropped.
@@ -48,7 +78,7 @@ pub fn is_link(text: &str) -> bool {
 /// Reads a link or its fragment, with whatever stands around it.
 pub fn read(link: &str, overrides: &[Override]) -> Result<Experiment> {
     if link.len() > limits::LINK_BYTES {
-        return Err(Error::new("this link is over the limit of 4 MB"));
+        return Err(Error::new("this link is over the limit of 16 MB"));
     }
     let link = tidied(link);
     match link.rsplit_once(LESSON_KEY).filter(|_| !link.contains(KEY)) {
@@ -94,7 +124,7 @@ fn unpack(link: &str) -> Result<String> {
     let toml = decompress_to_vec_with_limit(&packed, limits::FILE_BYTES).map_err(|error| {
         match error.status {
             TINFLStatus::HasMoreOutput => {
-                Error::new("this link unpacks to more than the limit of 1 MB")
+                Error::new("this link unpacks to more than the limit of 4 MB")
             }
             _ => damaged(),
         }
@@ -123,8 +153,8 @@ mod tests {
     #[test]
     fn unpacking_stops_at_the_limit() {
         let padded = |bytes| format!("env = 'cartpole'{}", " ".repeat(bytes - 16));
-        assert!(read(&pack(padded(limits::FILE_BYTES).as_bytes()), &[]).is_ok());
+        assert!(unpack(&pack(padded(limits::FILE_BYTES).as_bytes())).is_ok());
         let error = read(&pack(padded(limits::FILE_BYTES + 1).as_bytes()), &[]).unwrap_err();
-        assert_eq!(error.message, "this link unpacks to more than the limit of 1 MB");
+        assert_eq!(error.message, "this link unpacks to more than the limit of 4 MB");
     }
 }

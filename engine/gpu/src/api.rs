@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 
+use rollick_core::experiment::Override;
 use rollick_core::gallery;
 use rollick_core::message::{Command, Event, Failure, Goal, SweepCommand, SweepEvent};
 use rollick_core::metrics::Outcome;
@@ -11,8 +12,30 @@ use rollick_core::metrics::Outcome;
 use crate::host::{Options, converse};
 
 /// A checked training job: an environment, a reward, a learner and seeds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Experiment(rollick_core::Experiment);
+#[derive(Clone, Debug)]
+pub struct Experiment(rollick_core::Experiment, Recipe);
+
+/// Experiments are equal if their settings are, however those were written.
+impl PartialEq for Experiment {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+/// What the caller wrote. A change of environment or learner picks other presets, so each change is
+/// made to this, and not to the filled-in settings.
+#[derive(Clone, Debug)]
+struct Recipe {
+    read: fn(&str, &[Override]) -> rollick_core::Result<rollick_core::Experiment>,
+    source: String,
+    overrides: Vec<Override>,
+}
+
+impl Recipe {
+    fn resolve(self) -> Result<Experiment, Error> {
+        Ok(Experiment((self.read)(&self.source, &self.overrides).map_err(wrong)?, self))
+    }
+}
 
 /// Why an experiment could not be read or trained. The wording of its messages may change.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -80,20 +103,22 @@ fn wrong(error: rollick_core::Error) -> Error {
 impl Experiment {
     /// An example such as `racer-coins`, or the preset of an environment such as `cartpole`.
     pub fn named(name: &str) -> Result<Self, Error> {
-        gallery::named(name, &[]).map(Self).map_err(wrong)
+        Recipe { read: gallery::named, source: name.into(), overrides: Vec::new() }.resolve()
     }
 
     /// From the text of an experiment file.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        rollick_core::Experiment::parse("experiment", text, &[]).map(Self).map_err(wrong)
+        let read = |text: &str, overrides: &[Override]| {
+            rollick_core::Experiment::parse("experiment", text, overrides)
+        };
+        Recipe { read, source: text.into(), overrides: Vec::new() }.resolve()
     }
 
     /// Changes the setting at a dotted key, as `--set` does: the value is read as TOML, or else as a string.
     pub fn set(self, key: &str, value: impl Display) -> Result<Self, Error> {
-        let change = format!("{key}={value}").parse().map_err(wrong)?;
-        rollick_core::Experiment::parse("experiment", &self.to_toml(), &[change])
-            .map(Self)
-            .map_err(wrong)
+        let Self(_, mut recipe) = self;
+        recipe.overrides.push(format!("{key}={value}").parse().map_err(wrong)?);
+        recipe.resolve()
     }
 
     /// As an experiment file, with every setting filled in.

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use naga::Module;
 use naga::valid::{
-    Capabilities, ExpressionError, FunctionError, ModuleInfo, ValidationFlags, Validator,
+    Capabilities, EntryPointError, ExpressionError, FunctionError, ModuleInfo, ValidationFlags,
+    Validator,
 };
 use rollick_core::environment::FUNCTIONS;
-use rollick_core::environment::shader::Shader;
+use rollick_core::environment::shader::{Shader, Token};
 use rollick_core::{Environment, Error, Result, nearest};
 
 /// They become the fields of structs.
@@ -68,12 +69,34 @@ pub(crate) fn compile(environment: &Environment, shader: &Shader) -> Result<(Mod
         .map_err(|error| {
             // Causes and spans both run from the whole function to the very fault.
             let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
+            if let Some(EntryPointError::ForbiddenStageOperations) =
+                cause.and_then(|cause| cause.downcast_ref())
+                && let Some(error) = fragment_only(shader)
+            {
+                return error;
+            }
             let mut spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
             spans.sort_by_key(Range::len);
             let (message, help) = in_plain_words(cause.unwrap_or(error.as_inner()));
             blame(&message, help, spans)
         })?;
     Ok((module, info))
+}
+
+/// naga blames the entry point for these, however far from it they stand.
+fn fragment_only(shader: &Shader) -> Option<Error> {
+    let is_derivative = |name: &str| {
+        let stem = name.trim_end_matches("Coarse").trim_end_matches("Fine");
+        ["dpdx", "dpdy", "fwidth"].contains(&stem)
+    };
+    let is_use = |pair: &&[Token]| {
+        pair[0].depth > 0
+            && (pair[0].text == "discard" || is_derivative(pair[0].text) && pair[1].text == "(")
+    };
+    let token = shader.tokens.windows(2).find(is_use)?[0];
+    let error = Error::new(format!("`{}` works only in a fragment shader", token.text))
+        .with_help("an environment runs in a compute shader, which has no pixels");
+    Some(shader.blame_source(error, token.span()))
 }
 
 /// For an unknown name: the nearest of the file's other words, and of those that it may call.

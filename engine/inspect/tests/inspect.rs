@@ -248,7 +248,7 @@ fn errors_have_the_users_own_lines_and_names() {
     assert_refuses(
         TOML,
         &plain.replace("fn observe", "fn observed"),
-        "env.wgsl",
+        "env.wgsl:8:4",
         "no function `observe`",
     );
     assert_refuses(
@@ -294,4 +294,13 @@ fn a_function_that_safari_refuses_passes_with_the_cause() {
     let report = cause(513).unwrap().to_string();
     let message = "`wide` has 8,208 bytes of variables, and Safari allows a function 8,192";
     assert!(report.contains(message) && report.contains("env.wgsl:1:4"), "{report}");
+}
+
+#[test]
+fn a_fault_that_the_compiler_gives_no_place_is_shown_where_it_is() {
+    assert_refuses(TOML, &wgsl("", "x = dpdx(x);"), "env.wgsl:4:9", "`dpdx` works only");
+    assert_refuses(TOML, &wgsl("", "x = fwidthFine(x);"), "env.wgsl:4:9", "`fwidthFine`");
+    assert_refuses(TOML, &wgsl("", "discard;"), "env.wgsl:4:5", "`discard` works only");
+    let lacking = wgsl("", "").replace("fn draw_world(p: Params) {}\n", "");
+    assert_refuses(TOML, &lacking, "env.wgsl:10:", "add `fn draw_world(p: Params)`");
 }

@@ -72,7 +72,7 @@ fn a_source_that_cannot_be_read_is_explained() {
     refuses(b"", "missing.toml", "no file");
     refuses(b"", ".", "folder");
     refuses(b"name = 'caf\xe9'", FILE, "save it as UTF-8");
-    refuses("é".repeat(1 << 20).as_bytes(), FILE, "1 MB");
+    refuses("é".repeat(4 << 20).as_bytes(), FILE, "4 MB");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use logos::Logos;
 
 use super::interface::{FUNCTIONS, TYPES};
 use super::{Environment, WGSL_FILE};
-use crate::{Error, Result};
+use crate::{Error, Result, nearest};
 
 /// No name of the engine starts with it.
 const PREFIX: &str = "own_";
@@ -85,12 +85,7 @@ impl Environment {
         }
         for (name, signature, _) in FUNCTIONS {
             if !names.remove(name) {
-                let error = Error::new(format!("`{WGSL_FILE}` has no function `{name}`"));
-                return Err(fault(
-                    files[0],
-                    0..0,
-                    error.with_help(format!("add `fn {name}{signature}`")),
-                ));
+                return Err(missing_function(files[0], &tokens[0], name, signature));
             }
         }
         let mut shader = Shader {
@@ -153,6 +148,20 @@ impl Shader<'_> {
                 self.blame_source(error.followed_by("(in what Rollick adds to the file)"), 0..0)
             }
         }
+    }
+}
+
+/// Points at a function that may be a misspelling of it, or else at the end, where it could be added.
+fn missing_function(file: &str, tokens: &[Token], name: &str, signature: &str) -> Error {
+    let error = Error::new(format!("`{WGSL_FILE}` has no function `{name}`"));
+    let declared = tokens.windows(2).filter(|pair| pair[0].text == "fn").map(|pair| pair[1]);
+    let is_required = |token: &Token| FUNCTIONS.iter().any(|(name, ..)| *name == token.text);
+    let mut others = declared.filter(|token| !is_required(token));
+    let near = nearest(name, &others.clone().map(|token| token.text).collect::<Vec<_>>());
+    let (end, add) = (file.trim_end().len(), format!("add `fn {name}{signature}`"));
+    match others.find(|token| Some(token.text) == near) {
+        Some(token) => fault(file, token.span(), error.with_help(format!("rename this, or {add}"))),
+        None => fault(file, end..end, error.with_help(add)),
     }
 }
 

@@ -95,6 +95,34 @@ impl Experiment {
         folders: Option<Folders>,
     ) -> Result<Self> {
         limits::check_file_size(name, text.len())?;
+        let experiment = Self::parse_any_length(name, text, overrides, folders)?;
+        experiment.to_file()?;
+        Ok(experiment)
+    }
+
+    /// Reads a run file's experiment, which edits may have made longer than an experiment file can be.
+    pub fn parse_saved(
+        text: &str,
+        overrides: &[Override],
+        folders: Option<Folders>,
+    ) -> Result<Self> {
+        Self::parse_any_length("experiment.toml", text, overrides, folders)
+    }
+
+    /// The text of an experiment file or a link, unless it is too long to be read again.
+    pub fn to_file(&self) -> Result<String> {
+        Some(self.to_toml()).filter(|text| text.len() <= limits::FILE_BYTES).ok_or_else(|| {
+            Error::new("with every setting filled in, this experiment is over the limit of 4 MB")
+                .with_help("give it fewer edits or swept values")
+        })
+    }
+
+    fn parse_any_length(
+        name: &str,
+        text: &str,
+        overrides: &[Override],
+        folders: Option<Folders>,
+    ) -> Result<Self> {
         let table = text.parse().map_err(|error| bad_toml(name, text, &error))?;
         Self::checked(table, overrides, folders).map_err(|error| {
             if error.place.is_some() {

@@ -1,6 +1,7 @@
 //! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
 //! spellings of it.
 
+mod compiled;
 mod constraint;
 mod document;
 mod edit;

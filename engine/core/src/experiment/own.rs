@@ -2,19 +2,50 @@
 
 use toml::{Table, Value};
 
-use super::Experiment;
 use super::edit::flatten;
+use super::resolve::set;
+use super::{Experiment, Kind};
 use crate::environment::Source;
-use crate::{Plan, Result};
+use crate::{Environment, Error, Plan, Result, limits};
 
 impl Experiment {
     /// Its preset. A fault in that, or in its task, is shown in `env.toml`.
     pub fn of_source(source: &Source) -> Result<Self> {
-        let env = Table::from_iter([(
-            "source".into(),
-            Value::try_from(source).expect("it is two texts"),
-        )]);
-        Self::checked(Table::from_iter([("env".into(), env.into())]), &[], None).map_err(|error| {
+        Self::of_preset(source, None)
+    }
+
+    /// Checks every learner's preset. This is for a source that its author has at hand: one that is
+    /// stored in an experiment must open whatever its unused presets hold.
+    pub fn check_presets(source: &Source) -> Result<()> {
+        Self::of_source(source)?;
+        for (kind, preset) in &Environment::own(source)?.presets {
+            if let Some(updates) = preset.get("updates") {
+                let refuse = |message: String| {
+                    Err(source.blame(Error::new(message).at(["presets", kind, "updates"])))
+                };
+                let wanted = Kind::Whole(1, limits::UPDATES);
+                if wanted.read(updates).is_none() {
+                    return refuse(format!("`updates` must be {}", wanted.describe()));
+                }
+                if preset.contains_key("steps") {
+                    return refuse("a preset can give `updates` or `steps`, but not both".into());
+                }
+            }
+            if kind != "ppo" {
+                Self::of_preset(source, Some(kind))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `other` names a learner but the default one.
+    fn of_preset(source: &Source, other: Option<&str>) -> Result<Self> {
+        let mut written = Table::new();
+        set(&mut written, &["env", "source"], Value::try_from(source).expect("it is two texts"));
+        if let Some(kind) = other {
+            set(&mut written, &["learner", "kind"], kind.into());
+        }
+        Self::checked(written, &[], None).map_err(|error| {
             if error.place.is_some() {
                 return error;
             }
@@ -22,9 +53,11 @@ impl Experiment {
             let preset = table.get("presets").and_then(|presets| presets.get("ppo"));
             let is_in_preset =
                 error.key.iter().fold(preset, |value, key| value?.get(key)).is_some();
-            let home = if is_in_preset { &["presets", "ppo"][..] } else { &["defaults"] };
-            let key: Vec<_> =
-                home.iter().map(|part| part.to_string()).chain(error.key.clone()).collect();
+            let home = match other.or(is_in_preset.then_some("ppo")) {
+                Some(kind) => vec!["presets", kind],
+                None => vec!["defaults"],
+            };
+            let key: Vec<_> = home.into_iter().map(String::from).chain(error.key.clone()).collect();
             source.blame(error.at(key))
         })
     }
@@ -32,6 +65,7 @@ impl Experiment {
     /// On another version of its environment. What differed from the old preset is kept, unless it
     /// concerns a parameter or a map that is gone. The rest follows the new preset.
     pub fn with_source(&self, source: &Source) -> Result<Self> {
+        Self::check_presets(source)?;
         let (old, new) = (Self::of_source(&self.environment().source)?, Self::of_source(source)?);
         let environment = new.environment();
         let mut kept = Self { edit: Vec::new(), ..self.clone() };

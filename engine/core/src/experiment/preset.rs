@@ -5,6 +5,7 @@
 
 use toml::{Table, Value};
 
+use super::field::Kind;
 use super::resolve::{merge, set};
 use super::{Experiment, LearnerKind};
 use crate::Environment;
@@ -44,7 +45,7 @@ pub(super) fn preset(
     merge(&mut table, own(kind));
     set(&mut table, &["learner", "kind"], kind.name().into());
 
-    let whole = |table: &Table, path: &[&str]| get(table, path).and_then(Value::as_integer);
+    let whole = |table: &Table, path: &[&str]| whole_up_to(1 << 53, get(table, path)?);
     let horizon = match kind.is_episodic() {
         true => max_steps.or(whole(&environment.defaults, &["env", "max_steps"])),
         false => whole(&table, &["learner", "horizon"]),
@@ -85,7 +86,12 @@ pub(super) fn kind_in(table: &Table) -> Option<LearnerKind> {
 }
 
 pub(super) fn max_steps_in(table: &Table) -> Option<i64> {
-    get(table, &["env", "max_steps"])?.as_integer().filter(|steps| (1..1 << 20).contains(steps))
+    whole_up_to((1 << 20) - 1, get(table, &["env", "max_steps"])?)
+}
+
+/// Takes every spelling that a setting may have, such as `4e1` and `"1k"`.
+fn whole_up_to(most: u64, value: &Value) -> Option<i64> {
+    Kind::Whole(1, most).read(value)?.as_integer()
 }
 
 impl Experiment {

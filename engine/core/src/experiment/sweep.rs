@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use toml::{Table, Value};
 
 use super::LearnerKind;
+use super::compiled::CompiledTerms;
 use super::edit::{effect_of, flatten};
 use super::field::Kind::{Flag, Number, Whole};
 use super::field::{Effect, Field, check_table, quoted};
 use super::resolve::{child, key_path};
 use crate::number::{between, exact, grouped, rounded};
-use crate::{Error, Experiment, Plan, Result, limits};
+use crate::{Error, Experiment, Result, limits};
 
 /// Lists the keys whose values go together by their places, and not in every combination.
 pub const TOGETHER: &str = "together";
@@ -109,11 +110,11 @@ impl Experiment {
         swept.presets = self.swept_presets(values_of(&swept.sweep, "learner.kind"));
         // Each value is tried once, with the first of the other axes. `variants` tries the rest.
         let (mut stride, mut canonical) = (swept.variant_count(), swept.sweep.clone());
-        let base = self.unswept();
+        let (base, mut compiled) = (self.unswept(), CompiledTerms::default());
         for (keys, count) in axes(&swept.sweep) {
             stride /= count;
             for place in 0..count {
-                let variant = swept.variant_of(&base, place * stride)?;
+                let variant = swept.variant_of(&base, place * stride, &mut compiled)?;
                 for (key, found) in keys.iter().filter_map(|key| Some((key, variant.get(key)?))) {
                     canonical[*key][place] = found;
                 }
@@ -315,14 +316,19 @@ impl Experiment {
 
     /// One point of the sweep, as an experiment of its own.
     pub fn variant(&self, variant: usize) -> Result<Self> {
-        self.variant_of(&self.unswept(), variant)
+        self.variant_of(&self.unswept(), variant, &mut CompiledTerms::default())
     }
 
     pub fn unswept(&self) -> Self {
         Self { sweep: Table::new(), presets: Table::new(), lesson: None, ..self.clone() }
     }
 
-    fn variant_of(&self, base: &Self, variant: usize) -> Result<Self> {
+    fn variant_of(
+        &self,
+        base: &Self,
+        variant: usize,
+        compiled: &mut CompiledTerms,
+    ) -> Result<Self> {
         let swept = self.swept(variant);
         let blame = |error: Error| {
             let places = self.places(variant);
@@ -358,16 +364,17 @@ impl Experiment {
         let base = Self { presets: self.presets.clone(), ..base.clone() };
         Ok(base
             .changed(&set, &self.environment())
-            .and_then(Plan::new)
+            .and_then(|changed| compiled.check(changed))
             .map_err(blame)?
-            .experiment
             .unswept())
     }
 
     pub fn variants(&self) -> Result<Vec<Self>> {
         self.check_size()?;
-        let base = self.unswept();
-        (0..self.variant_count()).map(|variant| self.variant_of(&base, variant)).collect()
+        let (base, mut compiled) = (self.unswept(), CompiledTerms::default());
+        (0..self.variant_count())
+            .map(|variant| self.variant_of(&base, variant, &mut compiled))
+            .collect()
     }
 
     /// Experiments with the same can train in one batch: all else is data for each run.

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
+use zip::read::{ArchiveOffset, Config};
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
@@ -10,7 +11,6 @@ use super::{EXPERIMENT, damaged};
 use crate::teaching::{NUMBERS, OUTLINE, Teaching};
 use crate::{Error, Experiment, Result, limits};
 
-/// A part may unpack to this many times the size of the whole file, or else to `SMALL_PART_BYTES`.
 const MOST_GROWTH: u64 = 64;
 const SMALL_PART_BYTES: u64 = 8 << 20;
 const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -20,15 +20,35 @@ pub fn looks_like_one(name: &str, start: &[u8]) -> bool {
     start.starts_with(SIGNATURE) || name.ends_with(".rollick")
 }
 
+/// The most that a part of an archive of this length may unpack to, so that a small file cannot fill
+/// the memory. The `count` archives within a sweep's share the room that small files get.
+fn largest_part(length: usize, count: usize) -> u64 {
+    let grown = (MOST_GROWTH * length as u64).min(limits::RUN_FILE_BYTES);
+    grown.max(32 * SMALL_PART_BYTES / count.max(32) as u64).max(length as u64)
+}
+
 pub fn zip(parts: &[(impl AsRef<str>, Vec<u8>)]) -> Vec<u8> {
+    write(parts, u64::MAX)
+}
+
+/// Writes what `Archive::one_of` reads. A part that shrinks further than that allows is not compressed.
+pub(super) fn pack(parts: &[(impl AsRef<str>, Vec<u8>)], count: usize) -> Vec<u8> {
+    let packed = zip(parts);
+    let most = largest_part(packed.len(), count);
+    match parts.iter().all(|(_, bytes)| bytes.len() as u64 <= most) {
+        true => packed,
+        false => write(parts, most),
+    }
+}
+
+fn write(parts: &[(impl AsRef<str>, Vec<u8>)], most_compressed: u64) -> Vec<u8> {
     let write = || {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in parts {
             // Tensors are saved often, and would hardly shrink.
-            let options = match [".safetensors", ".rollick"]
-                .iter()
-                .any(|end| name.as_ref().ends_with(end))
-            {
+            let has_tensors =
+                [".safetensors", ".rollick"].iter().any(|end| name.as_ref().ends_with(end));
+            let options = match has_tensors || bytes.len() as u64 > most_compressed {
                 true => SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
                 false => SimpleFileOptions::default().compression_level(Some(1)),
             };
@@ -48,26 +68,25 @@ pub(super) struct Archive<'a> {
 
 impl<'a> Archive<'a> {
     pub(super) fn open(bytes: &'a [u8]) -> Result<Self> {
-        limits::check_run_file_size(bytes.len() as u64)?;
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
-            match bytes.iter().zip(SIGNATURE).all(|(a, b)| a == b) {
-                true => Error::new("this run file is cut short or damaged")
-                    .with_help("copy or download it again"),
-                false => Error::new("this is not a run file")
-                    .with_help("`rollick train --out` and the page make them"),
-            }
-        })?;
-        let largest_part =
-            (MOST_GROWTH * bytes.len() as u64).clamp(SMALL_PART_BYTES, limits::RUN_FILE_BYTES);
-        Ok(Self { zip, largest_part })
+        Self::one_of(bytes, 1)
     }
 
-    /// For one of `count` archives within another, which together get no more room than one.
+    /// Opens one of the `count` archives within a sweep's.
     pub(super) fn one_of(bytes: &'a [u8], count: usize) -> Result<Self> {
-        let largest_part =
-            (MOST_GROWTH * bytes.len() as u64).max(32 * SMALL_PART_BYTES / count.max(32) as u64);
-        Self::open(bytes)
-            .map(|archive| Self { largest_part: largest_part.min(archive.largest_part), ..archive })
+        let open = || {
+            // Left to search, the reader would find an inner archive in a sweep whose end is damaged.
+            let config = Config { archive_offset: ArchiveOffset::Known(0) };
+            let mut zip = ZipArchive::with_config(config, Cursor::new(bytes))?;
+            // No checksum covers the directory, where damage could hide a part that is optional.
+            zip.validate_header_consistency().map(|()| zip)
+        };
+        let zip = open().map_err(|_| match bytes.iter().zip(SIGNATURE).all(|(a, b)| a == b) {
+            true => Error::new("this run file is cut short or damaged")
+                .with_help("copy or download it again"),
+            false => Error::new("this is not a run file")
+                .with_help("`rollick train --out` and the page make them"),
+        })?;
+        Ok(Self { zip, largest_part: largest_part(bytes.len(), count) })
     }
 
     pub(super) fn part(&mut self, name: &str) -> Result<Vec<u8>> {
@@ -89,7 +108,7 @@ impl<'a> Archive<'a> {
 
     /// With its teaching, if it has any.
     pub(super) fn experiment(&mut self) -> Result<Experiment> {
-        let mut experiment = Experiment::parse(EXPERIMENT, &self.text(EXPERIMENT)?, &[])?;
+        let mut experiment = Experiment::parse_saved(&self.text(EXPERIMENT)?, &[], None)?;
         if self.zip.index_for_name(OUTLINE).is_some() {
             let teaching = Teaching::from_parts(&self.text(OUTLINE)?, &self.part(NUMBERS)?);
             experiment.teaching = teaching.map_err(|cause| damaged(OUTLINE, cause))?;

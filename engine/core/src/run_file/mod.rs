@@ -8,7 +8,7 @@ mod shard;
 mod sweep;
 mod tensors;
 
-use self::archive::Archive;
+use self::archive::{Archive, pack};
 pub use self::archive::{looks_like_one, zip};
 pub use self::manifest::{Account, Manifest, SavedRun};
 pub use self::metrics::{metrics_csv, variants_csv};
@@ -18,6 +18,7 @@ pub use self::tensors::{Tensor, Tensors, Words};
 use crate::experiment::{Edit, Effect, Override};
 use crate::log::{Entry, Phase};
 use crate::metrics::{RunResult, Stop};
+use crate::teaching::Teaching;
 use crate::{Error, Experiment, Plan, Result};
 
 const MANIFEST: &str = "manifest.toml";
@@ -39,6 +40,11 @@ pub struct RunFile {
 
 impl RunFile {
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.pack(&self.experiment.teaching, 1)
+    }
+
+    /// Writes it with this teaching, as one of `count` parts of a sweep.
+    fn pack(&self, teaching: &Teaching, count: usize) -> Vec<u8> {
         let parts = [
             (MANIFEST, self.manifest.to_toml().into()),
             (EXPERIMENT, self.experiment.to_toml().into()),
@@ -46,7 +52,7 @@ impl RunFile {
             (WEIGHTS, self.weights.to_bytes()),
             (STATE, self.state.to_bytes()),
         ];
-        zip(&parts.into_iter().chain(self.experiment.teaching.to_parts()).collect::<Vec<_>>())
+        pack(&parts.into_iter().chain(teaching.to_parts()).collect::<Vec<_>>(), count)
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {

@@ -5,14 +5,17 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::archive::Archive;
+use super::archive::{Archive, pack};
 use super::manifest::newer;
-use super::{EXPERIMENT, MANIFEST, RunFile, Shard, damaged, zip};
+use super::{EXPERIMENT, MANIFEST, RunFile, Shard, damaged};
 use crate::experiment::Override;
 use crate::metrics::RunResult;
-use crate::{Error, Experiment, Result};
+use crate::teaching::Teaching;
+use crate::{Error, Experiment, Result, terminal};
 
 const FORMAT: u32 = 2;
+/// Its parts leave out the teaching that they share with the sweep.
+const FORMAT_WITH_TEACHING: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -54,20 +57,25 @@ impl SweepFile {
     pub fn to_bytes(&self) -> Vec<u8> {
         let (version, parts) =
             (env!("CARGO_PKG_VERSION").into(), self.parts.keys().copied().collect());
-        let manifest =
-            toml::to_string(&Manifest { format: FORMAT, version, shard: self.shard, parts });
+        let (teaching, none) = (&self.experiment.teaching, Teaching::default());
+        let format = if teaching.is_empty() { FORMAT } else { FORMAT_WITH_TEACHING };
+        let manifest = toml::to_string(&Manifest { format, version, shard: self.shard, parts });
         let heads = [
             (MANIFEST, manifest.expect("it has a TOML spelling")),
             (EXPERIMENT, self.experiment.to_toml()),
         ];
-        let parts = self.parts.iter().map(|(first, part)| (part_name(*first), part.to_bytes()));
-        zip(&heads
+        let parts = self.parts.iter().map(|(first, part)| {
+            let own = &part.experiment.teaching;
+            let own = if own.is_same(teaching) { &none } else { own };
+            (part_name(*first), part.pack(own, self.parts.len()))
+        });
+        let all = heads
             .into_iter()
             .map(|(name, text)| (name, text.into()))
-            .chain(self.experiment.teaching.to_parts())
+            .chain(teaching.to_parts())
             .map(|(name, bytes)| (name.into(), bytes))
-            .chain(parts)
-            .collect::<Vec<_>>())
+            .chain(parts);
+        pack(&all.collect::<Vec<_>>(), 1)
     }
 
     /// Reads either kind of run file. A plain one becomes the only part.
@@ -78,18 +86,23 @@ impl SweepFile {
         let manifest: Manifest =
             match toml::from_str::<AnyManifest>(&text).map_err(unreadable)?.format {
                 ..FORMAT => return RunFile::unpack(archive).map(Self::from),
-                FORMAT => toml::from_str(&text).map_err(unreadable)?,
+                FORMAT | FORMAT_WITH_TEACHING => toml::from_str(&text).map_err(unreadable)?,
                 _ => return Err(newer()),
             };
         let mut file = Self::new(archive.experiment()?, manifest.shard)?;
         let (mut free, seeds) = (file.runs(), file.experiment.seeds);
         for &first in &manifest.parts {
             let name = part_name(first);
-            let part =
+            let mut part =
                 RunFile::unpack(Archive::one_of(&archive.part(&name)?, manifest.parts.len())?)?;
             let end = first.saturating_add(part.experiment.seeds);
             if !free.contains(&first) || end > free.end || first / seeds != (end - 1) / seeds {
                 return Err(damaged(&name, "it does not fit the sweep"));
+            }
+            // In format 2 each part has a copy, of which memory then keeps only one.
+            let (own, shared) = (&mut part.experiment.teaching, &file.experiment.teaching);
+            if own.is_empty() || own == shared {
+                own.clone_from(shared);
             }
             file.parts.insert(first, part);
             free.start = end;
@@ -147,8 +160,15 @@ impl SweepFile {
 
     /// Whether each run of `other` has come at least as far here.
     pub fn covers(&self, other: &Self) -> bool {
-        let steps = |file: &Self, run| file.part_of(run).map_or(0, |(part, _)| part.steps());
-        other.runs().all(|run| steps(self, run) >= steps(other, run))
+        let updates = |file: &Self, run| {
+            file.part_of(run).map_or(0, |(part, place)| part.manifest.runs[place as usize].updates)
+        };
+        other.runs().all(|run| updates(self, run) >= updates(other, run))
+    }
+
+    /// Whether it holds only an experiment and its teaching, as `rollick check --out` writes them.
+    pub fn is_untrained(&self) -> bool {
+        self.parts.is_empty() && self.shard == Shard::WHOLE
     }
 
     pub fn results(&self) -> Vec<RunResult> {
@@ -157,7 +177,7 @@ impl SweepFile {
 
     /// Its runs go on to another number of steps. Nothing else can change.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
-        let wanted = Experiment::parse(EXPERIMENT, &self.experiment.to_toml(), overrides)?;
+        let wanted = Experiment::parse_saved(&self.experiment.to_toml(), overrides, None)?;
         let wanted = Experiment { teaching: self.experiment.teaching.clone(), ..wanted };
         if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
             return Err(Error::new("the run file of a sweep or of shards can take no change but of `steps`, if that is not swept")
@@ -192,7 +212,12 @@ impl SweepFile {
                 ));
             } else {
                 holders.entry(file.shard.number).or_default().push(name);
-                faults.extend((!file.is_finished()).then(|| format!("shard {} is unfinished: go on with `rollick train '{name}' --out '{name}'`", file.shard)));
+                if !file.is_finished() {
+                    let (shard, name) = (file.shard, terminal::quoted(name));
+                    faults.push(format!(
+                        "shard {shard} is unfinished: go on with `rollick train {name} --out {name}`"
+                    ));
+                }
             }
         }
         let name = |number| {

@@ -33,6 +33,16 @@ impl Teaching {
         self.demonstrations.is_none() && self.answers.is_none() && self.policy.is_none()
     }
 
+    /// As `==`, but without reading through what the two share in memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        fn same<T: PartialEq>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {
+            a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr) || a == b
+        }
+        same(&self.demonstrations, &other.demonstrations)
+            && same(&self.answers, &other.answers)
+            && same(&self.policy, &other.policy)
+    }
+
     pub(crate) fn starts_like(&self, other: &Self, from: Beginning) -> bool {
         match from {
             Beginning::Scratch => true,

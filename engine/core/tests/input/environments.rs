@@ -140,3 +140,33 @@ fn a_curriculum_is_checked_and_only_its_test_can_change_mid_run() {
         [Effect::Restart; 3]
     );
 }
+
+#[test]
+fn a_preset_that_is_not_in_use_is_checked_but_keeps_no_stored_experiment_from_opening() {
+    for (addition, blamed, phrase) in [
+        ("[presets.sac]\nlearner.gama = 0.9", "gama", "did you mean `gamma`?"),
+        ("[presets.es]\nenv.count = 7", "7", "multiple of"),
+        ("[presets.grpo]\nupdates = 4.5", "4.5", "whole number"),
+        ("[presets.grpo]\nupdates = 4\nsteps = 9", "4", "not both"),
+    ] {
+        let source = template_with(|toml| format!("{toml}\n{addition}"));
+        let error = Experiment::check_presets(&source).unwrap_err();
+        assert_eq!(underlined(&error), blamed, "{error}");
+        assert_says(&error, &["env.toml", phrase]);
+        accepted(&Experiment::of_source(&source).unwrap().to_toml(), &[]);
+    }
+    for environment in Environment::all() {
+        Experiment::check_presets(&environment.source).unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn a_presets_budget_takes_every_spelling_of_a_whole_number() {
+    let source = template_with(|toml| {
+        format!("{toml}\n[presets.grpo]\nupdates = 4e1\nenv.count = '0.064k'")
+    });
+    let grpo = Experiment::of_source(&source).unwrap().with("learner.kind", "grpo").unwrap();
+    assert_eq!((grpo.updates(), grpo.env.count), (40, 64));
+    let steps = |limit| accepted(&cartpole("learner.kind = 'grpo'"), &[limit]).steps;
+    assert_eq!(steps("env.max_steps=1e2"), steps("env.max_steps=100"));
+}

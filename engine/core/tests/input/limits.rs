@@ -11,9 +11,9 @@ fn assert_limit(most: usize, lines: impl Fn(usize) -> String, phrases: &[&str]) 
 }
 
 #[test]
-fn a_file_holds_at_most_a_megabyte() {
+fn a_file_holds_at_most_four_megabytes() {
     let padding = |bytes: usize| "#".repeat(bytes - cartpole("").len());
-    assert_limit(1 << 20, padding, &["test.toml", "1 MB"]);
+    assert_limit(4 << 20, padding, &["test.toml", "4 MB"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Links, as they are made and as they arrive.
 
-use rollick_core::link::{SAFE_LENGTH, fragment, is_link, read, url};
+use rollick_core::link::{SAFE_LENGTH, fragment, is_link, is_local, read, url};
 use rollick_core::{Experiment, gallery};
 
 use crate::{EXAMPLE, accepted, assert_says};
@@ -87,4 +87,29 @@ fn a_link_from_a_newer_version_says_so() {
 fn a_link_of_format_1_opens_whole() {
     let experiment = read(include_str!("../released/format-1.link"), &[]).unwrap();
     crate::run_files::assert_is_format_1(&experiment);
+}
+
+#[test]
+fn a_link_tells_of_no_folder_above_the_experiment() {
+    for (written, shared) in [
+        ("/home/ada/shown.rollick", "shown.rollick"),
+        (r"C:\Users\ada\shown.rollick", "shown.rollick"),
+        (r"\\server\ada\shown.rollick", "shown.rollick"),
+        ("~/ada/shown.rollick", "shown.rollick"),
+        ("../ada/shown.rollick", "shown.rollick"),
+        ("runs/shown.rollick", "runs/shown.rollick"),
+    ] {
+        let experiment =
+            accepted(EXAMPLE, &["start.from=policy", &format!("start.file={written}")]);
+        assert_eq!(read(&fragment(&experiment), &[]).unwrap().start.file, shared);
+    }
+}
+
+#[test]
+fn an_address_of_the_readers_own_machine_is_known_as_such() {
+    let local = ["http://127.0.0.1:8080/", "http://LOCALHOST/#a", "http://[::1]:9/", "localhost:1"];
+    assert!(local.into_iter().all(is_local));
+    assert!(
+        ![BASE, "https://localhost.example.org/", "http://10.0.0.1/"].into_iter().any(is_local)
+    );
 }

@@ -15,8 +15,10 @@ mod links;
 mod overrides;
 mod run_files;
 mod statistics;
+mod sweep_files;
 mod sweeps;
 mod teaching;
+mod terminal;
 
 use rollick_core::{Error, Experiment, Result};
 

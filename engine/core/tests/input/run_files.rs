@@ -3,11 +3,12 @@
 use std::io::{Cursor, Read};
 
 use fastrand::Rng;
+use rollick_core::experiment::Edit;
 use rollick_core::log::{Entry, Phase, Row};
 use rollick_core::metrics::Totals;
 use rollick_core::run_file::{RunFile, metrics_csv, zip};
 use rollick_core::trace::Moment;
-use rollick_core::{Experiment, Value};
+use rollick_core::{Experiment, Table, Value};
 
 use crate::fuzz::mutated;
 use crate::{EXAMPLE, assert_says, read};
@@ -28,7 +29,7 @@ pub(crate) fn assert_is_format_1(experiment: &Experiment) {
     assert_holds(&table(&experiment.to_toml()), &table(include_str!("../released/format-1.toml")));
 }
 
-fn assert_same(a: &RunFile, b: &RunFile) {
+pub(crate) fn assert_same(a: &RunFile, b: &RunFile) {
     assert_eq!((&a.experiment, &a.metrics), (&b.experiment, &b.metrics));
     assert_eq!((&a.weights, &a.state), (&b.weights, &b.state));
     assert_eq!(format!("{:?}", a.manifest), format!("{:?}", b.manifest));
@@ -180,4 +181,35 @@ fn a_name_like_a_formula_starts_no_cell() {
     let header = csv::Reader::from_reader(&*table).headers().unwrap().clone();
     assert!(header.iter().any(|cell| cell == "term:=1+1"));
     assert!(header.iter().all(|cell| cell.starts_with(char::is_alphabetic)));
+}
+
+#[test]
+fn an_experiment_that_grows_as_it_is_filled_in_reads_back_from_all_that_is_written() {
+    // A tab takes one byte as it is typed, and two as Rollick writes it.
+    let edit = format!("[[edit]]\nupdate = 1\nset.score.expr = 'x{}'\n", "\t".repeat(1990));
+    let text = format!("env = 'cartpole'\nseeds = 2\nseed = 7\n{}", edit.repeat(300));
+    let experiment = read(&text, &[]).unwrap();
+    let filled = experiment.to_file().unwrap();
+    assert!(text.len() < 1 << 20 && filled.len() > 1 << 20);
+    assert_eq!(read(&filled, &[]).unwrap(), experiment);
+    let file = RunFile { experiment, ..RunFile::read(FORMAT_1).unwrap() };
+    assert_same(&RunFile::read(&file.to_bytes()).unwrap(), &file);
+}
+
+#[test]
+fn a_run_file_opens_after_edits_have_outgrown_an_experiment_file() {
+    let mut file = RunFile::read(FORMAT_1).unwrap();
+    let keys = ["score.expr", "reward.alive.expr", "reward.upright.potential"];
+    let long = Value::from(format!("x{}", "\t".repeat(1990)));
+    let set = Table::from_iter(keys.map(|key| (key.into(), long.clone())));
+    file.experiment.edit = (0..360).map(|update| Edit { update, set: set.clone() }).collect();
+    assert_says(&file.experiment.to_file().unwrap_err(), &["4 MB", "fewer edits"]);
+    assert_eq!(RunFile::read(&file.to_bytes()).unwrap().experiment, file.experiment);
+}
+
+#[test]
+fn a_part_that_shrinks_further_than_the_reader_allows_still_reads_back() {
+    let mut file = RunFile::read(FORMAT_1).unwrap();
+    file.manifest.adapter.driver = "a".repeat(9 << 20);
+    assert_eq!(RunFile::read(&file.to_bytes()).unwrap().manifest.adapter, file.manifest.adapter);
 }

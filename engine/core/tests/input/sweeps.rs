@@ -2,7 +2,7 @@
 
 use rollick_core::run_file::Shard;
 use rollick_core::search::{Effort, Knob, Search};
-use rollick_core::{Experiment, Value, link};
+use rollick_core::{Experiment, Plan, Value, link};
 
 use crate::statistics::results;
 use crate::{accepted, assert_says, cartpole, refused, underlined};
@@ -187,4 +187,31 @@ fn a_search_climbs_to_a_peak_and_tests_it_on_seeds_that_it_never_saw() {
     assert!(score(&search.adopted().unwrap()) > -0.3, "{}", search.winner());
     assert_eq!(verdict.variants[0].iqm.value, f64::from(score(&start)));
     assert!(verdict.verdict.starts_with("“winner” is better than “start”"));
+}
+
+#[test]
+fn a_term_is_compiled_once_for_all_variants() {
+    let long = ["x"; 900].join("+");
+    let bytes_allocated = |count: usize| {
+        let sweep = format!("sweep.'learner.gamma' = {{ from = 0.5, to = 1, count = {count} }}");
+        let experiment = accepted(&cartpole(&format!("reward.long.expr = '{long}'\n{sweep}")), &[]);
+        let mut variants = Vec::new();
+        let memory = allocation_counter::measure(|| variants = experiment.variants().unwrap());
+        assert!(variants.iter().all(|variant| variant.reward["long"].source().1 == long));
+        memory.bytes_total
+    };
+    let compile = |text: &str| {
+        let experiment = accepted(&cartpole(&format!("reward.long.expr = '{text}'")), &[]);
+        allocation_counter::measure(|| drop(Plan::new(experiment))).bytes_total
+    };
+    let each_further = (bytes_allocated(12) - bytes_allocated(2)) / 10;
+    assert!(each_further < compile(&long) - compile("x"), "{each_further}");
+}
+
+#[test]
+fn a_term_that_has_compiled_still_counts_where_a_variant_observes_it() {
+    let term = format!("reward.a.expr = '{}0'", "prev(x)+".repeat(125));
+    let error =
+        refused(&cartpole(&format!("{term}\nsweep.'reward.a.observe' = [false, true]")), &[]);
+    assert_says(&error, &["at most 128 observations"]);
 }

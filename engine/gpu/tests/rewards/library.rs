@@ -62,3 +62,12 @@ fn a_mistake_is_an_error_that_says_what_was_meant() {
         );
     }
 }
+
+#[test]
+fn another_environment_brings_its_own_preset_as_it_does_with_set() {
+    let changed = Experiment::named("cartpole").unwrap().set("seeds", 3).unwrap();
+    let pendulum = Experiment::named("pendulum").unwrap().set("seeds", 3).unwrap();
+    assert_eq!(changed.set("env.id", "pendulum").unwrap(), pendulum);
+    let written = Experiment::from_toml("env = 'cartpole'\nseeds = 3").unwrap();
+    assert_eq!(written.set("env.id", "pendulum").unwrap(), pendulum);
+}
