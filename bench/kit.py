@@ -119,7 +119,7 @@ def figure(value: object) -> str:
 
 def train(part: Part, name: str, options: str = "", **variables: str) -> dict[str, Any]:
     """Returns the run's fields together with the whole command's."""
-    report = part.rollick(f"train {name} --set seed={SEED} {options}", **variables)
+    report = part.rollick(f"train {name} --no-save --set seed={SEED} {options}", **variables)
     return dict(report | report["runs"][0])
 
 

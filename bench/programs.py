@@ -45,7 +45,9 @@ def launch(command: list[str], **environment: str) -> Finished:
 
 
 def rollick(arguments: str, **environment: str) -> Finished:
-    return launch([ROLLICK, *arguments.split(), "--json"], **environment)
+    # A benchmark's runs are not worth keeping, and saving them would be timed too.
+    unsaved = ["--no-save"] if arguments.startswith("train ") else []
+    return launch([ROLLICK, *arguments.split(), *unsaved, "--json"], **environment)
 
 
 def peer(name: str, flags: str, learner: str = "ppo", **environment: str) -> Finished:

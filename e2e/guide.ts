@@ -9,7 +9,8 @@ const COMMAND = resolve(process.env.ROLLICK ?? "target/debug/rollick");
 export function follow(guide: string, heading: string, folder: string): string {
   const sections = readFileSync(guide, "utf8").split(/^## /m);
   const section = sections.find((section) => section.startsWith(`${heading}\n`)) ?? "";
-  const env = { ...process.env, PATH: [dirname(COMMAND), process.env.PATH].join(delimiter) };
+  const PATH = [dirname(COMMAND), process.env.PATH].join(delimiter);
+  const env = { ...process.env, PATH, ROLLICK_DATA: resolve(folder, "data") };
   mkdirSync(folder, { recursive: true });
   let printed = "";
   for (const [, kind, block = ""] of section.matchAll(/^```(sh|diff)\n([^]*?)\n```/gm)) {

@@ -12,6 +12,7 @@ def rollick(tmp_path, monkeypatch):
     """Runs a command line in an empty folder, and returns the JSON values that it prints."""
     command = os.path.abspath(os.environ["ROLLICK"])
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROLLICK_DATA", str(tmp_path / "data"))
 
     def run(line, lines=None):
         stdin = "".join(json.dumps(value) + "\n" for value in lines or [])

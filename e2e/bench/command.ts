@@ -5,7 +5,7 @@ export function commandSpeed(source: string, span: [number, number], variables =
   const [short, long] = span.map((steps) => {
     const report = execFileSync(
       "target/release/rollick",
-      ["train", source, "--set", `steps=${String(steps)}`, "--json"],
+      ["train", source, "--set", `steps=${String(steps)}`, "--no-save", "--json"],
       { stdio: "pipe", env: { ...process.env, ...variables } },
     );
     const { seconds, runs } = JSON.parse(String(report)) as {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use rollick_core::environment::{Source, TOML_FILE, WGSL_FILE};
 use rollick_core::experiment::text_of;
-use rollick_core::{Environment, Error, limits};
+use rollick_core::{Environment, Error, Experiment, limits};
 use serde_json::json;
 
+use crate::destination::Destination;
 use crate::{Problem, Result, output};
 
 #[derive(clap::Args)]
@@ -34,9 +35,10 @@ pub(crate) fn write(Arguments { folder, from }: &Arguments, json: bool) -> Resul
             .into());
     }
     fs::create_dir_all(folder).map_err(|error| Problem::Write(folder.clone(), error))?;
-    for (path, text) in &files {
-        fs::write(path, text).map_err(|error| Problem::Write(path.clone(), error))?;
-    }
+    let write = |(path, text): &(PathBuf, String)| Destination::file(path)?.write(text.as_bytes());
+    write(&files[0])?;
+    // Half of the pair would be in the way of a second try.
+    write(&files[1]).inspect_err(|_| drop(fs::remove_file(&files[0].0)))?;
     let [toml, wgsl] = files.map(|(path, _)| path.display().to_string());
     match json {
         true => output::print_json(&json!({ "files": [toml, wgsl] })),
@@ -71,5 +73,6 @@ pub(crate) fn read(folder: &Path) -> rollick_core::Result<Source> {
     let in_folder =
         |error: Error| error.renaming_place(|name| folder.join(name).display().to_string());
     rollick_inspect::inspect(&source).map_err(in_folder)?;
+    Experiment::check_presets(&source).map_err(in_folder)?;
     Ok(source)
 }

@@ -1,6 +1,6 @@
 //! `rollick link`.
 
-use rollick_core::link::{DEFAULT_BASE, SAFE_LENGTH, fragment, url};
+use rollick_core::link::{DEFAULT_BASE, SAFE_LENGTH, fragment, is_local, url};
 use rollick_core::number::grouped;
 use serde_json::json;
 
@@ -23,7 +23,14 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let experiment = arguments.source.experiment()?;
+    experiment.to_file()?;
     let url = url(&arguments.base, &fragment(&experiment));
+    if is_local(&url) {
+        output::note(
+            "warning: this address works only in a browser on this machine, while `./x web` runs. \
+             Others can give the link to `rollick` or `rollick-desktop`. For their browsers, name a published page with `--base URL`.",
+        );
+    }
     if !experiment.teaching.is_empty() {
         output::note(
             "warning: a link has no room for answers, demonstrations or a policy. To share those, send a run file.",

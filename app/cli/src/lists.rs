@@ -69,11 +69,11 @@ pub(crate) fn adapters(json: bool) -> Result<()> {
         })
     };
     let columns = ["id", "name", "backend", "bus", "driver", "software", "default"];
-    print(adapters.iter().enumerate().map(describe).collect(), &columns, json)?;
+    let printed = print(adapters.iter().enumerate().map(describe).collect(), &columns, json);
     match chosen {
         Err(Failure::NoAdapter) => return Err(Problem::NoAdapter),
         Err(failure) => output::note(format_args!("warning: {failure}")),
         Ok(_) => {}
     }
-    Ok(())
+    printed
 }

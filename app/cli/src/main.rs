@@ -4,10 +4,12 @@ mod adapter;
 mod bench;
 mod check;
 mod compare;
+mod destination;
 mod engine;
 mod eval;
 mod export;
 mod folder;
+mod interrupt;
 mod link;
 mod lists;
 mod merge;
@@ -127,7 +129,8 @@ fn main() -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        // Whoever was reading, such as `head`, has seen enough.
+        // Whoever was reading, such as `head`, has seen enough. So a command that has also failed
+        // must return that failure, and not this one.
         Err(Problem::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {
             ExitCode::SUCCESS
         }

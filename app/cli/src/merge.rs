@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use rollick_core::number::counted;
 use rollick_core::run_file::SweepFile;
-use rollick_core::{Error, limits};
 use serde_json::json;
 
+use crate::destination::{Destination, RENAME_OR_FORCE};
 use crate::source::read_run_file;
-use crate::train::{report, write_whole};
-use crate::{Problem, Result, output};
+use crate::train::report;
+use crate::{Result, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -25,6 +25,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Result<()> {
+    let destination = Destination::file(out)?;
     let mut shards: Vec<_> =
         files.iter().map(|path| Ok((path, read_run_file(path)?))).collect::<Result<_>>()?;
     // A wildcard also takes in the result of an earlier merge.
@@ -36,13 +37,9 @@ pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Re
     let merged = SweepFile::merge(
         shards.into_iter().map(|(path, file)| (path.display().to_string(), file)).collect(),
     )?;
-    let is_lesser = |held: SweepFile| held.experiment == merged.experiment && merged.covers(&held);
-    if !force
-        && out.metadata().is_ok_and(|found| found.len() > 0)
-        && !read_run_file(out).is_ok_and(is_lesser)
-    {
-        let error = Error::new(format!("`{}` already holds something else", out.display()));
-        return Err(error.with_help("choose another name, or add `--force` to replace it").into());
+    let is_lesser = |held: &SweepFile| held.experiment == merged.experiment && merged.covers(held);
+    if !force {
+        destination.replaced_run(is_lesser, RENAME_OR_FORCE)?;
     }
     let adapters = || merged.parts.values().map(|part| &part.manifest.adapter);
     if adapters().any(|adapter| Some(adapter) != adapters().next()) {
@@ -51,14 +48,14 @@ pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Re
         );
     }
     let (bytes, runs) = (merged.to_bytes(), merged.results());
-    limits::check_run_file_size(bytes.len() as u64)?;
-    write_whole(out, &bytes).map_err(|error| Problem::Write(out.clone(), error))?;
-    match json {
+    destination.write(&bytes)?;
+    let printed = match json {
         true => output::print_json(
             &json!({ "runs": report::describe_runs(&merged.experiment, &runs, false) }),
         ),
         false => {
             output::print(format_args!("Saved {} to {}", counted(runs.len(), "run"), out.display()))
         }
-    }
+    };
+    report::check_any_survived(&runs).and(printed)
 }

@@ -1,15 +1,25 @@
-//! Results go to standard output, and everything else to standard error.
+//! Results go to standard output, and everything else to standard error. A name from a file
+//! or a link may hold a terminal's control codes, so all of it is escaped here.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use comfy_table::{Table, presets};
 use rollick_core::metrics::Hint;
+use rollick_core::terminal::{self, escaped};
 use serde::Serialize;
 
 pub(crate) fn print(text: impl Display) -> crate::Result<()> {
-    Ok(writeln!(io::stdout(), "{text}")?)
+    Ok(writeln!(io::stdout(), "{}", escaped(&text.to_string()))?)
+}
+
+/// An escape means nothing within TOML's single quotes, so a pipe or a file gets the text as it is.
+pub(crate) fn print_toml(text: &str) -> crate::Result<()> {
+    match io::stdout().is_terminal() {
+        true => print(text.trim_end()),
+        false => Ok(writeln!(io::stdout(), "{}", text.trim_end())?),
+    }
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> crate::Result<()> {
@@ -21,7 +31,11 @@ pub(crate) fn print_table<'a>(
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> crate::Result<()> {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
+    let cell = |text: &str| escaped(text).replace(['\n', '\t'], " ");
+    table.load_preset(presets::NOTHING).set_header(header.into_iter().map(cell));
+    for row in rows {
+        table.add_row(row.iter().map(|text| cell(text)));
+    }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
@@ -30,13 +44,14 @@ pub(crate) fn print_table<'a>(
 
 pub(crate) fn note(text: impl Display) {
     // With standard error gone, there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
 }
 
-/// A path as a word of a command to copy. `cmd.exe` takes only double quotes.
+/// Makes a path one word of a command to copy.
 pub(crate) fn quoted(path: &Path) -> String {
-    let quote = if cfg!(windows) { '"' } else { '\'' };
-    format!("{quote}{}{quote}", path.display())
+    let is_like_an_option = path.to_string_lossy().starts_with('-');
+    let path = Path::new(if is_like_an_option { "." } else { "" }).join(path);
+    terminal::quoted(&path.to_string_lossy())
 }
 
 pub(crate) fn hint(hint: &Hint) {

@@ -10,9 +10,10 @@ use rollick_core::message::{Command, Event, Footage, Planner, Replay, View, View
 use rollick_core::metrics::{EpisodeId, Prices};
 use rollick_core::number::significant;
 use rollick_engine::host::Options;
+use rollick_export::Kind;
 use serde_json::json;
 
-use crate::export::check_targets;
+use crate::export::ExportFile;
 use crate::source::Source;
 use crate::{Problem, Result, adapter, engine, output};
 
@@ -47,7 +48,7 @@ fn up_to(most: u32) -> clap::builder::RangedI64ValueParser<u32> {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (started, &Arguments { horizon, samples, episode, .. }) = (Instant::now(), arguments);
-    check_targets(arguments.gif.iter().collect())?;
+    let gif = ExportFile::claim(arguments.gif.as_ref(), Kind::Gif)?;
     let given = arguments.source.experiment()?.unswept().folded()?;
     if given.learns_reward() {
         output::note("warning: the learned term is untrained here, so it pays at random.");
@@ -86,10 +87,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let terms: Prices = experiment.reward.keys().cloned().zip(totals.weighted(&weights)).collect();
     let (paid, last_state) =
         (totals.episodic_return(&weights), steps.last().map(|step| step.next_state.clone()));
-    if let Some(path) = &arguments.gif {
-        let gif = rollick_export::episode_gif(&Footage { experiment, world: scenery, steps });
-        std::fs::write(path, gif).map_err(|error| Problem::Write(path.clone(), error))?;
-        output::note(format_args!("Wrote {}", path.display()));
+    if let Some(gif) = gif {
+        gif.write(&rollick_export::episode_gif(&Footage { experiment, world: scenery, steps }))?;
+        output::note(format_args!("Wrote {}", gif.name.display()));
     }
     if json {
         return output::print_json(&json!({

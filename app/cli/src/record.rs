@@ -12,9 +12,9 @@ use rollick_core::teaching::{Demonstration, Demonstrator};
 use rollick_engine::host::Options;
 use serde_json::json;
 
+use crate::destination::{Destination, RENAME_OR_FORCE};
 use crate::source::{Opened, read_run_file};
-use crate::train::write_whole;
-use crate::{Problem, Result, adapter, engine, output};
+use crate::{Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -38,9 +38,10 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let &Arguments { ref out, episodes, force, .. } = arguments;
-    if out.exists() && !force {
+    let destination = Destination::file(out)?;
+    if !force && !destination.is_vacant() {
         let error = Error::new(format!("`{}` already exists", out.display()));
-        return Err(error.with_help("choose another name, or add `--force` to replace it").into());
+        return Err(error.with_help(RENAME_OR_FORCE).into());
     }
     let all = read_run_file(&arguments.file)?;
     let (file, run) = all.part_of(arguments.run.unwrap_or(all.runs().start))?;
@@ -75,7 +76,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
     file.experiment.teaching.demonstrations =
         settings.with_demonstrations(shown)?.teaching.demonstrations;
-    write_whole(out, &file.to_bytes()).map_err(|error| Problem::Write(out.clone(), error))?;
+    destination.write(&file.to_bytes())?;
     match json {
         true => output::print_json(
             &json!({ "file": out, "episodes": episodes, "steps": steps, "score": score }),

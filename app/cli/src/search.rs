@@ -3,18 +3,19 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
-use rollick_core::Error;
+use rollick_core::compare::Comparison;
 use rollick_core::experiment::sweep::{label, short_key};
 use rollick_core::message::{Command, Event, SweepCommand, SweepEvent};
 use rollick_core::number::{counted, significant};
 use rollick_core::search::{Effort, Knob, Member, Search};
+use rollick_core::{Error, terminal};
 use rollick_engine::host::Options;
 use serde_json::{Map, json};
 
+use crate::destination::Destination;
 use crate::over::Over;
 use crate::source::Source;
 use crate::train::sweep::Follower;
-use crate::train::write_whole;
 use crate::{Problem, Result, adapter, compare, engine, output};
 
 #[derive(clap::Args)]
@@ -60,16 +61,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         knobs,
         Effort { population, generations, seeds: experiment.seeds, final_seeds },
     )?;
-    if let Some(path) = out {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        if path.exists() || folder.is_some_and(|folder| !folder.is_dir()) {
-            return Err(Error::new(format!(
-                "`{}` must be a new file, in a folder that exists",
-                path.display()
-            ))
-            .into());
-        }
-    }
+    let out = out.as_deref().map(Destination::file).transpose()?;
+    out.iter().try_for_each(check_new)?;
     let range = |knob: &Knob| {
         format!(
             "{} from {} to {}",
@@ -86,11 +79,26 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     ));
 
     let comparison = evolve(&mut search, &arguments.adapter)?;
-    if let Some(path) = out {
-        write_whole(path, search.adopted()?.to_toml().as_bytes())
-            .map_err(|error| Problem::Write(path.clone(), error))?;
-        output::note(format_args!("Wrote {}", path.display()));
+    let write = |out: &Destination| {
+        check_new(out)?;
+        out.write(search.adopted()?.to_file()?.as_bytes())?;
+        output::note(format_args!("Wrote {}", out.name.display()));
+        Ok(())
+    };
+    // The winner is printed even if it cannot be written.
+    let written: Result<()> = out.iter().try_for_each(write);
+    written.and(print(&search, &comparison, json))
+}
+
+fn check_new(out: &Destination) -> Result<()> {
+    if out.is_vacant() {
+        return Ok(());
     }
+    let error = Error::new(format!("`{}` must be a new file", out.name.display()));
+    Err(error.with_help("choose another name").into())
+}
+
+fn print(search: &Search, comparison: &Comparison, json: bool) -> Result<()> {
     if json {
         let member = |member: &Member| {
             let values: Map<_, _> = search
@@ -101,7 +109,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
                 .collect();
             json!({ "settings": values, "score": member.score })
         };
-        let mut report = compare::describe(&comparison);
+        let mut report = compare::describe(comparison);
         report["winner"] = json!(search.winner());
         report["generations"] = search
             .generations
@@ -110,20 +118,20 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             .collect();
         return output::print_json(&report);
     }
-    let sets: Vec<_> =
-        search.winner().iter().map(|(key, value)| format!("--set '{key}={value}'")).collect();
+    let sets: Vec<_> = search
+        .winner()
+        .iter()
+        .map(|(key, value)| format!("--set {}", terminal::quoted(&format!("{key}={value}"))))
+        .collect();
     output::print(format_args!(
         "The winner: {}\n\nOn {} that the search never saw:",
         sets.join(" "),
-        counted(final_seeds as usize, "seed")
+        counted(search.effort.final_seeds as usize, "seed")
     ))?;
-    compare::print(&comparison)
+    compare::print(comparison)
 }
 
-fn evolve(
-    search: &mut Search,
-    adapter: &adapter::Arguments,
-) -> Result<rollick_core::compare::Comparison> {
+fn evolve(search: &mut Search, adapter: &adapter::Arguments) -> Result<Comparison> {
     let load =
         |search: &Search| Result::Ok(Command::Sweep(SweepCommand::Load(search.sweep()?.into())));
     let title = |search: &Search| match search.is_at_final() {

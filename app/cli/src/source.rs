@@ -54,12 +54,18 @@ impl Source {
 
     /// Of a run file, the experiment that trains it from the start.
     pub(crate) fn experiment(&self) -> Result<Experiment> {
-        let saved = match self.find()? {
-            Opened::Experiment(experiment) => return Ok(*experiment),
-            file => file.experiment().clone(),
-        };
+        match self.find()? {
+            Opened::Experiment(experiment) => Ok(*experiment),
+            file => self.restarted(file.experiment().clone()),
+        }
+    }
+
+    /// Gives a run file's experiment the `--set`s. It keeps its teaching, unless they name another start.
+    fn restarted(&self, saved: Experiment) -> Result<Experiment> {
         let here = Path::new("");
-        let mut experiment = self.parse("experiment.toml", &saved.to_toml(), here)?;
+        let read = |path: &str| read_folder(here, path);
+        let mut experiment =
+            Experiment::parse_saved(&saved.to_toml(), &self.overrides()?, Some(&read))?;
         let (ours, theirs) = (&experiment.start, &saved.start);
         let is_other_start = (&ours.file, ours.run) != (&theirs.file, theirs.run);
         experiment.teaching = saved.teaching;
@@ -90,6 +96,9 @@ impl Source {
             Opened::Run(file) => {
                 file.thaw();
                 file.change(&self.overrides()?)?;
+            }
+            Opened::Sweep(file) if file.is_untrained() => {
+                return Ok(Opened::Experiment(self.restarted(file.experiment.clone())?.into()));
             }
             Opened::Sweep(file) => {
                 file.parts.values_mut().for_each(RunFile::thaw);
@@ -147,7 +156,7 @@ impl Source {
     fn parse(&self, name: &str, text: &str, home: &Path) -> Result<Experiment> {
         let overrides = self.overrides()?;
         let home = if overrides.iter().any(Override::is_path) { Path::new("") } else { home };
-        let read = |path: &str| folder::read(&home.join(path.replace('\\', "/")));
+        let read = |path: &str| read_folder(home, path);
         Experiment::parse_among(name, text, &overrides, Some(&read))
     }
 
@@ -161,6 +170,10 @@ impl Source {
     }
 }
 
+fn read_folder(home: &Path, path: &str) -> Result<rollick_core::environment::Source> {
+    folder::read(&home.join(path.replace('\\', "/")))
+}
+
 /// Of either kind.
 pub(crate) fn read_run_file(path: &Path) -> Result<SweepFile> {
     match read(path)? {
@@ -168,11 +181,6 @@ pub(crate) fn read_run_file(path: &Path) -> Result<SweepFile> {
         Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))
             .with_help("make one with `rollick train SOURCE --out FILE.rollick`")),
     }
-}
-
-/// Whether it is meant as a run file or an experiment, sound or not.
-pub(crate) fn is_own_file(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end == "toml") || matches!(read(path), Ok(Contents::Run(_)))
 }
 
 fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<SweepFile> {
@@ -191,8 +199,7 @@ fn read(path: &Path) -> Result<Contents> {
     // One byte past a limit is enough to refuse a file.
     (&mut file).take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if run_file::looks_like_one(&name.to_string(), &bytes) {
-        limits::check_run_file_size(file.metadata().map_err(unreadable)?.len())?;
-        file.take(limits::RUN_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
         return Ok(Contents::Run(bytes));
     }
     Ok(Contents::Text(bytes))

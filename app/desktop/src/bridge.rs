@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use rollick_core::shelf::{Label, Place};
 use rollick_engine::host::{self, Listed};
+use rollick_system::{Shelf, replace};
 use serde::Deserialize;
 use serde_json::{json, to_vec};
 use uuid::Uuid;
@@ -15,7 +16,6 @@ use wry::http::{Method, Request, Response, StatusCode};
 
 use crate::Result;
 use crate::engine::Engine;
-use crate::shelf::{Shelf, replace};
 use crate::site::Site;
 
 /// What only the window's own thread can do.
@@ -66,7 +66,7 @@ impl Bridge {
         site: Site,
         wish: impl Fn(Wish) + Send + Sync + 'static,
     ) -> Self {
-        let (shelf, adapter_file) = (Shelf { folder: data.join("runs") }, data.join("adapter.txt"));
+        let (shelf, adapter_file) = (Shelf::new(&data), data.join("adapter.txt"));
         Self {
             key: Uuid::new_v4().to_string(),
             site,
@@ -116,7 +116,7 @@ impl Bridge {
                 return Ok(to_vec(&json!({ "names": names, "chosen": chosen }))?);
             }
             Call::List => return Ok(to_vec(&self.shelf.list()?)?),
-            Call::Read { id } => return self.shelf.read(&id),
+            Call::Read { id } => return Ok(self.shelf.read(&id)?),
             Call::Write { place, label } => {
                 return Ok(to_vec(&self.shelf.write(place, label, bytes)?)?);
             }

@@ -6,7 +6,6 @@ mod bridge;
 mod engine;
 #[cfg(target_os = "macos")]
 mod menu;
-mod shelf;
 mod site;
 mod window;
 

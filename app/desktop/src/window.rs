@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
     let site = Site::new()?;
     let fragment = arguments.source.map(|source| fragment(&site, source)).transpose()?;
-    let data = arguments.data.or_else(|| Some(dirs::data_dir()?.join("rollick")));
+    let data = arguments.data.or_else(rollick_system::data_folder);
     let data = data.ok_or("there is no data folder; name one with `--data`")?;
     std::fs::create_dir_all(&data)
         .map_err(|error| format!("cannot make `{}`: {error}", data.display()))?;
@@ -37,7 +37,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
     let proxy = events.create_proxy();
     let wish = move |wish| drop(proxy.send_event(wish));
     let (on_signal, on_drop) = (wish.clone(), wish.clone());
-    ctrlc::set_handler(move || on_signal(Wish::Close))?;
+    rollick_system::on_stop(move || on_signal(Wish::Close))?;
     #[cfg(target_os = "macos")]
     let _menu = crate::menu::install({
         let on_quit = wish.clone();

@@ -26,10 +26,7 @@ impl Animation {
     /// For pictures of the size and theme of `like`.
     pub fn new(like: &Picture) -> Self {
         let (width, height) = (like.pixmap.width() as u16, like.pixmap.height() as u16);
-        let palette = palette(&like.theme);
-        let mut table: Vec<_> =
-            palette.iter().flat_map(|rgb| rgb.round().as_u8vec3().to_array()).collect();
-        table.resize(3 * 256, 0);
+        let (palette, table) = (palette(&like.theme), colour_table(&like.theme));
         let mut encoder = Encoder::new(Vec::new(), width, height, &table).expect(IN_MEMORY);
         encoder.set_repeat(Repeat::Infinite).expect(IN_MEMORY);
         let shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
@@ -74,6 +71,14 @@ fn palette(theme: &Theme) -> Vec<Vec3> {
     let blends =
         pairs.flat_map(|(a, b)| [0.27, 0.5, 0.73].map(|share| pure[a].lerp(pure[b], share)));
     pure.iter().copied().chain(blends).collect()
+}
+
+/// The palette as a GIF holds it.
+pub(crate) fn colour_table(theme: &Theme) -> Vec<u8> {
+    let mut table: Vec<_> =
+        palette(theme).iter().flat_map(|rgb| rgb.round().as_u8vec3().to_array()).collect();
+    table.resize(3 * 256, 0);
+    table
 }
 
 fn nearest_in(palette: &[Vec3], rgb: [u8; 3]) -> u8 {

@@ -5,6 +5,7 @@
 mod animation;
 mod chart;
 mod episode;
+mod kind;
 mod metrics;
 mod onnx;
 mod picture;
@@ -13,6 +14,7 @@ mod tensorboard;
 pub use animation::Animation;
 pub use chart::{comparison_plot, robustness_plot};
 pub use episode::{episode_csv, episode_gif};
+pub use kind::{Kind, is_tensorboard_entry};
 pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use prost::Message;
 use rollick_core::log::{Entry, LOSSES, Row};
 
+pub(crate) const EVENTS_FILE: &str = "events.out.tfevents.0.rollick";
+
 #[derive(Message)]
 struct Event {
     #[prost(double, tag = 1)]
@@ -49,10 +51,7 @@ pub(crate) fn tensorboard(entries: &[Entry], first_seed: u32) -> Vec<(String, Ve
             files.entry(first_seed + row.run).or_insert_with(start).extend(record(&event));
         }
     }
-    files
-        .into_iter()
-        .map(|(seed, bytes)| (format!("seed-{seed}/events.out.tfevents.0.rollick"), bytes))
-        .collect()
+    files.into_iter().map(|(seed, bytes)| (format!("seed-{seed}/{EVENTS_FILE}"), bytes)).collect()
 }
 
 fn scalars(entry: &Entry, row: &Row) -> Vec<Scalar> {

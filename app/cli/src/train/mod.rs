@@ -1,26 +1,31 @@
 //! `rollick train`.
 
+mod copy;
 mod out;
 mod progress;
 pub(crate) mod report;
+mod saver;
 pub(crate) mod sweep;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rollick_core::message::{Adapter, Command, Event, Goal};
+use rollick_core::message::{Adapter, Command, Event, Goal, Saved};
 use rollick_core::metrics::{Outcome, RunResult, Stop};
 use rollick_core::number::compact;
 use rollick_core::run_file::{RunFile, Shard, SweepFile};
+use rollick_core::shelf::Label;
 use rollick_core::{Error, Experiment};
 use rollick_engine::host::Options;
 
+use self::copy::AutomaticCopy;
 use self::out::Out;
-pub(crate) use self::out::write_whole;
 use self::progress::Progress;
+use self::saver::{NOTHING_SAVED, Saver};
+use crate::destination::Destination;
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, adapter, engine, output};
+use crate::{Problem, Result, adapter, engine, interrupt, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,6 +40,9 @@ pub(crate) struct Arguments {
     /// Replace that file, whatever it holds.
     #[arg(long, requires = "out")]
     force: bool,
+    /// Keep no automatic copy in the data folder, as is otherwise done after 30 seconds without --out.
+    #[arg(long)]
+    no_save: bool,
     /// Train a run file again from its start, with its edits, answers and demonstrations.
     #[arg(long)]
     repeat: bool,
@@ -56,10 +64,12 @@ pub(crate) struct Trained {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Arguments { source, until, out, force, repeat, shard, adapter } = arguments;
+    let Arguments { source, until, out, force, no_save, repeat, shard, adapter } = arguments;
     if until.is_some_and(|score| !score.is_finite()) {
         return Err(Error::new("`--until` must be a finite number").into());
     }
+    // It is claimed before the source is read, which may be the same file and still being written.
+    let destination = out.as_deref().map(Destination::file).transpose()?;
     let opened = match repeat {
         true => Opened::Experiment(Experiment { lesson: None, ..source.experiment()? }.into()),
         false => source.open()?,
@@ -82,37 +92,26 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
                 .into());
         }
     };
-    let mut target =
-        out.as_ref().map(|path| Out::claim(path, source, &opened, *force)).transpose()?;
+    let out = destination.map(|claimed| Out::new(claimed, source, &opened, *force)).transpose()?;
+    let mut saver = Saver::new(out, (!no_save).then(|| AutomaticCopy::new(&opened)));
     let made_on = match &opened {
         Opened::Run(file) => Some(announce(file)),
         Opened::Sweep(file) => sweep::announce(file),
         Opened::Experiment(_) => None,
     };
-    let trained = train(opened, *until, target.as_mut(), adapter)?;
+    let trained = train(opened, *until, saver.as_mut(), adapter)?;
     if let Some(Adapter { name, .. }) = made_on.filter(|adapter| *adapter != trained.adapter) {
         output::note(format_args!(
             "This run began on another adapter or driver ({name}), so it cannot be repeated to the bit."
         ));
     }
-    report::print(&trained, until.is_some(), json)?;
-
-    let ending = match (target, out) {
-        (Some(Out { path, fault: Some(fault), .. }), _) => return Err(Problem::Write(path, fault)),
-        (Some(target), Some(path)) => {
-            target.untouched().unwrap_or_else(|| format!("Saved to {}", path.display()))
-        }
-        _ => "Nothing was saved. To keep a run, add `--out FILE.rollick`.".into(),
-    };
-    if json {
-        output::note(ending);
-    } else {
-        output::print(ending)?;
+    let printed = report::print(&trained, until.is_some(), json);
+    let ending = saver.as_mut().map_or(Ok(NOTHING_SAVED.into()), Saver::ending)?;
+    if json || printed.is_err() {
+        output::note(&ending);
     }
-    match trained.runs.iter().all(|run| run.outcome.failure().is_some()) {
-        true => Err(Problem::Training("no run could go on".into())),
-        false => Ok(()),
-    }
+    let printed = printed.and_then(|()| if json { Ok(()) } else { output::print(ending) });
+    report::check_any_survived(&trained.runs).and(printed)
 }
 
 /// Says where training goes on from. Returns the adapter that it was on.
@@ -134,14 +133,14 @@ fn announce(file: &RunFile) -> Adapter {
 pub(crate) fn train(
     opened: Opened,
     until: Option<f32>,
-    mut out: Option<&mut Out>,
+    mut saver: Option<&mut Saver>,
     adapter: &adapter::Arguments,
 ) -> Result<Trained> {
     let experiment = opened.experiment().clone();
     match opened {
-        Opened::Sweep(file) => return sweep::train(*file, until, out, adapter),
+        Opened::Sweep(file) => return sweep::train(*file, until, saver, adapter),
         _ if !experiment.sweep.is_empty() => {
-            return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, out, adapter);
+            return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, saver, adapter);
         }
         _ => {}
     }
@@ -150,7 +149,7 @@ pub(crate) fn train(
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
     // What a finished run has come to, while its file is on its way.
     let (mut outcomes, mut is_ending) = (None, false);
-    let options = Options { headless: true, saves: out.is_some(), ..adapter.options() };
+    let options = Options { headless: true, saves: saver.is_some(), ..adapter.options() };
 
     let (adapter, runs) = engine::follow(opened.command(), options, |event| {
         progress.show(&event);
@@ -158,36 +157,34 @@ pub(crate) fn train(
         match event {
             Event::Loaded { compile_seconds: seconds, .. } => {
                 (compile_seconds, is_ending) = (seconds, false);
+                saver.iter_mut().for_each(|saver| saver.start_clock());
                 commands.push(Command::Train(Goal { until, ..Goal::default() }));
             }
             Event::Restored { metrics, .. } => {
                 training_seconds = metrics.last().map_or(0.0, |entry| entry.at.seconds)
             }
             Event::Progress(update) => training_seconds = update.seconds,
-            Event::Finished(runs) if out.is_none() => return Ok(Break(runs)),
+            Event::Finished(runs) if saver.is_none() => return Ok(Break(runs)),
             Event::Finished(runs) => outcomes = Some(runs),
-            Event::Compiling { .. }
-                if out.as_ref().is_some_and(|out| out.is_interrupted())
-                    && training_seconds == 0.0 =>
-            {
+            Event::Compiling { .. } if interrupt::is_requested() && training_seconds == 0.0 => {
                 return Err(Problem::Interrupted("Stopped before training began.".into()));
             }
             Event::Compiling { .. } => return Ok(Continue(commands)),
-            Event::Saved(saved) => {
-                let out = out.as_mut().expect("only `--out` asks for files");
-                out.write(&saved.file, saved.id.is_none())
+            Event::Saved(Saved { id, steps, score, weights_sha256, file }) => {
+                let saver = saver.as_mut().expect("only a saver asks for files");
+                let (title, fragment) = (experiment.title(), String::new());
+                let label = Label { title, fragment, steps, score, weights_sha256 };
+                saver
+                    .save(label, &file, id.is_some())
                     .into_iter()
-                    .for_each(|warning| progress.note(warning));
-                if saved.id.is_some() {
-                    return outcomes
-                        .take()
-                        .map(Break)
-                        .ok_or_else(|| interruption(out, saved.steps));
+                    .for_each(|news| progress.note(news));
+                if id.is_some() {
+                    return outcomes.take().map(Break).ok_or_else(|| saver.interruption(steps));
                 }
             }
             _ => {}
         }
-        let must_end = outcomes.is_some() || out.as_ref().is_some_and(|out| out.is_interrupted());
+        let must_end = outcomes.is_some() || interrupt::is_requested();
         if must_end && !std::mem::replace(&mut is_ending, true) {
             commands.push(Command::Save { id: 0 });
         }
@@ -212,17 +209,4 @@ pub(crate) fn numbered(first: u32, outcomes: Vec<Outcome>) -> Vec<RunResult> {
         .zip(outcomes)
         .map(|(run, outcome)| RunResult { run, outcome, curve: Vec::new(), is_finished: true })
         .collect()
-}
-
-fn interruption(out: &mut Out, steps: u64) -> Problem {
-    if let Some(untouched) = out.untouched() {
-        return Problem::Interrupted(untouched);
-    }
-    let (steps, path) = (compact(steps as f64), output::quoted(&out.path));
-    match out.fault.take() {
-        Some(fault) => Problem::Write(out.path.clone(), fault),
-        None => Problem::Interrupted(format!(
-            "Stopped and saved at {steps} steps. To go on:\n  rollick train {path} --out {path}"
-        )),
-    }
 }

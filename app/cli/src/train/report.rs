@@ -8,13 +8,22 @@ use rollick_core::number::{compact, significant};
 use serde_json::{Map, Value, json};
 
 use super::Trained;
-use crate::{Result, output};
+use crate::{Problem, Result, output};
 
 /// A sweep with more runs shows only its variants.
 const MOST_ROWS: usize = 32;
 
 fn reached(run: &Outcome) -> bool {
     run.stop == Some(Stop::Reached)
+}
+
+/// A command whose every run has failed has failed too, whatever it could still write.
+pub(crate) fn check_any_survived(runs: &[RunResult]) -> Result<()> {
+    let failures: Option<Vec<_>> = runs.iter().map(|run| run.outcome.failure()).collect();
+    match failures.as_deref() {
+        Some([first, ..]) => Err(Problem::Training(format!("no run could go on: {first}"))),
+        _ => Ok(()),
+    }
 }
 
 /// `has_goal` adds whether each run reached it.

@@ -11,13 +11,14 @@ use rollick_core::message::{Adapter, Command, Event, SweepCommand, SweepEvent};
 use rollick_core::metrics::RunResult;
 use rollick_core::number::{compact, counted};
 use rollick_core::run_file::SweepFile;
+use rollick_core::shelf::Label;
 use rollick_engine::host::Options;
 
-use super::out::Out;
+use super::Trained;
 use super::progress::style;
-use super::{Trained, interruption};
+use super::saver::Saver;
 use crate::source::Opened;
-use crate::{Result, adapter, engine, output};
+use crate::{Result, adapter, engine, interrupt, output};
 
 /// Says where training goes on from, if it has begun. Returns the adapter that it was on.
 pub(super) fn announce(file: &SweepFile) -> Option<Adapter> {
@@ -92,19 +93,20 @@ impl Follower {
 pub(super) fn train(
     file: SweepFile,
     until: Option<f32>,
-    mut out: Option<&mut Out>,
+    mut saver: Option<&mut Saver>,
     adapter: &adapter::Arguments,
 ) -> Result<Trained> {
     let (started, experiment) = (Instant::now(), file.experiment.clone());
     crate::check::hint_at(&experiment)?;
     let mut follower = Follower::new(counted(file.runs().len(), "run"));
     let (mut has_begun, mut is_stopping, mut has_finished) = (false, false, false);
-    let options = Options { headless: true, saves: out.is_some(), ..adapter.options() };
+    let options = Options { headless: true, saves: saver.is_some(), ..adapter.options() };
     let (adapter, ()) = engine::follow(Opened::Sweep(file.into()).command(), options, |event| {
         let Event::Sweep(event) = event else { return Ok(Continue(Vec::new())) };
         follower.follow(&event);
-        let command = match (event, &mut out) {
-            (SweepEvent::Opened { .. }, _) if !std::mem::replace(&mut has_begun, true) => {
+        let command = match (event, &mut saver) {
+            (SweepEvent::Opened { .. }, saver) if !std::mem::replace(&mut has_begun, true) => {
+                saver.iter_mut().for_each(|saver| saver.start_clock());
                 Some(SweepCommand::Train { until })
             }
             (SweepEvent::Ended { .. }, None) => return Ok(Break(())),
@@ -112,17 +114,23 @@ pub(super) fn train(
                 (has_finished, is_stopping) = (is_finished, true);
                 Some(SweepCommand::Save)
             }
-            (SweepEvent::Saved { is_asked, steps, file }, Some(out)) => {
-                out.write(&file, !is_asked).into_iter().for_each(|warning| follower.note(warning));
+            (SweepEvent::Saved { is_asked, steps, file }, Some(saver)) => {
+                // The list of kept runs tells a sweep by its lack of a hash.
+                let label = Label {
+                    title: format!("{} sweep", experiment.title()),
+                    fragment: String::new(),
+                    steps,
+                    score: None,
+                    weights_sha256: String::new(),
+                };
+                saver.save(label, &file, is_asked).into_iter().for_each(|news| follower.note(news));
                 match is_asked {
                     true if has_finished => return Ok(Break(())),
-                    true => return Err(interruption(out, steps)),
+                    true => return Err(saver.interruption(steps)),
                     false => None,
                 }
             }
-            (_, Some(out))
-                if out.is_interrupted() && !std::mem::replace(&mut is_stopping, true) =>
-            {
+            _ if interrupt::is_requested() && !std::mem::replace(&mut is_stopping, true) => {
                 Some(SweepCommand::Stop)
             }
             _ => None,

@@ -1,5 +1,7 @@
 //! `rollick export`. Other tools' own readers check ONNX and TensorBoard files, in `interop/`.
 
+use rollick_export::Kind;
+
 use crate::{Folder, RELEASED_RUN, assert_refuses, json};
 
 fn table(bytes: Vec<u8>) -> Vec<Vec<String>> {
@@ -64,4 +66,54 @@ fn a_wrong_run_or_target_is_refused() {
     assert_refuses(&mut folder.rollick("export run.rollick --csv a --steps a"), &["two exports"]);
     assert_refuses(&mut folder.rollick("export run.rollick"), &["--onnx"]);
     assert_eq!(folder.read("run.rollick"), RELEASED_RUN);
+}
+
+#[test]
+fn an_export_replaces_an_earlier_one_of_its_kind_and_nothing_else() {
+    let folder = Folder::new();
+    let all = "export run.rollick --onnx onnx --csv csv --png png --gif gif --steps steps";
+    folder.rollick(all).assert().success();
+    let first = folder.read("onnx");
+    folder.rollick("export run.rollick --run 1 --onnx onnx --csv csv").assert().success();
+    assert_ne!(folder.read("onnx"), first);
+    for (kind, name) in [(Kind::Figure, "png"), (Kind::Gif, "gif"), (Kind::Steps, "steps")] {
+        assert!(kind.matches(&folder.read(name)), "{name}");
+    }
+
+    folder.write("env.png", b"fn step() {}");
+    let before = ["onnx", "csv", "png", "gif", "steps", "env.png"].map(|name| folder.read(name));
+    for line in [
+        "export run.rollick --onnx env.png",
+        "export run.rollick --onnx onnx --csv steps",
+        "export run.rollick --steps csv",
+        "export run.rollick --png gif",
+        "export run.rollick --gif png",
+        "export run.rollick --tensorboard onnx",
+        "preview cartpole --gif env.png",
+        "compare run.rollick --plot env.png",
+        "robustness run.rollick --over force --plot env.png",
+    ] {
+        assert_refuses(&mut folder.rollick(line), &["would be lost"]);
+    }
+    assert!(
+        ["onnx", "csv", "png", "gif", "steps", "env.png"].map(|name| folder.read(name)) == before
+    );
+}
+
+#[test]
+fn a_folder_for_tensorboard_holds_the_new_export_alone() {
+    let folder = Folder::new();
+    folder.rollick("export run.rollick --tensorboard logs/a/").assert().success();
+    assert_eq!(folder.names("logs/a"), ["seed-7", "seed-8"]);
+    folder.rollick("export run.rollick --run 1 --tensorboard logs/a").assert().success();
+    assert_eq!([folder.names("logs"), folder.names("logs/a")], [["a"], ["seed-8"]]);
+
+    folder.write("logs/a/seed-8/notes.txt", b"mine");
+    for (options, phrase) in
+        [("logs/a", "notes.txt"), ("logs", "would be lost"), ("b --csv b/m.csv", "within")]
+    {
+        let line = format!("export run.rollick --tensorboard {options}");
+        assert_refuses(&mut folder.rollick(&line), &[phrase]);
+    }
+    assert_eq!(folder.read("logs/a/seed-8/notes.txt"), b"mine");
 }

@@ -45,3 +45,11 @@ fn a_long_link_comes_with_a_warning() {
         .success();
     assert_says(stderr(&run), &["warning", "2,000", "file"]);
 }
+
+#[test]
+fn a_link_that_only_this_machine_can_open_says_so() {
+    let mut command = without_adapter(&["link", "cartpole"]);
+    let local = command.env_remove("ROLLICK_BASE").assert().success();
+    assert_says(stderr(&local), &["only in a browser on this machine", "--base"]);
+    command.args(["--base", "https://example.org/"]).assert().success().stderr("");
+}

@@ -3,6 +3,7 @@
 mod adapters;
 mod bodies;
 mod check;
+mod clusters;
 mod export;
 mod gymnasium;
 mod learners;
@@ -14,6 +15,7 @@ mod step;
 mod sweep;
 mod teaching;
 mod train;
+mod writing;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
@@ -22,6 +24,9 @@ use serde_json::Value;
 /// Two seeds of CartPole at 768 steps, with an edit made and another to come.
 const RELEASED_RUN: &[u8] =
     include_bytes!("../../../../engine/core/tests/released/format-1.rollick");
+
+/// No test may write to the user's own data folder.
+const SPARE_DATA: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/data");
 
 /// A folder to work in, which holds that as `run.rollick`.
 struct Folder(tempfile::TempDir);
@@ -44,6 +49,15 @@ impl Folder {
         std::fs::read(self.0.path().join(name)).unwrap_or_default()
     }
 
+    /// What a folder within it holds, hidden files included.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let entries = self.0.path().join(folder).read_dir().into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     fn write(&self, name: &str, bytes: &[u8]) {
         std::fs::write(self.0.path().join(name), bytes).unwrap();
     }
@@ -51,7 +65,7 @@ impl Folder {
 
 fn rollick(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rollick"));
-    command.args(arguments);
+    command.args(arguments).env("ROLLICK_DATA", SPARE_DATA);
     command
 }
 

@@ -119,3 +119,10 @@ fn random_actions_bring_an_environments_faults_to_light() {
     ];
     assert_refuses(&mut folder.rollick("check worlds/mine --run"), &faults);
 }
+
+#[test]
+fn a_wrong_preset_is_refused_though_another_learner_is_in_use() {
+    let folder = Folder::with_environment();
+    folder.edit("env.toml", |toml| format!("{toml}\n[presets.sac]\nlearner.gama = 0.9"));
+    assert_refuses(&mut folder.rollick("check worlds/mine"), &["env.toml:", "`learner.gama`"]);
+}

@@ -1,6 +1,8 @@
 //! `rollick train --out`, going on from its file, and `rollick eval`. All keep to the released run's shape.
 
 use rollick_core::run_file::RunFile;
+use rollick_core::shelf::Kept;
+use rollick_system::Shelf;
 use serde_json::Value;
 
 use crate::{Folder, RELEASED_RUN, assert_refuses, assert_says, json, number, stderr, stdout};
@@ -108,6 +110,39 @@ fn less_training_never_replaces_more() {
     );
 }
 
+/// The released run, as if it had taken an hour.
+fn long_run() -> RunFile {
+    let mut file = RunFile::read(RELEASED_RUN).unwrap();
+    file.manifest.seconds = 3600.0;
+    file
+}
+
+/// Those in the folder's `data`, as the desktop app lists them.
+fn kept_runs(folder: &Folder) -> Vec<RunFile> {
+    let shelf = Shelf::new(&folder.0.path().join("data"));
+    let read = |kept: &Kept| RunFile::read(&shelf.read(&kept.id).unwrap()).unwrap();
+    shelf.list().unwrap().iter().map(read).collect()
+}
+
+#[test]
+fn a_long_run_is_kept_without_out_unless_that_is_declined() {
+    let folder = Folder::new();
+    folder.write("long.rollick", &long_run().to_bytes());
+    let train = |options: &str| {
+        let mut command = folder.rollick(&format!("train long.rollick --set {options}"));
+        command.env("ROLLICK_DATA", "data").assert().success()
+    };
+    assert_says(stdout(&train("steps=1024 --no-save")), &["Nothing was saved"]);
+    train("steps=1024 --out a.rollick");
+    assert!(kept_runs(&folder).is_empty());
+
+    let run = train("steps=1024");
+    let name = folder.names("data/runs").into_iter().find(|name| name.ends_with(".rollick"));
+    assert_says(stdout(&run), &["Kept in data", &name.unwrap()]);
+    let [kept] = &kept_runs(&folder)[..] else { panic!("there is not one copy") };
+    assert_eq!(kept.weights, RunFile::read(&folder.read("a.rollick")).unwrap().weights);
+}
+
 #[test]
 fn a_damaged_file_is_named() {
     let folder = Folder::with_experiment();
@@ -118,6 +153,7 @@ fn a_damaged_file_is_named() {
 
 #[cfg(target_os = "linux")]
 mod mishaps {
+    use std::io::Write;
     use std::process::{Child, Command, Stdio};
     use std::thread::sleep;
     use std::time::Duration;
@@ -126,20 +162,32 @@ mod mishaps {
 
     use super::*;
 
+    const SIGHUP: u32 = 1;
+    const SIGINT: u32 = 2;
+
     /// Trains without end into `a.rollick`, and returns once it has saved. A write past a limit on
-    /// the size of files fails, as on a full disk, and raises no signal.
+    /// the size of files fails, as on a full disk, and raises no signal. Hangups are ignored, as under `nohup`.
     fn saving(folder: &Folder, source: &str) -> Child {
         let before = folder.read("a.rollick");
-        let script =
-            format!("trap '' XFSZ; exec \"$0\" train {source} --set steps=1e11 --out a.rollick");
+        let script = format!(
+            "trap '' XFSZ HUP; exec \"$0\" train {source} --set steps=1e11 --out a.rollick"
+        );
         let mut command = Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_rollick")]).current_dir(&folder.0);
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command.env("ROLLICK_DATA", crate::SPARE_DATA).stderr(Stdio::piped()).spawn().unwrap();
         while folder.read("a.rollick") == before {
             assert!(child.try_wait().unwrap().is_none(), "{:?}", child.wait_with_output());
             sleep(Duration::from_millis(20));
         }
         child
+    }
+
+    /// Whether a signal is in one of the masks that Linux lists for a process.
+    fn has_signal(child: &Child, mask: &str, signal: u32) -> bool {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let bits = status.lines().find_map(|line| line.strip_prefix(mask)).unwrap();
+        u64::from_str_radix(bits.trim(), 16).unwrap() >> (signal - 1) & 1 == 1
     }
 
     fn afflict(child: &Child, command: &str) {
@@ -163,6 +211,78 @@ mod mishaps {
         let [resumed, whole] = ["a.rollick", "e.toml"]
             .map(|source| folder.runs(&format!("train {source} --set steps={steps}")));
         assert_eq!(resumed, whole);
+    }
+
+    #[test]
+    fn a_training_run_keeps_its_file_to_itself_and_outlasts_a_hangup_under_nohup() {
+        let folder = Folder::with_experiment();
+        let mut child = saving(&folder, "e.toml");
+        let ignores_hangups = has_signal(&child, "SigIgn:", SIGHUP);
+        let others = ["train e.toml", "merge run.rollick", "record run.rollick"]
+            .map(|line| folder.rollick(&format!("{line} --out a.rollick --force")).assert());
+        child.kill().unwrap();
+        child.wait().unwrap();
+
+        assert!(ignores_hangups);
+        for other in others {
+            assert_says(stderr(&other.code(2)), &["another Rollick command is writing it"]);
+        }
+        folder.rollick("export a.rollick --csv m.csv").assert().success();
+        assert_eq!(folder.names(""), ["a.rollick", "e.toml", "m.csv", "run.rollick"]);
+    }
+
+    #[test]
+    fn ctrl_c_keeps_a_long_run_that_has_no_out_and_says_where() {
+        let folder = Folder::new();
+        folder.write("long.rollick", &long_run().to_bytes());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rollick"));
+        command.args(["train", "long.rollick", "--set", "steps=1e11"]).current_dir(&folder.0);
+        let mut child = command.env("ROLLICK_DATA", "data").stderr(Stdio::piped()).spawn().unwrap();
+        while kept_runs(&folder).is_empty() {
+            assert!(child.try_wait().unwrap().is_none(), "{:?}", child.wait_with_output());
+            sleep(Duration::from_millis(20));
+        }
+        afflict(&child, "kill -INT");
+        let ended = child.wait_with_output().unwrap().assert().code(1);
+        assert_says(stderr(&ended), &["Keeping a copy in data", "rollick train 'data/runs/"]);
+        assert!(matches!(&kept_runs(&folder)[..], [kept] if kept.steps() > 768));
+    }
+
+    #[test]
+    fn a_failed_save_is_a_failure_even_if_nobody_reads_the_output_and_a_long_run_is_kept() {
+        let folder = Folder::new();
+        std::fs::create_dir(folder.0.path().join("disk")).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rollick"));
+        command.args("train /dev/stdin --set steps=1024 --out disk/x.rollick".split(' '));
+        command.current_dir(&folder.0).env("ROLLICK_DATA", "data").stdin(Stdio::piped());
+        let unread = std::io::pipe().unwrap().1;
+        let mut child = command.stdout(unread).stderr(Stdio::piped()).spawn().unwrap();
+        // It catches Ctrl-C once it has claimed its file, and trains only once its source has ended.
+        let mut source = child.stdin.take().unwrap();
+        source.write_all(&long_run().to_bytes()).unwrap();
+        while !has_signal(&child, "SigCgt:", SIGINT) {
+            assert!(child.try_wait().unwrap().is_none(), "{:?}", child.wait_with_output());
+            sleep(Duration::from_millis(20));
+        }
+        std::fs::remove_dir_all(folder.0.path().join("disk")).unwrap();
+        drop(source);
+        let ended = child.wait_with_output().unwrap().assert().code(1);
+        assert_says(stderr(&ended), &["error: cannot write `disk/x.rollick`", "Kept in data"]);
+        assert!(matches!(&kept_runs(&folder)[..], [kept] if kept.steps() == 1024));
+    }
+
+    #[test]
+    fn a_full_disk_leaves_the_earlier_export() {
+        let folder = Folder::new();
+        folder.rollick("export run.rollick --onnx p.onnx").assert().success();
+        let earlier = folder.read("p.onnx");
+        let script =
+            "trap '' XFSZ; ulimit -f 0; exec \"$0\" export run.rollick --run 1 --onnx p.onnx";
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_rollick")]).current_dir(&folder.0);
+        assert_says(stderr(&command.assert().code(1)), &["cannot write"]);
+        assert_eq!(folder.read("p.onnx"), earlier);
+        assert_eq!(folder.names(""), ["p.onnx", "run.rollick"]);
     }
 
     #[test]

@@ -32,7 +32,7 @@ impl Sheet {
     }
 
     pub(super) fn to_png(&self) -> Vec<u8> {
-        self.pixmap.encode_png().expect("memory can be written to")
+        crate::kind::signed(self.pixmap.encode_png().expect("memory can be written to"))
     }
 
     /// A line of one point is a dot.

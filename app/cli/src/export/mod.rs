@@ -1,18 +1,22 @@
 //! `rollick export`.
 
-use std::fs;
+mod targets;
+
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rollick_core::Error;
 use rollick_core::message::{Command, Event, Footage, View, Viewed};
 use rollick_core::run_file::RunFile;
 use rollick_engine::host::Options;
-use rollick_export::Metrics;
+use rollick_export::{Kind, Metrics};
 use serde_json::json;
 
-use crate::source::{Opened, is_own_file, read_run_file};
-use crate::{Problem, Result, adapter, engine, output};
+pub(crate) use self::targets::ExportFile;
+use self::targets::{check_apart, claim_tensorboard};
+use crate::source::{Opened, read_run_file};
+use crate::train::report;
+use crate::{Result, adapter, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -62,7 +66,15 @@ enum Pick {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let Targets { onnx, csv, tensorboard, png, gif, steps } = &arguments.targets;
-    check_targets([onnx, csv, png, gif, steps].into_iter().flatten().collect())?;
+    let files: Vec<_> = [onnx, csv, png, gif, steps].into_iter().flatten().collect();
+    check_apart(&files, tensorboard.as_deref())?;
+    let onnx = ExportFile::claim(onnx.as_ref(), Kind::Onnx)?;
+    let csv = ExportFile::claim(csv.as_ref(), Kind::Metrics)?;
+    let png = ExportFile::claim(png.as_ref(), Kind::Figure)?;
+    let gif = ExportFile::claim(gif.as_ref(), Kind::Gif)?;
+    let steps = ExportFile::claim(steps.as_ref(), Kind::Steps)?;
+    let tensorboard = tensorboard.as_deref().map(claim_tensorboard).transpose()?;
+
     let mut all = read_run_file(&arguments.file)?;
     let (file, run) = all
         .part_of(arguments.run.unwrap_or(all.runs().start))
@@ -75,59 +87,37 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         }
     }
 
-    let (metrics, mut written) = (Metrics(&all), Vec::new());
-    let mut write = |path: &Path, bytes: Vec<u8>| {
-        fs::write(path, bytes).map_err(|error| Problem::Write(path.into(), error))?;
-        written.push(path.display().to_string());
-        Result::Ok(())
-    };
-    if let Some(path) = onnx {
-        write(path, rollick_export::onnx(&file, run)?)?;
+    // All is made before any is written, so that a failure leaves no new export beside an old one.
+    let (metrics, mut made) = (Metrics(&all), Vec::new());
+    if let Some(target) = onnx {
+        made.push((target, rollick_export::onnx(&file, run)?));
     }
-    if let Some(path) = csv {
-        write(path, metrics.csv())?;
-    }
-    if let Some(folder) = tensorboard {
-        for (name, bytes) in metrics.tensorboard() {
-            let path = folder.join(name);
-            path.parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .map_err(|error| Problem::Write(folder.clone(), error))?;
-            write(&path, bytes)?;
-        }
-    }
-    if let Some(path) = png {
-        write(path, metrics.chart())?;
-    }
+    made.extend(csv.map(|target| (target, metrics.csv())));
+    made.extend(png.map(|target| (target, metrics.chart())));
     if gif.is_some() || steps.is_some() {
         let footage = film(file, run, arguments.episode, &arguments.adapter)?;
-        if let Some(path) = gif {
-            write(path, rollick_export::episode_gif(&footage))?;
-        }
-        if let Some(path) = steps {
-            write(path, rollick_export::episode_csv(&footage)?)?;
+        made.extend(gif.map(|target| (target, rollick_export::episode_gif(&footage))));
+        if let Some(target) = steps {
+            made.push((target, rollick_export::episode_csv(&footage)?));
         }
     }
-    match json {
+    let mut written = Vec::new();
+    for (target, bytes) in made {
+        target.write(&bytes)?;
+        written.push(target.name.display().to_string());
+    }
+    if let Some(folder) = tensorboard {
+        let events = metrics.tensorboard();
+        folder.write_folder(&events)?;
+        written.extend(events.iter().map(|(name, _)| folder.name.join(name).display().to_string()));
+    }
+    let printed = match json {
         true => output::print_json(&json!({ "files": written })),
         false => written.iter().try_for_each(|path| output::print(format_args!("Wrote {path}"))),
-    }
-}
-
-/// An earlier export may be replaced, but nothing that cannot be made again.
-pub(crate) fn check_targets(paths: Vec<&PathBuf>) -> rollick_core::Result<()> {
-    for (index, path) in paths.iter().enumerate() {
-        let name = path.display();
-        if paths[..index].contains(path) {
-            return Err(Error::new(format!("`{name}` is named for two exports")));
-        }
-        if path.is_file() && is_own_file(path) {
-            return Err(Error::new(format!(
-                "`{name}` is a run file or an experiment, and would be lost"
-            )));
-        }
-    }
-    Ok(())
+    };
+    let mut exported = all.results();
+    exported.retain(|result| arguments.run.is_none_or(|wanted| result.run == wanted));
+    report::check_any_survived(&exported).and(printed)
 }
 
 fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -> Result<Footage> {
@@ -152,19 +142,21 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
     Ok(Footage { experiment, world: scenery, steps })
 }
 
-pub(crate) fn check_plot(path: Option<&PathBuf>) -> rollick_core::Result<()> {
+/// Refuses a figure's path before the work that the figure shows.
+pub(crate) fn check_plot(path: Option<&PathBuf>) -> Result<()> {
     match path.and_then(|path| path.extension()) {
         Some(end) if !end.eq_ignore_ascii_case("png") => {
-            Err(Error::new("a plot is a PNG, so its name must end in `.png`"))
+            Err(Error::new("a plot is a PNG, so its name must end in `.png`").into())
         }
-        _ => check_targets(path.into_iter().collect()),
+        _ => ExportFile::claim(path, Kind::Figure).map(drop),
     }
 }
 
 /// Writes a figure, if one is asked for.
 pub(crate) fn plot(path: Option<&PathBuf>, draw: impl FnOnce() -> Vec<u8>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    fs::write(path, draw()).map_err(|error| Problem::Write(path.clone(), error))?;
-    output::note(format_args!("Wrote {}", path.display()));
+    if let Some(target) = ExportFile::claim(path, Kind::Figure)? {
+        target.write(&draw())?;
+        output::note(format_args!("Wrote {}", target.name.display()));
+    }
     Ok(())
 }
