@@ -48,7 +48,7 @@ def train(rollick: str, experiment: bytes, shard: str, needs_gpu: bool) -> bytes
     """Returns a finished run file. Raises ValueError only where trying again cannot help."""
     demands = ["--require-gpu"] if needs_gpu else []
     with tempfile.TemporaryDirectory(prefix="rollick-") as folder:
-        source, out = Path(folder, "experiment.toml"), Path(folder, "shard.rollick")
+        source, out = Path(folder, "experiment.rollick"), Path(folder, "shard.rollick")
         source.write_bytes(experiment)
         done = subprocess.run(
             [rollick, "train", source, "--shard", shard, "--out", out, "--json", *demands],
@@ -72,7 +72,9 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        # A launcher that was killed while writing this shard has left one too.
+        for leftover in path.parent.glob(f"{path.stem}.*.partial"):
+            leftover.unlink(missing_ok=True)
 
 
 def note(text: str) -> None:
@@ -92,7 +94,8 @@ def train_all(options: argparse.Namespace, experiment: bytes, files: dict[str, P
     }
     task = ray.remote(**settings)(train)
     needs_gpu = options.gpus > 0
-    pending = {task.remote(options.rollick, experiment, shard, needs_gpu): shard for shard in files}
+    shared = ray.put(experiment)
+    pending = {task.remote(options.rollick, shared, shard, needs_gpu): shard for shard in files}
     status = DONE
     while pending:
         (result,), _ = ray.wait(list(pending))
@@ -109,12 +112,13 @@ def train_all(options: argparse.Namespace, experiment: bytes, files: dict[str, P
 
 def launch(options: argparse.Namespace) -> int:
     changes = [f"--set={change}" for change in options.set]
-    checked = subprocess.run(
-        [options.rollick, "check", options.source, *changes], stdout=subprocess.PIPE
-    )
-    if checked.returncode != DONE:
-        return checked.returncode
-    experiment, count = checked.stdout, options.shards
+    with tempfile.TemporaryDirectory(prefix="rollick-") as scratch:
+        # This file holds all that a shard depends on: settings, answers and what it starts from.
+        whole = Path(scratch, "whole.rollick")
+        check = [options.rollick, "check", options.source, *changes, "--out", whole]
+        if (status := subprocess.run(check, stdout=subprocess.DEVNULL).returncode) != DONE:
+            return status
+        experiment, count = whole.read_bytes(), options.shards
 
     # A file is here only once it is finished, and its name says what it is a shard of.
     folder, digest = Path(f"{options.out}.shards"), hashlib.sha256(experiment).hexdigest()[:16]

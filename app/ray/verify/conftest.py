@@ -26,6 +26,7 @@ def cluster():
     with tempfile.TemporaryDirectory(dir="/tmp") as folder, pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_TMPDIR", folder)
         patch.setenv("TMPDIR", folder)
+        patch.setenv("ROLLICK_DATA", os.path.join(folder, "data"))
         # Even with the dashboard and statistics off, this server asks cloud metadata addresses
         # where it is, and reports that statistics are off. Tasks do not need it.
         patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)

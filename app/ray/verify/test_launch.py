@@ -168,6 +168,16 @@ def test_shards_of_another_count_or_experiment_are_not_taken(launch):
         assert begun() == shards
 
 
+def test_a_start_is_sent_to_the_workers_and_a_new_one_is_trained_anew(launch):
+    sets = "--set steps=2k --set start.from=policy --set start.file=start.rollick"
+    for seed in (1, 2):
+        first = f"cartpole --set learner.hidden=[8] --set steps=1 --set seed={seed}"
+        rollick("train", *first.split(), "--out", "start.rollick", "--force")
+        merged = hashes(finish(launch(f"--shards 1 --force {sets}"))[0])
+        assert begun() == ["1/1"]
+        assert merged == hashes(rollick("train", "sweep.toml", *sets.split()).stdout)
+
+
 def test_wrong_input_is_not_retried(launch):
     finish(launch("--shards 2 --set learner.gama=0.9"), status=2)
     assert begun() == []
@@ -175,9 +185,9 @@ def test_wrong_input_is_not_retried(launch):
     assert begun() == ["1/3", "2/3", "3/3"]
 
 
-def test_a_shard_whose_runs_all_failed_is_finished(launch):
+def test_a_shard_whose_runs_all_failed_is_finished_and_the_launch_fails(launch):
     launcher = launch("--shards 1 --set steps=2k --set reward.bad.expr=sqrt(-1-abs(x))")
-    output, messages = launcher.communicate(timeout=PATIENCE_SECONDS)
+    output, messages = finish(launcher, status=1)
     assert "Shard 1/1 is finished" in messages
     assert all(run["error"] for run in json.loads(output)["runs"])
     assert begun() == ["1/1"]
