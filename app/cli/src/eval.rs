@@ -13,7 +13,7 @@ use rollick_engine::host::Options;
 
 use crate::source::read_run_file;
 use crate::train::{Trained, numbered, report};
-use crate::{Problem, Result, adapter, engine};
+use crate::{Result, adapter, engine};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -49,11 +49,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         })
     })?;
     runs.sort_by_key(|result| result.run);
-    let failure =
-        runs.iter().map(|run| run.outcome.failure()).reduce(|first, next| next.and(first));
-    let failure = failure.flatten().map(|stop| format!("every run has failed: {stop}"));
+    let survival = report::check_any_survived(&runs);
     let seconds = started.elapsed().as_secs_f64();
-    report::print(
+    let printed = report::print(
         &Trained {
             adapter,
             experiment,
@@ -64,8 +62,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         },
         false,
         json,
-    )?;
-    failure.map_or(Ok(()), |failure| Err(Problem::Training(failure)))
+    );
+    survival.and(printed)
 }
 
 /// The runs of one part that last trained under the same settings.

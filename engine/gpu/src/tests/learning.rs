@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
+use rollick_core::experiment::LearnerKind;
 use rollick_core::message::{Goal, View, Viewed};
 use rollick_core::metrics::{Metrics, Stop};
 
 use super::support::assert_close;
 use super::support::host::{load, train};
-use super::support::tasks::{pendulum, preset};
+use super::support::tasks::{pendulum, preset, small};
 
 /// Checks the values that are learned from a reward of 1 at each step, with a discount of 0.9.
 fn assert_learned_value(set: &[&str], want: f32) {
@@ -101,12 +102,14 @@ fn a_fixed_deviation_never_moves() {
 
 #[test]
 fn a_policy_that_one_reward_has_made_certain_learns_the_opposite_one() {
-    let right = |trained: Trained| trained.outcomes[0].figures().unwrap().terms[1].1;
-    for kind in [LearnerKind::Ppo, LearnerKind::Grpo, LearnerKind::Pqn, LearnerKind::Sac] {
-        let train = |set: &[&str]| right(host::train(small(kind, set)));
-        let (untrained, fresh) = (train(&["learner.learning_rate=0"]), train(&[]));
+    for kind in LearnerKind::ALL {
+        let paid = |set: &[&str]| {
+            let terms = train(small(kind, set)).outcomes[0].figures().unwrap().terms;
+            terms.into_iter().find(|(name, _)| name == "right").unwrap().1
+        };
+        let (untrained, fresh) = (paid(&["learner.learning_rate=0"]), paid(&[]));
         let edit = "edit=[{ update = 48, set = { 'reward.right.weight' = 1 } }]";
-        let mended = train(&["reward.right.weight=-1000", edit, "steps=49152"]);
+        let mended = paid(&["reward.right.weight=-1000", edit, "steps=49152"]);
         assert!(
             mended - untrained > 0.5 * (fresh - untrained),
             "{kind:?}: {untrained} {fresh} {mended}"
