@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::export::ExportFile;
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, adapter, engine, output};
+use crate::{Result, adapter, engine, output};
 
 /// Of each view. The first are waited for, so they are few.
 const FRAMES: u32 = 16;

@@ -27,7 +27,7 @@ fn evaluate(gpu: &Gpu, plan: Plan, updates: u32) -> (f32, Vec<Episode>) {
         evaluation::play(pass, Verdict::None);
     });
     let results = rig.read(&rig.batch.scratch);
-    let episodes = evaluation::episodes(rig.shape(), updates, &results).next().unwrap();
+    let episodes = evaluation::episodes(rig.shape(), &[rig.record()], &results).next().unwrap();
     (evaluation::summarize(&rig.record(), &episodes).mean.score, episodes)
 }
 
