@@ -187,6 +187,7 @@ mod tests {
             steps,
             score: None,
             weights_sha256: String::new(),
+            search: None,
         }
     }
 

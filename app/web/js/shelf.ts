@@ -5,11 +5,13 @@ import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 /** What the list shows of a run file. Mirrors `Label` in `rollick_core::shelf`. */
 export interface Label {
   title: string;
-  /** The fragment of the address at which it was trained. */
+  /** The fragment of the link to its settings. */
   fragment: string;
   steps: number;
   score: number | undefined;
   weights_sha256: string;
+  /** Of a search. Only Rust reads it. */
+  search?: unknown;
 }
 
 /** A write names the revision that it replaces, so that it never replaces another tab's. */
@@ -70,12 +72,23 @@ export async function read(id: string): Promise<Uint8Array> {
   return file;
 }
 
+let hasAskedToPersist = false;
+
+/** A browser that agrees no longer clears the runs to make room. It may ask the user, so nothing waits. */
+function askToPersist(): void {
+  if (hasAskedToPersist) return;
+  hasAskedToPersist = true;
+  const persist = async () => navigator.storage.persist();
+  persist().catch(() => undefined);
+}
+
 /** To a new place, if `place` has been written or deleted since. */
 export async function write(
   place: Place | undefined,
   label: Label,
   file: Uint8Array,
 ): Promise<Place> {
+  askToPersist();
   const { runs, files, done } = await change();
   const found = place && (await runs.get(place.id));
   const { id, revision, name } =

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use js_sys::Date;
 use leptos::prelude::*;
 use rollick_core::link;
 use wasm_bindgen::JsValue;
-use web_sys::UrlSearchParams;
+use web_sys::{Url, UrlSearchParams};
 
 use crate::desktop;
 use crate::store::Store;
 
 const EMBED: &str = "embed=";
-/// Browsers limit how often an address may change, and a held key can edit faster.
-const SETTLING: Duration = Duration::from_millis(300);
+/// Safari lets an address change 100 times in 30 seconds, and a held key can edit faster. So after a burst
+/// of changes, each further one waits for this many milliseconds.
+const INTERVAL: f64 = 400.0;
+const BURST: f64 = 15.0;
 
 /// What `embed=` can choose, each with its name on the page.
 pub(crate) const PANELS: [(&str, &str); 4] = [
@@ -69,6 +72,14 @@ impl Address {
     }
 }
 
+/// Where the file is, if this is a link with `run=`. Its path is relative to the page that the link names.
+pub(crate) fn run_url(link: &str) -> Option<String> {
+    let link = link.trim().trim_matches(['<', '>']);
+    let (base, fragment) = link.split_once('#').unwrap_or(("", link));
+    let path = Address::of(fragment).run_path()?;
+    Some(Url::new_with_base(&path, base).map_or(path, |url| url.href()))
+}
+
 fn value(query: &str, key: &str) -> Option<String> {
     // In a path, a plus is no space.
     UrlSearchParams::new_with_str(&query.replace('+', "%2B")).ok()?.get(key)
@@ -79,20 +90,27 @@ pub(crate) fn follow(store: Store) {
     store.visit(Address::current());
     window_event_listener(leptos::ev::hashchange, move |_| store.visit(Address::current()));
 
-    let timer = StoredValue::new(None::<TimeoutHandle>);
+    let (timer, due) = (StoredValue::new(None::<TimeoutHandle>), StoredValue::new(0.0_f64));
     Effect::new(move || {
         let (address, was) = (store.address(), Address::current());
         timer.write_value().take().inspect(|timer| timer.clear());
         // An address that the user has entered meanwhile is waiting for its turn.
         let replace = move || {
             if address != was && was == Address::current() {
+                due.update_value(|due| *due = due.max(Date::now() - BURST * INTERVAL) + INTERVAL);
                 let history = window().history();
                 drop(history.and_then(|history| {
                     history.replace_state_with_url(&JsValue::NULL, "", Some(&address.url()))
                 }));
             }
         };
-        timer.set_value(set_timeout_with_handle(replace, SETTLING).ok());
+        // A reload may come at any moment, and finds the settings only in the address.
+        match (due.get_value() - Date::now()).min(INTERVAL) {
+            ..=0.0 => replace(),
+            wait => timer.set_value(
+                set_timeout_with_handle(replace, Duration::from_millis(wait as u64)).ok(),
+            ),
+        }
     });
 }
 

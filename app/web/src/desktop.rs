@@ -13,7 +13,13 @@ pub(crate) fn is_desktop() -> bool {
     base().is_some()
 }
 
+/// The app's window waits for the run to be kept. A browser's tab cannot, so it asks the user.
 pub(crate) fn save_before_closing(store: Store) {
+    window_event_listener(leptos::ev::beforeunload, move |event| {
+        if !is_desktop() && store.would_lose_work() {
+            event.prevent_default();
+        }
+    });
     window_event_listener(Custom::<web_sys::Event>::new("rollick-close"), move |_| {
         store.leave(quit)
     });

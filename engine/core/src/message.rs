@@ -213,20 +213,20 @@ pub struct Saved {
     /// `None` if nobody asked for it.
     pub id: Option<u32>,
     pub steps: u64,
-    /// The first run's, as is the hash.
+    /// The mean over the runs in the latest evaluation, where the curve of the score ends.
     pub score: Option<f32>,
+    /// The first run's.
     pub weights_sha256: String,
     pub file: ByteBuf,
 }
 
 impl Saved {
     pub fn of(file: &RunFile, id: Option<u32>) -> Self {
-        let first = &file.manifest.runs[0];
         Self {
             id,
             steps: file.steps(),
-            score: first.account.evaluation.as_ref().map(|evaluation| evaluation.mean.score),
-            weights_sha256: first.weights_sha256.clone(),
+            score: file.score(),
+            weights_sha256: file.manifest.runs[0].weights_sha256.clone(),
             file: file.to_bytes().into(),
         }
     }
@@ -298,6 +298,24 @@ pub enum View {
     /// The next steps of an episode in which a planner, and no policy, seeks the reward. It carries on
     /// from the last such view, unless it restarts. At most 64 frames.
     Preview { planner: Planner, restart: Option<EpisodeId>, frames: u32 },
+    /// The weights of a policy that can be on the stage, and that no run file holds.
+    Weights(OtherPolicy),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum OtherPolicy {
+    /// By its age, in updates.
+    Checkpoint(u32),
+    /// As in `View::Guests`.
+    Guests(ByteBuf),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Weights {
+    /// As a run file's `weights.safetensors`.
+    pub tensors: ByteBuf,
+    /// Each run's hash.
+    pub sha256: Vec<String>,
 }
 
 /// How a preview searches before each step.
@@ -340,6 +358,7 @@ pub enum Viewed {
     Pair([Clip; 2]),
     Exact(Solution),
     Robustness(Robustness),
+    Weights(Weights),
     Audit {
         steps: u32,
         findings: Vec<String>,
@@ -432,6 +451,8 @@ pub enum Export {
     Onnx {
         file: ByteBuf,
         run: u32,
+        /// These take the place of the file's own.
+        weights: Option<Weights>,
     },
     Metrics(ByteBuf),
     /// As a ZIP archive.

@@ -6,6 +6,7 @@
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::compare::{Comparison, Entry, compare};
@@ -119,7 +120,7 @@ impl Knob {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Effort {
     pub population: u32,
     pub generations: u32,
@@ -139,7 +140,7 @@ impl Effort {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     /// For each knob.
     pub values: Vec<f64>,
@@ -157,6 +158,22 @@ pub struct Search {
     /// Those that the next sweep trains.
     coming: Vec<Vec<f64>>,
     rng: Rng,
+}
+
+/// What a search holds beside the experiment of its next sweep. It is stored with kept runs, so every type
+/// that is named here is part of that format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SearchState {
+    /// The starting point's, as is `seeds`. Each sweep has its own.
+    seed: u32,
+    seeds: u32,
+    /// Each with its ends.
+    knobs: Vec<(String, [f64; 2])>,
+    effort: Effort,
+    generations: Vec<Vec<Member>>,
+    coming: Vec<Vec<f64>>,
+    /// The high and the low half, since JavaScript's numbers cannot hold 64 bits.
+    rng: [u32; 2],
 }
 
 impl Search {
@@ -190,6 +207,42 @@ impl Search {
         let search = Self { start, knobs, effort, generations: Vec::new(), coming, rng };
         search.sweep_of(&search.coming[..2], generations, final_seeds)?;
         search.sweep().map(|_| search)
+    }
+
+    pub fn state(&self) -> SearchState {
+        let rng = self.rng.get_seed();
+        SearchState {
+            seed: self.start.seed,
+            seeds: self.start.seeds,
+            knobs: self.knobs.iter().map(|knob| (knob.key.clone(), knob.ends)).collect(),
+            effort: self.effort,
+            generations: self.generations.clone(),
+            coming: self.coming.clone(),
+            rng: [(rng >> 32) as u32, rng as u32],
+        }
+    }
+
+    /// The search that had this state, and whose next sweep was `sweep`.
+    pub fn restore(sweep: &Experiment, state: SearchState) -> Result<Self> {
+        let SearchState { seed, seeds, knobs, effort, generations, coming, rng } = state;
+        let start = sweep.unswept().with("seed", seed)?.with("seeds", seeds)?;
+        let knobs = knobs.iter().map(|(key, ends)| Knob::new(&start, key, Some(*ends)));
+        let fresh = Self::new(&start, knobs.collect::<Result<_>>()?, effort)?;
+        let mut values = generations.iter().flatten().map(|member| &member.values).chain(&coming);
+        let fits = values.all(|values| values.len() == fresh.knobs.len())
+            && generations.len() <= effort.generations as usize
+            && generations.iter().all(|members| members.len() == effort.population as usize)
+            && coming.len() >= 2;
+        if !fits {
+            return Err(Error::new("the record of this search is damaged"));
+        }
+        let rng = Rng::with_seed(u64::from(rng[0]) << 32 | u64::from(rng[1]));
+        Ok(Self { generations, coming, rng, ..fresh })
+    }
+
+    /// The settings that it began from.
+    pub fn start(&self) -> &Experiment {
+        &self.start
     }
 
     /// Whether the next sweep is the last, of the winner beside the starting point.

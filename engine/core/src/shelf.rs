@@ -2,15 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::search::SearchState;
+
 /// What the list shows of a run file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub title: String,
-    /// Of the address at which it was trained.
+    /// Of the link to its settings.
     pub fragment: String,
     pub steps: u64,
     pub score: Option<f32>,
     pub weights_sha256: String,
+    /// If the file is of a search's latest sweep, all else that is known of the search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchState>,
 }
 
 /// A write names the revision that it replaces, so that it never replaces another window's.

@@ -26,7 +26,11 @@ use rollick_core::run_file::{RunFile, SweepFile, zip};
 /// What the page asks for.
 pub fn export(request: Export) -> Result<Exported> {
     let bytes = match request {
-        Export::Onnx { file, run } => onnx(&RunFile::read(&file)?, run)?,
+        Export::Onnx { file, run, weights } => {
+            let mut file = RunFile::read(&file)?;
+            weights.map(|weights| file.replace_weights(weights)).transpose()?;
+            onnx(&file, run)?
+        }
         Export::Metrics(file) => Metrics(&SweepFile::read(&file)?).csv(),
         Export::TensorBoard(file) => zip(&Metrics(&SweepFile::read(&file)?).tensorboard()),
         Export::Chart(file) => Metrics(&SweepFile::read(&file)?).chart(),

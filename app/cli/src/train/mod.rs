@@ -170,7 +170,7 @@ pub(crate) fn train(
             Event::Saved(Saved { id, steps, score, weights_sha256, file }) => {
                 let saver = saver.as_mut().expect("only a saver asks for files");
                 let (title, fragment) = (experiment.title(), String::new());
-                let label = Label { title, fragment, steps, score, weights_sha256 };
+                let label = Label { title, fragment, steps, score, weights_sha256, search: None };
                 saver
                     .save(label, &file, id.is_some())
                     .into_iter()

@@ -122,6 +122,7 @@ pub(super) fn train(
                     steps,
                     score: None,
                     weights_sha256: String::new(),
+                    search: None,
                 };
                 saver.save(label, &file, is_asked).into_iter().for_each(|news| follower.note(news));
                 match is_asked {

@@ -3,6 +3,7 @@
 use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use web_sys::{DragEvent, HtmlInputElement};
 
 use crate::setup::Fault;
@@ -21,9 +22,14 @@ pub(super) fn Open(on_open: Callback<()>) -> impl IntoView {
             on_open.run(());
         }
     };
-    let open_link = move |event| match store.open_link(&event_target_value(&event)) {
-        Ok(()) => on_open.run(()),
-        Err(error) => fault.set(Some(error)),
+    let open_link = move |event| {
+        let text = event_target_value(&event);
+        spawn_local(async move {
+            match store.open_link(&text).await {
+                Ok(()) => on_open.run(()),
+                Err(error) => drop(fault.try_set(Some(error))),
+            }
+        });
     };
 
     view! {

@@ -1,13 +1,13 @@
 //! The list of kept runs.
 
 use js_sys::Date;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::number::{compact, grouped, significant};
 use rollick_core::{Error, Result};
 use wasm_bindgen::JsValue;
 
-use crate::files;
 use crate::setup::Fault;
 use crate::shelf::{self, Kept};
 use crate::store::Store;
@@ -32,14 +32,31 @@ pub(super) fn Runs(on_open: Callback<()>) -> impl IntoView {
         });
         view! { <Row kept fault on_open /> }
     };
-    let used = move || match all.read().iter().map(|kept| kept.bytes).sum() {
-        0 => "Runs are saved here as they train. There are none yet.".into(),
+    let undo = move |event: MouseEvent| {
+        if is_first_click(&event) {
+            spawn_local(store.undo_delete());
+        }
+    };
+    let deleted = move || {
+        store.shelved.track();
+        let text = format!("“{}” was deleted. ", store.last_deleted()?);
+        Some(view! { {text} <button class="link" on:click=undo>"Undo"</button> })
+    };
+    let stored = move || {
+        let all = all.read();
+        all.iter().filter(|kept| shelf::is_stored(&kept.id)).map(|kept| kept.bytes).sum()
+    };
+    let used = move || match stored() {
+        _ if all.read().is_empty() => {
+            "Runs are saved here as they train. There are none yet.".into()
+        }
         bytes => format!("Storage used: {}. To be sure of a run, download it.", size(bytes)),
     };
 
     view! {
         <ul class="rows"><For each=ids key=String::clone children=row /></ul>
         <Fault fault />
+        <p role="status">{deleted}</p>
         <p class="muted">{used}</p>
     }
 }
@@ -50,7 +67,7 @@ fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) 
     let name = Memo::new(move |_| kept.read().name());
     let report = move |result: Result<()>| {
         fault.try_set(result.err());
-        store.shelved.notify();
+        store.note_shelf();
     };
     let rename = move |event| {
         let (id, name) = (kept.get_untracked().id, event_target_value(&event));
@@ -64,17 +81,21 @@ fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) 
         let kept = kept.get_untracked();
         spawn_local(async move {
             let saved = async {
-                files::download(&kept.name(), ".rollick", &shelf::read(&kept.id).await?).await
+                store.download_kept(&kept.id, &kept.name(), &shelf::read(&kept.id).await?).await
             };
-            report(saved.await.map(drop));
+            report(saved.await);
         });
     };
     let is_deleting = RwSignal::new(false);
-    let delete = move |_| {
-        if std::mem::replace(&mut *is_deleting.write(), true) {
-            let id = kept.get_untracked().id;
-            spawn_local(async move { report(shelf::remove(&id).await) });
+    let delete = move |event: MouseEvent| {
+        if is_first_click(&event) && std::mem::replace(&mut *is_deleting.write(), true) {
+            let kept = kept.get_untracked();
+            spawn_local(async move { report(store.delete_kept(kept).await) });
         }
+    };
+    let unsaved = move || {
+        store.shelved.track();
+        (!shelf::is_stored(&kept.read().id)).then(|| view! { " · " <strong>"not saved"</strong> })
     };
     let hash = move || kept.read().label.weights_sha256.clone();
     let short_hash = move || hash().chars().take(8).collect::<String>();
@@ -85,15 +106,20 @@ fn Row(kept: Memo<Kept>, fault: RwSignal<Option<Error>>, on_open: Callback<()>) 
         <li>
             <div>
                 <input class="line" aria-label="Name of the run" maxlength="200" prop:value=name on:change=rename />
-                <p class="muted figures">{move || describe(&kept.read())} {weights}</p>
+                <p class="muted figures">{move || describe(&kept.read())} {weights} {unsaved}</p>
             </div>
             <button class="small" on:click=open>"Open"</button>
             <button class="small" on:click=download>"Download"</button>
             <button class="small" class:danger=is_deleting on:click=delete on:blur=move |_| _ = is_deleting.try_set(false)>
-                {move || if is_deleting.get() { "Delete for good" } else { "Delete" }}
+                {move || if is_deleting.get() { "Yes, delete" } else { "Delete" }}
             </button>
         </li>
     }
+}
+
+/// The second click of a double click lands on whatever the first has put under the pointer.
+fn is_first_click(event: &MouseEvent) -> bool {
+    event.detail() < 2
 }
 
 fn describe(kept: &Kept) -> String {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::link::{SAFE_LENGTH, fragment};
+use rollick_core::link::{SAFE_LENGTH, fragment, is_local};
 use rollick_core::number::grouped;
 
 use crate::address::{Address, PANELS};
@@ -17,10 +17,14 @@ pub(super) fn Share() -> impl IntoView {
     let [now, record] =
         untrack(|| [store.experiment.get(), store.record()].map(|each| store.with_sweep(each)));
     let lesson = store.course.read_untracked().as_ref().map(|course| course.experiment.clone());
-    let repeat = format!("With its edits ({}), to repeat this run", record.edit.len());
+    let repeat = match record.edit.len() {
+        0 => (record.steps != now.steps)
+            .then(|| format!("With its {} steps, to repeat this run", grouped(record.steps))),
+        edits => Some(format!("With its edits ({edits}), to repeat this run")),
+    };
     let offers = [
         lesson.map(|lesson| ("The lesson".into(), lesson)),
-        (!record.edit.is_empty()).then_some((repeat, record)),
+        repeat.map(|repeat| (repeat, record)),
         Some(("As it stands now".into(), now)),
     ];
     let (labels, experiments): (Vec<String>, Vec<_>) = offers.into_iter().flatten().unzip();
@@ -38,9 +42,8 @@ pub(super) fn Share() -> impl IntoView {
     let download = move |_| {
         let experiment = experiment.get_untracked();
         spawn_local(async move {
-            let saved =
-                files::download(&experiment.title(), ".toml", experiment.to_toml().as_bytes())
-                    .await;
+            let name = store.run_name().await;
+            let saved = files::download(&name, ".toml", experiment.to_toml().as_bytes()).await;
             store.refusal.set(saved.err());
         });
     };
@@ -55,6 +58,10 @@ pub(super) fn Share() -> impl IntoView {
             view! { <div class="notice"><p role="alert">{text} <button class="link" on:click=download>"Download it as a file"</button></p></div> },
         )
     };
+    let local = is_local(&url.read_untracked()).then(|| {
+        let text = "This link points at localhost, so it works on this computer only. Others can paste it under Runs in their own Rollick.";
+        view! { <div class="notice"><p>{text}</p></div> }
+    });
     let left_out = untrack(|| store.teaching_in_words()).map(|teaching| {
         let text = format!("A link does not carry your {teaching}, but the run file does. ");
         let download = move |_| spawn_local(store.download_run());
@@ -65,6 +72,7 @@ pub(super) fn Share() -> impl IntoView {
         <p class="muted">"The link holds the whole experiment, and nothing is uploaded. To send what was learned too, export a run file."</p>
         {choices}
         <Copyable label="Link" text=url is_eager=true />
+        {local}
         {left_out}
         {warning}
         <details><summary>"Embed it in a page"</summary><Embed source /></details>

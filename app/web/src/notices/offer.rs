@@ -53,7 +53,7 @@ impl Offer {
                 .get_untracked()
                 .into_iter()
                 .for_each(|kept| store.open_kept(kept, true)),
-            Self::Download => spawn_local(store.download_run()),
+            Self::Download => spawn_local(store.download_unkept()),
             Self::Discard => store.go_on(),
             Self::Study => store.study.is_open.set(true),
             Self::Pause => store.pause(),

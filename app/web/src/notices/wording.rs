@@ -21,7 +21,7 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
         store.refusal.read().as_ref().map(refused),
         store.unkept.read().as_ref().map(unkept),
         store.recovered_at.get().map(recovered),
-        store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
+        store.resumable.read().as_ref().filter(|_| store.can_resume()).map(resumable),
         about_a_run(store, &remarks.stops, stopped),
         about_a_run(store, &remarks.alerts, alerted),
         study(store).filter(|_| store.embed.read().is_none()),
@@ -139,13 +139,18 @@ fn refused(error: &Error) -> Notice {
 }
 
 fn unkept(unkept: &Unkept) -> Notice {
-    let notice = |headline| {
-        Notice::new(Tone::Fault, headline, cause(&unkept.cause)).offering(Offer::Download)
+    let Unkept { name, others, is_leaving, .. } = unkept;
+    let which = match others {
+        0 => format!("“{name}” lasts"),
+        _ => format!("“{name}” and {others} more in Runs last"),
     };
-    match unkept.is_leaving {
-        true => notice("This run would be lost, since it cannot be saved here.")
-            .offering(Offer::Discard),
-        false => notice("This run is not being saved."),
+    let detail = format!("{which} only until this page closes. {}", cause(&unkept.cause));
+    let notice = |headline| Notice::new(Tone::Fault, headline, detail).offering(Offer::Download);
+    match is_leaving {
+        true => {
+            notice("A run would be lost, since it cannot be saved here.").offering(Offer::Discard)
+        }
+        false => notice("A run is not being saved."),
     }
 }
 
@@ -159,7 +164,7 @@ fn recovered(steps: u64) -> Notice {
 
 fn resumable(kept: &Kept) -> Notice {
     let (headline, how) = match kept.label.steps {
-        0 => ("You have taught here before.", "with your answers or demonstrations".into()),
+        0 => ("You have taught here before.", "with what you taught it".into()),
         steps => ("You have trained here before.", format!("at {} steps", grouped(steps))),
     };
     Notice::new(Tone::Advice, headline, format!("“{}” was saved {how}.", kept.name()))

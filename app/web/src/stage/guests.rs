@@ -13,12 +13,7 @@ use crate::store::Store;
 #[component]
 pub(super) fn SwarmOrGuests() -> impl IntoView {
     let (store, is_missing) = (Store::get(), RwSignal::new(false));
-    let entry = Memo::new(move |_| {
-        let is_untouched = store.history.read().now.steps == 0 && !store.training.get();
-        gallery::entry_id(
-            &store.running.read().as_ref().filter(|_| is_untouched && !is_missing.get())?.record,
-        )
-    });
+    let entry = Memo::new(move |_| store.guests().filter(|_| !is_missing.get()));
     move || match entry.get() {
         Some(id) => view! { <Guests id is_missing /> }.into_any(),
         None => {

@@ -11,6 +11,7 @@ use crate::address;
 use crate::lessons::progress;
 
 /// A lesson that is open.
+#[derive(Clone)]
 pub(crate) struct Course {
     /// With its lesson.
     pub(crate) experiment: Experiment,

@@ -76,9 +76,8 @@ impl Store {
         let (mut undo, present) = (self.undo.write(), self.experiment.get_untracked());
         let [ahead, behind] = way(&mut undo);
         let Some(Stop { mut experiment, gap }) = ahead.pop() else { return };
-        match gap {
-            Gap::Edit => experiment.teaching.answers.clone_from(&present.teaching.answers),
-            Gap::Departure => self.keeper.write_value().depart(),
+        if gap == Gap::Edit {
+            experiment.teaching.answers.clone_from(&present.teaching.answers);
         }
         behind.push(Stop { experiment: present, gap });
         drop(undo);

@@ -40,7 +40,6 @@ impl Store {
                 let load =
                     self.running.read_untracked().as_ref().map_or(0, |running| running.load + 1);
                 let current = at_outset(&experiment);
-                let was_trained = self.history.read_untracked().now.steps > 0;
                 self.forget_training();
                 self.run.update(|run| *run = (*run).min(current.seeds - 1));
                 self.pick_variants_run(&current);
@@ -48,8 +47,6 @@ impl Store {
                 let (record, environment) = (*experiment, current.environment());
                 self.running.set(Some(Running { load, record, current, world, environment }));
                 self.count_course_from(0);
-                self.ask_again();
-                self.keep_new_run(was_trained);
             }
             Event::Restored { updates, edits_made, current, metrics, evaluations } => {
                 let Some(Running { record, world, .. }) = self.running.get_untracked() else {
@@ -58,33 +55,27 @@ impl Store {
                 let edits = record.edit[..edits_made].iter().map(|edit| edit.update);
                 self.history.set(History::restored(&metrics, edits, evaluations));
                 self.count_course_from(updates);
-                self.follows_engine.set_value(edits_made < record.edit.len());
-                self.experiment.set(*current.clone());
-                self.follow(record, *current, world);
-                let was_here = self.keeper.write_value().restore();
-                if self.recovered_at.read_untracked().is_some() {
-                    // Its checkpoint may never have reached the shelf.
-                    self.keeper.write_value().note_change();
+                // The panels may already show what is loaded next.
+                if self.loading().is_none() {
+                    self.follows_engine.set_value(edits_made < record.edit.len());
+                    self.experiment.set(*current.clone());
                 }
+                self.follow(record, *current, world);
                 let typical = self
                     .history
                     .read_untracked()
                     .latest(self.run.get_untracked())
                     .map(|latest| latest.typical.id);
-                if let Some(start) =
-                    typical.filter(|_| !(was_here && self.training.get_untracked()))
-                {
+                if let Some(start) = typical.filter(|_| !self.training.get_untracked()) {
                     self.showing.set(Showing::Replay(Replaying { start, age: updates }));
                 }
                 // The pace follows `steps`.
                 self.resume();
             }
-            Event::Saved(saved) => self.keep(saved),
             Event::DeviceLost { steps } => {
                 self.recovered_at.set(Some(steps));
                 self.benchmarking.set(Benchmarking::Idle);
                 self.study.pace.write().is_on_trial = false;
-                self.keeper.write_value().expect_the_same();
                 self.follows_engine.set_value(true);
                 self.resume();
             }
@@ -97,14 +88,11 @@ impl Store {
                     self.count_course_from(update);
                 }
                 self.follow(*experiment, *current, world);
-                self.keeper.write_value().note_change();
-                self.keep_changes();
             }
             Event::Rewound { updates, experiment, current, world } => {
                 self.history.write().forget_after(updates);
                 self.count_course_from(updates);
                 self.remarks.set(Remarks::default());
-                self.keeper.write_value().begin();
                 self.end_replay();
                 self.experiment.set(*current.clone());
                 self.follow(*experiment, *current, world);
@@ -122,26 +110,21 @@ impl Store {
             Event::Checkpoints(ages) => self.checkpoints.set(ages),
             Event::Progress(progress) => {
                 self.speed.write_value().note(js_sys::Date::now() / 1000.0, progress.steps());
-                self.keeper.write_value().note_change();
-                self.resumable.maybe_update(|offered| offered.take().is_some());
                 self.chart(|history| history.add(&(&progress).into()));
             }
             Event::Evaluated(evaluations) => {
                 self.judge(&evaluations);
                 self.chart(|history| history.add_evaluation(evaluations))
             }
-            Event::Finished(_) => {
-                self.training.set(false);
-                self.keep_changes();
-            }
+            Event::Finished(_) => self.training.set(false),
             Event::Hint(hint) => self.remarks.write().hints.push(hint),
             Event::Alert { run, alert: Some(alert) } => {
                 drop(self.remarks.write().alerts.insert(run, alert))
             }
             Event::Alert { run, alert: None } => drop(self.remarks.write().alerts.remove(&run)),
             Event::Stopped { run, stop } => drop(self.remarks.write().stops.insert(run, stop)),
-            // This answers an earlier Pause, and must not undo a later Train.
-            Event::Paused => self.keep_changes(),
+            // `Paused` answers an earlier Pause, and must not undo a later Train.
+            Event::Paused | Event::Saved(_) => {}
         }
     }
 

@@ -1,227 +1,306 @@
-//! Puts the engine's run files on the shelf, and holds back whatever would discard one that is not there.
+//! Decides what is kept. There is one rule: a run that has trained or been taught has an entry on the
+//! shelf, however it came to the page. It follows the engine's events alone, so no route can go round it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use futures::channel::oneshot;
-use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::message::{Command, Saved};
-use rollick_core::{Error, link};
+use rollick_core::message::{Event, Saved};
+use rollick_core::{Error, Experiment, Result, link};
 
 use super::Store;
 use crate::files;
-use crate::shelf::{self, Label, Place};
+use crate::shelf::{self, Entry, Kept, Label};
 
-/// Where one run is kept. Its writes take turns.
-pub(super) type Slot = Rc<Mutex<Option<Place>>>;
+/// Deleted runs stay in memory to be brought back: the latest, and earlier ones within this many bytes.
+const MOST_DELETED_BYTES: u64 = 256 << 20;
 
+/// What is known of the run that the engine has. The panels may be ahead of that.
 #[derive(Default)]
 pub(super) struct Keeper {
-    slot: Slot,
-    /// For the run that the engine restores next.
-    expected: Option<Slot>,
-    /// What the engine loads next does not carry on from the present experiment.
-    has_departed: bool,
-    /// Counts updates, edits and changes of teaching.
-    changes: u64,
-    /// That count, as of the latest file that was kept or downloaded.
-    safe_changes: u64,
-    last_id: u32,
-    waiting: BTreeMap<u32, oneshot::Sender<Rc<Saved>>>,
-    /// The latest file, if it could not be kept. It outlasts an engine that halts.
-    stranded: Option<Rc<Saved>>,
-    /// What the user has asked for, which would discard the run.
+    entry: Entry,
+    /// Its present settings, with its teaching.
+    experiment: Option<Experiment>,
+    is_trained: bool,
+    /// It was loaded in an embedded view, which keeps nothing.
+    is_embedded: bool,
+    /// The user has trained it, taught it or taken it from the shelf.
+    pub(super) is_users: bool,
+    /// That of the run which the engine is loading from the shelf.
+    expected: Option<Entry>,
+    /// The oldest first.
+    deleted: Vec<(Kept, Vec<u8>)>,
+    /// What closes the page, while a run would be lost by that.
     leaving: Option<Box<dyn FnOnce()>>,
 }
 
 impl Keeper {
-    pub(super) fn expect(&mut self, place: Option<Place>) {
-        self.expected = place.map(|place| Rc::new(Mutex::new(Some(place))));
+    fn is_taught(&self) -> bool {
+        self.experiment.as_ref().is_some_and(|experiment| !experiment.teaching.is_empty())
     }
 
-    pub(super) fn depart(&mut self) {
-        (self.expected, self.has_departed) = (None, true);
+    fn has_work(&self) -> bool {
+        (self.is_trained || self.is_taught()) && !self.is_embedded
     }
 
-    /// The file turned out to be a sweep's.
-    pub(super) fn take_expected(&mut self) -> Option<Slot> {
-        self.expected.take()
-    }
-
-    pub(super) fn expect_the_same(&mut self) {
-        self.expected = Some(self.slot.clone());
-    }
-
-    /// What the engine trains from here on is another run.
-    pub(super) fn begin(&mut self) {
-        (self.slot, self.safe_changes, self.stranded) = (Slot::default(), self.changes, None);
-    }
-
-    /// Whether the run is one that the page had before.
-    pub(super) fn restore(&mut self) -> bool {
-        let was_here = self.expected.is_some();
-        self.slot = self.expected.take().unwrap_or_default();
-        was_here
-    }
-
-    pub(super) fn note_change(&mut self) {
-        self.changes += 1;
+    /// An entry that holds only teaching goes to a run that has that too, so that restarts do not fill the list.
+    fn begin(&mut self, experiment: &Experiment) {
+        let teaching = experiment.teaching.folded();
+        let has_same_teaching = self.is_taught()
+            && self.experiment.as_ref().is_some_and(|last| teaching.includes(&last.teaching));
+        if self.is_trained || !has_same_teaching {
+            self.entry = Entry::default();
+        }
+        self.experiment = Some(Experiment { teaching, ..experiment.clone() });
+        (self.is_trained, self.is_users) = (false, self.is_taught());
     }
 }
 
-/// The latest run file could not be put on the shelf.
+/// Runs that storage has refused, and that the user has not downloaded.
 #[derive(Clone)]
 pub(crate) struct Unkept {
+    /// Of the newest, as is the cause.
+    pub(crate) name: String,
     pub(crate) cause: Error,
-    /// Something is waiting for the user to download the run or give it up.
+    pub(crate) others: usize,
+    /// The page is waiting for the user to download them or give them up.
     pub(crate) is_leaving: bool,
 }
 
 impl Store {
-    /// The run as it stands, or what is left of it once the engine has halted.
-    pub(crate) async fn save(self) -> Option<Rc<Saved>> {
-        let saved = self.ask_to_save().await;
-        saved.ok().or_else(|| self.keeper.read_value().stranded.clone())
+    pub(crate) fn open_entry(self) -> Entry {
+        self.keeper.read_value().entry.clone()
     }
 
-    fn ask_to_save(self) -> oneshot::Receiver<Rc<Saved>> {
-        let ((sender, receiver), mut keeper) = (oneshot::channel(), self.keeper.write_value());
-        keeper.last_id += 1;
-        let id = keeper.last_id;
-        if self.is_listening() {
-            keeper.waiting.insert(id, sender);
-            self.send(&Command::Save { id });
-        }
-        receiver
+    /// The run that the engine has just loaded is from this entry, if from any.
+    pub(super) fn expect_run(self, entry: Option<Entry>) {
+        self.keeper.write_value().expected = entry;
     }
 
-    /// An engine that starts over has forgotten what it was asked.
-    pub(super) fn ask_again(self) {
-        if !self.keeper.read_value().waiting.is_empty() {
-            drop(self.ask_to_save());
-        }
-    }
-
-    pub(super) fn abandon_saves(self) {
-        self.keeper.write_value().waiting.clear();
-        self.go_on();
-    }
-
-    /// A restart's teaching is kept at once. It takes the entry of a run that never trained, so that
-    /// restarts do not fill the list.
-    pub(super) fn keep_new_run(self, was_trained: bool) {
+    /// Takes note of an event, and asks for a file at each point where training may rest.
+    pub(super) fn follow_run(self, event: &Event, is_recovery: bool) {
         let mut keeper = self.keeper.write_value();
-        let carries_teaching = !std::mem::take(&mut keeper.has_departed) && self.is_taught();
-        if was_trained || !carries_teaching {
-            keeper.begin();
+        let was_users = keeper.is_users;
+        let is_changed = match event {
+            // Its checkpoint may never have reached the shelf.
+            Event::Loaded { .. } if is_recovery => true,
+            Event::Loaded { experiment, .. } => {
+                keeper.begin(experiment);
+                keeper.is_embedded = self.embed.read_untracked().is_some();
+                let expected = keeper.expected.take();
+                if let Some(entry) = &expected {
+                    (keeper.entry, keeper.is_users) = (entry.clone(), true);
+                    entry.note_open();
+                }
+                self.shelved.notify();
+                expected.is_none() && keeper.has_work()
+            }
+            Event::Restored { updates, current, .. } => {
+                (keeper.is_trained, keeper.experiment) = (*updates > 0, Some(*current.clone()));
+                !keeper.is_users
+            }
+            Event::Rewound { updates, current, .. } => {
+                keeper.begin(current);
+                (keeper.is_trained, keeper.is_users) =
+                    (*updates > 0, *updates > 0 || keeper.is_taught());
+                self.shelved.notify();
+                true
+            }
+            Event::Edited { current, .. } => {
+                keeper.experiment = Some(*current.clone());
+                keeper.is_users |= keeper.has_work();
+                true
+            }
+            Event::Progress(_) => {
+                (keeper.is_trained, keeper.is_users) = (true, true);
+                true
+            }
+            Event::Paused | Event::Finished(_) | Event::Refused(_) => false,
+            _ => return,
+        };
+        let (has_work, is_users) = (keeper.has_work(), keeper.is_users);
+        drop(keeper);
+        if is_users != was_users {
+            self.shelved.notify();
         }
-        if carries_teaching {
-            keeper.note_change();
-            drop(keeper);
-            self.keep_changes();
+        if is_changed {
+            self.outbox.write_value().note_change();
         }
-    }
-
-    /// Answers and demonstrations are worth keeping before any training.
-    fn is_taught(self) -> bool {
-        let teaching = &self.experiment.read_untracked().teaching;
-        teaching.answers.is_some() || teaching.demonstrations.is_some()
-    }
-
-    fn has_unsaved_training(self) -> bool {
-        let keeper = self.keeper.read_value();
-        let has_work = self.history.read_untracked().now.steps > 0 || self.is_taught();
-        has_work && keeper.changes > keeper.safe_changes && self.embed.read_untracked().is_none()
-    }
-
-    pub(super) fn keep_changes(self) {
-        if self.has_unsaved_training() {
+        // While it trains, the engine sends files unasked.
+        let may_rest = !matches!(event, Event::Progress(_));
+        if has_work && may_rest && self.outbox.read_value().needs_save() {
             drop(self.ask_to_save());
         }
     }
 
-    pub(super) fn keep(self, saved: Saved) {
-        let (saved, mut keeper) = (Rc::new(saved), self.keeper.write_value());
-        while let Some(asker) =
-            keeper.waiting.first_entry().filter(|asker| Some(*asker.key()) <= saved.id)
-        {
-            drop(asker.remove().send(saved.clone()));
-        }
-        let (slot, changes, is_latest) =
-            (keeper.slot.clone(), keeper.changes, keeper.waiting.is_empty());
-        drop(keeper);
-
-        let (title, address) = untrack(|| (self.experiment.read().title(), self.address()));
-        // A lesson's address opens the lesson, never one of its runs.
-        let fragment = match self.course.read_untracked().is_some() {
-            true => link::fragment(&self.experiment.read_untracked()),
-            false => address.source,
+    pub(super) fn keep(self, saved: Rc<Saved>) {
+        let keeper = self.keeper.read_value();
+        let Some(experiment) = keeper.experiment.as_ref().filter(|_| keeper.has_work()) else {
+            return;
         };
-        let Saved { steps, score, ref weights_sha256, .. } = *saved;
-        let label = Label { title, fragment, steps, score, weights_sha256: weights_sha256.clone() };
-        let is_worth_keeping = (steps > 0 || self.is_taught()) && address.embed.is_none();
-        spawn_local(async move {
-            let mut place = slot.lock().await;
-            if is_worth_keeping && changes > self.keeper.read_value().safe_changes {
-                match shelf::write(place.as_ref(), &label, &saved.file).await {
-                    Ok(written) => *place = Some(written),
-                    Err(cause) => {
-                        self.keeper.write_value().stranded = Some(saved);
-                        let is_leaving = self.keeper.read_value().leaving.is_some();
-                        return self.unkept.set(Some(Unkept { cause, is_leaving }));
-                    }
-                }
-                self.keeper.write_value().stranded = None;
-                self.unkept.set(None);
-                self.shelved.notify();
+        let Saved { steps, score, weights_sha256, file, .. } = Rc::unwrap_or_clone(saved);
+        let (title, fragment) = (experiment.title(), link::fragment(experiment));
+        let label = Label { title, fragment, steps, score, weights_sha256, search: None };
+        self.shelve(&keeper.entry, label, file.into_vec().into());
+    }
+
+    /// Puts the latest file of a run, a sweep or a search on the shelf.
+    pub(super) fn shelve(self, entry: &Entry, label: Label, file: Rc<Vec<u8>>) {
+        entry.put(label, None, file);
+        entry.note_open();
+        spawn_local(self.flush_shelf());
+    }
+
+    pub(super) fn note_open(self, entry: &Entry) {
+        entry.note_open();
+        self.shelved.notify();
+    }
+
+    async fn flush_shelf(self) {
+        shelf::flush().await;
+        self.note_shelf();
+    }
+
+    /// The shelf has changed.
+    pub(crate) fn note_shelf(self) {
+        let (at_risk, is_leaving) = (shelf::at_risk(), self.keeper.read_value().leaving.is_some());
+        self.unkept.set(at_risk.first().map(|(kept, cause)| Unkept {
+            name: kept.name(),
+            cause: cause.clone(),
+            others: at_risk.len() - 1,
+            is_leaving,
+        }));
+        self.shelved.notify();
+        if at_risk.is_empty() {
+            self.go_on();
+        }
+    }
+
+    /// The run as it stands, unless the page has none or the engine has halted.
+    pub(crate) async fn save(self) -> Option<Rc<Saved>> {
+        match self.is_held.get_untracked() {
+            true => None,
+            false => self.ask_to_save().await.ok(),
+        }
+    }
+
+    /// Pauses, and returns once the shelf has all of the run.
+    pub(super) async fn settle(self) {
+        if self.outbox.read_value().has_unsaved() || self.training.get_untracked() {
+            self.pause();
+            drop(self.ask_to_save().await);
+        }
+        shelf::flush().await;
+    }
+
+    /// The name that the run has in the list, for the files that are made of it.
+    pub(crate) async fn run_name(self) -> String {
+        let name = self.open_entry().name().await.filter(|_| !self.is_held.get_untracked());
+        name.unwrap_or_else(|| self.experiment.read_untracked().title())
+    }
+
+    pub(crate) async fn download_kept(self, id: &str, name: &str, file: &[u8]) -> Result<()> {
+        if files::download(name, ".rollick", file).await? {
+            shelf::note_downloaded(id);
+            self.note_shelf();
+        }
+        Ok(())
+    }
+
+    /// The open run, or what is left of it once the engine has halted.
+    pub(crate) async fn download_run(self) {
+        let download = async {
+            let file = match self.save().await {
+                Some(saved) => saved.file.to_vec(),
+                None => shelf::read(&self.open_entry().id()).await?,
+            };
+            let name = self.run_name().await;
+            self.download_kept(&self.open_entry().id(), &name, &file).await
+        };
+        self.refusal.set(download.await.err());
+    }
+
+    /// The newest run that storage has refused.
+    pub(crate) async fn download_unkept(self) {
+        let Some((kept, _)) = shelf::at_risk().into_iter().next() else { return };
+        if kept.id == self.open_entry().id() && !self.is_held.get_untracked() {
+            return self.download_run().await;
+        }
+        let download = async {
+            self.download_kept(&kept.id, &kept.name(), &shelf::read(&kept.id).await?).await
+        };
+        self.refusal.set(download.await.err());
+    }
+
+    /// A run that is open stays so, and gets a new entry if it changes again.
+    pub(crate) async fn delete_kept(self, kept: Kept) -> Result<()> {
+        let found = shelf::open(&kept.id).await;
+        shelf::remove(&kept.id).await?;
+        // One that cannot be read can still be deleted.
+        if let Ok((_, label, file)) = found {
+            let deleted = &mut self.keeper.write_value().deleted;
+            let bytes = |all: &[(Kept, Vec<u8>)]| all.iter().map(|it| it.0.bytes).sum::<u64>();
+            while !deleted.is_empty() && bytes(deleted) + kept.bytes > MOST_DELETED_BYTES {
+                deleted.remove(0);
             }
-            self.note_safe(changes, is_latest && saved.id.is_some());
+            deleted.push((Kept { label, ..kept }, file));
+        }
+        // There may now be room for what storage refused.
+        shelf::flush().await;
+        Ok(())
+    }
+
+    /// The name of the run that `undo_delete` brings back.
+    pub(crate) fn last_deleted(self) -> Option<String> {
+        self.keeper.read_value().deleted.last().map(|(kept, _)| kept.name())
+    }
+
+    pub(crate) async fn undo_delete(self) {
+        shelf::flush().await;
+        let Some((kept, file)) = self.keeper.write_value().deleted.pop() else { return };
+        let open = self.open_entries().into_iter().find(|entry| entry.id() == kept.id);
+        let entry = match open {
+            // It has changed since, and that newer file is in memory under the same id.
+            Some(_) if !shelf::is_stored(&kept.id) => Entry::default(),
+            Some(open) => open,
+            None => Entry::at(kept.place()),
+        };
+        entry.put(kept.label, kept.name, file.into());
+        self.flush_shelf().await;
+    }
+
+    pub(super) fn open_entries(self) -> Vec<Entry> {
+        let run = Some(self.open_entry()).filter(|_| !self.is_held.get_untracked());
+        self.study_entries().chain(run).collect()
+    }
+
+    /// Whether closing the page now would lose more than the last seconds of training that is under way.
+    pub(crate) fn would_lose_work(self) -> bool {
+        let is_unsaved =
+            self.outbox.read_value().has_unsaved() && self.keeper.read_value().has_work();
+        let is_busy = self.training.get_untracked() || untrack(|| self.study.is_busy());
+        !shelf::at_risk().is_empty() || !is_busy && (is_unsaved || shelf::is_writing())
+    }
+
+    /// Does what closes the page, once every run is stored, downloaded or given up.
+    pub(crate) fn leave(self, then: impl FnOnce() + 'static) {
+        spawn_local(async move {
+            self.settle().await;
+            self.keeper.write_value().leaving = Some(Box::new(then));
+            self.note_shelf();
         });
     }
 
-    fn note_safe(self, changes: u64, may_leave: bool) {
-        self.keeper.update_value(|keeper| keeper.safe_changes = keeper.safe_changes.max(changes));
-        if may_leave {
-            self.go_on();
-        }
-    }
-
-    pub(crate) async fn download_run(self) {
-        let Some(saved) = self.save().await else { return };
-        let (title, changes) =
-            (self.experiment.read_untracked().title(), self.keeper.read_value().changes);
-        match files::download(&title, ".rollick", &saved.file).await {
-            Ok(true) => self.note_safe(changes, true),
-            Ok(false) => {}
-            Err(error) => self.refusal.set(Some(error)),
-        }
-    }
-
-    /// Does what discards the run, once that is safe. A later wish replaces one that still waits.
-    pub(crate) fn leave(self, then: impl FnOnce() + 'static) {
-        self.keeper.write_value().leaving = Some(Box::new(then));
-        if self.has_unsaved_training() && self.is_listening() {
-            self.pause();
-            drop(self.ask_to_save());
-        } else {
-            self.go_on();
-        }
-    }
-
-    /// The user has gone back to the run, so what was waiting is no longer wanted.
+    /// The user has gone back to work, so the page is not to close after all.
     pub(super) fn stay(self) {
         if self.keeper.write_value().leaving.take().is_some() {
             self.unkept.write().iter_mut().for_each(|unkept| unkept.is_leaving = false);
         }
     }
 
-    /// Does what is waiting, whether or not the run is safe.
+    /// Closes the page if that is waiting, whether or not every run is safe.
     pub(crate) fn go_on(self) {
-        let Some(then) = self.keeper.write_value().leaving.take() else { return };
-        self.keeper.update_value(|keeper| keeper.safe_changes = keeper.changes);
-        self.unkept.set(None);
-        then();
+        let leaving = self.keeper.write_value().leaving.take();
+        leaving.into_iter().for_each(|then| then());
     }
 }

@@ -8,6 +8,8 @@ mod events;
 mod history;
 mod keeping;
 mod opening;
+mod outbox;
+mod resuming;
 mod showing;
 mod speed;
 mod study;
@@ -29,6 +31,7 @@ use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History};
 use self::keeping::Keeper;
 pub(crate) use self::keeping::Unkept;
+use self::outbox::Outbox;
 pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
 use self::study::Study;
@@ -117,7 +120,7 @@ pub(crate) struct Store {
     /// What the address says, until the experiment is changed.
     visited: RwSignal<Option<String>>,
     pub(crate) embed: RwSignal<Option<String>>,
-    /// A kept run of the experiment that was opened.
+    /// The kept run that was open last, until the user has another.
     pub(crate) resumable: RwSignal<Option<Kept>>,
     pub(crate) unkept: RwSignal<Option<Unkept>>,
     /// Its readers hear of each run that is kept.
@@ -127,6 +130,9 @@ pub(crate) struct Store {
     pub(crate) finished: RwSignal<Option<Finished>>,
     pub(crate) study: Study,
     keeper: StoredValue<Keeper, LocalStorage>,
+    outbox: StoredValue<Outbox, LocalStorage>,
+    /// Counts what the user has asked to open. Only the latest takes the page.
+    openings: StoredValue<u32>,
     undo: RwSignal<Undo>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
     follows_engine: StoredValue<bool>,
@@ -167,19 +173,22 @@ impl Store {
             finished: RwSignal::default(),
             study: Study::new(experiment),
             keeper: StoredValue::new_local(Keeper::default()),
+            outbox: StoredValue::new_local(Outbox::default()),
+            openings: StoredValue::default(),
             undo: RwSignal::default(),
             follows_engine: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
         };
         let receive = move |message| match message {
-            Ok(event) => store.apply(event),
+            Ok(event) => store.receive(event),
             Err(cause) => store.halt(Phase::Broken(cause)),
         };
         match Transport::open("engine", receive) {
             Ok(transport) => store.transport.set_value(Some(transport)),
             Err(cause) => receive(Err(cause)),
         }
+        store.offer_to_resume();
         store
     }
 
@@ -317,11 +326,8 @@ impl Store {
     }
 
     fn send(self, command: &Command) {
-        if let Some(transport) = self.transport.read_value().as_ref()
-            && self.is_listening()
-            && !self.is_held.get_untracked()
-        {
-            transport.send(command);
+        if self.is_listening() && !self.is_held.get_untracked() {
+            self.send_even_if_held(command);
         }
     }
 
@@ -332,6 +338,6 @@ impl Store {
         }
         self.training.set(false);
         self.study.activity.set(Activity::Idle);
-        self.abandon_saves();
+        self.abandon_requests();
     }
 }

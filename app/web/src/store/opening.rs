@@ -1,9 +1,10 @@
-//! The ways in which an experiment or a run comes to the page. None discards unsaved training, and
-//! none starts heavy work unasked.
+//! The ways in which an experiment or a run comes to the page. What the engine refuses changes nothing,
+//! and none starts heavy work unasked.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::message::Command;
+use rollick_core::message::{Command, Event, SweepEvent};
+use rollick_core::search::SearchState;
 use rollick_core::{Error, Experiment, Result, Table, gallery, link};
 use web_sys::File;
 
@@ -11,48 +12,71 @@ use super::editing::Gap;
 use super::{News, Phase, Store};
 use crate::address::{self, Address};
 use crate::files::{self, Contents};
-use crate::shelf::{self, Kept};
+use crate::shelf::{self, Entry, Kept};
+
+/// What comes with a file from the shelf.
+pub(super) struct Shelved {
+    pub(super) entry: Entry,
+    pub(super) search: Option<SearchState>,
+}
 
 impl Store {
     /// Starts over with another experiment, paused.
     pub(crate) fn open(self, experiment: Experiment) {
-        self.move_on(Contents::Experiment(experiment.into()), || {});
+        self.let_back_return();
+        self.take(experiment);
     }
 
     pub(crate) fn open_file(self, file: File) {
         spawn_local(async move {
             match files::read(&file.name(), &file).await {
-                Ok(contents) => self.move_on(contents, || {}),
+                Ok(contents) => self.open_contents(contents),
                 Err(error) => self.refusal.set(Some(error)),
             }
         });
     }
 
-    pub(crate) fn open_link(self, text: &str) -> Result<()> {
-        link::read(text, &[]).map(|experiment| self.open(experiment))
+    pub(crate) async fn open_link(self, text: &str) -> Result<()> {
+        match address::run_url(text) {
+            Some(url) => self.open_contents(files::fetch(&url).await?),
+            None => self.open(link::read(text, &[])?),
+        }
+        Ok(())
     }
 
-    /// Further training replaces it on the shelf.
-    pub(crate) fn open_kept(self, kept: Kept, trains: bool) {
-        // It may be the very run that is being left, so it is read once that is kept.
-        self.leave(move || {
-            spawn_local(async move {
-                let newest =
-                    shelf::list().await.into_iter().flatten().find(|other| other.id == kept.id);
-                match shelf::read(&kept.id).await {
-                    Ok(file) => self.move_on(Contents::Run(file), move || {
-                        self.keeper.write_value().expect(newest.as_ref().map(Kept::place));
-                        let trains = trains && !shelf::is_sweep(&kept);
-                        // So that a reload finds it again. A run file's path may have gone stale.
-                        let address = Address { embed: None, source: kept.label.fragment };
-                        self.visited.set(address.run_path().is_none().then_some(address.source));
-                        if trains {
-                            self.train();
-                        }
-                    }),
-                    Err(error) => self.refusal.set(Some(error)),
+    fn open_contents(self, contents: Contents) {
+        match contents {
+            Contents::Experiment(experiment) => self.open(*experiment),
+            Contents::Run(file) => self.open_run(Command::Open(file.into()), None, move |opened| {
+                self.take_sweep(opened);
+            }),
+        }
+    }
+
+    /// Further training replaces it on the shelf. To resume is to train on, beside any sweep that is set up.
+    pub(crate) fn open_kept(self, kept: Kept, resumes: bool) {
+        spawn_local(async move {
+            // It may be the very run that is open, so it is read once that is kept.
+            if self.open_entry().id() == kept.id {
+                self.settle().await;
+            }
+            let (entry, label, file) = match shelf::open(&kept.id).await {
+                Ok(found) => found,
+                Err(error) => {
+                    self.shelved.notify();
+                    return self.refusal.set(Some(error));
                 }
-            })
+            };
+            let resumes = resumes && !shelf::is_sweep(&kept);
+            let shelved = Shelved { entry, search: label.search };
+            self.open_run(Command::Open(file.into()), Some(shelved), move |opened| {
+                if !resumes || opened.env.id != self.experiment.read_untracked().env.id {
+                    self.take_sweep(opened);
+                }
+                if resumes {
+                    self.training.set(true);
+                }
+            });
         });
     }
 
@@ -62,8 +86,8 @@ impl Store {
             self.embed.set(address.embed.clone());
             self.visited.set(Some(address.source.clone()));
         };
-        // A run that is under way is still kept under its own address.
-        if self.running.read_untracked().is_none() {
+        // A page that has just loaded has nothing to lose, and must not show other panels first.
+        if self.openings.get_value() == 0 && self.is_held.get_untracked() {
             arrive(&address);
             self.hold(self.experiment.get_untracked());
         }
@@ -78,71 +102,148 @@ impl Store {
             };
             match contents {
                 _ if address != Address::current() => {}
-                Err(error) => self.refuse(error),
-                Ok(contents) => self.leave(move || {
-                    self.take(contents);
+                Err(error) => self.refusal.set(Some(error)),
+                Ok(Contents::Experiment(experiment)) => {
+                    self.take(*experiment);
                     arrive(&address);
                     self.course
                         .write()
                         .iter_mut()
                         .for_each(|course| course.fragment = address.source.clone());
-                    self.offer_to_resume(address);
-                }),
+                }
+                Ok(Contents::Run(file)) => {
+                    self.ask_to_open(Command::Open(file.into()), None, move |opened| {
+                        self.depart();
+                        self.take_sweep(opened);
+                        arrive(&address);
+                    })
+                }
             }
         });
     }
 
-    /// Back returns to what the page has now.
-    fn move_on(self, contents: Contents, then: impl FnOnce() + 'static) {
-        self.leave(move || {
-            address::leave_behind(&untrack(|| self.address()));
-            self.take(contents);
-            then();
-        });
+    fn let_back_return(self) {
+        address::leave_behind(&untrack(|| self.address()));
     }
 
-    /// Something else is about to be loaded.
-    pub(super) fn depart(self) {
+    /// Training pauses, and a file that still waits for the engine is no longer wanted. The result tells
+    /// whether this is still the latest opening.
+    fn begin_opening(self) -> impl Fn() -> bool + Copy + 'static {
+        if self.training.get_untracked() {
+            self.pause();
+        }
+        self.withdraw(|command| matches!(command, Command::Open(_)));
+        *self.openings.write_value() += 1;
+        let opening = self.openings.get_value();
+        move || self.openings.get_value() == opening
+    }
+
+    /// Something else takes the page.
+    fn depart(self) {
         if self.running.read_untracked().is_some() {
             self.remember(Gap::Departure);
         }
         self.note_change();
-        if self.training.get_untracked() {
-            self.pause();
-        }
-        self.keeper.write_value().depart();
     }
 
-    fn take(self, contents: Contents) {
+    /// The panels show it at once, since it may compile for long. If the engine refuses it, the page goes
+    /// back to what it had.
+    fn take(self, experiment: Experiment) {
+        let (was_training, visited) = (self.training.get_untracked(), self.visited.get_untracked());
+        let (draft, course) = (self.study.draft.get_untracked(), self.course.get_untracked());
+        let is_latest = self.begin_opening();
         self.depart();
-        match &contents {
-            Contents::Experiment(experiment) => self.take_sweep(experiment),
-            Contents::Run(_) => self.edit_sweep(|draft| *draft = Default::default()),
+        self.take_sweep(&experiment);
+        if experiment.lesson.is_some() {
+            self.begin_course(experiment);
+        } else {
+            self.course.set(None);
+            // Unlike the panels, the address keeps its edits.
+            self.visited.set(Some(link::fragment(&experiment)));
+            self.load_or_hold(experiment);
         }
-        match contents {
-            Contents::Experiment(experiment) if experiment.lesson.is_some() => {
-                self.begin_course(*experiment);
-            }
-            Contents::Experiment(experiment) => {
-                self.course.set(None);
-                // Unlike the panels, the address keeps its edits.
-                self.visited.set(Some(link::fragment(&experiment)));
-                self.load_or_hold(*experiment);
-            }
-            Contents::Run(file) => {
-                self.course.set(None);
-                self.start(Command::Open(file.into()));
-            }
+        if self.running.read_untracked().is_none() {
+            return;
         }
+        self.await_load(move |answer| {
+            if matches!(answer, Event::Refused(_)) && is_latest() {
+                self.study.draft.set(draft);
+                self.course.set(course);
+                self.visited.set(visited);
+                if was_training {
+                    self.train();
+                }
+            }
+            Some(answer)
+        });
     }
 
-    /// The newest run that was trained at this address, or at a bare address the newest of all.
-    fn offer_to_resume(self, address: Address) {
-        spawn_local(async move {
-            let mut kept = shelf::list().await.into_iter().flatten();
-            let found = kept
-                .find(|kept| address.source.is_empty() || kept.label.fragment == address.source);
-            self.resumable.set(found.filter(|_| address.embed.is_none()));
+    /// Has the engine open a run file or a variant. Once it has, `arrive` gets the experiment, and Back
+    /// returns to what the page had.
+    pub(super) fn open_run(
+        self,
+        command: Command,
+        shelved: Option<Shelved>,
+        arrive: impl FnOnce(&Experiment) + 'static,
+    ) {
+        self.ask_to_open(command, shelved, move |opened| {
+            self.let_back_return();
+            self.depart();
+            arrive(opened);
+        });
+    }
+
+    /// Only the engine can check a run, so nothing changes until it has accepted it.
+    fn ask_to_open(
+        self,
+        command: Command,
+        shelved: Option<Shelved>,
+        arrive: impl FnOnce(&Experiment) + 'static,
+    ) {
+        let was_training = self.training.get_untracked();
+        let is_latest = self.begin_opening();
+        self.keep_study();
+        if self.is_listening() {
+            self.phase.set(Phase::Compiling { done: 0, total: 0 });
+        }
+        let accept = move |opened: &Experiment| {
+            arrive(opened);
+            self.course.set(None);
+            // What was asked for meanwhile was meant for the experiment before.
+            self.withdraw(|command| {
+                use Command::{Answer, Edit, Load, Rewind, UndoAnswer};
+                matches!(command, Load(_) | Edit(_) | Answer { .. } | UndoAnswer | Rewind { .. })
+            });
+            self.pending.set_value(None);
+            self.is_held.set(false);
+        };
+        self.ask(command, move |answer| {
+            self.phase.set(Phase::Ready);
+            match answer {
+                Event::Loaded { ref experiment, .. } => {
+                    if is_latest() {
+                        accept(experiment);
+                    }
+                    self.expect_run(shelved.map(|shelved| shelved.entry));
+                    return Some(answer);
+                }
+                Event::Sweep(SweepEvent::Opened { experiment, batches }) => {
+                    let settings = self.take_sweep_file(*experiment, batches, shelved);
+                    if is_latest() {
+                        accept(&settings);
+                        self.study.news.set(None);
+                        self.load_or_hold(settings);
+                    }
+                }
+                Event::Refused(error) | Event::Sweep(SweepEvent::Refused(error)) => {
+                    self.refusal.set(Some(error));
+                    if was_training && is_latest() {
+                        self.train();
+                    }
+                }
+                other => return Some(other),
+            }
+            None
         });
     }
 
@@ -151,7 +252,6 @@ impl Store {
         self.stay();
         self.visited.set(None);
         self.refusal.set(None);
-        self.resumable.set(None);
         self.recovered_at.set(None);
         self.finished.set(None);
         self.study.news.maybe_update(|news| news.take_if(|news| *news != News::SetUp).is_some());
@@ -185,7 +285,7 @@ impl Store {
         self.forget_training();
     }
 
-    pub(super) fn start(self, command: Command) {
+    fn start(self, command: Command) {
         self.pending.set_value(Some(command));
         self.release();
         self.resume();
@@ -213,13 +313,21 @@ impl Store {
         self.refusal.set(Some(error));
     }
 
-    /// The experiment with its edits, made or to come.
+    /// The experiment that repeats the run: with its edits, made or to come, and as many steps as it has had.
     pub(crate) fn record(self) -> Experiment {
-        match (&*self.pending.read_value(), &*self.running.read()) {
-            (Some(Command::Load(experiment)), _) => Experiment::clone(experiment),
+        if let Some(loading) = self.loading() {
+            return loading;
+        }
+        let mut record = match (&*self.pending.read_value(), &*self.running.read()) {
+            (Some(Command::Load(experiment)), _) => return Experiment::clone(experiment),
             (_, Some(running)) if !running.record.edit.is_empty() => running.record.clone(),
             _ => self.experiment.get(),
+        };
+        let updates = u64::from(self.history.read().now.updates);
+        if updates > record.updates() {
+            record.steps = updates * record.steps_per_update();
         }
+        record
     }
 }
 

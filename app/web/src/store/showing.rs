@@ -2,9 +2,9 @@
 
 use futures::channel::oneshot;
 use leptos::prelude::*;
-use rollick_core::Experiment;
 use rollick_core::message::{Command, View, Viewed};
 use rollick_core::metrics::EpisodeId;
+use rollick_core::{Experiment, gallery};
 
 use super::Store;
 
@@ -37,6 +37,12 @@ impl Store {
             Showing::Replay(replaying) => Some(replaying),
             _ => None,
         }
+    }
+
+    /// The entry of the gallery whose trained agents stand in for the swarm, while that entry is untouched.
+    pub(crate) fn guests(self) -> Option<&'static str> {
+        let is_untouched = self.history.read().now.steps == 0 && !self.training.get();
+        gallery::entry_id(&self.running.read().as_ref().filter(|_| is_untouched)?.record)
     }
 
     /// Shows an evaluation episode under the policy that played it.

@@ -48,7 +48,6 @@ impl Store {
 
     fn tell(self, command: &Command) {
         self.stay();
-        self.keeper.write_value().note_change();
         self.send(command);
     }
 
@@ -111,7 +110,6 @@ impl Store {
     }
 
     fn teach(self, wanted: Experiment) -> Result<()> {
-        self.keeper.write_value().note_change();
         self.replace(wanted, Gap::Edit)
     }
 }

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 
 use crate::dialog::{self, Modal};
 use crate::glossary::explained;
-use crate::store::Store;
+use crate::store::{Job, Store};
 
 /// Each with the question that it answers.
 const PARTS: [(&str, &str); 4] = [
@@ -52,10 +52,10 @@ pub(crate) fn Study() -> impl IntoView {
             dialog::close(dialog);
         }
     });
-    // A sweep that has just been opened is what the user wants to see.
+    // A sweep or a search that has just been opened is what the user wants to see.
     Effect::new(move || {
         study.renewed.track();
-        part.set(0);
+        part.set(if study.job.get_untracked() == Job::Search { 3 } else { 0 });
         ticks.tick_every_variant();
     });
     Effect::new(move || {

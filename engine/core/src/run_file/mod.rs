@@ -17,7 +17,8 @@ pub use self::shard::Shard;
 pub use self::sweep::SweepFile;
 pub use self::tensors::{Tensor, Tensors, Words};
 use crate::experiment::{Edit, Effect, Override};
-use crate::log::{Entry, Phase};
+use crate::log::{Entry, Phase, Spread};
+use crate::message::Weights;
 use crate::metrics::{Point, RunResult, Stop};
 use crate::teaching::Teaching;
 use crate::{Error, Experiment, Plan, Result};
@@ -78,6 +79,25 @@ impl RunFile {
     /// That its runs have played, on average.
     pub fn steps(&self) -> u64 {
         self.all_steps() / self.manifest.runs.len() as u64
+    }
+
+    /// The mean over the runs in its latest evaluation.
+    pub fn score(&self) -> Option<f32> {
+        let evaluations = self.metrics.iter().filter(|entry| entry.phase == Phase::Evaluation);
+        let mut means = evaluations.filter_map(|entry| {
+            let runs: Vec<_> = entry.rows.iter().filter_map(|row| row.episodes.as_ref()).collect();
+            (!runs.is_empty()).then(|| Spread::of(&runs, |run| run.score).mean as f32)
+        });
+        means.next_back()
+    }
+
+    /// For exporting a policy that it no longer holds, and not for training on.
+    pub fn replace_weights(&mut self, weights: Weights) -> Result<()> {
+        self.weights = Tensors::read(&weights.tensors).map_err(|cause| damaged(WEIGHTS, cause))?;
+        for (run, sha256) in self.manifest.runs.iter_mut().zip(weights.sha256) {
+            run.weights_sha256 = sha256;
+        }
+        Ok(())
     }
 
     /// Over all its runs.

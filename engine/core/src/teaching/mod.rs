@@ -33,6 +33,17 @@ impl Teaching {
         self.demonstrations.is_none() && self.answers.is_none() && self.policy.is_none()
     }
 
+    /// Whether it holds all that `other` does, and perhaps further demonstrations.
+    pub fn includes(&self, other: &Self) -> bool {
+        let has_episodes = other.demonstrations.as_ref().is_none_or(|theirs| {
+            let ours = self.demonstrations.as_ref();
+            ours.is_some_and(|ours| ours.episodes.starts_with(&theirs.episodes))
+        });
+        has_episodes
+            && (other.answers.is_none() || self.answers == other.answers)
+            && (other.policy.is_none() || self.policy == other.policy)
+    }
+
     /// As `==`, but without reading through what the two share in memory.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         fn same<T: PartialEq>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {

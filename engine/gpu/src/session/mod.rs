@@ -10,7 +10,7 @@ mod schedule;
 
 use std::rc::Rc;
 
-use rollick_core::message::{Event, Failure, View};
+use rollick_core::message::{Event, Failure, OtherPolicy, View};
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment, Plan, Table};
 use web_time::Instant;
@@ -202,10 +202,13 @@ impl Session {
         view: View,
     ) -> Result<(Task, Recording), Refusal> {
         let policy = match &view {
-            View::Replay { checkpoint: Some(updates), .. } => {
+            View::Replay { checkpoint: Some(updates), .. }
+            | View::Weights(OtherPolicy::Checkpoint(updates)) => {
                 &self.checkpoints.get(*updates)?.state
             }
-            View::Guests { weights, .. } => &self.batch.with_weights(&self.gpu, weights)?,
+            View::Guests { weights, .. } | View::Weights(OtherPolicy::Guests(weights)) => {
+                &self.batch.with_weights(&self.gpu, weights)?
+            }
             _ => &self.batch.state,
         };
         self.viewer.view(&self.gpu, &self.batch, policy, run, view).await

@@ -10,9 +10,10 @@ mod table;
 use std::rc::Rc;
 
 use rollick_core::limits::WORLD_SHAPES;
-use rollick_core::message::{Start, View, Viewed};
+use rollick_core::message::{Start, View, Viewed, Weights};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::robustness::Axis;
+use rollick_core::run_file::Tensors;
 use rollick_core::{Error, exact};
 
 use self::preview::Preview;
@@ -21,9 +22,10 @@ use self::reel::{Genre, Reel};
 use crate::batch::{Batch, State};
 use crate::gpu::{Buffer, Gpu};
 use crate::kernel::Kernel;
+use crate::packing::Packing;
 use crate::records::{Args, DrawnShape};
 use crate::session::Refusal;
-use crate::shape::Shape;
+use crate::shape::{Role, Shape};
 use crate::task::{self, Pass, Pipelines, Task};
 
 const MAX_AGENTS: u32 = 512;
@@ -59,6 +61,7 @@ pub(crate) enum Recording {
     Reel(Reel),
     Table(Rc<Shape>),
     Grid(Rc<Shape>, Vec<Axis>),
+    Weights(Rc<Shape>),
 }
 
 impl Recording {
@@ -72,6 +75,12 @@ impl Recording {
             )),
             Self::Table(shape) => table::solve(shape, bytemuck::cast_slice(&reads[0]))
                 .map_or_else(Viewed::Refused, Viewed::Exact),
+            Self::Weights(shape) => {
+                let mut tensors = Tensors::default();
+                Packing::new(shape, Role::Weights).pack(&reads[0], &mut tensors);
+                let sha256 = shape.network.hashes(bytemuck::cast_slice(&reads[0]));
+                Viewed::Weights(Weights { tensors: tensors.to_bytes().into(), sha256 })
+            }
         }
     }
 }
@@ -154,6 +163,10 @@ impl Viewer {
                 let (task, reel) = pair::task(gpu, batch, self.pipelines.clone(), run, number);
                 Ok((task, Recording::Reel(reel)))
             }
+            View::Weights(_) => Ok((
+                Task::default().reading(&policy.weights, shape.bytes(Role::Weights)),
+                Recording::Weights(shape.clone()),
+            )),
             view => self.film(gpu, batch, policy, run, view).await,
         }
     }
@@ -251,7 +264,11 @@ impl Viewer {
         let crowd =
             if matches!(view, View::Guests { .. }) { &mut self.guests } else { &mut self.swarm };
         Ok(match view {
-            View::Exact | View::Robustness(_) | View::Preview { .. } | View::Pair { .. } => {
+            View::Exact
+            | View::Robustness(_)
+            | View::Preview { .. }
+            | View::Pair { .. }
+            | View::Weights(_) => {
                 unreachable!("these have no script")
             }
             View::Audit => {

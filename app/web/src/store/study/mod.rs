@@ -17,7 +17,8 @@ pub(crate) use self::pace::Source;
 pub(crate) use self::results::{Results, Standing};
 use self::searching::Searching;
 use self::sweeping::Archive;
-use super::{Phase, Store};
+use super::Store;
+use crate::shelf::Entry;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Job {
@@ -81,6 +82,7 @@ pub(crate) struct Study {
     pub(crate) news: RwSignal<Option<News>>,
     slot: StoredValue<Slot>,
     archive: StoredValue<Archive, LocalStorage>,
+    search_entry: StoredValue<Entry, LocalStorage>,
 }
 
 impl Study {
@@ -101,6 +103,7 @@ impl Study {
             news: RwSignal::default(),
             slot: StoredValue::default(),
             archive: StoredValue::new_local(Archive::default()),
+            search_entry: StoredValue::new_local(Entry::default()),
         }
     }
 
@@ -172,8 +175,18 @@ impl Store {
         self.send_even_if_held(&Command::Sweep(command));
     }
 
-    fn send_even_if_held(self, command: &Command) {
-        self.transport.read_value().iter().for_each(|transport| transport.send(command));
+    /// A file that is about to be opened may be a sweep's, and take the place of the job under way.
+    pub(super) fn keep_study(self) {
+        if self.is_studying() {
+            self.send_to_sweep(SweepCommand::Save);
+        }
+    }
+
+    /// Those of the sweep and the search that are open.
+    pub(super) fn study_entries(self) -> impl Iterator<Item = Entry> {
+        let study = self.study;
+        let sweep = study.archive.read_value().entry.clone();
+        [sweep, study.search_entry.get_value()].into_iter()
     }
 
     pub(super) fn apply_to_study(self, event: SweepEvent) {
@@ -202,14 +215,15 @@ impl Store {
         let (is_asked, is_new) = (slot.is_asked, slot.is_asked && slot.is_new);
         (slot.is_current, slot.is_asked) = (true, false);
         drop(slot);
-        // Unasked, it is a file that the user opened, or else the same sweep on a new device.
-        let is_loading = *self.phase.read_untracked() == Phase::Compiling { done: 0, total: 0 };
-        if !is_asked && (is_loading || !is_same) {
-            return self.take_sweep_file(experiment, batches);
+        // Unasked, it is the same sweep on a new device, or a file that was on its way when the last was lost.
+        if !is_asked && !is_same {
+            return drop(self.take_sweep_file(experiment, batches, None));
         }
         self.study.pace.write().follow(&experiment);
-        if is_new && self.study.job.get_untracked() == Job::Sweep {
-            self.begin_results(experiment, batches);
+        match self.study.job.get_untracked() {
+            Job::Sweep if is_new => self.begin_results(experiment, batches),
+            Job::Sweep => {}
+            Job::Search => self.begin_generation(),
         }
         if self.study.activity.get_untracked() == Activity::Training {
             self.send_to_sweep(SweepCommand::Train { until: None });
@@ -217,14 +231,7 @@ impl Store {
     }
 
     fn refused(self, error: Error) {
-        let mut slot = self.study.slot.write_value();
-        let was_asked = std::mem::take(&mut slot.is_asked);
-        let was_showing = slot.wanted_seed.take().is_some();
-        drop(slot);
-        if was_showing {
-            self.phase.set(Phase::Ready);
-            return self.refuse(error);
-        }
+        let was_asked = std::mem::take(&mut self.study.slot.write_value().is_asked);
         self.study.fault.set(Some(error));
         match self.study.job.get_untracked() {
             Job::Sweep if !was_asked && self.is_studying() => self.save_sweep(),

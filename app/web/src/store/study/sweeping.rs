@@ -9,19 +9,19 @@ use rollick_core::message::{ByteBuf, Command, SweepCommand, SweepEvent};
 use rollick_core::{Error, Experiment, Result, link};
 
 use super::{Activity, Draft, Job, News, Results};
-use crate::shelf::{self, Label};
-use crate::store::keeping::Slot;
-use crate::store::{Phase, Store};
-use crate::{address, exporter, files};
+use crate::exporter;
+use crate::shelf::{Entry, Label};
+use crate::store::Store;
+use crate::store::opening::Shelved;
 
 const REDRAW: Duration = Duration::from_millis(250);
 
 /// The sweep's run file, which outlasts a search in the engine.
 #[derive(Default)]
 pub(super) struct Archive {
-    file: Option<Rc<ByteBuf>>,
-    slot: Slot,
-    /// Those of the file that the user has already. `None` until one that was opened has said.
+    file: Option<Rc<Vec<u8>>>,
+    pub(super) entry: Entry,
+    /// Those of the file on the shelf. `None` until one that came from there has said.
     safe_steps: Option<u64>,
     is_comparing: bool,
 }
@@ -70,7 +70,7 @@ impl Store {
     pub(super) fn reopen_sweep(self) {
         let file = self.study.archive.read_value().file.clone();
         match file {
-            Some(file) => self.hand_over(SweepCommand::Open(ByteBuf::clone(&file))),
+            Some(file) => self.hand_over(SweepCommand::Open(ByteBuf::from(&file[..]))),
             None => self.study.activity.set(Activity::Idle),
         }
     }
@@ -81,24 +81,39 @@ impl Store {
         self.study.results.set(Some(Results::new(experiment, batches == 0, revision)));
         self.study.renewed.notify();
         self.study.archive.update_value(|archive| {
-            (archive.file, archive.slot, archive.safe_steps) = (None, Slot::default(), Some(0))
+            (archive.file, archive.entry, archive.safe_steps) = (None, Entry::default(), Some(0))
         });
     }
 
-    /// The page takes its settings too, as from any other run file.
-    pub(super) fn take_sweep_file(self, experiment: Experiment, batches: u32) {
-        self.study.job.set(Job::Sweep);
+    /// The engine has opened the file of a sweep or a search. Returns the settings that the page should take.
+    pub(in crate::store) fn take_sweep_file(
+        self,
+        experiment: Experiment,
+        batches: u32,
+        shelved: Option<Shelved>,
+    ) -> Experiment {
+        self.study.slot.update_value(|slot| {
+            (slot.experiment, slot.is_current) = (Some(experiment.clone()), true)
+        });
         self.study.fault.set(None);
-        self.begin_results(experiment.clone(), batches);
-        let slot = self.keeper.write_value().take_expected().unwrap_or_default();
-        self.study
-            .archive
-            .update_value(|archive| (archive.slot, archive.safe_steps) = (slot, None));
-        self.save_sweep();
-        self.phase.set(Phase::Ready);
-        self.study.draft.set(Draft::of(&experiment));
-        self.load_or_hold(experiment);
         self.study.is_open.set(true);
+        let (entry, search) = shelved.map(|Shelved { entry, search }| (entry, search)).unzip();
+        entry.iter().for_each(|entry| self.note_open(entry));
+        if let Some((entry, state)) = entry.clone().zip(search.flatten()) {
+            match self.take_search(&experiment, state, entry) {
+                Ok(start) => return start,
+                // Its latest sweep is still worth showing.
+                Err(error) => self.study.fault.set(Some(error)),
+            }
+        }
+        self.study.job.set(Job::Sweep);
+        self.begin_results(experiment.clone(), batches);
+        if let Some(entry) = entry {
+            let mut archive = self.study.archive.write_value();
+            (archive.entry, archive.safe_steps) = (entry, None);
+        }
+        self.save_sweep();
+        experiment
     }
 
     /// Puts the settings that the results came from back in the panels and the form.
@@ -176,40 +191,31 @@ impl Store {
         self.send_to_sweep(SweepCommand::Save);
     }
 
+    fn sweep_title(self) -> Option<String> {
+        Some(format!("{} sweep", self.study.results.read_untracked().as_ref()?.experiment.title()))
+    }
+
     fn keep_sweep(self, steps: u64, file: ByteBuf) {
-        let (file, mut archive) = (Rc::new(file), self.study.archive.write_value());
+        let (file, mut archive) = (Rc::new(file.into_vec()), self.study.archive.write_value());
         archive.file = Some(file.clone());
         let is_news = archive.safe_steps.replace(steps).is_some_and(|safe| steps != safe);
-        let results = self.study.results.read_untracked();
-        let Some(Results { experiment, .. }) = results.as_ref().filter(|_| is_news) else { return };
-        let (title, fragment) =
-            (format!("{} sweep", experiment.title()), link::fragment(experiment));
-        // It has no one policy, and `shelf::is_sweep` tells it by that.
-        let label = Label { title, fragment, steps, score: None, weights_sha256: String::new() };
-        let slot = archive.slot.clone();
-        spawn_local(async move {
-            let mut place = slot.lock().await;
-            match shelf::write(place.as_ref(), &label, &file).await {
-                Ok(written) => *place = Some(written),
-                Err(cause) => {
-                    let message = format!("this sweep is not saved: {}", cause.message);
-                    self.study
-                        .fault
-                        .set(Some(Error::new(message).with_help("download its run file")));
-                }
-            }
-            self.shelved.notify();
-        });
+        let (entry, results) = (archive.entry.clone(), self.study.results.read_untracked());
+        drop(archive);
+        if let Some((results, title)) = results.as_ref().zip(self.sweep_title())
+            && is_news
+            && self.embed.read_untracked().is_none()
+        {
+            self.shelve(&entry, label_of_sweep(title, &results.experiment, steps), file);
+        }
     }
 
     /// As it was last kept.
     pub(crate) async fn download_sweep(self) -> Result<()> {
         let file = self.study.archive.read_value().file.clone();
-        let title =
-            self.study.results.read_untracked().as_ref().map(|results| results.experiment.title());
-        let (file, title) =
-            file.zip(title).ok_or_else(|| Error::new("no run has been kept yet"))?;
-        files::download(&title, "-sweep.rollick", &file).await.map(drop)
+        let file = file.ok_or_else(|| Error::new("no run has been kept yet"))?;
+        let entry = self.study.archive.read_value().entry.clone();
+        let name = entry.name().await.or_else(|| self.sweep_title()).unwrap_or_default();
+        self.download_kept(&entry.id(), &name, &file).await
     }
 
     /// The sweep cannot be reached while a search has its place in the engine.
@@ -225,18 +231,14 @@ impl Store {
         });
         let Some((run, seed, label)) = found else { return };
         self.study.is_open.set(false);
-        self.leave(move || {
-            if !untrack(|| self.can_replay_sweep()) {
-                return;
-            }
-            address::leave_behind(&untrack(|| self.address()));
-            self.depart();
-            self.course.set(None);
-            if !self.turn_to(Job::Sweep) && !self.study.slot.read_value().is_asked {
-                self.reopen_sweep();
-            }
+        if !untrack(|| self.can_replay_sweep()) {
+            return;
+        }
+        if !self.turn_to(Job::Sweep) && !self.study.slot.read_value().is_asked {
+            self.reopen_sweep();
+        }
+        self.open_run(Command::Sweep(SweepCommand::Show { run }), None, move |_| {
             self.study.slot.write_value().wanted_seed = Some((seed, label));
-            self.start(Command::Sweep(SweepCommand::Show { run }));
         });
     }
 
@@ -248,4 +250,10 @@ impl Store {
             self.study.news.set(Some(News::Replaying(label)));
         }
     }
+}
+
+/// It has no one policy, and `shelf::is_sweep` tells it by that.
+pub(super) fn label_of_sweep(title: String, experiment: &Experiment, steps: u64) -> Label {
+    let fragment = link::fragment(experiment);
+    Label { title, fragment, steps, score: None, weights_sha256: String::new(), search: None }
 }

@@ -1,7 +1,7 @@
-//! The runs that are kept between visits, through `js/shelf.ts` or the desktop app.
+//! The run files that outlast the page, through `js/shelf.ts` or the desktop app.
 
 use js_sys::Uint8Array;
-pub(crate) use rollick_core::shelf::{Kept, Label, Place};
+use rollick_core::shelf::{Kept, Label, Place};
 use rollick_core::{Error, Result};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
@@ -10,36 +10,27 @@ use crate::files::failed;
 
 const UNAVAILABLE: &str = "storage is full or blocked";
 
-/// The newest first.
-pub(crate) async fn list() -> Result<Vec<Kept>> {
-    let mut all: Vec<Kept> =
-        from_value(js::list().await.map_err(failed(UNAVAILABLE))?).map_err(unknown)?;
-    all.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
-    Ok(all)
+pub(super) async fn list() -> Result<Vec<Kept>> {
+    from_value(js::list().await.map_err(failed(UNAVAILABLE))?).map_err(unknown)
 }
 
-/// A sweep has no one policy, so its label has no hash.
-pub(crate) fn is_sweep(kept: &Kept) -> bool {
-    kept.label.weights_sha256.is_empty()
-}
-
-pub(crate) async fn read(id: &str) -> Result<Vec<u8>> {
+pub(super) async fn read(id: &str) -> Result<Vec<u8>> {
     let file = js::read(id).await.map_err(failed("that run could not be read"))?;
     Ok(file.unchecked_into::<Uint8Array>().to_vec())
 }
 
-/// Returns where it went: to a new place, if another tab has written to this one since.
-pub(crate) async fn write(place: Option<&Place>, label: &Label, file: &[u8]) -> Result<Place> {
-    let (place, label) = (to_value(&place).map_err(unknown)?, to_value(label).map_err(unknown)?);
+/// Returns where it went: to a new place, if this one is empty, or another tab has written to it since.
+pub(super) async fn write(place: &Place, label: &Label, file: &[u8]) -> Result<Place> {
+    let (place, label) = (to_value(place).map_err(unknown)?, to_value(label).map_err(unknown)?);
     from_value(js::write(place, label, file.into()).await.map_err(failed(UNAVAILABLE))?)
         .map_err(unknown)
 }
 
-pub(crate) async fn rename(id: &str, name: &str) -> Result<()> {
+pub(super) async fn rename(id: &str, name: &str) -> Result<()> {
     js::rename(id, name).await.map_err(failed(UNAVAILABLE))
 }
 
-pub(crate) async fn remove(id: &str) -> Result<()> {
+pub(super) async fn remove(id: &str) -> Result<()> {
     js::remove(id).await.map_err(failed(UNAVAILABLE))
 }
 
