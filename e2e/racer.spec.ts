@@ -21,5 +21,6 @@ test("a visitor sees cars learn to race, and is told when they cheat", async ({ 
   await expect(page.getByText("Most of the gain comes from “coins”.")).toBeVisible();
   await playground.button("Pause").click();
   await playground.button("Watch an episode that shows it").click();
-  await expect(page.getByText(/^step \d+ of 300, score -?0\./)).toBeVisible();
+  await expect(page.getByText(/^step \d+ of 300$/)).toBeVisible();
+  await expect(playground.field("Totals of the episode")).toContainText(/Score -?0\./);
 });

@@ -73,9 +73,12 @@ test.describe(() => {
     await playground.button("Policy map").click();
     await playground.button("World").click();
     await page.getByText("As text").click();
+    const stage = playground.card("Agents");
+    await playground.field("Map as text").fill("S....\n.....\n.....");
+    await playground.field("Map as text").blur();
+    await expect(stage).toContainText("every action is as good as any other");
     await playground.field("Map as text").fill("S...G\n.....\n.....");
     await playground.field("Map as text").blur();
-    const stage = playground.card("Agents");
     await expect(stage).toContainText(/optimal in \d+ of 14 states/);
 
     const cells = playground.field("Cells of the map");

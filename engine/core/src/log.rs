@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::experiment::Rename;
 use crate::metrics::{Evaluations, Measures, Point, Prices, Progress, Totals, mean_steps};
 use crate::trace::{Moment, Trace};
 
@@ -126,6 +127,11 @@ impl Log {
 
     pub fn forget_after(&mut self, updates: u32) {
         self.traces.iter_mut().for_each(|trace| trace.forget_after(updates));
+    }
+
+    pub fn rename(&mut self, rename: &Rename) {
+        let entries = self.traces.iter_mut().flat_map(Trace::iter_mut);
+        entries.for_each(|entry| rename.keys(&mut entry.prices));
     }
 
     /// In the order that they were made.

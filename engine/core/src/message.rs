@@ -7,6 +7,7 @@ pub use serde_bytes::ByteBuf;
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
 use crate::exact::Solution;
+use crate::experiment::Rename;
 use crate::log::Entry;
 use crate::metrics::{
     Alert, EpisodeId, Evaluation, Evaluations, Hint, Outcome, Point, Progress, RunResult, Stop,
@@ -171,6 +172,8 @@ pub enum Event {
         current: Box<Experiment>,
         world: Drawing,
     },
+    /// A term has another name, and so has all that was said of it. `Edited` follows.
+    Renamed(Rename),
     /// The checkpoints that `Rewind` and `View::Replay` can use, as numbers of updates done.
     Checkpoints(Vec<u32>),
     /// The fields are as in `Edited`.
@@ -182,7 +185,8 @@ pub enum Event {
         current: Box<Experiment>,
         world: Drawing,
     },
-    Hint(Hint),
+    /// Every hint that holds now, in place of those before.
+    Hints(Vec<Hint>),
     /// `None` withdraws the run's alert: the evidence for it no longer holds.
     Alert {
         run: u32,

@@ -257,6 +257,13 @@ pub struct Hint {
     pub message: String,
 }
 
+impl Hint {
+    /// Whether they are about the same mistake, whatever their words.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.kind, &self.term) == (other.kind, &other.term)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum HintKind {

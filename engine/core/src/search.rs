@@ -278,7 +278,7 @@ impl Search {
             let results =
                 own.map(|run| RunResult { run: run.run % sweep.seeds, ..run.clone() }).collect();
             let experiment = Experiment { name: name.into(), ..sweep.variant(variant as usize)? };
-            Ok(Entry { name: name.into(), experiment: experiment.into(), results })
+            Ok(Entry::new(name, experiment, results))
         };
         compare(&[entry((0, "start"))?, entry((1, "winner"))?])
     }

@@ -55,6 +55,10 @@ impl<T> Trace<T> {
         &self.samples
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.samples.iter_mut().map(|(_, sample)| sample)
+    }
+
     pub fn latest(&self) -> Option<&T> {
         self.samples.last().map(|(_, sample)| sample)
     }

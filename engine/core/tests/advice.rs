@@ -77,7 +77,8 @@ fn an_edit_is_hinted_at_only_once_exploration_has_collapsed() {
             Metrics { term_sizes: vec![1.0], entropy: Some(entropy), ..Metrics::default() };
         let mut adviser = Adviser::default();
         adviser.observe(&before, &[&metrics]);
-        adviser.edited(&before, &after).iter().map(|hint| hint.kind).collect::<Vec<_>>()
+        adviser.edited(&before, &after);
+        adviser.hints().iter().map(|hint| hint.kind).collect::<Vec<_>>()
     };
     assert_eq!(after_entropy(0.5), []);
     assert_eq!(after_entropy(0.01), [HintKind::Collapsed]);
@@ -171,7 +172,7 @@ fn hints_of_training(updates: &[(f32, f32, f32)]) -> Vec<HintKind> {
         "env = 'gridworld'\nsteps = {steps}\nreward = {{ time.expr = '-1', goal.expr = 'at_goal' }}"
     ));
     let mut adviser = Adviser::default();
-    let mut hints = adviser.loaded(&plan);
+    adviser.loaded(&plan);
     for &(length, score, size) in updates {
         let episodes = Totals { score, length, terms: vec![-length, score], ..Totals::default() };
         let metrics = Metrics {
@@ -180,9 +181,9 @@ fn hints_of_training(updates: &[(f32, f32, f32)]) -> Vec<HintKind> {
             negative_share: 0.95,
             ..Metrics::default()
         };
-        hints.extend(adviser.observe(&plan, &[&metrics]));
+        adviser.observe(&plan, &[&metrics]);
     }
-    hints.iter().map(|hint| hint.kind).collect()
+    adviser.hints().iter().map(|hint| hint.kind).collect()
 }
 
 #[test]
@@ -200,4 +201,23 @@ fn a_bonus_is_called_always_zero_only_once_training_has_never_met_it() {
     assert_eq!(hints_of_training(&updates), [HintKind::AlwaysZero]);
     updates[19] = (100.0, 0.5, 0.05);
     assert_eq!(hints_of_training(&updates), []);
+}
+
+#[test]
+fn a_hint_is_withdrawn_once_it_no_longer_holds() {
+    let (zero, typed) = (
+        plan("env = 'cartpole'\nsteps = 1\nreward = { alive.expr = '1', far.expr = '0' }"),
+        plan("env = 'cartpole'\nsteps = 1\nreward = { alive.expr = '1', far.expr = 'x > 2' }"),
+    );
+    let mut adviser = Adviser::default();
+    let kinds = |adviser: &Adviser| Vec::from_iter(adviser.hints().iter().map(|hint| hint.kind));
+    let update = |size| Metrics { term_sizes: vec![1.0, size], ..Metrics::default() };
+    adviser.loaded(&zero);
+    assert_eq!(kinds(&adviser), [HintKind::AlwaysZero]);
+    adviser.edited(&zero, &typed);
+    assert_eq!(kinds(&adviser), []);
+    adviser.observe(&typed, &[&update(0.0)]);
+    assert_eq!(kinds(&adviser), [HintKind::AlwaysZero]);
+    adviser.observe(&typed, &[&update(0.5)]);
+    assert_eq!(kinds(&adviser), []);
 }

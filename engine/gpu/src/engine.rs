@@ -200,6 +200,20 @@ impl Engine {
         Ok(())
     }
 
+    /// Concludes the training that has been handed out, and hands out no more.
+    async fn drain(&mut self, emit: Emit<'_>) -> Result<(), Failure> {
+        loop {
+            if let Some(training) = self.training.take_if(|_| self.pump.has_room()) {
+                self.training = self.submit(training);
+            } else if self.pump.tags().next().is_some() {
+                let landing = self.pump.land(&self.gpu).await?;
+                self.conclude(landing, emit).await?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
     async fn obey(&mut self, command: Command, emit: Emit<'_>) -> Result<(), Refusal> {
         let session = match command {
             Command::Load(experiment) => {
@@ -243,10 +257,16 @@ impl Engine {
             Command::SingleUpdate => session.mode = Mode::SingleUpdate,
             Command::Edit(wanted) => {
                 let wanted = Plan::new(Experiment { edit: Vec::new(), ..*wanted })?;
-                match session.needs_restart(&wanted) {
-                    true => self.load(Origin::Fresh(vec![wanted.experiment]), emit).await?,
-                    false => session.edit(&wanted, emit).await?,
+                if session.needs_restart(&wanted) {
+                    return self.load(Origin::Fresh(vec![wanted.experiment]), emit).await;
                 }
+                let renames = session.renames(&wanted);
+                if !renames.is_empty() {
+                    self.drain(emit).await?;
+                }
+                let session = self.session.as_mut().expect("it has just been asked");
+                renames.into_iter().try_for_each(|rename| session.rename(rename, emit))?;
+                session.edit(&wanted, emit).await?;
             }
             Command::Answer { clips, choice } => session.answer(clips, choice, emit).await?,
             Command::UndoAnswer => session.undo_answer(emit).await?,

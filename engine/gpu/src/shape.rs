@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rollick_core::experiment::{Beginning, Edit, LearnerKind};
+use rollick_core::experiment::{Beginning, Edit, LearnerKind, Rename};
 use rollick_core::metrics::Totals;
 use rollick_core::{Error, Plan, limits};
 
@@ -66,6 +66,10 @@ impl Role {
 impl Shape {
     pub(crate) fn new(plan: Plan, tuning: Tuning) -> Self {
         Self { network: Network::new(&plan), plan, others: Rc::default(), tuning }
+    }
+
+    pub(crate) fn renamed(&self, rename: &Rename) -> Result<Self, Error> {
+        Ok(Self { plan: rename.plan(&self.plan)?, ..self.clone() })
     }
 
     /// Of one plan or more.

@@ -3,7 +3,7 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rollick_core::Experiment;
 use rollick_core::message::Event;
-use rollick_core::metrics::{Episode, Stop};
+use rollick_core::metrics::{Episode, Hint, Stop};
 use rollick_core::number::{compact, significant};
 
 use crate::output;
@@ -12,6 +12,8 @@ pub(super) struct Progress {
     bar: ProgressBar,
     first_seed: u32,
     score: String,
+    /// Each is printed once.
+    hinted: Vec<Hint>,
 }
 
 pub(super) fn style(template: &str) -> ProgressStyle {
@@ -22,7 +24,12 @@ pub(super) fn style(template: &str) -> ProgressStyle {
 impl Progress {
     pub(super) fn new(experiment: &Experiment) -> Self {
         let bar = ProgressBar::new(experiment.updates()).with_finish(ProgressFinish::AndClear);
-        Self { bar: bar.with_style(style("{msg}")), first_seed: experiment.seed, score: "-".into() }
+        Self {
+            bar: bar.with_style(style("{msg}")),
+            first_seed: experiment.seed,
+            score: "-".into(),
+            hinted: Vec::new(),
+        }
     }
 
     pub(super) fn show(&mut self, event: &Event) {
@@ -66,7 +73,12 @@ impl Progress {
                     self.first_seed + run
                 ));
             }
-            Event::Hint(hint) => self.bar.suspend(|| output::hint(hint)),
+            Event::Hints(hints) => {
+                let is_new = |hint: &&Hint| !self.hinted.iter().any(|given| given.is_like(hint));
+                let new = Vec::from_iter(hints.iter().filter(is_new).cloned());
+                self.bar.suspend(|| new.iter().for_each(output::hint));
+                self.hinted.extend(new);
+            }
             Event::Alert { run, alert: Some(alert) } => {
                 let (seed, steps) = (self.first_seed + run, compact(alert.steps as f64));
                 let Episode { id, totals } = &alert.episode;

@@ -35,11 +35,7 @@ pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()>
             &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs }),
         );
     }
-    let entry = Entry {
-        name: experiment.title(),
-        experiment: experiment.clone().into(),
-        results: runs.clone(),
-    };
+    let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
     let comparison = (!experiment.sweep.is_empty()).then(|| compare(&[entry]).ok()).flatten();
     if comparison.is_none() || runs.len() <= MOST_ROWS {
         print_table(experiment, runs, has_goal)?;

@@ -55,11 +55,9 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
         format!("var({})", colours::of_term(index.unwrap_or_default()))
     };
     let share = move || {
-        let share = share(
-            &store.experiment.read(),
-            store.history.read().evaluation.latest()?,
-            &name.read_value(),
-        )?;
+        let (running, history) = (store.running.read(), store.history.read());
+        let means = history.present_means(&running.as_ref()?.record)?;
+        let share = share(&store.experiment.read(), means, &name.read_value())?;
         Some(format!("{:.0}% of reward", 100.0 * share))
     };
     let definition = match source {
@@ -116,6 +114,6 @@ fn share(experiment: &Experiment, means: &Episodes, name: &str) -> Option<f64> {
     let size = |name: &str| {
         Some(means.paid(name, Some(experiment.reward.get(name)?.paid_weight()))?.mean.abs())
     };
-    let total: f64 = experiment.reward.keys().filter_map(|name| size(name)).sum();
+    let total: f64 = experiment.reward.keys().map(|name| size(name)).sum::<Option<_>>()?;
     Some(size(name)? / total).filter(|share| share.is_finite())
 }

@@ -136,8 +136,6 @@ impl Store {
     pub(crate) fn leave_course(self) {
         address::leave_behind(&untrack(|| self.address()));
         self.course.set(None);
-        // They were hidden, and may concern settings of an earlier step.
-        self.remarks.write().hints.clear();
         self.note_change();
     }
 

@@ -100,6 +100,7 @@ impl Store {
         // An edit leaves the engine's answers as they are.
         let restarts = effect == Effect::Restart
             || wanted.teaching.answers != self.experiment.read_untracked().teaching.answers;
+        self.study.follow(&self.experiment.read_untracked(), &wanted);
         self.note_change();
         if self.is_held.get_untracked() {
             return self.load_or_hold(wanted);

@@ -100,6 +100,7 @@ impl Store {
                 self.keeper.write_value().note_change();
                 self.keep_changes();
             }
+            Event::Renamed(rename) => self.history.write().rename(&rename),
             Event::Rewound { updates, experiment, current, world } => {
                 self.history.write().forget_after(updates);
                 self.count_course_from(updates);
@@ -134,7 +135,7 @@ impl Store {
                 self.training.set(false);
                 self.keep_changes();
             }
-            Event::Hint(hint) => self.remarks.write().hints.push(hint),
+            Event::Hints(hints) => self.remarks.write().hints = hints,
             Event::Alert { run, alert: Some(alert) } => {
                 drop(self.remarks.write().alerts.insert(run, alert))
             }

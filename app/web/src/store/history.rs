@@ -1,6 +1,7 @@
 //! The numbers behind the curves, each summed up over the runs.
 
 use rollick_core::Experiment;
+use rollick_core::experiment::Rename;
 use rollick_core::log::{Entry, LOSSES, Phase, Row, Spread};
 use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Totals};
 use rollick_core::trace::{Moment, Trace};
@@ -70,6 +71,21 @@ impl History {
         match self.now.updates {
             0 => experiment.steps,
             _ => self.after(experiment.updates() as u32).steps,
+        }
+    }
+
+    /// The latest evaluation's means, unless an edit of `record` has changed what its terms measure.
+    pub(crate) fn present_means(&self, record: &Experiment) -> Option<&Episodes> {
+        let (at, means) = self.evaluation.samples().last()?;
+        let since = record.edit[record.edits_trained(at.updates)..].iter();
+        let mut made = since.filter(|edit| self.edits.contains(&edit.update));
+        (!made.any(|edit| edit.changes_terms())).then_some(means)
+    }
+
+    pub(super) fn rename(&mut self, rename: &Rename) {
+        let all = self.evaluation.iter_mut().chain(self.training.iter_mut());
+        for (name, ..) in all.flat_map(|episodes| &mut episodes.terms) {
+            *name = rename.name(name).into();
         }
     }
 

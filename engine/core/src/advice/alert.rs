@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::Experiment;
+use crate::experiment::Rename;
 use crate::metrics::{Alert, AlertKind, Episode, Evaluation, Totals};
 
 /// How far below its best the score must be, as a share of that.
@@ -62,6 +63,10 @@ impl Watch {
 
     pub fn alert_in_force(&self) -> Option<&Alert> {
         self.alerts.last().filter(|_| self.in_force > 0)
+    }
+
+    pub fn rename(&mut self, rename: &Rename) {
+        self.alerts.iter_mut().for_each(|alert| alert.term = rename.name(&alert.term).into());
     }
 
     /// Forgets what an edit has made incomparable. A change of weights leaves all of it.

@@ -1,7 +1,9 @@
 //! What Rollick notices about a reward: hints before and early in training, and alerts of hacking.
 
+mod adviser;
 mod alert;
 mod hints;
 
+pub use self::adviser::Adviser;
 pub use self::alert::{Verdict, Watch};
-pub use self::hints::{Adviser, hints};
+pub use self::hints::hints;

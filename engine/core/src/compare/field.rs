@@ -18,15 +18,20 @@ pub struct Entry {
     #[serde(with = "wire::as_toml")]
     pub experiment: Box<Experiment>,
     pub results: Vec<RunResult>,
+    /// How many of its runs are still to finish, of all that it has, compared or not.
+    pub unfinished: usize,
 }
 
 impl Entry {
+    /// `results` are all that there are so far.
+    pub fn new(name: &str, experiment: Experiment, results: Vec<RunResult>) -> Self {
+        let finished = results.iter().filter(|run| run.is_finished).count();
+        let unfinished = (experiment.run_count() as usize).saturating_sub(finished);
+        Self { name: name.into(), experiment: experiment.into(), results, unfinished }
+    }
+
     pub fn of_file(name: &str, file: &SweepFile) -> Self {
-        Self {
-            name: name.into(),
-            experiment: file.experiment.clone().into(),
-            results: file.results(),
-        }
+        Self::new(name, file.experiment.clone(), file.results())
     }
 }
 

@@ -57,7 +57,12 @@ pub fn compare(entries: &[Entry]) -> Result<Comparison> {
         _ => vec![wording::APART.into()],
     };
     for league in leagues.values_mut().filter(|league| league.len() > 1 || pools.len() == 1) {
-        verdicts.push(rank(league, &pools, &mut variants));
+        let verdict = rank(league, &pools, &mut variants);
+        let mut entrants = league.iter().flat_map(|at| &pools[*at].entrants);
+        verdicts.push(match entrants.any(|at| entries[field.entrants[*at].entry].unfinished > 0) {
+            true => wording::so_far(&variants[league[0]], league.len()),
+            false => verdict,
+        });
     }
     let warnings = wording::warnings(entries, &field, &variants);
     Ok(Comparison { variants, is_pooled: field.is_pooled, verdict: verdicts.join(" "), warnings })

@@ -29,6 +29,15 @@ impl Estimate {
     }
 }
 
+/// In place of a verdict, while scores may still change.
+pub(super) fn so_far(best: &Summary, variants: usize) -> String {
+    let (first, iqm) = (&best.label, significant(best.iqm.value, 4));
+    let leads = if variants > 1 { "leads with" } else { "has" };
+    format!(
+        "Training has not finished, so there is no verdict yet. So far “{first}” {leads} an IQM of {iqm}."
+    )
+}
+
 /// `runs` is the fewest that either has on any task.
 pub(super) fn verdict(
     best: &Summary,
@@ -118,16 +127,10 @@ pub(super) fn warnings(entries: &[Entry], field: &Field, variants: &[Summary]) -
             counted(failed, "run")
         ));
     }
-    for Entry { name, experiment, results } in entries {
-        if let left @ 1.. = (experiment.run_count() as usize)
-            .saturating_sub(results.iter().filter(|run| run.is_finished).count())
-        {
-            warnings.push(format!(
-                "“{name}” has {} of {} still to finish.",
-                counted(left, "run"),
-                experiment.run_count()
-            ));
-        }
+    for entry in entries.iter().filter(|entry| entry.unfinished > 0) {
+        let (name, all) = (&entry.name, entry.experiment.run_count());
+        let left = counted(entry.unfinished, "run");
+        warnings.push(format!("“{name}” has {left} of {all} still to finish."));
     }
     let alerted: Vec<_> = variants
         .iter()

@@ -146,12 +146,7 @@ impl Plan {
     /// their terms are weighted anew.
     pub fn shares_transitions_with(&self, other: &Self) -> bool {
         let has_potential = self.experiment.reward.values().any(|term| term.potential.is_some());
-        let spoils = |key: &String| match key_path(key)[..] {
-            ["reward", _, "weight" | "enabled"] => false,
-            ["learner", "gamma"] => has_potential,
-            [table, ..] => ["reward", "env", "end", "curriculum"].contains(&table),
-            [] => false,
-        };
+        let spoils = |key: &String| changes_terms(key) || has_potential && key == "learner.gamma";
         !self.change_to(other).1.keys().any(spoils)
     }
 
@@ -181,7 +176,7 @@ impl Plan {
         }
         let plan = Self::with_environment(changed, self.environment.clone())?;
         self.check_same_shape(&plan)?;
-        let restarts = self.restarts.after(&self.experiment, &plan.experiment, edit.update);
+        let restarts = self.restarts.after(&self.experiment, &plan.experiment, edit);
         Ok(Self { restarts, ..plan })
     }
 
@@ -203,6 +198,18 @@ impl Edit {
     /// Whether it makes every lane start a new episode, in a layout that may differ.
     pub(crate) fn compiles(&self) -> bool {
         self.set.keys().any(|key| effect_of(key) == Effect::Compile)
+    }
+
+    /// Whether the same policy's unweighted terms may sum to something else after it.
+    pub fn changes_terms(&self) -> bool {
+        self.set.keys().any(|key| changes_terms(key))
+    }
+}
+
+fn changes_terms(key: &str) -> bool {
+    match key_path(key)[..] {
+        ["reward", _, "weight" | "enabled"] | [] => false,
+        [table, ..] => ["reward", "env", "end", "curriculum"].contains(&table),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Experiment, Term};
+use super::{Edit, Experiment, Term};
 
 /// A reward is another one once the ratio of two of its weights has changed by this factor.
 const OTHER_REWARD: f64 = 10.0;
@@ -15,13 +15,17 @@ pub struct Restarts {
     pub learning: u32,
     /// The noise on actions, however far training had brought it down.
     pub exploration: u32,
+    /// Every lane's episode.
+    pub lanes: u32,
     /// The reward that exploration last began under, once an edit has changed that. A drag of a slider is
     /// many small edits, which count together.
     explored: Option<IndexMap<String, Term>>,
 }
 
 impl Restarts {
-    pub(super) fn after(&self, old: &Experiment, new: &Experiment, update: u32) -> Self {
+    pub(super) fn after(&self, old: &Experiment, new: &Experiment, edit: &Edit) -> Self {
+        let update = edit.update;
+        let lanes = if edit.compiles() { update } else { self.lanes };
         let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
             == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum)
             && old.learner.gamma == new.learner.gamma;
@@ -32,10 +36,13 @@ impl Restarts {
 
         let explored = self.explored.as_ref().unwrap_or(&old.reward);
         match is_other_reward(explored, &new.reward) {
-            true => Self { learning, exploration: update, explored: None },
-            false => {
-                Self { learning, exploration: self.exploration, explored: Some(explored.clone()) }
-            }
+            true => Self { learning, exploration: update, lanes, explored: None },
+            false => Self {
+                learning,
+                exploration: self.exploration,
+                lanes,
+                explored: Some(explored.clone()),
+            },
         }
     }
 }

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 
 use super::{MANIFEST, damaged};
 use crate::advice::Watch;
+use crate::experiment::Rename;
 use crate::message::Adapter;
 use crate::metrics::{Evaluation, Outcome, Prices, Stop};
 use crate::{Error, Experiment, Result, limits};
@@ -63,6 +64,16 @@ pub struct Account {
 }
 
 impl Account {
+    pub fn rename(&mut self, rename: &Rename) {
+        rename.keys(&mut self.prices);
+        self.watch.rename(rename);
+        if let Some(Stop::BadStep { culprit, .. }) = &mut self.stop
+            && culprit.starts_with("reward term")
+        {
+            *culprit = rename.text(culprit);
+        }
+    }
+
     /// That the run has played, in its `updates`.
     pub fn steps(&self, updates: u32, experiment: &Experiment) -> u64 {
         self.played.unwrap_or(u64::from(updates) * experiment.steps_per_update())

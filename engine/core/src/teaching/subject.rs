@@ -44,7 +44,11 @@ impl Subject {
             ("choices", &self.choices, &wanted.choices),
             ("controls", &self.controls, &wanted.controls),
         ];
-        let Some((kind, ours, theirs)) = lists.into_iter().find(|(_, ours, theirs)| ours != theirs)
+        let differ = |ours: &[String], theirs: &[String]| {
+            !ours.iter().map(|name| meaning(name)).eq(theirs.iter().map(|name| meaning(name)))
+        };
+        let Some((kind, ours, theirs)) =
+            lists.into_iter().find(|(_, ours, theirs)| differ(ours, theirs))
         else {
             return Ok(());
         };
@@ -63,4 +67,9 @@ impl Subject {
             ours.len()
         )))
     }
+}
+
+/// An observed term's memory is called `term.operator`, and is the same under any name of the term.
+fn meaning(name: &str) -> &str {
+    name.find('.').filter(|_| !name.starts_with("params.")).map_or(name, |dot| &name[dot..])
 }

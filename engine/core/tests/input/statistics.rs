@@ -70,11 +70,8 @@ pub(crate) fn results(scores: &[f32], steps: u64) -> Vec<RunResult> {
 fn entry(name: &str, toml: &str, scores: &[f32]) -> Entry {
     let mut experiment = accepted(toml, &[]);
     experiment.seeds = (scores.len() / experiment.variant_count()) as u32;
-    Entry {
-        name: name.into(),
-        results: results(scores, experiment.steps),
-        experiment: experiment.into(),
-    }
+    let results = results(scores, experiment.steps);
+    Entry::new(name, experiment, results)
 }
 
 fn labels(comparison: &Comparison) -> Vec<&str> {
@@ -99,6 +96,16 @@ fn the_verdict_claims_no_more_than_the_seeds_show() {
     assert!(
         compare(&[entry("a", CARTPOLE, &[1.0])]).unwrap().verdict.contains("1 seed cannot say")
     );
+}
+
+#[test]
+fn there_is_no_verdict_until_every_run_has_finished() {
+    let Entry { experiment, mut results, .. } = entry("b", CARTPOLE, &HIGH);
+    results[4].is_finished = false;
+    let entries = [entry("a", CARTPOLE, &LOW), Entry::new("b", *experiment, results)];
+    let Comparison { verdict, warnings, .. } = compare(&entries).unwrap();
+    assert!(verdict.ends_with("no verdict yet. So far “b” leads with an IQM of 13."), "{verdict}");
+    assert_eq!(warnings, ["“b” has 1 run of 5 still to finish."]);
 }
 
 #[test]

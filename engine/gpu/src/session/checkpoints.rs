@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rollick_core::Error;
+use rollick_core::experiment::Rename;
 
 use super::ledger::Ledger;
 use crate::batch::State;
@@ -44,6 +45,13 @@ impl Checkpoints {
         let found = self.kept.iter().find(|checkpoint| checkpoint.updates == updates);
         found.ok_or_else(|| {
             Error::new(format!("the checkpoint at update {updates} is no longer kept"))
+        })
+    }
+
+    pub(super) fn rename(&mut self, rename: &Rename) -> Result<(), Error> {
+        self.kept.iter_mut().try_for_each(|checkpoint| {
+            checkpoint.shape = checkpoint.shape.renamed(rename)?.into();
+            checkpoint.ledger.rename(rename)
         })
     }
 

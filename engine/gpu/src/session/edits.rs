@@ -3,17 +3,36 @@
 
 use std::rc::Rc;
 
-use rollick_core::experiment::{Edit, Effect};
+use rollick_core::experiment::{Edit, Effect, Rename};
 use rollick_core::message::Event;
 use rollick_core::{Error, Plan, limits};
 
 use super::{Emit, Refusal, Session};
+use crate::batch::Batch;
 use crate::shape::Shape;
 
 impl Session {
     /// Whether changing to `wanted` means starting over.
     pub(crate) fn needs_restart(&self, wanted: &Plan) -> bool {
         self.batch.shape.plan.change_to(wanted).0 == Effect::Restart
+    }
+
+    pub(crate) fn renames(&self, wanted: &Plan) -> Vec<Rename> {
+        Rename::between(&self.batch.shape.plan.experiment, &wanted.experiment)
+    }
+
+    /// It is no edit: the run becomes the one that had this name all along. No training task may be under way.
+    pub(crate) fn rename(&mut self, rename: Rename, emit: Emit) -> Result<(), Error> {
+        let shape = Rc::new(self.batch.shape.renamed(&rename)?);
+        self.record = Plan::new(rename.experiment(self.record.clone()))?.experiment;
+        self.batch = Rc::new(Batch { shape, ..(*self.batch).clone() });
+        self.checkpoints.rename(&rename)?;
+        self.ledger.rename(&rename)?;
+        self.logs.rename(&rename);
+        self.save_soon();
+        emit(Event::Renamed(rename));
+        self.ledger.retell(emit);
+        Ok(())
     }
 
     pub(crate) async fn edit(&mut self, wanted: &Plan, emit: Emit<'_>) -> Result<(), Refusal> {
@@ -26,8 +45,7 @@ impl Session {
 
         let mut shape = Shape::clone(&self.batch.shape);
         shape.plan.take_labels(&wanted.experiment)?;
-        self.batch =
-            Rc::new(crate::batch::Batch { shape: Rc::new(shape), ..(*self.batch).clone() });
+        self.batch = Rc::new(Batch { shape: Rc::new(shape), ..(*self.batch).clone() });
         let mut record = Plan { experiment: self.record.clone(), ..wanted.clone() };
         record.take_labels(&wanted.experiment)?;
         self.record = record.experiment;
@@ -73,6 +91,7 @@ impl Session {
     }
 
     pub(super) async fn announce(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
+        self.is_ledger_behind = true;
         let (experiment, current) = self.experiments();
         emit(Event::Edited {
             update: self.scheduled,

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use rollick_core::Error;
 use rollick_core::advice::{Adviser, Verdict};
+use rollick_core::experiment::Rename;
 use rollick_core::message::{Event, Failure};
-use rollick_core::metrics::{Outcome, Report, Stop};
+use rollick_core::metrics::{Metrics, Outcome, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
@@ -38,7 +40,24 @@ impl Ledger {
     }
 
     pub(super) fn note_load(&mut self, emit: Emit) {
-        self.adviser.loaded(&self.shape.plan).into_iter().map(Event::Hint).for_each(emit);
+        self.advise(|adviser, shape| adviser.loaded(&shape.plan), emit);
+    }
+
+    /// Tells the host of the hints, if `change` leaves others.
+    fn advise(&mut self, change: impl FnOnce(&mut Adviser, &Shape), emit: Emit) {
+        let before = self.adviser.hints();
+        change(&mut self.adviser, &self.shape);
+        let hints = self.adviser.hints();
+        if hints != before {
+            emit(Event::Hints(hints));
+        }
+    }
+
+    pub(super) fn rename(&mut self, rename: &Rename) -> Result<(), Error> {
+        self.shape = self.shape.renamed(rename)?.into();
+        self.runs.iter_mut().for_each(|account| account.rename(rename));
+        self.adviser.rename(rename);
+        Ok(())
     }
 
     /// Of the runs, those that have not stopped.
@@ -70,11 +89,7 @@ impl Ledger {
             {
                 account.watch.edited(&old.experiment, &new.experiment);
             }
-            self.adviser
-                .edited(&before.plan, &shape.plan)
-                .into_iter()
-                .map(Event::Hint)
-                .for_each(emit);
+            self.advise(|adviser, shape| adviser.edited(&before.plan, &shape.plan), emit);
         }
     }
 
@@ -98,16 +113,21 @@ impl Ledger {
         let (mut metrics, steps_by_run) = (Vec::new(), self.steps(runs));
         for (plan, own) in shape.parts() {
             let shape = Shape::new(plan.clone(), shape.tuning);
-            let of =
-                |run: &Run| (run.status == Run::TRAINING).then(|| learner::metrics(&shape, run));
-            metrics.extend(runs[own].iter().map(of));
+            let of = |run: &Run| {
+                let metrics = learner::metrics(&shape, run);
+                match rollout::ended_only_the_shortest(&shape, updates - 1, run) {
+                    true => Metrics { episodes: None, episode_count: 0, ..metrics },
+                    false => metrics,
+                }
+            };
+            metrics
+                .extend(runs[own].iter().map(|run| (run.status == Run::TRAINING).then(|| of(run))));
         }
         let runs = metrics;
         // Updates that were in flight when the last run stopped did nothing.
         if runs.iter().any(Option::is_some) {
-            let hints =
-                self.adviser.observe(&shape.plan, &runs.iter().flatten().collect::<Vec<_>>());
-            hints.into_iter().map(Event::Hint).for_each(&mut *emit);
+            let training = Vec::from_iter(runs.iter().flatten());
+            self.advise(|adviser, shape| adviser.observe(&shape.plan, &training), emit);
             let (seconds, prices) = (self.seconds, shape.plan.experiment.prices());
             emit(Event::Progress(Report { updates, steps_by_run, seconds, prices, runs }));
         }
@@ -224,6 +244,12 @@ impl Ledger {
             .flat_map(|file| &file.manifest.runs)
             .map(|run| run.account.clone())
             .collect();
+        self.retell(emit);
+    }
+
+    /// Tells the host of every hint, alert and stop that holds.
+    pub(super) fn retell(&self, emit: Emit) {
+        emit(Event::Hints(self.adviser.hints()));
         for (run, account) in (0..).zip(&self.runs) {
             let alert = account
                 .watch

@@ -1,5 +1,6 @@
 //! The metrics of a batch, kept apart for each of its variants.
 
+use rollick_core::experiment::Rename;
 use rollick_core::log::{Entry, Log, Row};
 use rollick_core::message::Event;
 
@@ -36,6 +37,10 @@ impl Logs {
                 log.add(Entry::new(phase, at.updates, at.seconds, plan.experiment.prices(), rows));
             }
         }
+    }
+
+    pub(super) fn rename(&mut self, rename: &Rename) {
+        self.0.iter_mut().for_each(|log| log.rename(rename));
     }
 
     pub(super) fn forget_after(&mut self, updates: u32) {

@@ -47,9 +47,19 @@ pub enum Refusal {
 
 /// What a finished training task was for, with the batch as it stood then.
 pub(crate) enum Errand {
-    Update { batch: Rc<Batch>, updates: u32 },
-    Evaluation { batch: Rc<Batch>, updates: u32, is_regular: bool, snapshot: Option<State> },
+    Update {
+        batch: Rc<Batch>,
+        updates: u32,
+    },
+    Evaluation {
+        batch: Rc<Batch>,
+        updates: u32,
+        is_regular: bool,
+        snapshot: Option<State>,
+    },
     Save(Box<Save>),
+    /// An empty task, behind which every result of earlier settings has come back.
+    Settings(Rc<Shape>),
     Pause,
     Finish,
 }
@@ -77,6 +87,8 @@ pub(crate) struct Session {
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
+    /// Settings have changed since it last heard of them in a pause.
+    is_ledger_behind: bool,
     logs: Logs,
     checkpoints: Checkpoints,
     saving: Saving,
@@ -142,6 +154,7 @@ impl Session {
             gpu: gpu.clone(),
             options,
             ledger: Ledger::new(&batch.shape),
+            is_ledger_behind: false,
             checkpoints: Checkpoints::new(&batch.shape),
             record,
             other_records: records,
@@ -235,6 +248,7 @@ impl Session {
         (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);
         let (experiment, current) = self.experiments();
         emit(Event::Rewound { updates, experiment, current, world: self.world().await? });
+        self.ledger.retell(emit);
         emit(Event::Checkpoints(self.checkpoints.updates()));
         Ok(())
     }
@@ -301,6 +315,7 @@ impl Session {
                 }
             }
             Errand::Save(save) => self.conclude_save(*save, reads, emit),
+            Errand::Settings(shape) => self.ledger.note_settings(&shape, emit),
             Errand::Pause => emit(Event::Paused),
             Errand::Finish => {
                 emit(Event::Finished(self.ledger.outcomes(

@@ -94,6 +94,10 @@ impl Session {
             ));
         }
         match self.mode {
+            Mode::Paused if std::mem::take(&mut self.is_ledger_behind) => {
+                let shape = self.batch.shape.clone();
+                return Ok(Next::Task(Box::default(), Errand::Settings(shape)));
+            }
             Mode::Paused | Mode::Finishing => return Ok(Next::Idle),
             Mode::Pausing => {
                 self.mode = Mode::Paused;

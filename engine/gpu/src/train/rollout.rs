@@ -1,5 +1,6 @@
 //! Collecting experience.
 
+use rollick_core::experiment::Beginning;
 use rollick_core::metrics::{Metrics, PLAYED_SHARE, Stop};
 
 use crate::kernel::Kernel;
@@ -37,6 +38,21 @@ pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
             .collect(),
         ..Metrics::default()
     }
+}
+
+/// Whether the episodes that `update` ended misrepresent a trained policy. Its lanes began together too
+/// recently for a long episode to have ended, and the short ones that did hold few of its steps.
+pub(crate) fn ended_only_the_shortest(shape: &Shape, update: u32, run: &Run) -> bool {
+    let (plan, experiment) = (&shape.plan, &shape.plan.experiment);
+    let is_trained = plan.restarts.lanes > 0 || experiment.start.from != Beginning::Scratch;
+    let lengths_differ = plan.can_terminate() || !experiment.end.truncate.trim().is_empty();
+    let since = u64::from(update.saturating_sub(plan.restarts.lanes)) * u64::from(shape.horizon());
+    let [_, ended_steps, ..] = run.episodes;
+    is_trained
+        && lengths_differ
+        && !shape.kind().is_episodic()
+        && since < experiment.env.max_steps.into()
+        && ended_steps < shape.samples() as f32 / 2.0
 }
 
 /// The fault of the first of `lanes` that has one.

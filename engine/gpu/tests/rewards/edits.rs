@@ -3,6 +3,7 @@
 use rollick_core::Experiment;
 use rollick_core::message::{Command, Event, Goal};
 use rollick_core::metrics::{HintKind, Outcome, Progress};
+use rollick_core::run_file::{RunFile, SweepFile};
 use rollick_engine::host::Options;
 
 use crate::support::{parse, talk};
@@ -86,10 +87,45 @@ fn an_edit_applies_from_its_update_and_a_new_expression_keeps_the_policy() {
     let events = train(&cartpole(9, edit), &[]);
     let terms: Vec<_> = updates(&events).iter().map(|update| update.prices.len()).collect();
     assert_eq!(terms, [1, 1, 1, 1, 1, 1, 1, 1, 2]);
-    let after = updates(&events)[8].runs[0].as_ref().unwrap();
-    let longest = after.episodes.as_ref().map_or(0.0, |episodes| episodes.length);
-    assert!(longest <= 32.0, "every lane starts a new episode");
+    let ended = |update: usize| updates(&events)[update].runs[0].as_ref().unwrap().episode_count;
+    assert!(ended(7) > 0);
+    assert_eq!(ended(8), 0, "only the shortest of the new episodes can have ended");
     assert!(outcome(&events).evaluation.as_ref().unwrap().0.mean.score > 300.0);
+}
+
+#[test]
+fn a_run_whose_term_is_renamed_is_the_run_that_had_that_name_all_along() {
+    let named = |name: &str| {
+        parse(&format!(
+            "env = {{ id = 'cartpole', count = 64 }}\nsteps = 8192\nlearner.hidden = [8]
+             evaluation = {{ every = 1, episodes = 16 }}\nreward.{name}.expr = '1'
+             edit = [{{ update = 1, set.reward.{name}.weight = 2 }}]"
+        ))
+    };
+    let file = |name: &str, renamed: Option<Experiment>| {
+        let first = vec![Command::Load(named(name).into()), Command::Train(Goal::default())];
+        let (mut file, mut compiles, mut renamed) = (None, 0, renamed);
+        talk(Options::default(), first, |event| match event {
+            Event::Compiling { done: 0, .. } => {
+                compiles += 1;
+                Some(Vec::new())
+            }
+            Event::Edited { .. } => {
+                Some(Vec::from_iter(renamed.take().map(|wanted| Command::Edit(wanted.into()))))
+            }
+            Event::Finished(_) => Some(vec![Command::Save { id: 1 }]),
+            Event::Saved(saved) => {
+                file = SweepFile::read(&saved.file).unwrap().into_plain().ok();
+                None
+            }
+            _ => Some(Vec::new()),
+        });
+        assert_eq!(compiles, 1, "a name needs no compile");
+        let RunFile { experiment, manifest, metrics, .. } = file.unwrap();
+        let rows = Vec::from_iter(metrics.into_iter().map(|entry| (entry.prices, entry.rows)));
+        (experiment, rows, manifest.runs[0].weights_sha256.clone())
+    };
+    assert_eq!(file("alive", Some(named("up").folded().unwrap())), file("up", None));
 }
 
 #[test]
@@ -136,15 +172,11 @@ fn a_weight_of_100_reaches_the_learner_and_an_unpaid_term_is_still_measured() {
 fn training_gives_hints_that_the_text_alone_cannot() {
     let terms = "[reward]\nfar.expr = 'abs(x) > 2.39 and t < 5'\njolt = { expr = '-abs(delta(x_dot))', weight = 1e4 }\nalive.expr = '1'";
     let events = train(&cartpole(5, terms), &[]);
-    let hints: Vec<_> = (events.iter())
-        .filter_map(|event| {
-            if let Event::Hint(hint) = event {
-                Some((hint.kind, hint.term.as_deref()))
-            } else {
-                None
-            }
-        })
-        .collect();
+    let last = events.iter().rev().find_map(|event| match event {
+        Event::Hints(hints) => Some(hints),
+        _ => None,
+    });
+    let hints = Vec::from_iter(last.unwrap().iter().map(|hint| (hint.kind, hint.term.as_deref())));
     assert_eq!(
         hints,
         [

@@ -22,7 +22,10 @@ pub(super) fn EpisodeChoice() -> impl IntoView {
         view! { <button aria-pressed=is_shown on:click=show>{name}</button> }
     };
 
-    view! { <div class="tabs" role="group" aria-label="Episode">{picks.map(button)}</div> }
+    view! {
+        <span class="muted">"By score"</span>
+        <div class="tabs" role="group" aria-label="Episode">{picks.map(button)}</div>
+    }
 }
 
 /// The same start under an older or a newer policy, from which training can also go on.

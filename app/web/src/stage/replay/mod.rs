@@ -2,13 +2,14 @@
 
 mod choice;
 mod readings;
+mod totals;
 
 use leptos::prelude::*;
 use rollick_core::message::{Step, View, Viewed};
-use rollick_core::number::significant;
 
 use self::choice::{AgeChoice, EpisodeChoice};
 use self::readings::Readings;
+use self::totals::EpisodeTotals;
 use super::episode::EpisodePlayer;
 use super::timeline::paid_by_term;
 use crate::curves::{Chart, Line, Style};
@@ -36,10 +37,8 @@ pub(super) fn Replay() -> impl IntoView {
         });
     });
     let place = Signal::derive(move || {
-        let steps = steps.read();
-        let score = significant(steps.iter().map(|step| f64::from(step.score)).sum(), 3);
-        (!steps.is_empty())
-            .then(|| format!("step {} of {}, score {score}", cursor.get() + 1, steps.len()))
+        let count = Some(steps.read().len()).filter(|count| *count > 0)?;
+        Some(format!("step {} of {count}", cursor.get() + 1))
     });
     let lines = Memo::new(move |_| {
         let (steps, settings) = (steps.read(), settings.read());
@@ -56,6 +55,7 @@ pub(super) fn Replay() -> impl IntoView {
     view! {
         <EpisodePlayer label="One episode" steps position place />
         <div class="bar"><EpisodeChoice /> <AgeChoice /></div>
+        <EpisodeTotals steps />
         <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
         <Readings step />
     }

@@ -2,8 +2,8 @@
 //! restarts nothing, and one that has gone wrong blocks no edit.
 
 use rollick_core::compare::FEWEST_RUNS;
-use rollick_core::experiment::Edit;
 use rollick_core::experiment::sweep::TOGETHER;
+use rollick_core::experiment::{Edit, Rename};
 use rollick_core::{Experiment, Result, Table, Value};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +31,8 @@ pub(crate) struct Row {
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Draft {
     pub(crate) rows: Vec<Row>,
+    /// Rows of terms and constraints that the experiment lacks. They return if those do.
+    set_aside: Vec<Row>,
     /// Until the user chooses, there are enough for a verdict.
     pub(crate) seeds: Option<String>,
     /// Those that the sweep came with. Every run makes them.
@@ -55,11 +57,30 @@ impl Draft {
             true => Self::default(),
             false => Self {
                 rows,
+                set_aside: Vec::new(),
                 seeds: Some(experiment.seeds.to_string()),
                 edits: experiment.edit.clone(),
                 presets: experiment.presets.clone(),
             },
         }
+    }
+
+    /// The same sweep, once the settings have gone from `before` to `after`.
+    pub(super) fn following(mut self, before: &Experiment, after: &Experiment) -> Self {
+        for rename in Rename::between(before, after) {
+            for row in self.rows.iter_mut().chain(&mut self.set_aside) {
+                row.key = rename.key(&row.key);
+            }
+        }
+        let has = |experiment: &Experiment, row: &Row| match Vec::from_iter(row.key.split('.'))[..]
+        {
+            ["reward", name, _] => experiment.reward.contains_key(name),
+            ["constraint", name, _] => experiment.constraint.contains_key(name),
+            _ => true,
+        };
+        self.set_aside.extend(self.rows.extract_if(.., |row| has(before, row) && !has(after, row)));
+        self.rows.extend(self.set_aside.extract_if(.., |row| has(after, row)));
+        self
     }
 
     pub(crate) fn seeds_for(&self, experiment: &Experiment) -> String {

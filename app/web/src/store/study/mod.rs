@@ -104,6 +104,11 @@ impl Study {
         }
     }
 
+    /// A sweep's rows follow their terms through an edit.
+    pub(super) fn follow(self, before: &Experiment, after: &Experiment) {
+        self.draft.set(self.draft.get_untracked().following(before, after));
+    }
+
     pub(crate) fn is_busy(self) -> bool {
         self.activity.get() != Activity::Idle
     }

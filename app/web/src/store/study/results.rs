@@ -112,7 +112,8 @@ impl Results {
 
     pub(crate) fn entry(&self, variants: &[usize]) -> Entry {
         let results = variants.iter().flat_map(|variant| self.kept(*variant)).cloned().collect();
-        Entry { name: "Sweep".into(), experiment: self.experiment.clone().into(), results }
+        let all = (0..self.runs.len()).flat_map(|variant| self.kept(variant)).cloned();
+        Entry { results, ..Entry::new("Sweep", self.experiment.clone(), all.collect()) }
     }
 
     /// `comparison` is of all the entrants.

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 use leptos::prelude::*;
+use rollick_core::exact::Solution;
 use rollick_core::number::{grouped, significant};
 
 use super::Board;
@@ -9,18 +10,36 @@ use super::table::{Side, Table};
 
 /// How the learned policy compares, or why that cannot be said.
 pub(super) fn summary(table: &Table) -> String {
-    let Err(error) = &table.solution else {
-        let right = table.entries(Side::Learned).filter(|entry| !entry.is_mistake).count();
-        let [right, all] = [right, table.states.len()].map(|count| grouped(count as u64));
-        let is_undiscounted = table.settings.learner.gamma == 1.0;
-        let ties =
-            if is_undiscounted { " With no discount, a free detour is optimal too." } else { "" };
-        return format!("The learned action is optimal in {right} of {all} states.{ties}");
+    let error = match &table.solution {
+        Ok(solution) => return agreement(table, solution),
+        Err(error) => error,
     };
     let mut letters = error.message.chars();
     let first = letters.next().unwrap_or_default().to_uppercase();
     let help = error.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
     format!("{first}{}{help}.", letters.as_str()).replace('`', "")
+}
+
+/// A state in which every action is optimal says nothing about what was learned, so it is not counted.
+fn agreement(table: &Table, solution: &Solution) -> String {
+    let has_worse = |state: &usize| {
+        (0..solution.action_values[*state].len()).any(|choice| !solution.is_optimal(*state, choice))
+    };
+    let telling = Vec::from_iter((0..table.states.len()).filter(has_worse));
+    let others = match table.states.len() - telling.len() {
+        _ if telling.is_empty() => {
+            return "Under this reward every action is as good as any other, so there is nothing to learn.".into();
+        }
+        0 => String::new(),
+        others => format!(" In {} more, every action is as good.", grouped(others as u64)),
+    };
+    let learned = telling.iter().filter_map(|state| table.entry(Side::Learned, *state));
+    let right = learned.filter(|entry| !entry.is_mistake).count();
+    let [right, all] = [right, telling.len()].map(|count| grouped(count as u64));
+    let is_undiscounted = table.settings.learner.gamma == 1.0;
+    let ties =
+        if is_undiscounted { " With no discount, a free detour is optimal too." } else { "" };
+    format!("The learned action is optimal in {right} of {all} states.{others}{ties}")
 }
 
 /// Both sides of one cell.

@@ -1,0 +1,30 @@
+//! What a whole episode scored and was paid.
+
+use leptos::prelude::*;
+use rollick_core::message::Step;
+use rollick_core::number::significant;
+
+use crate::store::Store;
+
+#[component]
+pub(super) fn EpisodeTotals(steps: RwSignal<Vec<Step>>) -> impl IntoView {
+    let settings = Store::get().running_settings();
+    let totals = move || {
+        let (steps, prices) = (steps.read(), settings.read().as_ref()?.prices());
+        // The steps of other settings are shown until their replay has come.
+        steps.first().filter(|first| first.terms.len() == prices.len())?;
+        let paid = |(index, (name, weight)): (usize, (String, f64))| {
+            (name, f64::from(Step::sum(&steps, |step| step.terms[index])) * weight)
+        };
+        let terms = Vec::from_iter(prices.into_iter().enumerate().map(paid));
+        let score = Step::sum(&steps, |step| step.score).into();
+        let whole =
+            [("Score".into(), score), ("Return".into(), terms.iter().map(|(_, paid)| paid).sum())];
+        let entry = |(name, total): (String, f64)| view! { <span>{name} " " <strong>{significant(total, 3)}</strong></span> };
+        Some(
+            view! { <span>"In this episode:"</span> {whole.map(entry)} {terms.into_iter().map(entry).collect_view()} },
+        )
+    };
+
+    view! { <p class="legend" role="group" aria-label="Totals of the episode">{totals}</p> }
+}
