@@ -89,6 +89,7 @@ impl Store {
                 }
                 self.follow(*experiment, *current, world);
             }
+            Event::Renamed(rename) => self.history.write().rename(&rename),
             Event::Rewound { updates, experiment, current, world } => {
                 self.history.write().forget_after(updates);
                 self.count_course_from(updates);
@@ -117,7 +118,7 @@ impl Store {
                 self.chart(|history| history.add_evaluation(evaluations))
             }
             Event::Finished(_) => self.training.set(false),
-            Event::Hint(hint) => self.remarks.write().hints.push(hint),
+            Event::Hints(hints) => self.remarks.write().hints = hints,
             Event::Alert { run, alert: Some(alert) } => {
                 drop(self.remarks.write().alerts.insert(run, alert))
             }
