@@ -40,7 +40,8 @@ test("the desktop app trains on the native adapter, saves as it closes, and find
   const second = await launch(RELEASED_RUN);
   await second.find("//*[text()='after 768 steps']");
   await second.press("Runs");
-  await second.press("Open");
+  const count = `${(saved?.steps ?? NaN).toLocaleString("en")} steps`;
+  await second.find(`//li[contains(., "${count}")]/button[.="Open"]`).click();
   await expect.poll(() => second.steps()).toBe(saved?.steps);
   await expect.poll(() => second.driver.getCurrentUrl()).toContain("experiment");
 

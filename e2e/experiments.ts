@@ -20,3 +20,14 @@ export function small(environment: string, more = ""): string {
     evaluation = { every = 1, episodes = 100 }
     ${more}`;
 }
+
+export const TINY_UPDATE = 128;
+
+/** The least that trains. With so few `steps`, paced training makes one update and then waits. */
+export function tiny(more = ""): string {
+  return `steps = 1
+    env = { id = "cartpole", count = 16, max_steps = 20 }
+    learner = { hidden = [4], horizon = 8, epochs = 1, minibatches = 1, learning_rate = 0.1 }
+    evaluation = { every = 1, episodes = 100 }
+    ${more}`;
+}

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { RELEASED_RUN, STEPS_PER_UPDATE } from "./experiments";
+import { fragment, RELEASED_RUN, small, STEPS_PER_UPDATE, tiny, TINY_UPDATE } from "./experiments";
 import { expect, test } from "./fixtures";
 import { Playground } from "./playground";
+import { fillStorage, refuseReload } from "./storage";
 
 test("runs are kept, resumed, renamed and deleted, and two tabs keep their own", async ({
   context,
@@ -33,37 +34,158 @@ test("runs are kept, resumed, renamed and deleted, and two tabs keep their own",
   await expect(rows).toContainText(["8,192 steps", "6,144 steps"]);
   await expect(runs).toContainText(/Storage used: [\d.]+\skB/);
   await rows.last().getByRole("textbox").fill("<b>Mine</b>");
-  await rows.first().getByRole("button", { name: "Delete" }).click();
-  await playground.button("Delete for good").click();
-  await expect(rows).toHaveCount(1);
+  await rows.first().getByRole("textbox").fill("Other");
+  await rows.first().getByRole("button", { name: "Delete" }).dblclick();
+  await playground.button("Yes, delete").dblclick();
+  await expect(runs.getByRole("status")).toContainText("“Other” was deleted.");
+  await expect(rows).toContainText(["6,144 steps"]);
+  await expect(playground.button("Yes, delete")).toBeHidden();
+  await runs.getByRole("button", { name: "Undo" }).click();
+  await expect(rows).toContainText(["8,192 steps", "6,144 steps"]);
+  await expect(rows.first().getByRole("textbox")).toHaveValue("Other");
   await page.reload();
   await expect(playground.notice("You have trained here before")).toContainText(
     "“<b>Mine</b>” was saved at 6,144",
   );
 });
 
-test("with storage full, training goes on and the run can be downloaded", async ({
-  playground,
-}) => {
-  const { page } = playground;
-  await playground.loaded();
-  await page.evaluate(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException("the quota is used up", "QuotaExceededError");
-    };
+test("with storage full, training goes on and no route discards a run", async ({
+  page,
+  site,
+}, info) => {
+  const playground = new Playground(page);
+  await page.addInitScript(() => {
+    navigator.storage.persist = () => Promise.resolve(Boolean((document.title = "Asked")));
   });
-  await playground.button("Train").click();
+  await page.goto(`${site}#${fragment(tiny())}`);
+  await playground.button("Hide").click();
+  await fillStorage(page, true);
+  await playground.update();
   await expect(playground.notice("not being saved")).toContainText("storage is full or blocked");
-  const steps = await playground.steps();
-  await expect.poll(() => playground.steps()).toBeGreaterThan(steps);
+  await expect(page, "persistent storage is asked for").toHaveTitle("Asked");
 
-  await playground.choose("Pendulum");
-  await expect(playground.notice("would be lost")).toContainText("Go on without it");
-  await expect(playground.button("Gallery: CartPole")).toBeVisible();
-  expect((await playground.download(playground.button("Download it"))).name).toBe(
-    "cartpole.rollick",
-  );
-  await expect(playground.button("Gallery: Pendulum")).toBeVisible();
+  // Each of these leaves a run while it trains, with an update that no file holds yet.
+  const stepsAre = (steps: number) => expect.poll(() => playground.steps()).toBe(steps);
+  await playground.button("Train").click();
+  await stepsAre(2 * TINY_UPDATE);
+  await playground.button("Restart").click();
+  await stepsAre(TINY_UPDATE);
+  await page.goto(`${site}#${fragment(small("cartpole", "seeds = 4096"))}`);
+  await expect(playground.notice("not being saved")).toContainText("and 1 more in Runs");
+  await refuseReload(page);
+
+  await playground.download(playground.button("Download it"));
+  await expect(playground.notice("not being saved")).not.toContainText("more in Runs");
+  const { buffer } = await playground.download(playground.button("Download it"));
+  const [run, csv] = [info.outputPath("a.rollick"), info.outputPath("a.csv")];
+  writeFileSync(run, buffer);
+  execFileSync("target/debug/rollick", ["export", run, "--csv", csv]);
+  expect(String(readFileSync(csv)), "the run before the restart").toContain("\ntraining,0,2,256,");
+  await expect(playground.notice("not being saved")).toBeHidden();
+
+  const rows = (await playground.dialog("Runs")).getByRole("listitem");
+  await expect(rows).toContainText([/128 steps.*not saved/, /256 steps.*not saved/]);
+  await fillStorage(page, false);
+  await rows.first().getByRole("button", { name: "Delete" }).click();
+  await playground.button("Yes, delete").click();
+  await expect(rows, "room is used at once").toHaveText([/^(?!.*not saved).*256 steps/]);
+});
+
+test("what the engine refuses leaves a lesson, a sweep and edits as they were", async ({
+  page,
+  site,
+}) => {
+  const playground = new Playground(page);
+  const buffer = readFileSync(RELEASED_RUN).subarray(0, 999);
+  const refuse = async (name: string, buffer: Buffer, cause: string) => {
+    const address = page.url();
+    const picker = (await playground.dialog("Runs")).locator("[type=file]");
+    await picker.setInputFiles({ name, mimeType: "", buffer });
+    await expect(playground.notice("could not be done")).toContainText(cause);
+    await expect(page).toHaveURL(address);
+  };
+
+  await page.goto(`${site}#${fragment(tiny(`lesson.step = [{ text = "Look." }]`))}`);
+  await playground.loaded();
+  await refuse("a.rollick", buffer, "cut short");
+  await expect(playground.card("Lesson")).toContainText("Look.");
+  const tooLarge = `env = "pendulum"
+    seeds = 16
+    learner = { kind = "sac", hidden = [4], replay_size = 16_000_000 }`;
+  await refuse("a.toml", Buffer.from(tooLarge), "replay buffer");
+  await expect(playground.card("Lesson")).toContainText("Look.");
+
+  const planned = `sweep."learner.gamma" = [0.5, 0.9]
+    edit = [{ update = 1, set = { "reward.alive.weight" = 5 } }]`;
+  await page.goto(`${site}#${fragment(tiny(planned).replace("steps = 1", "steps = 256"))}`);
+  await playground.button("Hide").click();
+  await playground.button("Repeat").waitFor();
+  await refuse("a.rollick", buffer, "cut short");
+  await expect(playground.notice("has a sweep")).toBeVisible();
+  await playground.update(2);
+  await expect(playground.field("Exact weight of alive")).toHaveValue("5");
+});
+
+test("exports, links and the list are of what the page shows", async ({ page, site }) => {
+  const playground = new Playground(page);
+  const download = async (name: string) => {
+    await playground.dialog("Export");
+    const file = await playground.download(playground.button(`Download: ${name}`));
+    await page.keyboard.press("Escape");
+    return file;
+  };
+  await page.goto(`${site}#${fragment(tiny("seeds = 3"))}`);
+  await playground.button("Hide").click();
+  await playground.update();
+  const young = await download("Policy");
+  await playground.update(2);
+
+  await test.step("the list gives the mean over the seeds", async () => {
+    await playground.keptWeights();
+    const row = (await playground.dialog("Runs")).getByRole("listitem");
+    await row.getByRole("textbox").fill("My best");
+    const listed = Number(/score ([\d.]+)/.exec(await row.innerText())?.[1]);
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Escape");
+    const rows = String((await download("Metrics")).buffer).matchAll(/^evaluation,\d,3,.*$/gm);
+    const scores = [...rows].map(([row]) => Number(row.split(",")[5]));
+    const mean = scores.reduce((a, b) => a + b) / 3;
+    expect(scores[0], "the first seed's differs").not.toBeCloseTo(mean, 1);
+    expect(listed).toBe(Number(mean.toPrecision(3)));
+    await expect.poll(() => playground.score("Evaluation")).toBe(listed);
+  });
+
+  await test.step("the policy is the one on the stage, under the run's name", async () => {
+    const latest = await download("Policy");
+    expect(latest.name).toBe("my-best.onnx");
+    expect(latest.buffer).not.toEqual(young.buffer);
+    await playground.button("Replay").click();
+    await playground.field("Age of the policy").fill("1");
+    expect((await download("Policy")).buffer).toEqual(young.buffer);
+  });
+
+  await test.step("a run that trained past `steps` is repeated in full", async () => {
+    expect(String((await download("Experiment")).buffer)).toContain("\nsteps = 384\n");
+    await expect(await playground.dialog("Share")).toContainText("With its 384 steps");
+    const link = await playground.field("Link").inputValue();
+    expect(String(execFileSync("target/debug/rollick", ["check", link]))).toMatch(/^steps = 384$/m);
+  });
+});
+
+test("the policy of agents that were trained beforehand is exported", async ({ page, site }) => {
+  const playground = new Playground(page);
+  await page.goto(site);
+  await expect(page.getByText("These agents were trained beforehand.")).toBeVisible();
+  await expect(await playground.dialog("Export")).toContainText("was trained beforehand");
+  const { buffer } = await playground.download(playground.button("Download: Policy"));
+  const weights = readFileSync("public/gallery/racer-laps.safetensors");
+  const start = 8 + Number(weights.readBigUInt64LE());
+  const header = JSON.parse(String(weights.subarray(8, start))) as Record<
+    string,
+    { data_offsets: [number, number] } | undefined
+  >;
+  const [from, to] = header["actor.linear0.bias"]?.data_offsets ?? [];
+  expect(buffer.includes(weights.subarray(start).subarray(from, to))).toBe(true);
 });
 
 test("a lost device resumes from a checkpoint, to the same weights", async ({ playground }) => {

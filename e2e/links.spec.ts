@@ -18,6 +18,7 @@ test("a shared link trains to the sender's weights in a fresh profile", async ({
 
   const share = await playground.dialog("Share");
   await expect(share.getByRole("status").first()).toHaveText("Copied.");
+  await expect(share).toContainText("works on this computer only");
   const link = await clipboard();
   await share.getByLabel("As it stands now").check();
   await expect.poll(clipboard).not.toBe(link);
@@ -85,6 +86,17 @@ test("a bad link says what is wrong, and a long one offers a file", async ({ pag
     "cartpole.toml",
     expect.stringContaining("seeds = 4096"),
   ]);
+});
+
+test("a pasted link opens a run file of this site, and of no other", async ({ page, site }) => {
+  const playground = new Playground(page);
+  await page.route("**/class/start.rollick", (route) => route.fulfill({ path: RELEASED_RUN }));
+  await page.goto(`${site}#cut`);
+  const runs = await playground.dialog("Runs");
+  await playground.enter("Link to open", "https://example.org/#run=class/start.rollick");
+  await expect(runs.getByRole("alert")).toContainText("it is on another site");
+  await playground.enter("Link to open", ` ${site}#embed=stage&run=class/start.rollick`);
+  await expect.poll(() => playground.steps()).toBe(768);
 });
 
 test("an embedded page shows the chosen panels of a run from its site", async ({ page, site }) => {

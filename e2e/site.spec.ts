@@ -1,3 +1,4 @@
+import type { RequestListener } from "node:http";
 import { fragment, small } from "./experiments";
 import { expect, test } from "./fixtures";
 import { Playground } from "./playground";
@@ -34,6 +35,23 @@ test("after one visit the site trains and exports offline", async ({
   );
   expect(code.filter((url) => url.endsWith(".wasm"))).toHaveLength(3);
   expect(code.filter((url) => url.includes("editor"))).toEqual([]);
+});
+
+test("the offline copy is used when the server answers 503, or hangs", async ({ page }) => {
+  let failure: RequestListener | undefined = undefined;
+  const { site, stop } = await serve(() => failure);
+  await page.goto(`${site}#cut`);
+  await page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
+
+  const failures: RequestListener[] = [
+    (_, response) => response.writeHead(503).end("Down for repairs"),
+    () => undefined,
+  ];
+  for (failure of failures) {
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText("cut short");
+  }
+  stop();
 });
 
 test("the page runs no script but its own", async ({ consoleErrors, page, site }) => {

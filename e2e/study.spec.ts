@@ -64,7 +64,10 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   await expect(results.getByRole("cell", { name: /trained here/ })).toHaveCount(1);
 
   await page.keyboard.press("Escape");
-  const kept = (await playground.dialog("Runs")).getByRole("listitem");
+  const kept = page.getByRole("dialog", { name: "Runs" }).getByRole("listitem");
+  await page.reload();
+  await expect(playground.notice("trained here before"), "the variant").toContainText("4,096");
+  await playground.dialog("Runs");
   await kept.filter({ hasText: "32,768 steps" }).getByRole("button", { name: "Open" }).click();
   await expect(results).toContainText("too few seeds to tell");
   await expect(playground.field("gamma: values")).toHaveValue("0.9, 0.99");
@@ -76,7 +79,9 @@ test.describe(() => {
   const experiment = small("cartpole", "steps = 2048");
   test.use({ experiment: experiment.replace("epochs", "learning_rate = 0.03, epochs") });
 
-  test("a search's winner is adopted, and that can be undone", async ({ playground }) => {
+  test("a search's winner is adopted, that can be undone, and it is kept", async ({
+    playground,
+  }) => {
     await playground.loaded();
     await playground.button("Hide").click();
     await playground.update();
@@ -94,10 +99,18 @@ test.describe(() => {
     await playground.button("Adopt the winner").click();
     await expect(study.getByRole("rowheader")).toHaveText(["start", "winner", "1"]);
     await expect(study).toContainText("These are now the page's settings.");
+    const tables = await playground.card("Results").getByRole("table").allInnerTexts();
 
     await playground.page.keyboard.press("Escape");
     await expect(playground.field("Exact weight of alive")).not.toHaveValue("1");
     await playground.button("Undo").click();
     await expect(playground.field("Exact weight of alive")).toHaveValue("1");
+
+    await playground.page.reload();
+    const rows = (await playground.dialog("Runs")).getByRole("listitem");
+    await rows.filter({ hasText: "16,384 steps" }).getByRole("button", { name: "Open" }).click();
+    await expect(study.getByRole("rowheader")).toHaveText(["start", "winner", "1"]);
+    expect(await playground.card("Results").getByRole("table").allInnerTexts()).toEqual(tables);
+    await expect(playground.button("Adopt the winner")).toBeEnabled();
   });
 });
