@@ -59,6 +59,7 @@ test("with storage full, training goes on and no route discards a run", async ({
   });
   await page.goto(`${site}#${fragment(tiny())}`);
   await playground.button("Hide").click();
+  await playground.loaded();
   await fillStorage(page, true);
   await playground.update();
   await expect(playground.notice("not being saved")).toContainText("storage is full or blocked");
@@ -136,6 +137,7 @@ test("exports, links and the list are of what the page shows", async ({ page, si
   };
   await page.goto(`${site}#${fragment(tiny("seeds = 3"))}`);
   await playground.button("Hide").click();
+  await playground.loaded();
   await playground.update();
   const young = await download("Policy");
   await playground.update(2);
@@ -170,22 +172,6 @@ test("exports, links and the list are of what the page shows", async ({ page, si
     const link = await playground.field("Link").inputValue();
     expect(String(execFileSync("target/debug/rollick", ["check", link]))).toMatch(/^steps = 384$/m);
   });
-});
-
-test("the policy of agents that were trained beforehand is exported", async ({ page, site }) => {
-  const playground = new Playground(page);
-  await page.goto(site);
-  await expect(page.getByText("These agents were trained beforehand.")).toBeVisible();
-  await expect(await playground.dialog("Export")).toContainText("was trained beforehand");
-  const { buffer } = await playground.download(playground.button("Download: Policy"));
-  const weights = readFileSync("public/gallery/racer-laps.safetensors");
-  const start = 8 + Number(weights.readBigUInt64LE());
-  const header = JSON.parse(String(weights.subarray(8, start))) as Record<
-    string,
-    { data_offsets: [number, number] } | undefined
-  >;
-  const [from, to] = header["actor.linear0.bias"]?.data_offsets ?? [];
-  expect(buffer.includes(weights.subarray(start).subarray(from, to))).toBe(true);
 });
 
 test("a lost device resumes from a checkpoint, to the same weights", async ({ playground }) => {
@@ -244,6 +230,7 @@ test("files go both ways, and each export downloads", async ({ page, site }, inf
   await expect(page.getByText(/step \d+ of \d+/)).toBeVisible();
   expect(await playground.steps()).toBe(768);
   expect(await playground.score("Evaluation")).toBeGreaterThan(0);
+  await playground.button("Hide").click();
   await playground.update();
 
   await playground.dialog("Export");

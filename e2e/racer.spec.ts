@@ -1,10 +1,32 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
+
+/** The bytes of one tensor of a safetensors file. */
+function tensor(path: string, name: string): Buffer {
+  const file = readFileSync(path);
+  const start = 8 + Number(file.readBigUInt64LE());
+  const header = JSON.parse(String(file.subarray(8, start))) as Record<
+    string,
+    { data_offsets: [number, number] } | undefined
+  >;
+  const place = header[name];
+  if (!place) throw new Error(`${path} has no ${name}`);
+  return file.subarray(start).subarray(...place.data_offsets);
+}
 
 test.use({ experiment: "" });
 
 test("a visitor sees cars learn to race, and is told when they cheat", async ({ playground }) => {
   const { page } = playground;
   await expect(page.getByText("Training will be slow.")).toBeVisible();
+  await test.step("Export gives the policy of the agents that were trained beforehand", async () => {
+    await expect(await playground.dialog("Export")).toContainText("was trained beforehand");
+    const { buffer } = await playground.download(playground.button("Download: Policy"));
+    const bias = tensor("public/gallery/racer-laps.safetensors", "actor.linear0.bias");
+    expect(buffer.includes(bias)).toBe(true);
+    await page.keyboard.press("Escape");
+  });
+
   // With the stage out of sight, the software adapter has the processor to itself.
   await page.setViewportSize({ width: 390, height: 150 });
   await playground.button("Train").click();

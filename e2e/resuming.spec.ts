@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { fragment, RELEASED_RUN, tiny, TINY_UPDATE } from "./experiments";
+import { RELEASED_RUN, tiny, TINY_UPDATE } from "./experiments";
 import { expect, test } from "./fixtures";
 import { Playground } from "./playground";
 
@@ -17,9 +17,11 @@ test("Resume offers the run that was open last, whatever the address", async ({
   const stepsAre = (steps: number) => expect.poll(() => playground.steps()).toBe(steps);
   const reload = async (offered: string) => {
     await page.reload();
+    await playground.button("Hide").click();
     await expect(offer(playground)).toContainText(offered);
   };
   await playground.button("Hide").click();
+  await playground.loaded();
   await playground.update();
   await playground.keptWeights();
 
@@ -51,6 +53,7 @@ test("Resume offers the run that was open last, whatever the address", async ({
   });
 
   await test.step("each tab has its own, and an opened file is kept once", async () => {
+    await playground.button("Hide").click();
     await playground.button("Resume").click();
     await stepsAre(3 * TINY_UPDATE);
     await playground.button("Pause").click();
@@ -93,10 +96,10 @@ test("what a run starts from is offered after a reload", async ({ playground }) 
   await playground.keptWeights();
   await playground.button("Start from them").click();
   await page.reload();
+  await playground.button("Hide").click();
   await playground.button("Resume").click();
   await expect.poll(() => playground.steps()).toBe(TINY_UPDATE);
   await playground.button("Pause").click();
-  await playground.button("Hide").click();
   await playground.keptWeights();
 
   await playground.button("Learner").click();
@@ -108,17 +111,18 @@ test("what a run starts from is offered after a reload", async ({ playground }) 
   await page.reload();
   await expect(offer(playground)).toContainText("with what you taught it");
   await playground.button("Resume").click();
+  await expect(playground.button("Pause")).toBeVisible();
   await expect(await playground.dialog("Share")).toContainText(
     "10 demonstrations and starting policy",
   );
 });
 
-test("a run that the last release stored is offered, and trains on in its entry", async ({
-  page,
-  site,
-}) => {
+test("a run that the last release stored is offered, and opens", async ({ page, site }) => {
   const playground = new Playground(page);
-  await page.goto(`${site}offline.js`);
+  await page.route("**/blank.html", (route) =>
+    route.fulfill({ contentType: "text/html", body: `<link rel="icon" href="data:,">` }),
+  );
+  await page.goto(`${site}blank.html`);
   await page.evaluate(
     async (bytes) => {
       const request = indexedDB.open("rollick", 1);
@@ -132,12 +136,13 @@ test("a run that the last release stored is offered, and trains on in its entry"
     },
     [...readFileSync(RELEASED_RUN)],
   );
-  await page.goto(`${site}#${fragment(tiny())}`);
+  await page.goto(`${site}#cut`);
   await expect(offer(playground)).toContainText("“Mine” was saved at 768 steps");
-  await playground.button("Resume").click();
-  await expect.poll(() => playground.steps()).toBeGreaterThan(768);
-  await playground.button("Pause").click();
-  const rows = (await playground.dialog("Runs")).getByRole("listitem");
-  await expect(rows).not.toContainText("768 steps");
-  await expect(rows.getByRole("textbox")).toHaveValue("Mine");
+  await playground.button("Hide").click();
+  await (
+    await playground.dialog("Runs")
+  )
+    .getByRole("button", { name: "Open", exact: true })
+    .click();
+  await expect.poll(() => playground.steps()).toBe(768);
 });

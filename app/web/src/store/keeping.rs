@@ -126,9 +126,9 @@ impl Store {
         if is_changed {
             self.outbox.write_value().note_change();
         }
-        // While it trains, the engine sends files unasked.
-        let may_rest = !matches!(event, Event::Progress(_));
-        if has_work && may_rest && self.outbox.read_value().needs_save() {
+        // While it trains, the engine sends files unasked. The first is asked for, so that a reload finds the run.
+        let is_due = !matches!(event, Event::Progress(_)) || !was_users;
+        if has_work && is_due && self.outbox.read_value().needs_save() {
             drop(self.ask_to_save());
         }
     }
