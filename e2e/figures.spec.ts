@@ -4,7 +4,7 @@ import { expect, test } from "./fixtures";
 test.use({
   experiment: `env = { id = "pendulum", count = 128, max_steps = 20 }
     learner = { hidden = [8], horizon = 16, epochs = 1, minibatches = 4 }
-    evaluation = { every = 1, episodes = 16 }
+    evaluation = { every = 1, episodes = 100 }
     end.terminate = "t == 2 and theta > 2.5"
     score.expr = "1"
     reward = { one.expr = "1", three = { expr = "1", weight = 3 } }

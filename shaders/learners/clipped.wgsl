@@ -1,5 +1,8 @@
 // The clipped policy loss of PPO and GRPO. Every vec4 here runs over the four samples `s`.
 
+// For this many updates after the reward has become another, means are pulled back within their bounds.
+const RECALLED_UPDATES = 32u;
+
 // Statistics: the clipped loss, the entropy, the approximate KL divergence and whether it clipped.
 fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, advantage: vec4f) -> Derivatives {
     var policy = Policy();
@@ -29,6 +32,11 @@ fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, advantage: vec4f) -> Deriva
     }
     let by_entropy = -settings[run].entropy_coef;
 
+    // A mean far past its bounds gives the same action under any noise, so no new reward would reach it.
+    let since = settings[run].explores_from;
+    let is_exploring_again = since > 0u && args.update - since < RECALLED_UPDATES;
+    let bounds_coef = max(settings[run].bounds_coef, f32(is_exploring_again));
+
     var found = Derivatives();
     for (var output = 0u; output < OUTPUTS; output++) {
         let block = output / 4u;
@@ -39,7 +47,7 @@ fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, advantage: vec4f) -> Deriva
         } else {
             let mean = head[block][unit];
             let overshoot = mean - clamp(mean, vec4f(-1.0), vec4f(1.0));
-            found.head[block][unit] = by_log_prob * log_prob_slope + 2.0 * settings[run].bounds_coef * overshoot;
+            found.head[block][unit] = by_log_prob * log_prob_slope + 2.0 * bounds_coef * overshoot;
             let is_learned = f32(settings[run].min_log_std < settings[run].max_log_std);
             found.log_std[block][unit] = is_learned * (by_log_prob * policy.second_slope[block][unit] + by_entropy);
         }

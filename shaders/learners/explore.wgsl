@@ -2,7 +2,7 @@
 // One invocation owns one vec4 of the actor's weights. The head's matrix is `args.count` of them from
 // `args.first`.
 //
-// Before the update at `explores_from`, deviations and SAC's temperature go back up to where they began.
+// After the update at `explores_from`, deviations and SAC's temperature go back up to where they began.
 // Logits have no such number, so after each of the first `args.total` updates they are halved while the
 // entropy is low. `args.numbers.x` is the optimiser's steps in an update, over which that is summed.
 // A population's head is halved likewise while its members all do the same.

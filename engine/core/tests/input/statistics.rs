@@ -172,9 +172,8 @@ fn variants_that_ran_on_the_same_environments_are_pooled() {
 #[test]
 fn variants_stay_apart_however_alike_and_missing_runs_are_warned_of() {
     let close = format!("{CARTPOLE}sweep = {{ learner.gamma = [0.99999, 1, 1], together = true }}");
-    let mut entry = entry("a", &close, &[1.0; 6]);
-    entry.results.pop();
-    let comparison = compare(&[entry]).unwrap();
+    let Entry { experiment, results, .. } = entry("a", &close, &[1.0; 6]);
+    let comparison = compare(&[Entry::new("a", *experiment, results[..5].into())]).unwrap();
     assert_eq!(labels(&comparison), ["gamma = 0.99999 (1)", "gamma = 1 (2)", "gamma = 1 (3)"]);
     assert_eq!(comparison.warnings, ["“a” has 1 run of 6 still to finish."]);
 }

@@ -104,7 +104,8 @@ fn a_fixed_deviation_never_moves() {
 fn a_policy_that_one_reward_has_made_certain_learns_the_opposite_one() {
     for kind in LearnerKind::ALL {
         let paid = |set: &[&str]| {
-            let terms = train(small(kind, set)).outcomes[0].figures().unwrap().terms;
+            let set = [set, &["learner.normalize_returns=true"]].concat();
+            let terms = train(small(kind, &set)).outcomes[0].figures().unwrap().terms;
             terms.into_iter().find(|(name, _)| name == "right").unwrap().1
         };
         let (untrained, fresh) = (paid(&["learner.learning_rate=0"]), paid(&[]));

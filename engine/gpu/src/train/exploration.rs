@@ -8,18 +8,19 @@ use crate::task::Pass;
 /// Enough to halve any logits that training can reach down to where the policy explores.
 const SOFTENED_UPDATES: u32 = 8;
 
-/// Before a rollout: of a continuous policy that learns this many log deviations.
-pub(super) fn restore_noise(pass: &mut Pass, deviations: usize) {
-    if !pass.shape.plan.environment.is_discrete() {
-        dispatch(pass, Args { total: 1, index: deviations as u32, ..Args::default() });
+/// After an update of a policy gradient.
+pub(super) fn restart(pass: &mut Pass) {
+    let environment = &pass.shape.plan.environment;
+    match environment.is_discrete() {
+        true => shrink_head(pass),
+        false => restore_noise(pass, environment.policy_outputs()),
     }
 }
 
-/// After an update: of a discrete policy.
-pub(super) fn soften_logits(pass: &mut Pass) {
-    if pass.shape.plan.environment.is_discrete() {
-        shrink_head(pass);
-    }
+/// After an update, of a continuous policy that learns this many log deviations. A run that the update has
+/// stopped keeps its last good weights.
+pub(super) fn restore_noise(pass: &mut Pass, deviations: usize) {
+    dispatch(pass, Args { total: 1, index: deviations as u32, ..Args::default() });
 }
 
 /// After an update, in the runs whose policy has stopped exploring.

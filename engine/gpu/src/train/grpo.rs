@@ -18,7 +18,6 @@ pub(super) const KERNELS: &[Kernel] = &[
 ];
 
 pub(super) fn update(pass: &mut Pass) {
-    exploration::restore_noise(pass, pass.shape.plan.environment.policy_outputs());
     rollout::collect(pass);
     compare_within_groups(pass);
     reference::score_actions(pass);
@@ -30,7 +29,7 @@ pub(super) fn update(pass: &mut Pass) {
         }
     }
     reference::measure_distance(pass);
-    exploration::soften_logits(pass);
+    exploration::restart(pass);
 }
 
 fn compare_within_groups(pass: &mut Pass) {

@@ -51,6 +51,7 @@ impl Trainer {
         progress(done, total);
         let mut compiling = task::compile_each(gpu, &batch.shape, &kernels);
         while done < total {
+            let before = done;
             match compiling.try_next().await? {
                 Some((kernel, pipeline)) => {
                     let mut task = warm_up(gpu, batch, kernel, pipeline.clone());
@@ -62,7 +63,9 @@ impl Trainer {
             while let Some(landing) = warming.try_land(gpu) {
                 done += u32::from(landing?.tag);
             }
-            progress(done, total);
+            if done > before {
+                progress(done, total);
+            }
         }
         gpu.last_interruption.set(Instant::now());
         Ok(Self {

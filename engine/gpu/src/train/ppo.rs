@@ -21,7 +21,6 @@ pub(super) const KERNELS: &[Kernel] = &[
 ];
 
 pub(crate) fn update(pass: &mut Pass) {
-    exploration::restore_noise(pass, pass.shape.plan.environment.policy_outputs());
     rollout::collect(pass);
     steer_multipliers(pass);
     advantages::estimate(pass);
@@ -35,7 +34,7 @@ pub(crate) fn update(pass: &mut Pass) {
         }
     }
     reference::measure_distance(pass);
-    exploration::soften_logits(pass);
+    exploration::restart(pass);
 }
 
 fn steer_multipliers(pass: &mut Pass) {

@@ -13,7 +13,6 @@ pub(super) const KERNELS: &[Kernel] =
     &[Kernel::Explore, Kernel::Draw, Kernel::Critique, Kernel::Sac, Kernel::Follow];
 
 pub(super) fn update(pass: &mut Pass) {
-    exploration::restore_noise(pass, 1);
     rollout::collect(pass);
     for step in 0..pass.shape.minibatches() {
         let minibatch = Minibatch::drawn(&pass.shape, step);
@@ -23,6 +22,7 @@ pub(super) fn update(pass: &mut Pass) {
         optimiser::adam(pass, &minibatch);
         move_targets(pass);
     }
+    exploration::restore_noise(pass, 1);
 }
 
 fn draw_from_replay(pass: &mut Pass, minibatch: &Minibatch) {

@@ -98,7 +98,7 @@ fn a_run_whose_term_is_renamed_is_the_run_that_had_that_name_all_along() {
     let named = |name: &str| {
         parse(&format!(
             "env = {{ id = 'cartpole', count = 64 }}\nsteps = 8192\nlearner.hidden = [8]
-             evaluation = {{ every = 1, episodes = 16 }}\nreward.{name}.expr = '1'
+             evaluation = {{ every = 1, episodes = 100 }}\nreward.{name}.expr = '1'
              edit = [{{ update = 1, set.reward.{name}.weight = 2 }}]"
         ))
     };

@@ -104,10 +104,10 @@ fn an_undefined_value_names_its_term_and_cause_unless_its_branch_is_not_taken() 
 
 #[test]
 fn whole_powers_quotients_and_roots_are_exact() {
-    let texts = ["10^t", "(-3)^(t + 8)", "2^(t + 120)", "2^(-t)", "(49 * t) / 49", "(t * t)^0.5"];
-    let experiment = pendulum_with(&texts.map(String::from), "reward.t2.weight = 0");
+    let texts = ["2^(t + 120)", "10^t", "(-3)^(t + 8)", "2^(-t)", "(49 * t) / 49", "(t * t)^0.5"];
+    let experiment = pendulum_with(&texts.map(String::from), "reward.t0.weight = 0");
     for (t, step) in (1..).zip(&drive(&experiment, &[at(&[0.0; 2])], &vec![vec![0.0]; 6])[0]) {
-        let powers = [10f64.powi(t), (-3f64).powi(t + 8), 2f64.powi(t + 120), 0.5f64.powi(t)];
+        let powers = [2f64.powi(t + 120), 10f64.powi(t), (-3f64).powi(t + 8), 0.5f64.powi(t)];
         assert_eq!(step.terms[..4], powers.map(|power| power as f32));
         assert_eq!(step.terms[4..], [t as f32; 2]);
     }
