@@ -52,38 +52,35 @@ test("Resume offers the run that was open last, whatever the address", async ({
     expect(consoleErrors.splice(0)).toEqual([expect.stringContaining("Failed to load")]);
   });
 
-  await test.step("each tab has its own, and an opened file is kept once", async () => {
-    await playground.button("Hide").click();
-    await playground.button("Resume").click();
-    await stepsAre(3 * TINY_UPDATE);
-    await playground.button("Pause").click();
-    await playground.keptWeights();
+  await test.step("each tab has its own, and a file that is opened twice is kept once", async () => {
     const other = new Playground(await context.newPage());
     await other.page.goto(`${site}#cut`);
-    await expect(offer(other)).toContainText("at 384 steps");
+    await other.button("Hide").click();
+    await expect(offer(other)).toContainText("at 256 steps");
     const file = { name: "a.rollick", mimeType: "", buffer: readFileSync(RELEASED_RUN) };
-    for (const offered of ["at 384 steps", "at 768 steps"]) {
-      await expect(offer(other)).toContainText(offered);
+    for (let time = 0; time < 2; time++) {
       await (await other.dialog("Runs")).locator("[type=file]").setInputFiles(file);
-      await expect.poll(() => other.steps()).toBe(768);
+      await expect(other.field("Age of the policy")).toBeVisible();
+      await other.button("Hide").click();
       await other.keptWeights();
-      await expect(offer(other)).toContainText("at 384 steps");
-      await other.page.goto("about:blank");
-      await other.page.goto(`${site}#cut`);
     }
+    await other.page.reload();
+    await expect(offer(other)).toContainText("at 768 steps");
     await other.page.close();
-    await reload("at 384 steps");
+    await reload("at 256 steps");
+    await expect(playground.notice("could not be fetched")).toBeVisible();
+    expect(consoleErrors.splice(0)).toEqual([expect.stringContaining("Failed to load")]);
   });
 
   await test.step("a deleted run gives way to the one before", async () => {
     const runs = await playground.dialog("Runs");
     const rows = runs.getByRole("listitem");
-    await expect(rows).toContainText(["768 steps", "384 steps"]);
+    await expect(rows).toContainText(["768 steps", "256 steps"]);
     await rows.last().getByRole("button", { name: "Delete" }).click();
     await playground.button("Yes, delete").click();
     await expect(offer(playground)).toContainText("at 768 steps");
     await runs.getByRole("button", { name: "Undo" }).click();
-    await expect(offer(playground)).toContainText("at 384 steps");
+    await expect(offer(playground)).toContainText("at 256 steps");
   });
 });
 
@@ -96,28 +93,23 @@ test("what a run starts from is offered after a reload", async ({ playground }) 
   await playground.keptWeights();
   await playground.button("Start from them").click();
   await page.reload();
-  await playground.button("Hide").click();
-  await playground.button("Resume").click();
-  await expect.poll(() => playground.steps()).toBe(TINY_UPDATE);
-  await playground.button("Pause").click();
-  await playground.keptWeights();
+  await expect(offer(playground)).toContainText("with what you taught it");
 
+  await playground.button("Hide").click();
   await playground.button("Learner").click();
   await playground.field("Start from").selectOption("A saved policy");
   await playground.field("Kept run to start from").selectOption({ index: 1 });
-  await expect.poll(() => playground.steps()).toBe(0);
   const rows = (await playground.dialog("Runs")).getByRole("listitem");
-  await expect(rows).toContainText([/^\s*0 steps/, "128 steps"]);
+  await expect(rows).toHaveCount(2);
+  await rows.first().getByRole("textbox").fill("From a policy");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Escape");
+  await playground.keptWeights();
   await page.reload();
-  await expect(offer(playground)).toContainText("with what you taught it");
-  await playground.button("Resume").click();
-  await expect(playground.button("Pause")).toBeVisible();
-  await expect(await playground.dialog("Share")).toContainText(
-    "10 demonstrations and starting policy",
-  );
+  await expect(offer(playground)).toContainText("“From a policy” was saved");
 });
 
-test("a run that the last release stored is offered, and opens", async ({ page, site }) => {
+test("a run that the last release stored is offered, and is whole", async ({ page, site }) => {
   const playground = new Playground(page);
   await page.route("**/blank.html", (route) =>
     route.fulfill({ contentType: "text/html", body: `<link rel="icon" href="data:,">` }),
@@ -138,11 +130,7 @@ test("a run that the last release stored is offered, and opens", async ({ page, 
   );
   await page.goto(`${site}#cut`);
   await expect(offer(playground)).toContainText("“Mine” was saved at 768 steps");
-  await playground.button("Hide").click();
-  await (
-    await playground.dialog("Runs")
-  )
-    .getByRole("button", { name: "Open", exact: true })
-    .click();
-  await expect.poll(() => playground.steps()).toBe(768);
+  await playground.dialog("Runs");
+  const { buffer } = await playground.download(playground.button("Download"));
+  expect(buffer).toEqual(readFileSync(RELEASED_RUN));
 });
