@@ -53,7 +53,8 @@ struct Settings {
     explores_from: u32,
     // What a run starts with in the place of the log deviations.
     first_log_std: f32,
-    spare: u32,
+    // The update of the latest edit of the environment, or 0.
+    world_edited_at: u32,
     grid_size: vec2u,
     // Four bits a cell, and two words a row.
     grid_cells: array<u32, 32>,

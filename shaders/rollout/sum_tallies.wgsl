@@ -1,6 +1,12 @@
 // Sums the lanes' tallies into the run's metrics and running normalisers, and stops a run whose
 // rollout met a fault. One workgroup owns one run.
 
+// For this many updates after an edit of the environment, an observation's normaliser starts afresh if its
+// variance is wrong by this factor. Less is left to the running mean, since a trained policy sees a narrower
+// range than it once did, and would not survive a sudden change of scale.
+const WATCHED_UPDATES = 8u;
+const OTHER_SCALE = 100.0;
+
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let run = group.z + args.origin.z;
@@ -48,10 +54,20 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         if adapts && writes(run, local) {
             let before = Moments(weights[means_at(run) + block], weights[variances_at(run) + block]);
             let after = merge(run, before, seen, args.update);
-            weights[means_at(run) + block] = after.mean;
-            weights[variances_at(run) + block] = after.variance;
+            let afresh = is_outdated(run, before, seen);
+            weights[means_at(run) + block] = select(after.mean, seen.mean, afresh);
+            weights[variances_at(run) + block] = select(after.variance, seen.variance, afresh);
         }
     }
+}
+
+fn is_outdated(run: u32, before: Moments, seen: Moments) -> vec4<bool> {
+    let since = settings[run].world_edited_at;
+    let is_watched = since > 0u && args.update - since < WATCHED_UPDATES && all_finite(seen.variance);
+    let shift = seen.mean - before.mean;
+    let is_narrower = OTHER_SCALE * seen.variance < before.variance;
+    let is_wider = seen.variance + shift * shift > OTHER_SCALE * before.variance;
+    return vec4(is_watched) & (seen.variance > vec4f(0.0)) & (is_narrower | is_wider);
 }
 
 fn writes(run: u32, local: u32) -> bool {

@@ -95,7 +95,14 @@ impl Source {
             Opened::Experiment(experiment) => experiment.lesson = None,
             Opened::Run(file) => {
                 file.thaw();
+                let edits = file.experiment.edit.len();
                 file.change(&self.overrides()?)?;
+                let (first, last) = (file.resumes_at(), file.manifest.updates);
+                if file.experiment.edit.len() > edits && first < last {
+                    crate::output::note(format!(
+                        "These runs stopped between updates {first} and {last}. Each takes the change at update {last}."
+                    ));
+                }
             }
             Opened::Sweep(file) if file.is_untrained() => {
                 return Ok(Opened::Experiment(self.restarted(file.experiment.clone())?.into()));

@@ -36,7 +36,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 impl Target {
     /// Fails with `ResourceBusy` while another writer has it. A symbolic link is followed.
     pub fn claim(path: &Path) -> io::Result<Self> {
-        let path = path.canonicalize().unwrap_or(path.into());
+        let path = followed(path);
         let written = path.as_os_str().as_encoded_bytes();
         if !path.file_name().is_some_and(|name| written.ends_with(name.as_encoded_bytes())) {
             return Err(io::Error::new(ErrorKind::IsADirectory, "that is the name of a folder"));
@@ -221,4 +221,10 @@ mod tests {
         drop(target);
         assert_eq!(names(folder.path()), ["logs"]);
     }
+}
+
+/// Where a write lands, also through a link to a file that is still to be made.
+fn followed(path: &Path) -> PathBuf {
+    let link = || Some(path.parent()?.join(path.read_link().ok()?));
+    path.canonicalize().ok().or_else(link).unwrap_or(path.into())
 }

@@ -50,7 +50,7 @@ pub(crate) struct Settings {
     pub(crate) restarted_at: u32,
     pub(crate) explores_from: u32,
     pub(crate) first_log_std: f32,
-    pub(crate) spare: u32,
+    pub(crate) world_edited_at: u32,
     pub(crate) grid_size: [u32; 2],
     pub(crate) grid_cells: [u32; 2 * GRID_SIDE],
     pub(crate) grid_places: [u32; CELL_KINDS],
@@ -129,6 +129,7 @@ impl Settings {
             threshold: experiment.curriculum.threshold as f32,
             restarted_at: plan.restarts.learning,
             explores_from: plan.restarts.exploration,
+            world_edited_at: plan.restarts.observations,
             first_log_std: first_std.ln() as f32,
             ..Self::zeroed()
         };

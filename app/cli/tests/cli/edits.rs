@@ -26,6 +26,22 @@ fn a_weight_that_was_far_too_large_or_small_leaves_no_trace_in_the_normaliser() 
 }
 
 #[test]
+fn a_world_that_was_far_too_lively_leaves_no_trace_in_the_normaliser() {
+    let folder = Folder::new();
+    let world = |force: u32, mass: f32, length: f32| {
+        format!("--set env.params={{force={force},cart_mass={mass},half_length={length}}}")
+    };
+    let (lively, usual) = (world(100, 0.1, 0.1), world(10, 1.0, 0.5));
+    folder.run_list(&format!(
+        "train cartpole --set env.count=256 --set steps=1 {lively} --out a.rollick"
+    ));
+    folder.run_list(&format!("train a.rollick --set steps=24k {usual} --out a.rollick"));
+    let file = rollick_core::run_file::RunFile::read(&folder.read("a.rollick")).unwrap();
+    let spin = f32::from_bits(file.weights.0["observation.variance"].words[3]);
+    assert!((0.1..2.0).contains(&spin), "{spin}");
+}
+
+#[test]
 fn a_policy_stays_as_it_is_once_its_rate_is_zero_and_learns_again_after_an_edit() {
     let folder = Folder::new();
     let settings = "--set env.count=256 --set learner.anneal_steps=40k --set steps=40k";

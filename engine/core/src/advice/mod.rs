@@ -1,4 +1,4 @@
-//! What Rollick notices about a reward: hints before and early in training, and alerts of hacking.
+//! What Rollick notices about a reward: hints about common mistakes, and alerts of hacking.
 
 mod adviser;
 mod alert;

@@ -15,6 +15,8 @@ pub struct Restarts {
     pub learning: u32,
     /// The noise on actions, however far training had brought it down.
     pub exploration: u32,
+    /// The normaliser of observations, for each of them that the edit has put on quite another scale.
+    pub observations: u32,
     /// Every lane's episode.
     pub lanes: u32,
     /// The reward that exploration last began under, once an edit has changed that. A drag of a slider is
@@ -35,15 +37,12 @@ impl Restarts {
         let learning = if is_same_task && !revives { self.learning } else { update };
 
         let explored = self.explored.as_ref().unwrap_or(&old.reward);
-        match is_other_reward(explored, &new.reward) {
-            true => Self { learning, exploration: update, lanes, explored: None },
-            false => Self {
-                learning,
-                exploration: self.exploration,
-                lanes,
-                explored: Some(explored.clone()),
-            },
-        }
+        let (exploration, explored) = match is_other_reward(explored, &new.reward) {
+            true => (update, None),
+            false => (self.exploration, Some(explored.clone())),
+        };
+        let observations = if old.env == new.env { self.observations } else { update };
+        Self { learning, exploration, observations, lanes, explored }
     }
 }
 

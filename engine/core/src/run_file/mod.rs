@@ -120,27 +120,39 @@ impl RunFile {
 
     /// With the settings that held when it was saved.
     pub fn plan(&self) -> Result<Plan> {
-        let mut plan = self.experiment.after_edits(self.manifest.edits_made)?;
+        self.plan_after(self.manifest.edits_made)
+    }
+
+    fn plan_after(&self, edits: usize) -> Result<Plan> {
+        let mut plan = self.experiment.after_edits(edits)?;
         plan.experiment.teaching = self.experiment.teaching.folded();
         Ok(plan)
     }
 
-    /// Changes settings from here on. One that alters training is recorded as an edit, and is refused
-    /// if no update would train under it.
+    /// Changes settings from the update of the run that is furthest on, since all share their edits. One that
+    /// alters training is recorded as an edit, and is refused if no update would train under it.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
-        let now = self.plan()?;
+        let update = self.manifest.updates;
+        let place = self.experiment.edits_trained(update + 1);
+        let now = self.plan_after(place)?;
         let wanted = overridden(&now, overrides)?;
         let (effect, set) = now.change_to(&wanted);
         let mut record = Plan::new(self.experiment.clone())?;
         record.take_labels(&wanted.experiment)?;
         if effect != Effect::Nothing {
-            let update = self.manifest.updates;
             if u64::from(update) >= record.experiment.updates() {
-                return Err(Error::new("this run has had its steps, so it would never train under that change")
+                let message = match self.resumes_at() < update {
+                    true => {
+                        "a change holds from where the furthest run stands, and that has had its steps"
+                    }
+                    false => {
+                        "this run has had its steps, so it would never train under that change"
+                    }
+                };
+                return Err(Error::new(message)
                     .with_help("raise `steps` too; or to score the policy under other parameters, use `rollick robustness`"));
             }
-            let edits = &mut record.experiment.edit;
-            edits.insert(edits.partition_point(|edit| edit.update <= update), Edit { update, set });
+            record.experiment.edit.insert(place, Edit { update, set });
         }
         self.experiment = Plan::new(record.experiment)?.experiment;
         Ok(())

@@ -70,7 +70,7 @@ fn records_have_the_fields_of_their_wgsl_twins() {
     let settings = in_rust!(Settings:
         seed max_steps noise_hold normalize_advantages learning_rate anneal_rate gamma gae_lambda
         clip_low value_coef entropy_coef bounds_coef max_grad_norm reward_scale min_log_std max_log_std
-        term_weights params easy_params stages threshold restarted_at explores_from first_log_std spare grid_size
+        term_weights params easy_params stages threshold restarted_at explores_from first_log_std world_edited_at grid_size
         grid_cells grid_places clip_high kl_coef leaves_one_out divides_by_std averages_by_episode
         drops_equal_groups pass_score epsilon_start epsilon_end epsilon_rate target_rate
         target_entropy weight_noise constraints observation_noise
