@@ -42,9 +42,12 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   );
 
   await playground.button("Compare").click();
+  const others = study.getByRole("group", { name: "Runs" }).getByRole("checkbox");
   await playground.field("The present run").check();
   await expect(study.getByRole("rowheader")).toHaveCount(5);
   await expect(study).toContainText("different budgets");
+  await expect(study, "the present run has steps left").toContainText("no verdict yet");
+  await expect(others, "neither it nor the sweep is offered twice").toHaveCount(1);
   const figure = await playground.download(playground.button("Download the figure"));
   expect(figure.buffer.subarray(1, 4).toString()).toBe("PNG");
 

@@ -64,14 +64,20 @@ pub(super) fn part(ticks: Ticks) -> AnyView {
     });
     let runs = Memo::new(move |_| {
         let has_run = store.running.read().is_some() && store.history.read().now.steps > 0;
-        let present = has_run.then(|| (Item::Present, "The present run".to_string()));
+        // No run is offered twice, since it would then be compared with itself.
+        let (mut kept, open) = (kept.get(), store.open_entry().id());
+        let own = kept.extract_if(.., |kept| has_run && kept.id == open).next();
+        kept.retain(|kept| !store.is_in_results(kept));
+        let is_variant = own.is_some_and(|own| store.is_in_results(&own));
+        let present =
+            (has_run && !is_variant).then(|| (Item::Present, "The present run".to_string()));
         let named = |kept: &Kept| {
             (
                 Item::Kept(kept.id.clone()),
                 format!("{}, {} steps", kept.name(), compact(kept.label.steps as f64)),
             )
         };
-        Vec::from_iter(present.into_iter().chain(kept.read().iter().map(named)))
+        Vec::from_iter(present.into_iter().chain(kept.iter().map(named)))
     });
     let question = Memo::new(move |_| {
         let mut chosen = [variants.get(), runs.get()].concat();

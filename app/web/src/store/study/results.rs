@@ -104,6 +104,12 @@ impl Results {
         self.runs[variant].values().filter_map(|run| run.kept.as_ref())
     }
 
+    /// Whether a run of the sweep has exactly these weights.
+    pub(crate) fn has_weights(&self, sha256: &str) -> bool {
+        let mut all = (0..self.runs.len()).flat_map(|variant| self.kept(variant));
+        all.any(|run| run.outcome.weights_sha256 == sha256)
+    }
+
     /// Those that a comparison takes in, in its order.
     pub(crate) fn entrants(&self) -> Vec<usize> {
         let has_ended = |run: &RunResult| run.outcome.failure().is_some() || run.score().is_some();

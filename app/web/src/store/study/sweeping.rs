@@ -10,7 +10,7 @@ use rollick_core::{Error, Experiment, Result, link};
 
 use super::{Activity, Draft, Job, News, Results};
 use crate::exporter;
-use crate::shelf::{Entry, Label};
+use crate::shelf::{Entry, Kept, Label};
 use crate::store::Store;
 use crate::store::opening::Shelved;
 
@@ -189,6 +189,14 @@ impl Store {
     pub(super) fn save_sweep(self) {
         self.study.activity.set(Activity::Saving);
         self.send_to_sweep(SweepCommand::Save);
+    }
+
+    /// Whether the results hold this run or sweep of the shelf already.
+    pub(crate) fn is_in_results(self, kept: &Kept) -> bool {
+        self.study.results.read().as_ref().is_some_and(|results| {
+            results.has_weights(&kept.label.weights_sha256)
+                || kept.id == self.study.archive.read_value().entry.id()
+        })
     }
 
     fn sweep_title(self) -> Option<String> {
