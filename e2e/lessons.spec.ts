@@ -41,8 +41,12 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
   await expect(lesson.getByLabel("They ignore it")).not.toBeChecked();
   await lesson.getByLabel("They ignore it").check();
   await playground.button("Do it for me").click();
+  await expect(playground.button("Finish")).toBeVisible();
+
+  await page.reload();
+  await expect(lesson.getByLabel("They ignore it")).toBeChecked();
+  await expect(lesson.getByRole("img", { name: "Not met" })).toHaveCount(0);
   await playground.button("Finish").click();
-  await playground.button("Pause").click();
   await expect(lesson).toBeHidden();
   await expect(playground.button("Learner")).toBeVisible();
   await expect(playground.field("Exact weight of right")).toHaveValue("2");

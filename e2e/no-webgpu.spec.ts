@@ -16,3 +16,33 @@ test("without WebGPU the page says what to do, and shows a recording", async ({ 
   await playground.button("Hold").click();
   await expect(stage.getByRole("img")).toHaveAttribute("src", /png$/);
 });
+
+test("a lesson can be read without WebGPU, and skipping does not finish it", async ({
+  playground,
+  site,
+}) => {
+  const { page } = playground;
+  const lesson = playground.card("Lesson");
+  // Progress may be stored as a bare count of steps.
+  await page.evaluate(() => {
+    localStorage.setItem("rollick.lesson.rewards", "1");
+    localStorage.setItem("rollick.lesson.shaping", "9");
+  });
+  await page.goto(`${site}#lesson=rewards`);
+  await expect(lesson).toContainText("Step 2 of 3");
+  await playground.button("Back").click();
+  await lesson.getByLabel("They learn to balance").check();
+  await page.reload();
+  await expect(lesson.getByLabel("They learn to balance")).toBeChecked();
+  await expect(playground.button("Train")).toBeDisabled();
+  await expect(page.getByRole("button", { name: /for me|Pause/ })).toHaveCount(0);
+
+  await playground.button("Skip").dblclick();
+  await expect(lesson).toContainText("Step 2 of 3");
+  await playground.button("Skip").click();
+  await playground.button("Skip").click();
+  await expect(playground.notice("You skipped 2 steps")).toBeVisible();
+  const tiles = (await playground.dialog("Lessons")).getByRole("listitem");
+  await expect(tiles.nth(0)).toContainText("2 of 3 steps skipped");
+  await expect(tiles.nth(1)).toContainText("✓ Finished");
+});

@@ -57,8 +57,8 @@ test("a world made as the guide says trains from its link, and can be edited the
   await playground.button("Go back to it").click();
   await expect(code).not.toContainText("mixed");
 
-  // The first only takes back what was refused.
-  await playground.button("Undo").click({ clickCount: 2 });
+  // The first two bring back what was refused, and take it back again.
+  await playground.button("Undo").click({ clickCount: 3 });
   await expect(code).not.toContainText("HAZARD");
 });
 

@@ -1,6 +1,7 @@
 // Everything the page takes from JavaScript, and its styles. Rust reaches the exports as `widgets.*`.
 
 import "./locale";
+import "./escape";
 import "uplot/dist/uPlot.min.css";
 import "../style/index.css";
 import * as desktop from "./desktop";
@@ -12,6 +13,7 @@ export { openEditor } from "./code";
 export * as files from "./files";
 export { connect } from "./line";
 export * as markdown from "./markdown";
+export { afterPress } from "./pointer";
 export { desktop };
 export const shelf = desktop.isPresent ? desktop.shelf : browserShelf;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use rollick_core::link;
+use rollick_core::{Error, link};
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
@@ -45,12 +45,8 @@ impl Address {
         value(&self.source, "run")
     }
 
-    /// A choice that names no panel shows them all.
     pub(crate) fn shows(&self, panel: &str) -> bool {
-        let is_chosen = |panel| {
-            self.embed.iter().flat_map(|embed| embed.split(',')).any(|name| name.trim() == panel)
-        };
-        is_chosen(panel) || !PANELS.iter().any(|(panel, _)| is_chosen(panel))
+        self.embed.as_deref().is_none_or(|embed| named(embed).any(|name| name == panel))
     }
 
     /// On this page.
@@ -67,6 +63,17 @@ impl Address {
         let embed = self.embed.as_ref().map(|panels| format!("{EMBED}{panels}&"));
         link::url(base, &(embed.unwrap_or_default() + &self.source))
     }
+}
+
+fn named(embed: &str) -> impl Iterator<Item = String> {
+    embed.split([',', ' ', '+']).filter(|name| !name.is_empty()).map(str::to_lowercase)
+}
+
+/// What is wrong with the value of `embed=`, if anything is.
+pub(crate) fn unknown_panel(embed: &str) -> Option<Error> {
+    let known = PANELS.map(|(panel, _)| panel);
+    let name = named(embed).find(|name| !known.contains(&name.as_str()))?;
+    Some(Error::new(format!("there is no panel `{name}` to embed")).suggesting(&name, known))
 }
 
 fn value(query: &str, key: &str) -> Option<String> {

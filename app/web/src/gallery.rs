@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use rollick_core::{Experiment, gallery};
 
 use crate::dialog::{self, Modal};
-use crate::lessons::progress;
+use crate::lessons::progress::Progress;
 use crate::store::Store;
 
 /// A button with the experiment's title, which opens the gallery, and one for its lessons alone.
@@ -42,12 +42,7 @@ pub(crate) fn Gallery() -> impl IntoView {
 #[component]
 fn Lessons(dialog: NodeRef<Dialog>) -> impl IntoView {
     let tile = |(index, (_, experiment)): (usize, &(&str, Experiment))| {
-        let count = experiment.lesson.as_ref().map_or(0, |lesson| lesson.step.len());
-        let badge = match progress::steps_done(experiment) {
-            0 => String::new(),
-            done if done < count => format!("At step {} of {count}", done + 1),
-            _ => "✓ Finished".into(),
-        };
+        let badge = Progress::of(experiment).in_words(experiment);
         let title = format!("{}. {}", index + 1, experiment.title());
         view! { <Tile dialog picture=experiment.env.id.clone() title badge experiment=experiment.clone() /> }
     };

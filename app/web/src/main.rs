@@ -25,6 +25,7 @@ mod store;
 mod study;
 mod toolbar;
 mod transport;
+mod web_storage;
 
 fn main() {
     console_error_panic_hook::set_once();

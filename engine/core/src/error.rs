@@ -35,6 +35,13 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
+impl Place {
+    /// Where the fault begins, counted from 1.
+    pub fn line(&self) -> usize {
+        1 + self.text.bytes().take(self.span.start).filter(|byte| *byte == b'\n').count()
+    }
+}
+
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
@@ -78,6 +85,19 @@ impl Error {
     pub fn renaming_place(mut self, rename: impl Fn(&str) -> String) -> Self {
         self.0.place.iter_mut().for_each(|place| place.name = rename(&place.name));
         self
+    }
+
+    /// The message with its line, for where the full report has no room.
+    pub fn summary(&self) -> String {
+        match &self.place {
+            Some(place) if self.message.contains(&format!("`{}`", place.name)) => {
+                format!("{}, at line {}", self.message, place.line())
+            }
+            Some(place) => {
+                format!("{}, at line {} of `{}`", self.message, place.line(), place.name)
+            }
+            None => self.message.clone(),
+        }
     }
 
     pub fn followed_by(mut self, context: &str) -> Self {

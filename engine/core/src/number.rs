@@ -1,4 +1,6 @@
-//! Numbers as people read them.
+//! Numbers as people read and type them.
+
+use crate::{Error, Result};
 
 /// Three significant digits with a suffix: `950`, `32.8k`, `1.05M`.
 pub fn compact(value: f64) -> String {
@@ -63,6 +65,34 @@ pub fn grouped(value: u64) -> String {
     }
 }
 
+/// In a typed list, a bare comma between digits may be a decimal comma, or set thousands apart. This refuses
+/// a list where that is likely, and gives a remark on how it is read where that is merely possible.
+pub fn check_commas(list: &str) -> Result<Option<String>> {
+    let list = list.trim().replace('−', "-");
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let mut words = list.split([' ', ';']).map(|word| word.trim_matches(','));
+    let doubtful = words.find_map(|word| {
+        let (first, second) = word.split_once(',')?;
+        let whole = first.trim_start_matches('-');
+        (is_digits(whole) && is_digits(second)).then_some((word, first, whole, second))
+    });
+    let Some((word, first, whole, second)) = doubtful.filter(|_| !list.contains('[')) else {
+        return Ok(None);
+    };
+    let one = match second.len() == 3 && whole != "0" {
+        true => format!("`{first}{second}` or `{first}.{second}`"),
+        false => format!("`{first}.{second}`"),
+    };
+    let rises = first.parse::<f64>().ok() < second.parse().ok();
+    if word == list && rises && !whole.starts_with('0') && !second.starts_with('0') {
+        return Ok(Some(format!(
+            "`{word}` is read as {first} and {second}. For one number, write {one}."
+        )));
+    }
+    let error = Error::new(format!("`{word}` could be one number or two"));
+    Err(error.with_help(format!("write {one} for one, or `{first}, {second}` for two")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,5 +107,20 @@ mod tests {
         assert_eq!(significant(500.0, 3), "500");
         assert_eq!(significant(1e-7, 2), "1.0e-7");
         assert_eq!(grouped(1_048_076), "1,048,076");
+    }
+
+    #[test]
+    fn a_comma_that_may_be_decimal_is_never_passed_over() {
+        for clear in
+            ["0, 5", "0.5", "0.9,0.99", "0,1,2", "[0,5]", "[8, 8,8 ]", "1k,2k", "-1,-2", ""]
+        {
+            assert_eq!(check_commas(clear), Ok(None), "{clear}");
+        }
+        for possible in ["8,12", " −1,1 ", "1,500"] {
+            assert!(check_commas(possible).unwrap().is_some(), "{possible}");
+        }
+        for likely in ["0,5", "-0,5", "9,8", "1,05", "100,000", "1,5, 2,5", "1,5;2"] {
+            assert!(check_commas(likely).is_err(), "{likely}");
+        }
     }
 }

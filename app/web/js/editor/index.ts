@@ -9,6 +9,18 @@ import { type Fault, fault, setFault } from "./fault";
 import { look } from "./look";
 import { wgsl } from "./wgsl";
 
+/** Chromium joins the lines round a replaced selection with inline styles, which are forbidden. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || data === null || to <= state.doc.lineAt(from).to)
+      return false;
+    view.dispatch(state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+    return true;
+  },
+});
+
 /** Edits one file. It keeps its undo history while it is off the page. */
 export class CodeEditor {
   private readonly host = Object.assign(document.createElement("div"), { className: "code" });
@@ -28,7 +40,7 @@ export class CodeEditor {
       EditorView.lineWrapping,
       [lineNumbers(), highlightActiveLine(), history(), bracketMatching()],
       [indentUnit.of("    "), indentOnInput()],
-      [look, fault, listener],
+      [look, fault, typeOverSelection, listener],
     ];
     this.view = new EditorView({ root, parent: root, doc: text, extensions });
   }

@@ -60,11 +60,23 @@ pub(super) fn Share() -> impl IntoView {
         let download = move |_| spawn_local(store.download_run());
         view! { <div class="notice"><p>{text} <button class="link" on:click=download>"Download the run file"</button></p></div> }
     });
+    let unapplied = untrack(|| store.drafts_in_words()).map(|places| {
+        let text = format!("The link leaves out your draft in {places}, which is not applied.");
+        view! { <div class="notice"><p>{text}</p></div> }
+    });
+    let has_faulty_sweep = untrack(|| {
+        !store.study.draft.read().rows.is_empty() && store.study.planned.read().is_err()
+    });
+    let unswept = has_faulty_sweep.then(|| {
+        view! { <div class="notice"><p>"The link leaves out your sweep, which has a fault."</p></div> }
+    });
 
     view! {
         <p class="muted">"The link holds the whole experiment, and nothing is uploaded. To send what was learned too, export a run file."</p>
         {choices}
         <Copyable label="Link" text=url is_eager=true />
+        {unapplied}
+        {unswept}
         {left_out}
         {warning}
         <details><summary>"Embed it in a page"</summary><Embed source /></details>

@@ -17,7 +17,7 @@ pub(crate) fn Lesson() -> impl IntoView {
     let store = Store::get();
     let shown = move || {
         let course = store.course.read();
-        course.as_ref().map(|course| (course.opening, course.at))
+        course.as_ref().map(|course| (course.opening, course.progress.at))
     };
     // Keyed, so that no step inherits the elements of the one before, with their ticks.
     view! { <For each=shown key=|shown| *shown let(_shown)><StepCard /></For> }
@@ -28,8 +28,12 @@ fn StepCard() -> impl IntoView {
     let store = Store::get();
     let course = store.course.read_untracked();
     let course = course.as_ref()?;
-    let (title, at, count, step) =
-        (course.experiment.title(), course.at, course.lesson().step.len(), course.step().clone());
+    let (title, at, count, step) = (
+        course.experiment.title(),
+        course.progress.at,
+        course.lesson().step.len(),
+        course.step().clone(),
+    );
     let (is_first, is_last) = (at == 0, at + 1 == count);
     Some(view! {
         <section class="card lesson" aria-label="Lesson">
@@ -50,16 +54,15 @@ fn StepCard() -> impl IntoView {
 fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
     let store = Store::get();
     let Step { text, answer, task, result, choices, goal, solution, .. } = step;
-    let (guess, has_question) = (RwSignal::new(None), !choices.is_empty());
+    let has_question = !choices.is_empty();
+    let guess = Memo::new(move |_| store.course.read().as_ref()?.progress.guess);
     let has_predicted = move || !has_question || guess.get().is_some();
-    let is_done = Memo::new(move |_| {
-        has_predicted() && store.course.read().as_ref().is_some_and(Course::is_met)
-    });
+    let is_done = Memo::new(move |_| store.course.read().as_ref().is_some_and(Course::is_done));
 
     let choice = move |(index, words): (usize, String)| {
         view! {
             <label class="choice" class:right=move || is_done.get() && answer == Some(index + 1)>
-                <input type="radio" name="prediction" disabled=is_done on:change=move |_| guess.set(Some(index)) />
+                <input type="radio" name="prediction" disabled=is_done prop:checked=move || guess.get() == Some(index) on:change=move |_| store.predict(index) />
                 {words}
             </label>
         }
@@ -84,7 +87,7 @@ fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
             .then(|| view! { <strong>{verdict()}</strong> <Prose markdown=result.clone() /> })
     };
 
-    let can_help = move || has_goal && has_predicted() && !is_done.get();
+    let can_help = move || has_goal && has_predicted() && !is_done.get() && !store.is_halted();
     let solve = move |_| {
         store.solve_step();
         store.train();

@@ -1,13 +1,23 @@
 //! How far the reader has come in each lesson, in the browser's storage.
 
-use leptos::prelude::*;
+use std::collections::BTreeSet;
+
 use rollick_core::experiment::lesson::Lesson;
 use rollick_core::{Experiment, gallery};
-use web_sys::Storage;
+use serde::{Deserialize, Serialize};
 
-/// Where storage is blocked, lessons work and nothing is remembered.
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
+use crate::web_storage::WebStorage;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// The step that is shown, or the number of steps once the reader has left the last.
+    pub(crate) at: usize,
+    /// The reader's prediction in that step.
+    pub(crate) guess: Option<usize>,
+    /// Each condition's figure when that step's goal was met.
+    pub(crate) met: Option<Vec<Option<f64>>>,
+    /// The steps that were ever done, as against skipped.
+    pub(crate) done: BTreeSet<usize>,
 }
 
 /// A built-in lesson keeps its progress when it is reworded.
@@ -20,13 +30,40 @@ fn key(experiment: &Experiment) -> String {
     }
 }
 
-pub(crate) fn steps_done(experiment: &Experiment) -> usize {
-    let stored = storage().and_then(|storage| storage.get_item(&key(experiment)).ok()?);
-    stored.and_then(|count| count.parse().ok()).unwrap_or(0)
+fn step_count(experiment: &Experiment) -> usize {
+    experiment.lesson.as_ref().map_or(0, |lesson| lesson.step.len())
 }
 
-/// Going back loses none.
-pub(crate) fn note(experiment: &Experiment, done: usize) {
-    let most = done.max(steps_done(experiment));
-    drop(storage().map(|storage| storage.set_item(&key(experiment), &most.to_string())));
+impl Progress {
+    /// A bare number in the storage counts the steps that are done.
+    pub(crate) fn of(experiment: &Experiment) -> Self {
+        let key = key(experiment);
+        WebStorage::Local.read(&key).unwrap_or_else(|| {
+            let at = step_count(experiment).min(WebStorage::Local.read(&key).unwrap_or(0));
+            Self { at, done: (0..at).collect(), ..Self::default() }
+        })
+    }
+
+    pub(crate) fn keep(&self, experiment: &Experiment) {
+        WebStorage::Local.write(&key(experiment), self);
+    }
+
+    pub(crate) fn go_to(&mut self, at: usize) {
+        (self.at, self.guess, self.met) = (at, None, None);
+    }
+
+    pub(crate) fn steps_left(&self, experiment: &Experiment) -> usize {
+        (0..step_count(experiment)).filter(|step| !self.done.contains(step)).count()
+    }
+
+    /// Empty until the reader has begun.
+    pub(crate) fn in_words(&self, experiment: &Experiment) -> String {
+        let (count, left) = (step_count(experiment), self.steps_left(experiment));
+        match self.at {
+            _ if left == 0 => "✓ Finished".into(),
+            0 if left == count => String::new(),
+            at if at < count => format!("At step {} of {count}", at + 1),
+            _ => format!("{left} of {count} steps skipped"),
+        }
+    }
 }

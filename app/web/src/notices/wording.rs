@@ -6,9 +6,10 @@ use leptos::prelude::*;
 use rollick_core::Error;
 use rollick_core::message::{Adapter, Failure};
 use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
-use rollick_core::number::grouped;
+use rollick_core::number::{counted, grouped};
 
 use super::{Notice, Offer, Tone, webgpu};
+use crate::address::unknown_panel;
 use crate::desktop::is_desktop;
 use crate::shelf::Kept;
 use crate::store::{Activity, Finished, News, Phase, Store, Unkept};
@@ -19,6 +20,7 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
     let single = [
         halted(&store.phase.read()),
         store.refusal.read().as_ref().map(refused),
+        store.embed.read().as_deref().and_then(unknown_panel).as_ref().map(refused),
         store.unkept.read().as_ref().map(unkept),
         store.recovered_at.get().map(recovered),
         store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
@@ -113,9 +115,15 @@ fn invitation(store: Store) -> Option<Notice> {
         .then_some(notice.offering(Offer::PayForCoins))
 }
 
-fn finished(Finished { next }: Finished) -> Notice {
+fn finished(Finished { next, skipped }: Finished) -> Notice {
     let detail = "This is the whole playground, with your agents as you left them.";
-    let notice = Notice::new(Tone::Advice, "You have finished the lesson.", detail);
+    let notice = match skipped {
+        0 => Notice::new(Tone::Advice, "You have finished the lesson.", detail),
+        _ => {
+            let detail = format!("You skipped {}. {detail}", counted(skipped, "step"));
+            Notice::new(Tone::Advice, "That was the lesson's last step.", detail)
+        }
+    };
     next.map(Offer::Lesson).into_iter().fold(notice, Notice::offering)
 }
 
@@ -131,7 +139,7 @@ fn integrated(adapter: &Adapter) -> Option<Notice> {
 
 fn cause(error: &Error) -> String {
     let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
-    format!("The cause: {}{help}.", error.message)
+    format!("The cause: {}{help}.", error.summary())
 }
 
 fn refused(error: &Error) -> Notice {
@@ -170,7 +178,9 @@ fn stopped(_: u32, stop: &Stop) -> Notice {
     Notice::new(
         Tone::Fault,
         "Training stopped:",
-        format!("{stop}. Restart, or branch from an earlier policy in the replay."),
+        format!(
+            "{stop}. Undo or mend the edit that caused it, restart, or branch from an earlier policy in the replay."
+        ),
     )
 }
 

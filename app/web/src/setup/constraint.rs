@@ -6,7 +6,7 @@ use rollick_core::metrics::multiplier_of;
 use rollick_core::number::{rounded, significant};
 use rollick_core::{Error, Experiment, Result, limits};
 
-use super::entry::Fault;
+use super::entry::{Fault, fault_of};
 use super::expression::ExpressionField;
 use super::fields::Setting;
 use crate::card::Card;
@@ -15,13 +15,13 @@ use crate::store::Store;
 
 /// Shown for a term that takes reward away, if the learner can keep one more constraint.
 #[component]
-pub(super) fn ConstrainButton(name: StoredValue<String>, term: Memo<Term>) -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
+pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl IntoView {
+    let (store, fault) = (Store::get(), fault_of(name));
     // What it takes from an episode, unweighted.
     let cost = move || {
         let sign = if term.read().weight < 0.0 { 1.0 } else { -1.0 };
         let history = store.history.read();
-        let cost = history.evaluation.latest()?.paid(&name.read_value(), Some(sign))?.mean;
+        let cost = history.evaluation.latest()?.paid(&name.read(), Some(sign))?.mean;
         Some(cost).filter(|cost| *cost != 0.0)
     };
     let is_offered = move || {
@@ -37,10 +37,10 @@ pub(super) fn ConstrainButton(name: StoredValue<String>, term: Memo<Term>) -> im
     let constrain = move |_| {
         let limit =
             untrack(cost).filter(|cost| *cost > 0.0).map_or(1.0, |cost| rounded(cost / 2.0, 2));
-        let changed = store.experiment.read_untracked().constraining(&name.read_value(), limit);
+        let changed = store.experiment.read_untracked().constraining(&name.read_untracked(), limit);
         fault.try_set(changed.and_then(|changed| store.change(changed)).err());
     };
-    let label = move || format!("Make it a constraint: {}", name.read_value());
+    let label = move || format!("Make it a constraint: {}", name.read());
 
     view! {
         <Show when=is_offered>
@@ -69,7 +69,7 @@ pub(super) fn Constraints() -> impl IntoView {
 fn ConstraintRow(name: String) -> impl IntoView {
     let (store, fault, name) = (Store::get(), RwSignal::new(None), StoredValue::new(name));
     let key = move |field: &str| format!("constraint.{}.{field}", name.read_value());
-    let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.doc().into() /> };
+    let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.doc() /> };
     let settings = move |is_wanted: fn(&str) -> bool| {
         Constraint::FIELDS.iter().filter(|field| is_wanted(field.key)).map(setting).collect_view()
     };

@@ -1,12 +1,15 @@
 //! A field for an expression, with completion and errors as you type.
 
+use std::rc::Rc;
+
 use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use rollick_core::Environment;
 use rollick_core::expr::{FUNCTIONS, names};
 
-use super::entry::{Fault, fault_of};
+use super::entry::Fault;
+use super::typing::Typing;
 use crate::store::Store;
 
 const MOST_COMPLETIONS: usize = 6;
@@ -23,17 +26,18 @@ struct Completion {
 /// back, and Tab takes the first completion.
 #[component]
 pub(super) fn ExpressionField(
-    #[prop(into)] label: String,
-    #[prop(into)] key: String,
+    #[prop(into)] label: Signal<String>,
+    #[prop(into)] key: Signal<String>,
     #[prop(optional)] placeholder: &'static str,
 ) -> impl IntoView {
-    let (store, key) = (Store::get(), StoredValue::new(key));
+    let store = Store::get();
     let field = NodeRef::<Textarea>::new();
     let applied = Memo::new(move |_| {
-        let value = store.experiment.read().get(&key.read_value());
+        let value = store.experiment.read().get(&key.read());
         value.and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
     });
-    let fault = fault_of(applied);
+    let typing =
+        Typing::new(key, applied, Rc::new(move |text| store.set(&key.get_untracked(), text)));
     let completions = RwSignal::new(Vec::new());
 
     let review = move || {
@@ -43,9 +47,10 @@ pub(super) fn ExpressionField(
         let caret = field.selection_start().ok().flatten().unwrap_or_default() as usize;
         let before = String::from_utf16_lossy(&text.encode_utf16().take(caret).collect::<Vec<_>>());
         completions.set(complete(&before, &untrack(|| store.environment())));
-        let found = store.experiment.read_untracked().with(&key.read_value(), text).err();
+        let found =
+            store.experiment.read_untracked().with(&key.read_untracked(), text.clone()).err();
         // Half a name is not a mistake yet.
-        fault.set(found.filter(|_| completions.read_untracked().is_empty()));
+        typing.write(text, found.filter(|_| completions.read_untracked().is_empty()));
     };
     let accept = move |completion: &Completion| {
         if let Some(field) = field.get_untracked() {
@@ -59,24 +64,14 @@ pub(super) fn ExpressionField(
             review();
         }
     };
-    // Leaving the field also happens as it is removed, when its signals are gone.
-    let commit = move || {
-        if let Some(field) = field.try_get_untracked().flatten() {
-            completions.set(Vec::new());
-            fault.try_set(store.set(&key.get_value(), field.value()).err());
+    let stop_completing = move || completions.set(Vec::new());
+    let on_key = move |event: KeyboardEvent| match completions.get_untracked().first() {
+        Some(first) if event.key() == "Tab" && !event.shift_key() => {
+            event.prevent_default();
+            accept(first);
         }
-    };
-    let on_key = move |event: KeyboardEvent| {
-        match (event.key().as_str(), completions.get_untracked().first()) {
-            ("Tab", Some(first)) if !event.shift_key() => accept(first),
-            ("Enter", _) => commit(),
-            ("Escape", _) => {
-                field.get_untracked().inspect(|field| field.set_value(&applied.get_untracked()));
-                commit();
-            }
-            _ => return,
-        }
-        event.prevent_default();
+        _ if typing.take_key(&event, true) => stop_completing(),
+        _ => {}
     };
     let offer = move |completion: Completion| {
         let (label, doc) = (completion.label.clone(), completion.doc.clone());
@@ -88,7 +83,6 @@ pub(super) fn ExpressionField(
         view! { <li on:mousedown=press><code>{label}</code> <span class="muted">{doc}</span></li> }
     };
     let offers = move || completions.get().into_iter().map(offer).collect_view();
-    let is_wrong = move || fault.read().is_some().to_string();
 
     view! {
         <textarea
@@ -98,15 +92,16 @@ pub(super) fn ExpressionField(
             spellcheck="false"
             autocapitalize="off"
             aria-label=label
-            aria-invalid=is_wrong
+            aria-invalid=move || typing.is_wrong()
             placeholder=placeholder
-            prop:value=applied
+            prop:value=move || typing.text()
+            on:focus=move |_| typing.focus()
             on:input=move |_| review()
-            on:blur=move |_| commit()
+            on:blur=move |_| typing.leave(stop_completing)
             on:keydown=on_key
         ></textarea>
         <ul class="completions" aria-label="Completions" aria-live="polite">{offers}</ul>
-        <Fault fault />
+        <Fault fault=typing.fault() />
     }
 }
 

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::Value;
 use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
+use rollick_core::number::check_commas;
 
 use super::entry::{Entry, Fault};
 use crate::glossary::explained;
@@ -27,7 +28,7 @@ pub(super) fn some_of(name: &'static str, is_wanted: fn(&str) -> bool) -> impl I
     };
     let row = move |field: &'static Field| {
         let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };
-        view! { <Setting key kind=field.kind effect=field.effect help=field.doc().into() /> }
+        view! { <Setting key kind=field.kind effect=field.effect help=field.doc() /> }
     };
     view! { <For each=fields key=|field| field.key children=row /> }
 }
@@ -38,7 +39,7 @@ pub(super) fn Setting(
     key: String,
     kind: Kind,
     effect: Effect,
-    help: String,
+    #[prop(into)] help: Signal<String>,
     /// A button that goes before the control.
     #[prop(optional)]
     children: Option<Children>,
@@ -56,6 +57,7 @@ pub(super) fn Setting(
         Some(constraint) => format!("{label} of {constraint}"),
         None => label,
     };
+    let takes_range = ["env.params", "curriculum.from"].contains(&table);
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
         store
@@ -65,22 +67,36 @@ pub(super) fn Setting(
             .map(|value| spell(&value))
             .unwrap_or_default()
     });
-    let apply = move |text: String| store.set(&key.get_value(), read(&text, kind));
+    // How the latest text was read, if it could be read in another way, with the value that it gave.
+    let reading = RwSignal::new(None);
+    let apply = move |text: String| {
+        let remark = if takes_range { check_commas(&text)? } else { None };
+        let is_list = kind == Kind::Widths || takes_range && text.contains(',');
+        store.set(&key.get_value(), read(&text, is_list))?;
+        reading.set(remark.map(|remark| (remark.replace('`', ""), value.get_untracked())));
+        Ok(())
+    };
+    let remark = move || {
+        let (remark, _) = reading.get().filter(|(_, given)| *given == *value.read())?;
+        Some(view! { <p class="help" role="status">{remark}</p> })
+    };
     let fault = super::entry::fault_of(value);
     let pick = move |text| fault.set(apply(text).err());
+    // A choice that is refused must not stay in the control.
+    let holds = move |choice: &str| (fault.track(), *value.read() == choice).1;
 
     let control = match kind {
         Kind::Flag => {
             let toggle = move |event| pick(event_target_checked(&event).to_string());
-            let is_set = move || *value.read() == "true";
+            let is_set = move || holds("true");
             view! { <input type="checkbox" aria-label=label prop:checked=is_set on:change=toggle /> }.into_any()
         }
         Kind::Choice(choices) => {
-            let option = |&choice: &&'static str| view! { <option prop:selected=move || *value.read() == choice>{choice}</option> };
+            let option = |&choice: &&'static str| view! { <option prop:selected=move || holds(choice)>{choice}</option> };
             let choose = move |event| pick(event_target_value(&event));
             view! { <select class="small" aria-label=label on:change=choose>{choices.iter().map(option).collect_view()}</select> }.into_any()
         }
-        _ => view! { <Entry class="number" label value apply /> }.into_any(),
+        _ => view! { <Entry class="number" label key=key.get_value() value apply /> }.into_any(),
     };
     let restarts =
         (effect == Effect::Restart).then(|| view! { <span class="badge">"restarts"</span> });
@@ -91,7 +107,8 @@ pub(super) fn Setting(
             {children.map(|children| children())}
             {control}
             <Fault fault />
-            <p class="help">{explained(&help.replace('`', ""))}</p>
+            {remark}
+            <p class="help">{move || explained(&help.read().replace('`', ""))}</p>
         </div>
     }
 }
@@ -105,11 +122,9 @@ fn spell(value: &Value) -> String {
     }
 }
 
-/// Text that is no TOML value stays text, for the setting's own check to read or refuse. A list
-/// needs a space after each comma, so that `0,5` and `1,024` are refused and not taken as pairs.
-fn read(text: &str, kind: Kind) -> Value {
+/// Text that is no TOML value stays text, for the setting's own check to read or refuse.
+fn read(text: &str, is_list: bool) -> Value {
     let text = text.trim().trim_matches(['[', ']']).replace('−', "-");
-    let is_list = kind == Kind::Widths || text.contains(", ");
     let spelled = if is_list { format!("[{text}]") } else { text.clone() };
     spelled.parse().unwrap_or_else(|_| text.into())
 }

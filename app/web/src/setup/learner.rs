@@ -26,8 +26,10 @@ fn LearnerChoice() -> impl IntoView {
     let store = Store::get();
     let chosen = move || store.experiment.read().learner.kind;
     let fault = fault_of(Memo::new(move |_| chosen().name().into()));
-    let choose =
-        move |event| fault.set(store.set("learner.kind", event_target_value(&event)).err());
+    let choose = move |event| {
+        let wanted = store.experiment.read_untracked().with_learner(&event_target_value(&event));
+        fault.set(wanted.and_then(|wanted| store.change(wanted)).err());
+    };
     let option = move |kind: LearnerKind| {
         let obstacle = move || obstacle(kind, &store.experiment.read());
         let text = move || kind.name().to_uppercase() + obstacle().unwrap_or_default();
@@ -41,7 +43,7 @@ fn LearnerChoice() -> impl IntoView {
             <h3>"kind " <span class="badge">"restarts"</span></h3>
             <select class="small" aria-label="Kind of learner" on:change=choose>{LearnerKind::ALL.map(option)}</select>
             <Fault fault />
-            <p class="help">{move || explained(summary(chosen()))} " Changing it loads a preset."</p>
+            <p class="help">{move || explained(summary(chosen()))} " Changing it loads a preset, and keeps the steps and lanes that you chose."</p>
         </div>
     }
 }

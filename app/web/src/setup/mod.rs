@@ -12,6 +12,7 @@ mod reward;
 mod start;
 mod term;
 mod text;
+mod typing;
 mod world;
 
 use leptos::prelude::*;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use rollick_core::limits;
 
 use super::constraint::Constraints;
+use super::entry::Fault;
 use super::expression::ExpressionField;
 use super::names::Names;
 use super::preferences::{AddLearnedTerm, Preferences};
@@ -15,13 +16,11 @@ use crate::store::Store;
 #[component]
 pub(super) fn RewardPanel() -> impl IntoView {
     let store = Store::get();
+    let fault = RwSignal::new(None);
+    // Rows go by their places, so that a rename keeps the row that holds the focus or is being clicked.
     let terms = move || {
         let experiment = store.experiment.read();
-        experiment
-            .reward
-            .iter()
-            .map(|(name, term)| (name.clone(), term.source().0))
-            .collect::<Vec<_>>()
+        Vec::from_iter(experiment.reward.values().map(|term| term.source().0).enumerate())
     };
     let is_full = move || {
         let experiment = store.experiment.read();
@@ -31,7 +30,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
     let add = move |_| {
         let is_free = |name: &String| !store.experiment.read_untracked().reward.contains_key(name);
         let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
-        store.set(&format!("reward.{name}.expr"), "0").expect("there is room for a plain term");
+        fault.set(store.set(&format!("reward.{name}.expr"), "0").err());
     };
     let own_ending = move || {
         store.environment().terminates.clone().map(|when| format!("It also ends by itself: {when}"))
@@ -39,10 +38,11 @@ pub(super) fn RewardPanel() -> impl IntoView {
 
     view! {
         <Card title="Reward" note="what the agents are paid for">
-            <For each=terms key=Clone::clone let((name, source))>
-                <TermRow name source />
+            <For each=terms key=Clone::clone let((index, source))>
+                <TermRow index source />
             </For>
             <button disabled=is_full on:click=add>"Add a term"</button>
+            <Fault fault />
             <AddLearnedTerm />
             <Names />
         </Card>

@@ -155,7 +155,7 @@ fn Sources(chosen: RwSignal<Beginning>, fault: RwSignal<Option<Error>>) -> impl 
         <Show when=move || chosen.get() == Policy>
             <div class="row">
                 <h3>"run"</h3>
-                <Entry class="number" label="Run of the file" value=Memo::new(move |_| run.get().to_string()) apply=set_run />
+                <Entry class="number" label="Run of the file" key="start.run" value=Memo::new(move |_| run.get().to_string()) apply=set_run />
                 <p class="help">"Which run gives the policy, counted from 0, if the one that you choose next has several seeds."</p>
             </div>
         </Show>

@@ -1,11 +1,11 @@
 //! One term of the reward.
 
 use leptos::prelude::*;
-use rollick_core::experiment::Term;
+use rollick_core::experiment::{Kind, Term};
 use rollick_core::{Error, Experiment, Result, Value};
 
 use super::constraint::ConstrainButton;
-use super::entry::Entry;
+use super::entry::{Entry, Fault, fault_of};
 use super::expression::ExpressionField;
 use super::preferences::Provenance;
 use crate::colours;
@@ -17,16 +17,21 @@ const NOTCHES: f64 = 100.0;
 
 /// `source` is the key that holds its expression, or says what it is learned from.
 #[component]
-pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
+pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
     let store = Store::get();
-    let name = StoredValue::new(name);
-    let key = move |field: &str| format!("reward.{}.{field}", name.read_value());
-    let about = move |what: &str| format!("{what} of {}", name.read_value());
-    let term = Memo::new(move |_| {
-        store.experiment.read().reward.get(&*name.read_value()).cloned().unwrap_or_default()
+    // The last row outlives its term for a moment.
+    let name = Memo::new(move |before: Option<&String>| {
+        store.experiment.read().reward.keys().nth(index).or(before).cloned().unwrap_or_default()
     });
+    let whole = Signal::derive(move || format!("reward.{}", name.read()));
+    let key = move |field| Signal::derive(move || format!("{}.{field}", whole.read()));
+    let about = move |what| Signal::derive(move || format!("{what} of {}", name.read()));
+    let term = Memo::new(move |_| {
+        store.experiment.read().reward.get(&*name.read()).cloned().unwrap_or_default()
+    });
+    let fault = fault_of(name);
     let set = move |field, value: Value| {
-        store.set(&key(field), value).expect("the control keeps it valid")
+        fault.set(store.set(&format!("{}.{field}", whole.get_untracked()), value).err())
     };
 
     // Shown while the slider is held; the edit is made on release.
@@ -40,25 +45,22 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
         set("weight", event_target_value(&event).into());
         dragged.set(None);
     };
+    let weight_key = key("weight");
     let typed = Memo::new(move |_| weight().to_string());
-    let apply_weight = move |text: String| store.set(&key("weight"), text.replace('−', "-"));
+    let apply_weight =
+        move |text: String| store.set(&weight_key.get_untracked(), text.replace('−', "-"));
 
     let rename = move |new: String| {
-        store.change(renamed(store.experiment.get_untracked(), &name.get_value(), new.trim())?)
+        store.change(renamed(store.experiment.get_untracked(), &name.get_untracked(), new.trim())?)
     };
-    let remove = move |_| {
-        store.set(&format!("reward.{}", name.get_value()), false).expect("a term can always go")
-    };
+    let remove = move |_| _ = fault.try_set(store.set(&whole.get_untracked(), false).err());
     let switch = move |event| set("enabled", event_target_checked(&event).into());
-    let colour = move || {
-        let index = store.experiment.read().reward.get_index_of(&*name.read_value());
-        format!("var({})", colours::of_term(index.unwrap_or_default()))
-    };
+    let colour = format!("var({})", colours::of_term(index));
     let share = move || {
         let share = share(
             &store.experiment.read(),
             store.history.read().evaluation.latest()?,
-            &name.read_value(),
+            &name.read(),
         )?;
         Some(format!("{:.0}% of reward", 100.0 * share))
     };
@@ -68,12 +70,12 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
     };
 
     view! {
-        <div class="row term" role="group" aria-label=name.get_value() style=("--term", colour) class:off=move || !term.read().enabled>
+        <div class="row term" role="group" aria-label=name style=("--term", colour) class:off=move || !term.read().enabled>
             <div class="term-head">
                 <input type="checkbox" aria-label=about("Payment") prop:checked=move || term.read().enabled on:change=switch />
-                <Entry class="term-name" label=about("Name") value=Memo::new(move |_| name.get_value()) apply=rename />
+                <Entry class="term-name" label=about("Name") key=whole value=name apply=rename />
                 <span class="muted">{(source == "potential").then(|| explained("potential · "))} {share}</span>
-                <button class="icon" aria-label=format!("Delete {}", name.read_value()) title="Delete" on:click=remove>"×"</button>
+                <button class="icon" aria-label=move || format!("Delete {}", name.read()) title="Delete" on:click=remove>"×"</button>
             </div>
             {definition}
             <input
@@ -86,20 +88,28 @@ pub(super) fn TermRow(name: String, source: &'static str) -> impl IntoView {
                 on:input=drag
                 on:change=release
             />
-            <Entry class="number" label=about("Exact weight") value=typed apply=apply_weight />
+            <Entry class="number" label=about("Exact weight") key=weight_key value=typed apply=apply_weight />
+            <Fault fault />
             <ConstrainButton name term />
         </div>
     }
 }
 
-/// The slider's far end: twice a power of ten. It stays while the weight is on it, so that the
-/// scale does not shift under a hand that has just let go.
+/// The slider's far end: twice a power of ten, within the limit of a weight. It stays while the weight is
+/// on one of its notches, so that the scale does not shift under a hand that has just let go.
 fn slider_reach(weight: f64, before: Option<f64>) -> f64 {
-    match before {
-        Some(reach) if weight.abs() <= reach => reach,
+    let limit = Term::FIELDS.iter().find_map(|field| match (field.key, field.kind) {
+        ("weight", Kind::Number(_, most)) => Some(most),
+        _ => None,
+    });
+    let reach = match before {
+        Some(reach) if weight == 0.0 || (0.5 * reach / NOTCHES..=reach).contains(&weight.abs()) => {
+            reach
+        }
         _ if weight == 0.0 => 2.0,
         _ => 2.0 * 10f64.powf((weight.abs() / 1.5).log10().ceil()),
-    }
+    };
+    reach.min(limit.unwrap_or(reach))
 }
 
 fn renamed(mut experiment: Experiment, old: &str, new: &str) -> Result<Experiment> {

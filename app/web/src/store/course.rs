@@ -8,7 +8,7 @@ use rollick_core::{Experiment, gallery, link};
 use super::Store;
 use super::editing::Undo;
 use crate::address;
-use crate::lessons::progress;
+use crate::lessons::progress::Progress;
 
 /// A lesson that is open.
 pub(crate) struct Course {
@@ -19,23 +19,22 @@ pub(crate) struct Course {
     /// Counts the lessons that were opened in a row, since a lecturer may reopen one with other text.
     pub(crate) opening: u32,
     settings: Vec<Settings>,
-    /// The step that is shown.
-    pub(crate) at: usize,
-    /// The latest since the step began or the settings changed, or those that met the goal.
+    pub(crate) progress: Progress,
+    /// The latest since the step began or the settings changed.
     results: Option<Results>,
-    /// The settings under which the goal was met.
-    met: Option<Experiment>,
     /// When the step began or the settings last changed, in updates. `None` until a restart has taken effect.
     since: Option<u32>,
     /// The reader has asked for training in this step. Until then, results are the last step's.
     is_tried: bool,
 }
 
-/// A lesson that has just been finished.
+/// A lesson whose last step the reader has just left.
 #[derive(Clone, Copy)]
 pub(crate) struct Finished {
     /// Its follower in `gallery::lessons`.
     pub(crate) next: Option<usize>,
+    /// How many of its steps were never done.
+    pub(crate) skipped: usize,
 }
 
 impl Course {
@@ -44,21 +43,34 @@ impl Course {
     }
 
     pub(crate) fn step(&self) -> &Step {
-        &self.lesson().step[self.at]
+        &self.lesson().step[self.progress.at]
     }
 
-    pub(crate) fn is_met(&self) -> bool {
-        self.met.is_some() || self.step().goal.is_empty()
+    fn is_met(&self) -> bool {
+        self.progress.met.is_some() || self.step().goal.is_empty()
+    }
+
+    fn has_predicted(&self) -> bool {
+        self.progress.guess.is_some() || self.step().choices.is_empty()
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.has_predicted() && self.is_met()
     }
 
     /// What each condition of the goal is about, as things stand or stood when it was met.
     pub(crate) fn figures(&self, now: &Experiment) -> Vec<Option<f64>> {
-        let settings = self.met.as_ref().unwrap_or(now);
-        self.step()
-            .goal
-            .iter()
-            .map(|condition| condition.figure(settings, self.results.as_ref()))
-            .collect()
+        self.progress.met.clone().unwrap_or_else(|| {
+            let goal = self.step().goal.iter();
+            goal.map(|condition| condition.figure(now, self.results.as_ref())).collect()
+        })
+    }
+
+    fn keep_progress(&mut self) {
+        if self.is_done() {
+            self.progress.done.insert(self.progress.at);
+        }
+        self.progress.keep(&self.experiment);
     }
 }
 
@@ -67,7 +79,10 @@ impl Store {
     pub(super) fn begin_course(self, experiment: Experiment) {
         let lesson = experiment.lesson.as_ref().expect("a course has a lesson");
         let settings = lesson.settings(&experiment).expect("lessons are checked");
-        let at = Some(progress::steps_done(&experiment)).filter(|done| *done < settings.len());
+        let mut progress = Progress::of(&experiment);
+        if progress.at >= settings.len() {
+            progress.go_to(0);
+        }
         let fragment = link::fragment(&experiment);
         let opening = self.course.read_untracked().as_ref().map_or(0, |course| course.opening + 1);
         self.course.set(Some(Course {
@@ -75,27 +90,35 @@ impl Store {
             experiment,
             fragment,
             settings,
-            at: 0,
+            progress,
             results: None,
-            met: None,
             since: None,
             is_tried: false,
         }));
         self.showing.set(Default::default());
         self.pinned.set(None);
-        self.enter_step(at.unwrap_or(0), true);
+        self.begin_step(true);
+    }
+
+    pub(crate) fn predict(self, choice: usize) {
+        if let Some(course) = self.course.write().as_mut() {
+            course.progress.guess = Some(choice);
+            course.keep_progress();
+        }
     }
 
     /// Whether the open lesson, if there is one, wants this panel seen.
     pub(crate) fn lesson_shows(self, panel: &str) -> bool {
-        self.course.read().as_ref().is_none_or(|course| course.lesson().shows(course.at, panel))
+        self.course
+            .read()
+            .as_ref()
+            .is_none_or(|course| course.lesson().shows(course.progress.at, panel))
     }
 
     /// A step that is skipped is solved first, since the next may build on it.
     pub(crate) fn next_step(self) {
         let Some((next, is_met, restarts)) = self.course.read_untracked().as_ref().map(|course| {
-            let next = course.at + 1;
-            progress::note(&course.experiment, next);
+            let next = course.progress.at + 1;
             (next, course.is_met(), course.lesson().step.get(next).map(|step| step.start.is_some()))
         }) else {
             return;
@@ -110,7 +133,11 @@ impl Store {
     }
 
     pub(crate) fn previous_step(self) {
-        let at = self.course.read_untracked().as_ref().and_then(|course| course.at.checked_sub(1));
+        let at = self
+            .course
+            .read_untracked()
+            .as_ref()
+            .and_then(|course| course.progress.at.checked_sub(1));
         at.into_iter().for_each(|at| self.enter_step(at, true));
     }
 
@@ -119,7 +146,10 @@ impl Store {
     pub(crate) fn solve_step(self) {
         let solution = self.course.read_untracked().as_ref().and_then(|course| {
             course.step().solution.as_ref()?;
-            Some((course.settings[course.at].solved.clone(), course.step().start.is_some()))
+            Some((
+                course.settings[course.progress.at].solved.clone(),
+                course.step().start.is_some(),
+            ))
         });
         let Some((solved, began_anew)) = solution else { return };
         self.change(solved).expect("lessons are checked");
@@ -142,25 +172,34 @@ impl Store {
     }
 
     fn finish_course(self) {
-        let id = self
-            .course
-            .read_untracked()
-            .as_ref()
-            .and_then(|course| gallery::lesson_id(&course.experiment));
-        let place = gallery::lessons().iter().position(|(other, _)| Some(*other) == id);
+        let finished = self.course.read_untracked().as_ref().map(|course| {
+            let Course { experiment, progress, .. } = course;
+            let (at, done) = (progress.at + 1, progress.done.clone());
+            Progress { at, done, ..Progress::default() }.keep(experiment);
+            let id = gallery::lesson_id(experiment);
+            let place = gallery::lessons().iter().position(|(other, _)| Some(*other) == id);
+            let next = place.map(|place| place + 1).filter(|next| *next < gallery::lessons().len());
+            Finished { next, skipped: progress.steps_left(experiment) }
+        });
         self.leave_course();
-        let next = place.map(|place| place + 1).filter(|next| *next < gallery::lessons().len());
-        self.finished.set(Some(Finished { next }));
+        self.finished.set(finished);
+    }
+
+    fn enter_step(self, at: usize, restarts: bool) {
+        self.course.write().iter_mut().for_each(|course| course.progress.go_to(at));
+        self.begin_step(restarts);
     }
 
     /// Paused, so that the reader predicts before anything happens.
-    fn enter_step(self, at: usize, restarts: bool) {
+    fn begin_step(self, restarts: bool) {
         self.pause();
         let since = (!restarts).then(|| self.history.read_untracked().now.updates);
         let begun = self.course.write().as_mut().map(|course| {
-            (course.at, course.results, course.met, course.since) = (at, None, None, since);
-            course.is_tried = false;
-            course.settings[at].begun.clone()
+            (course.results, course.since, course.is_tried) = (None, since, false);
+            course.keep_progress();
+            let Settings { begun, solved } = &course.settings[course.progress.at];
+            // The next step may build on a goal that was met before a reload.
+            if course.progress.met.is_some() { solved.clone() } else { begun.clone() }
         });
         if let Some(begun) = begun.filter(|_| restarts) {
             self.undo.set(Undo::default());
@@ -170,7 +209,7 @@ impl Store {
 
     /// Training has started over or gone back to `updates`, or its settings change there.
     pub(super) fn count_course_from(self, updates: u32) {
-        if let Some(course) = self.course.write().as_mut().filter(|course| course.met.is_none()) {
+        if let Some(course) = self.course.write().as_mut() {
             (course.since, course.results) = (Some(updates), None);
         }
     }
@@ -179,9 +218,8 @@ impl Store {
         let (running, alerts) =
             (self.running.read_untracked(), self.remarks.read_untracked().alerts.len());
         self.course.maybe_update(|course| {
-            let (Some(course @ Course { met: None, is_tried: true, .. }), Some(running)) =
-                (course, &*running)
-            else {
+            let course = course.as_mut().filter(|one| one.is_tried && one.progress.met.is_none());
+            let (Some(course), Some(running)) = (course, &*running) else {
                 return false;
             };
             let since = course.since.map(|since| self.history.read_untracked().after(since).steps);
@@ -192,7 +230,10 @@ impl Store {
                 .results
                 .as_ref()
                 .is_some_and(|results| results.meet(&course.step().goal, &running.current));
-            course.met = is_met.then(|| running.current.clone());
+            if is_met {
+                course.progress.met = Some(course.figures(&running.current));
+                course.keep_progress();
+            }
             true
         });
     }

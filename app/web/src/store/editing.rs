@@ -5,7 +5,8 @@ use rollick_core::experiment::Effect;
 use rollick_core::message::Command;
 use rollick_core::{Experiment, Plan, Result, Table, Value};
 
-use super::Store;
+use super::unconfirmed::{Change, Way};
+use super::{Draft, Store};
 
 const MOST_UNDONE: usize = 200;
 
@@ -18,6 +19,7 @@ pub(super) struct Undo {
 /// An experiment to come back to.
 struct Stop {
     experiment: Experiment,
+    drafts: Vec<Draft>,
     gap: Gap,
 }
 
@@ -50,13 +52,14 @@ impl Store {
                 .experiment;
         if wanted != self.experiment.get_untracked() {
             self.remember(gap);
+            self.carry_drafts(&wanted);
             self.switch_to(wanted);
         }
         Ok(())
     }
 
     pub(crate) fn can_undo(self) -> bool {
-        !self.undo.read().past.is_empty()
+        !self.undo.read().past.is_empty() || self.drafts_in_words().is_some()
     }
 
     pub(crate) fn can_redo(self) -> bool {
@@ -64,6 +67,11 @@ impl Store {
     }
 
     pub(crate) fn undo(self) {
+        // Drafts outlast a reload, and the stops before them do not.
+        if self.undo.read_untracked().past.is_empty() && untrack(|| self.can_undo()) {
+            let experiment = self.experiment.get_untracked();
+            self.undo.write().past.push(Stop { experiment, drafts: Vec::new(), gap: Gap::Edit });
+        }
         self.travel(|undo| [&mut undo.past, &mut undo.future]);
     }
 
@@ -75,23 +83,45 @@ impl Store {
     fn travel(self, way: fn(&mut Undo) -> [&mut Vec<Stop>; 2]) {
         let (mut undo, present) = (self.undo.write(), self.experiment.get_untracked());
         let [ahead, behind] = way(&mut undo);
-        let Some(Stop { mut experiment, gap }) = ahead.pop() else { return };
+        let Some(Stop { mut experiment, drafts, gap }) = ahead.pop() else { return };
         match gap {
             Gap::Edit => experiment.teaching.answers.clone_from(&present.teaching.answers),
             Gap::Departure => self.keeper.write_value().depart(),
         }
-        behind.push(Stop { experiment: present, gap });
+        let is_only_typing = gap == Gap::Edit && experiment == present;
+        behind.push(Stop { experiment: present, drafts: self.drafts.get_untracked(), gap });
         drop(undo);
-        self.switch_to(experiment);
+        self.drafts.set(drafts);
+        if !is_only_typing {
+            self.switch_to(experiment);
+        }
     }
 
     pub(super) fn remember(self, gap: Gap) {
+        self.forget_idle_stops();
+        let (experiment, drafts) = (self.experiment.get_untracked(), self.drafts.get_untracked());
         let mut undo = self.undo.write();
         if undo.past.len() == MOST_UNDONE {
             undo.past.remove(0);
         }
-        undo.past.push(Stop { experiment: self.experiment.get_untracked(), gap });
+        undo.past.push(Stop { experiment, drafts, gap });
         undo.future.clear();
+    }
+
+    /// Drops the latest stops if going back to them would change nothing.
+    pub(super) fn forget_idle_stops(self) {
+        let (experiment, drafts) = (self.experiment.read_untracked(), self.drafts.read_untracked());
+        let is_idle = |stop: &mut Stop| {
+            stop.gap == Gap::Edit && stop.drafts == *drafts && stop.experiment == *experiment
+        };
+        let mut undo = self.undo.write();
+        while undo.past.pop_if(is_idle).is_some() {}
+    }
+
+    /// Drops the latest stops if the engine has refused their experiments.
+    pub(super) fn forget_stops_at(self, is_refused: impl Fn(&Experiment) -> bool) {
+        let mut undo = self.undo.write();
+        while undo.past.pop_if(|stop| is_refused(&stop.experiment)).is_some() {}
     }
 
     fn switch_to(self, wanted: Experiment) {
@@ -104,8 +134,21 @@ impl Store {
         if self.is_held.get_untracked() {
             return self.load_or_hold(wanted);
         }
-        if restarts || !wanted.edit.is_empty() || !self.is_listening() {
+        let way = match effect {
+            _ if restarts || !wanted.edit.is_empty() => Way::Load,
+            Effect::Nothing => Way::Edit,
+            _ => self.way_of_edit(),
+        };
+        if !self.is_listening() {
             return self.load(wanted);
+        }
+        let change =
+            Change { before: self.experiment.get_untracked(), wanted: wanted.clone(), way };
+        self.unconfirmed.write_value().push(change);
+        match way {
+            Way::Load => return self.load(wanted),
+            Way::Rewind(updates) => self.send(&Command::Rewind { updates }),
+            Way::Edit | Way::Superseded => {}
         }
         self.follows_engine.set_value(false);
         self.experiment.set(wanted.clone());

@@ -40,6 +40,7 @@ impl Store {
                 let load =
                     self.running.read_untracked().as_ref().map_or(0, |running| running.load + 1);
                 let current = at_outset(&experiment);
+                self.confirm(&current);
                 let was_trained = self.history.read_untracked().now.steps > 0;
                 self.forget_training();
                 self.run.update(|run| *run = (*run).min(current.seeds - 1));
@@ -89,6 +90,7 @@ impl Store {
                 self.resume();
             }
             Event::Edited { update, experiment, current, world } => {
+                self.confirm(&current);
                 if self.follows_engine.get_value() {
                     self.experiment.set(*current.clone());
                 }
@@ -106,12 +108,14 @@ impl Store {
                 self.remarks.set(Remarks::default());
                 self.keeper.write_value().begin();
                 self.end_replay();
-                self.experiment.set(*current.clone());
+                if !self.is_reviving() {
+                    self.experiment.set(*current.clone());
+                }
                 self.follow(*experiment, *current, world);
             }
             Event::Refused(error) => {
                 self.phase.set(Phase::Ready);
-                self.refuse(error);
+                self.take_back(error);
             }
             Event::Viewed { id, viewed } => {
                 let on_viewed = self.views.write_value().take(id);
@@ -139,7 +143,7 @@ impl Store {
                 drop(self.remarks.write().alerts.insert(run, alert))
             }
             Event::Alert { run, alert: None } => drop(self.remarks.write().alerts.remove(&run)),
-            Event::Stopped { run, stop } => drop(self.remarks.write().stops.insert(run, stop)),
+            Event::Stopped { run, stop } => self.note_stop(run, stop),
             // This answers an earlier Pause, and must not undo a later Train.
             Event::Paused => self.keep_changes(),
         }

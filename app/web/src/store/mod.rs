@@ -3,15 +3,18 @@
 
 mod benchmarking;
 mod course;
+mod drafts;
 mod editing;
 mod events;
 mod history;
 mod keeping;
 mod opening;
+mod revival;
 mod showing;
 mod speed;
 mod study;
 mod teaching;
+mod unconfirmed;
 mod views;
 
 use std::collections::BTreeMap;
@@ -25,6 +28,7 @@ use rollick_core::{Environment, Error, Experiment, gallery, link};
 
 pub(crate) use self::benchmarking::Benchmarking;
 pub(crate) use self::course::{Course, Finished};
+pub(crate) use self::drafts::Draft;
 use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History};
 use self::keeping::Keeper;
@@ -33,6 +37,7 @@ pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
 use self::study::Study;
 pub(crate) use self::study::{Activity, Job, News, Results, Row, Source, Spacing, Standing};
+use self::unconfirmed::Change;
 use self::views::Views;
 use crate::address::Address;
 use crate::shelf::Kept;
@@ -61,6 +66,8 @@ pub(crate) enum Phase {
 /// What the engine has said about the experiment since it was loaded.
 #[derive(Default)]
 pub(crate) struct Remarks {
+    /// The ages of the checkpoints from before the first stop since the latest edit.
+    sound_checkpoints: Option<Vec<u32>>,
     /// By run, as are the alerts.
     pub(crate) stops: BTreeMap<u32, Stop>,
     pub(crate) alerts: BTreeMap<u32, Alert>,
@@ -128,6 +135,8 @@ pub(crate) struct Store {
     pub(crate) study: Study,
     keeper: StoredValue<Keeper, LocalStorage>,
     undo: RwSignal<Undo>,
+    drafts: RwSignal<Vec<Draft>>,
+    unconfirmed: StoredValue<Vec<Change>>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
     follows_engine: StoredValue<bool>,
     views: StoredValue<Views, LocalStorage>,
@@ -168,6 +177,8 @@ impl Store {
             study: Study::new(experiment),
             keeper: StoredValue::new_local(Keeper::default()),
             undo: RwSignal::default(),
+            drafts: drafts::stored(),
+            unconfirmed: StoredValue::default(),
             follows_engine: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
@@ -263,7 +274,7 @@ impl Store {
             experiment.steps as f64 / seconds
         });
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
-        self.training.set(true);
+        self.training.set(!untrack(|| self.is_halted()));
         self.speed.set_value(Speedometer::default());
         self.stay();
         self.note_try();

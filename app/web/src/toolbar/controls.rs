@@ -28,7 +28,7 @@ pub(super) fn Controls() -> impl IntoView {
                 "Restart"
             </button>
             <Show when=move || store.can_repeat()>
-                <button on:click=repeat title="Train again with the same edits and answers at the same moments">
+                <button disabled=is_halted on:click=repeat title="Train again with the same edits and answers at the same moments">
                     "Repeat"
                 </button>
             </Show>

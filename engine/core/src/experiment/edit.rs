@@ -16,6 +16,18 @@ impl Experiment {
         Ok(Plan::new(changed)?.experiment)
     }
 
+    /// A checked copy with the changes that led from `old` to `new`. Across environments, that is `new`.
+    pub fn with_changes(&self, old: &Self, new: &Self) -> Result<Self> {
+        if (&old.env.id, &old.env.source) != (&new.env.id, &new.env.source) {
+            return Ok(new.clone());
+        }
+        let mut changed = self.changed(&old.difference(new), &self.environment())?;
+        if !old.teaching.is_same(&new.teaching) {
+            changed.teaching = new.teaching.clone();
+        }
+        Ok(Plan::new(changed)?.experiment)
+    }
+
     /// The settings that hold once every edit is made, with no edits left, and every answer there from the start.
     pub fn folded(&self) -> Result<Self> {
         let plan = self.after_edits(self.edit.len())?;

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::field::Kind;
 use super::resolve::{merge, set};
 use super::{Experiment, LearnerKind};
-use crate::Environment;
+use crate::{Environment, Plan, Result};
 
 /// What a preset decides beside `[learner]`, and so what a change of learner replaces.
 const BUDGET: [&[&str]; 3] = [&["steps"], &["env", "count"], &["evaluation", "every"]];
@@ -95,6 +95,20 @@ fn whole_up_to(most: u64, value: &Value) -> Option<i64> {
 }
 
 impl Experiment {
+    /// A checked copy with that learner's preset. What the user chose of the budget stays, which is
+    /// whatever differs from the present learner's preset.
+    pub fn with_learner(&self, kind: &str) -> Result<Self> {
+        let (environment, table) = (self.environment(), self.to_table());
+        let usual = learners_part(&environment, self.learner.kind, Some(self.env.max_steps.into()));
+        let mut set = Table::from_iter([("learner.kind".into(), kind.into())]);
+        for path in BUDGET {
+            let usual = get(&usual, path).and_then(|value| whole_up_to(1 << 53, value));
+            let chosen = get(&table, path).filter(|value| value.as_integer() != usual);
+            set.extend(chosen.map(|value| (path.join("."), value.clone())));
+        }
+        Ok(Plan::new(self.changed(&set, &environment)?)?.experiment)
+    }
+
     /// What a sweep over `kinds` gives each learner but the experiment's own. It is stored, so that a later
     /// change of presets cannot alter the sweep. `steps` that the user chose hold for every learner.
     pub(super) fn swept_presets(&self, kinds: &[Value]) -> Table {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Plan, Result};
+use crate::{Environment, Error, Plan, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Subject {
@@ -33,7 +33,10 @@ impl Subject {
 
     /// `what` begins a sentence, as in "these demonstrations were made".
     pub(super) fn check(&self, what: &str, wanted: &Self) -> Result<()> {
-        if self.environment != wanted.environment {
+        // A user's own may be an edited copy of any other, under any name, so only its interface tells.
+        let is_built_in =
+            |subject: &Self| Environment::all().iter().any(|known| known.id == subject.environment);
+        if self.environment != wanted.environment && is_built_in(self) && is_built_in(wanted) {
             let (ours, theirs) = (&self.environment, &wanted.environment);
             return Err(Error::new(format!(
                 "{what} in `{ours}`, and this experiment is in `{theirs}`"

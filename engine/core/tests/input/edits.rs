@@ -135,3 +135,13 @@ fn a_recorded_change_leads_to_the_same_plan_even_through_a_file() {
         assert_eq!(accepted(&saved, &[]).folded().unwrap().to_toml(), to.experiment.to_toml());
     }
 }
+
+#[test]
+fn a_change_can_be_made_again_without_the_one_before_it() {
+    let first = accepted("env = 'cartpole'", &[]);
+    let large = first.with("env.count", 65536).unwrap();
+    for (key, value) in [("learner.gamma", "0.5"), ("reward.near.expr", "-abs(x)")] {
+        let later = large.with(key, value).unwrap();
+        assert_eq!(first.with_changes(&large, &later), first.with(key, value));
+    }
+}

@@ -102,3 +102,13 @@ fn lanes_must_make_whole_groups_and_pairs() {
     assert_says(&with("es", 6, 66).unwrap_err(), &["multiple of 12", "pairs"]);
     assert_says(&with("grpo", 1, 64).unwrap_err(), &["2 or more"]);
 }
+
+#[test]
+fn choosing_a_learner_in_a_form_keeps_the_budget_that_was_chosen() {
+    for [from, to] in [[Ppo, Grpo], [Grpo, Pqn], [Pqn, Es], [Es, Ppo]] {
+        let (usual, wanted) = (preset("cartpole", from), preset("cartpole", to));
+        assert_eq!(usual.with_learner(to.name()).unwrap(), wanted);
+        let choose = |of: &Experiment| of.with("steps", 7777)?.with("env.count", 48);
+        assert_eq!(choose(&usual).unwrap().with_learner(to.name()), choose(&wanted));
+    }
+}

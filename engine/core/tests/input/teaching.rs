@@ -93,6 +93,10 @@ fn demonstrations_are_refused_with_the_difference_named() {
         &check(&cartpole("env.observe = ['gravity']")).unwrap_err(),
         &["4 observations", "also has `params.gravity`"],
     );
+    let mut source = shown.environment().source.clone();
+    source.wgsl += "// Edited.";
+    let edited = shown.with("start.from", "demonstrations").unwrap().with_source(&source).unwrap();
+    Plan::new(edited).unwrap().check_teaching().unwrap();
     for unfit in [episode(4, &[]), episode(3, &[1.0]), episode(4, &[2.0])] {
         assert!(shown.with_demonstrations(vec![unfit]).is_err());
     }

@@ -6,14 +6,15 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::environment::Source;
-use rollick_core::{Environment, Error, Result};
+use rollick_core::{Environment, Error, Plan, Result, Table};
 
 use super::File;
 use super::inspection::inspect;
-use crate::store::{Phase, Store};
+use crate::store::{self, Phase, Store};
 
 /// Of typing, before the text is checked.
 const PAUSE: Duration = Duration::from_millis(600);
+const KEY: &str = store::Draft::WORLD;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Verdict {
@@ -25,7 +26,16 @@ pub(super) enum Verdict {
     Faulty(Error),
 }
 
-/// It lasts as long as the page, so that closing the editor loses nothing.
+/// What the store has of the world.
+#[derive(Clone, PartialEq)]
+struct Stored {
+    source: Source,
+    /// The user's text, if it is not that, with its fault once it has been checked.
+    typed: Option<(Source, Option<Error>)>,
+    refusal: Option<Error>,
+}
+
+/// It lasts as long as the page, so that text is checked and applied while the editor is closed.
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
     store: Store,
@@ -33,10 +43,8 @@ pub(super) struct Draft {
     pub(super) verdict: RwSignal<Verdict>,
     /// The latest source that was checked, if Safari will refuse it, with the cause.
     pub(super) unportable: RwSignal<Option<(Source, Error)>>,
-    /// The experiment's source, as far as the draft has heard. Any other comes from elsewhere.
-    known: StoredValue<Source>,
-    /// The text is the user's work, and not a copy of the experiment's.
-    is_typed: StoredValue<bool>,
+    /// The latest source that went from here into the experiment.
+    submitted: StoredValue<Option<Source>>,
     timer: StoredValue<Option<TimeoutHandle>>,
     check: StoredValue<Option<AbortHandle>>,
 }
@@ -49,55 +57,64 @@ impl Draft {
             text: RwSignal::new(source.get_untracked()),
             verdict: RwSignal::new(Verdict::Taken),
             unportable: RwSignal::default(),
-            known: StoredValue::new(source.get_untracked()),
-            is_typed: StoredValue::default(),
+            submitted: StoredValue::default(),
             timer: StoredValue::default(),
             check: StoredValue::default(),
         };
+        let stored = Memo::new(move |_| Stored {
+            source: source.get(),
+            typed: store.draft(KEY).and_then(|typed| Some((decode(&typed.text)?, typed.fault))),
+            refusal: store.refusal.get(),
+        });
         Effect::watch(
-            move || (source.get(), store.refusal.get()),
-            move |(source, refusal), _, _| untrack(|| draft.hear(source, refusal.as_ref())),
+            move || stored.get(),
+            move |now, before, _| untrack(|| draft.hear(now, before)),
             true,
         );
         Effect::new(move || {
             if let Verdict::Passed(source) = draft.verdict.get()
                 && !matches!(*store.phase.read(), Phase::Compiling { .. })
             {
-                draft.settle(untrack(|| draft.submit(source)));
+                untrack(|| draft.settle(|| draft.submit(source)));
             }
         });
         draft
     }
 
     pub(super) fn write(self, file: File, text: String) {
-        self.cancel();
         file.replace(&mut self.text.write(), text);
-        self.is_typed.set_value(true);
-        self.verdict.set(Verdict::Checking);
-        self.timer.set_value(set_timeout_with_handle(move || self.check(), PAUSE).ok());
+        let text = self.text.get_untracked();
+        match text == self.applied() {
+            true => self.store.cancel_draft(KEY),
+            false => self.store.set_draft(KEY, encode(&text), None),
+        }
     }
 
     /// Goes back to the experiment's text.
     pub(super) fn revert(self) {
-        self.cancel();
-        self.is_typed.set_value(false);
-        self.text.set(self.known.get_value());
-        self.verdict.set(Verdict::Taken);
+        self.store.discard_draft(KEY);
+    }
+
+    fn applied(self) -> Source {
+        untrack(|| self.store.environment()).source.clone()
     }
 
     pub(super) fn check(self) {
         self.cancel();
         let text = self.text.get_untracked();
         let source = match Source::new(&text.toml, &text.wgsl) {
-            Ok(source) if source != *self.known.read_value() => source,
-            checked => return self.settle(checked.map(drop)),
+            Ok(source) if source != self.applied() => source,
+            checked => return self.settle(|| checked.map(drop)),
         };
         self.verdict.set(Verdict::Checking);
         let (check, handle) = abortable(async move {
             let found = inspect(&source).await;
             let found = found.map(|found| found.unportable.map(|cause| (source.clone(), cause)));
             self.unportable.set(found.clone().ok().flatten());
-            self.verdict.set(found.map_or_else(Verdict::Faulty, |_| Verdict::Passed(source)));
+            match found {
+                Ok(_) => self.verdict.set(Verdict::Passed(source)),
+                Err(fault) => self.settle(|| Err(fault)),
+            }
         });
         self.check.set_value(Some(handle));
         spawn_local(async move { _ = check.await });
@@ -109,7 +126,8 @@ impl Draft {
         self.check.write_value().take().inspect(|check| check.abort());
     }
 
-    fn settle(self, outcome: Result<()>) {
+    fn settle(self, apply: impl FnOnce() -> Result<()>) {
+        let outcome = self.store.apply_draft(KEY, |_| apply());
         self.verdict.set(outcome.map_or_else(Verdict::Faulty, |()| Verdict::Taken));
     }
 
@@ -118,28 +136,56 @@ impl Draft {
         if let Some(built_in) = Environment::all().iter().find(|known| known.source == source) {
             (wanted.env.id, wanted.env.source) = (built_in.id.clone(), None);
         }
+        if !wanted.lacks_start() {
+            let way_out =
+                "forget your answers under Reward, or start from random weights under Learner";
+            Plan::new(wanted.clone())?
+                .check_teaching()
+                .map_err(|unfit| unfit.with_help(way_out))?;
+        }
         self.store.change(wanted)?;
-        self.known.set_value(source);
+        self.submitted.set_value(Some(source));
         Ok(())
     }
 
-    /// A source that the engine refuses leaves the experiment again, but stays in the draft.
-    fn hear(self, source: &Source, refusal: Option<&Error>) {
-        let before = std::mem::replace(&mut *self.known.write_value(), source.clone());
-        let has_changed = before != *source;
-        let is_taken_back = has_changed && refusal.is_some() && self.is_typed.get_value();
-        if has_changed && !is_taken_back {
-            self.revert();
+    fn hear(self, now: &Stored, before: Option<&Stored>) {
+        let mut typed = now.typed.clone();
+        match (before, &now.refusal) {
+            // A source that the engine refuses leaves the experiment again, and is a draft once more.
+            (Some(before), Some(refusal))
+                if before.source != now.source
+                    && self.submitted.read_value().as_ref() == Some(&before.source) =>
+            {
+                let refused = || (before.source.clone(), Some(refusal.clone()));
+                let (text, fault) = typed.insert(before.typed.clone().unwrap_or_else(refused));
+                self.store.set_draft(KEY, encode(text), fault.clone());
+            }
+            (Some(before), _) if typed.is_some() && before.typed == typed => return,
+            _ => {}
         }
-        let is_about_text = |error: &&Error| {
-            let text = self.text.read();
-            is_taken_back && *text == before
-                || File::ALL.iter().any(|file| file.holds(error, &text))
+        self.cancel();
+        let is_about_source =
+            |error: &Error| File::ALL.iter().any(|file| file.holds(error, &now.source));
+        let (text, verdict) = match typed {
+            Some((text, fault)) => (text, fault.map_or(Verdict::Checking, Verdict::Faulty)),
+            None => {
+                let fault = now.refusal.clone().filter(is_about_source);
+                (now.source.clone(), fault.map_or(Verdict::Taken, Verdict::Faulty))
+            }
         };
-        if let Some(error) = refusal.filter(is_about_text)
-            && *self.verdict.read() == Verdict::Taken
-        {
-            self.verdict.set(Verdict::Faulty(error.clone()));
+        if verdict == Verdict::Checking {
+            self.timer.set_value(set_timeout_with_handle(move || self.check(), PAUSE).ok());
         }
+        self.text.set(text);
+        self.verdict.set(verdict);
     }
+}
+
+/// Both files are one draft, since they are checked and applied together.
+fn encode(source: &Source) -> String {
+    Table::try_from(source).expect("it is two texts").to_string()
+}
+
+fn decode(text: &str) -> Option<Source> {
+    text.parse::<Table>().ok()?.try_into().ok()
 }

@@ -26,7 +26,7 @@ impl Mark {
         let before = |end: usize| &place.text[..place.text.floor_char_boundary(end)];
         let [from, to] =
             [place.span.start, place.span.end].map(|end| before(end).encode_utf16().count());
-        let line = 1 + before(place.span.start).matches('\n').count();
+        let line = place.line();
         let help = error.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
         Some(Self { file, line, from, to, message: format!("{}{help}", error.message) })
     }

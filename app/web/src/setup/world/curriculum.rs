@@ -19,22 +19,26 @@ pub(super) fn CurriculumCard() -> impl IntoView {
         edit(&mut wanted);
         fault.try_set(store.change(wanted).err());
     };
-    // Each with its target.
     let params = move |are_eased: bool| {
         let experiment = store.experiment.read();
-        let params = experiment.env.params.iter();
-        params
-            .filter(|(name, _)| experiment.curriculum.from.contains_key(*name) == are_eased)
-            .map(|(name, target)| (name.clone(), spell(*target)))
-            .collect::<Vec<_>>()
+        let names = experiment.env.params.keys().cloned();
+        Vec::from_iter(
+            names.filter(|name| experiment.curriculum.from.contains_key(name) == are_eased),
+        )
     };
-    let row = move |(name, target): (String, String)| {
+    let row = move |name: String| {
         let kind = kind_of(untrack(|| store.environment()).params.get(&name)?);
         let (key, label) =
             (format!("curriculum.from.{name}"), format!("Remove {name} from the curriculum"));
-        let remove = move |_| change(&|wanted| _ = wanted.curriculum.from.shift_remove(&name));
+        let name = StoredValue::new(name);
+        let help = Signal::derive(move || {
+            let target = store.experiment.read().env.params.get(&*name.read_value()).copied();
+            format!("It starts here, and ends at {}.", target.map(spell).unwrap_or_default())
+        });
+        let remove =
+            move |_| change(&|wanted| _ = wanted.curriculum.from.shift_remove(&name.get_value()));
         Some(view! {
-            <Setting key kind effect=Effect::Restart help=format!("It starts here, and ends at {target}.")>
+            <Setting key kind effect=Effect::Restart help>
                 <button class="icon" aria-label=label title="Remove" on:click=remove>"×"</button>
             </Setting>
         })
@@ -47,7 +51,7 @@ pub(super) fn CurriculumCard() -> impl IntoView {
             wanted.curriculum.from.extend(target);
         });
     };
-    let option = |(name, _): (String, String)| {
+    let option = |name: String| {
         let label = name.replace('_', " ");
         view! { <option value=name>{label}</option> }
     };
@@ -58,7 +62,7 @@ pub(super) fn CurriculumCard() -> impl IntoView {
             <Show when=move || !params(false).is_empty()>
                 <select aria-label="Add a parameter to the curriculum" on:change=add>
                     <option value="">"Give a parameter an easy start…"</option>
-                    <For each=move || params(false) key=|(name, _)| name.clone() children=option />
+                    <For each=move || params(false) key=Clone::clone children=option />
                 </select>
             </Show>
             <Fault fault />

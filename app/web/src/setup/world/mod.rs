@@ -16,7 +16,7 @@ use super::entry::Fault;
 use super::fields::{Setting, section};
 use crate::card::Card;
 use crate::glossary::explained;
-use crate::store::Store;
+use crate::store::{Draft, Store};
 
 /// The settings, or in their place the editor. A lesson's world is not for editing.
 #[component]
@@ -42,12 +42,14 @@ fn Settings() -> impl IntoView {
         let row = |(name, param): (&String, &Parameter)| view! { <Param name=name.clone() kind=kind_of(param) help=describe(param) /> };
         environment.get().params.iter().map(row).collect_view()
     };
+    let has_draft = move || is_free() && store.draft(Draft::WORLD).is_some();
     let advice = "Type a range such as “1, 2” to draw a value for each episode: domain randomisation. An open eye tells the policy that value.";
 
     view! {
         {map}
         <Card title="World" note="where the agents act">
             <Show when=is_free><button on:click=move |_| editing.is_open.set(true)>"Edit this world"</button></Show>
+            <Show when=has_draft><p class="help">"The editor holds a draft of yours, which is not applied."</p></Show>
             <Show when=has_params><p class="help">{explained(advice)}</p></Show>
             {params}
             {section("env")}

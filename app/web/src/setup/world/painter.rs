@@ -1,5 +1,6 @@
 //! The map of a world that has one, to paint or to type.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -13,6 +14,7 @@ use crate::card::Card;
 use crate::colours::{css, ink_on};
 use crate::media::Media;
 use crate::setup::entry::{Fault, fault_of};
+use crate::setup::typing::Typing;
 use crate::store::Store;
 
 /// An environment that has a grid.
@@ -37,8 +39,10 @@ pub(super) fn MapCard(environment: Arc<Environment>) -> impl IntoView {
     let text = Memo::new(move |_| store.experiment.read().env.map.clone());
     let map = Memo::new(move |_| kinds.with(|grid| grid.read(&text.read())).unwrap_or_default());
     let fault = fault_of(text);
-    let apply = move |text: String| _ = fault.try_set(store.set("env.map", text).err());
-    let commit = move |map: Map| apply(kinds.with(|grid| grid.write(&map)));
+    let apply = move |text: String| store.set("env.map", text);
+    let commit =
+        move |map: Map| _ = fault.try_set(apply(kinds.with(|grid| grid.write(&map))).err());
+    let typing = Typing::new("env.map".into(), text, Rc::new(apply));
 
     // The first kind is the bare floor, which would seem to paint nothing.
     let brush = RwSignal::new(kinds.with(|grid| 1.min(grid.cells.len() - 1)));
@@ -83,10 +87,15 @@ pub(super) fn MapCard(environment: Arc<Environment>) -> impl IntoView {
                     spellcheck="false"
                     autocapitalize="off"
                     rows=move || map.read().len() + 1
-                    prop:value=text
-                    on:change=move |event| apply(event_target_value(&event))
+                    aria-invalid=move || typing.is_wrong()
+                    prop:value=move || typing.text()
+                    on:focus=move |_| typing.focus()
+                    on:input=move |event| typing.write(event_target_value(&event), None)
+                    on:keydown=move |event| _ = typing.take_key(&event, false)
+                    on:blur=move |_| typing.leave(|| {})
                 ></textarea>
             </details>
+            <Fault fault=typing.fault() />
             <Fault fault />
         </Card>
     }

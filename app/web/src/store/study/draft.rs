@@ -4,6 +4,7 @@
 use rollick_core::compare::FEWEST_RUNS;
 use rollick_core::experiment::Edit;
 use rollick_core::experiment::sweep::TOGETHER;
+use rollick_core::number::check_commas;
 use rollick_core::{Experiment, Result, Table, Value};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -67,6 +68,7 @@ impl Draft {
     }
 
     pub(super) fn applied_to(&self, experiment: &Experiment) -> Result<Experiment> {
+        self.rows.iter().try_for_each(|row| row.check_commas().map(drop))?;
         let mut sweep: Table =
             self.rows.iter().map(|row| (row.key.clone(), row.values())).collect();
         let paired = self.rows.iter().filter(|row| row.spacing == Spacing::Paired);
@@ -86,12 +88,18 @@ impl Row {
         matches!(self.spacing, Spacing::List | Spacing::Paired)
     }
 
+    /// Gives a remark if its list could be read in another way.
+    pub(crate) fn check_commas(&self) -> Result<Option<String>> {
+        if self.is_list() { check_commas(&self.list) } else { Ok(None) }
+    }
+
     fn values(&self) -> Value {
         let amount = match self.spacing {
             _ if self.list == Self::EVERY_TERM => return true.into(),
             Spacing::List | Spacing::Paired => {
-                let each = || self.list.split(',').map(read).collect::<Vec<_>>().into();
-                return format!("[{}]", self.list).parse().unwrap_or_else(|_| each());
+                let list = self.list.trim().trim_end_matches(',');
+                let each = || list.split(',').map(read).collect::<Vec<_>>().into();
+                return format!("[{list}]").parse().unwrap_or_else(|_| each());
             }
             Spacing::Even | Spacing::Log => "count",
             Spacing::Random | Spacing::RandomLog => "samples",

@@ -161,6 +161,9 @@ fn row(key: String) -> AnyView {
         chosen.into_iter().for_each(|(spacing, _)| change(&|row| row.spacing = spacing));
     };
     let note = move || {
+        if let Ok(Some(remark)) = row.read().check_commas() {
+            return remark.replace('`', "");
+        }
         match row.read().spacing {
         Spacing::List => doc.clone(),
         Spacing::Paired => "Its values go with those of other paired or random settings: first with first, and so on.".into(),
