@@ -1,10 +1,10 @@
 import { expect, test } from "./fixtures";
 
-const UPDATE = 16 * 8;
+const UPDATE = 16 * 32;
 
 test.use({
   experiment: `env = { id = "cartpole", count = 16, max_steps = 8 }
-    learner = { hidden = [4], horizon = 8, minibatches = 1 }
+    learner = { hidden = [4], horizon = 32, minibatches = 1 }
     evaluation = { every = 1, episodes = 100 }`,
 });
 
@@ -21,7 +21,7 @@ test("a run goes on after a refusal and after a stop, and its world can be edite
     // In one task, so that the engine cannot answer in between.
     await playground.card("World").evaluate((card) => {
       for (const [label, value] of Object.entries({ count: "1M", gravity: "5", force: "7" })) {
-        const field = card.querySelector(`input[aria-label^="${label}"]`);
+        const field = card.querySelector(`input[aria-label="${label}"]`);
         Object.assign(field ?? {}, { value });
         field?.dispatchEvent(new Event("input", { bubbles: true }));
         field?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
@@ -30,7 +30,7 @@ test("a run goes on after a refusal and after a stop, and its world can be edite
     await expect(playground.notice("would need a buffer of")).toBeVisible();
     await playground.update();
     expect(await playground.steps()).toBe(2 * UPDATE);
-    const force = page.locator('input[aria-label^="force"]');
+    const force = playground.field("force");
     await expect(playground.field("count")).toHaveValue("16");
     await expect(force).toHaveValue("7");
     await playground.button("Undo").click();

@@ -5,7 +5,7 @@ use rollick_core::experiment::Effect;
 use rollick_core::message::Command;
 use rollick_core::{Experiment, Plan, Result, Table, Value};
 
-use super::unconfirmed::{Change, Way};
+use super::unconfirmed::Way;
 use super::{Draft, Store};
 
 const MOST_UNDONE: usize = 200;
@@ -142,9 +142,7 @@ impl Store {
         if !self.is_listening() {
             return self.load(wanted);
         }
-        let change =
-            Change { before: self.experiment.get_untracked(), wanted: wanted.clone(), way };
-        self.unconfirmed.write_value().push(change);
+        self.await_answer(wanted.clone(), way);
         match way {
             Way::Load => return self.load(wanted),
             Way::Rewind(updates) => self.send(&Command::Rewind { updates }),

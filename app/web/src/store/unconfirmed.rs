@@ -9,9 +9,9 @@ use super::editing::Gap;
 
 #[derive(Clone)]
 pub(super) struct Change {
-    pub(super) before: Experiment,
-    pub(super) wanted: Experiment,
-    pub(super) way: Way,
+    before: Experiment,
+    wanted: Experiment,
+    way: Way,
 }
 
 /// How a change reaches the engine.
@@ -36,6 +36,17 @@ fn has_same_settings(first: &Experiment, second: &Experiment) -> bool {
 }
 
 impl Store {
+    /// Call before the experiment becomes `wanted`.
+    pub(super) fn await_answer(self, wanted: Experiment, way: Way) {
+        let (before, mut all) = (self.experiment.get_untracked(), self.unconfirmed.write_value());
+        // Changes of an experiment that has been left may never be answered.
+        let latest = all.iter().rfind(|change| change.way != Way::Superseded);
+        if latest.is_some_and(|latest| !has_same_settings(&latest.wanted, &before)) {
+            all.clear();
+        }
+        all.push(Change { before, wanted, way });
+    }
+
     /// The engine has these settings now. It may announce several edits as one.
     pub(super) fn confirm(self, current: &Experiment) {
         let mut all = self.unconfirmed.write_value();
