@@ -44,7 +44,7 @@ test("a run goes on after a refusal and after a stop, and its world can be edite
     await playground.button("Reward").click();
     await playground.enter("Expression of alive", "log(x)");
     await playground.button("Train").click();
-    await expect(playground.notice("Training stopped")).toContainText("log");
+    await expect(playground.notice("Training stopped")).toContainText(/log .* Undo/);
     await expect(playground.button("Train")).toBeVisible();
     await playground.button("Undo").click();
     await expect(playground.notice("Training stopped")).toBeHidden();

@@ -24,7 +24,7 @@ pub(super) fn current(store: Store) -> Vec<Notice> {
         store.unkept.read().as_ref().map(unkept),
         store.recovered_at.get().map(recovered),
         store.resumable.read().as_ref().filter(|_| !store.is_halted()).map(resumable),
-        about_a_run(store, &remarks.stops, stopped),
+        about_a_run(store, &remarks.stops, stopped).map(|notice| revivable(store, notice)),
         about_a_run(store, &remarks.alerts, alerted),
         study(store).filter(|_| store.embed.read().is_none()),
         store.finished.get().map(finished),
@@ -178,10 +178,15 @@ fn stopped(_: u32, stop: &Stop) -> Notice {
     Notice::new(
         Tone::Fault,
         "Training stopped:",
-        format!(
-            "{stop}. Undo or mend the edit that caused it, restart, or branch from an earlier policy in the replay."
-        ),
+        format!("{stop}. Restart, or branch from an earlier policy in the replay."),
     )
+}
+
+fn revivable(store: Store, mut notice: Notice) -> Notice {
+    if store.can_revive() {
+        notice.detail += " Undo, or any other edit, also goes back to before the fault.";
+    }
+    notice
 }
 
 fn alerted(run: u32, alert: &Alert) -> Notice {

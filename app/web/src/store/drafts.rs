@@ -2,6 +2,7 @@
 //! It outlasts its panel and a reload, and Undo steps through it.
 
 use leptos::prelude::*;
+use rollick_core::experiment::Rename;
 use rollick_core::{Error, Experiment, Result};
 use serde::{Deserialize, Serialize};
 
@@ -35,12 +36,8 @@ impl Draft {
         if !self.belongs_to(old) {
             return None;
         }
-        let in_term = self.key.strip_prefix("reward.").and_then(|rest| rest.split_once('.'));
-        if let Some((name, field)) = in_term.filter(|(name, _)| !new.reward.contains_key(*name)) {
-            let (renamed, _) = new.reward.get_index(old.reward.get_index_of(name)?)?;
-            if !old.reward.contains_key(renamed) {
-                self.key = format!("reward.{renamed}.{field}");
-            }
+        for rename in Rename::between(old, new) {
+            self.key = rename.key(&self.key);
         }
         Some(Self { title: new.title(), ..self }).filter(|draft| draft.belongs_to(new))
     }

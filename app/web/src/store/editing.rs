@@ -1,7 +1,7 @@
 //! Changes of the experiment, with undo. One that does not check out changes nothing.
 
 use leptos::prelude::*;
-use rollick_core::experiment::Effect;
+use rollick_core::experiment::{Effect, Rename};
 use rollick_core::message::Command;
 use rollick_core::{Experiment, Plan, Result, Table, Value};
 
@@ -130,6 +130,7 @@ impl Store {
         // An edit leaves the engine's answers as they are.
         let restarts = effect == Effect::Restart
             || wanted.teaching.answers != self.experiment.read_untracked().teaching.answers;
+        self.study.follow(&self.experiment.read_untracked(), &wanted);
         self.note_change();
         if self.is_held.get_untracked() {
             return self.load_or_hold(wanted);
@@ -137,6 +138,9 @@ impl Store {
         let way = match effect {
             _ if restarts || !wanted.edit.is_empty() => Way::Load,
             Effect::Nothing => Way::Edit,
+            _ if !Rename::between(&self.experiment.read_untracked(), &wanted).is_empty() => {
+                Way::Edit
+            }
             _ => self.way_of_edit(),
         };
         if !self.is_listening() {

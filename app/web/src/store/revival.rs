@@ -14,22 +14,28 @@ impl Store {
         remarks.sound_checkpoints.get_or_insert_with(|| self.checkpoints.get_untracked());
     }
 
-    /// How an edit that changes training must reach the engine. While any seed still trains, nothing
-    /// goes back, since that would lose its progress.
-    pub(super) fn way_of_edit(self) -> Way {
-        let Some(sound) = self.remarks.write_untracked().sound_checkpoints.take() else {
-            return Way::Edit;
-        };
-        let stopped = self.remarks.read_untracked().stops.len();
-        if stopped < self.experiment.read_untracked().seeds as usize
-            || *self.phase.read_untracked() != Phase::Ready
+    /// Not while any seed still trains, since going back would lose its progress.
+    pub(crate) fn can_revive(self) -> bool {
+        self.revival().is_some()
+    }
+
+    fn revival(self) -> Option<Way> {
+        let remarks = self.remarks.read();
+        let sound = remarks.sound_checkpoints.as_ref()?;
+        if remarks.stops.len() < self.experiment.read().seeds as usize
+            || *self.phase.read() != Phase::Ready
         {
-            return Way::Edit;
+            return None;
         }
-        match sound.into_iter().rfind(|age| self.checkpoints.read_untracked().contains(age)) {
-            Some(age) => Way::Rewind(age),
-            None if self.history.read_untracked().now.steps == 0 => Way::Load,
-            None => Way::Edit,
-        }
+        let age = sound.iter().rfind(|age| self.checkpoints.read().contains(age));
+        age.map(|age| Way::Rewind(*age))
+            .or((self.history.read().now.steps == 0).then_some(Way::Load))
+    }
+
+    /// How an edit that changes training must reach the engine.
+    pub(super) fn way_of_edit(self) -> Way {
+        let way = untrack(|| self.revival()).unwrap_or(Way::Edit);
+        self.remarks.write_untracked().sound_checkpoints = None;
+        way
     }
 }
