@@ -107,8 +107,10 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
   });
 
   await test.step("a double click removes one term", async () => {
+    await playground.enter("Exact weight of alive", "10");
     await playground.button("Delete alive").dblclick();
     await expect(terms).toHaveCount(3);
+    await expect(playground.field("Weight of near")).toHaveAttribute("max", "2");
   });
 
   await test.step("the slider keeps to the weights that there can be", async () => {

@@ -37,8 +37,12 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
     // Shown while the slider is held; the edit is made on release.
     let dragged = RwSignal::new(None);
     let weight = move || dragged.get().unwrap_or(term.read().weight);
-    let reach =
-        Memo::new(move |before: Option<&f64>| slider_reach(term.read().weight, before.copied()));
+    // The row may pass to another term, which must not inherit its scale.
+    let scale = Memo::new(move |before: Option<&(String, f64)>| {
+        let before = before.filter(|(owner, _)| *owner == *name.read()).map(|(_, reach)| *reach);
+        (name.get(), slider_reach(term.read().weight, before))
+    });
+    let reach = Memo::new(move |_| scale.read().1);
     let lowest = move || if term.read().weight < 0.0 { -reach.get() } else { 0.0 };
     let drag = move |event| dragged.set(event_target_value(&event).parse::<f64>().ok());
     let release = move |event| {

@@ -38,9 +38,8 @@ impl Typing {
     /// A draft that came back with a reload or with Redo may have no fault but that it is not applied.
     pub(super) fn fault(self) -> Signal<Option<Error>> {
         let unapplied = || {
-            Error::new("this is not applied yet").with_help(
-                "go into the field: leaving it applies the text, and Escape takes it back",
-            )
+            Error::new("this is not applied yet")
+                .with_help("select the field, then leave it to apply the text, or press Escape")
         };
         Signal::derive(move || {
             self.draft.get()?.fault.or_else(|| (!self.is_focused.get()).then(unapplied))
