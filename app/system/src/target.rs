@@ -166,6 +166,12 @@ fn beside(path: &Path, ending: &str) -> PathBuf {
     path.with_file_name(name)
 }
 
+/// Where a write lands, also through a link to a file that is still to be made.
+fn followed(path: &Path) -> PathBuf {
+    let link = || Some(path.parent()?.join(path.read_link().ok()?));
+    path.canonicalize().ok().or_else(link).unwrap_or(path.into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -221,10 +227,17 @@ mod tests {
         drop(target);
         assert_eq!(names(folder.path()), ["logs"]);
     }
-}
 
-/// Where a write lands, also through a link to a file that is still to be made.
-fn followed(path: &Path) -> PathBuf {
-    let link = || Some(path.parent()?.join(path.read_link().ok()?));
-    path.canonicalize().ok().or_else(link).unwrap_or(path.into())
+    #[cfg(unix)]
+    #[test]
+    fn a_link_to_a_file_that_is_still_to_be_made_is_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        std::os::unix::fs::symlink("file", &link).unwrap();
+        let first = Target::claim(&file).unwrap();
+        assert_eq!(replace(&link, b"second").unwrap_err().kind(), ErrorKind::ResourceBusy);
+        drop(first);
+        replace(&link, b"third").unwrap();
+        assert_eq!(std::fs::read(file).unwrap(), b"third");
+    }
 }

@@ -3,6 +3,7 @@
 
 mod benchmarking;
 mod course;
+mod drafts;
 mod editing;
 mod events;
 mod history;
@@ -10,10 +11,12 @@ mod keeping;
 mod opening;
 mod outbox;
 mod resuming;
+mod revival;
 mod showing;
 mod speed;
 mod study;
 mod teaching;
+mod unconfirmed;
 mod views;
 
 use std::collections::BTreeMap;
@@ -27,6 +30,7 @@ use rollick_core::{Environment, Error, Experiment, gallery, link};
 
 pub(crate) use self::benchmarking::Benchmarking;
 pub(crate) use self::course::{Course, Finished};
+pub(crate) use self::drafts::Draft;
 use self::editing::Undo;
 pub(crate) use self::history::{Episodes, History};
 use self::keeping::Keeper;
@@ -36,6 +40,7 @@ pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
 use self::study::Study;
 pub(crate) use self::study::{Activity, Job, News, Results, Row, Source, Spacing, Standing};
+use self::unconfirmed::Change;
 use self::views::Views;
 use crate::address::Address;
 use crate::shelf::Kept;
@@ -64,6 +69,8 @@ pub(crate) enum Phase {
 /// What the engine has said about the experiment since it was loaded.
 #[derive(Default)]
 pub(crate) struct Remarks {
+    /// The ages of the checkpoints from before the first stop since the latest edit.
+    sound_checkpoints: Option<Vec<u32>>,
     /// By run, as are the alerts.
     pub(crate) stops: BTreeMap<u32, Stop>,
     pub(crate) alerts: BTreeMap<u32, Alert>,
@@ -134,6 +141,8 @@ pub(crate) struct Store {
     /// Counts what the user has asked to open. Only the latest takes the page.
     openings: StoredValue<u32>,
     undo: RwSignal<Undo>,
+    drafts: RwSignal<Vec<Draft>>,
+    unconfirmed: StoredValue<Vec<Change>>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
     follows_engine: StoredValue<bool>,
     views: StoredValue<Views, LocalStorage>,
@@ -176,6 +185,8 @@ impl Store {
             outbox: StoredValue::new_local(Outbox::default()),
             openings: StoredValue::default(),
             undo: RwSignal::default(),
+            drafts: drafts::stored(),
+            unconfirmed: StoredValue::default(),
             follows_engine: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),
@@ -272,7 +283,7 @@ impl Store {
             experiment.steps as f64 / seconds
         });
         let pace = (!self.full_speed.get_untracked()).then_some(paced);
-        self.training.set(true);
+        self.training.set(!untrack(|| self.is_halted()));
         self.speed.set_value(Speedometer::default());
         self.stay();
         self.note_try();

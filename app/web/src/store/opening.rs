@@ -214,6 +214,7 @@ impl Store {
                 use Command::{Answer, Edit, Load, Rewind, UndoAnswer};
                 matches!(command, Load(_) | Edit(_) | Answer { .. } | UndoAnswer | Rewind { .. })
             });
+            self.unconfirmed.write_value().clear();
             self.pending.set_value(None);
             self.is_held.set(false);
         };

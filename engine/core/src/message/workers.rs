@@ -1,0 +1,69 @@
+//! What the page says to its exporter and its inspector, and what they say back.
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Step, Weights};
+use crate::compare::{self, Comparison};
+use crate::environment::Inspection;
+use crate::robustness::Robustness;
+use crate::scene::Drawing;
+use crate::teaching::Teaching;
+use crate::{Error, Experiment, wire};
+
+/// An episode, with all that is needed to show it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Footage {
+    /// The settings that it was played under.
+    #[serde(with = "wire::as_toml")]
+    pub experiment: Box<Experiment>,
+    pub world: Drawing,
+    pub steps: Vec<Step>,
+}
+
+/// What the page asks of its exporter. Each `ByteBuf` is a run file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Export {
+    Onnx {
+        file: ByteBuf,
+        run: u32,
+        /// These take the place of the file's own.
+        weights: Option<Weights>,
+    },
+    Metrics(ByteBuf),
+    /// As a ZIP archive.
+    TensorBoard(ByteBuf),
+    Chart(ByteBuf),
+    Gif(Footage),
+    Steps(Footage),
+    /// Of these entries, and then of these named run files. Answered by `Compared`.
+    Compare {
+        entries: Vec<compare::Entry>,
+        files: Vec<(String, ByteBuf)>,
+    },
+    ComparisonPlot(Comparison),
+    RobustnessPlot(Robustness),
+    /// What the experiment's `[start]` asks for, from this file. Answered by `Taught`.
+    Start {
+        #[serde(with = "wire::as_toml")]
+        experiment: Box<Experiment>,
+        file: ByteBuf,
+    },
+}
+
+/// What the exporter says.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Exported {
+    Ready,
+    File(ByteBuf),
+    Compared(Comparison),
+    Taught(Teaching),
+    Refused(Error),
+}
+
+/// What the inspector says. It is sent an environment's `Source`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Inspected {
+    Ready,
+    Done(Result<Inspection, Error>),
+}
