@@ -53,6 +53,33 @@ test("a run goes on after a refusal and after a stop, and its world can be edite
     await expect(playground.field("Expression of alive")).toHaveValue("1");
   });
 
+  await test.step("so does an edit after a reload, even one typed while it compiles", async () => {
+    await playground.enter("Expression of alive", "log(x)");
+    await playground.button("Train").click();
+    await expect(playground.notice("Training stopped")).toBeVisible();
+    await expect(playground.button("Train")).toBeVisible();
+    await playground.keptWeights();
+    await page.reload();
+    await playground.button("Hide").click();
+    await playground.button("Resume").click();
+    await playground.enter("Expression of alive", "2");
+    await expect.poll(() => playground.steps()).toBeGreaterThan(3 * UPDATE);
+    await playground.button("Pause").click();
+    await expect(playground.field("Expression of alive")).toHaveValue("2");
+  });
+
+  await test.step("an edit just after a branch is what the panels show", async () => {
+    await playground.button("Replay").click();
+    await playground.field("Age of the policy").fill("0");
+    await playground.button("Branch from here").click();
+    await playground.enter("Exact weight of alive", "9");
+    await playground.button("Hide").click();
+    await expect.poll(() => playground.steps()).toBe(3 * UPDATE);
+    await playground.enter("Expression of alive", "2");
+    await playground.update();
+    await expect(playground.field("Exact weight of alive")).toHaveValue("9");
+  });
+
   await test.step("demonstrations serve an edited copy of their world", async () => {
     await playground.button("Drive it yourself").click();
     await playground.button("Add 10 by the policy").click();

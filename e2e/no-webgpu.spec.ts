@@ -30,6 +30,9 @@ test("a lesson can be read without WebGPU, and skipping does not finish it", asy
   });
   await page.goto(`${site}#lesson=rewards`);
   await expect(lesson).toContainText("Step 2 of 3");
+  await playground.enter("Exact weight of alive", "3");
+  await page.reload();
+  await expect(playground.field("Exact weight of alive")).toHaveValue("3");
   await playground.button("Back").click();
   await lesson.getByLabel("They learn to balance").check();
   await page.reload();
@@ -45,4 +48,15 @@ test("a lesson can be read without WebGPU, and skipping does not finish it", asy
   const tiles = (await playground.dialog("Lessons")).getByRole("listitem");
   await expect(tiles.nth(0)).toContainText("2 of 3 steps skipped");
   await expect(tiles.nth(1)).toContainText("✓ Finished");
+
+  // Another tab finishes the lesson while this one is at its first step.
+  await page.goto(`${site}#lesson=rewards`);
+  await page.reload();
+  await expect(lesson).toContainText("Step 1 of 3");
+  await page.evaluate(() => {
+    localStorage.setItem("rollick.lesson.rewards", "3");
+  });
+  await lesson.getByLabel("They learn to balance").check();
+  await playground.dialog("Lessons");
+  await expect(tiles.nth(0)).toContainText("✓ Finished");
 });

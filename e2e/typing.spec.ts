@@ -65,6 +65,15 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await expect(code).toContainText("oops");
   });
 
+  await test.step("an edit of another experiment leaves it", async () => {
+    await playground.button("Reward").click();
+    await playground.choose("Pendulum");
+    await playground.button("Add a term").click();
+    await expect(playground.field("Expression of term 1")).toBeVisible();
+    await page.goBack();
+    await expect(expression).toHaveValue("-abs(thetta)");
+  });
+
   await test.step("a draft follows its term's name, and mending it is one step", async () => {
     await playground.button("Reward").click();
     await playground.enter("Name of near", "close");

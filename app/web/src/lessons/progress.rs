@@ -16,6 +16,8 @@ pub(crate) struct Progress {
     pub(crate) guess: Option<usize>,
     /// Each condition's figure when that step's goal was met.
     pub(crate) met: Option<Vec<Option<f64>>>,
+    /// As TOML: the settings that this step began with, and what the reader has made of them.
+    pub(crate) edited: Option<[String; 2]>,
     /// The steps that were ever done, as against skipped.
     pub(crate) done: BTreeSet<usize>,
 }
@@ -44,12 +46,14 @@ impl Progress {
         })
     }
 
+    /// What another tab has done stays done.
     pub(crate) fn keep(&self, experiment: &Experiment) {
-        WebStorage::Local.write(&key(experiment), self);
+        let done = &self.done | &Self::of(experiment).done;
+        WebStorage::Local.write(&key(experiment), &Self { done, ..self.clone() });
     }
 
     pub(crate) fn go_to(&mut self, at: usize) {
-        (self.at, self.guess, self.met) = (at, None, None);
+        (self.at, self.guess, self.met, self.edited) = (at, None, None, None);
     }
 
     pub(crate) fn steps_left(&self, experiment: &Experiment) -> usize {

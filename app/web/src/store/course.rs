@@ -101,6 +101,14 @@ impl Store {
         self.begin_step(true);
     }
 
+    pub(super) fn keep_lesson_settings(self, wanted: &Experiment) {
+        if let Some(course) = self.course.write_untracked().as_mut() {
+            let begun = &course.settings[course.progress.at].begun;
+            course.progress.edited = Some([begun.to_toml(), wanted.to_toml()]);
+            course.keep_progress();
+        }
+    }
+
     pub(crate) fn predict(self, choice: usize) {
         if let Some(course) = self.course.write().as_mut() {
             course.progress.guess = Some(choice);
@@ -197,8 +205,11 @@ impl Store {
             (course.results, course.since, course.is_tried) = (None, since, false);
             course.keep_progress();
             let Settings { begun, solved } = &course.settings[course.progress.at];
+            let edited =
+                course.progress.edited.as_ref().filter(|[from, _]| *from == begun.to_toml());
+            let edited = edited.and_then(|[_, to]| Experiment::parse("lesson", to, &[]).ok());
             // The next step may build on a goal that was met before a reload.
-            if course.progress.met.is_some() { solved.clone() } else { begun.clone() }
+            edited.unwrap_or(if course.progress.met.is_some() { solved } else { begun }.clone())
         });
         if let Some(begun) = begun.filter(|_| restarts) {
             self.undo.set(Undo::default());

@@ -34,7 +34,7 @@ impl Draft {
     /// The same draft once an edit has made `new` of `old`, unless that has replaced its value.
     fn carried(mut self, old: &Experiment, new: &Experiment) -> Option<Self> {
         if !self.belongs_to(old) {
-            return None;
+            return Some(self);
         }
         for rename in Rename::between(old, new) {
             self.key = rename.key(&self.key);
@@ -70,8 +70,8 @@ pub(super) fn stored() -> RwSignal<Vec<Draft>> {
 impl Store {
     pub(crate) fn draft(self, key: &str) -> Option<Draft> {
         let drafts = self.drafts.read();
-        let found = drafts.iter().find(|draft| draft.key == key);
-        found.filter(|draft| draft.belongs_to(&self.experiment.read())).cloned()
+        let mut found = drafts.iter().filter(|draft| draft.key == key);
+        found.find(|draft| draft.belongs_to(&self.experiment.read())).cloned()
     }
 
     /// Where there are drafts, as in "“score.expr” and the world's code".
@@ -126,7 +126,8 @@ impl Store {
     }
 
     fn take_draft(self, key: &str) {
-        self.drafts.write().retain(|draft| draft.key != key);
+        let title = self.experiment.read_untracked().title();
+        self.drafts.write().retain(|draft| draft.key != key || draft.title != title);
     }
 
     fn put_draft(self, key: &str, text: String, fault: Option<Error>) {
@@ -134,7 +135,7 @@ impl Store {
         let (title, over) = (experiment.title(), value_at(&experiment, key));
         let (draft, mut all) =
             (Draft { key: key.into(), text, fault, title, over }, self.drafts.write());
-        match all.iter_mut().find(|old| old.key == key) {
+        match all.iter_mut().find(|old| old.key == key && old.title == draft.title) {
             Some(old) => *old = draft,
             None => all.push(draft),
         }

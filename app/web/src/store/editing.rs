@@ -131,16 +131,16 @@ impl Store {
             || wanted.teaching.answers != self.experiment.read_untracked().teaching.answers;
         self.study.follow(&self.experiment.read_untracked(), &wanted);
         self.note_change();
+        self.keep_lesson_settings(&wanted);
         if self.is_held.get_untracked() {
             return self.load_or_hold(wanted);
         }
-        let way = match effect {
+        let only_names = effect == Effect::Nothing
+            || !Rename::between(&self.experiment.read_untracked(), &wanted).is_empty();
+        let way = match only_names {
             _ if restarts || !wanted.edit.is_empty() => Way::Load,
-            Effect::Nothing => Way::Edit,
-            _ if !Rename::between(&self.experiment.read_untracked(), &wanted).is_empty() => {
-                Way::Edit
-            }
-            _ => self.way_of_edit(),
+            true => Way::Edit,
+            false => self.way_of_edit(),
         };
         if !self.is_listening() {
             return self.load(wanted);
@@ -151,7 +151,10 @@ impl Store {
             Way::Rewind(updates) => self.send(&Command::Rewind { updates }),
             Way::Edit | Way::Superseded => {}
         }
-        self.follows_engine.set_value(false);
+        // The experiment's own edits are still to come after a change of names.
+        if !only_names {
+            self.follows_engine.set_value(false);
+        }
         self.experiment.set(wanted.clone());
         self.send(&Command::Edit(Box::new(wanted)));
         // The pace follows `steps`.

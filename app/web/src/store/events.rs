@@ -62,6 +62,7 @@ impl Store {
                     self.experiment.set(*current.clone());
                 }
                 self.follow(record, *current, world);
+                self.make_early_changes();
                 let typical = self
                     .history
                     .read_untracked()
@@ -97,7 +98,9 @@ impl Store {
                 self.count_course_from(updates);
                 self.remarks.set(Remarks::default());
                 self.end_replay();
-                if !self.is_reviving() {
+                if !self.is_reviving() && self.loading().is_none() {
+                    // An edit may be waiting behind the rewind.
+                    self.follows_engine.set_value(true);
                     self.experiment.set(*current.clone());
                 }
                 self.follow(*experiment, *current, world);

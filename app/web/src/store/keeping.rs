@@ -26,6 +26,8 @@ pub(super) struct Keeper {
     is_embedded: bool,
     /// The user has trained it, taught it or taken it from the shelf.
     pub(super) is_users: bool,
+    /// The id of the entry that was last given a file, or opened.
+    filed: Option<String>,
     /// That of the run which the engine is loading from the shelf.
     expected: Option<Entry>,
     /// The oldest first.
@@ -90,6 +92,7 @@ impl Store {
                 let expected = keeper.expected.take();
                 if let Some(entry) = &expected {
                     (keeper.entry, keeper.is_users) = (entry.clone(), true);
+                    keeper.filed = Some(entry.id());
                     entry.note_open();
                 }
                 self.shelved.notify();
@@ -138,10 +141,18 @@ impl Store {
         let Some(experiment) = keeper.experiment.as_ref().filter(|_| keeper.has_work()) else {
             return;
         };
+        // A file in which a fault has stopped every seed cannot train on, and the one before it can.
+        let has_failed = self.remarks.read_untracked().stops.len() >= experiment.seeds as usize;
+        let entry = keeper.entry.clone();
+        if has_failed && keeper.filed == Some(entry.id()) {
+            return;
+        }
         let Saved { steps, score, weights_sha256, file, .. } = Rc::unwrap_or_clone(saved);
         let (title, fragment) = (experiment.title(), link::fragment(experiment));
         let label = Label { title, fragment, steps, score, weights_sha256, search: None };
-        self.shelve(&keeper.entry, label, file.into_vec().into());
+        drop(keeper);
+        self.shelve(&entry, label, file.into_vec().into());
+        self.keeper.write_value().filed = Some(entry.id());
     }
 
     /// Puts the latest file of a run, a sweep or a search on the shelf.

@@ -143,6 +143,8 @@ pub(crate) struct Store {
     undo: RwSignal<Undo>,
     drafts: RwSignal<Vec<Draft>>,
     unconfirmed: StoredValue<Vec<Change>>,
+    /// What the panels held when Resume was pressed, and when the engine had the run.
+    early_changes: StoredValue<Option<[Experiment; 2]>>,
     /// The panels follow the engine's edits: an experiment's own, or those still on their way at a refusal.
     follows_engine: StoredValue<bool>,
     views: StoredValue<Views, LocalStorage>,
@@ -187,6 +189,7 @@ impl Store {
             undo: RwSignal::default(),
             drafts: drafts::stored(),
             unconfirmed: StoredValue::default(),
+            early_changes: StoredValue::default(),
             follows_engine: StoredValue::default(),
             views: StoredValue::new_local(Views::default()),
             transport: StoredValue::new_local(None),

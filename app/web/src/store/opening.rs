@@ -69,15 +69,27 @@ impl Store {
             };
             let resumes = resumes && !shelf::is_sweep(&kept);
             let shelved = Shelved { entry, search: label.search };
+            let asked = self.experiment.get_untracked();
             self.open_run(Command::Open(file.into()), Some(shelved), move |opened| {
-                if !resumes || opened.env.id != self.experiment.read_untracked().env.id {
-                    self.take_sweep(opened);
+                let shown = self.experiment.get_untracked();
+                match resumes && opened.env.id == shown.env.id {
+                    true => self.early_changes.set_value(Some([asked, shown])),
+                    false => self.take_sweep(opened),
                 }
                 if resumes {
                     self.training.set(true);
                 }
             });
         });
+    }
+
+    /// Gives a run that was resumed the changes that the user made while it compiled.
+    pub(super) fn make_early_changes(self) {
+        let early = self.early_changes.write_value().take();
+        if let Some([asked, shown]) = early.filter(|[asked, shown]| asked != shown) {
+            let wanted = self.experiment.get_untracked().with_changes(&asked, &shown);
+            self.refusal.set(wanted.and_then(|wanted| self.change(wanted)).err());
+        }
     }
 
     /// The address has changed to this already.

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::Edit;
 use super::resolve::key_path;
 use crate::{Experiment, Plan, Result};
 
@@ -57,10 +58,12 @@ impl Rename {
     /// In its starting values and in every edit.
     pub fn experiment(&self, mut experiment: Experiment) -> Experiment {
         self.keys(&mut experiment.reward);
-        for edit in &mut experiment.edit {
-            edit.set = edit.set.iter().map(|(key, value)| (self.key(key), value.clone())).collect();
-        }
+        experiment.edit.iter_mut().for_each(|edit| self.edit(edit));
         experiment
+    }
+
+    pub fn edit(&self, edit: &mut Edit) {
+        edit.set = edit.set.iter().map(|(key, value)| (self.key(key), value.clone())).collect();
     }
 
     /// It compiles to the same operations.

@@ -42,7 +42,7 @@ pub enum Command {
     /// One update, then as `Pause`.
     SingleUpdate,
     /// The settings to train with from the next update on; their own `edit` list is ignored, and
-    /// edits still to come are dropped. Their answers count only in a restart. Answered by `Edited`, by `Loaded` if the change needs a
+    /// edits still to come are dropped if training changes. Their answers count only in a restart. Answered by `Edited`, by `Loaded` if the change needs a
     /// restart, or by `Refused`.
     Edit(#[serde(with = "wire::as_toml")] Box<Experiment>),
     /// A person's answer about the `inputs` of a `Viewed::Pair`. Every run learns from it, from the next

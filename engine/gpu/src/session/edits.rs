@@ -50,8 +50,12 @@ impl Session {
         record.take_labels(&wanted.experiment)?;
         self.record = record.experiment;
 
-        self.record.edit.truncate(self.edits_made);
+        let to_come = self.record.edit.split_off(self.edits_made);
         if effect == Effect::Nothing {
+            // One that is due already is what these settings take back.
+            self.record
+                .edit
+                .extend(to_come.into_iter().filter(|edit| edit.update > self.scheduled));
             return self.announce(emit).await;
         }
         self.record.edit.push(Edit { update: self.scheduled, set });

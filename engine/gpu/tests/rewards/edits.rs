@@ -99,7 +99,7 @@ fn a_run_whose_term_is_renamed_is_the_run_that_had_that_name_all_along() {
         parse(&format!(
             "env = {{ id = 'cartpole', count = 64 }}\nsteps = 8192\nlearner.hidden = [8]
              evaluation = {{ every = 1, episodes = 100 }}\nreward.{name}.expr = '1'
-             edit = [{{ update = 1, set.reward.{name}.weight = 2 }}]"
+             edit = [{{ update = 1, set.reward.{name}.weight = 2 }}, {{ update = 99, set.reward.{name}.weight = 3 }}]"
         ))
     };
     let file = |name: &str, renamed: Option<Experiment>| {
@@ -125,7 +125,10 @@ fn a_run_whose_term_is_renamed_is_the_run_that_had_that_name_all_along() {
         let rows = Vec::from_iter(metrics.into_iter().map(|entry| (entry.prices, entry.rows)));
         (experiment, rows, manifest.runs[0].weights_sha256.clone())
     };
-    assert_eq!(file("alive", Some(named("up").folded().unwrap())), file("up", None));
+    assert_eq!(
+        file("alive", Some(named("up").after_edits(1).unwrap().experiment)),
+        file("up", None)
+    );
 }
 
 #[test]

@@ -72,6 +72,7 @@ impl Draft {
             for row in self.rows.iter_mut().chain(&mut self.set_aside) {
                 row.key = rename.key(&row.key);
             }
+            self.edits.iter_mut().for_each(|edit| rename.edit(edit));
         }
         let has = |experiment: &Experiment, row: &Row| match Vec::from_iter(row.key.split('.'))[..]
         {
