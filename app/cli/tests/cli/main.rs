@@ -52,8 +52,7 @@ impl Folder {
     /// The `runs` of a command that succeeds.
     #[track_caller]
     fn run_list(&self, line: &str) -> Vec<Value> {
-        let report = json(&self.rollick(&format!("{line} --json")).assert().success());
-        report["runs"].as_array().unwrap().clone()
+        self.runs(line).as_array().unwrap().clone()
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
