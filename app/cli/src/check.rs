@@ -111,7 +111,7 @@ fn audit(experiment: &Experiment, adapter: &adapter::Arguments) -> Result<u32> {
     // Noise is meant to leave the ranges.
     plain.env.observation_noise = 0.0;
     let options = Options { only_views: true, headless: true, ..adapter.options() };
-    let (_, (steps, findings)) = engine::follow(Command::Load(plain.into()), options, |event| {
+    let (_, (steps, findings)) = engine::follow([Command::Load(plain.into())], options, |event| {
         Ok(match event {
             Event::Loaded { .. } => {
                 Continue(vec![Command::View { id: 0, run: 0, view: View::Audit }])

@@ -19,7 +19,7 @@ pub(crate) type Reaction<T> = Result<ControlFlow<T, Vec<Command>>>;
 
 /// `first` loads the experiment. `react` sees every event from then on, except for errors.
 pub(crate) fn follow<T>(
-    first: Command,
+    first: impl IntoIterator<Item = Command>,
     options: Options,
     mut react: impl FnMut(Event) -> Reaction<T>,
 ) -> Result<(Adapter, T)> {
@@ -34,7 +34,7 @@ pub(crate) fn follow<T>(
                     ));
                 }
                 adapter = Some(ready);
-                return Some(first.take().into_iter().collect());
+                return Some(first.take().into_iter().flatten().collect());
             }
             Event::Refused(error)
             | Event::Sweep(SweepEvent::Refused(error))

@@ -36,7 +36,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (mut jobs, mut runs) = (jobs.into_iter(), Vec::new());
     let mut job = jobs.next().ok_or_else(|| Error::new("no run of this file has begun"))?;
     let options = Options { headless: true, ..arguments.adapter.options() };
-    let (adapter, ()) = engine::follow(job.open(), options, |event| {
+    let (adapter, ()) = engine::follow([job.open()], options, |event| {
         Ok(match event {
             Event::Restored { .. } => Continue(vec![Command::Finish]),
             Event::Finished(outcomes) => {

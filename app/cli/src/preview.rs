@@ -62,7 +62,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         headless: arguments.gif.is_none(),
         ..arguments.adapter.options()
     };
-    let (adapter, ()) = engine::follow(opened.command(), options, |event| {
+    let (adapter, ()) = engine::follow([opened.command()], options, |event| {
         Ok(match event {
             Event::Loaded { world, .. } => {
                 scenery = world;

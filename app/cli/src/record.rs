@@ -55,7 +55,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         Continue(vec![Command::View { id: 0, run, view }])
     };
     let options = Options { headless: true, only_views: true, ..arguments.adapter.options() };
-    engine::follow(Opened::Run(settled.into()).command(), options, |event| {
+    engine::follow([Opened::Run(settled.into()).command()], options, |event| {
         Ok(match event {
             Event::Restored { .. } => replay(0),
             Event::Viewed { viewed: Viewed::Replay(episode), .. } => {

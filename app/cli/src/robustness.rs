@@ -49,7 +49,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     points(&axes)?;
 
     let options = Options { only_views: true, headless: true, ..arguments.adapter.options() };
-    let (_, grid) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
+    let (_, grid) = engine::follow([Opened::Run(file.into()).command()], options, |event| {
         Ok(match event {
             Event::Restored { .. } => {
                 Continue(vec![Command::View { id: 0, run, view: View::Robustness(axes.clone()) }])

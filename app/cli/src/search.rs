@@ -1,11 +1,10 @@
 //! `rollick search`.
 
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
+use rollick_core::client::{Client, Report, SearchProgress};
 use rollick_core::compare::Comparison;
 use rollick_core::experiment::sweep::{label, short_key};
-use rollick_core::message::{Command, Event, SweepCommand, SweepEvent};
 use rollick_core::number::{counted, significant};
 use rollick_core::search::{Effort, Knob, Member, Search};
 use rollick_core::{Error, terminal};
@@ -15,8 +14,8 @@ use serde_json::{Map, json};
 use crate::destination::Destination;
 use crate::over::Over;
 use crate::source::Source;
-use crate::train::sweep::Follower;
-use crate::{Problem, Result, adapter, compare, engine, output};
+use crate::train::sweep::follow;
+use crate::{Result, adapter, compare, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -56,7 +55,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     };
     let knobs =
         if over.is_empty() { Knob::weights(&experiment) } else { over.iter().map(knob).collect() }?;
-    let mut search = Search::new(
+    let search = Search::new(
         &experiment,
         knobs,
         Effort { population, generations, seeds: experiment.seeds, final_seeds },
@@ -78,7 +77,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         counted(search.effort.runs() as usize, "run")
     ));
 
-    let comparison = evolve(&mut search, &arguments.adapter)?;
+    let (search, comparison) = evolve(search, &arguments.adapter)?;
     let write = |out: &Destination| {
         check_new(out)?;
         out.write(search.adopted()?.to_file()?.as_bytes())?;
@@ -131,42 +130,30 @@ fn print(search: &Search, comparison: &Comparison, json: bool) -> Result<()> {
     compare::print(comparison)
 }
 
-fn evolve(search: &mut Search, adapter: &adapter::Arguments) -> Result<Comparison> {
-    let load =
-        |search: &Search| Result::Ok(Command::Sweep(SweepCommand::Load(search.sweep()?.into())));
-    let title = |search: &Search| match search.is_at_final() {
+/// Returns the finished search, with its verdict.
+fn evolve(search: Search, adapter: &adapter::Arguments) -> Result<(Search, Comparison)> {
+    let generations = search.effort.generations as usize;
+    let title = |sweep: usize| match sweep > generations {
         true => "Fresh seeds".into(),
-        false => {
-            format!("Generation {} of {}", search.generations.len() + 1, search.effort.generations)
-        }
+        false => format!("Generation {sweep} of {generations}"),
     };
-    let (mut follower, options) =
-        (Follower::new(title(search)), Options { headless: true, ..adapter.options() });
-    let (_, comparison) = engine::follow(load(search)?, options, |event| {
-        let Event::Sweep(event) = event else { return Ok(Continue(Vec::new())) };
-        follower.follow(&event);
-        match event {
-            SweepEvent::Opened { .. } => {
-                return Ok(Continue(vec![Command::Sweep(SweepCommand::Train { until: None })]));
-            }
-            SweepEvent::Ended { .. } => {}
-            _ => return Ok(Continue(Vec::new())),
+    let (mut client, options) =
+        (Client::default(), Options { headless: true, ..adapter.options() });
+    client.load_search(search)?;
+    client.train(None);
+    follow(&mut client, title(1), options, |client, report, bar| {
+        if let (Report::Generation, Some(SearchProgress { search, .. })) = (report, client.search())
+        {
+            let (done, winner) = (search.generations.len(), label(&search.winner()));
+            let best = significant(search.generations[done - 1][0].score.unwrap_or_default(), 4);
+            bar.reset();
+            bar.set_prefix(title(done + 1));
+            bar.suspend(|| {
+                output::note(format!("{}: the best scores {best}, with {winner}", title(done)))
+            });
         }
-        let (ended, results) =
-            (title(search), Vec::from_iter(std::mem::take(&mut follower.results).into_values()));
-        if search.is_at_final() {
-            return Ok(Break(search.verdict(&results)?));
-        }
-        search.advance(&results);
-        follower = Follower::new(title(search));
-        let best = search.generations.last().and_then(|members| members[0].score);
-        let best = best.ok_or(Problem::Training("every member of a generation failed".into()))?;
-        output::note(format_args!(
-            "{ended}: the best scores {}, with {}",
-            significant(best, 4),
-            label(&search.winner())
-        ));
-        Ok(Continue(vec![load(search)?]))
+        Ok(())
     })?;
-    Ok(comparison)
+    let SearchProgress { search, verdict, .. } = client.search().expect("a search was loaded");
+    Ok((search.clone(), verdict.clone().expect("nothing has stopped the search")))
 }

@@ -56,7 +56,7 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
     let (names, mut episodes) = (Plan::new(experiment)?.observation_names(), 0);
     let mut lines = (1..).zip(std::io::stdin().lines());
     let options = Options { only_views: true, headless: true, ..adapter.options() };
-    let followed = engine::follow(opened.command(), options, |event| {
+    let followed = engine::follow([opened.command()], options, |event| {
         match event {
             Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {
                 print(user.first(), &prices, &names, is_trained)?

@@ -5,6 +5,7 @@
 
 pub mod advice;
 pub mod audit;
+pub mod client;
 pub mod compare;
 pub mod environment;
 mod error;

@@ -275,15 +275,20 @@ impl Search {
         self.start.with("seed", seed)?.with("seeds", seeds)?.with_sweep(sweep)
     }
 
-    /// Takes the results of a generation's sweep, and breeds the next.
-    pub fn advance(&mut self, results: &[RunResult]) {
+    /// Takes the results of a generation's sweep, and breeds the next. Nothing changes if no member has a score.
+    pub fn advance(&mut self, results: &[RunResult]) -> Result<()> {
         let seeds = self.effort.seeds;
         let member = |(values, variant): (Vec<f64>, u32)| {
             let runs = results.iter().filter(|run| run.run / seeds == variant);
             Member { values, score: runs.map(|run| Some(run.score()? / f64::from(seeds))).sum() }
         };
-        let mut members: Vec<_> = self.coming.drain(..).zip(0..).map(member).collect();
+        let mut members: Vec<_> = self.coming.iter().cloned().zip(0..).map(member).collect();
         members.sort_by(|a, b| b.score.unwrap_or(f64::MIN).total_cmp(&a.score.unwrap_or(f64::MIN)));
+        if members[0].score.is_none() {
+            return Err(
+                Error::new("every member of a generation failed").with_help("narrow the ranges")
+            );
+        }
         self.generations.push(members.clone());
         let best = members[0].values.clone();
         self.coming = match self.is_at_final() {
@@ -293,6 +298,7 @@ impl Search {
                 [best].into_iter().chain((1..members.len()).map(|_| self.child(parents))).collect()
             }
         };
+        Ok(())
     }
 
     /// Each value comes from one of two parents, and is then moved a little.

@@ -1,13 +1,13 @@
 //! The promised API. It names no type of an internal crate.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 
+use rollick_core::client::{Activity, Client, Report};
 use rollick_core::experiment::Override;
-use rollick_core::gallery;
-use rollick_core::message::{Command, Event, Failure, Goal, SweepCommand, SweepEvent};
-use rollick_core::metrics::Outcome;
+use rollick_core::message::{Command, Event, Failure, Goal};
+use rollick_core::metrics::{Outcome, RunResult};
+use rollick_core::{Table, gallery};
 
 use crate::host::{Options, converse};
 
@@ -129,88 +129,103 @@ impl Experiment {
     /// Trains to the end, on the adapter that `WGPU_ADAPTER_NAME` or `CUDA_VISIBLE_DEVICES` names, or
     /// else the fastest. It blocks.
     pub fn train(&self) -> Result<Trained, Error> {
-        self.train_with(|_| ControlFlow::Continue(()))
+        self.train_with(|_| Continue(()))
     }
 
     /// As [`train`](Self::train), and calls `watch` at each evaluation. If that breaks, training ends
     /// once the work in flight has, so the step at which it ends varies.
     pub fn train_with(
         &self,
+        watch: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Trained, Error> {
+        if self.0.sweep.is_empty() { self.train_plain(watch) } else { self.train_sweep(watch) }
+    }
+
+    fn train_plain(
+        &self,
         mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Trained, Error> {
-        let (mut adapter, mut runs, mut is_ending) = (String::new(), BTreeMap::new(), false);
-        let mut result = Err(Error::NoAdapter);
-        let answer = |event| {
-            result = match event {
-                Event::Ready(ready) => {
-                    adapter = ready.name;
-                    let sweep = [
-                        SweepCommand::Load(self.0.clone().into()),
-                        SweepCommand::Train { until: None },
-                    ];
-                    return Some(match self.0.sweep.is_empty() {
-                        true => vec![Command::Load(self.0.clone().into())],
-                        false => sweep.map(Command::Sweep).into(),
-                    });
-                }
-                Event::Sweep(SweepEvent::Scores { steps, scores: found }) if !is_ending => {
-                    let mut scores = vec![None; self.0.run_count() as usize];
-                    found
-                        .into_iter()
-                        .for_each(|(run, point)| scores[run as usize] = Some(point.score.into()));
-                    is_ending = watch(&Progress { steps, scores }).is_break();
-                    return Some(
-                        is_ending
-                            .then_some(Command::Sweep(SweepCommand::Stop))
-                            .into_iter()
-                            .collect(),
-                    );
-                }
-                Event::Sweep(SweepEvent::Results(results)) => {
-                    runs.extend(results.into_iter().map(|result| (result.run, result.outcome)));
-                    return Some(Vec::new());
-                }
-                Event::Sweep(SweepEvent::Ended { .. }) => {
-                    return Some(vec![Command::Sweep(SweepCommand::Save)]);
-                }
-                Event::Sweep(SweepEvent::Saved { file, .. }) => Ok(file.into_vec()),
-                Event::Loaded { .. } => {
-                    return Some(vec![if is_ending {
-                        Command::Finish
-                    } else {
-                        Command::Train(Goal::default())
-                    }]);
-                }
+        let (mut runs, mut is_ending) = (Vec::new(), false);
+        let (adapter, file) = follow(vec![Command::Load(self.0.clone().into())], |event| {
+            Continue(match event {
+                Event::Loaded { .. } if is_ending => vec![Command::Finish],
+                Event::Loaded { .. } => vec![Command::Train(Goal::default())],
                 Event::Evaluated(all) if !is_ending => {
                     let scores =
                         all.runs.iter().map(|run| Some(run.as_ref()?.mean.score.into())).collect();
                     is_ending = watch(&Progress { steps: all.steps(), scores }).is_break();
-                    return Some(is_ending.then_some(Command::Finish).into_iter().collect());
+                    is_ending.then_some(Command::Finish).into_iter().collect()
                 }
                 Event::Finished(outcomes) => {
-                    runs = (0..).zip(outcomes).collect();
-                    return Some(vec![Command::Save { id: 0 }]);
+                    runs = outcomes.into_iter().map(|run| Run::of(run, &Table::new())).collect();
+                    vec![Command::Save { id: 0 }]
                 }
-                Event::Saved(saved) => Ok(saved.file.into_vec()),
-                Event::Refused(error) | Event::Sweep(SweepEvent::Refused(error)) => {
-                    Err(wrong(error))
+                Event::Saved(saved) => return Break(Ok(saved.file.into_vec())),
+                _ => Vec::new(),
+            })
+        })?;
+        Ok(Trained { adapter, runs, file })
+    }
+
+    fn train_sweep(
+        &self,
+        mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Trained, Error> {
+        let mut client = Client::default().with_saves(true);
+        client.load_sweep(self.0.clone());
+        client.train(None);
+        let (adapter, file) = follow(client.take_commands(), |event| {
+            let Event::Sweep(event) = event else { return Continue(Vec::new()) };
+            match client.receive(event) {
+                Some(Report::Scores { steps, scores: found })
+                    if client.activity() == Activity::Training =>
+                {
+                    let mut scores = vec![None; self.0.run_count() as usize];
+                    for (run, point) in found {
+                        scores[run as usize] = Some(point.score.into());
+                    }
+                    if watch(&Progress { steps, scores }).is_break() {
+                        client.stop();
+                    }
                 }
-                Event::Failed(Failure::NoAdapter | Failure::NoSuchAdapter(_)) => {
-                    Err(Error::NoAdapter)
-                }
-                Event::Failed(Failure::NoSuchTuning(cause)) => Err(Error::Input(cause)),
-                Event::Failed(failure) => Err(Error::Gpu(failure.to_string())),
-                _ => return Some(Vec::new()),
-            };
-            None
-        };
-        pollster::block_on(converse(Options { headless: true, ..Options::default() }, answer));
-        let run = |(run, outcome): (u32, Outcome)| {
+                Some(Report::Saved { file, .. }) => return Break(Ok(file.into_vec())),
+                Some(Report::Refused(error)) => return Break(Err(wrong(error))),
+                _ => {}
+            }
+            Continue(client.take_commands())
+        })?;
+        let run = |RunResult { run, outcome, .. }| {
             Run::of(outcome, &self.0.swept((run / self.0.seeds) as usize))
         };
-        let runs = runs.into_iter().map(run).collect();
-        result.map(|file| Trained { adapter, runs, file })
+        Ok(Trained { adapter, runs: client.results().into_iter().map(run).collect(), file })
     }
+}
+
+/// Sends `first`, and runs the engine until `react` breaks. Returns the adapter's name and the run file.
+fn follow(
+    mut first: Vec<Command>,
+    mut react: impl FnMut(Event) -> ControlFlow<Result<Vec<u8>, Error>, Vec<Command>>,
+) -> Result<(String, Vec<u8>), Error> {
+    let (mut adapter, mut result) = (String::new(), Err(Error::NoAdapter));
+    let answer = |event| {
+        result = match event {
+            Event::Ready(ready) => {
+                adapter = ready.name;
+                return Some(std::mem::take(&mut first));
+            }
+            Event::Refused(error) => Err(wrong(error)),
+            Event::Failed(Failure::NoAdapter | Failure::NoSuchAdapter(_)) => Err(Error::NoAdapter),
+            Event::Failed(Failure::NoSuchTuning(cause)) => Err(Error::Input(cause)),
+            Event::Failed(failure) => Err(Error::Gpu(failure.to_string())),
+            event => match react(event) {
+                Continue(commands) => return Some(commands),
+                Break(ending) => ending,
+            },
+        };
+        None
+    };
+    pollster::block_on(converse(Options { headless: true, ..Options::default() }, answer));
+    result.map(|file| (adapter, file))
 }
 
 impl Trained {
@@ -221,7 +236,7 @@ impl Trained {
 }
 
 impl Run {
-    fn of(outcome: Outcome, swept: &rollick_core::Table) -> Self {
+    fn of(outcome: Outcome, swept: &Table) -> Self {
         let (figures, error) = (outcome.figures(), outcome.failure().map(ToString::to_string));
         Self {
             seed: outcome.seed,

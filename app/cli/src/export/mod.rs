@@ -129,7 +129,7 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
     let view = View::Replay { checkpoint: None, start: start.unwrap_or_default() };
     let (experiment, mut scenery) = (file.settle(run, &[])?.into(), Vec::new());
     let options = Options { only_views: true, ..adapter.options() };
-    let (_, steps) = engine::follow(Opened::Run(file.into()).command(), options, |event| {
+    let (_, steps) = engine::follow([Opened::Run(file.into()).command()], options, |event| {
         Ok(match event {
             Event::Loaded { world, .. } => {
                 scenery = world;

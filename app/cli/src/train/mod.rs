@@ -148,7 +148,7 @@ pub(crate) fn train(
     let (mut outcomes, mut is_ending) = (None, false);
     let options = Options { headless: true, saves: saver.is_some(), ..adapter.options() };
 
-    let (adapter, runs) = engine::follow(opened.command(), options, |event| {
+    let (adapter, runs) = engine::follow([opened.command()], options, |event| {
         progress.show(&event);
         let mut commands = Vec::new();
         match event {

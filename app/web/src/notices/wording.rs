@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use rollick_core::Error;
+use rollick_core::client::Activity;
 use rollick_core::message::{Adapter, Failure};
 use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
 use rollick_core::number::{counted, grouped};
@@ -12,7 +13,7 @@ use super::{Notice, Offer, Tone, webgpu};
 use crate::address::unknown_panel;
 use crate::desktop::is_desktop;
 use crate::shelf::Kept;
-use crate::store::{Activity, Finished, News, Phase, Store, Unkept};
+use crate::store::{Finished, News, Phase, Store, Unkept};
 
 pub(super) fn current(store: Store) -> Vec<Notice> {
     let remarks = store.remarks.read();

@@ -23,6 +23,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use rollick_core::client::Client;
 use rollick_core::message::{Adapter, Command, Failure, Goal};
 use rollick_core::metrics::{Alert, Hint, Stop};
 use rollick_core::scene::Drawing;
@@ -39,7 +40,7 @@ use self::outbox::Outbox;
 pub(crate) use self::showing::{Replaying, Showing};
 use self::speed::Speedometer;
 use self::study::Study;
-pub(crate) use self::study::{Activity, Job, News, Results, Row, Source, Spacing, Standing};
+pub(crate) use self::study::{News, Results, Row, Source, Spacing, Standing};
 use self::unconfirmed::Change;
 use self::views::Views;
 use crate::address::Address;
@@ -351,7 +352,7 @@ impl Store {
             self.phase.set(phase);
         }
         self.training.set(false);
-        self.study.activity.set(Activity::Idle);
+        self.drive_study(Client::disconnect);
         self.abandon_requests();
     }
 }

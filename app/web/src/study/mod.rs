@@ -13,10 +13,11 @@ mod verdict;
 
 use leptos::html::Dialog;
 use leptos::prelude::*;
+use rollick_core::client::Job;
 
 use crate::dialog::{self, Modal};
 use crate::glossary::explained;
-use crate::store::{Job, Store};
+use crate::store::Store;
 
 /// Each with the question that it answers.
 const PARTS: [(&str, &str); 4] = [

@@ -1,10 +1,11 @@
 //! How long a job is likely to take, and how far it has come.
 
 use leptos::prelude::*;
+use rollick_core::client::{Activity, Job};
 use rollick_core::number::{compact, counted};
 
 use super::controls::{button, fault};
-use crate::store::{Activity, Job, Source, Store};
+use crate::store::{Source, Store};
 
 /// A job that is ready to start.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,6 @@
 //! What people write, and what Rollick makes of it.
 
+mod client;
 mod constraints;
 mod docs;
 mod edits;

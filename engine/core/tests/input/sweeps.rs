@@ -183,8 +183,8 @@ fn a_search_climbs_to_a_peak_and_tests_it_on_seeds_that_it_never_saw() {
         }
         let stored = serde_json::to_string(&search.state()).unwrap();
         let mut restored = Search::restore(&sweep, serde_json::from_str(&stored).unwrap()).unwrap();
-        search.advance(&results(&scores, 1));
-        restored.advance(&results(&scores, 1));
+        search.advance(&results(&scores, 1)).unwrap();
+        restored.advance(&results(&scores, 1)).unwrap();
         assert_eq!(restored.sweep(), search.sweep(), "one that was kept goes on alike");
     };
     assert!(seeds.into_iter().eq(7..7 + 6 + 5));

@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use rollick_core::Experiment;
+use rollick_core::client::{self, Activity, Client};
 use rollick_core::experiment::sweep::label;
-use rollick_core::message::{Command, Event, SweepCommand, SweepEvent};
+use rollick_core::message::Event;
 use rollick_core::search::{Effort, Knob, Search};
 use rollick_engine::host::{Options, converse};
 
@@ -20,28 +21,22 @@ fn mends_racer_coins() -> Report {
     // Each generation takes one seed, so the final sweep has those of the checks.
     start.seed = SEEDS.start - Effort::USUAL.generations;
     let knobs = Knob::weights(&start).expect("it has terms");
-    let (mut search, mut results) =
-        (Search::new(&start, knobs, Effort::USUAL).expect("it is sound"), Vec::new());
+    let mut client = Client::default();
+    let search = Search::new(&start, knobs, Effort::USUAL);
+    search.and_then(|search| client.load_search(search)).expect("it is sound");
+    client.train(None);
     pollster::block_on(converse(Options::default(), |event| {
-        match event {
-            Event::Ready(_) => {}
-            Event::Sweep(SweepEvent::Ended { .. }) if search.is_at_final() => return None,
-            Event::Sweep(SweepEvent::Ended { .. }) => search.advance(&std::mem::take(&mut results)),
-            Event::Sweep(SweepEvent::Results(found)) => {
-                results.extend(found);
-                return Some(Vec::new());
-            }
-            Event::Sweep(SweepEvent::Refused(error)) => panic!("{error}"),
+        let report = match event {
+            Event::Sweep(event) => client.receive(event),
             Event::Failed(failure) => panic!("{failure}"),
-            _ => return Some(Vec::new()),
+            _ => None,
+        };
+        if let Some(client::Report::Refused(error) | client::Report::Failed(error)) = report {
+            panic!("{error}");
         }
-        let sweep = search.sweep().expect("its members are in range");
-        Some(
-            [SweepCommand::Load(sweep.into()), SweepCommand::Train { until: None }]
-                .map(Command::Sweep)
-                .into(),
-        )
+        (client.activity() != Activity::Idle).then(|| client.take_commands())
     }));
+    let (search, results) = (&client.search().expect("it was loaded").search, client.results());
     laps.seconds = started.elapsed().as_secs_f64();
     let claim = format!(
         "From `racer-coins`, 90% of `racer-laps` on each fresh seed, with {}",

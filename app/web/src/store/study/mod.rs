@@ -3,11 +3,12 @@
 mod draft;
 mod pace;
 mod results;
-mod searching;
 mod sweeping;
 
 use leptos::prelude::*;
-use rollick_core::message::{Command, SweepCommand, SweepEvent};
+use rollick_core::client::{Activity, Client, Job, Report, SearchProgress};
+use rollick_core::message::SweepEvent;
+use rollick_core::search::Search;
 use rollick_core::{Error, Experiment, Result};
 
 use self::draft::Draft;
@@ -15,27 +16,9 @@ pub(crate) use self::draft::{Row, Spacing};
 use self::pace::Pace;
 pub(crate) use self::pace::Source;
 pub(crate) use self::results::{Results, Standing};
-use self::searching::Searching;
 use self::sweeping::Archive;
 use super::Store;
 use crate::shelf::Entry;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Job {
-    #[default]
-    Sweep,
-    Search,
-}
-
-/// A job begins only from `Idle`, when the engine has no more to say about the last.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Activity {
-    #[default]
-    Idle,
-    Training,
-    Stopping,
-    Saving,
-}
 
 /// What the page tells of the study while that is closed.
 #[derive(Clone, PartialEq)]
@@ -46,41 +29,27 @@ pub(crate) enum News {
     Replaying(String),
 }
 
-/// How things stand with the engine's sweep.
-#[derive(Default)]
-struct Slot {
-    /// What it last said that it holds.
-    experiment: Option<Experiment>,
-    /// That is the present job's.
-    is_current: bool,
-    /// It has been sent a sweep, and has not answered.
-    is_asked: bool,
-    /// That sweep is not the one whose results are shown.
-    is_new: bool,
-    /// Of the run that is being loaded from it, with its variant's label.
-    wanted_seed: Option<(u32, String)>,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Study {
     pub(crate) is_open: RwSignal<bool>,
     pub(crate) draft: RwSignal<Draft>,
     /// The present settings under the draft.
     pub(crate) planned: Memo<Result<Experiment>>,
-    /// The latest that was asked for.
-    pub(crate) job: RwSignal<Job>,
-    pub(crate) activity: RwSignal<Activity>,
-    /// Why that job could not go on.
+    /// Only `Store::drive_study` changes it, so that its commands are always sent.
+    client: RwSignal<Client>,
+    pub(crate) job: Memo<Job>,
+    pub(crate) activity: Memo<Activity>,
+    /// Why the latest job could not go on.
     pub(crate) fault: RwSignal<Option<Error>>,
     /// Its readers hear of new scores a few times a second, however fast they come.
     pub(crate) results: RwSignal<Option<Results>>,
     are_results_stale: StoredValue<bool>,
     /// Its readers hear when the results become another sweep's.
     pub(crate) renewed: Trigger,
-    pub(crate) searching: RwSignal<Option<Searching>>,
     pub(crate) pace: RwSignal<Pace>,
     pub(crate) news: RwSignal<Option<News>>,
-    slot: StoredValue<Slot>,
+    /// The seed of the run that is being loaded from the sweep, with its variant's label.
+    wanted_seed: StoredValue<Option<(u32, String)>>,
     archive: StoredValue<Archive, LocalStorage>,
     search_entry: StoredValue<Entry, LocalStorage>,
 }
@@ -88,20 +57,21 @@ pub(crate) struct Study {
 impl Study {
     pub(super) fn new(experiment: RwSignal<Experiment>) -> Self {
         let draft = RwSignal::new(Draft::default());
+        let client = RwSignal::new(Client::default().with_saves(true));
         Self {
             is_open: RwSignal::default(),
             draft,
             planned: Memo::new(move |_| draft.read().applied_to(&experiment.read())),
-            job: RwSignal::default(),
-            activity: RwSignal::default(),
+            client,
+            job: Memo::new(move |_| client.read().job()),
+            activity: Memo::new(move |_| client.read().activity()),
             fault: RwSignal::default(),
             results: RwSignal::default(),
             are_results_stale: StoredValue::default(),
             renewed: Trigger::new(),
-            searching: RwSignal::default(),
             pace: RwSignal::default(),
             news: RwSignal::default(),
-            slot: StoredValue::default(),
+            wanted_seed: StoredValue::default(),
             archive: StoredValue::new_local(Archive::default()),
             search_entry: StoredValue::new_local(Entry::default()),
         }
@@ -120,8 +90,12 @@ impl Study {
     pub(crate) fn steps(self, job: Job) -> Option<[u64; 2]> {
         match job {
             Job::Sweep => self.results.read().as_ref().map(|results| results.steps),
-            Job::Search => self.searching.read().as_ref().map(Searching::steps),
+            Job::Search => self.with_search(SearchProgress::steps),
         }
+    }
+
+    pub(crate) fn with_search<T>(self, read: impl FnOnce(&SearchProgress) -> T) -> Option<T> {
+        self.client.read().search().map(read)
     }
 }
 
@@ -131,60 +105,60 @@ impl Store {
         self.adapter.read().is_some() && !self.is_halted() && !self.study.is_busy()
     }
 
+    /// Lets `act` change the client, and sends the commands that come of it.
+    pub(super) fn drive_study<T>(self, act: impl FnOnce(&mut Client) -> T) -> T {
+        let mut client = self.study.client.write();
+        let (result, commands) = (act(&mut client), client.take_commands());
+        drop(client);
+        commands.iter().for_each(|command| self.send_even_if_held(command));
+        result
+    }
+
+    pub(crate) fn start_search(self, search: Search) {
+        self.study.search_entry.set_value(Entry::default());
+        self.train_study(|| {
+            self.study.fault.set(self.drive_study(|client| client.load_search(search)).err())
+        });
+    }
+
     pub(crate) fn stop_study(self) {
-        if self.study.activity.get_untracked() == Activity::Training {
-            self.study.activity.set(Activity::Stopping);
-            self.send_to_sweep(SweepCommand::Stop);
-        }
+        self.drive_study(Client::stop);
     }
 
-    /// Trains on, once the engine holds the job's sweep again.
     pub(crate) fn continue_study(self, job: Job) {
-        let is_held = self.turn_to(job);
-        self.begin_training();
-        match job {
-            _ if is_held => self.send_to_sweep(SweepCommand::Train { until: None }),
-            Job::Sweep => self.reopen_sweep(),
-            Job::Search => self.load_generation(),
-        }
+        self.train_study(|| self.turn_to(job));
     }
 
-    /// Returns whether the engine still holds its sweep.
-    fn turn_to(self, job: Job) -> bool {
-        let mut slot = self.study.slot.write_value();
-        slot.is_current &= self.study.job.get_untracked() == job;
-        self.study.job.set(job);
-        self.study.fault.set(None);
-        slot.is_current
+    /// Has the engine take up the job's sweep again, unless it still holds it.
+    fn turn_to(self, job: Job) {
+        let file = self.study.archive.read_value().file.clone();
+        let turned = self.drive_study(|client| {
+            match (job, file) {
+                _ if client.holds(job) => {}
+                (Job::Search, _) => return client.reload_search(),
+                (Job::Sweep, Some(file)) => client.open_sweep(file.to_vec()),
+                (Job::Sweep, None) => {}
+            }
+            Ok(())
+        });
+        self.study.fault.set(turned.err());
     }
 
-    /// The engine gives a sweep only the time that the loaded run leaves.
-    fn begin_training(self) {
+    /// Trains the job that `load` picks. The loaded run pauses, since a sweep gets only the time that it leaves.
+    fn train_study(self, load: impl FnOnce()) {
         if self.training.get_untracked() {
             self.pause();
         }
+        self.study.fault.set(None);
         self.study.pace.write().begin();
         self.study.news.maybe_update(|news| news.take_if(|news| *news == News::SetUp).is_some());
-        self.study.activity.set(Activity::Training);
-    }
-
-    fn hand_over(self, command: SweepCommand) {
-        let is_new = matches!(command, SweepCommand::Load(_));
-        self.study.slot.update_value(|slot| {
-            (slot.is_current, slot.is_asked, slot.is_new) = (false, true, is_new)
-        });
-        self.send_to_sweep(command);
-    }
-
-    fn send_to_sweep(self, command: SweepCommand) {
-        self.send_even_if_held(&Command::Sweep(command));
+        load();
+        self.drive_study(|client| client.train(None));
     }
 
     /// A file that is about to be opened may be a sweep's, and take the place of the job under way.
     pub(super) fn keep_study(self) {
-        if self.is_studying() {
-            self.send_to_sweep(SweepCommand::Save);
-        }
+        self.drive_study(Client::save);
     }
 
     /// Those of the sweep and the search that are open.
@@ -195,52 +169,32 @@ impl Store {
     }
 
     pub(super) fn apply_to_study(self, event: SweepEvent) {
-        if let SweepEvent::Progress { steps, .. } = event
-            && self.study.activity.get_untracked() == Activity::Training
-            && !self.training.get_untracked()
-        {
-            self.study.pace.write_untracked().note(js_sys::Date::now() / 1000.0, steps);
+        let (study, report) = (self.study, self.drive_study(|client| client.receive(event)));
+        let Some(report) = report else { return };
+        match &report {
+            Report::Opened { .. } => {
+                let client = study.client.read_untracked();
+                client.experiment().into_iter().for_each(|sweep| study.pace.write().follow(sweep));
+            }
+            &Report::Progress { steps, .. }
+                if study.activity.get_untracked() == Activity::Training
+                    && !self.training.get_untracked() =>
+            {
+                study.pace.write_untracked().note(js_sys::Date::now() / 1000.0, steps)
+            }
+            _ => {}
         }
-        match (event, self.study.job.get_untracked()) {
-            (SweepEvent::Opened { experiment, batches }, _) => self.opened(*experiment, batches),
-            (SweepEvent::Refused(error), _) => self.refused(error),
-            (SweepEvent::Ended { .. }, _) if !self.is_studying() => {}
-            (event, Job::Sweep) => self.apply_to_sweep(event),
-            (event, Job::Search) => self.apply_to_search(event),
-        }
-    }
-
-    fn is_studying(self) -> bool {
-        matches!(self.study.activity.get_untracked(), Activity::Training | Activity::Stopping)
-    }
-
-    fn opened(self, experiment: Experiment, batches: u32) {
-        let mut slot = self.study.slot.write_value();
-        let is_same = slot.experiment.replace(experiment.clone()).as_ref() == Some(&experiment);
-        let (is_asked, is_new) = (slot.is_asked, slot.is_asked && slot.is_new);
-        (slot.is_current, slot.is_asked) = (true, false);
-        drop(slot);
-        // Unasked, it is the same sweep on a new device, or a file that was on its way when the last was lost.
-        if !is_asked && !is_same {
-            return drop(self.take_sweep_file(experiment, batches, None));
-        }
-        self.study.pace.write().follow(&experiment);
-        match self.study.job.get_untracked() {
-            Job::Sweep if is_new => self.begin_results(experiment, batches),
-            Job::Sweep => {}
-            Job::Search => self.begin_generation(),
-        }
-        if self.study.activity.get_untracked() == Activity::Training {
-            self.send_to_sweep(SweepCommand::Train { until: None });
-        }
-    }
-
-    fn refused(self, error: Error) {
-        let was_asked = std::mem::take(&mut self.study.slot.write_value().is_asked);
-        self.study.fault.set(Some(error));
-        match self.study.job.get_untracked() {
-            Job::Sweep if !was_asked && self.is_studying() => self.save_sweep(),
-            _ => self.study.activity.set(Activity::Idle),
+        match (report, study.job.get_untracked()) {
+            // A file that was on its way when the device was lost is opened with nobody waiting for it.
+            (Report::Foreign { experiment, batches }, _) => {
+                drop(self.take_sweep_file(experiment, batches, None))
+            }
+            (Report::Refused(error) | Report::Failed(error), _) => study.fault.set(Some(error)),
+            (report, Job::Sweep) => self.apply_to_sweep(report),
+            (Report::Saved { label, file, .. }, Job::Search) if label.steps > 0 => {
+                self.shelve(&study.search_entry.get_value(), label, file.into_vec().into())
+            }
+            (_, Job::Search) => {}
         }
     }
 }

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::message::{ByteBuf, Command, SweepCommand, SweepEvent};
-use rollick_core::{Error, Experiment, Result, link};
+use rollick_core::client::{Job, Report};
+use rollick_core::message::{ByteBuf, Command, SweepCommand};
+use rollick_core::search::Search;
+use rollick_core::{Error, Experiment, Result};
 
-use super::{Activity, Draft, Job, News, Results};
+use super::{Draft, News, Results};
 use crate::exporter;
 use crate::shelf::{Entry, Kept, Label};
 use crate::store::Store;
@@ -19,7 +21,7 @@ const REDRAW: Duration = Duration::from_millis(250);
 /// The sweep's run file, which outlasts a search in the engine.
 #[derive(Default)]
 pub(super) struct Archive {
-    file: Option<Rc<Vec<u8>>>,
+    pub(super) file: Option<Rc<Vec<u8>>>,
     pub(super) entry: Entry,
     /// Those of the file on the shelf. `None` until one that came from there has said.
     safe_steps: Option<u64>,
@@ -61,24 +63,17 @@ impl Store {
 
     pub(crate) fn start_sweep(self) {
         if let Ok(experiment) = self.study.planned.get_untracked() {
-            self.turn_to(Job::Sweep);
-            self.begin_training();
-            self.hand_over(SweepCommand::Load(experiment.into()));
+            self.train_study(|| self.drive_study(|client| client.load_sweep(experiment)));
         }
     }
 
-    pub(super) fn reopen_sweep(self) {
-        let file = self.study.archive.read_value().file.clone();
-        match file {
-            Some(file) => self.hand_over(SweepCommand::Open(ByteBuf::from(&file[..]))),
-            None => self.study.activity.set(Activity::Idle),
-        }
-    }
-
-    pub(super) fn begin_results(self, experiment: Experiment, batches: u32) {
+    fn begin_results(self) {
+        let client = self.study.client.read_untracked();
         let revision =
             self.study.results.read_untracked().as_ref().map_or(0, |last| last.revision + 1);
-        self.study.results.set(Some(Results::new(experiment, batches == 0, revision)));
+        let begin =
+            |sweep: &Experiment| Results::new(sweep.clone(), client.is_finished(), revision);
+        self.study.results.set(client.experiment().map(begin));
         self.study.renewed.notify();
         self.study.archive.update_value(|archive| {
             (archive.file, archive.entry, archive.safe_steps) = (None, Entry::default(), Some(0))
@@ -92,27 +87,25 @@ impl Store {
         batches: u32,
         shelved: Option<Shelved>,
     ) -> Experiment {
-        self.study.slot.update_value(|slot| {
-            (slot.experiment, slot.is_current) = (Some(experiment.clone()), true)
-        });
-        self.study.fault.set(None);
         self.study.is_open.set(true);
-        let (entry, search) = shelved.map(|Shelved { entry, search }| (entry, search)).unzip();
+        let (entry, state) = shelved.map(|Shelved { entry, search }| (entry, search)).unzip();
         entry.iter().for_each(|entry| self.note_open(entry));
-        if let Some((entry, state)) = entry.clone().zip(search.flatten()) {
-            match self.take_search(&experiment, state, entry) {
-                Ok(start) => return start,
-                // Its latest sweep is still worth showing.
-                Err(error) => self.study.fault.set(Some(error)),
-            }
+        let restored = state.flatten().map(|state| Search::restore(&experiment, state)).transpose();
+        // The latest sweep of a search that cannot be restored is still worth showing.
+        self.study.fault.set(restored.as_ref().err().cloned());
+        let search = restored.ok().flatten();
+        let start = search.as_ref().map(|search| search.start().clone());
+        self.drive_study(|client| client.adopt(experiment.clone(), batches, search));
+        if let Some(start) = start {
+            self.study.search_entry.set_value(entry.unwrap_or_default());
+            self.study.renewed.notify();
+            return start;
         }
-        self.study.job.set(Job::Sweep);
-        self.begin_results(experiment.clone(), batches);
+        self.begin_results();
         if let Some(entry) = entry {
             let mut archive = self.study.archive.write_value();
             (archive.entry, archive.safe_steps) = (entry, None);
         }
-        self.save_sweep();
         experiment
     }
 
@@ -123,31 +116,24 @@ impl Store {
         experiment.into_iter().for_each(|experiment| self.open(experiment));
     }
 
-    pub(super) fn apply_to_sweep(self, event: SweepEvent) {
-        match event {
-            SweepEvent::Progress { steps, total, .. } => {
+    pub(super) fn apply_to_sweep(self, report: Report) {
+        match report {
+            Report::Opened { is_new: true } => self.begin_results(),
+            Report::Progress { steps, total, .. } => {
                 self.note(|results| results.steps = [steps, total])
             }
-            SweepEvent::Scores { scores, .. } => self.note(|results| results.add_scores(&scores)),
-            SweepEvent::Results(kept) => {
+            Report::Scores { scores, .. } => self.note(|results| results.add_scores(&scores)),
+            Report::Results(kept) => {
                 self.note(|results| results.add_kept(kept));
                 self.compare_results();
             }
-            SweepEvent::Ended { is_finished } => {
-                self.study
-                    .results
-                    .write()
-                    .iter_mut()
-                    .for_each(|results| results.is_finished = is_finished);
-                self.save_sweep();
-            }
-            SweepEvent::Saved { is_asked, steps, file } => {
-                self.keep_sweep(steps, file);
-                if is_asked && self.study.activity.get_untracked() == Activity::Saving {
-                    self.study.activity.set(Activity::Idle);
+            Report::Ended => {
+                if let Some(results) = self.study.results.write().as_mut() {
+                    results.is_finished = self.study.client.read_untracked().is_finished();
                 }
             }
-            SweepEvent::Opened { .. } | SweepEvent::Refused(_) => {}
+            Report::Saved { label, file, .. } => self.keep_sweep(label, file),
+            _ => {}
         }
     }
 
@@ -186,11 +172,6 @@ impl Store {
         });
     }
 
-    pub(super) fn save_sweep(self) {
-        self.study.activity.set(Activity::Saving);
-        self.send_to_sweep(SweepCommand::Save);
-    }
-
     /// Whether the results hold this run or sweep of the shelf already.
     pub(crate) fn is_in_results(self, kept: &Kept) -> bool {
         self.study.results.read().as_ref().is_some_and(|results| {
@@ -203,17 +184,15 @@ impl Store {
         Some(format!("{} sweep", self.study.results.read_untracked().as_ref()?.experiment.title()))
     }
 
-    fn keep_sweep(self, steps: u64, file: ByteBuf) {
+    fn keep_sweep(self, label: Label, file: ByteBuf) {
         let (file, mut archive) = (Rc::new(file.into_vec()), self.study.archive.write_value());
         archive.file = Some(file.clone());
-        let is_news = archive.safe_steps.replace(steps).is_some_and(|safe| steps != safe);
-        let (entry, results) = (archive.entry.clone(), self.study.results.read_untracked());
+        let is_news =
+            archive.safe_steps.replace(label.steps).is_some_and(|safe| label.steps != safe);
+        let entry = archive.entry.clone();
         drop(archive);
-        if let Some((results, title)) = results.as_ref().zip(self.sweep_title())
-            && is_news
-            && self.embed.read_untracked().is_none()
-        {
-            self.shelve(&entry, label_of_sweep(title, &results.experiment, steps), file);
+        if is_news && self.embed.read_untracked().is_none() {
+            self.shelve(&entry, label, file);
         }
     }
 
@@ -242,26 +221,18 @@ impl Store {
         if !untrack(|| self.can_replay_sweep()) {
             return;
         }
-        if !self.turn_to(Job::Sweep) && !self.study.slot.read_value().is_asked {
-            self.reopen_sweep();
-        }
+        self.turn_to(Job::Sweep);
         self.open_run(Command::Sweep(SweepCommand::Show { run }), None, move |_| {
-            self.study.slot.write_value().wanted_seed = Some((seed, label));
+            self.study.wanted_seed.set_value(Some((seed, label)));
         });
     }
 
     /// Puts the run that was asked for on the stage, if these are a variant's.
     pub(in crate::store) fn pick_variants_run(self, loaded: &Experiment) {
-        let wanted = self.study.slot.write_value().wanted_seed.take();
+        let wanted = self.study.wanted_seed.write_value().take();
         if let Some((seed, label)) = wanted {
             self.run.set(seed.saturating_sub(loaded.seed).min(loaded.seeds - 1));
             self.study.news.set(Some(News::Replaying(label)));
         }
     }
-}
-
-/// It has no one policy, and `shelf::is_sweep` tells it by that.
-pub(super) fn label_of_sweep(title: String, experiment: &Experiment, steps: u64) -> Label {
-    let fragment = link::fragment(experiment);
-    Label { title, fragment, steps, score: None, weights_sha256: String::new(), search: None }
 }

@@ -3,6 +3,7 @@
 mod results;
 
 use leptos::prelude::*;
+use rollick_core::client::Job;
 use rollick_core::search::{Effort, Knob, Search};
 use rollick_core::{Experiment, Result};
 
@@ -10,7 +11,7 @@ use super::controls::{entry, fault, number, remove_button, whole};
 use super::progress::{Size, job_fault, starter};
 use super::settings::{name_of, picker, suggestion};
 use crate::glossary::explained;
-use crate::store::{Job, Row, Store};
+use crate::store::{Row, Store};
 
 /// Each with its caption and label, in the order of `Effort`.
 const EFFORTS: [(&str, &str); 4] = [
@@ -90,7 +91,7 @@ pub(super) fn part(form: Form) -> AnyView {
             store.start_search(search);
         }
     });
-    let has_begun = Memo::new(move |_| store.study.searching.read().is_some());
+    let has_begun = Memo::new(move |_| store.study.with_search(|_| ()).is_some());
 
     view! {
         <For each=move || keys.get() key=String::clone children=move |key| row(form, key) />

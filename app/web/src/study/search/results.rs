@@ -2,13 +2,14 @@
 
 use leptos::prelude::*;
 use rollick_core::Experiment;
+use rollick_core::client::Job;
 use rollick_core::compare::Comparison;
 use rollick_core::experiment::sweep::label;
 use rollick_core::number::{counted, significant};
 use rollick_core::search::{Member, Search};
 use rollick_core::statistics::Estimate;
 
-use crate::store::{Job, Store};
+use crate::store::Store;
 use crate::study::controls::{button, headings, help, table};
 use crate::study::interval::{bar, scale_of};
 use crate::study::progress::progress;
@@ -16,26 +17,18 @@ use crate::study::settings::name_of;
 use crate::study::verdict::report;
 
 pub(super) fn results() -> AnyView {
-    let searching = Store::get().study.searching;
-    let count = Memo::new(move |_| {
-        searching.read().as_ref().map(|searching| searching.search.generations.len())
-    });
-    let verdict = Memo::new(move |_| searching.read().as_ref()?.verdict.clone());
-    let search =
-        move || searching.read_untracked().as_ref().map(|searching| searching.search.clone());
+    let study = Store::get().study;
+    let count = Memo::new(move |_| study.with_search(|progress| progress.search.generations.len()));
+    let verdict = Memo::new(move |_| study.with_search(|progress| progress.verdict.clone())?);
+    let search = move || untrack(|| study.with_search(|progress| progress.search.clone()));
     let title = move || {
-        let searching = searching.read();
-        let search = &searching.as_ref()?.search;
-        Some(match search.is_at_final() {
+        let (done, effort) = (count.get()?, study.with_search(|progress| progress.search.effort)?);
+        Some(match done == effort.generations as usize {
             true => format!(
                 "The winner and the start, on {} that the search never saw",
-                counted(search.effort.final_seeds as usize, "seed")
+                counted(effort.final_seeds as usize, "seed")
             ),
-            false => format!(
-                "Generation {} of {}",
-                search.generations.len() + 1,
-                search.effort.generations
-            ),
+            false => format!("Generation {} of {}", done + 1, effort.generations),
         })
     };
 

@@ -5,6 +5,7 @@ mod table;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use rollick_core::client::Job;
 use rollick_core::experiment::sweep::{TOGETHER, WITHOUT, short_key, short_value};
 use rollick_core::number::{compact, counted};
 use rollick_core::{Experiment, Table, Value, limits};
@@ -15,7 +16,7 @@ use super::heat::{Cell, Side, heat_map};
 use super::progress::{job_fault, progress};
 use super::verdict::verdict;
 use crate::curves::{Chart, Line, Style};
-use crate::store::{Job, Results, Standing, Store};
+use crate::store::{Results, Standing, Store};
 
 /// Each has a colour and a stroke of its own.
 const MOST_CURVES: usize = 12;
