@@ -18,9 +18,9 @@ impl Arguments {
         Choice { wanted: self.adapter.unwrap_or_default(), needs_gpu: self.require_gpu }
     }
 
-    /// The engine's defaults, on this adapter.
+    /// Runs the engine on this adapter, and draws no world, which most commands never show.
     pub(crate) fn options(&self) -> Options {
-        Options { adapter: self.choice(), ..Options::default() }
+        Options { adapter: self.choice(), headless: true, ..Options::default() }
     }
 }
 

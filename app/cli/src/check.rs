@@ -4,15 +4,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use rollick_core::experiment::sweep::label;
-use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::message::{View, Viewed};
 use rollick_core::number::grouped;
 use rollick_core::run_file::{Shard, SweepFile};
 use rollick_core::{Error, Experiment, Plan, advice};
-use rollick_engine::host::Options;
 use serde_json::json;
 
 use crate::destination::Destination;
-use crate::source::Source;
+use crate::source::{Opened, Source};
 use crate::{Result, adapter, engine, output};
 
 /// Finding hints means compiling a variant's terms. They are sought in this much text, over all variants.
@@ -110,16 +109,11 @@ fn audit(experiment: &Experiment, adapter: &adapter::Arguments) -> Result<u32> {
     let mut plain = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..experiment.clone() };
     // Noise is meant to leave the ranges.
     plain.env.observation_noise = 0.0;
-    let options = Options { only_views: true, headless: true, ..adapter.options() };
-    let (_, (steps, findings)) = engine::follow([Command::Load(plain.into())], options, |event| {
-        Ok(match event {
-            Event::Loaded { .. } => {
-                Continue(vec![Command::View { id: 0, run: 0, view: View::Audit }])
-            }
-            Event::Viewed { viewed: Viewed::Audit { steps, findings }, .. } => {
-                Break((steps, findings))
-            }
-            _ => Continue(Vec::new()),
+    let opened = Opened::Experiment(plain.into());
+    let (.., (steps, findings)) = engine::view(opened, 0, adapter.options(), |viewed| {
+        Ok(match viewed {
+            Some(Viewed::Audit { steps, findings }) => Break((steps, findings)),
+            _ => Continue(View::Audit),
         })
     })?;
     match findings.is_empty() {

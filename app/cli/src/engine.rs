@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use rollick_core::message::{Adapter, Command, Event, Failure, Step, SweepEvent, Viewed};
+use rollick_core::message::{Adapter, Command, Event, Failure, Step, SweepEvent, View, Viewed};
+use rollick_core::scene::Drawing;
 use rollick_engine::host::{self, Options};
 
+use crate::source::Opened;
 use crate::{Problem, Result, output};
 
 pub(crate) const HOW_TO_GET_AN_ADAPTER: &str = if cfg!(target_os = "linux") {
@@ -53,6 +55,29 @@ pub(crate) fn follow<T>(
     pollster::block_on(host::converse(options, answer));
     let result = ending.unwrap_or(Err(Problem::NoAdapter))?;
     Ok((adapter.ok_or(Problem::NoAdapter)?, result))
+}
+
+/// Loads without training, and takes one view of a run after another. `next` asks for each: it gets the view
+/// before, or `None` when the engine has just loaded. The drawing of the world is returned with its result.
+pub(crate) fn view<T>(
+    opened: Opened,
+    run: u32,
+    options: Options,
+    mut next: impl FnMut(Option<Viewed>) -> Result<ControlFlow<T, View>>,
+) -> Result<(Adapter, Drawing, T)> {
+    let (mut drawing, options) = (Drawing::new(), Options { only_views: true, ..options });
+    let (adapter, result) = follow([opened.command()], options, |event| {
+        let viewed = match event {
+            Event::Loaded { world, .. } => {
+                drawing = world;
+                None
+            }
+            Event::Viewed { viewed, .. } => Some(viewed),
+            _ => return Ok(ControlFlow::Continue(Vec::new())),
+        };
+        Ok(next(viewed)?.map_continue(|view| vec![Command::View { id: 0, run, view }]))
+    })?;
+    Ok((adapter, drawing, result))
 }
 
 /// Refuses an episode that a fault has cut short.

@@ -9,10 +9,9 @@ use rollick_core::Error;
 use rollick_core::message::{Command, Event};
 use rollick_core::metrics::{Outcome, RunResult, Stop};
 use rollick_core::run_file::{RunFile, SweepFile};
-use rollick_engine::host::Options;
 
+use crate::report::{self, Trained, numbered};
 use crate::source::read_run_file;
-use crate::train::{Trained, numbered, report};
 use crate::{Result, adapter, engine};
 
 #[derive(clap::Args)]
@@ -35,8 +34,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
     let (mut jobs, mut runs) = (jobs.into_iter(), Vec::new());
     let mut job = jobs.next().ok_or_else(|| Error::new("no run of this file has begun"))?;
-    let options = Options { headless: true, ..arguments.adapter.options() };
-    let (adapter, ()) = engine::follow([job.open()], options, |event| {
+    let (adapter, ()) = engine::follow([job.open()], arguments.adapter.options(), |event| {
         Ok(match event {
             Event::Restored { .. } => Continue(vec![Command::Finish]),
             Event::Finished(outcomes) => {
@@ -49,21 +47,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         })
     })?;
     runs.sort_by_key(|result| result.run);
-    let survival = report::check_any_survived(&runs);
     let seconds = started.elapsed().as_secs_f64();
-    let printed = report::print(
-        &Trained {
-            adapter,
-            experiment,
-            runs,
-            seconds,
-            compile_seconds: 0.0,
-            steps_per_second: 0.0,
-        },
-        false,
-        json,
-    );
-    survival.and(printed)
+    let trained =
+        Trained { adapter, experiment, runs, seconds, compile_seconds: 0.0, steps_per_second: 0.0 };
+    report::check_any_survived(&trained.runs).and(report::print(&trained, false, json))
 }
 
 /// The runs of one part that last trained under the same settings.

@@ -8,15 +8,16 @@ mod destination;
 mod engine;
 mod eval;
 mod export;
-mod folder;
 mod interrupt;
 mod link;
 mod lists;
 mod merge;
+mod new_env;
 mod output;
 mod over;
 mod preview;
 mod record;
+mod report;
 mod robustness;
 mod schema;
 mod search;
@@ -66,7 +67,7 @@ enum Command {
     /// Check an experiment, and print it with every setting filled in. Needs no GPU without --run.
     Check(check::Arguments),
     /// Write an environment's folder, to make your own from.
-    NewEnv(folder::Arguments),
+    NewEnv(new_env::Arguments),
     /// Take a step for each line of standard input, such as {"state": [0, 0, 0, 0], "action": 1}.
     Step(step::Arguments),
     /// Time training.
@@ -118,7 +119,7 @@ fn main() -> ExitCode {
         Command::Export(arguments) => export::run(&arguments, json),
         Command::Link(arguments) => link::run(&arguments, json),
         Command::Check(arguments) => check::run(&arguments, json),
-        Command::NewEnv(arguments) => folder::write(&arguments, json),
+        Command::NewEnv(arguments) => new_env::run(&arguments, json),
         Command::Step(arguments) => step::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments, json),
         Command::Envs => lists::environments(json),

@@ -8,8 +8,7 @@ use serde_json::json;
 
 use crate::destination::{Destination, RENAME_OR_FORCE};
 use crate::source::read_run_file;
-use crate::train::report;
-use crate::{Result, output};
+use crate::{Result, output, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use rollick_core::experiment::Term;
 use rollick_core::limits::{PREVIEW_HORIZON, PREVIEW_SAMPLES};
-use rollick_core::message::{Command, Event, Footage, Planner, Replay, Step, View, Viewed};
+use rollick_core::message::{Footage, Planner, Replay, Step, View, Viewed};
 use rollick_core::metrics::{EpisodeId, Measures, Prices};
 use rollick_core::number::significant;
 use rollick_core::{Error, Experiment};
@@ -52,30 +52,18 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let gif = ExportFile::claim(arguments.gif.as_ref(), Kind::Gif)?;
     let opened = open(&arguments.source)?;
     let experiment = Box::new(opened.experiment().clone());
-    let next = |restart| {
-        let view = View::Preview { planner: Planner { horizon, samples }, restart, frames: FRAMES };
-        Continue(vec![Command::View { id: 0, run: 0, view }])
-    };
-    let (mut steps, mut scenery, mut first_seconds) = (Vec::new(), Vec::new(), None);
-    let options = Options {
-        only_views: true,
-        headless: arguments.gif.is_none(),
-        ..arguments.adapter.options()
-    };
-    let (adapter, ()) = engine::follow([opened.command()], options, |event| {
-        Ok(match event {
-            Event::Loaded { world, .. } => {
-                scenery = world;
-                next(Some(EpisodeId { updates: 0, index: episode }))
-            }
-            Event::Viewed { viewed: Viewed::Preview(more), .. } => {
-                first_seconds.get_or_insert(started.elapsed().as_secs_f64());
-                let has_ended = more.len() < FRAMES as usize;
-                steps.extend(more);
-                if has_ended || steps.len() >= MOST_STEPS { Break(()) } else { next(None) }
-            }
-            _ => Continue(Vec::new()),
-        })
+    let planner = Planner { horizon, samples };
+    let next = |restart| Continue(View::Preview { planner, restart, frames: FRAMES });
+    let (mut steps, mut first_seconds) = (Vec::new(), None);
+    let options = Options { headless: gif.is_none(), ..arguments.adapter.options() };
+    let (adapter, world, ()) = engine::view(opened, 0, options, |viewed| {
+        let Some(Viewed::Preview(more)) = viewed else {
+            return Ok(next(Some(EpisodeId { updates: 0, index: episode })));
+        };
+        first_seconds.get_or_insert(started.elapsed().as_secs_f64());
+        let has_ended = more.len() < FRAMES as usize;
+        steps.extend(more);
+        Ok(if has_ended || steps.len() >= MOST_STEPS { Break(()) } else { next(None) })
     })?;
     let (Replay { steps, totals }, weights) =
         (Replay::of(engine::sound(steps)?), experiment.weights());
@@ -86,7 +74,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (paid, last_state) =
         (totals.episodic_return(&weights), steps.last().map(|step| step.next_state.clone()));
     if let Some(gif) = gif {
-        gif.write(&rollick_export::episode_gif(&Footage { experiment, world: scenery, steps }))?;
+        gif.write(&rollick_export::episode_gif(&Footage { experiment, world, steps }))?;
         output::note(format_args!("Wrote {}", gif.name.display()));
     }
     if json {

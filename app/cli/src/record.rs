@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use rollick_core::Error;
 use rollick_core::experiment::Beginning;
-use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::{counted, grouped, significant};
 use rollick_core::teaching::{Demonstration, Demonstrator};
-use rollick_engine::host::Options;
 use serde_json::json;
 
 use crate::destination::{Destination, RENAME_OR_FORCE};
@@ -43,28 +42,18 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         let error = Error::new(format!("`{}` already exists", out.display()));
         return Err(error.with_help(RENAME_OR_FORCE).into());
     }
-    let all = read_run_file(&arguments.file)?;
-    let (file, run) = all.part_of(arguments.run.unwrap_or(all.runs().start))?;
-    let (mut file, mut settled, mut shown) = (file.clone(), file.clone(), Vec::new());
+    let (mut file, run) = read_run_file(&arguments.file)?.pick(arguments.run)?;
+    let (mut settled, mut shown) = (file.clone(), Vec::new());
     let mut settings = settled.settle(run, &[])?;
     // Those that it holds may be this policy's, and the same start would give the same episode.
     let held = settings.teaching.demonstrations.as_ref().map_or(0, |held| held.episodes.len());
-    let replay = |index: usize| {
-        let start = EpisodeId::demonstrated((held + index) as u32);
-        let view = View::Replay { checkpoint: None, start };
-        Continue(vec![Command::View { id: 0, run, view }])
-    };
-    let options = Options { headless: true, only_views: true, ..arguments.adapter.options() };
-    engine::follow([Opened::Run(settled.into()).command()], options, |event| {
-        Ok(match event {
-            Event::Restored { .. } => replay(0),
-            Event::Viewed { viewed: Viewed::Replay(episode), .. } => {
-                shown
-                    .push(Demonstration::new(Demonstrator::Policy, &engine::sound(episode.steps)?));
-                if shown.len() == episodes as usize { Break(()) } else { replay(shown.len()) }
-            }
-            _ => Continue(Vec::new()),
-        })
+    engine::view(Opened::Run(settled.into()), run, arguments.adapter.options(), |viewed| {
+        if let Some(Viewed::Replay(episode)) = viewed {
+            shown.push(Demonstration::new(Demonstrator::Policy, &engine::sound(episode.steps)?));
+        }
+        let start = EpisodeId::demonstrated((held + shown.len()) as u32);
+        let is_done = shown.len() == episodes as usize;
+        Ok(if is_done { Break(()) } else { Continue(View::Replay { checkpoint: None, start }) })
     })?;
     let steps: u64 = shown.iter().map(|one| u64::from(one.steps)).sum();
     let score = shown.iter().map(|one| f64::from(one.score)).sum::<f64>() / f64::from(episodes);

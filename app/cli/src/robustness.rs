@@ -3,10 +3,9 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
-use rollick_core::message::{Command, Event, View, Viewed};
+use rollick_core::message::{View, Viewed};
 use rollick_core::number::{exact, significant};
 use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
-use rollick_engine::host::Options;
 use serde_json::json;
 
 use crate::over::Over;
@@ -32,10 +31,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     export::check_plot(arguments.plot.as_ref())?;
-    let all = read_run_file(&arguments.file)?;
-    let (mut file, run) = all
-        .part_of(arguments.run.unwrap_or(all.runs().start))
-        .map(|(part, run)| (part.clone(), run))?;
+    let (mut file, run) = read_run_file(&arguments.file)?.pick(arguments.run)?;
     let experiment = file.settle(run, &[])?;
     let axis = |Over { name, ends, count }: &Over| {
         Axis::new(
@@ -48,14 +44,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let axes = arguments.over.iter().map(axis).collect::<rollick_core::Result<Vec<_>>>()?;
     points(&axes)?;
 
-    let options = Options { only_views: true, headless: true, ..arguments.adapter.options() };
-    let (_, grid) = engine::follow([Opened::Run(file.into()).command()], options, |event| {
-        Ok(match event {
-            Event::Restored { .. } => {
-                Continue(vec![Command::View { id: 0, run, view: View::Robustness(axes.clone()) }])
-            }
-            Event::Viewed { viewed: Viewed::Robustness(grid), .. } => Break(grid),
-            _ => Continue(Vec::new()),
+    let opened = Opened::Run(file.into());
+    let (.., grid) = engine::view(opened, run, arguments.adapter.options(), |viewed| {
+        Ok(match viewed {
+            Some(Viewed::Robustness(grid)) => Break(grid),
+            _ => Continue(View::Robustness(axes.clone())),
         })
     })?;
     export::plot(arguments.plot.as_ref(), || rollick_export::robustness_plot(&grid))?;
@@ -68,14 +61,14 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 
 fn print_json(grid: &Robustness) -> Result<()> {
     let axes = &grid.axes;
-    let (rows, figures) =
-        (Vec::from_iter(grid.scores.chunks(axes[0].values.len())), grid.figures());
-    let [mean, worst, worst_tenth] = [
-        figures.map(|all| all.mean),
-        figures.map(|all| all.worst),
-        figures.map(|all| all.worst_tenth),
-    ];
-    let mut report = json!({ "axes": axes, "scores": rows, "mean": mean, "worst": worst, "worst_tenth": worst_tenth });
+    let figures = grid.figures();
+    let mut report = json!({
+        "axes": axes,
+        "scores": Vec::from_iter(grid.scores.chunks(axes[0].values.len())),
+        "mean": figures.map(|all| all.mean),
+        "worst": figures.map(|all| all.worst),
+        "worst_tenth": figures.map(|all| all.worst_tenth),
+    });
     if let Some(fault) = &grid.fault {
         report["error"] = fault.as_str().into();
     }

@@ -8,14 +8,13 @@ use rollick_core::experiment::sweep::{label, short_key};
 use rollick_core::number::{counted, significant};
 use rollick_core::search::{Effort, Knob, Member, Search};
 use rollick_core::{Error, terminal};
-use rollick_engine::host::Options;
 use serde_json::{Map, json};
 
 use crate::destination::Destination;
 use crate::over::Over;
 use crate::source::Source;
 use crate::train::sweep::follow;
-use crate::{Result, adapter, compare, output};
+use crate::{Result, adapter, output, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -108,7 +107,7 @@ fn print(search: &Search, comparison: &Comparison, json: bool) -> Result<()> {
                 .collect();
             json!({ "settings": values, "score": member.score })
         };
-        let mut report = compare::describe(comparison);
+        let mut report = report::comparison::describe(comparison);
         report["winner"] = json!(search.winner());
         report["generations"] = search
             .generations
@@ -127,7 +126,7 @@ fn print(search: &Search, comparison: &Comparison, json: bool) -> Result<()> {
         sets.join(" "),
         counted(search.effort.final_seeds as usize, "seed")
     ))?;
-    compare::print(comparison)
+    report::comparison::print(comparison)
 }
 
 /// Returns the finished search, with its verdict.
@@ -137,11 +136,10 @@ fn evolve(search: Search, adapter: &adapter::Arguments) -> Result<(Search, Compa
         true => "Fresh seeds".into(),
         false => format!("Generation {sweep} of {generations}"),
     };
-    let (mut client, options) =
-        (Client::default(), Options { headless: true, ..adapter.options() });
+    let mut client = Client::default();
     client.load_search(search)?;
     client.train(None);
-    follow(&mut client, title(1), options, |client, report, bar| {
+    follow(&mut client, title(1), adapter.options(), |client, report, bar| {
         if let (Report::Generation, Some(SearchProgress { search, .. })) = (report, client.search())
         {
             let (done, winner) = (search.generations.len(), label(&search.winner()));

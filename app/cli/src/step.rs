@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use rollick_core::message::{Command, Event, Start, Step, View, Viewed};
+use rollick_core::message::{Start, Step, View, Viewed};
 use rollick_core::metrics::{EpisodeId, Prices};
 use rollick_core::{Environment, Error, Experiment, Plan};
-use rollick_engine::host::Options;
 use serde::Deserialize;
 use serde_json::{Map, json};
 
@@ -55,22 +54,20 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
     let is_trained = matches!(opened, Opened::Run(_));
     let (names, mut episodes) = (Plan::new(experiment)?.observation_names(), 0);
     let mut lines = (1..).zip(std::io::stdin().lines());
-    let options = Options { only_views: true, headless: true, ..adapter.options() };
-    let followed = engine::follow([opened.command()], options, |event| {
-        match event {
-            Event::Viewed { viewed: Viewed::Drive { user, .. }, .. } => {
-                print(user.first(), &prices, &names, is_trained)?
-            }
-            Event::Loaded { .. } => {}
-            Event::DeviceLost { .. } => return Err(Problem::Training("the GPU was lost".into())),
-            _ => return Ok(Continue(Vec::new())),
+    let mut has_loaded = false;
+    let followed = engine::view(opened, 0, adapter.options(), |viewed| {
+        if let Some(Viewed::Drive { user, .. }) = viewed {
+            print(user.first(), &prices, &names, is_trained)?;
+        } else if std::mem::replace(&mut has_loaded, true) {
+            // The engine loads again only on a new device, which lacks the episode so far.
+            return Err(Problem::Training("the GPU was lost".into()));
         }
         let next = lines.find(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
         let Some((number, line)) = next else { return Ok(Break(())) };
         let view = (line.map_err(|error| error.to_string()))
             .and_then(|line| read(&line, &environment, &mut episodes))
             .map_err(|cause| bad_line(number, &cause, &environment))?;
-        Ok(Continue(vec![Command::View { id: 0, run: 0, view }]))
+        Ok(Continue(view))
     });
     followed.map(drop)
 }

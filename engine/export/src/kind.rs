@@ -3,12 +3,9 @@
 use rollick_core::scene::Theme;
 
 use crate::animation::colour_table;
+use crate::sheet::{PNG_HEADER_BYTES, SOFTWARE_CHUNK};
 use crate::tensorboard::EVENTS_FILE;
 
-/// A PNG's signature and header come before any other chunk.
-const PNG_HEADER_BYTES: usize = 33;
-/// The type and the data of the chunk that names a figure's maker.
-const SOFTWARE_CHUNK: &[u8] = b"tEXtSoftware\0Rollick";
 /// A GIF's signature and screen come before its colours.
 const GIF_HEADER_BYTES: usize = 13;
 
@@ -23,7 +20,7 @@ pub enum Kind {
 
 impl Kind {
     /// This much of a file's start tells its kind.
-    pub const TELLING_BYTES: u64 = 1024;
+    pub const TELLING_BYTES: usize = 1024;
 
     /// Whether Rollick wrote the file that starts with these bytes, as an export of this kind.
     pub fn matches(self, start: &[u8]) -> bool {
@@ -47,20 +44,12 @@ pub fn is_tensorboard_entry(name: &str, is_folder: bool) -> bool {
     }
 }
 
-/// Names Rollick as a PNG's maker.
-pub(crate) fn signed(mut png: Vec<u8>) -> Vec<u8> {
-    const CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
-    let (length, checksum) = (SOFTWARE_CHUNK.len() as u32 - 4, CRC.checksum(SOFTWARE_CHUNK));
-    let chunk = [&length.to_be_bytes(), SOFTWARE_CHUNK, &checksum.to_be_bytes()].concat();
-    png.splice(PNG_HEADER_BYTES..PNG_HEADER_BYTES, chunk);
-    png
-}
-
 #[cfg(test)]
 mod tests {
     use tiny_skia::Pixmap;
 
     use super::*;
+    use crate::sheet::signed;
 
     #[test]
     fn a_signed_figure_is_told_from_another_picture_and_still_decodes() {

@@ -9,6 +9,7 @@ mod kind;
 mod metrics;
 mod onnx;
 mod picture;
+mod sheet;
 mod tensorboard;
 
 pub use animation::Animation;

@@ -6,7 +6,7 @@ use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
-use crate::chart::sheet::{SCALE, Sheet};
+use crate::sheet::{SCALE, Sheet, colour};
 
 #[derive(Clone)]
 pub struct Picture {
@@ -47,7 +47,7 @@ impl Picture {
         const SIZE: f32 = 21.0;
         let at = Vec2::new(self.pixmap.width() as f32 / 2.0, y);
         let mut sheet = Sheet::over(self.pixmap);
-        sheet.text(text, at / SCALE, 0.5, SIZE / SCALE, self.theme.colour(Role::Limb));
+        sheet.coloured_text(text, at / SCALE, 0.5, SIZE / SCALE, self.theme.colour(Role::Limb));
         Self { pixmap: sheet.pixmap, ..self }
     }
 
@@ -82,9 +82,4 @@ impl Picture {
             self.pixmap.stroke_path(&path, &paint, &stroke, unmoved, None);
         }
     }
-}
-
-pub(crate) fn colour(rgb: u32, opacity: f32) -> Color {
-    let [_, red, green, blue] = rgb.to_be_bytes();
-    Color::from_rgba8(red, green, blue, (255.0 * opacity) as u8)
 }

@@ -11,7 +11,7 @@ use rollick_core::number::grouped;
 use rollick_core::{Environment, Error, Result};
 
 use crate::loops::{self, Scope, inner_blocks};
-use crate::validation::blame_function;
+use crate::validation::{OFFERED, blame_function};
 
 /// Of each of an environment's functions, in operations on single numbers.
 const MOST_SIZE: f64 = 100_000.0;
@@ -28,31 +28,6 @@ const UNROLLED_TURNS: f64 = 32.0;
 
 /// Most of what is counted here is copying, or arithmetic on constants, which a driver folds away.
 const COUNTED_PER_REAL: f64 = 8.0;
-
-/// The engine's functions that an environment may call.
-pub(crate) const OFFERED: [&str; 21] = [
-    "sine",
-    "cosine",
-    "direction",
-    "rotate",
-    "wrap_angle",
-    "polar_angle",
-    "is_finite",
-    "rolled",
-    "random",
-    "random4",
-    "random_between",
-    "random_normal4",
-    "choose",
-    "scenery",
-    "circle",
-    "capsule",
-    "polygon",
-    "box",
-    "grid_size",
-    "grid_cell",
-    "grid_find",
-];
 
 #[derive(Clone, Copy, Default)]
 struct Cost {

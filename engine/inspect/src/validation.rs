@@ -12,6 +12,31 @@ use rollick_core::environment::FUNCTIONS;
 use rollick_core::environment::shader::{Shader, Token};
 use rollick_core::{Environment, Error, Result, nearest};
 
+/// The engine's functions that an environment may call.
+pub(crate) const OFFERED: [&str; 21] = [
+    "sine",
+    "cosine",
+    "direction",
+    "rotate",
+    "wrap_angle",
+    "polar_angle",
+    "is_finite",
+    "rolled",
+    "random",
+    "random4",
+    "random_between",
+    "random_normal4",
+    "choose",
+    "scenery",
+    "circle",
+    "capsule",
+    "polygon",
+    "box",
+    "grid_size",
+    "grid_cell",
+    "grid_find",
+];
+
 /// They become the fields of structs.
 pub(crate) fn check_field_names(environment: &Environment) -> Result<()> {
     let quantities = [
@@ -107,7 +132,7 @@ fn with_suggestion(shader: &Shader, error: Error) -> Error {
         .and_then(|place| place.text.get(place.span.clone()))
         .unwrap_or_default();
     let words = shader.tokens.iter().filter(|token| !token.is_member).map(|token| token.text);
-    let known: Vec<_> = words.chain(crate::cost::OFFERED).filter(|word| *word != typed).collect();
+    let known: Vec<_> = words.chain(OFFERED).filter(|word| *word != typed).collect();
     match nearest(typed, &known) {
         Some(name) => error.with_help(format!("did you mean `{name}`?")),
         None => error,

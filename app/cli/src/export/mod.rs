@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
 use rollick_core::Error;
-use rollick_core::message::{Command, Event, Footage, View, Viewed};
+use rollick_core::message::{Footage, View, Viewed};
 use rollick_core::run_file::RunFile;
 use rollick_engine::host::Options;
 use rollick_export::{Kind, Metrics};
@@ -15,8 +15,7 @@ use serde_json::json;
 pub(crate) use self::targets::ExportFile;
 use self::targets::{check_apart, claim_tensorboard};
 use crate::source::{Opened, read_run_file};
-use crate::train::report;
-use crate::{Result, adapter, engine, output};
+use crate::{Result, adapter, engine, output, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -76,9 +75,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let tensorboard = tensorboard.as_deref().map(claim_tensorboard).transpose()?;
 
     let mut all = read_run_file(&arguments.file)?;
-    let (file, run) = all
-        .part_of(arguments.run.unwrap_or(all.runs().start))
-        .map(|(part, run)| (part.clone(), run))?;
+    let (file, run) = all.pick(arguments.run)?;
     if let Some(wanted) = arguments.run {
         for (first, part) in &mut all.parts {
             part.metrics
@@ -127,21 +124,15 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
         Pick::Worst => evaluation.worst.id,
     });
     let view = View::Replay { checkpoint: None, start: start.unwrap_or_default() };
-    let (experiment, mut scenery) = (file.settle(run, &[])?.into(), Vec::new());
-    let options = Options { only_views: true, ..adapter.options() };
-    let (_, steps) = engine::follow([Opened::Run(file.into()).command()], options, |event| {
-        Ok(match event {
-            Event::Loaded { world, .. } => {
-                scenery = world;
-                Continue(vec![Command::View { id: 0, run, view: view.clone() }])
-            }
-            Event::Viewed { viewed: Viewed::Replay(replay), .. } => {
-                Break(engine::sound(replay.steps)?)
-            }
-            _ => Continue(Vec::new()),
+    let experiment = file.settle(run, &[])?.into();
+    let options = Options { headless: false, ..adapter.options() };
+    let (_, world, steps) = engine::view(Opened::Run(file.into()), run, options, |viewed| {
+        Ok(match viewed {
+            Some(Viewed::Replay(replay)) => Break(engine::sound(replay.steps)?),
+            _ => Continue(view.clone()),
         })
     })?;
-    Ok(Footage { experiment, world: scenery, steps })
+    Ok(Footage { experiment, world, steps })
 }
 
 /// Refuses a figure's path before the work that the figure shows.

@@ -1,13 +1,13 @@
 //! Where an export may go. It replaces an earlier export of its kind, and nothing else.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf, absolute};
+use std::{fs, io};
 
 use rollick_core::Error;
 use rollick_export::{Kind, is_tensorboard_entry};
 
 use crate::destination::Destination;
+use crate::source::read_start;
 use crate::{Problem, Result};
 
 pub(crate) struct ExportFile {
@@ -22,10 +22,9 @@ impl ExportFile {
         if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Ok(Some(Self { name: path.clone(), destination: None }));
         }
-        let (destination, mut start) = (Destination::file(path)?, Vec::new());
-        let read = File::open(path)
-            .and_then(|file| file.take(Kind::TELLING_BYTES).read_to_end(&mut start));
-        if destination.is_vacant() || read.is_ok() && kind.matches(&start) {
+        let (destination, start) =
+            (Destination::file(path)?, read_start(path, Kind::TELLING_BYTES));
+        if destination.is_vacant() || start.is_ok_and(|(_, start)| kind.matches(&start)) {
             return Ok(Some(Self { name: path.clone(), destination: Some(destination) }));
         }
         Err(would_lose(path).with_help("choose another name, or delete that file first").into())

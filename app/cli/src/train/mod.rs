@@ -3,7 +3,6 @@
 mod copy;
 mod out;
 mod progress;
-pub(crate) mod report;
 mod saver;
 pub(crate) mod sweep;
 
@@ -12,7 +11,6 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use rollick_core::message::{Adapter, Command, Event, Goal, Saved};
-use rollick_core::metrics::{Outcome, RunResult};
 use rollick_core::number::compact;
 use rollick_core::run_file::{RunFile, Shard, SweepFile};
 use rollick_core::shelf::Label;
@@ -24,6 +22,7 @@ use self::out::Out;
 use self::progress::Progress;
 use self::saver::{NOTHING_SAVED, Saver};
 use crate::destination::Destination;
+use crate::report::{self, Trained, numbered};
 use crate::source::{Opened, Source};
 use crate::{Problem, Result, adapter, engine, interrupt, output};
 
@@ -51,16 +50,6 @@ pub(crate) struct Arguments {
     shard: Option<Shard>,
     #[command(flatten)]
     adapter: adapter::Arguments,
-}
-
-pub(crate) struct Trained {
-    pub(crate) adapter: Adapter,
-    pub(crate) experiment: Experiment,
-    pub(crate) runs: Vec<RunResult>,
-    pub(crate) seconds: f64,
-    pub(crate) compile_seconds: f64,
-    /// Over all runs, less compiling and evaluation.
-    pub(crate) steps_per_second: f64,
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
@@ -146,7 +135,7 @@ pub(crate) fn train(
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
     // What a finished run has come to, while its file is on its way.
     let (mut outcomes, mut is_ending) = (None, false);
-    let options = Options { headless: true, saves: saver.is_some(), ..adapter.options() };
+    let options = Options { saves: saver.is_some(), ..adapter.options() };
 
     let (adapter, runs) = engine::follow([opened.command()], options, |event| {
         progress.show(&event);
@@ -199,11 +188,4 @@ pub(crate) fn train(
         compile_seconds,
         steps_per_second,
     })
-}
-
-pub(crate) fn numbered(first: u32, outcomes: Vec<Outcome>) -> Vec<RunResult> {
-    (first..)
-        .zip(outcomes)
-        .map(|(run, outcome)| RunResult { run, outcome, curve: Vec::new(), is_finished: true })
-        .collect()
 }

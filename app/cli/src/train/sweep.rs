@@ -13,9 +13,9 @@ use rollick_core::number::{compact, counted};
 use rollick_core::run_file::SweepFile;
 use rollick_engine::host::Options;
 
-use super::Trained;
 use super::progress::style;
 use super::saver::Saver;
+use crate::report::Trained;
 use crate::{Problem, Result, adapter, engine, interrupt, output};
 
 /// Says where training goes on from, if it has begun. Returns the adapter that it was on.
@@ -91,7 +91,7 @@ pub(super) fn train(
     client.train(until);
     let experiment = file.experiment;
     drop(file.parts);
-    let options = Options { headless: true, saves, ..adapter.options() };
+    let options = Options { saves, ..adapter.options() };
     let adapter = follow(&mut client, title, options, |client, report, bar| {
         match (report, &mut saver) {
             (Report::Opened { .. }, Some(saver)) => saver.start_clock(),

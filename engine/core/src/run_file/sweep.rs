@@ -141,6 +141,11 @@ impl SweepFile {
         })
     }
 
+    /// Returns a copy of the part that holds a run, or else the file's first run, with the run's place in it.
+    pub fn pick(&self, run: Option<u32>) -> Result<(RunFile, u32)> {
+        self.part_of(run.unwrap_or(self.runs().start)).map(|(part, place)| (part.clone(), place))
+    }
+
     /// The stretches of runs that have not begun, each within one variant.
     pub fn missing(&self) -> Vec<Range<u32>> {
         let missing: Vec<_> = self.runs().filter(|run| self.part_of(*run).is_err()).collect();

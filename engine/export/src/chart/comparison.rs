@@ -6,8 +6,8 @@ use rollick_core::number::compact;
 use rollick_core::scene::CATEGORIES;
 use rollick_core::statistics::Estimate;
 
-use super::panel::{GRID, INK, ticks};
-use super::sheet::Sheet;
+use super::panel::{GRID, ticks, with_margins};
+use crate::sheet::{INK, Sheet};
 
 const LABELS: f32 = 260.0;
 const COLUMN: f32 = 230.0;
@@ -53,28 +53,23 @@ pub fn comparison_plot(comparison: &Comparison) -> Vec<u8> {
     let scores = || rows.iter().flat_map(|variant| variant.scores.iter().copied());
     let (least, most) = (scores().fold(f64::MAX, f64::min), scores().fold(f64::MIN, f64::max));
     for (column, (title, pick)) in columns.into_iter().enumerate() {
-        let (least, most) = if column == 3 { (0.0, 1.0) } else { (least, most) };
-        let margin = 0.05 * (most - least).max(0.1 * most.abs()).max(1e-6);
-        let (low, high, left) =
-            (least - margin, most + margin, LABELS + (COLUMN + GAP) * column as f32);
+        let [low, high] =
+            if column == 3 { with_margins(0.0, 1.0) } else { with_margins(least, most) };
+        let left = LABELS + (COLUMN + GAP) * column as f32;
         let at = |value: f64, y: f32| {
             Vec2::new(left + COLUMN * ((value - low) / (high - low)) as f32, y)
         };
-        sheet.text(title, Vec2::new(left, TOP - 12.0), 0.0, 14.0, INK);
+        sheet.text(title, Vec2::new(left, TOP - 12.0), 0.0, 14.0);
         for tick in ticks(low, high) {
             sheet.line(&[at(tick, TOP), at(tick, bottom)], GRID, 1.0, false);
-            sheet.text(&compact(tick), at(tick, bottom + 16.0), 0.5, 11.0, INK);
+            sheet.text(&compact(tick), at(tick, bottom + 16.0), 0.5, 11.0);
         }
         for (row, variant) in rows.iter().enumerate() {
             let (Some(Estimate { value, low, high }), y) = (pick(variant), middle(row)) else {
                 continue;
             };
-            sheet.rectangle(
-                at(low, y - 7.0),
-                at(high, y + 7.0),
-                CATEGORIES[usize::from(variant.is_best)],
-                0.45,
-            );
+            let colour = CATEGORIES[usize::from(variant.is_best)];
+            sheet.rectangle(at(low, y - 7.0), at(high, y + 7.0), colour, 0.45);
             for score in variant.scores.iter().filter(|_| column == 0) {
                 sheet.line(&[at(*score, y); 2], CATEGORIES[0], 3.0, false);
             }
@@ -82,22 +77,12 @@ pub fn comparison_plot(comparison: &Comparison) -> Vec<u8> {
         }
     }
     for (row, variant) in rows.iter().enumerate() {
-        sheet.text(
-            &sheet.fitted(&variant.label, 12.0, LABELS - 24.0),
-            Vec2::new(LABELS - 12.0, middle(row) + 4.0),
-            1.0,
-            12.0,
-            INK,
-        );
+        let label = sheet.fitted(&variant.label, 12.0, LABELS - 24.0);
+        sheet.text(&label, Vec2::new(LABELS - 12.0, middle(row) + 4.0), 1.0, 12.0);
     }
     for (row, note) in notes.into_iter().enumerate() {
-        sheet.text(
-            &sheet.fitted(note, 12.0, size.x - 40.0),
-            Vec2::new(20.0, bottom + 44.0 + 18.0 * row as f32),
-            0.0,
-            12.0,
-            INK,
-        );
+        let note = sheet.fitted(note, 12.0, size.x - 40.0);
+        sheet.text(&note, Vec2::new(20.0, bottom + 44.0 + 18.0 * row as f32), 0.0, 12.0);
     }
     sheet.to_png()
 }

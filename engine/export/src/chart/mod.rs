@@ -3,7 +3,6 @@
 mod comparison;
 mod panel;
 mod robustness;
-pub(crate) mod sheet;
 
 use glam::Vec2;
 use indexmap::IndexSet;
@@ -17,9 +16,9 @@ use rollick_core::scene::CATEGORIES;
 use rollick_core::trace::Moment;
 
 pub use self::comparison::comparison_plot;
-use self::panel::{INK, LEGEND_ROW, Line, Panel, SIZE};
+use self::panel::{LEGEND_ROW, Line, Panel, SIZE};
 pub use self::robustness::robustness_plot;
-use self::sheet::Sheet;
+use crate::sheet::Sheet;
 
 const HEADING: f32 = 40.0;
 const MOST_MEASURES: usize = 4;
@@ -67,10 +66,10 @@ pub(crate) fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
     let size =
         Vec2::new(panels.len() as f32 * SIZE.x, HEADING + SIZE.y + LEGEND_ROW * rows as f32 + 8.0);
     let mut sheet = Sheet::new(size);
-    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
+    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0);
     if let Some(runs @ 2..) = entries.first().map(|entry| entry.rows.len()) {
         let note = format!("Means of {runs} seeds, with bands from the lowest to the highest");
-        sheet.text(&note, Vec2::new(size.x - 20.0, 28.0), 1.0, 12.0, INK);
+        sheet.text(&note, Vec2::new(size.x - 20.0, 28.0), 1.0, 12.0);
     }
     let updates =
         || entries.iter().filter(|entry| entry.phase == Phase::Training).map(|entry| entry.at);
@@ -107,7 +106,7 @@ pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
     let width = (100.0 + 6.0 * longest as f32).clamp(1.2 * SIZE.x, 4.0 * SIZE.x);
     let mut sheet =
         Sheet::new(Vec2::new(width, HEADING + SIZE.y + LEGEND_ROW * lines.len() as f32 + 8.0));
-    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0, INK);
+    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0);
     Panel { title: &title, lines }.draw(&mut sheet, Vec2::new(0.0, HEADING), &[]);
     sheet.to_png()
 }

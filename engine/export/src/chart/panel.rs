@@ -4,9 +4,8 @@ use glam::{DVec2, Vec2};
 use rollick_core::log::Spread;
 use rollick_core::number::compact;
 
-use super::sheet::Sheet;
+use crate::sheet::Sheet;
 
-pub(super) const INK: u32 = 0x1d2230;
 pub(super) const GRID: u32 = 0xe5e2da;
 const MARK: u32 = 0x5d667c;
 pub(super) const SIZE: Vec2 = Vec2::new(400.0, 300.0);
@@ -34,43 +33,43 @@ impl Panel<'_> {
         let last = points().map(|(x, _)| *x).fold(1.0, f64::max);
         let least = points().map(|(_, y)| y.low).reduce(f64::min).unwrap_or(0.0);
         let most = points().map(|(_, y)| y.high).reduce(f64::max).unwrap_or(1.0);
-        let margin = 0.05 * (most - least).max(0.1 * most.abs()).max(1e-6);
-        let (low, high) = (DVec2::new(0.0, least - margin), DVec2::new(last, most + margin));
+        let [least, most] = with_margins(least, most);
+        let (low, high) = (DVec2::new(0.0, least), DVec2::new(last, most));
         let place = |x: f64, y: f64| {
             let share = ((DVec2::new(x, y) - low) / (high - low)).as_vec2();
             corner + TOP_LEFT + (BOTTOM_RIGHT - TOP_LEFT) * Vec2::new(share.x, 1.0 - share.y)
         };
 
-        sheet.text(self.title, corner + Vec2::new(TOP_LEFT.x, 22.0), 0.0, 15.0, INK);
+        sheet.text(self.title, corner + Vec2::new(TOP_LEFT.x, 22.0), 0.0, 15.0);
         for y in ticks(low.y, high.y) {
             sheet.line(&[place(low.x, y), place(high.x, y)], GRID, 1.0, false);
-            sheet.text(&compact(y), place(low.x, y) + Vec2::new(-8.0, 4.0), 1.0, 12.0, INK);
+            sheet.text(&compact(y), place(low.x, y) + Vec2::new(-8.0, 4.0), 1.0, 12.0);
         }
         for x in ticks(low.x, high.x) {
-            sheet.text(&compact(x), place(x, low.y) + 17.0 * Vec2::Y, 0.5, 12.0, INK);
+            sheet.text(&compact(x), place(x, low.y) + 17.0 * Vec2::Y, 0.5, 12.0);
         }
-        sheet.text("steps", place(high.x / 2.0, low.y) + 34.0 * Vec2::Y, 0.5, 12.0, INK);
+        sheet.text("steps", place(high.x / 2.0, low.y) + 34.0 * Vec2::Y, 0.5, 12.0);
         for &x in marks.iter().filter(|x| **x <= last) {
             sheet.line(&[place(x, low.y), place(x, high.y)], MARK, 1.0, true);
         }
         for (row, Line { label, colour, points }) in self.lines.iter().enumerate() {
-            let (tops, bottoms) = (
-                points.iter().map(|(x, y)| place(*x, y.high)),
-                points.iter().map(|(x, y)| place(*x, y.low)),
-            );
-            sheet.area(&tops.chain(bottoms.rev()).collect::<Vec<_>>(), *colour, 0.18);
-            sheet.line(
-                &points.iter().map(|(x, y)| place(*x, y.mean)).collect::<Vec<_>>(),
-                *colour,
-                1.8,
-                false,
-            );
+            let tops = points.iter().map(|(x, y)| place(*x, y.high));
+            let bottoms = points.iter().map(|(x, y)| place(*x, y.low));
+            let means = points.iter().map(|(x, y)| place(*x, y.mean));
+            sheet.area(&Vec::from_iter(tops.chain(bottoms.rev())), *colour, 0.18);
+            sheet.line(&Vec::from_iter(means), *colour, 1.8, false);
 
             let key = corner + Vec2::new(TOP_LEFT.x, SIZE.y + LEGEND_ROW * row as f32 + 4.0);
             sheet.line(&[key, key + 14.0 * Vec2::X], *colour, 3.0, false);
-            sheet.text(label, key + Vec2::new(22.0, 4.0), 0.0, 12.0, INK);
+            sheet.text(label, key + Vec2::new(22.0, 4.0), 0.0, 12.0);
         }
     }
+}
+
+/// Returns the ends of an axis that shows these values with a little room around them.
+pub(super) fn with_margins(least: f64, most: f64) -> [f64; 2] {
+    let margin = 0.05 * (most - least).max(0.1 * most.abs()).max(1e-6);
+    [least - margin, most + margin]
 }
 
 /// A few round numbers between two others.

@@ -4,8 +4,7 @@ use glam::Vec2;
 use rollick_core::number::{compact, exact};
 use rollick_core::robustness::Robustness;
 
-use super::panel::INK;
-use super::sheet::Sheet;
+use crate::sheet::{INK, Sheet};
 
 const CORNER: Vec2 = Vec2::new(90.0, 44.0);
 const WIDTH: f32 = 600.0;
@@ -22,34 +21,20 @@ pub fn robustness_plot(grid: &Robustness) -> Vec<u8> {
         CORNER + Vec2::new(cell.x * column as f32, height - cell.y * row as f32)
     };
     let mut sheet = Sheet::new(CORNER + Vec2::new(WIDTH + 24.0, height + 96.0));
-    sheet.text(
-        "Score by parameters, with the training range outlined",
-        Vec2::new(CORNER.x, 28.0),
-        0.0,
-        16.0,
-        INK,
-    );
+    let title = "Score by parameters, with the training range outlined";
+    sheet.text(title, Vec2::new(CORNER.x, 28.0), 0.0, 16.0);
 
     let (worst, best) = grid.figures().map_or((0.0, 1.0), |figures| (figures.worst, figures.best));
-    for (point, score) in grid
-        .scores
-        .iter()
-        .enumerate()
-        .filter_map(|(point, score)| Some((point, f64::from((*score)?))))
-    {
+    for (point, score) in grid.scores.iter().enumerate() {
+        let Some(score) = score.map(f64::from) else { continue };
         let (column, row) = (point % counts[0], point / counts[0]);
         let share = if best > worst { (score - worst) / (best - worst) } else { 1.0 };
         let colorous::Color { r, g, b } = colorous::VIRIDIS.eval_continuous(share);
         let (from, to) = (corner(column, row), corner(column + 1, row + 1));
         sheet.rectangle(from, to, u32::from_be_bytes([0, r, g, b]), 1.0);
         if cell.cmpge(LEGIBLE).all() {
-            sheet.text(
-                &compact(score),
-                from.midpoint(to) + 4.0 * Vec2::Y,
-                0.5,
-                12.0,
-                if share > 0.6 { INK } else { 0xffffff },
-            );
+            let ink = if share > 0.6 { INK } else { 0xffffff };
+            sheet.coloured_text(&compact(score), from.midpoint(to) + 4.0 * Vec2::Y, 0.5, 12.0, ink);
         }
     }
     let trained: Vec<_> = (0..grid.scores.len()).filter(|point| grid.is_trained(*point)).collect();
@@ -63,27 +48,16 @@ pub fn robustness_plot(grid: &Robustness) -> Vec<u8> {
 
     let strides = (LEGIBLE / cell).ceil().as_uvec2();
     for (column, value) in across.values.iter().enumerate().step_by(strides.x as usize) {
-        sheet.text(
-            &exact(*value),
-            corner(column, 0) + Vec2::new(cell.x / 2.0, 17.0),
-            0.5,
-            12.0,
-            INK,
-        );
+        sheet.text(&exact(*value), corner(column, 0) + Vec2::new(cell.x / 2.0, 17.0), 0.5, 12.0);
     }
-    sheet.text(&across.param, corner(0, 0) + Vec2::new(WIDTH / 2.0, 38.0), 0.5, 14.0, INK);
+    sheet.text(&across.param, corner(0, 0) + Vec2::new(WIDTH / 2.0, 38.0), 0.5, 14.0);
     if let Some(up) = up {
         for (row, value) in up.values.iter().enumerate().step_by(strides.y as usize) {
-            sheet.text(
-                &exact(*value),
-                corner(0, row) + Vec2::new(-8.0, 4.0 - cell.y / 2.0),
-                1.0,
-                12.0,
-                INK,
-            );
+            let at = corner(0, row) + Vec2::new(-8.0, 4.0 - cell.y / 2.0);
+            sheet.text(&exact(*value), at, 1.0, 12.0);
         }
-        sheet.text(&sheet.fitted(&up.param, 14.0, CORNER.x - 10.0), CORNER - 6.0, 1.0, 14.0, INK);
+        sheet.text(&sheet.fitted(&up.param, 14.0, CORNER.x - 10.0), CORNER - 6.0, 1.0, 14.0);
     }
-    sheet.text(&grid.describe(), corner(0, 0) + Vec2::new(0.0, 72.0), 0.0, 12.0, INK);
+    sheet.text(&grid.describe(), corner(0, 0) + Vec2::new(0.0, 72.0), 0.0, 12.0);
     sheet.to_png()
 }

@@ -6,10 +6,14 @@ use tiny_skia::{
 };
 use ttf_parser::{Face, OutlineBuilder};
 
-use crate::picture::colour;
-
 /// Pixels for each unit, so that the picture is sharp on any screen.
 pub(crate) const SCALE: f32 = 2.0;
+const TO_PIXELS: Transform = Transform { sx: SCALE, kx: 0.0, ky: 0.0, sy: SCALE, tx: 0.0, ty: 0.0 };
+pub(crate) const INK: u32 = 0x1d2230;
+/// A PNG's signature and header come before any other chunk.
+pub(crate) const PNG_HEADER_BYTES: usize = 33;
+/// The type and the data of the chunk that names a figure's maker.
+pub(crate) const SOFTWARE_CHUNK: &[u8] = b"tEXtSoftware\0Rollick";
 
 pub(crate) struct Sheet {
     pub(crate) pixmap: Pixmap,
@@ -17,7 +21,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn new(size: Vec2) -> Self {
+    pub(crate) fn new(size: Vec2) -> Self {
         let pixels = (SCALE * size).as_uvec2();
         let mut pixmap = Pixmap::new(pixels.x, pixels.y).expect("the sheet has a size");
         pixmap.fill(Color::WHITE);
@@ -31,12 +35,12 @@ impl Sheet {
         }
     }
 
-    pub(super) fn to_png(&self) -> Vec<u8> {
-        crate::kind::signed(self.pixmap.encode_png().expect("memory can be written to"))
+    pub(crate) fn to_png(&self) -> Vec<u8> {
+        signed(self.pixmap.encode_png().expect("memory can be written to"))
     }
 
     /// A line of one point is a dot.
-    pub(super) fn line(&mut self, points: &[Vec2], rgb: u32, width: f32, is_dashed: bool) {
+    pub(crate) fn line(&mut self, points: &[Vec2], rgb: u32, width: f32, is_dashed: bool) {
         let Some(path) = polyline(points).finish() else { return };
         let dash = StrokeDash::new(vec![3.0, 4.0], 0.0).filter(|_| is_dashed);
         let stroke = Stroke {
@@ -46,25 +50,19 @@ impl Sheet {
             line_join: LineJoin::Round,
             ..Stroke::default()
         };
-        self.pixmap.stroke_path(
-            &path,
-            &paint(rgb, 1.0),
-            &stroke,
-            Transform::from_scale(SCALE, SCALE),
-            None,
-        );
+        self.pixmap.stroke_path(&path, &paint(rgb, 1.0), &stroke, TO_PIXELS, None);
     }
 
-    pub(super) fn area(&mut self, outline: &[Vec2], rgb: u32, opacity: f32) {
+    pub(crate) fn area(&mut self, outline: &[Vec2], rgb: u32, opacity: f32) {
         self.fill(polyline(outline), &paint(rgb, opacity));
     }
 
-    pub(super) fn rectangle(&mut self, from: Vec2, to: Vec2, rgb: u32, opacity: f32) {
+    pub(crate) fn rectangle(&mut self, from: Vec2, to: Vec2, rgb: u32, opacity: f32) {
         self.area(&[from, from.with_x(to.x), to, to.with_x(from.x)], rgb, opacity);
     }
 
     /// `text`, cut short with an ellipsis if it is wider than `room`.
-    pub(super) fn fitted(&self, text: &str, size: f32, room: f32) -> String {
+    pub(crate) fn fitted(&self, text: &str, size: f32, room: f32) -> String {
         let ends = text
             .char_indices()
             .map(|(at, _)| at)
@@ -76,15 +74,19 @@ impl Sheet {
         }
     }
 
-    pub(super) fn text_width(&self, text: &str, size: f32) -> f32 {
+    pub(crate) fn text_width(&self, text: &str, size: f32) -> f32 {
         let glyphs = text.chars().map(|c| self.font.glyph_index(c).unwrap_or_default());
         let units: u32 =
             glyphs.filter_map(|glyph| self.font.glyph_hor_advance(glyph)).map(u32::from).sum();
         size * units as f32 / f32::from(self.font.units_per_em())
     }
 
-    /// `at` is on the baseline, `anchor` of the way along the text.
-    pub(crate) fn text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32, rgb: u32) {
+    /// Writes in the usual ink. `at` is on the baseline, `anchor` of the way along the text.
+    pub(crate) fn text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32) {
+        self.coloured_text(text, at, anchor, size, INK);
+    }
+
+    pub(crate) fn coloured_text(&mut self, text: &str, at: Vec2, anchor: f32, size: f32, rgb: u32) {
         let origin = at - Vec2::X * anchor * self.text_width(text, size);
         let scale = size / f32::from(self.font.units_per_em());
         let mut pen = Pen { path: PathBuilder::new(), origin, scale };
@@ -97,15 +99,23 @@ impl Sheet {
 
     fn fill(&mut self, path: PathBuilder, paint: &Paint) {
         if let Some(path) = path.finish() {
-            self.pixmap.fill_path(
-                &path,
-                paint,
-                FillRule::Winding,
-                Transform::from_scale(SCALE, SCALE),
-                None,
-            );
+            self.pixmap.fill_path(&path, paint, FillRule::Winding, TO_PIXELS, None);
         }
     }
+}
+
+/// Names Rollick as a PNG's maker.
+pub(crate) fn signed(mut png: Vec<u8>) -> Vec<u8> {
+    const CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    let (length, checksum) = (SOFTWARE_CHUNK.len() as u32 - 4, CRC.checksum(SOFTWARE_CHUNK));
+    let chunk = [&length.to_be_bytes(), SOFTWARE_CHUNK, &checksum.to_be_bytes()].concat();
+    png.splice(PNG_HEADER_BYTES..PNG_HEADER_BYTES, chunk);
+    png
+}
+
+pub(crate) fn colour(rgb: u32, opacity: f32) -> Color {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color::from_rgba8(red, green, blue, (255.0 * opacity) as u8)
 }
 
 fn paint(rgb: u32, opacity: f32) -> Paint<'static> {

@@ -1,7 +1,9 @@
 //! From a SOURCE and its `--set`s to an experiment or a run file.
 
+mod folder;
+
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rollick_core::environment::{TOML_FILE, WGSL_FILE};
@@ -10,7 +12,7 @@ use rollick_core::message::{Command, SweepCommand};
 use rollick_core::run_file::{self, RunFile, SweepFile};
 use rollick_core::{Error, Experiment, Result, gallery, limits, link};
 
-use crate::{folder, output};
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
@@ -99,7 +101,7 @@ impl Source {
                 file.change(&self.overrides()?)?;
                 let (first, last) = (file.resumes_at(), file.manifest.updates);
                 if file.experiment.edit.len() > edits && first < last {
-                    crate::output::note(format!(
+                    output::note(format!(
                         "These runs stopped between updates {first} and {last}. Each takes the change at update {last}."
                     ));
                 }
@@ -211,12 +213,18 @@ enum Contents {
 fn read(path: &Path) -> Result<Contents> {
     let name = path.display();
     let unreadable = |error| Error::new(format!("cannot read `{name}`: {error}"));
-    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
     // One byte past a limit is enough to refuse a file.
-    (&mut file).take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    let (mut file, mut bytes) = read_start(path, limits::FILE_BYTES + 1).map_err(unreadable)?;
     if run_file::looks_like_one(&name.to_string(), &bytes) {
         file.read_to_end(&mut bytes).map_err(unreadable)?;
         return Ok(Contents::Run(bytes));
     }
     Ok(Contents::Text(bytes))
+}
+
+/// Opens a file, and reads at most this many bytes of it.
+pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<(File, Vec<u8>)> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(most as u64).read_to_end(&mut bytes)?;
+    Ok((file, bytes))
 }

@@ -1,17 +1,36 @@
 //! The results of training, as a table or as JSON.
 
+pub(crate) mod comparison;
+
 use rollick_core::Experiment;
 use rollick_core::compare::{Entry, compare};
 use rollick_core::experiment::sweep::label;
+use rollick_core::message::Adapter;
 use rollick_core::metrics::{Figures, Outcome, RunResult, Stop};
 use rollick_core::number::{compact, significant};
 use serde_json::{Map, Value, json};
 
-use super::Trained;
 use crate::{Problem, Result, output};
 
 /// A sweep with more runs shows only its variants.
 const MOST_ROWS: usize = 32;
+
+pub(crate) struct Trained {
+    pub(crate) adapter: Adapter,
+    pub(crate) experiment: Experiment,
+    pub(crate) runs: Vec<RunResult>,
+    pub(crate) seconds: f64,
+    pub(crate) compile_seconds: f64,
+    /// The speed is summed over all runs, and leaves out compiling and evaluation.
+    pub(crate) steps_per_second: f64,
+}
+
+pub(crate) fn numbered(first: u32, outcomes: Vec<Outcome>) -> Vec<RunResult> {
+    (first..)
+        .zip(outcomes)
+        .map(|(run, outcome)| RunResult { run, outcome, curve: Vec::new(), is_finished: true })
+        .collect()
+}
 
 fn reached(run: &Outcome) -> bool {
     run.stop == Some(Stop::Reached)
@@ -42,7 +61,7 @@ pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()>
         output::print("")?;
     }
     if let Some(comparison) = comparison {
-        crate::compare::print(&comparison)?;
+        comparison::print(&comparison)?;
     }
     let speed = match *steps_per_second {
         0.0 => String::new(),

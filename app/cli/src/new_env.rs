@@ -1,12 +1,10 @@
-//! An environment's folder: `rollick new-env` writes one, and `env.path` names one.
+//! `rollick new-env`.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
 use rollick_core::environment::{Source, TOML_FILE, WGSL_FILE};
-use rollick_core::experiment::text_of;
-use rollick_core::{Environment, Error, Experiment, limits};
+use rollick_core::{Environment, Error};
 use serde_json::json;
 
 use crate::destination::Destination;
@@ -22,7 +20,7 @@ pub(crate) struct Arguments {
     from: Option<String>,
 }
 
-pub(crate) fn write(Arguments { folder, from }: &Arguments, json: bool) -> Result<()> {
+pub(crate) fn run(Arguments { folder, from }: &Arguments, json: bool) -> Result<()> {
     let source = match from {
         Some(id) => Environment::find(id)?.source.clone(),
         None => Source::template(),
@@ -47,32 +45,4 @@ pub(crate) fn write(Arguments { folder, from }: &Arguments, json: bool) -> Resul
             output::quoted(folder)
         )),
     }
-}
-
-pub(crate) fn is_one(path: &Path) -> bool {
-    path.join(TOML_FILE).is_file()
-}
-
-/// Both files are inspected.
-pub(crate) fn read(folder: &Path) -> rollick_core::Result<Source> {
-    let text = |name| {
-        let (path, mut bytes) = (folder.join(name), Vec::new());
-        let name = path.display().to_string();
-        // Room for Windows line endings, which do not count.
-        let most = 2 * limits::SOURCE_BYTES;
-        let read =
-            File::open(&path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|error| {
-            Error::new(format!("cannot read `{name}`: {error}"))
-                .with_help("`rollick new-env DIR` writes an environment's folder")
-        })?;
-        limits::check_source_size(&name, bytes.len().div_ceil(2))?;
-        text_of(&name, &bytes).map(String::from)
-    };
-    let source = Source::new(&text(TOML_FILE)?, &text(WGSL_FILE)?)?;
-    let in_folder =
-        |error: Error| error.renaming_place(|name| folder.join(name).display().to_string());
-    rollick_inspect::inspect(&source).map_err(in_folder)?;
-    Experiment::check_presets(&source).map_err(in_folder)?;
-    Ok(source)
 }
