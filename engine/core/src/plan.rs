@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use crate::experiment::{Beginning, LearnerKind, Restarts, StdMode};
+use crate::experiment::{Activation, Beginning, Experience, Layer, Reference, Restarts, StdMode};
 use crate::expr::Program;
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
@@ -30,7 +30,7 @@ impl Plan {
         experiment.learner.kind.check_fits(&environment)?;
         experiment.check_constraints()?;
         experiment.check_teachers()?;
-        check_groups(&experiment)?;
+        (experiment.learner.kind.spec().check)(&experiment)?;
         check_sizes(&experiment)?;
         let program = Program::compile(&experiment, &environment)?;
         let mut plan = Self { experiment, environment, program, restarts: Restarts::default() };
@@ -66,10 +66,21 @@ impl Plan {
 
     /// Whether a run keeps the policy that it started with, for a penalty on leaving it.
     pub fn is_anchored(&self) -> bool {
-        match self.experiment.learner.kind {
-            LearnerKind::Ppo => self.experiment.start.from != Beginning::Scratch,
-            kind => kind == LearnerKind::Grpo,
+        match self.experiment.learner.kind.spec().reference {
+            Reference::Never => false,
+            Reference::AfterStart => self.experiment.start.from != Beginning::Scratch,
+            Reference::Always => true,
         }
+    }
+
+    /// The deterministic policy, from normalised observations to a score for each choice, or to controls
+    /// whose bounds are -1 and 1. Its tensors are those of the network `actor`.
+    pub fn policy(&self) -> Vec<Layer> {
+        let learner = &self.experiment.learner;
+        let mut layers = learner.layers(self.observations(), self.environment.policy_outputs());
+        let is_squashed = learner.kind.spec().policy.is_squashed;
+        layers.extend(is_squashed.then_some(Layer::Activation(Activation::Tanh)));
+        layers
     }
 
     /// How many numbers a reward network sees of a step: the environment's own observation after it, and
@@ -100,32 +111,6 @@ impl Plan {
     }
 }
 
-fn check_groups(experiment: &Experiment) -> Result<()> {
-    let size = experiment.learner.group_size;
-    let (unit, reason) = match experiment.learner.kind {
-        LearnerKind::Grpo if size < 2 => {
-            let message = "`grpo` compares episodes, so `learner.group_size` must be 2 or more";
-            return Err(Error::new(message).at(["learner", "group_size"]));
-        }
-        LearnerKind::Es if experiment.env.count / size > limits::MEMBERS => {
-            let most = grouped(limits::MEMBERS.into());
-            let message =
-                format!("`env.count` ÷ `learner.group_size` can be at most {most} members");
-            return Err(Error::new(message).at(["env", "count"]));
-        }
-        LearnerKind::Grpo => (size, "a group has `learner.group_size` lanes"),
-        LearnerKind::Es => {
-            (2 * size, "members come in pairs, each with `learner.group_size` lanes")
-        }
-        _ => return Ok(()),
-    };
-    if experiment.env.count.is_multiple_of(unit) {
-        return Ok(());
-    }
-    let error = Error::new(format!("`env.count` must be a multiple of {unit}"));
-    Err(error.with_help(reason).at(["env", "count"]))
-}
-
 fn check_sizes(experiment: &Experiment) -> Result<()> {
     let learner = &experiment.learner;
     let lane_counts = [
@@ -143,7 +128,8 @@ fn check_sizes(experiment: &Experiment) -> Result<()> {
         }
     }
     let samples = experiment.steps_per_update();
-    let is_dealt = !matches!(learner.kind, LearnerKind::Sac | LearnerKind::Es);
+    let is_dealt =
+        matches!(learner.kind.spec().experience, Experience::Rollout | Experience::Episodes);
     if is_dealt && samples < 2 * u64::from(learner.minibatches) {
         let horizon = if learner.kind.is_episodic() { "env.max_steps" } else { "learner.horizon" };
         return Err(Error::new(format!(

@@ -20,5 +20,5 @@ fn setting_the_learner_gives_its_preset_under_the_other_settings() {
 #[test]
 fn a_learner_that_does_not_fit_is_refused_with_those_that_do() {
     let mut command = without_adapter(&["train", "pendulum", "--set", "learner.kind=pqn"]);
-    assert_refuses(&mut command, &["`pqn` needs discrete actions", "ppo, grpo, sac, es"]);
+    assert_refuses(&mut command, &["`pqn` needs discrete actions", "fit: ppo, grpo, sac, "]);
 }

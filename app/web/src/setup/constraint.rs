@@ -1,7 +1,7 @@
 //! The constraints, and the way from a penalty to one and back.
 
 use leptos::prelude::*;
-use rollick_core::experiment::{Constraint, Field, LearnerKind, Term};
+use rollick_core::experiment::{Constraint, Field, Term};
 use rollick_core::metrics::multiplier_of;
 use rollick_core::number::{rounded, significant};
 use rollick_core::{Error, Experiment, Result, limits};
@@ -30,7 +30,7 @@ pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl Into
             (term.weight < 0.0) != expr.trim().starts_with('-')
                 || cost().is_some_and(|cost| cost > 0.0)
         };
-        experiment.learner.kind == LearnerKind::Ppo
+        experiment.learner.kind.spec().keeps_constraints
             && experiment.constraint.len() < limits::CONSTRAINTS
             && term.expr.as_ref().is_some_and(is_penalty)
     };

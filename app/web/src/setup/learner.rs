@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollick_core::Experiment;
-use rollick_core::experiment::LearnerKind::{self, Es, Grpo, Ppo, Pqn, Sac};
+use rollick_core::experiment::LearnerKind;
 
 use super::entry::{Fault, fault_of};
 use super::fields::section;
@@ -32,7 +32,7 @@ fn LearnerChoice() -> impl IntoView {
     };
     let option = move |kind: LearnerKind| {
         let obstacle = move || obstacle(kind, &store.experiment.read());
-        let text = move || kind.name().to_uppercase() + obstacle().unwrap_or_default();
+        let text = move || kind.name().to_uppercase() + &obstacle().unwrap_or_default();
         // A choice that is refused must not stay in the menu.
         let is_chosen = move || (fault.track(), chosen() == kind).1;
         view! { <option value=kind.name() disabled=move || obstacle().is_some() prop:selected=is_chosen>{text}</option> }
@@ -43,34 +43,15 @@ fn LearnerChoice() -> impl IntoView {
             <h3>"kind " <span class="badge">"restarts"</span></h3>
             <select class="small" aria-label="Kind of learner" on:change=choose>{LearnerKind::ALL.map(option)}</select>
             <Fault fault />
-            <p class="help">{move || explained(summary(chosen()))} " Changing it loads a preset, and keeps the steps and lanes that you chose."</p>
+            <p class="help">{move || explained(chosen().spec().summary)} " Changing it loads a preset, and keeps the steps and lanes that you chose."</p>
         </div>
     }
 }
 
 /// Why it cannot be chosen, to follow its name.
-fn obstacle(kind: LearnerKind, experiment: &Experiment) -> Option<&'static str> {
-    match (kind, kind.fits(&experiment.environment())) {
-        (Sac, false) => Some(": needs continuous actions"),
-        (_, false) => Some(": needs discrete actions"),
-        _ => (kind != Ppo && !experiment.constraint.is_empty()).then_some(": keeps no constraints"),
-    }
-}
-
-fn summary(kind: LearnerKind) -> &'static str {
-    match kind {
-        Ppo => {
-            "PPO makes actions likelier when they turn out better than its value network expected."
-        }
-        Grpo => {
-            "GRPO plays one start several times and favours the better episodes, with no value network."
-        }
-        Pqn => "PQN learns the Q value of each action, and takes the best.",
-        Sac => {
-            "SAC learns from a replay buffer of past steps, and keeps its actions as random as it can afford."
-        }
-        Es => {
-            "Evolution strategies try noisy copies of the network, and move towards those that are paid most."
-        }
-    }
+fn obstacle(kind: LearnerKind, experiment: &Experiment) -> Option<String> {
+    let misfit =
+        kind.lacks(&experiment.environment()).map(|needed| format!(": needs {needed} actions"));
+    let is_bound = !kind.spec().keeps_constraints && !experiment.constraint.is_empty();
+    misfit.or(is_bound.then(|| ": keeps no constraints".into()))
 }

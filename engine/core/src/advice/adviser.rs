@@ -2,7 +2,7 @@
 
 use super::hints::{Evidence, endings_cost_score, hints, may_end_on_purpose};
 use crate::Plan;
-use crate::experiment::{LearnerKind, Rename};
+use crate::experiment::Rename;
 use crate::metrics::{Hint, HintKind, Metrics, Totals};
 
 const MOSTLY: f64 = 0.8;
@@ -106,8 +106,8 @@ impl Adviser {
             return;
         }
         self.measured = Measured::default();
-        // SAC keeps its entropy up by itself, and another reward restarts exploration.
-        if new.learner.kind != LearnerKind::Sac
+        // Another reward restarts exploration, and other learners keep it up by themselves.
+        if new.learner.kind.uses("entropy_coef")
             && before.restarts.exploration == after.restarts.exploration
             && self.has_collapsed(after)
         {

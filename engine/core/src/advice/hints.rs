@@ -1,7 +1,6 @@
 //! Common mistakes in a reward, found from its text.
 
 use crate::Plan;
-use crate::experiment::LearnerKind;
 use crate::expr::{Memory, Op, Program};
 use crate::interval::{Interval, Steps, ZERO, output_bounds};
 use crate::metrics::{Hint, HintKind};
@@ -76,10 +75,11 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         let message = format!("`{}` makes no use of {}.", learner.kind.name(), idle.join(", "));
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
-    if learner.kind == LearnerKind::Ppo && learner.kl_coef > 0.0 && !plan.is_anchored() {
-        let message =
-            "Without a `[start]`, `ppo` has no policy for `learner.kl_coef` to keep close to."
-                .into();
+    if learner.kind.uses("kl_coef") && learner.kl_coef > 0.0 && !plan.is_anchored() {
+        let message = format!(
+            "Without a `[start]`, `{}` has no policy for `learner.kl_coef` to keep close to.",
+            learner.kind.name()
+        );
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
     if plan.experiment.preferences.is_scripted() && !plan.experiment.learns_reward() {

@@ -216,7 +216,8 @@ impl Environment {
         for (path, task) in presets.chain([(vec!["defaults"], &self.defaults)]) {
             let demand = "does not belong in an environment";
             for key in task.keys() {
-                let is_budget = key == "updates" && !matches!(path[..], ["defaults"] | [_, "ppo"]);
+                let is_budget = key == "updates"
+                    && path.get(1).is_some_and(|kind| *kind != LearnerKind::default().name());
                 require(
                     is_budget || TASK_KEYS.contains(&key.as_str()),
                     &[&path[..], &[key]].concat(),

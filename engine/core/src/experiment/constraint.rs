@@ -53,11 +53,12 @@ pub(super) fn check(table: &mut Table) -> Result<()> {
 
 impl Experiment {
     pub(crate) fn check_constraints(&self) -> Result<()> {
-        let refused =
-            self.constraint.keys().next().filter(|_| self.learner.kind != LearnerKind::Ppo);
+        let keeps = |kind: LearnerKind| kind.spec().keeps_constraints;
+        let refused = self.constraint.keys().next().filter(|_| !keeps(self.learner.kind));
         let Some(name) = refused else { return Ok(()) };
+        let others = LearnerKind::names_of(keeps).join("` or `");
         Err(Error::new(format!("`{}` cannot keep a constraint", self.learner.kind.name()))
-            .with_help("use `ppo`, or make it a term of the reward")
+            .with_help(format!("use `{others}`, or make it a term of the reward"))
             .at(["constraint", name])
             .blaming_key())
     }

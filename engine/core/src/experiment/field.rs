@@ -2,18 +2,20 @@
 
 use toml::{Table, Value};
 
-use super::{LearnerKind, SECTIONS};
+use super::SECTIONS;
 use crate::number::grouped;
 use crate::{Environment, Error, Result, limits};
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub key: &'static str,
     doc: &'static str,
     pub kind: Kind,
     pub effect: Effect,
-    /// Those that use it, unless all do.
-    pub learners: &'static [LearnerKind],
+    /// Whether only some learners use it.
+    pub is_optional: bool,
+    /// Whether it decides only what weights start as, so that the runs of one batch can differ in it.
+    pub is_initial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,16 +46,19 @@ pub enum Effect {
     Restart,
 }
 
-/// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, with
-/// `[learners]` before the `;` if only some use it. What follows `+` has rules of its own.
+/// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, with any of
+/// `[optional, initial]` before the `;`. What follows `+` has rules of its own. The settings of what
+/// follows `*` are optional ones of the same table.
 macro_rules! settings {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
             $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])?
-              $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident $([$($learner:ident),+])?;)*
+              $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident $([$($mark:ident),+])?;)*
         } $(+ {
             $($(#[$part_meta:meta])* $part:ident: $part_type:ty,)*
+        })? $(* {
+            $($flat:ident: $flat_type:ty,)*
         })?
     ) => {
         $(#[$meta])*
@@ -62,21 +67,31 @@ macro_rules! settings {
         pub struct $name {
             $($(#[doc = $doc])+ $(#[serde $serde])? pub $key: $type,)*
             $($($(#[$part_meta])* pub $part: $part_type,)*)?
+            $($(#[serde(flatten)] pub $flat: $flat_type,)*)?
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($key: $default,)* $($($part: Default::default(),)*)? }
+                Self {
+                    $($key: $default,)*
+                    $($($part: Default::default(),)*)?
+                    $($($flat: Default::default(),)*)?
+                }
             }
         }
 
         impl $name {
-            pub const FIELDS: &[$crate::experiment::Field] = &[$($crate::experiment::Field::new(
-                stringify!($key),
-                concat!($($doc),+),
-                $kind,
-                $crate::experiment::Effect::$effect,
-            )$(.only_for(&[$($learner),+]))?,)*];
+            pub const FIELDS: &[$crate::experiment::Field] = {
+                use $crate::experiment::Field;
+                const OWN: &[Field] = &[$(Field::new(
+                    stringify!($key),
+                    concat!($($doc),+),
+                    $kind,
+                    $crate::experiment::Effect::$effect,
+                )$($(.$mark())+)?,)*];
+                const COUNT: usize = OWN.len() $($(+ <$flat_type>::FIELDS.len())*)?;
+                &Field::joined::<COUNT>(&[OWN, $($(<$flat_type>::FIELDS,)*)?])
+            };
         }
     };
 }
@@ -89,15 +104,29 @@ impl Field {
         kind: Kind,
         effect: Effect,
     ) -> Self {
-        Self { key, doc, kind, effect, learners: &[] }
+        Self { key, doc, kind, effect, is_optional: false, is_initial: false }
     }
 
-    pub(super) const fn only_for(self, learners: &'static [LearnerKind]) -> Self {
-        Self { learners, ..self }
+    pub(super) const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
-    pub fn serves(&self, learner: LearnerKind) -> bool {
-        self.learners.is_empty() || self.learners.contains(&learner)
+    pub(super) const fn initial(self) -> Self {
+        Self { is_initial: true, ..self }
+    }
+
+    /// The `N` fields of `parts`, of which those after the first part become optional.
+    pub(super) const fn joined<const N: usize>(parts: &[&[Self]]) -> [Self; N] {
+        let mut all = [Self::new("", "", Kind::Flag, Effect::Nothing); N];
+        let (mut at, mut part, mut index) = (0, 0, 0);
+        while at < N {
+            while index == parts[part].len() {
+                (part, index) = (part + 1, 0);
+            }
+            all[at] = if part == 0 { parts[part][index] } else { parts[part][index].optional() };
+            (at, index) = (at + 1, index + 1);
+        }
+        all
     }
 
     pub fn doc(&self) -> &'static str {

@@ -30,7 +30,10 @@ pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
 use self::field::settings;
 pub use self::field::{Effect, Field, Kind};
-pub use self::learner::{Activation, Average, Baseline, Learner, LearnerKind, StdMode};
+pub use self::learner::{
+    Actions, Activation, Average, Baseline, Experience, Layer, Learner, LearnerKind, PolicyHead,
+    Reference, Spec, StdMode,
+};
 use self::lesson::Lesson;
 pub use self::rename::Rename;
 pub use self::restart::Restarts;

@@ -2,6 +2,7 @@
 
 use toml::{Table, Value};
 
+use super::LearnerKind;
 use super::edit::flatten;
 use super::resolve::set;
 use super::{Experiment, Kind};
@@ -31,7 +32,7 @@ impl Experiment {
                     return refuse("a preset can give `updates` or `steps`, but not both".into());
                 }
             }
-            if kind != "ppo" {
+            if kind != LearnerKind::default().name() {
                 Self::of_preset(source, Some(kind))?;
             }
         }
@@ -50,10 +51,11 @@ impl Experiment {
                 return error;
             }
             let table: Table = source.toml.parse().unwrap_or_default();
-            let preset = table.get("presets").and_then(|presets| presets.get("ppo"));
+            let default = LearnerKind::default().name();
+            let preset = table.get("presets").and_then(|presets| presets.get(default));
             let is_in_preset =
                 error.key.iter().fold(preset, |value, key| value?.get(key)).is_some();
-            let home = match other.or(is_in_preset.then_some("ppo")) {
+            let home = match other.or(is_in_preset.then_some(default)) {
                 Some(kind) => vec!["presets", kind],
                 None => vec!["defaults"],
             };

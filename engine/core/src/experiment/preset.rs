@@ -1,7 +1,6 @@
 //! What an experiment starts from, for each pairing of an environment and a learner.
 //!
-//! An environment's `[presets.KIND]` is layered over the learner's general preset in `presets/`. That
-//! gives its budget as `updates`, since an update of whole episodes grows with their time limit.
+//! An environment's `[presets.KIND]` is layered over the general preset that the learner declares.
 
 use toml::{Table, Value};
 
@@ -24,22 +23,12 @@ pub(super) fn preset(
     max_steps: Option<i64>,
 ) -> Table {
     let own = |kind: LearnerKind| environment.presets.get(kind.name()).cloned().unwrap_or_default();
-    let general = match kind {
-        LearnerKind::Ppo => return own(kind),
-        LearnerKind::Grpo => include_str!("../../presets/grpo.toml"),
-        LearnerKind::Pqn => include_str!("../../presets/pqn.toml"),
-        LearnerKind::Sac => include_str!("../../presets/sac.toml"),
-        LearnerKind::Es => include_str!("../../presets/es.toml"),
-    };
-    let mut table: Table = general.parse().expect("presets are tested");
-    // These say more about the task than about PPO.
-    let inherited: &[_] = match kind {
-        LearnerKind::Es => &["normalize_observations"],
-        LearnerKind::Grpo => &["normalize_observations", "noise_hold"],
-        _ => &["normalize_observations", "noise_hold", "gamma"],
-    };
-    let tuned = own(LearnerKind::Ppo);
-    for path in inherited.iter().map(|key| ["learner", key]) {
+    if kind == LearnerKind::default() {
+        return own(kind);
+    }
+    let mut table: Table = kind.spec().preset.parse().expect("presets are tested");
+    let tuned = own(LearnerKind::default());
+    for path in kind.spec().inherits.iter().map(|key| ["learner", key]) {
         get(&tuned, &path).into_iter().for_each(|value| set(&mut table, &path, value.clone()));
     }
     merge(&mut table, own(kind));

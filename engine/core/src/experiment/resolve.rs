@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
-use super::{Edit, Env, Experiment, FORMAT, Folders, LearnerKind, Override, SECTIONS, Term};
+use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term};
 use super::{constraint, env, sweep, teach};
 use crate::environment::Source;
 use crate::error::nearest;
@@ -42,7 +42,7 @@ pub(super) fn resolve(
     }
     expand_env(&mut written);
     // These choose the defaults that everything else is layered over.
-    let first_kind = kind_in(&written).unwrap_or(LearnerKind::Ppo);
+    let first_kind = kind_in(&written).unwrap_or_default();
     let (mut kind, mut max_steps) = (first_kind, max_steps_in(&written));
     for change in overrides {
         let mut changed = Table::new();

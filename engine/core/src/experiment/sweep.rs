@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use toml::{Table, Value};
 
-use super::LearnerKind;
 use super::compiled::CompiledTerms;
 use super::edit::{effect_of, flatten};
 use super::field::Kind::{Flag, Number, Whole};
 use super::field::{Effect, Field, check_table, quoted};
 use super::resolve::{child, key_path};
+use super::{Learner, LearnerKind};
 use crate::number::{between, exact, grouped, rounded};
 use crate::{Error, Experiment, Result, limits};
 
@@ -381,9 +381,12 @@ impl Experiment {
     pub fn batch_key(&self) -> String {
         let is_shared = |key: &str| match key_path(key)[..] {
             ["env", "max_steps" | "map"] | ["curriculum", "every"] | ["preferences", _] => true,
-            ["seed" | "seeds"]
-            | ["learner", "value_head_gain" | "temperature"]
-            | ["curriculum", "from" | "stages", ..] => false,
+            ["seed" | "seeds"] | ["curriculum", "from" | "stages", ..] => false,
+            ["learner", name]
+                if Learner::FIELDS.iter().any(|field| field.is_initial && field.key == name) =>
+            {
+                false
+            }
             _ => effect_of(key) != Effect::Live,
         };
         let mut settings = flatten(&self.to_table());

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
-use crate::experiment::LearnerKind;
 use crate::run_file::{RunFile, Tensor, Tensors};
 use crate::{Error, Plan, Result};
 
@@ -18,11 +17,7 @@ pub struct Policy {
 
 fn settings(plan: &Plan) -> Vec<(String, String)> {
     let experiment = &plan.experiment;
-    // These three share one kind of policy.
-    let family = match experiment.learner.kind {
-        LearnerKind::Ppo | LearnerKind::Grpo | LearnerKind::Es => "ppo, grpo or es",
-        kind => kind.name(),
-    };
+    let family = experiment.learner.kind.spec().policy.family;
     let keys = [
         "learner.hidden",
         "learner.activation",

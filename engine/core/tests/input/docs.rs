@@ -1,8 +1,8 @@
 //! `docs/experiments.md` says what the code does.
 
 use rollick_core::experiment::{
-    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, Preferences,
-    Score, Start, Term,
+    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, LearnerKind,
+    Preferences, Score, Start, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -29,7 +29,7 @@ fn table(fields: &[Field], defaults: impl Serialize) -> String {
             Effect::Nothing | Effect::Restart => "no",
         };
         let (key, values, doc) = (field.key, field.kind.describe(), field.doc());
-        let learners: Vec<_> = field.learners.iter().map(|kind| kind.name()).collect();
+        let learners = LearnerKind::names_of(|kind| field.is_optional && field.serves(kind));
         let only =
             if learners.is_empty() { String::new() } else { format!(" *{}*", learners.join(", ")) };
         format!("| `{key}` | {default} | {values} | {edit} | {doc}{only} |\n")

@@ -70,9 +70,10 @@ fn a_reward_table_replaces_the_default_terms_but_not_the_score() {
 #[test]
 fn what_is_left_out_comes_from_the_preset_unless_the_file_is_resolved() {
     let preset = Experiment::preset("cartpole", &[]).unwrap().learner;
-    let learner = |head| accepted(&cartpole(&format!("{head}\nlearner.clip = 0.3")), &[]).learner;
-    assert_eq!(learner(""), Learner { clip: 0.3, ..preset });
-    assert_eq!(learner("resolved = true"), Learner { clip: 0.3, ..Learner::default() });
+    let learner =
+        |head| accepted(&cartpole(&format!("{head}\nlearner.value_head_gain = 0.3")), &[]).learner;
+    assert_eq!(learner(""), Learner { value_head_gain: 0.3, ..preset });
+    assert_eq!(learner("resolved = true"), Learner { value_head_gain: 0.3, ..Learner::default() });
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Choosing a learner, which brings its preset. No test here depends on a preset's numbers.
 
-use rollick_core::experiment::LearnerKind::{self, Es, Grpo, Ppo, Pqn, Sac};
+use rollick_core::experiment::LearnerKind::{self, Es, Grpo, Ppo, Pqn};
+use rollick_core::experiment::{Actions, Learner};
 use rollick_core::{Environment, Experiment, Plan, link};
 
 use crate::{accepted, assert_says, cartpole, read, refused, underlined};
@@ -13,13 +14,13 @@ fn preset(id: &str, kind: LearnerKind) -> Experiment {
 fn every_pairing_resolves_or_is_refused_with_the_learners_that_fit() {
     for environment in Environment::all() {
         let (misfit, fitting) = match environment.is_discrete() {
-            true => (Sac, "these learners fit: ppo, grpo, pqn, es"),
-            false => (Pqn, "these learners fit: ppo, grpo, sac, es"),
+            true => (Actions::Continuous, "these learners fit: ppo, grpo, pqn, "),
+            false => (Actions::Discrete, "these learners fit: ppo, grpo, sac, "),
         };
         let text = format!("env = '{}'", environment.id);
         for kind in LearnerKind::ALL {
             let set = format!("learner.kind={}", kind.name());
-            if kind == misfit {
+            if kind.spec().actions == misfit {
                 let error = refused(&text, &[&set]);
                 assert_says(&error, &[&environment.name, fitting]);
                 assert_eq!(underlined(&error), kind.name());
@@ -110,5 +111,14 @@ fn choosing_a_learner_in_a_form_keeps_the_budget_that_was_chosen() {
         assert_eq!(usual.with_learner(to.name()).unwrap(), wanted);
         let choose = |of: &Experiment| of.with("steps", 7777)?.with("env.count", 48);
         assert_eq!(choose(&usual).unwrap().with_learner(to.name()), choose(&wanted));
+    }
+}
+
+#[test]
+fn settings_have_one_declaration_each_and_every_optional_one_has_a_user() {
+    for (at, field) in Learner::FIELDS.iter().enumerate() {
+        assert!(Learner::FIELDS[..at].iter().all(|other| other.key != field.key), "{}", field.key);
+        let users = LearnerKind::names_of(|kind| kind.uses(field.key));
+        assert_eq!(field.is_optional, !users.is_empty(), "{}", field.key);
     }
 }

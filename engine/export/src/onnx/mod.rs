@@ -3,7 +3,7 @@
 mod proto;
 
 use prost::Message;
-use rollick_core::experiment::{Activation, LearnerKind};
+use rollick_core::experiment::{Activation, Layer, Learner};
 use rollick_core::run_file::RunFile;
 use rollick_core::{Plan, Result};
 
@@ -15,10 +15,6 @@ use self::proto::{
 /// Old enough for any runtime that is in use.
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
-/// As in `policy.wgsl`.
-const VARIANCE_FLOOR: f32 = 1e-8;
-/// As in `layer_norm.wgsl`.
-const NORM_FLOOR: f32 = 1e-6;
 
 pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
     let (saved, plan) = (file.run(run)?, file.plan()?);
@@ -52,13 +48,15 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
         let own = all.chunks(shape.iter().product()).nth(run).unwrap_or_default();
         Ok(constant(name, shape, own.iter().copied().map(f32::from_bits)))
     };
-    let mut width = plan.observations();
+    let width = plan.observations();
     let input = batch_of("observation", FLOAT, Some(width));
     let mut graph = Graph { name: "policy".into(), input, ..Graph::default() };
 
     if learner.normalize_observations {
         let variances = learned("observation.variance", &[width])?.float_data;
-        let scales = variances.iter().map(|variance| (variance + VARIANCE_FLOOR).sqrt().recip());
+        let scales = variances
+            .iter()
+            .map(|variance| (variance + Learner::OBSERVATION_EPSILON).sqrt().recip());
         let clip = learner.observation_clip as f32;
         graph.then("Sub", [learned("observation.mean", &[width])?], &[]);
         graph.then("Mul", [constant("observation.scale", &[width], scales)], &[]);
@@ -68,31 +66,25 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
             &[],
         );
     }
-    let hidden = learner.hidden.iter().map(|&width| width as usize);
-    for (layer, outputs) in hidden.chain([environment.policy_outputs()]).enumerate() {
-        if layer > 0 && learner.kind == LearnerKind::Pqn {
-            let part = |name| learned(&format!("actor.norm{}.{name}", layer - 1), &[width]);
-            graph.layer_norm(part("weight")?, part("bias")?);
+    for layer in plan.policy() {
+        let part = |name, part, shape: &[usize]| learned(&format!("actor.{name}.{part}"), shape);
+        match &layer {
+            &Layer::Linear { ref name, inputs, outputs } => {
+                let weight = part(name, "weight", &[outputs, inputs])?;
+                graph.then("Gemm", [weight, part(name, "bias", &[outputs])?], &[("transB", 1)]);
+            }
+            Layer::LayerNorm { name, width } => {
+                graph.layer_norm(part(name, "weight", &[*width])?, part(name, "bias", &[*width])?);
+            }
+            Layer::Activation(Activation::Relu) => graph.then("Relu", [], &[]),
+            Layer::Activation(Activation::Tanh) => graph.then("Tanh", [], &[]),
         }
-        if layer > 0 {
-            graph.then(
-                if learner.activation == Activation::Relu { "Relu" } else { "Tanh" },
-                [],
-                &[],
-            );
-        }
-        let weight = learned(&format!("actor.linear{layer}.weight"), &[outputs, width])?;
-        graph.then(
-            "Gemm",
-            [weight, learned(&format!("actor.linear{layer}.bias"), &[outputs])?],
-            &[("transB", 1)],
-        );
-        width = outputs;
     }
     if environment.is_discrete() {
         graph.then("ArgMax", [], &[("axis", 1), ("keepdims", 0)]);
         graph.output = batch_of("action", INT64, None);
     } else {
+        let width = environment.controls.len();
         let each = |name, of: fn([f32; 2]) -> f32| {
             [constant(
                 name,
@@ -100,9 +92,6 @@ fn graph(file: &RunFile, plan: &Plan, run: usize) -> Result<Graph> {
                 environment.controls.values().map(|control| of(control.range)),
             )]
         };
-        if learner.kind == LearnerKind::Sac {
-            graph.then("Tanh", [], &[]);
-        }
         graph.then("Mul", each("action.reach", |[low, high]| (high - low) / 2.0), &[]);
         graph.then("Add", each("action.middle", |[low, high]| (high + low) / 2.0), &[]);
         graph.then("Max", each("action.low", |[low, _]| low), &[]);
@@ -126,7 +115,7 @@ impl Graph {
         let centred = self.latest();
         self.combine("Mul", centred.clone());
         self.then("MatMul", [averaging("variance")], &[]);
-        self.then("Add", [constant(&format!("{name}.floor"), &[], [NORM_FLOOR])], &[]);
+        self.then("Add", [constant(&format!("{name}.floor"), &[], [Layer::NORM_EPSILON])], &[]);
         self.then("Sqrt", [], &[]);
         self.combine("Div", centred);
         self.then("Mul", [scale], &[]);

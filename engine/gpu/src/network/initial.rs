@@ -24,7 +24,7 @@ impl Network {
                     |gain| orthogonal(count / tensor.columns, tensor.columns, gain, &mut rng);
                 let values = match name {
                     "log_std" => vec![learner.action_std.ln(); count],
-                    "log_temperature" => vec![learner.temperature.ln()],
+                    "log_temperature" => vec![learner.own.sac.temperature.ln()],
                     "observation.variance" => vec![1.0; count],
                     "actor.spread.weight" => matrix(0.01),
                     _ if name.ends_with(&head) && name.starts_with("actor") => matrix(0.01),

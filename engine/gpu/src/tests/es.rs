@@ -59,7 +59,8 @@ fn mirrored_members_give_the_references_estimate_and_padding_stays_zero() {
     let plan = probe(Actions::Controls(3), |experiment| {
         (experiment.env.count, experiment.learner.group_size) = (2 * MEMBERS as u32, 2);
         let learner = &mut experiment.learner;
-        (learner.kind, learner.hidden, learner.weight_noise) = (LearnerKind::Es, vec![7, 5], sigma);
+        (learner.kind, learner.hidden, learner.own.es.weight_noise) =
+            (LearnerKind::Es, vec![7, 5], sigma);
     });
     let rig = Rig::new(&gpu, plan);
     let returns = numbers(&reference["inputs"]["returns"]);

@@ -116,9 +116,11 @@ fn ragged_plan() -> Plan {
         let learner = &mut experiment.learner;
         (learner.kind, learner.group_size) = (LearnerKind::Grpo, GROUP_SIZE as u32);
         (learner.hidden, learner.activation) = (vec![7], Activation::Relu);
-        (learner.minibatches, learner.pass_score) = (MINIBATCHES as u32, PASS_SCORE.into());
-        (learner.average_by, learner.drop_equal_groups) = (Average::Episode, true);
-        (learner.clip_high, learner.kl_coef) = (0.28, 0.4);
+        (learner.minibatches, learner.own.grpo.pass_score) =
+            (MINIBATCHES as u32, PASS_SCORE.into());
+        (learner.own.grpo.average_by, learner.own.grpo.drop_equal_groups) =
+            (Average::Episode, true);
+        (learner.own.grpo.clip_high, learner.kl_coef) = (0.28, 0.4);
         (learner.entropy_coef, learner.bounds_coef) = (0.3, 0.7);
     })
 }
@@ -222,7 +224,7 @@ fn advantage(episodes: &[Episode], lane: usize) -> f64 {
 
 fn step_loss(twin: &Twin, sample: &Sample, advantage: f64) -> f64 {
     let log_odds = twin.reference_log_prob(sample) - twin.log_prob(sample);
-    let clips = [twin.learner.clip_low, twin.learner.clip_high];
+    let clips = [twin.learner.own.grpo.clip_low, twin.learner.own.grpo.clip_high];
     twin.clipped_loss(sample, advantage, clips)
         + twin.learner.kl_coef * (log_odds.exp() - log_odds - 1.0)
 }

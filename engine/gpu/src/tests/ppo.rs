@@ -37,7 +37,7 @@ fn the_combined_advantage_and_the_values_of_costs_match_the_reference() {
         sample.costs = advantages.into_iter().zip(returns).map(cost).collect();
     }
     for (normalize, key) in [(true, "normalized_advantages"), (false, "raw_advantages")] {
-        let rig = case.rig(|learner| learner.normalize_advantages = normalize);
+        let rig = case.rig(|learner| learner.own.ppo.normalize_advantages = normalize);
         rig.change_record(|run| run.multipliers[1..3].copy_from_slice(&multipliers));
         let (metrics, want) = (measure(&rig, &samples), &case.reference["outputs"][key]);
         let losses = [metrics.policy_loss, metrics.value_loss].map(Option::unwrap);
@@ -86,7 +86,9 @@ impl Case {
 
     /// A minibatch of one sample's copies, unclipped and with advantage -1, has its ratio as loss.
     fn check_ratios(&self, want: &Value) {
-        let rig = self.rig(|learner| (learner.clip, learner.normalize_advantages) = (10.0, false));
+        let rig = self.rig(|learner| {
+            (learner.own.ppo.clip, learner.own.ppo.normalize_advantages) = (10.0, false)
+        });
         let (mut ratios, mut log_probs) = (Vec::new(), Vec::new());
         for sample in self.samples() {
             let copies = vec![Sample { advantage: -1.0, ..sample.clone() }; BATCH];
@@ -99,9 +101,10 @@ impl Case {
     }
 
     fn check_minibatch(&self, normalize: bool, want: &Value) {
-        let rig = self.rig(|learner| learner.normalize_advantages = normalize);
+        let rig = self.rig(|learner| learner.own.ppo.normalize_advantages = normalize);
         let metrics = measure(&rig, &self.samples());
-        let Learner { value_coef, entropy_coef, .. } = rig.shape().plan.experiment.learner;
+        let learner = &rig.shape().plan.experiment.learner;
+        let (value_coef, entropy_coef) = (learner.own.ppo.value_coef, learner.entropy_coef);
         let loss = metrics.policy_loss.unwrap() + value_coef as f32 * metrics.value_loss.unwrap()
             - entropy_coef as f32 * metrics.entropy.unwrap();
         for (key, got) in [
@@ -133,8 +136,8 @@ impl Case {
         let config = &self.reference["config"];
         let plan = probe(self.actions, |experiment| {
             (experiment.env.count, experiment.learner.horizon) = (BATCH as u32, 1);
-            experiment.learner.clip = number(&config["clip"]);
-            experiment.learner.value_coef = number(&config["value_coef"]);
+            experiment.learner.own.ppo.clip = number(&config["clip"]);
+            experiment.learner.own.ppo.value_coef = number(&config["value_coef"]);
             experiment.learner.entropy_coef = number(&config["entropy_coef"]);
             for cost in 0..config["multipliers"].as_array().map_or(0, Vec::len) {
                 add_constraint(experiment, &format!("cost{cost}"), "wander");

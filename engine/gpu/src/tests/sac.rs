@@ -35,7 +35,7 @@ fn the_three_losses_and_their_gradients_match_the_reference() {
         let learner = &mut experiment.learner;
         (learner.kind, learner.gamma) = (LearnerKind::Sac, number(&config["gamma"]));
         (learner.minibatch_size, learner.replay_size) = (BATCH as u32, 1);
-        learner.target_entropy = number(&config["target_entropy"]) / CONTROLS as f64;
+        learner.own.sac.target_entropy = number(&config["target_entropy"]) / CONTROLS as f64;
     });
     let rig = Rig::new(&gpu, plan);
     rig.set_weights(&tensors("", &reference["weights"]));
@@ -190,7 +190,7 @@ fn loss(twin: &Twin, moved: &str, Drawn { transition, noise }: &Drawn) -> f64 {
         "actor" => -soft_value(["critic1", "critic2"], &transition.observation, &noise[0]),
         "log_temperature" => {
             let (_, log_prob) = act(twin, &transition.observation, &noise[0]);
-            -log_temperature * (log_prob + CONTROLS as f64 * twin.learner.target_entropy)
+            -log_temperature * (log_prob + CONTROLS as f64 * twin.learner.own.sac.target_entropy)
         }
         critic => {
             let paid = transition

@@ -30,8 +30,9 @@ pub(super) fn report(shape: &Shape, run: &Run, metrics: &mut Metrics) {
     // As in `acting.wgsl`, before this update.
     let steps = f64::from(run.updates.saturating_sub(1 + shape.plan.restarts.exploration))
         * f64::from(shape.samples());
-    let progress = (steps / learner.epsilon_steps as f64).min(1.0);
-    let epsilon = learner.epsilon_start + progress * (learner.epsilon_end - learner.epsilon_start);
+    let progress = (steps / learner.own.pqn.epsilon_steps as f64).min(1.0);
+    let epsilon = learner.own.pqn.epsilon_start
+        + progress * (learner.own.pqn.epsilon_end - learner.own.pqn.epsilon_start);
     metrics.value_loss = Some(squared_error);
     metrics.measures.extend([(Q_VALUE.into(), value), (EPSILON.into(), epsilon as f32)]);
 }

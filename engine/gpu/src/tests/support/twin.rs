@@ -101,7 +101,11 @@ impl Twin {
         let (count, centre) = (raw.len() as f64, mean(raw.iter().copied()));
         let deviation = (variance(&raw) * count / (count - 1.0)).sqrt();
         mean(minibatch.iter().zip(raw).map(|(sample, raw)| {
-            self.clipped_loss(sample, (raw - centre) / (deviation + 1e-8), [self.learner.clip; 2])
+            self.clipped_loss(
+                sample,
+                (raw - centre) / (deviation + 1e-8),
+                [self.learner.own.ppo.clip; 2],
+            )
         }))
     }
 
@@ -112,7 +116,7 @@ impl Twin {
             let kinds = [[sample.advantage, sample.value]].into_iter().chain(costs);
             let targets = kinds.map(|[advantage, value]| f64::from(advantage) + f64::from(value));
             let values = self.head("critic", &sample.observation).into_iter().zip(targets);
-            self.learner.value_coef
+            self.learner.own.ppo.value_coef
                 * values.map(|(value, target)| (value - target).powi(2)).sum::<f64>()
         }))
     }

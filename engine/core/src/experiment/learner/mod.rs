@@ -1,0 +1,25 @@
+//! The `[learner]` table, and the list of learners. Each learner is declared in the file of its name.
+
+mod es;
+mod grpo;
+mod network;
+mod ppo;
+mod pqn;
+mod sac;
+mod settings;
+mod spec;
+
+pub use self::grpo::{Average, Baseline};
+pub use self::network::{Activation, Layer};
+pub use self::settings::{Learner, StdMode};
+use self::spec::learners;
+pub use self::spec::{Actions, Experience, PolicyHead, Reference, Spec};
+
+// The first is the default.
+learners! {
+    Ppo: ppo,
+    Grpo: grpo,
+    Pqn: pqn,
+    Sac: sac,
+    Es: es,
+}

@@ -1,0 +1,45 @@
+//! Proximal policy optimisation. Every environment has a preset for it, so it has no general one.
+
+use super::{Actions, Experience, PolicyHead, Reference, Spec};
+use crate::experiment::field::Kind::{Flag, Magnitude, Number};
+use crate::experiment::field::settings;
+
+pub(super) const SPEC: Spec = Spec {
+    summary: "PPO makes actions likelier when they turn out better than its value network expected.",
+    actions: Actions::Any,
+    experience: Experience::Rollout,
+    policy: PolicyHead::PLAIN,
+    keeps_constraints: true,
+    reference: Reference::AfterStart,
+    shares: &[
+        "horizon",
+        "epochs",
+        "minibatches",
+        "gae_lambda",
+        "kl_coef",
+        "entropy_coef",
+        "bounds_coef",
+        "normalize_returns",
+        "reward_scale",
+        "std_mode",
+        "action_std",
+        "min_std",
+        "max_std",
+        "noise_hold",
+        "value_head_gain",
+    ],
+    preset: "",
+    inherits: &[],
+    check: |_| Ok(()),
+};
+
+settings! {
+    pub struct Settings {
+        /// How far one update gains from changing an action's probability, as a share of it.
+        clip: f64 = 0.2, Number(0.001, 10.0), Live;
+        /// Weight of the value network's squared error in the loss.
+        value_coef: f64 = 0.5, Magnitude(0.0, 100.0), Live;
+        /// Shift and scale each minibatch's advantages to mean 0 and deviation 1.
+        normalize_advantages: bool = true, Flag, Live;
+    }
+}

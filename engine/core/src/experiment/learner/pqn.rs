@@ -1,0 +1,45 @@
+//! Parallelised Q-networks.
+
+use super::{Actions, Experience, PolicyHead, Reference, Spec};
+use crate::experiment::field::Kind::{Number, Whole};
+use crate::experiment::field::settings;
+
+pub(super) const SPEC: Spec = Spec {
+    summary: "PQN learns the Q value of each action, and takes the best.",
+    actions: Actions::Discrete,
+    experience: Experience::Rollout,
+    policy: PolicyHead { family: "pqn", has_layer_norm: true, is_squashed: false },
+    keeps_constraints: false,
+    reference: Reference::Never,
+    shares: &[
+        "horizon",
+        "epochs",
+        "minibatches",
+        "gae_lambda",
+        "normalize_returns",
+        "reward_scale",
+        "noise_hold",
+    ],
+    preset: "
+        updates = 128
+        env.count = 1024
+        evaluation.every = 4
+        learner.activation = 'relu'
+        learner.horizon = 8
+        learner.minibatches = 16
+        learner.max_grad_norm = 10
+    ",
+    inherits: &["normalize_observations", "noise_hold", "gamma"],
+    check: |_| Ok(()),
+};
+
+settings! {
+    pub struct Settings {
+        /// The share of actions that are random, at the start.
+        epsilon_start: f64 = 1.0, Number(0.0, 1.0), Live;
+        /// The share of actions that are random, in the end.
+        epsilon_end: f64 = 0.2, Number(0.0, 1.0), Live;
+        /// Steps over which that share goes from the one to the other.
+        epsilon_steps: u64 = 200_000, Whole(1, 1_000_000_000_000), Live;
+    }
+}
