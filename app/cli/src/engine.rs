@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use rollick_core::message::{Adapter, Command, Event, Failure, Step, SweepEvent, View, Viewed};
+use rollick_core::Adapter;
+use rollick_core::message::{Command, Event, Failure, Step, SweepEvent, View, Viewed};
 use rollick_core::scene::Drawing;
 use rollick_engine::host::{self, Options};
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use rollick_core::Error;
 use rollick_core::experiment::Beginning;
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::{counted, grouped, significant};
-use rollick_core::teaching::{Demonstration, Demonstrator};
 use serde_json::json;
 
 use crate::destination::{Destination, RENAME_OR_FORCE};

@@ -3,8 +3,8 @@
 use futures::StreamExt;
 use futures::channel::mpsc;
 use rollick_core::compare::{Comparison, Entry};
+use rollick_core::experiment::teaching::Teaching;
 use rollick_core::message::{ByteBuf, Export, Exported};
-use rollick_core::teaching::Teaching;
 use rollick_core::{Error, Experiment, Result};
 
 use crate::transport::Transport;

@@ -1,8 +1,20 @@
-//! Everything about Rollick that needs neither a GPU nor a screen: experiments, environments, the
-//! reward language, links, run files and the messages between the engine and its hosts.
+//! Everything about Rollick that needs neither a GPU nor a screen.
+//!
+//! The modules stand in layers, and each imports only from its own layer and from earlier ones:
+//!
+//! 1. Plain data: `error`, `limits`, `number`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
+//!    `trace` and `statistics`.
+//! 2. `environment`, and the reward language in `expr`.
+//! 3. `experiment`, with its plan, teaching, sweep and lesson.
+//! 4. What follows from an experiment: `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
+//!    `workloads`, `link` and `wire`.
+//! 5. `run_file`.
+//! 6. Studies of many runs: `compare`, `robustness` and `search`, which `shelf` stores.
+//! 7. `message`, which passes between the engine and its hosts, and `audit` and `client` on top of it.
 //!
 //! Internal: nothing here is a promised API.
 
+mod adapter;
 pub mod advice;
 pub mod audit;
 pub mod client;
@@ -21,21 +33,21 @@ pub mod message;
 pub mod metrics;
 pub mod noise;
 pub mod number;
-mod plan;
 pub mod robustness;
 pub mod run_file;
 pub mod scene;
 pub mod search;
 pub mod shelf;
 pub mod statistics;
-pub mod teaching;
+pub mod tensors;
 pub mod terminal;
 pub mod trace;
 pub mod wire;
 pub mod workloads;
 
+pub use adapter::Adapter;
 pub use environment::Environment;
 pub use error::{Error, Result, nearest};
 pub use experiment::Experiment;
-pub use plan::Plan;
+pub use experiment::plan::Plan;
 pub use toml::{Table, Value};

@@ -345,3 +345,38 @@ impl RunResult {
             .map(|figures| figures.score)
     }
 }
+
+/// The mean and the range of one measure over several runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Spread {
+    pub fn of<T, N: Into<f64>>(runs: &[T], measure: impl Fn(&T) -> N) -> Self {
+        let values = || runs.iter().map(|run| measure(run).into());
+        Self {
+            mean: values().sum::<f64>() / runs.len() as f64,
+            low: values().fold(f64::NAN, f64::min),
+            high: values().fold(f64::NAN, f64::max),
+        }
+    }
+
+    /// The learning curve of several runs, by their mean steps at each evaluation.
+    pub fn curve<'a>(points: impl Iterator<Item = &'a Point>) -> Vec<(f64, Self)> {
+        let mut points: Vec<_> = points.collect();
+        points.sort_by_key(|point| point.updates);
+        let spread = |same: &[&Point]| {
+            let steps = mean_steps(same.iter().map(|point| point.steps));
+            (steps as f64, Self::of(same, |point| point.score))
+        };
+        points.chunk_by(|a, b| a.updates == b.updates).map(spread).collect()
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        let (a, b) = (self.low * factor, self.high * factor);
+        Self { mean: self.mean * factor, low: a.min(b), high: a.max(b) }
+    }
+}

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::compare::{Comparison, Entry, compare};
-use crate::experiment::sweep::{TOGETHER, spread_shares};
+use crate::experiment::sweep::{TOGETHER, stratified_samples};
 use crate::experiment::{Kind, Learner};
 use crate::metrics::RunResult;
 use crate::number::{between, rounded};
@@ -197,7 +197,7 @@ impl Search {
         }
         let mut rng = Rng::with_seed(experiment.seed.into());
         let shares: Vec<_> =
-            knobs.iter().map(|_| spread_shares(population as usize - 1, &mut rng)).collect();
+            knobs.iter().map(|_| stratified_samples(population as usize - 1, &mut rng)).collect();
         let drawn = (0..population as usize - 1).map(|member| {
             knobs.iter().zip(&shares).map(|(knob, shares)| knob.at(shares[member])).collect()
         });

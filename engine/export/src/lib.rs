@@ -29,7 +29,7 @@ pub fn export(request: Export) -> Result<Exported> {
     let bytes = match request {
         Export::Onnx { file, run, weights } => {
             let mut file = RunFile::read(&file)?;
-            weights.map(|weights| file.replace_weights(weights)).transpose()?;
+            weights.map(|new| file.replace_weights(&new.tensors, new.sha256)).transpose()?;
             onnx(&file, run)?
         }
         Export::Metrics(file) => Metrics(&SweepFile::read(&file)?).csv(),

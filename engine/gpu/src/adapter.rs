@@ -1,6 +1,7 @@
 //! Lists the adapters, describes them, and chooses one.
 
-use rollick_core::message::{Adapter, Failure};
+use rollick_core::Adapter;
+use rollick_core::message::Failure;
 use wgpu::DeviceType;
 
 use crate::platform;

@@ -194,9 +194,7 @@ impl Experiment {
             }
             Continue(client.take_commands())
         })?;
-        let run = |RunResult { run, outcome, .. }| {
-            Run::of(outcome, &self.0.swept((run / self.0.seeds) as usize))
-        };
+        let run = |RunResult { run, outcome, .. }| Run::of(outcome, &self.0.swept_in_run(run));
         Ok(Trained { adapter, runs: client.results().into_iter().map(run).collect(), file })
     }
 }

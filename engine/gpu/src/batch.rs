@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::rc::Rc;
 
-use rollick_core::run_file::Tensors;
+use rollick_core::tensors::Tensors;
 use rollick_core::{Error, Result};
 
 use crate::gpu::{Bindings, Buffer, Gpu};

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
-use rollick_core::message::{Adapter, Failure};
+use rollick_core::Adapter;
+use rollick_core::message::Failure;
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 

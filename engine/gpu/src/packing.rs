@@ -3,7 +3,7 @@
 
 use std::mem::offset_of;
 
-use rollick_core::run_file::{Tensor, Tensors, Words};
+use rollick_core::tensors::{Tensor, Tensors, Words};
 use rollick_core::{Result, limits};
 
 use crate::records::{LaneHeader, Run};

@@ -1,7 +1,8 @@
 //! Kernel shapes for each kind of adapter. They fix the order of every sum, so they may depend on
 //! one run's shape and on nothing else.
 
-use rollick_core::message::{Adapter, Failure};
+use rollick_core::Adapter;
+use rollick_core::message::Failure;
 
 /// The subgroup of `resident_loss.wgsl`. At this size alone, lavapipe broadcasts in one instruction.
 pub(crate) const STRIPE: u32 = 8;

@@ -2,12 +2,11 @@
 
 pub(crate) mod comparison;
 
-use rollick_core::Experiment;
 use rollick_core::compare::{Entry, compare};
 use rollick_core::experiment::sweep::label;
-use rollick_core::message::Adapter;
 use rollick_core::metrics::{Figures, Outcome, RunResult, Stop};
 use rollick_core::number::{compact, significant};
+use rollick_core::{Adapter, Experiment};
 use serde_json::{Map, Value, json};
 
 use crate::{Problem, Result, output};
@@ -80,7 +79,7 @@ pub(crate) fn describe_runs(
         let terms = figures.iter().flat_map(|figures| &figures.terms);
         let mut described = json!({
             "seed": run.seed,
-            "variant": experiment.swept((number / experiment.seeds) as usize),
+            "variant": experiment.swept_in_run(*number),
             "steps": run.steps,
             "score": figures.as_ref().map(|figures| figures.score),
             "return": figures.as_ref().map(|figures| figures.episodic_return),
@@ -123,8 +122,7 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
         let term = |name: &String| {
             cell(&|figures| Some(figures.terms.iter().find(|term| term.0 == *name)?.1))
         };
-        let variant =
-            [number.to_string(), label(&experiment.swept((number / experiment.seeds) as usize))];
+        let variant = [number.to_string(), label(&experiment.swept_in_run(*number))];
         let mut row = Vec::from_iter(variant.into_iter().filter(|_| is_sweep));
         row.extend([run.seed.to_string(), compact(run.steps as f64)]);
         row.extend([

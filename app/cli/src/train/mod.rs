@@ -10,11 +10,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rollick_core::message::{Adapter, Command, Event, Goal, Saved};
+use rollick_core::message::{Command, Event, Goal, Saved};
 use rollick_core::number::compact;
 use rollick_core::run_file::{RunFile, Shard, SweepFile};
 use rollick_core::shelf::Label;
-use rollick_core::{Error, Experiment};
+use rollick_core::{Adapter, Error, Experiment};
 use rollick_engine::host::Options;
 
 use self::copy::AutomaticCopy;

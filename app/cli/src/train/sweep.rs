@@ -4,13 +4,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish};
-use rollick_core::Experiment;
 use rollick_core::client::{Activity, Client, Report};
 use rollick_core::experiment::sweep::label;
-use rollick_core::message::{Adapter, Event};
+use rollick_core::message::Event;
 use rollick_core::metrics::RunResult;
 use rollick_core::number::{compact, counted};
 use rollick_core::run_file::SweepFile;
+use rollick_core::{Adapter, Experiment};
 use rollick_engine::host::Options;
 
 use super::progress::style;
@@ -72,7 +72,7 @@ fn show(report: &Report, client: &Client, bar: &ProgressBar) -> Result<()> {
 
 fn failure(experiment: &Experiment, RunResult { run, outcome, .. }: &RunResult) -> Option<String> {
     let (seed, stop) = (outcome.seed, outcome.failure()?);
-    let variant = label(&experiment.swept((run / experiment.seeds) as usize));
+    let variant = label(&experiment.swept_in_run(*run));
     let variant = if variant.is_empty() { variant } else { format!(" of “{variant}”") };
     Some(format!("error: seed {seed}{variant} stopped with its last good weights: {stop}"))
 }

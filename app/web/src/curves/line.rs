@@ -1,6 +1,6 @@
 //! What a chart draws.
 
-use rollick_core::log::Spread;
+use rollick_core::metrics::Spread;
 use serde::Serialize;
 
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,6 @@
 //! From a history to the lines of each chart.
 
-use rollick_core::log::Spread;
+use rollick_core::metrics::Spread;
 use rollick_core::trace::{Moment, Trace};
 use rollick_core::{Experiment, metrics};
 

@@ -1,7 +1,7 @@
 //! Why this browser offers no WebGPU, or a slow GPU, and what to do about it.
 
 use leptos::prelude::window;
-use rollick_core::message::Adapter;
+use rollick_core::Adapter;
 
 pub(super) fn advice() -> String {
     let navigator = window().navigator();

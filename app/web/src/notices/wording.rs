@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
-use rollick_core::Error;
 use rollick_core::client::Activity;
-use rollick_core::message::{Adapter, Failure};
+use rollick_core::message::Failure;
 use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
 use rollick_core::number::{counted, grouped};
+use rollick_core::{Adapter, Error};
 
 use super::{Notice, Offer, Tone, webgpu};
 use crate::address::unknown_panel;

@@ -2,8 +2,8 @@
 
 use rollick_core::Experiment;
 use rollick_core::experiment::Rename;
-use rollick_core::log::{Entry, LOSSES, Phase, Row, Spread};
-use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Totals};
+use rollick_core::log::{Entry, LOSSES, Phase, Row};
+use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Spread, Totals};
 use rollick_core::trace::{Moment, Trace};
 
 /// About as many as a chart is wide.

@@ -24,10 +24,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use rollick_core::client::Client;
-use rollick_core::message::{Adapter, Command, Failure, Goal};
+use rollick_core::message::{Command, Failure, Goal};
 use rollick_core::metrics::{Alert, Hint, Stop};
 use rollick_core::scene::Drawing;
-use rollick_core::{Environment, Error, Experiment, gallery, link};
+use rollick_core::{Adapter, Environment, Error, Experiment, gallery, link};
 
 pub(crate) use self::benchmarking::Benchmarking;
 pub(crate) use self::course::{Course, Finished};

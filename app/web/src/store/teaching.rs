@@ -1,10 +1,10 @@
 //! The user's answers and demonstrations, and what a run starts from.
 
 use leptos::prelude::*;
+use rollick_core::experiment::teaching::{Choice, Demonstration};
 use rollick_core::experiment::{Beginning, Start};
 use rollick_core::message::Command;
 use rollick_core::number::counted;
-use rollick_core::teaching::{Choice, Demonstration};
 use rollick_core::{Experiment, Plan, Result};
 
 use super::Store;

@@ -3,9 +3,9 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::message::{Adapter, Timing};
+use rollick_core::message::Timing;
 use rollick_core::number::{grouped, significant};
-use rollick_core::workloads;
+use rollick_core::{Adapter, workloads};
 
 use crate::dialog::{self, Modal};
 use crate::files;

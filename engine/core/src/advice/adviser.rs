@@ -185,6 +185,12 @@ impl Measured {
         for (term, most) in self.term_sizes.iter_mut().enumerate() {
             *most = most.max(mean(runs, |run| run.term_sizes[term]));
         }
+        // A bonus that early rollouts never meet may pay most of the return in the end, so a hint about a
+        // term is given only at the last update. Training that goes on from there may disprove it.
+        let is_last = u64::from(self.updates) == experiment.updates();
+        if !is_last && self.hints.iter().all(|hint| hint.term.is_none()) {
+            return;
+        }
         let sizes = self.term_sizes.iter().zip(experiment.weights());
         let evidence = Evidence {
             if_zero: "was always zero in this training, so it has taught nothing.",
@@ -194,8 +200,7 @@ impl Measured {
         let holding = evidence.hints(plan);
         self.hints
             .retain(|hint| hint.term.is_none() || holding.iter().any(|one| one.is_like(hint)));
-        // A bonus that early rollouts never meet may pay most of the return in the end.
-        if u64::from(self.updates) == experiment.updates() {
+        if is_last {
             holding.into_iter().for_each(|hint| self.give(hint));
         }
     }

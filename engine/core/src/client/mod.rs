@@ -37,7 +37,7 @@ pub enum Report {
     /// The engine has the job's sweep. It is new unless it came from a run file.
     Opened { is_new: bool },
     /// The engine has opened a sweep that the client did not send. [`Client::adopt`] makes it the job.
-    Foreign { experiment: Experiment, batches: u32 },
+    Foreign { experiment: Box<Experiment>, batches: u32 },
     /// Steps are summed over the sweep's runs. The speed leaves out compiling and evaluation.
     Progress { steps: u64, total: u64, steps_per_second: f64 },
     /// The scores of one evaluation, for each run of a batch that is still training.
@@ -163,7 +163,7 @@ impl Client {
 
     pub fn receive(&mut self, event: SweepEvent) -> Option<Report> {
         Some(match event {
-            SweepEvent::Opened { experiment, batches } => return self.opened(*experiment, batches),
+            SweepEvent::Opened { experiment, batches } => return self.opened(experiment, batches),
             SweepEvent::Progress { steps, total, seconds } => {
                 let sweep = self.sweep.as_mut()?;
                 if seconds == 0.0 {
@@ -272,14 +272,14 @@ impl Client {
         self.sweep = Some(Sweep { experiment, results, is_finished, first_steps: 0 });
     }
 
-    fn opened(&mut self, experiment: Experiment, batches: u32) -> Option<Report> {
+    fn opened(&mut self, experiment: Box<Experiment>, batches: u32) -> Option<Report> {
         let report = match self.slot {
             Slot::Loading { is_new } => Some(Report::Opened { is_new }),
             // The engine opens its sweep again after it has replaced a lost device.
             _ if self.experiment() == Some(&experiment) => None,
             _ => return Some(Report::Foreign { experiment, batches }),
         };
-        self.note_opened(experiment, batches);
+        self.note_opened(*experiment, batches);
         self.slot = Slot::Held;
         self.active_search().into_iter().for_each(SearchProgress::note_opened);
         if self.activity == Activity::Training {

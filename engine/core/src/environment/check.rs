@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use toml::{Table, Value};
 
 use super::{Environment, Quantity};
-use crate::experiment::LearnerKind;
 use crate::number::grouped;
 use crate::{Error, Result, limits};
 
@@ -24,8 +23,6 @@ const TAKEN: [&str; 11] = [
     "or",
     "not",
 ];
-const TASK_KEYS: [&str; 8] =
-    ["steps", "env", "reward", "score", "end", "learner", "evaluation", "curriculum"];
 
 /// Comes first, since another interface may have other keys.
 pub(super) fn interface(table: &Table) -> Result<()> {
@@ -101,7 +98,6 @@ impl Environment {
         self.check_names()?;
         self.check_showing()?;
         self.check_finite()?;
-        self.check_tasks()?;
         if let Some(unknown) = self.uses.iter().find(|used| rollick_shaders::module(used).is_none())
         {
             let error = Error::new(format!("there is no module `{unknown}`")).at(["uses"]);
@@ -201,34 +197,5 @@ impl Environment {
         let is_small = self.state_count().saturating_mul(each_state) <= limits::TRANSITIONS;
         let most = grouped(limits::TRANSITIONS);
         require(is_small, &["finite"], format!("allows at most {most} states × choices × 4^draws"))
-    }
-
-    fn check_tasks(&self) -> Result<()> {
-        if let Some(kind) =
-            self.presets.keys().find(|kind| !LearnerKind::NAMES.contains(&kind.as_str()))
-        {
-            return Err(Error::new(format!("there is no learner `{kind}`"))
-                .suggesting(kind, LearnerKind::NAMES)
-                .at(["presets", kind])
-                .blaming_key());
-        }
-        let presets = self.presets.iter().map(|(kind, preset)| (vec!["presets", kind], preset));
-        for (path, task) in presets.chain([(vec!["defaults"], &self.defaults)]) {
-            let demand = "does not belong in an environment";
-            for key in task.keys() {
-                let is_budget = key == "updates"
-                    && path.get(1).is_some_and(|kind| *kind != LearnerKind::default().name());
-                require(
-                    is_budget || TASK_KEYS.contains(&key.as_str()),
-                    &[&path[..], &[key]].concat(),
-                    demand,
-                )?;
-            }
-            for key in ["id", "path", "source"] {
-                let is_absent = task.get("env").and_then(|env| env.get(key)).is_none();
-                require(is_absent, &[&path[..], &["env", key]].concat(), demand)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::interface::FUNCTIONS;
 pub use self::own::{Inspection, Source, Work};
-use crate::experiment::bad_toml;
+use crate::error::bad_toml;
 use crate::scene::Bounds;
 use crate::{Error, Result};
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::{Environment, TOML_FILE, WGSL_FILE};
-use crate::experiment::locate;
+use crate::error::locate;
 use crate::{Error, Result, limits};
 
 const MOST_REMEMBERED: usize = 16;

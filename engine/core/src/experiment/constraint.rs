@@ -4,7 +4,8 @@ use toml::Table;
 
 use super::field::Kind::{Expression, Magnitude, Number};
 use super::field::{check_table, settings};
-use super::resolve::{check_name, child};
+use super::resolve::check_name;
+use super::table::child;
 use super::{Experiment, LearnerKind};
 use crate::expr::negated;
 use crate::{Error, Plan, Result, limits};

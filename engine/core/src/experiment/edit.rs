@@ -3,7 +3,8 @@
 use toml::{Table, Value};
 
 use super::preset::{change_learner, kind_in, learners_part};
-use super::resolve::{self, change_setting, key_path, removes};
+use super::resolve;
+use super::table::{blame, change_setting, flatten, key_path, removes};
 use super::{Beginning, Constraint, Edit, Effect, SECTIONS, Term};
 use crate::{Environment, Error, Experiment, Plan, Result};
 
@@ -225,13 +226,6 @@ fn changes_terms(key: &str) -> bool {
     }
 }
 
-/// Moves an error about a setting to the key of `set`, the table at `path`, that caused it.
-pub(super) fn blame(error: Error, path: &[&str], set: &Table) -> Error {
-    let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
-    let key = set.keys().find(|key| !blamed.is_empty() && key_path(key).starts_with(&blamed));
-    error.at(path.iter().copied().chain(key.map(String::as_str)))
-}
-
 pub(super) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
@@ -245,20 +239,4 @@ pub(super) fn effect_of(key: &str) -> Effect {
     };
     let field = fields.into_iter().flatten().find(|field| field.key == name);
     field.map_or(Effect::Restart, |field| field.effect)
-}
-
-/// Nested tables as one table of dotted keys.
-pub(super) fn flatten(table: &Table) -> Table {
-    let mut flat = Table::new();
-    for (key, value) in table {
-        match value {
-            Value::Table(inner) => {
-                flat.extend(
-                    flatten(inner).into_iter().map(|(rest, v)| (format!("{key}.{rest}"), v)),
-                );
-            }
-            _ => drop(flat.insert(key.clone(), value.clone())),
-        }
-    }
-    flat
 }

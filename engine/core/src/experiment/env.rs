@@ -8,9 +8,13 @@ use toml::{Table, Value};
 
 use super::field::Kind::{Magnitude, Number, Text, Whole};
 use super::field::{check_table, quoted, settings, unknown_key};
-use super::resolve::child;
+use super::own;
+use super::table::child;
 use crate::environment::{Map, Source};
 use crate::{Environment, Error, Result, limits};
+
+/// Each of these keys of `[env]` names an environment.
+pub(super) const NAMING: [&str; 3] = ["id", "path", "source"];
 
 settings! {
     pub struct Env {
@@ -81,7 +85,7 @@ impl Env {
     pub(super) const PARTS: &[&str] = &["params", "observe", "path", "source"];
 
     pub fn environment(&self) -> Result<Arc<Environment>> {
-        self.source.as_ref().map_or_else(|| Environment::find(&self.id), Environment::own)
+        self.source.as_ref().map_or_else(|| Environment::find(&self.id), own::environment)
     }
 
     /// If the environment has one.

@@ -1,7 +1,6 @@
 //! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
 //! spellings of it.
 
-mod compiled;
 mod constraint;
 mod document;
 mod edit;
@@ -10,12 +9,14 @@ mod field;
 mod learner;
 pub mod lesson;
 mod own;
+pub(crate) mod plan;
 mod preset;
 mod rename;
 mod resolve;
 mod restart;
 pub mod sweep;
-mod teach;
+mod table;
+pub mod teaching;
 
 use std::sync::Arc;
 
@@ -25,7 +26,6 @@ use toml::{Table, Value};
 
 pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
-pub(crate) use self::document::{bad_toml, locate};
 pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
 use self::field::settings;
@@ -37,9 +37,9 @@ pub use self::learner::{
 use self::lesson::Lesson;
 pub use self::rename::Rename;
 pub use self::restart::Restarts;
-pub use self::teach::{Beginning, Learned, Preferences, Start};
+use self::teaching::Teaching;
+pub use self::teaching::settings::{Beginning, Learned, Preferences, Start};
 use crate::metrics::Prices;
-use crate::teaching::Teaching;
 use crate::{Environment, limits};
 
 const FORMAT: u32 = 1;
@@ -73,9 +73,9 @@ settings! {
         evaluation: Evaluation,
         #[serde(skip_serializing_if = "Curriculum::is_empty")]
         curriculum: Curriculum,
-        #[serde(skip_serializing_if = "teach::is_default")]
+        #[serde(skip_serializing_if = "is_default")]
         preferences: Preferences,
-        #[serde(skip_serializing_if = "teach::is_default")]
+        #[serde(skip_serializing_if = "is_default")]
         start: Start,
         /// Too large for text. Run files and messages carry it beside the settings, and links do not.
         #[serde(skip)]
@@ -83,7 +83,7 @@ settings! {
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,
-        /// Dotted keys, each with its list of values, and `together`. See `sweep.rs`.
+        /// Dotted keys, each with its list of values, and `together`. See `sweep/`.
         #[serde(skip_serializing_if = "Table::is_empty")]
         sweep: Table,
         /// By name: the settings of each other learner that the sweep has.
@@ -250,4 +250,8 @@ impl Experiment {
         table.insert("start".into(), Value::try_from(&self.start).expect("it is a table"));
         table
     }
+}
+
+fn is_default<T: Default + PartialEq>(table: &T) -> bool {
+    *table == T::default()
 }

@@ -1,13 +1,43 @@
 //! Experiments on a user's own environment.
 
+use std::sync::Arc;
+
 use toml::{Table, Value};
 
-use super::LearnerKind;
-use super::edit::flatten;
-use super::resolve::set;
-use super::{Experiment, Kind};
+use super::env::NAMING;
+use super::preset::check_learners_name;
+use super::table::{flatten, set};
+use super::{Experiment, Kind, LearnerKind};
 use crate::environment::Source;
 use crate::{Environment, Error, Plan, Result, limits};
+
+/// These are the parts of an experiment that an environment's defaults and presets may set.
+const TASK_KEYS: [&str; 8] =
+    ["steps", "env", "reward", "score", "end", "learner", "evaluation", "curriculum"];
+
+/// Returns the environment of this source, unless its defaults or presets hold what does not belong there.
+pub(super) fn environment(source: &Source) -> Result<Arc<Environment>> {
+    let environment = Environment::own(source)?;
+    check_tasks(&environment).map_err(|error| environment.source.blame(error))?;
+    Ok(environment)
+}
+
+fn check_tasks(environment: &Environment) -> Result<()> {
+    environment.presets.keys().try_for_each(|kind| check_learners_name(kind))?;
+    let presets = environment.presets.iter().map(|(kind, preset)| (vec!["presets", kind], preset));
+    for (path, task) in presets.chain([(vec!["defaults"], &environment.defaults)]) {
+        let takes_updates = path.get(1).is_some_and(|kind| *kind != LearnerKind::default().name());
+        let belongs = |key: &str| TASK_KEYS.contains(&key) || takes_updates && key == "updates";
+        let foreign = task.keys().filter(|key| !belongs(key)).map(|key| vec![key.as_str()]);
+        let is_set = |key: &&str| task.get("env").and_then(|env| env.get(key)).is_some();
+        let naming = NAMING.into_iter().filter(is_set).map(|key| vec!["env", key]);
+        if let Some(key) = foreign.chain(naming).next().map(|key| [path, key].concat()) {
+            let message = format!("`{}` does not belong in an environment", key.join("."));
+            return Err(Error::new(message).at(key));
+        }
+    }
+    Ok(())
+}
 
 impl Experiment {
     /// Its preset. A fault in that, or in its task, is shown in `env.toml`.

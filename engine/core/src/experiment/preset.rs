@@ -5,16 +5,12 @@
 use toml::{Table, Value};
 
 use super::field::Kind;
-use super::resolve::{merge, set};
+use super::table::{get, merge, set};
 use super::{Experiment, LearnerKind};
-use crate::{Environment, Plan, Result};
+use crate::{Environment, Error, Plan, Result};
 
 /// What a preset decides beside `[learner]`, and so what a change of learner replaces.
 const BUDGET: [&[&str]; 3] = [&["steps"], &["env", "count"], &["evaluation", "every"]];
-
-fn get<'a>(table: &'a Table, path: &[&str]) -> Option<&'a Value> {
-    path[1..].iter().try_fold(table.get(path[0])?, |value, key| value.get(key))
-}
 
 /// `max_steps` is the time limit, if it is not the environment's own.
 pub(super) fn preset(
@@ -67,6 +63,15 @@ pub(super) fn learners_part(
 pub(super) fn change_learner(table: &mut Table, part: Table) {
     table.remove("learner");
     merge(table, part);
+}
+
+/// Refuses a key of `[presets]` that names no learner.
+pub(super) fn check_learners_name(name: &str) -> Result<()> {
+    if LearnerKind::NAMES.contains(&name) {
+        return Ok(());
+    }
+    let error = Error::new(format!("there is no learner `{name}`"));
+    Err(error.suggesting(name, LearnerKind::NAMES).at(["presets", name]).blaming_key())
 }
 
 /// The learner that `table` names, if it names one that exists.

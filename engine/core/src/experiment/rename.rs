@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::Edit;
-use super::resolve::key_path;
+use super::table::key_path;
 use crate::{Experiment, Plan, Result};
 
 /// The two names trade places. So a deleted term that once had the new name stays apart from this one, and

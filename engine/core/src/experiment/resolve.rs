@@ -2,10 +2,12 @@
 
 use toml::{Table, Value};
 
+use super::env::NAMING;
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
+use super::table::{change_setting, child, expand_env, flatten, key_path, merge, set};
 use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term};
-use super::{constraint, env, sweep, teach};
+use super::{constraint, env, own, sweep, teaching};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
@@ -26,9 +28,6 @@ const PARTS: &[&str] = &[
     "presets",
     "lesson",
 ];
-
-/// The ways to name an environment.
-const NAMING: [&str; 3] = ["id", "path", "source"];
 
 pub(super) fn resolve(
     mut written: Table,
@@ -66,8 +65,8 @@ pub(super) fn resolve(
     if written.contains_key("reward") {
         table.remove("reward");
     }
-    let mut swept = written.remove("sweep").map_or(Ok(Table::new()), sweep::flattened)?;
-    let mut presets = sweep::read_presets(&mut written)?;
+    let mut swept = written.remove("sweep").map_or(Ok(Table::new()), sweep::read::flattened)?;
+    let mut presets = sweep::read::take_presets(&mut written)?;
     if overrides.iter().any(|change| key_path(&change.key) == ["steps"]) {
         presets
             .iter_mut()
@@ -82,7 +81,7 @@ pub(super) fn resolve(
         change_setting(&mut table, &change.key, change.value.clone());
         match table.remove("sweep") {
             Some(Value::Boolean(false)) => swept.clear(),
-            Some(more) => swept.extend(sweep::flattened(more)?),
+            Some(more) => swept.extend(sweep::read::flattened(more)?),
             None => sweep::release(&mut swept, &key_path(&change.key).join(".")),
         }
     }
@@ -96,13 +95,6 @@ fn take_naming(table: &mut Table) -> Vec<(String, Value)> {
     env.map_or(Vec::new(), |env| NAMING.iter().filter_map(|key| env.remove_entry(*key)).collect())
 }
 
-/// `env = "cartpole"` is short for `env.id = "cartpole"`.
-fn expand_env(table: &mut Table) {
-    if let Some(id) = table.get("env").filter(|env| env.is_str()).cloned() {
-        set(table, &["env", "id"], id);
-    }
-}
-
 fn environment_of(
     table: &mut Table,
     folders: Option<Folders>,
@@ -114,11 +106,11 @@ fn environment_of(
             let found = match (key.as_str(), folders) {
                 ("id", _) => Environment::find(&text(value)),
                 ("path", Some(read)) => {
-                    read(&text(value)).and_then(|source| Environment::own(&source))
+                    read(&text(value)).and_then(|source| own::environment(&source))
                 }
                 ("path", None) => Err(env::no_folders()),
                 _ => match value.clone().try_into::<Source>() {
-                    Ok(source) => Environment::own(&source),
+                    Ok(source) => own::environment(&source),
                     Err(_) => Err(Error::new("`env.source` needs the two texts `toml` and `wgsl`")),
                 },
             };
@@ -141,51 +133,6 @@ fn environment_of(
         .at(["env"]))
 }
 
-/// Splits a dotted key. No name contains a dot, so quotes around a part only need removing.
-pub(super) fn key_path(key: &str) -> Vec<&str> {
-    key.splitn(8, '.').map(|part| part.trim().trim_matches(['"', '\''])).collect()
-}
-
-/// Whether `false` at this key means removal: of one term or constraint, or of them all.
-pub(super) fn removes(key: &str, value: &Value) -> bool {
-    value.as_bool() == Some(false)
-        && matches!(key_path(key)[..], ["reward" | "constraint"] | ["reward" | "constraint", _])
-}
-
-pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
-    let path = key_path(key);
-    let terms = table.get_mut(path[0]).and_then(Value::as_table_mut);
-    match (terms, path.get(1)) {
-        (None, None) if removes(key, &value) => {}
-        (Some(terms), None) if removes(key, &value) => terms.clear(),
-        (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
-            terms.retain(|other, _| other != name);
-        }
-        _ => {
-            let mut change = Table::new();
-            set(&mut change, &path, value);
-            expand_env(&mut change);
-            merge(table, change);
-        }
-    }
-}
-
-pub(super) fn set(table: &mut Table, path: &[&str], value: Value) {
-    let nest = |value, key: &&str| Table::from_iter([(key.to_string(), value)]).into();
-    if let Value::Table(nested) = path.iter().rev().fold(value, nest) {
-        merge(table, nested);
-    }
-}
-
-pub(super) fn merge(base: &mut Table, over: Table) {
-    for (key, value) in over {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(base)), Value::Table(over)) => merge(base, over),
-            (_, value) => drop(base.insert(key, value)),
-        }
-    }
-}
-
 /// Checks every value of a complete table.
 pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experiment> {
     for (name, fields) in SECTIONS {
@@ -204,7 +151,7 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     }
     check_terms(&mut table)?;
     constraint::check(&mut table)?;
-    teach::check_start(&table)?;
+    teaching::settings::check_start(&table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
 
     take_naming(&mut table);
@@ -214,30 +161,6 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     experiment.env.source = environment.is_own().then(|| environment.source.clone());
     experiment.edit = edits;
     Ok(experiment)
-}
-
-/// The table at `path`, made if it is missing.
-pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Table> {
-    path.iter().try_fold(root, |table, &key| {
-        match table.entry(key).or_insert(Table::new().into()) {
-            Value::Table(child) => Ok(child),
-            other => {
-                let name = path.join(".");
-                let example = match path {
-                    ["reward" | "constraint"] => {
-                        format!("`[{name}.NAME]` with `expr = \"...\"` under it")
-                    }
-                    ["reward" | "constraint", _] | ["score"] => {
-                        format!("`[{name}]` with `expr = \"...\"` under it")
-                    }
-                    _ => format!("`[{name}]` with its settings under it"),
-                };
-                Err(Error::new(format!("`{name}` must be a table, not {}", quoted(other)))
-                    .with_help(format!("write {example}"))
-                    .at(path))
-            }
-        }
-    })
 }
 
 /// Of the term or constraint at `path`.
@@ -313,7 +236,7 @@ fn read_edits(edits: Value) -> Result<Vec<Edit>> {
         let update = edit.get("update").and_then(|n| Kind::Whole(0, limits::UPDATES).read(n));
         match (update, edit.get("set")) {
             (Some(Value::Integer(update)), Some(Value::Table(set))) => {
-                Ok(Edit { update: update as u32, set: super::edit::flatten(set) })
+                Ok(Edit { update: update as u32, set: flatten(set) })
             }
             _ => Err(Error::new("an edit needs a whole number `update` and a table `set`")
                 .with_help(shape)

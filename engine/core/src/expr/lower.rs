@@ -57,19 +57,19 @@ impl Operand<'_> {
     }
 }
 
-pub(super) struct Lowering<'a> {
+pub(crate) struct Lowering<'a> {
     names: &'a [Name],
-    pub(super) program: Program,
+    pub(crate) program: Program,
     /// The term whose memory the policy sees, while that term is lowered.
-    pub(super) observed_as: Option<String>,
+    pub(crate) observed_as: Option<String>,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(names: &'a [Name]) -> Self {
+    pub(crate) fn new(names: &'a [Name]) -> Self {
         Self { names, program: Program::default(), observed_as: None }
     }
 
-    pub(super) fn output(
+    pub(crate) fn output(
         &mut self,
         key: &[&str],
         label: String,
@@ -82,12 +82,12 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub(super) fn learned(&mut self) -> Id {
+    pub(crate) fn learned(&mut self) -> Id {
         self.program.ops.push(Op::Input(Input::Learned));
         self.program.ops.len() - 1
     }
 
-    pub(super) fn scalar(&mut self, text: &str, wanted: Type) -> Result<Id> {
+    pub(crate) fn scalar(&mut self, text: &str, wanted: Type) -> Result<Id> {
         let nodes = parse(text)?;
         let mut operands: Vec<Operand> = Vec::new();
         for node in &nodes {
@@ -111,7 +111,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// What a potential pays: gamma * Phi(next) - Phi(now), with Phi = 0 at termination.
-    pub(super) fn shaping(&mut self, potential: Id) -> Id {
+    pub(crate) fn shaping(&mut self, potential: Id) -> Id {
         self.observed_as = None;
         let before = self.remember(Memory::Prev, "prev", potential);
         let [gamma, ended] =

@@ -10,6 +10,7 @@ mod program;
 mod token;
 
 pub use self::functions::{FUNCTIONS, Function};
+pub(crate) use self::lower::Lowering;
 pub use self::names::{Group, Name, Type, names};
 pub(crate) use self::negate::negated;
 pub use self::program::{Binary, Id, Input, Memory, Observed, Op, Output, Program, Unary};

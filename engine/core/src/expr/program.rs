@@ -1,9 +1,5 @@
 //! All of an experiment's expressions, as one list of scalar operations.
 
-use super::lower::Lowering;
-use super::names::{Type, names};
-use crate::{Environment, Experiment, Result};
-
 /// An index into `Program::ops`. Operands always come before their operation.
 pub type Id = usize;
 
@@ -119,47 +115,6 @@ impl Program {
     pub const TRUNCATE: usize = 1;
     pub const SCORE: usize = 2;
     pub const FIRST_TERM: usize = 3;
-
-    pub(crate) fn compile(experiment: &Experiment, environment: &Environment) -> Result<Self> {
-        let names = names(environment);
-        let mut lowering = Lowering::new(&names);
-
-        let end = &experiment.end;
-        for (key, text) in [("terminate", &end.terminate), ("truncate", &end.truncate)] {
-            let text = if text.trim().is_empty() { "false" } else { text };
-            lowering
-                .output(&["end", key], format!("`end.{key}`"), |l| l.scalar(text, Type::Boolean))?;
-        }
-        let score = &experiment.score.expr;
-        lowering
-            .output(&["score", "expr"], "the score".into(), |l| l.scalar(score, Type::Number))?;
-
-        for (name, term) in &experiment.reward {
-            let (key, text) = term.source();
-            lowering.observed_as = term.observe.then(|| name.clone());
-            lowering.output(&["reward", name, key], format!("reward term `{name}`"), |l| {
-                if term.learned.is_some() {
-                    return Ok(l.learned());
-                }
-                let value = l.scalar(text, Type::Number)?;
-                Ok(if term.potential.is_some() { l.shaping(value) } else { value })
-            })?;
-        }
-        lowering.observed_as = None;
-        for (name, constraint) in &experiment.constraint {
-            lowering.output(
-                &["constraint", name, "expr"],
-                format!("constraint `{name}`"),
-                |l| l.scalar(&constraint.expr, Type::Number),
-            )?;
-        }
-        if experiment.learns_reward() && experiment.preferences.is_scripted() {
-            lowering.output(&["preferences", "teacher"], "the scripted teacher".into(), |l| {
-                l.scalar(&experiment.preferences.teacher, Type::Number)
-            })?;
-        }
-        Ok(lowering.program)
-    }
 
     /// With the costs and the teacher's after them.
     pub fn terms(&self) -> &[Output] {

@@ -12,14 +12,14 @@ pub use self::view::{
 };
 pub use self::workers::{Export, Exported, Footage, Inspected};
 use crate::experiment::Rename;
+use crate::experiment::teaching::Choice;
 use crate::log::Entry;
 use crate::metrics::{
     Alert, Evaluation, Evaluations, Hint, Outcome, Point, Progress, RunResult, Stop,
 };
 use crate::run_file::RunFile;
 use crate::scene::Drawing;
-use crate::teaching::Choice;
-use crate::{Error, Experiment, wire};
+use crate::{Adapter, Error, Experiment, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
@@ -245,16 +245,6 @@ pub struct Timing {
     pub compile_seconds: f64,
     /// Of the networks' matrix products.
     pub gflops: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Adapter {
-    pub name: String,
-    /// Such as `vulkan` or `webgpu`.
-    pub backend: String,
-    pub driver: String,
-    /// It runs on the CPU.
-    pub software: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]

@@ -5,6 +5,7 @@ use serde_bytes::ByteBuf;
 
 use crate::Error;
 use crate::exact::Solution;
+use crate::experiment::teaching::{Demonstration, Demonstrator};
 use crate::metrics::{EpisodeId, Stop, Totals};
 use crate::robustness::{Axis, Robustness};
 use crate::scene::Drawing;
@@ -173,5 +174,19 @@ impl Step {
     /// In 64 bits, so that a large number does not swallow the small ones after it.
     pub fn sum(steps: &[Self], of: impl Fn(&Self) -> f32) -> f32 {
         steps.iter().map(|step| f64::from(of(step))).sum::<f64>() as f32
+    }
+}
+
+impl Demonstration {
+    /// Records the steps that came before any fault.
+    pub fn new(by: Demonstrator, steps: &[Step]) -> Self {
+        let sound = || steps.iter().take_while(|step| step.fault.is_none());
+        Self {
+            by,
+            steps: sound().count() as u32,
+            score: sound().map(|step| step.score).sum(),
+            observations: sound().flat_map(|step| step.observation.clone()).collect(),
+            actions: sound().flat_map(|step| step.action.clone()).collect(),
+        }
     }
 }

@@ -6,9 +6,9 @@ use serde_bytes::ByteBuf;
 use super::{Step, Weights};
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
+use crate::experiment::teaching::Teaching;
 use crate::robustness::Robustness;
 use crate::scene::Drawing;
-use crate::teaching::Teaching;
 use crate::{Error, Experiment, wire};
 
 /// An episode, with all that is needed to show it.

@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{EXPERIMENT, damaged};
-use crate::teaching::{NUMBERS, OUTLINE, Teaching};
+use crate::experiment::teaching::{NUMBERS, OUTLINE, Teaching};
 use crate::{Error, Experiment, Result, limits};
 
 const MOST_GROWTH: u64 = 64;

@@ -6,9 +6,8 @@ use toml::{Table, Value};
 use super::{MANIFEST, damaged};
 use crate::advice::Watch;
 use crate::experiment::Rename;
-use crate::message::Adapter;
 use crate::metrics::{Evaluation, Outcome, Prices, Stop};
-use crate::{Error, Experiment, Result, limits};
+use crate::{Adapter, Error, Experiment, Result, limits};
 
 /// Every type that is named here is part of the format.
 #[derive(Clone, Debug, Serialize, Deserialize)]

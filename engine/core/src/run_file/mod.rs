@@ -6,8 +6,8 @@ mod manifest;
 mod metrics;
 mod migration;
 mod shard;
+mod start;
 mod sweep;
-mod tensors;
 
 use self::archive::{Archive, pack};
 pub use self::archive::{looks_like_one, zip};
@@ -15,12 +15,12 @@ pub use self::manifest::{Account, Manifest, SavedRun};
 pub use self::metrics::{metrics_csv, variants_csv};
 pub use self::shard::Shard;
 pub use self::sweep::SweepFile;
-pub use self::tensors::{Tensor, Tensors, Words};
+use crate::error::damaged;
+use crate::experiment::teaching::Teaching;
 use crate::experiment::{Edit, Effect, Override};
-use crate::log::{Entry, Phase, Spread};
-use crate::message::Weights;
-use crate::metrics::{Point, RunResult, Stop};
-use crate::teaching::Teaching;
+use crate::log::{Entry, Phase};
+use crate::metrics::{Point, RunResult, Spread, Stop};
+use crate::tensors::Tensors;
 use crate::{Error, Experiment, Plan, Result};
 
 const MANIFEST: &str = "manifest.toml";
@@ -91,10 +91,10 @@ impl RunFile {
         means.next_back()
     }
 
-    /// For exporting a policy that it no longer holds, and not for training on.
-    pub fn replace_weights(&mut self, weights: Weights) -> Result<()> {
-        self.weights = Tensors::read(&weights.tensors).map_err(|cause| damaged(WEIGHTS, cause))?;
-        for (run, sha256) in self.manifest.runs.iter_mut().zip(weights.sha256) {
+    /// Takes other weights, with each run's hash. The file can then be exported, but not trained on.
+    pub fn replace_weights(&mut self, tensors: &[u8], hashes: Vec<String>) -> Result<()> {
+        self.weights = Tensors::read(tensors).map_err(|cause| damaged(WEIGHTS, cause))?;
+        for (run, sha256) in self.manifest.runs.iter_mut().zip(hashes) {
             run.weights_sha256 = sha256;
         }
         Ok(())
@@ -230,10 +230,6 @@ fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
             .with_help("to start over with it, add `--repeat` to `rollick train`"));
     }
     Ok(wanted)
-}
-
-fn damaged(part: &str, cause: impl std::fmt::Display) -> Error {
-    Error::new("this run file is damaged").with_help(format!("{part}: {cause}"))
 }
 
 /// A spelling of a title that any file system takes.

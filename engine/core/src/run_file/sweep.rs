@@ -9,8 +9,8 @@ use super::archive::{Archive, pack};
 use super::manifest::newer;
 use super::{EXPERIMENT, MANIFEST, RunFile, Shard, damaged};
 use crate::experiment::Override;
+use crate::experiment::teaching::Teaching;
 use crate::metrics::RunResult;
-use crate::teaching::Teaching;
 use crate::{Error, Experiment, Result, terminal};
 
 const FORMAT: u32 = 2;

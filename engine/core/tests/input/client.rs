@@ -143,7 +143,7 @@ fn a_sweep_that_the_client_did_not_send_is_saved_once_it_is_adopted() {
     let Some(Report::Foreign { experiment, batches }) = client.receive(opened(sweep())) else {
         panic!("it is not the search's");
     };
-    client.adopt(experiment, batches, None);
+    client.adopt(*experiment, batches, None);
     assert_eq!(sent(&mut client), ["Save"]);
     assert!(client.holds(Job::Sweep) && !client.holds(Job::Search));
 

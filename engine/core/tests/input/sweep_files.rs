@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::run_file::{RunFile, SweepFile};
-use rollick_core::teaching::{Demonstration, Demonstrator};
 
 use crate::assert_says;
 use crate::run_files::{FORMAT_1, assert_same};

@@ -1,7 +1,7 @@
 //! Answers and demonstrations: what they are kept as, and what they are refused for.
 
+use rollick_core::experiment::teaching::{Choice, Demonstration, Demonstrator, Teaching};
 use rollick_core::run_file::RunFile;
-use rollick_core::teaching::{Choice, Demonstration, Demonstrator, Teaching};
 use rollick_core::{Experiment, Plan};
 
 use crate::run_files::FORMAT_1;

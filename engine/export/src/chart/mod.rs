@@ -9,8 +9,8 @@ use indexmap::IndexSet;
 use rollick_core::Experiment;
 use rollick_core::experiment::Edit;
 use rollick_core::experiment::sweep::label;
-use rollick_core::log::{Entry, Phase, Row, Spread};
-use rollick_core::metrics::Totals;
+use rollick_core::log::{Entry, Phase, Row};
+use rollick_core::metrics::{Spread, Totals};
 use rollick_core::run_file::SweepFile;
 use rollick_core::scene::CATEGORIES;
 use rollick_core::trace::Moment;
@@ -87,7 +87,7 @@ pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
     let variants = results.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds);
     let mut lines: Vec<_> = variants
         .map(|runs| Line {
-            label: label(&experiment.swept((runs[0].run / experiment.seeds) as usize)),
+            label: label(&experiment.swept_in_run(runs[0].run)),
             colour: 0,
             points: Spread::curve(runs.iter().flat_map(|run| &run.curve)),
         })

@@ -1,7 +1,7 @@
 //! One pair of axes, with its lines.
 
 use glam::{DVec2, Vec2};
-use rollick_core::log::Spread;
+use rollick_core::metrics::Spread;
 use rollick_core::number::compact;
 
 use crate::sheet::Sheet;

@@ -1,9 +1,9 @@
 //! Preferences and demonstrations teach what no written reward does.
 
 use rollick_core::Experiment;
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
-use rollick_core::teaching::{Demonstration, Demonstrator};
 
 use crate::learners::reaches;
 use crate::training::{SEEDS, example, parse, train, train_experiment};

@@ -1,7 +1,7 @@
 //! A person's answers. As with an edit, each is first written into the experiment, and then reaches the
 //! GPU from there, exactly as in a repeat of the run.
 
-use rollick_core::teaching::Choice;
+use rollick_core::experiment::teaching::Choice;
 
 use super::{Emit, Refusal, Session};
 use crate::train::preferences;

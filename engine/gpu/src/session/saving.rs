@@ -7,7 +7,8 @@ use std::time::Duration;
 use rollick_core::log::Log;
 use rollick_core::message::{Event, Saved};
 use rollick_core::metrics::Stop;
-use rollick_core::run_file::{Manifest, RunFile, Tensors};
+use rollick_core::run_file::{Manifest, RunFile};
+use rollick_core::tensors::Tensors;
 use rollick_core::{Error, Experiment, Plan};
 use web_time::Instant;
 

@@ -1,7 +1,7 @@
 //! The gallery's policies, which were trained beforehand.
 
 use rollick_core::message::{View, Viewed};
-use rollick_core::run_file::Tensors;
+use rollick_core::tensors::Tensors;
 use rollick_core::{Plan, gallery};
 
 use super::support::host::load;

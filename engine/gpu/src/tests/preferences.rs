@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use rollick_core::experiment::LearnerKind::{self, Ppo, Sac};
+use rollick_core::experiment::teaching::{Answer, Choice};
 use rollick_core::message::{Command, Event, Goal, View, Viewed};
 use rollick_core::metrics::{ANSWERS, HELD_OUT_ACCURACY, SCRIPTED_ANSWERS};
 use rollick_core::run_file::RunFile;
-use rollick_core::teaching::{Answer, Choice};
 use rollick_core::{Experiment, Plan};
 
 use super::repeats::{again_from, resume, saves};

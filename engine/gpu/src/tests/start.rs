@@ -2,10 +2,10 @@
 
 use rollick_core::Experiment;
 use rollick_core::experiment::LearnerKind::{self, Es, Ppo, Pqn, Sac};
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{Goal, Step, View, Viewed};
 use rollick_core::metrics::REFERENCE_KL;
 use rollick_core::run_file::SweepFile;
-use rollick_core::teaching::{Demonstration, Demonstrator};
 
 use super::repeats::{resume, saves};
 use super::support::host::{Host, load, train};

@@ -3,11 +3,11 @@
 
 use std::mem::offset_of;
 
+use rollick_core::experiment::teaching::Answer;
 use rollick_core::limits::CANDIDATE_PAIRS;
 use rollick_core::metrics::{
     ANSWERS, HELD_OUT_ACCURACY, Metrics, PREFERENCE_LOSS, SCRIPTED_ANSWERS,
 };
-use rollick_core::teaching::Answer;
 
 use super::optimiser::{self, Minibatch};
 use crate::batch::Batch;

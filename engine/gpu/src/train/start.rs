@@ -3,8 +3,8 @@
 
 use std::rc::Rc;
 
+use rollick_core::experiment::teaching::{Demonstrations, Policy};
 use rollick_core::experiment::{Beginning, LearnerKind};
-use rollick_core::teaching::{Demonstrations, Policy};
 use rollick_core::{Error, Result};
 
 use super::optimiser::{self, Minibatch};

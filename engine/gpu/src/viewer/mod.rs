@@ -13,7 +13,7 @@ use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Start, View, Viewed, Weights};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::robustness::Axis;
-use rollick_core::run_file::Tensors;
+use rollick_core::tensors::Tensors;
 use rollick_core::{Error, exact};
 
 use self::preview::Preview;

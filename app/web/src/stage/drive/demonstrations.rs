@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::Result;
 use rollick_core::experiment::Beginning;
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::{counted, significant};
-use rollick_core::teaching::{Demonstration, Demonstrator};
 
 use crate::glossary::explained;
 use crate::setup::Fault;

@@ -7,9 +7,9 @@ mod outing;
 mod pad;
 
 use leptos::prelude::*;
+use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::Step;
 use rollick_core::number::significant;
-use rollick_core::teaching::{Demonstration, Demonstrator};
 
 use self::demonstrations::Demonstrations;
 use self::driver::Driver;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use rollick_core::Error;
+use rollick_core::experiment::teaching::Choice;
 use rollick_core::message::{Clip, View, Viewed};
-use rollick_core::teaching::Choice;
 
 use crate::store::{Phase, Store};
 

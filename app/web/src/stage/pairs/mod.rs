@@ -5,8 +5,8 @@ mod judge;
 
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
+use rollick_core::experiment::teaching::Choice::{Equal, Left, Right};
 use rollick_core::number::counted;
-use rollick_core::teaching::Choice::{Equal, Left, Right};
 
 use self::figures::Figures;
 use self::judge::Verdict::{self, Answer, Skip, Undo};

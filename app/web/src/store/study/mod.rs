@@ -187,7 +187,7 @@ impl Store {
         match (report, study.job.get_untracked()) {
             // A file that was on its way when the device was lost is opened with nobody waiting for it.
             (Report::Foreign { experiment, batches }, _) => {
-                drop(self.take_sweep_file(experiment, batches, None))
+                drop(self.take_sweep_file(*experiment, batches, None))
             }
             (Report::Refused(error) | Report::Failed(error), _) => study.fault.set(Some(error)),
             (report, Job::Sweep) => self.apply_to_sweep(report),

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use rollick_core::Experiment;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::experiment::sweep::label;
-use rollick_core::log::Spread;
-use rollick_core::metrics::{Point, RunResult};
+use rollick_core::metrics::{Point, RunResult, Spread};
 use rollick_core::statistics::{self, Estimate};
 
 #[derive(Default)]

@@ -6,9 +6,8 @@ use toml::Value;
 
 use crate::error::nearest;
 use crate::experiment::Kind;
-use crate::experiment::edit::flatten;
-use crate::log::Spread;
-use crate::metrics::{Prices, Totals};
+use crate::experiment::table::flatten;
+use crate::metrics::{Prices, Spread, Totals};
 use crate::number::compact;
 use crate::{Error, Experiment, Result};
 

@@ -9,6 +9,7 @@ use toml::Table;
 pub use self::goal::{Condition, Results};
 use super::field::Kind::{Text, Whole};
 use super::field::settings;
+use super::table::blame;
 use crate::{Experiment, Plan, Result, limits};
 
 /// What `panels` can name.
@@ -67,8 +68,7 @@ impl Lesson {
                 let set = set.clone().unwrap_or_default();
                 let plan = from.changed(&set, &environment).and_then(Plan::new);
                 let path = ["lesson", "step", &index.to_string(), part];
-                plan.map(|plan| plan.experiment)
-                    .map_err(|error| super::edit::blame(error, &path, &set))
+                plan.map(|plan| plan.experiment).map_err(|error| blame(error, &path, &set))
             };
             let before = all.last().filter(|_| step.start.is_none());
             let begun = change(before.map_or(base, |last| &last.solved), "start", &step.start)?;

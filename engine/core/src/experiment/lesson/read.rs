@@ -4,9 +4,8 @@ use toml::{Table, Value};
 
 use super::{Condition, Lesson, PANELS, Step};
 use crate::experiment::Kind;
-use crate::experiment::edit::flatten;
 use crate::experiment::field::check_table;
-use crate::experiment::resolve::key_path;
+use crate::experiment::table::{flatten, key_path};
 use crate::{Error, Experiment, Result, limits};
 
 const PARTS: &[&str] = &["choices", "goal", "panels", "start", "solution"];

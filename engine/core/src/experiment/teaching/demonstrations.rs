@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::subject::Subject;
-use crate::message::Step;
+use super::spaces::Spaces;
 use crate::number::grouped;
 use crate::{Error, Experiment, Plan, Result, limits};
 
-/// It has one episode or more.
+/// There is always one episode or more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Demonstrations {
-    pub(super) subject: Subject,
+    pub(super) spaces: Spaces,
     pub episodes: Vec<Demonstration>,
 }
 
@@ -21,7 +20,7 @@ pub struct Demonstration {
     pub by: Demonstrator,
     pub steps: u32,
     pub score: f32,
-    /// Step after step, as in `Step`.
+    /// The observations and the actions each hold the numbers of one step after another.
     pub observations: Vec<f32>,
     pub actions: Vec<f32>,
 }
@@ -33,32 +32,17 @@ pub enum Demonstrator {
     Policy,
 }
 
-impl Demonstration {
-    /// Of the steps before any fault.
-    pub fn new(by: Demonstrator, steps: &[Step]) -> Self {
-        let sound = || steps.iter().take_while(|step| step.fault.is_none());
-        Self {
-            by,
-            steps: sound().count() as u32,
-            score: sound().map(|step| step.score).sum(),
-            observations: sound().flat_map(|step| step.observation.clone()).collect(),
-            actions: sound().flat_map(|step| step.action.clone()).collect(),
-        }
-    }
-}
-
 impl Demonstrations {
-    /// Each step's observation and action.
+    /// Returns each step's observation and action.
     pub fn steps(&self) -> impl Iterator<Item = (&[f32], &[f32])> {
-        let (observations, actions) =
-            (self.subject.observations.len(), self.subject.action_width());
+        let (observations, actions) = (self.spaces.observations.len(), self.spaces.action_width());
         (self.episodes.iter()).flat_map(move |one| {
             one.observations.chunks(observations).zip(one.actions.chunks(actions))
         })
     }
 
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
-        self.subject.check("these demonstrations were made", &Subject::of(plan))?;
+        self.spaces.check("these demonstrations were made", &Spaces::of(plan))?;
         let numbers = self.episodes.iter().map(|one| one.observations.len() + one.actions.len());
         if numbers.sum::<usize>() > limits::DEMONSTRATED_NUMBERS {
             let most = grouped(limits::DEMONSTRATED_NUMBERS as u64);
@@ -68,7 +52,7 @@ impl Demonstrations {
             .with_help("keep fewer episodes"));
         }
         let is_whole = |one: &Demonstration| {
-            let widths = [self.subject.observations.len(), self.subject.action_width()];
+            let widths = [self.spaces.observations.len(), self.spaces.action_width()];
             one.steps > 0
                 && [one.observations.len(), one.actions.len()]
                     == widths.map(|width| width * one.steps as usize)
@@ -90,10 +74,10 @@ impl Demonstrations {
 }
 
 impl Experiment {
-    /// A checked copy with more episodes, which were played under its settings.
+    /// Returns a checked copy with more episodes, which were played under its settings.
     pub fn with_demonstrations(&self, episodes: Vec<Demonstration>) -> Result<Self> {
         let plan = Plan::new(self.clone())?;
-        let fresh = || Demonstrations { subject: Subject::of(&plan), episodes: Vec::new() };
+        let fresh = || Demonstrations { spaces: Spaces::of(&plan), episodes: Vec::new() };
         let mut all = self.teaching.demonstrations.as_deref().cloned().unwrap_or_else(fresh);
         all.episodes.extend(episodes);
         all.check(&plan)?;
@@ -102,7 +86,7 @@ impl Experiment {
         Ok(shown)
     }
 
-    /// A copy without one episode. Once none is left, it no longer starts from them.
+    /// Returns a copy without one episode. Once none is left, it no longer starts from them.
     pub fn without_demonstration(&self, index: usize) -> Self {
         let mut rest = self.clone();
         if let Some(all) =

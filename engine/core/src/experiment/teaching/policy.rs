@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::subject::Subject;
-use crate::run_file::{RunFile, Tensor, Tensors};
+use super::spaces::Spaces;
+use crate::tensors::{Tensor, Tensors};
 use crate::{Error, Plan, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Policy {
-    pub(super) subject: Subject,
-    /// The settings that give the weights their meaning: each key, with its value as TOML.
+    pub(super) spaces: Spaces,
+    /// These settings give the weights their meaning. Each is a key, with its value as TOML.
     pub(super) settings: Vec<(String, String)>,
-    /// Named as in a run file, and without the axis of runs.
+    /// They are named as in a run file, and have no axis of runs.
     pub tensors: Tensors,
 }
 
@@ -30,23 +30,23 @@ fn settings(plan: &Plan) -> Vec<(String, String)> {
 }
 
 impl Policy {
-    pub(super) fn of(file: &RunFile, run: u32) -> Result<Self> {
-        let (plan, runs, mut tensors) =
-            (file.plan()?, file.manifest.runs.len(), Tensors::default());
+    /// Takes one run's policy out of the weights of all the runs of `plan`.
+    pub(crate) fn of(plan: &Plan, weights: &Tensors, run: u32) -> Result<Self> {
+        let (runs, mut tensors) = (plan.experiment.seeds as usize, Tensors::default());
         let is_policys = |name: &str| {
             name == "log_std" || name.starts_with("actor.") || name.starts_with("observation.")
         };
-        for (name, all) in file.weights.0.iter().filter(|(name, _)| is_policys(name)) {
+        for (name, all) in weights.0.iter().filter(|(name, _)| is_policys(name)) {
             let shape = all.shape.get(1..).unwrap_or_default().to_vec();
-            let words = file.weights.get(name, &[&[runs], &shape[..]].concat())?;
+            let words = weights.get(name, &[&[runs], &shape[..]].concat())?;
             let words = words[run as usize * words.len() / runs..][..words.len() / runs].into();
             tensors.0.insert(name.clone(), Tensor { kind: all.kind, shape, words });
         }
-        Ok(Self { subject: Subject::of(&plan), settings: settings(&plan), tensors })
+        Ok(Self { spaces: Spaces::of(plan), settings: settings(plan), tensors })
     }
 
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
-        self.subject.check("this policy was trained", &Subject::of(plan))?;
+        self.spaces.check("this policy was trained", &Spaces::of(plan))?;
         match self.settings.iter().zip(settings(plan)).find(|(ours, theirs)| *ours != theirs) {
             None => Ok(()),
             Some(((key, ours), (_, theirs))) => {

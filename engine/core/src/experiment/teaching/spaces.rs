@@ -1,21 +1,21 @@
-//! What a piece of teaching is about, so that it is never used for anything else.
+//! The observation and action spaces that a piece of teaching was made for, so that it is used for no others.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Environment, Error, Plan, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Subject {
-    /// Its id, or the name of a user's own.
+pub(super) struct Spaces {
+    /// This is a built-in environment's id, or the name of a user's own.
     environment: String,
     pub(super) observations: Vec<String>,
-    /// One of these two is empty.
+    /// Either the choices or the controls are empty.
     pub(super) choices: Vec<String>,
     pub(super) controls: Vec<String>,
 }
 
-impl Subject {
-    /// As a policy sees it.
+impl Spaces {
+    /// Returns the spaces as the policy sees them.
     pub(super) fn of(plan: &Plan) -> Self {
         let environment = &plan.environment;
         Self {
@@ -35,7 +35,7 @@ impl Subject {
     pub(super) fn check(&self, what: &str, wanted: &Self) -> Result<()> {
         // A user's own may be an edited copy of any other, under any name, so only its interface tells.
         let is_built_in =
-            |subject: &Self| Environment::all().iter().any(|known| known.id == subject.environment);
+            |spaces: &Self| Environment::all().iter().any(|known| known.id == spaces.environment);
         if self.environment != wanted.environment && is_built_in(self) && is_built_in(wanted) {
             let (ours, theirs) = (&self.environment, &wanted.environment);
             return Err(Error::new(format!(

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Teaching;
-use super::subject::Subject;
+use super::spaces::Spaces;
 use crate::{Error, Plan, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answers {
-    pub(super) subject: Subject,
-    /// In the order that they were given.
+    pub(super) spaces: Spaces,
+    /// They stand in the order that they were given.
     pub all: Vec<Answer>,
 }
 
@@ -22,7 +22,7 @@ pub struct Answer {
     pub update: u32,
     /// The first update that no longer learns from it, if it was undone.
     pub undone: Option<u32>,
-    /// Step after step, what the reward networks see.
+    /// Each clip holds what the reward networks see, step after step.
     pub clips: [Vec<f32>; 2],
 }
 
@@ -46,19 +46,19 @@ impl Choice {
 }
 
 /// A reward network sees nothing of what is added for the policy.
-fn subject(plan: &Plan) -> Subject {
-    let mut subject = Subject::of(plan);
-    subject.observations.truncate(plan.environment.observation.len());
-    subject
+fn spaces(plan: &Plan) -> Spaces {
+    let mut spaces = Spaces::of(plan);
+    spaces.observations.truncate(plan.environment.observation.len());
+    spaces
 }
 
 impl Answers {
     pub(super) fn width(&self) -> usize {
-        self.subject.observations.len() + self.subject.choices.len() + self.subject.controls.len()
+        self.spaces.observations.len() + self.spaces.choices.len() + self.spaces.controls.len()
     }
 
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
-        self.subject.check("these answers were given", &subject(plan))?;
+        self.spaces.check("these answers were given", &spaces(plan))?;
         let (settings, clips) =
             (&plan.experiment.preferences, || self.all.iter().flat_map(|one| &one.clips));
         let is_sound = |clip: &Vec<f32>| {
@@ -95,14 +95,14 @@ impl Teaching {
         self.answers.take_if(|answers| answers.all.is_empty());
     }
 
-    /// Those that this update learns from.
+    /// Returns the answers that this update learns from.
     pub fn answers_at(&self, update: u32) -> impl Iterator<Item = &Answer> {
         let holds =
             move |one: &&Answer| one.update <= update && one.undone.is_none_or(|end| update < end);
         self.all_answers().iter().filter(holds)
     }
 
-    /// How many have been given and not undone.
+    /// Counts the answers that have been given and not undone.
     pub fn answer_count(&self) -> usize {
         self.answers_at(u32::MAX).count()
     }
@@ -111,7 +111,7 @@ impl Teaching {
         self.all_answers().iter().any(|one| one.update == update || one.undone == Some(update))
     }
 
-    /// The latest update, up to this one, at which an answer was given or undone; or 0.
+    /// Returns the latest update, up to this one, at which an answer was given or undone, or else 0.
     pub fn last_change(&self, update: u32) -> u32 {
         let changes = self.all_answers().iter().flat_map(|one| [Some(one.update), one.undone]);
         changes.flatten().filter(|at| *at <= update).max().unwrap_or(0)
@@ -128,7 +128,7 @@ impl Teaching {
         if !plan.experiment.asks_a_person() {
             return Err(Error::new("this experiment takes no answers from a person"));
         }
-        let fresh = || Answers { subject: subject(plan), all: Vec::new() };
+        let fresh = || Answers { spaces: spaces(plan), all: Vec::new() };
         let mut answers = self.answers.as_deref().cloned().unwrap_or_else(fresh);
         answers.all.push(Answer { choice, update, undone: None, clips });
         answers.check(plan)?;
@@ -145,7 +145,7 @@ impl Teaching {
         });
     }
 
-    /// For a run that goes back to `update`: what was answered or undone since happens there.
+    /// Moves what was answered or undone after `update` to that update, for a run that goes back to it.
     pub fn rewind(&mut self, update: u32) {
         self.change_answers(|all| {
             for one in all.iter_mut() {
@@ -156,7 +156,7 @@ impl Teaching {
         });
     }
 
-    /// For a fresh start.
+    /// Returns a copy for a fresh start, in which every answer that stands holds from update 0.
     pub fn folded(&self) -> Self {
         let mut folded = self.clone();
         if self.all_answers().iter().any(|one| one.update > 0 || one.undone.is_some()) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use crate::experiment::{Activation, Beginning, Experience, Layer, Reference, Restarts, StdMode};
-use crate::expr::Program;
+use super::{Activation, Beginning, Experience, Layer, Reference, Restarts, StdMode};
+use crate::expr::{Lowering, Program, Type, names};
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
 
@@ -14,7 +14,7 @@ pub struct Plan {
     pub experiment: Experiment,
     pub environment: Arc<Environment>,
     pub program: Program,
-    /// As the edits that led to these settings left them.
+    /// The edits that led to these settings have left these restarts.
     pub restarts: Restarts,
 }
 
@@ -32,7 +32,7 @@ impl Plan {
         experiment.check_teachers()?;
         (experiment.learner.kind.spec().check)(&experiment)?;
         check_sizes(&experiment)?;
-        let program = Program::compile(&experiment, &environment)?;
+        let program = compile(&experiment, &environment)?;
         let mut plan = Self { experiment, environment, program, restarts: Restarts::default() };
         if plan.program.terms().len() > limits::TERMS {
             let message = format!(
@@ -148,4 +148,43 @@ fn check_sizes(experiment: &Experiment) -> Result<()> {
         return Err(Error::new(message).at(["learner", "min_std"]));
     }
     Ok(())
+}
+
+/// Lowers all of an experiment's expressions, in the order of `Program::outputs`.
+fn compile(experiment: &Experiment, environment: &Environment) -> Result<Program> {
+    let names = names(environment);
+    let mut lowering = Lowering::new(&names);
+
+    let end = &experiment.end;
+    for (key, text) in [("terminate", &end.terminate), ("truncate", &end.truncate)] {
+        let text = if text.trim().is_empty() { "false" } else { text };
+        lowering
+            .output(&["end", key], format!("`end.{key}`"), |l| l.scalar(text, Type::Boolean))?;
+    }
+    let score = &experiment.score.expr;
+    lowering.output(&["score", "expr"], "the score".into(), |l| l.scalar(score, Type::Number))?;
+
+    for (name, term) in &experiment.reward {
+        let (key, text) = term.source();
+        lowering.observed_as = term.observe.then(|| name.clone());
+        lowering.output(&["reward", name, key], format!("reward term `{name}`"), |l| {
+            if term.learned.is_some() {
+                return Ok(l.learned());
+            }
+            let value = l.scalar(text, Type::Number)?;
+            Ok(if term.potential.is_some() { l.shaping(value) } else { value })
+        })?;
+    }
+    lowering.observed_as = None;
+    for (name, constraint) in &experiment.constraint {
+        lowering.output(&["constraint", name, "expr"], format!("constraint `{name}`"), |l| {
+            l.scalar(&constraint.expr, Type::Number)
+        })?;
+    }
+    if experiment.learns_reward() && experiment.preferences.is_scripted() {
+        lowering.output(&["preferences", "teacher"], "the scripted teacher".into(), |l| {
+            l.scalar(&experiment.preferences.teacher, Type::Number)
+        })?;
+    }
+    Ok(lowering.program)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Term;
+use crate::experiment::Term;
 use crate::{Experiment, Plan, Result};
 
 /// The expressions and the potentials that have compiled, in one environment.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
-use super::field::Kind::{Choice, Expression, Magnitude, Number, Text, Whole};
-use super::field::settings;
+use crate::experiment::field::Kind::{Choice, Expression, Magnitude, Number, Text, Whole};
+use crate::experiment::field::settings;
 use crate::{Error, Experiment, Result, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,12 +68,8 @@ settings! {
     }
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(table: &T) -> bool {
-    *table == T::default()
-}
-
 /// With `from = "scratch"` written out, a file may stay, for other variants of a sweep.
-pub(super) fn check_start(written: &Table) -> Result<()> {
+pub(in crate::experiment) fn check_start(written: &Table) -> Result<()> {
     let has = |key| written.get("start").is_some_and(|start| start.get(key).is_some());
     if has("file") && !has("from") {
         return Err(Error::new("`start.file` needs `start.from` to say what to take from it")

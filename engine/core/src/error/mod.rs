@@ -1,5 +1,7 @@
 //! What is wrong with an experiment, where, and how to mend it.
 
+mod locate;
+
 use std::fmt;
 use std::ops::{Deref, Range};
 
@@ -7,6 +9,8 @@ use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use self::locate::{bad_toml, locate, narrow};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -104,6 +108,11 @@ impl Error {
         self.0.message = format!("{} {context}", self.message);
         self
     }
+}
+
+/// Blames one part of a run file, such as a file in its archive or a tensor.
+pub(crate) fn damaged(part: &str, cause: impl fmt::Display) -> Error {
+    Error::new("this run file is damaged").with_help(format!("{part}: {cause}"))
 }
 
 pub fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {

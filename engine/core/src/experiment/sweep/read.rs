@@ -1,23 +1,17 @@
-//! The `[sweep]` table. However it is written, a resolved one lists every value, so that it means the
-//! same in every release.
+//! Checks a `[sweep]` table as it is written, and turns each range in it into a list.
 
 use std::collections::HashSet;
 
 use toml::{Table, Value};
 
 use super::compiled::CompiledTerms;
-use super::edit::{effect_of, flatten};
-use super::field::Kind::{Flag, Number, Whole};
-use super::field::{Effect, Field, check_table, quoted};
-use super::resolve::{child, key_path};
-use super::{Learner, LearnerKind};
-use crate::number::{between, exact, grouped, rounded};
+use super::{TOGETHER, WITHOUT, axes, values_of};
+use crate::experiment::field::Kind::{Flag, Number, Whole};
+use crate::experiment::field::{Effect, Field, check_table, quoted};
+use crate::experiment::preset::check_learners_name;
+use crate::experiment::table::{child, key_path};
+use crate::number::{between, rounded};
 use crate::{Error, Experiment, Result, limits};
-
-/// Lists the keys whose values go together by their places, and not in every combination.
-pub const TOGETHER: &str = "together";
-/// Stands for a setting: the name of a reward term to switch off, or `false` for none.
-pub const WITHOUT: &str = "without";
 
 pub const RANGE: &[Field] = &[
     Field::new("from", "The first value.", Number(-1e12, 1e12), Effect::Restart),
@@ -28,8 +22,8 @@ pub const RANGE: &[Field] = &[
 ];
 const SHAPE: &str = "write a list, or `{ from = 1, to = 9, count = 3 }`";
 
-/// With dotted keys.
-pub(super) fn flattened(written: Value) -> Result<Table> {
+/// Returns a written sweep with dotted keys in place of nested tables.
+pub(in crate::experiment) fn flattened(written: Value) -> Result<Table> {
     let Value::Table(written) = written else {
         let error = Error::new("`sweep` must be a table").at(["sweep"]);
         return Err(error.with_help("write `[sweep]`, then `\"learner.gamma\" = [0.9, 0.99]`"));
@@ -60,50 +54,18 @@ pub(super) fn flattened(written: Value) -> Result<Table> {
 }
 
 /// Takes `[presets]` out of a file's table. Its settings are checked as each variant is made.
-pub(super) fn read_presets(written: &mut Table) -> Result<Table> {
+pub(in crate::experiment) fn take_presets(written: &mut Table) -> Result<Table> {
     let presets = child(written, &["presets"])?.clone();
     for name in presets.keys() {
-        if !LearnerKind::NAMES.contains(&name.as_str()) {
-            let error = Error::new(format!("there is no learner `{name}`"));
-            return Err(error
-                .suggesting(name, LearnerKind::NAMES)
-                .at(["presets", name])
-                .blaming_key());
-        }
+        check_learners_name(name)?;
         child(written, &["presets", name])?;
     }
     written.remove("presets");
     Ok(presets)
 }
 
-/// Stops sweeping a setting.
-pub fn release(sweep: &mut Table, key: &str) {
-    sweep.retain(|swept, _| swept != key);
-    if let Some(Value::Array(together)) = sweep.get_mut(TOGETHER) {
-        together.retain(|swept| swept.as_str() != Some(key));
-    }
-}
-
-fn values_of<'a>(sweep: &'a Table, key: &str) -> &'a [Value] {
-    sweep.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
-}
-
-/// Keys that vary as one, with how many values each has.
-fn axes(sweep: &Table) -> Vec<(Vec<&String>, usize)> {
-    let is_together =
-        |key: &String| values_of(sweep, TOGETHER).iter().any(|other| other.as_str() == Some(key));
-    let mut axes: Vec<(Vec<&String>, usize)> = Vec::new();
-    for key in sweep.keys().filter(|key| *key != TOGETHER) {
-        match axes.iter_mut().find(|(keys, _)| is_together(key) && is_together(keys[0])) {
-            Some((keys, _)) => keys.push(key),
-            None => axes.push((vec![key], values_of(sweep, key).len())),
-        }
-    }
-    axes
-}
-
 impl Experiment {
-    /// A checked copy with this sweep, which may be spelt in any way.
+    /// Returns a checked copy with this sweep, which may be spelt in any way.
     pub fn with_sweep(&self, written: Table) -> Result<Self> {
         let mut swept = Self { sweep: self.listed(flattened(written.into())?)?, ..self.clone() };
         swept.check_size()?;
@@ -146,7 +108,7 @@ impl Experiment {
         Ok(swept)
     }
 
-    /// With a list for each key.
+    /// Returns the sweep with a list of values for each key.
     fn listed(&self, mut written: Table) -> Result<Table> {
         let mut together = match written.remove(TOGETHER) {
             Some(Value::Array(keys)) => keys,
@@ -250,7 +212,7 @@ impl Experiment {
             }
             [None, Some(count)] => {
                 let seed = u64::from(self.seed) << 32 | u64::from(crc32fast::hash(key.as_bytes()));
-                spread_shares(count as usize, &mut fastrand::Rng::with_seed(seed))
+                stratified_samples(count as usize, &mut fastrand::Rng::with_seed(seed))
             }
             _ => return refuse("a range needs either `count` or `samples`"),
         };
@@ -264,134 +226,6 @@ impl Experiment {
             values.dedup();
         }
         Ok(values)
-    }
-
-    fn check_size(&self) -> Result<()> {
-        let variants = self.variant_count();
-        let runs = (variants as u64).saturating_mul(self.seeds.into());
-        let message = if runs > limits::RUNS {
-            format!(
-                "this sweep has {} runs, over the limit of {}",
-                grouped(runs),
-                grouped(limits::RUNS)
-            )
-        } else if variants * self.edit.len() > limits::SWEPT_EDITS {
-            format!("variants × edits can be at most {}", grouped(limits::SWEPT_EDITS as u64))
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(message)
-            .with_help("sweep fewer values, or draw them with `samples`")
-            .at(["sweep"]))
-    }
-
-    /// 1 without a sweep.
-    pub fn variant_count(&self) -> usize {
-        axes(&self.sweep).iter().fold(1, |product, (_, count)| product.saturating_mul(*count))
-    }
-
-    /// They are ordered by variant, and then by seed.
-    pub fn run_count(&self) -> u32 {
-        self.variant_count() as u32 * self.seeds
-    }
-
-    /// Each swept key, with its value's place in its list. The first key changes most slowly.
-    fn places(&self, mut variant: usize) -> Vec<(&String, usize)> {
-        let mut places = Vec::new();
-        for (keys, count) in axes(&self.sweep).into_iter().rev() {
-            places.extend(keys.into_iter().rev().map(|key| (key, variant % count)));
-            variant /= count;
-        }
-        places.reverse();
-        places
-    }
-
-    /// Each swept key, with its value in one variant.
-    pub fn swept(&self, variant: usize) -> Table {
-        self.places(variant)
-            .into_iter()
-            .map(|(key, place)| (key.clone(), self.sweep[key][place].clone()))
-            .collect()
-    }
-
-    /// One point of the sweep, as an experiment of its own.
-    pub fn variant(&self, variant: usize) -> Result<Self> {
-        self.variant_of(&self.unswept(), variant, &mut CompiledTerms::default())
-    }
-
-    pub fn unswept(&self) -> Self {
-        Self { sweep: Table::new(), presets: Table::new(), lesson: None, ..self.clone() }
-    }
-
-    fn variant_of(
-        &self,
-        base: &Self,
-        variant: usize,
-        compiled: &mut CompiledTerms,
-    ) -> Result<Self> {
-        let swept = self.swept(variant);
-        let blame = |error: Error| {
-            let places = self.places(variant);
-            let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
-            let related = places
-                .iter()
-                .find(|(key, _)| !blamed.is_empty() && key_path(key).starts_with(&blamed));
-            match related.or(places.first().filter(|_| places.len() == 1)) {
-                Some((key, _)) if error.blames_key => error.at(["sweep", key]),
-                Some((key, place)) => error.at(["sweep", key, &place.to_string()]),
-                None => error.followed_by(&format!("(where {})", label(&swept))).at(["sweep"]),
-            }
-        };
-        let mut set = swept.clone();
-        match set.remove(WITHOUT) {
-            None | Some(Value::Boolean(false)) => {}
-            Some(Value::String(term)) if self.reward.contains_key(&term) => {
-                drop(set.insert(format!("reward.{term}.enabled"), false.into()))
-            }
-            Some(other) => {
-                let error =
-                    Error::new(format!("there is no reward term {} to leave out", quoted(&other)));
-                return Err(blame(
-                    error
-                        .suggesting(
-                            other.as_str().unwrap_or_default(),
-                            self.reward.keys().map(String::as_str),
-                        )
-                        .at([WITHOUT]),
-                ));
-            }
-        }
-        let base = Self { presets: self.presets.clone(), ..base.clone() };
-        Ok(base
-            .changed(&set, &self.environment())
-            .and_then(|changed| compiled.check(changed))
-            .map_err(blame)?
-            .unswept())
-    }
-
-    pub fn variants(&self) -> Result<Vec<Self>> {
-        self.check_size()?;
-        let (base, mut compiled) = (self.unswept(), CompiledTerms::default());
-        (0..self.variant_count())
-            .map(|variant| self.variant_of(&base, variant, &mut compiled))
-            .collect()
-    }
-
-    /// Experiments with the same can train in one batch: all else is data for each run.
-    pub fn batch_key(&self) -> String {
-        let is_shared = |key: &str| match key_path(key)[..] {
-            ["env", "max_steps" | "map"] | ["curriculum", "every"] | ["preferences", _] => true,
-            ["seed" | "seeds"] | ["curriculum", "from" | "stages", ..] => false,
-            ["learner", name]
-                if Learner::FIELDS.iter().any(|field| field.is_initial && field.key == name) =>
-            {
-                false
-            }
-            _ => effect_of(key) != Effect::Live,
-        };
-        let mut settings = flatten(&self.to_table());
-        settings.retain(|key, _| is_shared(key));
-        settings.to_string()
     }
 }
 
@@ -411,36 +245,11 @@ fn check_key(key: &str) -> Result<()> {
     Err(Error::new(format!("`{key}` cannot be swept")).with_help(help))
 }
 
-/// One from each of `count` equal parts of 0 to 1, in a random order: a column of a Latin hypercube.
-pub(crate) fn spread_shares(count: usize, rng: &mut fastrand::Rng) -> Vec<f64> {
+/// Draws one number from each of `count` equal parts of 0 to 1, in a random order. They make one column of
+/// a Latin hypercube.
+pub(crate) fn stratified_samples(count: usize, rng: &mut fastrand::Rng) -> Vec<f64> {
     let mut shares: Vec<_> =
         (0..count).map(|part| (part as f64 + rng.f64()) / count as f64).collect();
     rng.shuffle(&mut shares);
     shares
-}
-
-/// A key in as few words as tell it apart.
-pub fn short_key(key: &str) -> &str {
-    let short = key.strip_prefix("learner.").or(key.strip_prefix("env.params."));
-    short
-        .or(key.strip_prefix("reward.").and_then(|rest| rest.strip_suffix(".weight")))
-        .unwrap_or(key)
-}
-
-pub fn short_value(value: &Value) -> String {
-    match value {
-        Value::Float(number) => exact(*number),
-        Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
-    }
-}
-
-/// Such as "gamma = 0.9, without coins".
-pub fn label(swept: &Table) -> String {
-    let part = |(key, value): (&String, &Value)| match (key.as_str(), value.as_str()) {
-        (WITHOUT, Some(term)) => format!("without {term}"),
-        (WITHOUT, None) => "all terms".into(),
-        _ => format!("{} = {}", short_key(key), short_value(value)),
-    };
-    swept.iter().map(part).collect::<Vec<_>>().join(", ")
 }

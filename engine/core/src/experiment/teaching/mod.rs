@@ -5,7 +5,8 @@ mod answers;
 mod demonstrations;
 mod files;
 mod policy;
-mod subject;
+pub(super) mod settings;
+mod spaces;
 
 use std::sync::Arc;
 
@@ -15,15 +16,14 @@ pub use self::answers::{Answer, Answers, Choice};
 pub use self::demonstrations::{Demonstration, Demonstrations, Demonstrator};
 pub(crate) use self::files::{NUMBERS, OUTLINE};
 pub use self::policy::Policy;
-use crate::experiment::Beginning;
-use crate::run_file::SweepFile;
+use self::settings::Beginning;
 use crate::{Error, Experiment, Plan, Result};
 
-/// Cheap to copy.
+/// Its parts are shared, so a copy is cheap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Teaching {
     pub demonstrations: Option<Arc<Demonstrations>>,
-    /// A person's. A scripted teacher's are part of each run's state.
+    /// These are a person's answers. A scripted teacher's are part of each run's state.
     pub answers: Option<Arc<Answers>>,
     pub policy: Option<Arc<Policy>>,
 }
@@ -44,7 +44,7 @@ impl Teaching {
             && (other.policy.is_none() || self.policy == other.policy)
     }
 
-    /// As `==`, but without reading through what the two share in memory.
+    /// Compares as `==` does, but without reading through what the two share in memory.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         fn same<T: PartialEq>(a: &Option<Arc<T>>, b: &Option<Arc<T>>) -> bool {
             a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr) || a == b
@@ -71,26 +71,6 @@ impl Experiment {
             Beginning::Demonstrations => self.teaching.demonstrations.is_none(),
             Beginning::Policy => self.teaching.policy.is_none(),
         }
-    }
-
-    /// A checked copy that holds what `[start]` asks for in any variant, from this file.
-    pub fn starting_from(&self, file: &SweepFile) -> Result<Self> {
-        let (mut started, variants) = (self.clone(), self.variants()?);
-        let wants = |from| variants.iter().chain([self]).any(|one| one.start.from == from);
-        if wants(Beginning::Demonstrations) {
-            let found = file.experiment.teaching.demonstrations.clone().ok_or_else(|| {
-                Error::new("this run file holds no demonstrations").with_help(
-                    "record some on the page, or let its policy give them with `rollick record`",
-                )
-            })?;
-            started.teaching.demonstrations = Some(found);
-        }
-        if wants(Beginning::Policy) {
-            let (part, run) = file.part_of(self.start.run)?;
-            started.teaching.policy = Some(Policy::of(part, run)?.into());
-        }
-        Plan::new(started.clone())?.check_teaching()?;
-        Ok(started)
     }
 }
 

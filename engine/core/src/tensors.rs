@@ -6,13 +6,13 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::{Deserialize, Serialize};
 
-use super::damaged;
 use crate::Result;
+use crate::error::damaged;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tensors(pub BTreeMap<String, Tensor>);
 
-/// Row-major. Its first axis is the run.
+/// A tensor is row-major. In a run file, its first axis is the run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tensor {
     pub kind: Words,
@@ -20,7 +20,7 @@ pub struct Tensor {
     pub words: Vec<u32>,
 }
 
-/// What 32 bits stand for.
+/// The data type says what each 32 bits of a tensor stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Words {
     Floats,

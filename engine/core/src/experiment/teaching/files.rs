@@ -4,11 +4,11 @@ use std::error::Error;
 
 use serde::{Deserialize, Serialize};
 
-use super::subject::Subject;
+use super::spaces::Spaces;
 use super::{
     Answer, Answers, Choice, Demonstration, Demonstrations, Demonstrator, Policy, Teaching,
 };
-use crate::run_file::{Tensor, Tensors, Words};
+use crate::tensors::{Tensor, Tensors, Words};
 
 pub(crate) const OUTLINE: &str = "teaching.toml";
 pub(crate) const NUMBERS: &str = "teaching.safetensors";
@@ -27,7 +27,7 @@ struct Outline {
 
 #[derive(Serialize, Deserialize)]
 struct Listed<T> {
-    about: Subject,
+    about: Spaces,
     list: Vec<T>,
 }
 
@@ -65,19 +65,19 @@ fn rows(tensors: &Tensors, name: &'static str, width: usize) -> impl FnMut(u32) 
 }
 
 impl Teaching {
-    /// None, if there is no teaching.
+    /// Returns each part with its name. Without teaching there are no parts.
     pub(crate) fn to_parts(&self) -> Vec<(&'static str, Vec<u8>)> {
         let (mut outline, mut tensors) = (Outline::default(), Tensors::default());
-        if let Some(Demonstrations { subject, episodes }) = self.demonstrations.as_deref() {
+        if let Some(Demonstrations { spaces, episodes }) = self.demonstrations.as_deref() {
             let list = episodes.iter().map(|&Demonstration { by, steps, score, .. }| Episode {
                 by,
                 steps,
                 score,
             });
-            outline.demonstrations = Some(Listed { about: subject.clone(), list: list.collect() });
+            outline.demonstrations = Some(Listed { about: spaces.clone(), list: list.collect() });
             let observations =
-                matrix(episodes.iter().map(|one| &one.observations), subject.observations.len());
-            let actions = matrix(episodes.iter().map(|one| &one.actions), subject.action_width());
+                matrix(episodes.iter().map(|one| &one.observations), spaces.observations.len());
+            let actions = matrix(episodes.iter().map(|one| &one.actions), spaces.action_width());
             tensors.0.extend([(OBSERVATIONS.into(), observations), (ACTIONS.into(), actions)]);
         }
         if let Some(answers) = &self.answers {
@@ -88,7 +88,7 @@ impl Teaching {
                 steps: clips.each_ref().map(|clip| (clip.len() / answers.width()) as u32),
             };
             outline.answers = Some(Listed {
-                about: answers.subject.clone(),
+                about: answers.spaces.clone(),
                 list: answers.all.iter().map(given).collect(),
             });
             tensors.0.insert(
@@ -98,7 +98,7 @@ impl Teaching {
         }
         if let Some(policy) = &self.policy {
             outline.policy =
-                Some(Listed { about: policy.subject.clone(), list: policy.settings.clone() });
+                Some(Listed { about: policy.spaces.clone(), list: policy.settings.clone() });
             tensors.0.extend(
                 policy
                     .tensors
@@ -129,10 +129,10 @@ impl Teaching {
             };
             let episodes: Vec<_> = list.into_iter().map(episode).collect::<Read<_>>()?;
             teaching.demonstrations =
-                (!episodes.is_empty()).then(|| Demonstrations { subject: about, episodes }.into());
+                (!episodes.is_empty()).then(|| Demonstrations { spaces: about, episodes }.into());
         }
         if let Some(Listed { about, list }) = outline.answers {
-            let mut answers = Answers { subject: about, all: Vec::new() };
+            let mut answers = Answers { spaces: about, all: Vec::new() };
             let mut clip = rows(&tensors, CLIPS, answers.width());
             for Given { choice, update, undone, steps: [left, right] } in list {
                 answers.all.push(Answer {
@@ -149,7 +149,7 @@ impl Teaching {
                 Some((name.strip_prefix(POLICY)?.into(), tensor.clone()))
             });
             teaching.policy = Some(
-                Policy { subject: about, settings: list, tensors: Tensors(own.collect()) }.into(),
+                Policy { spaces: about, settings: list, tensors: Tensors(own.collect()) }.into(),
             );
         }
         Ok(teaching)
