@@ -54,26 +54,18 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     };
     let knobs =
         if over.is_empty() { Knob::weights(&experiment) } else { over.iter().map(knob).collect() }?;
-    let search = Search::new(
-        &experiment,
-        knobs,
-        Effort { population, generations, seeds: experiment.seeds, final_seeds },
-    )?;
+    let effort = Effort { population, generations, seeds: experiment.seeds, final_seeds };
+    let search = Search::new(&experiment, knobs, effort)?;
     let out = out.as_deref().map(Destination::file).transpose()?;
     out.iter().try_for_each(check_new)?;
     let range = |knob: &Knob| {
-        format!(
-            "{} from {} to {}",
-            short_key(&knob.key),
-            significant(knob.ends[0], 4),
-            significant(knob.ends[1], 4)
-        )
+        let [from, to] = knob.ends.map(|end| significant(end, 4));
+        format!("{} from {from} to {to}", short_key(&knob.key))
     };
-    let ranges: Vec<_> = search.knobs.iter().map(range).collect();
+    let ranges = Vec::from_iter(search.knobs.iter().map(range)).join(", ");
     output::note(format_args!(
-        "Searching {}, in {}.",
-        ranges.join(", "),
-        counted(search.effort.runs() as usize, "run")
+        "Searching {ranges}, in {}.",
+        counted(effort.runs() as usize, "run")
     ));
 
     let (search, comparison) = evolve(search, &arguments.adapter)?;
@@ -99,21 +91,14 @@ fn check_new(out: &Destination) -> Result<()> {
 fn print(search: &Search, comparison: &Comparison, json: bool) -> Result<()> {
     if json {
         let member = |member: &Member| {
-            let values: Map<_, _> = search
-                .knobs
-                .iter()
-                .zip(&member.values)
-                .map(|(knob, value)| (knob.key.clone(), json!(value)))
-                .collect();
+            let keys = search.knobs.iter().map(|knob| knob.key.clone());
+            let values: Map<_, _> = keys.zip(member.values.iter().map(|it| json!(it))).collect();
             json!({ "settings": values, "score": member.score })
         };
+        let generation = |members: &Vec<Member>| Vec::from_iter(members.iter().map(member));
         let mut report = report::comparison::describe(comparison);
         report["winner"] = json!(search.winner());
-        report["generations"] = search
-            .generations
-            .iter()
-            .map(|members| members.iter().map(member).collect::<Vec<_>>())
-            .collect();
+        report["generations"] = search.generations.iter().map(generation).collect();
         return output::print_json(&report);
     }
     let sets: Vec<_> = search

@@ -50,15 +50,11 @@ impl Findings<'_> {
         let mut state = environment.state.keys().zip(&step.next_state);
         // All else follows from the state, so that is the one cause to name.
         if let Some((name, value)) = state.find(|(_, value)| !value.is_finite()) {
-            return self.note(
-                format!("the state value `{name}` is not finite"),
-                format!("{value} {when}"),
-            );
+            let what = format!("the state value `{name}` is not finite");
+            return self.note(what, format!("{value} {when}"));
         }
-        if let Some((name, _)) = (step.value as usize)
-            .checked_sub(1)
-            .and_then(|signal| environment.signals.get_index(signal))
-        {
+        let signal = (step.value as usize).checked_sub(1);
+        if let Some((name, _)) = signal.and_then(|signal| environment.signals.get_index(signal)) {
             self.note(format!("the signal `{name}` is not finite"), when.into());
         }
         if let Some(fault) = &step.fault {
@@ -74,10 +70,8 @@ impl Findings<'_> {
             if !value.is_finite() {
                 self.note(format!("the observation `{name}` is not finite"), instance());
             } else if !(low - slack..=high + slack).contains(value) {
-                self.note(
-                    format!("the observation `{name}` leaves its range of {low} to {high}"),
-                    instance(),
-                );
+                let what = format!("the observation `{name}` leaves its range of {low} to {high}");
+                self.note(what, instance());
             }
         }
         if !step.drawing.iter().all(Shape::is_finite) {
@@ -88,10 +82,8 @@ impl Findings<'_> {
     fn events(&mut self, reset: &Step) {
         for ((name, declared), value) in self.environment.state.iter().zip(&reset.next_state) {
             if declared.event && *value != 0.0 {
-                self.note(
-                    format!("a reset leaves the event `{name}` behind"),
-                    format!("it is {value}, not 0"),
-                );
+                let what = format!("a reset leaves the event `{name}` behind");
+                self.note(what, format!("it is {value}, not 0"));
             }
         }
     }

@@ -19,10 +19,8 @@ pub(crate) const ZERO: Interval = Interval { low: 0.0, high: 0.0 };
 impl Interval {
     /// The least that holds them all. Infinity times zero, which is NaN, is left out.
     fn around<const N: usize>(values: [f64; N]) -> Self {
-        let (low, high) = (
-            values.into_iter().fold(f64::NAN, f64::min),
-            values.into_iter().fold(f64::NAN, f64::max),
-        );
+        let low = values.into_iter().fold(f64::NAN, f64::min);
+        let high = values.into_iter().fold(f64::NAN, f64::max);
         if low.is_nan() { ZERO } else { Self { low, high } }
     }
 
@@ -31,12 +29,8 @@ impl Interval {
     }
 
     fn corners(self, other: Self, op: impl Fn(f64, f64) -> f64) -> Self {
-        Self::around([
-            op(self.low, other.low),
-            op(self.low, other.high),
-            op(self.high, other.low),
-            op(self.high, other.high),
-        ])
+        let (a, b) = (self, other);
+        Self::around([op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)])
     }
 
     pub(crate) fn times(self, factor: f64) -> Self {

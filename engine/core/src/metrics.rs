@@ -339,10 +339,8 @@ pub struct RunResult {
 impl RunResult {
     /// A run that failed has none, whatever it had reached.
     pub fn score(&self) -> Option<f64> {
-        self.outcome
-            .figures()
-            .filter(|_| self.outcome.failure().is_none())
-            .map(|figures| figures.score)
+        let (evaluation, _) = self.outcome.evaluation.as_ref()?;
+        self.outcome.failure().is_none().then_some(evaluation.mean.score.into())
     }
 }
 

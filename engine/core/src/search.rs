@@ -258,18 +258,11 @@ impl Search {
 
     fn sweep_of(&self, members: &[Vec<f64>], generation: u32, seeds: u32) -> Result<Experiment> {
         let list = |(at, knob): (usize, &Knob)| {
-            (
-                knob.key.clone(),
-                members.iter().map(|values| knob.value(values[at])).collect::<Vec<_>>().into(),
-            )
+            let values = members.iter().map(|values| knob.value(values[at]));
+            (knob.key.clone(), Value::Array(values.collect()))
         };
-        let sweep = self
-            .knobs
-            .iter()
-            .enumerate()
-            .map(list)
-            .chain([(TOGETHER.into(), true.into())])
-            .collect();
+        let mut sweep: Table = self.knobs.iter().enumerate().map(list).collect();
+        sweep.insert(TOGETHER.into(), true.into());
         let seed =
             i64::from(self.start.seed) + i64::from(generation) * i64::from(self.effort.seeds);
         self.start.with("seed", seed)?.with("seeds", seeds)?.with_sweep(sweep)
@@ -316,11 +309,8 @@ impl Search {
     /// The latest generation's best, as dotted keys.
     pub fn winner(&self) -> Table {
         let best = self.generations.last().into_iter().flat_map(|members| &members[0].values);
-        self.knobs
-            .iter()
-            .zip(best)
-            .map(|(knob, value)| (knob.key.clone(), knob.value(*value)))
-            .collect()
+        let setting = |(knob, value): (&Knob, &f64)| (knob.key.clone(), knob.value(*value));
+        self.knobs.iter().zip(best).map(setting).collect()
     }
 
     /// The starting point with the winner's settings.

@@ -20,11 +20,8 @@ pub fn episode_gif(footage: &Footage) -> Vec<u8> {
     let scenery = Picture::of_world(&footage.world, environment.view, size, Theme::LIGHT);
     let mut animation = Animation::new(&scenery);
     for (t, step) in (1..).zip(&footage.steps) {
-        let seconds = if t == footage.steps.len() {
-            REST_SECONDS
-        } else {
-            environment.steps_per_second().recip()
-        };
+        let is_last = t == footage.steps.len();
+        let seconds = if is_last { REST_SECONDS } else { environment.steps_per_second().recip() };
         animation.show(&scenery.clone().with(&step.drawing), seconds);
     }
     animation.finish()
@@ -53,13 +50,8 @@ pub fn episode_csv(footage: &Footage) -> Result<Vec<u8>> {
         numbers.extend(&step.next_state);
         numbers
             .extend(prices.values().zip(&step.terms).map(|(weight, term)| *weight as f32 * term));
-        numbers.extend([
-            step.reward,
-            step.score,
-            step.value,
-            step.terminated.into(),
-            step.truncated.into(),
-        ]);
+        numbers.extend([step.reward, step.score, step.value]);
+        numbers.extend([step.terminated, step.truncated].map(f32::from));
         let cell = |number: &f32| if number.is_nan() { String::new() } else { number.to_string() };
         numbers.iter().map(cell).collect()
     };

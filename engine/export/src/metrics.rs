@@ -1,7 +1,7 @@
 //! The metrics of a run file of either kind, in each format.
 
 use rollick_core::experiment::sweep::label;
-use rollick_core::run_file::{SweepFile, file_stem, variants_csv};
+use rollick_core::run_file::{RunFile, SweepFile, file_stem, variants_csv};
 use rollick_core::{Table, Value};
 
 use crate::chart::{chart, sweep_chart};
@@ -17,24 +17,20 @@ impl Metrics<'_> {
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let columns = self.variant(0).map(|(_, swept)| {
-            ["variant".into()]
-                .into_iter()
-                .chain(swept.keys().map(|key| format!("sweep:{key}")))
-                .collect::<Vec<_>>()
-        });
+        let mut columns = Vec::new();
+        if let Some((_, swept)) = self.variant(0) {
+            columns.push("variant".into());
+            columns.extend(swept.keys().map(|key| format!("sweep:{key}")));
+        }
         // As TOML, a text starts with a quote, so a spreadsheet takes none for a formula.
         let cells = |(number, swept): (u32, Table)| {
             [number.to_string()].into_iter().chain(swept.values().map(Value::to_string)).collect()
         };
         let parts = self.0.parts.iter().map(|(first, part)| {
-            (
-                self.variant(*first).map(cells).unwrap_or_default(),
-                part.experiment.seed,
-                &part.metrics[..],
-            )
+            let cells = self.variant(*first).map(cells).unwrap_or_default();
+            (cells, part.experiment.seed, &part.metrics[..])
         });
-        variants_csv(&columns.unwrap_or_default(), &parts.collect::<Vec<_>>())
+        variants_csv(&columns, &parts.collect::<Vec<_>>())
     }
 
     /// Each file with its path.
@@ -52,11 +48,8 @@ impl Metrics<'_> {
     }
 
     pub fn chart(&self) -> Vec<u8> {
-        let mut parts = self
-            .0
-            .parts
-            .values()
-            .filter(|part| part.metrics.iter().any(|entry| !entry.rows.is_empty()));
+        let has_rows = |part: &&RunFile| part.metrics.iter().any(|entry| !entry.rows.is_empty());
+        let mut parts = self.0.parts.values().filter(has_rows);
         match (parts.next(), parts.next()) {
             (Some(only), None) => chart(&only.experiment, &only.metrics),
             _ => sweep_chart(self.0),

@@ -32,12 +32,9 @@ impl Picture {
     }
 
     pub fn with_crowd<'a>(mut self, agents: impl IntoIterator<Item = &'a Drawing>) -> Self {
+        let colour = colour(self.theme.crowd, Theme::CROWD_OPACITY);
         for shape in agents.into_iter().flatten() {
-            self.shape(
-                shape,
-                colour(self.theme.crowd, Theme::CROWD_OPACITY),
-                shape.corner_count == 2,
-            );
+            self.shape(shape, colour, shape.corner_count == 2);
         }
         self
     }

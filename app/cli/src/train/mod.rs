@@ -180,12 +180,6 @@ pub(crate) fn train(
     let steps: u64 = runs.iter().map(|run| run.steps).sum();
     let steps_per_second =
         if training_seconds > 0.0 { steps as f64 / training_seconds } else { 0.0 };
-    Ok(Trained {
-        adapter,
-        experiment,
-        runs: numbered(0, runs),
-        seconds: started.elapsed().as_secs_f64(),
-        compile_seconds,
-        steps_per_second,
-    })
+    let (runs, seconds) = (numbered(0, runs), started.elapsed().as_secs_f64());
+    Ok(Trained { adapter, experiment, runs, seconds, compile_seconds, steps_per_second })
 }

@@ -64,10 +64,5 @@ fn is_retraced(file: &SweepFile, opened: &Opened) -> bool {
     let shard = if let Opened::Sweep(sweep) = opened { sweep.shard } else { Shard::WHOLE };
     let is_same = file.shard == shard
         && Experiment { steps: experiment.steps, ..file.experiment.clone() } == *experiment;
-    let is_within = experiment.sweep.contains_key("steps")
-        || file.parts.values().all(|part| {
-            u64::from(part.manifest.updates)
-                <= experiment.steps.div_ceil(part.experiment.steps_per_update())
-        });
-    is_same && is_within
+    is_same && (experiment.sweep.contains_key("steps") || file.is_within(experiment.steps))
 }

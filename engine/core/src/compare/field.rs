@@ -1,7 +1,5 @@
 //! Who is compared: names the variants, and pools those that were run on several environments.
 
-use std::collections::BTreeMap;
-
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -54,33 +52,30 @@ impl Entrant {
         let mut entrants = Vec::new();
         for (entry, Entry { experiment, results, .. }) in entries.iter().enumerate() {
             let variants = experiment.variants()?;
-            let mut ended: Vec<_> = results
-                .iter()
-                .filter(|run| run.outcome.failure().is_some() || run.score().is_some())
-                .collect();
+            let has_ended =
+                |run: &&RunResult| run.outcome.failure().is_some() || run.score().is_some();
+            let mut ended: Vec<_> = results.iter().filter(has_ended).collect();
             ended.sort_by_key(|run| run.run);
-            for runs in ended.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds)
-            {
-                let variant = (runs[0].run / experiment.seeds) as usize;
-                let (mut settings, steps) = (
-                    variants[variant].clone(),
-                    runs.iter().map(|run| run.outcome.steps).max().unwrap_or(0),
-                );
+            let variant_of = |run: &RunResult| (run.run / experiment.seeds) as usize;
+            for runs in ended.chunk_by(|a, b| variant_of(a) == variant_of(b)) {
+                let variant = variant_of(runs[0]);
+                let steps = runs.iter().map(|run| run.outcome.steps).max().unwrap_or(0);
                 let updates = runs.iter().map(|run| run.outcome.updates).max().unwrap_or(0);
+                let mut settings = variants[variant].clone();
                 settings.edit.truncate(settings.edits_trained(updates));
+                let settings = settings.folded()?;
                 let scores = runs.iter().map(|run| run.score()).collect();
                 let alerts = runs.iter().filter(|run| !run.outcome.alerts.is_empty()).count();
-                entrants.push(Self {
-                    entry,
-                    variant,
-                    settings: settings.folded()?,
-                    steps,
-                    alerts,
-                    scores,
-                });
+                entrants.push(Self { entry, variant, settings, steps, alerts, scores });
             }
         }
         Ok(entrants)
+    }
+
+    /// Joins a name for its entry to the label of its variant. Either may be empty.
+    fn label(&self, entry: &Entry, name: String) -> String {
+        let parts = [name, label(&entry.experiment.swept(self.variant))];
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ")
     }
 
     pub(super) fn has_score(&self) -> bool {
@@ -89,10 +84,8 @@ impl Entrant {
 
     /// What its score means.
     pub(super) fn task(&self) -> (String, String) {
-        (
-            self.settings.environment().name.clone(),
-            self.settings.score.expr.split_whitespace().collect(),
-        )
+        let score = self.settings.score.expr.split_whitespace().collect();
+        (self.settings.environment().name.clone(), score)
     }
 }
 
@@ -120,11 +113,9 @@ impl Field {
         let tasks: Vec<_> = entrants.iter().map(Entrant::task).collect();
         let grouped = |name: &dyn Fn(&Entry) -> String| {
             let mut groups = IndexMap::<String, Vec<usize>>::new();
-            for (place, Entrant { entry, variant, .. }) in entrants.iter().enumerate() {
-                let parts =
-                    [name(&entries[*entry]), label(&entries[*entry].experiment.swept(*variant))];
-                let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-                groups.entry(parts.join(": ")).or_default().push(place);
+            for (place, entrant) in entrants.iter().enumerate() {
+                let entry = &entries[entrant.entry];
+                groups.entry(entrant.label(entry, name(entry))).or_default().push(place);
             }
             groups.values_mut().for_each(|group| group.sort_by_key(|place| &tasks[*place]));
             groups
@@ -148,19 +139,12 @@ impl Field {
             .find(|groups| can_pool && groups.len() > 1 && groups.values().all(covers_all));
         let is_pooled = pooled.is_some();
         let apart = || candidates().find(|groups| groups.len() == entrants.len());
-        let numbered = || {
-            let groups = grouped(&|entry| {
-                if entries.len() > 1 { entry.name.clone() } else { String::new() }
-            });
-            let places = groups.into_iter().flat_map(|(label, places)| {
-                places.into_iter().map(move |place| (place, label.clone()))
-            });
-            let places: BTreeMap<_, _> = places.collect();
-            places
-                .into_iter()
-                .map(|(place, label)| (format!("{label} ({})", place + 1), vec![place]))
-                .collect()
+        let number = |(place, entrant): (usize, &Entrant)| {
+            let entry = &entries[entrant.entry];
+            let name = if entries.len() > 1 { entry.name.clone() } else { String::new() };
+            (format!("{} ({})", entrant.label(entry, name), place + 1), vec![place])
         };
+        let numbered = || entrants.iter().enumerate().map(number).collect();
         let groups = pooled.or_else(apart).unwrap_or_else(numbered);
         Ok(Self { entrants, groups, is_pooled })
     }
@@ -170,11 +154,9 @@ impl Field {
         let mut ends = IndexMap::new();
         for entrant in &self.entrants {
             let (low, high) = ends.entry(entrant.task()).or_insert((f64::NAN, f64::NAN));
-            entrant
-                .scores
-                .iter()
-                .flatten()
-                .for_each(|score| (*low, *high) = (score.min(*low), score.max(*high)));
+            for score in entrant.scores.iter().flatten() {
+                (*low, *high) = (score.min(*low), score.max(*high));
+            }
         }
         let scores = |place: &usize| {
             let entrant = &self.entrants[*place];
@@ -189,22 +171,17 @@ impl Field {
         let ranks = |place: &usize| {
             self.entrants[*place].scores.iter().map(|score| score.unwrap_or(f64::MIN)).collect()
         };
+        let failed =
+            |place: &usize| self.entrants[*place].scores.iter().filter(|it| it.is_none()).count();
         let pool = |(label, entrants): (&String, &Vec<usize>)| Pool {
             label: label.clone(),
             entrants: entrants.clone(),
             scores: entrants.iter().map(scores).collect(),
             ranks: entrants.iter().map(ranks).collect(),
-            failed: entrants
-                .iter()
-                .flat_map(|place| &self.entrants[*place].scores)
-                .filter(|score| score.is_none())
-                .count(),
+            failed: entrants.iter().map(failed).sum(),
         };
-        self.groups
-            .iter()
-            .map(pool)
-            .filter(|pool| pool.scores.iter().flatten().all(|score| score.is_finite()))
-            .collect()
+        let is_finite = |pool: &Pool| pool.scores.iter().flatten().all(|score| score.is_finite());
+        self.groups.iter().map(pool).filter(is_finite).collect()
     }
 
     /// Pools with the same can be ranked against each other.

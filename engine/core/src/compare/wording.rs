@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::field::{Entrant, Entry, Field};
 use super::{FEWEST_RUNS, Summary};
+use crate::metrics::Spread;
 use crate::number::{compact, counted, significant};
 use crate::statistics::Estimate;
 
@@ -73,74 +74,55 @@ pub(super) fn verdict(
 
 pub(super) fn warnings(entries: &[Entry], field: &Field, variants: &[Summary]) -> Vec<String> {
     let mut tasks = IndexMap::<_, Vec<&Entrant>>::new();
-    field
-        .entrants
-        .iter()
-        .for_each(|entrant| tasks.entry(entrant.task()).or_default().push(entrant));
+    for entrant in &field.entrants {
+        tasks.entry(entrant.task()).or_default().push(entrant);
+    }
     let mut warnings = Vec::new();
     if tasks.len() > 1 && !field.is_pooled {
         let named = tasks.values().take(4).map(|of_task| {
             let settings = &of_task[0].settings;
             format!("`{}` in {}", settings.score.expr.trim(), settings.environment().name)
         });
-        warnings.push(format!(
-            "These runs have different scores: {}.",
-            named.collect::<Vec<_>>().join(", ")
-        ));
+        let named = Vec::from_iter(named).join(", ");
+        warnings.push(format!("These runs have different scores: {named}."));
     }
     let conditions = |entrant: &Entrant| {
         let (env, end) = (entrant.settings.env.clone(), entrant.settings.end.clone());
         (crate::experiment::Env { count: 0, observe: Vec::new(), ..env }, end)
     };
-    if tasks
-        .values()
-        .any(|of_task| of_task.iter().any(|other| conditions(other) != conditions(of_task[0])))
-    {
+    let differ = |pair: &[&Entrant]| conditions(pair[0]) != conditions(pair[1]);
+    if tasks.values().any(|of_task| of_task.windows(2).any(differ)) {
         warnings.push("These runs were scored under different conditions, such as parameters, endings or time limits.".into());
     }
     let budgets = |entrants: &[&Entrant]| {
-        let steps = || {
-            entrants
-                .iter()
-                .filter(|entrant| entrant.has_score())
-                .map(|entrant| entrant.steps as f64)
-        };
-        steps()
-            .reduce(f64::min)
-            .zip(steps().reduce(f64::max))
-            .filter(|(least, most)| *most > SAME_BUDGET * least)
+        let scored = Vec::from_iter(entrants.iter().filter(|entrant| entrant.has_score()));
+        let Spread { low, high, .. } = Spread::of(&scored, |entrant| entrant.steps as f64);
+        (high > SAME_BUDGET * low).then(|| [low, high].map(compact))
     };
     let uneven = match field.is_pooled {
         true => tasks.values().find_map(|of_task| budgets(of_task)),
         false => budgets(&Vec::from_iter(&field.entrants)),
     };
-    if let Some((least, most)) = uneven {
+    if let Some([least, most]) = uneven {
         warnings.push(format!(
-            "These runs had different budgets: they played from {} to {} steps.",
-            compact(least),
-            compact(most)
+            "These runs had different budgets: they played from {least} to {most} steps."
         ));
     }
     if let failed @ 1.. = variants.iter().map(|variant| variant.failed).sum() {
-        warnings.push(format!(
-            "{} failed, and each counts as the lowest score here.",
-            counted(failed, "run")
-        ));
+        let failed = counted(failed, "run");
+        warnings.push(format!("{failed} failed, and each counts as the lowest score here."));
     }
     for entry in entries.iter().filter(|entry| entry.unfinished > 0) {
         let (name, all) = (&entry.name, entry.experiment.run_count());
         let left = counted(entry.unfinished, "run");
         warnings.push(format!("“{name}” has {left} of {all} still to finish."));
     }
-    let alerted: Vec<_> = variants
-        .iter()
-        .filter(|variant| variant.entrants.iter().any(|at| field.entrants[*at].alerts > 0))
-        .collect();
-    if let Some(first) = alerted.first() {
-        let others = if alerted.len() > 1 {
-            format!(" and {}", counted(alerted.len() - 1, "other variant"))
-        } else {
-            String::new()
+    let has_alerts = |at: &usize| field.entrants[*at].alerts > 0;
+    let mut alerted = variants.iter().filter(|variant| variant.entrants.iter().any(has_alerts));
+    if let Some(first) = alerted.next() {
+        let others = match alerted.count() {
+            0 => String::new(),
+            count => format!(" and {}", counted(count, "other variant")),
         };
         warnings.push(format!(
             "Runs of “{}”{others} raised an alert: the return rose while the score did not.",

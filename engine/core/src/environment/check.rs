@@ -169,19 +169,12 @@ impl Environment {
         require(has_area(0) && has_area(1), &["view"], "needs `low` below and left of `high`")?;
         let is_state = self.map.iter().flatten().all(|name| self.state.contains_key(name));
         require(is_state, &["map"], "must name two state values")?;
-        let (crowd, focus) = (self.shapes.crowd, self.shapes.focus);
-        let most = limits::CROWD_SHAPES;
-        require(
-            (1..=most).contains(&crowd),
-            &["shapes", "crowd"],
-            format!("must be from 1 to {most}"),
-        )?;
-        let most = limits::FOCUS_SHAPES;
-        require(
-            (crowd..=most).contains(&focus),
-            &["shapes", "focus"],
-            format!("must be from {crowd} to {most}"),
-        )
+        let within = |key, count, least, most| {
+            let demand = format!("must be from {least} to {most}");
+            require((least..=most).contains(&count), &["shapes", key], demand)
+        };
+        within("crowd", self.shapes.crowd, 1, limits::CROWD_SHAPES)?;
+        within("focus", self.shapes.focus, self.shapes.crowd, limits::FOCUS_SHAPES)
     }
 
     fn check_finite(&self) -> Result<()> {

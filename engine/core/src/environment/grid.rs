@@ -1,7 +1,5 @@
 //! A map of cells, which users type or paint.
 
-use std::fmt::Write;
-
 use indexmap::IndexMap;
 use serde::Deserialize;
 
@@ -109,10 +107,7 @@ impl Grid {
     }
 
     pub fn write(&self, map: &Map) -> String {
-        map.iter().fold(String::new(), |mut text, row| {
-            let symbols: String = row.iter().map(|kind| self.cells[*kind].symbol()).collect();
-            let _ = writeln!(text, "{symbols}");
-            text
-        })
+        let symbol = |kind: &usize| self.cells[*kind].symbol();
+        map.iter().flat_map(|row| row.iter().map(symbol).chain(['\n'])).collect()
     }
 }

@@ -87,9 +87,14 @@ pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Ta
 
 /// Moves an error about a setting to the key of `set`, the table at `path`, that caused it.
 pub(super) fn blame(error: Error, path: &[&str], set: &Table) -> Error {
-    let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
-    let key = set.keys().find(|key| !blamed.is_empty() && key_path(key).starts_with(&blamed));
+    let key = set.keys().find(|key| is_blamed(key, &error));
     error.at(path.iter().copied().chain(key.map(String::as_str)))
+}
+
+/// Whether this dotted key is the setting that an error is about, or lies within it.
+pub(super) fn is_blamed(key: &str, error: &Error) -> bool {
+    let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
+    !blamed.is_empty() && key_path(key).starts_with(&blamed)
 }
 
 /// Turns nested tables into one table of dotted keys.

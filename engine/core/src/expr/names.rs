@@ -55,14 +55,8 @@ pub fn names(environment: &Environment) -> Vec<Name> {
     }
     names.actions(environment);
     for (index, (name, param)) in environment.params.iter().enumerate() {
-        names.input(
-            Group::Parameter,
-            Type::Number,
-            name,
-            &param.doc,
-            &param.unit,
-            [Input::Param(index)],
-        );
+        let (doc, unit) = (&param.doc, &param.unit);
+        names.input(Group::Parameter, Type::Number, name, doc, unit, [Input::Param(index)]);
     }
     for (name, kind, doc, input) in [
         ("t", Type::Number, "Steps taken in this episode: 1 after the first", Input::Time),
@@ -120,13 +114,7 @@ impl Names {
             false => ("The controls, clamped to their bounds", "The controls before clamping"),
         };
         self.input(Group::Action, kind, "action", doc, "", (0..width).map(Input::Action));
-        self.input(
-            Group::Action,
-            kind,
-            "raw_action",
-            raw_doc,
-            "",
-            (0..width).map(Input::RawAction),
-        );
+        let raw = (0..width).map(Input::RawAction);
+        self.input(Group::Action, kind, "raw_action", raw_doc, "", raw);
     }
 }

@@ -61,11 +61,8 @@ pub fn variants_csv(further: &[String], parts: &[(Vec<String>, u32, &[Entry])]) 
                 cells.push(cell(index.zip(episodes).map(|(index, means)| means.terms[index])));
                 cells.push(cell(index.map(|index| weights[index])));
             }
-            cells.extend(
-                cost_names
-                    .iter()
-                    .map(|name| cell(episodes.and_then(|means| means.costs.get(*name)))),
-            );
+            let cost = |name: &&String| cell(episodes.and_then(|means| means.costs.get(*name)));
+            cells.extend(cost_names.iter().map(cost));
             cells.extend(measure_names.iter().map(|name| cell(measures.get(*name))));
             cells.extend(variant.iter().cloned());
             write(cells);
@@ -84,18 +81,14 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
     let mut table = csv::Reader::from_reader(bytes);
     let header = table.headers()?.clone();
     let column = |name: &str| {
-        header
-            .iter()
-            .position(|found| found == name)
-            .ok_or_else(|| format!("it has no column `{name}`"))
+        let found = header.iter().position(|found| found == name);
+        found.ok_or_else(|| format!("it has no column `{name}`"))
     };
     let term = |name: &str| {
-        Ok((
-            name.to_string(),
-            column(&format!("{TERM}{name}"))?,
-            column(&format!("{WEIGHT}{name}"))?,
-        ))
+        let [sum, weight] = [TERM, WEIGHT].map(|prefix| column(&format!("{prefix}{name}")));
+        Ok((name.to_string(), sum?, weight?))
     };
+    let term_names = header.iter().filter_map(|name| name.strip_prefix(TERM));
     let named = |prefix: &str| {
         let columns = header.iter().enumerate();
         columns.filter_map(|(at, name)| Some((name.strip_prefix(prefix)?.into(), at))).collect()
@@ -103,11 +96,7 @@ pub(super) fn read(bytes: &[u8], seeds: Range<u32>) -> Read<Vec<Entry>> {
     let columns = Columns {
         first: all(FIRST_COLUMNS.map(column))?,
         losses: all(LOSSES.map(column))?,
-        terms: header
-            .iter()
-            .filter_map(|name| name.strip_prefix(TERM))
-            .map(term)
-            .collect::<Read<_>>()?,
+        terms: term_names.map(term).collect::<Read<_>>()?,
         costs: named(COST),
         measures: named(MEASURE),
     };
@@ -152,13 +141,10 @@ impl Columns {
     fn entry(&self, record: &StringRecord, seeds: &Range<u32>) -> Read<Entry> {
         let [phase, seed, updates, steps, seconds, score, _, length] =
             self.first.map(|at| &record[at]);
-        let phase = Phase::ALL
-            .into_iter()
-            .find(|known| known.name() == phase)
-            .ok_or("a phase is unknown")?;
-        let run =
-            Some(seed.parse()?).filter(|seed| seeds.contains(seed)).ok_or("a seed is unknown")?
-                - seeds.start;
+        let phase = Phase::ALL.into_iter().find(|known| known.name() == phase);
+        let phase = phase.ok_or("a phase is unknown")?;
+        let seed = Some(seed.parse()?).filter(|seed| seeds.contains(seed));
+        let run = seed.ok_or("a seed is unknown")? - seeds.start;
 
         let paid = || self.terms.iter().filter(|(.., weight)| !record[*weight].is_empty());
         let prices = paid().map(|(name, _, weight)| Ok((name.clone(), record[*weight].parse()?)));

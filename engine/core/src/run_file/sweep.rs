@@ -47,11 +47,8 @@ impl SweepFile {
     /// With nothing trained.
     pub fn new(experiment: Experiment, shard: Shard) -> Result<Self> {
         shard.check(experiment.run_count())?;
-        Ok(Self {
-            experiment: Experiment { lesson: None, ..experiment },
-            shard,
-            parts: BTreeMap::new(),
-        })
+        let experiment = Experiment { lesson: None, ..experiment };
+        Ok(Self { experiment, shard, parts: BTreeMap::new() })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -163,6 +160,12 @@ impl SweepFile {
         self.parts.values().map(RunFile::all_steps).sum()
     }
 
+    /// Whether no run has had more updates than a budget of these steps gives it.
+    pub fn is_within(&self, steps: u64) -> bool {
+        let budget = |part: &RunFile| steps.div_ceil(part.experiment.steps_per_update());
+        self.parts.values().all(|part| u64::from(part.manifest.updates) <= budget(part))
+    }
+
     /// Whether each run of `other` has come at least as far here.
     pub fn covers(&self, other: &Self) -> bool {
         let updates = |file: &Self, run| {
@@ -189,10 +192,7 @@ impl SweepFile {
                 .with_help("to start over with it, add `--repeat`"));
         }
         if wanted != self.experiment {
-            if self.parts.values().any(|part| {
-                u64::from(part.manifest.updates)
-                    > wanted.steps.div_ceil(part.experiment.steps_per_update())
-            }) {
+            if !self.is_within(wanted.steps) {
                 return Err(Error::new("some of these runs have had more `steps` already"));
             }
             self.parts.values_mut().for_each(|part| part.experiment.steps = wanted.steps);
@@ -225,12 +225,9 @@ impl SweepFile {
                 }
             }
         }
-        let name = |number| {
-            format!(
-                "{}{}",
-                Shard { number, of },
-                if number == of && of > 1 { format!(" (or 0/{of})") } else { String::new() }
-            )
+        let name = |number| match (Shard { number, of }) {
+            shard if number == of && of > 1 => format!("{shard} (or 0/{of})"),
+            shard => shard.to_string(),
         };
         for (number, names) in holders.iter().filter(|(_, names)| names.len() > 1) {
             faults.push(format!("shard {} is doubled: `{}`", name(*number), names.join("`, `")));
@@ -243,17 +240,12 @@ impl SweepFile {
             ref several => faults.push(format!("shards {} are missing", several.join(", "))),
         }
         if !faults.is_empty() {
-            return Err(Error::new(format!(
-                "these shards cannot be merged:\n  - {}",
-                faults.join("\n  - ")
-            )));
+            let faults = faults.join("\n  - ");
+            return Err(Error::new(format!("these shards cannot be merged:\n  - {faults}")));
         }
         let experiment = first.experiment.clone();
-        Ok(Self {
-            experiment,
-            shard: Shard::WHOLE,
-            parts: shards.into_iter().flat_map(|(_, file)| file.parts).collect(),
-        })
+        let parts = shards.into_iter().flat_map(|(_, file)| file.parts).collect();
+        Ok(Self { experiment, shard: Shard::WHOLE, parts })
     }
 }
 

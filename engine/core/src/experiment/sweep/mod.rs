@@ -12,7 +12,7 @@ pub(crate) use self::read::stratified_samples;
 use super::Learner;
 use super::edit::effect_of;
 use super::field::{Effect, quoted};
-use super::table::{flatten, key_path};
+use super::table::{flatten, is_blamed, key_path};
 use crate::number::{exact, grouped};
 use crate::{Error, Experiment, Result, limits};
 
@@ -52,11 +52,8 @@ impl Experiment {
         let variants = self.variant_count();
         let runs = (variants as u64).saturating_mul(self.seeds.into());
         let message = if runs > limits::RUNS {
-            format!(
-                "this sweep has {} runs, over the limit of {}",
-                grouped(runs),
-                grouped(limits::RUNS)
-            )
+            let [runs, limit] = [runs, limits::RUNS].map(grouped);
+            format!("this sweep has {runs} runs, over the limit of {limit}")
         } else if variants * self.edit.len() > limits::SWEPT_EDITS {
             format!("variants × edits can be at most {}", grouped(limits::SWEPT_EDITS as u64))
         } else {
@@ -90,10 +87,8 @@ impl Experiment {
 
     /// Returns each swept key, with its value in one variant.
     pub fn swept(&self, variant: usize) -> Table {
-        self.places(variant)
-            .into_iter()
-            .map(|(key, place)| (key.clone(), self.sweep[key][place].clone()))
-            .collect()
+        let value = |(key, place): (&String, usize)| (key.clone(), self.sweep[key][place].clone());
+        self.places(variant).into_iter().map(value).collect()
     }
 
     /// Returns each swept key, with its value in the variant that this run belongs to.
@@ -119,10 +114,7 @@ impl Experiment {
         let swept = self.swept(variant);
         let blame = |error: Error| {
             let places = self.places(variant);
-            let blamed: Vec<_> = error.key.iter().map(String::as_str).collect();
-            let related = places
-                .iter()
-                .find(|(key, _)| !blamed.is_empty() && key_path(key).starts_with(&blamed));
+            let related = places.iter().find(|(key, _)| is_blamed(key, &error));
             match related.or(places.first().filter(|_| places.len() == 1)) {
                 Some((key, _)) if error.blames_key => error.at(["sweep", key]),
                 Some((key, place)) => error.at(["sweep", key, &place.to_string()]),
@@ -138,22 +130,14 @@ impl Experiment {
             Some(other) => {
                 let error =
                     Error::new(format!("there is no reward term {} to leave out", quoted(&other)));
-                return Err(blame(
-                    error
-                        .suggesting(
-                            other.as_str().unwrap_or_default(),
-                            self.reward.keys().map(String::as_str),
-                        )
-                        .at([WITHOUT]),
-                ));
+                let terms = self.reward.keys().map(String::as_str);
+                let error = error.suggesting(other.as_str().unwrap_or_default(), terms);
+                return Err(blame(error.at([WITHOUT])));
             }
         }
         let base = Self { presets: self.presets.clone(), ..base.clone() };
-        Ok(base
-            .changed(&set, &self.environment())
-            .and_then(|changed| compiled.check(changed))
-            .map_err(blame)?
-            .unswept())
+        let changed = base.changed(&set, &self.environment());
+        Ok(changed.and_then(|changed| compiled.check(changed)).map_err(blame)?.unswept())
     }
 
     pub fn variants(&self) -> Result<Vec<Self>> {

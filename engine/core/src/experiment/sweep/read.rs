@@ -88,11 +88,8 @@ impl Experiment {
                 .filter(|_| !values_of(&canonical, TOGETHER).contains(&keys[0].as_str().into()))
             {
                 let error = Error::new(format!("the sweep has {} twice", quoted(&values[place])));
-                return Err(error.with_help("to repeat a variant, raise `seeds`").at([
-                    "sweep",
-                    keys[0],
-                    &place.to_string(),
-                ]));
+                let error = error.at(["sweep", keys[0], &place.to_string()]);
+                return Err(error.with_help("to repeat a variant, raise `seeds`"));
             }
         }
         let mut seeds: Vec<_> =
@@ -157,12 +154,9 @@ impl Experiment {
         }
         let count = |key: &Value| values_of(&sweep, key.as_str().unwrap_or_default()).len();
         if let Some(odd) = together.iter().find(|key| count(key) != count(&together[0])) {
-            let message = format!(
-                "{odd} has {} values and {} has {}, but they go together",
-                count(odd),
-                together[0],
-                count(&together[0])
-            );
+            let (first, ours, theirs) = (&together[0], count(odd), count(&together[0]));
+            let message =
+                format!("{odd} has {ours} values and {first} has {theirs}, but they go together");
             return Err(Error::new(message).at(["sweep", odd.as_str().unwrap_or_default()]));
         }
         if is_sampled {
@@ -186,27 +180,19 @@ impl Experiment {
     fn ranged(&self, key: &str, mut range: Table) -> Result<Vec<Value>> {
         // An end may be written as the setting is, such as "1M".
         for end in ["from", "to"] {
-            range.extend(
-                range
-                    .get(end)
-                    .and_then(|value| Whole(0, 1 << 53).read(value))
-                    .map(|value| (end.into(), value)),
-            );
+            let whole = range.get(end).and_then(|value| Whole(0, 1 << 53).read(value));
+            range.extend(whole.map(|value| (end.into(), value)));
         }
         check_table(&mut range, &["sweep", key], RANGE, &[])?;
         let refuse = |message: &str| Err(Error::new(message).with_help(SHAPE).at(["sweep", key]));
-        let (Some(Value::Float(from)), Some(Value::Float(to))) =
-            (range.get("from"), range.get("to"))
-        else {
+        let [Some(from), Some(to)] = ["from", "to"].map(|end| range.get(end)?.as_float()) else {
             return refuse("a range needs `from` and `to`");
         };
         let is_log = range.get("log") == Some(&true.into());
         if is_log && from * to <= 0.0 {
             return refuse("the ends of a `log` range must be of one sign, and not 0");
         }
-        let shares: Vec<_> = match ["count", "samples"]
-            .map(|key| range.get(key).and_then(Value::as_integer))
-        {
+        let shares: Vec<_> = match ["count", "samples"].map(|key| range.get(key)?.as_integer()) {
             [Some(count), None] => {
                 (0..count).map(|step| step as f64 / (count - 1) as f64).collect()
             }
@@ -217,7 +203,7 @@ impl Experiment {
             _ => return refuse("a range needs either `count` or `samples`"),
         };
         let is_whole = self.get(key).is_some_and(|value| value.is_integer());
-        let value = |share| match between(*from, *to, share, is_log) {
+        let value = |share| match between(from, to, share, is_log) {
             number if is_whole => Value::from(number.round() as i64),
             number => rounded(number, 6).into(),
         };

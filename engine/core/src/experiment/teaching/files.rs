@@ -31,6 +31,12 @@ struct Listed<T> {
     list: Vec<T>,
 }
 
+impl<T> Listed<T> {
+    fn of(about: &Spaces, list: impl Iterator<Item = T>) -> Option<Self> {
+        Some(Self { about: about.clone(), list: list.collect() })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Episode {
     by: Demonstrator,
@@ -69,12 +75,8 @@ impl Teaching {
     pub(crate) fn to_parts(&self) -> Vec<(&'static str, Vec<u8>)> {
         let (mut outline, mut tensors) = (Outline::default(), Tensors::default());
         if let Some(Demonstrations { spaces, episodes }) = self.demonstrations.as_deref() {
-            let list = episodes.iter().map(|&Demonstration { by, steps, score, .. }| Episode {
-                by,
-                steps,
-                score,
-            });
-            outline.demonstrations = Some(Listed { about: spaces.clone(), list: list.collect() });
+            let episode = |&Demonstration { by, steps, score, .. }| Episode { by, steps, score };
+            outline.demonstrations = Listed::of(spaces, episodes.iter().map(episode));
             let observations =
                 matrix(episodes.iter().map(|one| &one.observations), spaces.observations.len());
             let actions = matrix(episodes.iter().map(|one| &one.actions), spaces.action_width());
@@ -87,25 +89,15 @@ impl Teaching {
                 undone,
                 steps: clips.each_ref().map(|clip| (clip.len() / answers.width()) as u32),
             };
-            outline.answers = Some(Listed {
-                about: answers.spaces.clone(),
-                list: answers.all.iter().map(given).collect(),
-            });
-            tensors.0.insert(
-                CLIPS.into(),
-                matrix(answers.all.iter().flat_map(|one| &one.clips), answers.width()),
-            );
+            outline.answers = Listed::of(&answers.spaces, answers.all.iter().map(given));
+            let clips = answers.all.iter().flat_map(|one| &one.clips);
+            tensors.0.insert(CLIPS.into(), matrix(clips, answers.width()));
         }
         if let Some(policy) = &self.policy {
-            outline.policy =
-                Some(Listed { about: policy.spaces.clone(), list: policy.settings.clone() });
-            tensors.0.extend(
-                policy
-                    .tensors
-                    .0
-                    .iter()
-                    .map(|(name, tensor)| (format!("{POLICY}{name}"), tensor.clone())),
-            );
+            outline.policy = Listed::of(&policy.spaces, policy.settings.iter().cloned());
+            for (name, tensor) in &policy.tensors.0 {
+                tensors.0.insert(format!("{POLICY}{name}"), tensor.clone());
+            }
         }
         let outline = toml::Table::try_from(outline).expect("it has a TOML spelling").to_string();
         let parts = [(OUTLINE, outline.into()), (NUMBERS, tensors.to_bytes())];
@@ -119,13 +111,8 @@ impl Teaching {
             let mut observations = rows(&tensors, OBSERVATIONS, about.observations.len());
             let mut actions = rows(&tensors, ACTIONS, about.action_width());
             let episode = |Episode { by, steps, score }| {
-                Ok(Demonstration {
-                    by,
-                    steps,
-                    score,
-                    observations: observations(steps)?,
-                    actions: actions(steps)?,
-                })
+                let (observations, actions) = (observations(steps)?, actions(steps)?);
+                Ok(Demonstration { by, steps, score, observations, actions })
             };
             let episodes: Vec<_> = list.into_iter().map(episode).collect::<Read<_>>()?;
             teaching.demonstrations =
@@ -135,12 +122,8 @@ impl Teaching {
             let mut answers = Answers { spaces: about, all: Vec::new() };
             let mut clip = rows(&tensors, CLIPS, answers.width());
             for Given { choice, update, undone, steps: [left, right] } in list {
-                answers.all.push(Answer {
-                    choice,
-                    update,
-                    undone,
-                    clips: [clip(left)?, clip(right)?],
-                });
+                let clips = [clip(left)?, clip(right)?];
+                answers.all.push(Answer { choice, update, undone, clips });
             }
             teaching.answers = (!answers.all.is_empty()).then(|| answers.into());
         }
@@ -148,9 +131,8 @@ impl Teaching {
             let own = tensors.0.iter().filter_map(|(name, tensor)| {
                 Some((name.strip_prefix(POLICY)?.into(), tensor.clone()))
             });
-            teaching.policy = Some(
-                Policy { spaces: about, settings: list, tensors: Tensors(own.collect()) }.into(),
-            );
+            let tensors = Tensors(own.collect());
+            teaching.policy = Some(Policy { spaces: about, settings: list, tensors }.into());
         }
         Ok(teaching)
     }
