@@ -50,6 +50,24 @@ fn a_watcher_can_end_training() {
 }
 
 #[test]
+fn a_sweep_gives_each_run_with_its_variant_and_a_watcher_can_end_it() {
+    let sweep = small().set("sweep.learner.gamma", "[0.5, 0.9]").unwrap();
+    let trained = sweep.train().unwrap();
+    let runs: Vec<_> = trained.runs.iter().map(|run| (&*run.variant[0].1, run.seed)).collect();
+    assert_eq!(runs, [("0.5", 0), ("0.5", 1), ("0.9", 0), ("0.9", 1)]);
+    assert!(rollick_core::run_file::SweepFile::read(trained.run_file()).unwrap().is_finished());
+
+    let mut calls = 0;
+    let watch = |progress: &Progress| {
+        calls += 1;
+        assert_eq!(progress.scores.len(), 4);
+        ControlFlow::Break(())
+    };
+    let ended = sweep.set("steps", "100G").unwrap().train_with(watch).unwrap();
+    assert!(calls == 1 && ended.runs[0].steps < 100_000_000_000);
+}
+
+#[test]
 fn a_mistake_is_an_error_that_says_what_was_meant() {
     let mistakes = [
         (Experiment::named("racer-coin"), "racer-coins"),
