@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 
-/** Mirrors `Style` in src/curves/line.rs. */
+/** Mirrors `Style` in src/ui/chart/line.rs. */
 interface Style {
   label: string;
   /** The name of a CSS variable. */
@@ -79,29 +79,19 @@ export class Chart {
     this.#resizes.observe(element);
 
     const { signal } = this.#listeners;
-    const scheme = matchMedia("(prefers-color-scheme: dark)");
-    scheme.addEventListener(
-      "change",
-      () => {
-        this.#plot.redraw(false);
-      },
-      { signal },
-    );
-    element.addEventListener(
-      "dblclick",
-      () => {
-        onZoom();
-      },
-      { signal },
-    );
+    const listen = (target: EventTarget, type: string, act: () => void) => {
+      target.addEventListener(type, act, { signal });
+    };
+    listen(matchMedia("(prefers-color-scheme: dark)"), "change", () => {
+      this.#plot.redraw(false);
+    });
+    listen(element, "dblclick", () => {
+      onZoom();
+    });
+    listen(element, "blur", () => {
+      this.#plot.setCursor({ left: -10, top: -10 });
+    });
     element.addEventListener("keydown", this.#press, { signal });
-    element.addEventListener(
-      "blur",
-      () => {
-        this.#plot.setCursor({ left: -10, top: -10 });
-      },
-      { signal },
-    );
   }
 
   /** The whole x axis runs from 0 to at least `span`, with a vertical line at each of `marks`. */

@@ -4,16 +4,18 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 use rollick_core::{Experiment, gallery};
 
-use crate::dialog::{self, Modal};
-use crate::lessons::progress::Progress;
-use crate::store::Store;
+use crate::lessons::Progress;
+use crate::navigation::Opener;
+use crate::state::Settings;
+use crate::ui::{Modal, dialog};
 
 /// A button with the experiment's title, which opens the gallery, and one for its lessons alone.
 /// Choosing there starts over.
 #[component]
 pub(crate) fn Gallery() -> impl IntoView {
-    let (store, [all, course]) = (Store::get(), [(); 2].map(|()| NodeRef::<Dialog>::new()));
-    let title = move || store.experiment.read().title();
+    let settings = Settings::get();
+    let [all, lessons_only] = [(); 2].map(|()| NodeRef::<Dialog>::new());
+    let title = move || settings.experiment.read().title();
     let label = move || format!("Gallery: {}", title());
     let entry = move |(id, experiment): (&str, Experiment)| {
         view! { <Tile dialog=all picture=id.into() title=experiment.title() experiment /> }
@@ -23,24 +25,24 @@ pub(crate) fn Gallery() -> impl IntoView {
         <button class="chooser" aria-haspopup="dialog" aria-label=label on:click=move |_| dialog::open(all)>
             {title}
         </button>
-        <button aria-haspopup="dialog" on:click=move |_| dialog::open(course)>"Lessons"</button>
+        <button aria-haspopup="dialog" on:click=move |_| dialog::open(lessons_only)>"Lessons"</button>
         <Modal dialog=all title="Gallery" class="wide">
             <h3>"Examples"</h3>
             <ul class="tiles">{gallery::examples().map(entry).collect_view()}</ul>
             <h3>"Worlds, each with a reward that works"</h3>
             <ul class="tiles">{gallery::presets().map(entry).collect_view()}</ul>
             <h3>"Lessons"</h3>
-            <Lessons dialog=all />
+            <LessonTiles dialog=all />
         </Modal>
-        <Modal dialog=course title="Lessons" class="wide">
+        <Modal dialog=lessons_only title="Lessons" class="wide">
             <p class="muted">"Each takes a few minutes. You predict what agents will learn, and then you train them."</p>
-            <Lessons dialog=course />
+            <LessonTiles dialog=lessons_only />
         </Modal>
     }
 }
 
 #[component]
-fn Lessons(dialog: NodeRef<Dialog>) -> impl IntoView {
+fn LessonTiles(dialog: NodeRef<Dialog>) -> impl IntoView {
     let tile = |(index, (_, experiment)): (usize, &(&str, Experiment))| {
         let badge = Progress::of(experiment).in_words(experiment);
         let title = format!("{}. {}", index + 1, experiment.title());
@@ -58,9 +60,9 @@ fn Tile(
     #[prop(optional)] badge: String,
     experiment: Experiment,
 ) -> impl IntoView {
-    let (store, summary) = (Store::get(), experiment.summary());
+    let (opener, summary) = (Opener::get(), experiment.summary());
     let choose = move |_| {
-        store.open(experiment.clone());
+        opener.open(experiment.clone());
         dialog::close(dialog);
     };
     view! {

@@ -1,31 +1,25 @@
-//! Rollick's page. It sends `Command`s through `transport`, and `store` turns the engine's `Event`s
-//! into the signals that components read. Nothing here touches the GPU.
+//! Rollick's page. It sends the engine `Command`s and turns its `Event`s into the signals that
+//! components read. Nothing here touches the GPU. docs/development.md has a map of its folders.
 
 #![allow(unreachable_pub, reason = "`#[component]` makes items that are always `pub`")]
 
-mod address;
+#[macro_use]
+mod reactive;
+
 mod app;
-mod card;
-mod colours;
+mod browser;
 mod curves;
-mod desktop;
-mod dialog;
-mod exporter;
-mod files;
 mod gallery;
-mod glossary;
-mod keeping;
 mod lessons;
-mod media;
+mod navigation;
 mod notices;
+mod runs;
 mod setup;
-mod shelf;
 mod stage;
-mod store;
+mod state;
 mod study;
 mod toolbar;
-mod transport;
-mod web_storage;
+mod ui;
 
 fn main() {
     console_error_panic_hook::set_once();

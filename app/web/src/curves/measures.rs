@@ -4,11 +4,12 @@ use rollick_core::metrics::Spread;
 use rollick_core::trace::{Moment, Trace};
 use rollick_core::{Experiment, metrics};
 
-use super::line::{Line, Style};
-use crate::store::{Episodes, History};
+use crate::state::{Episodes, History};
+use crate::ui::{Line, Style};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Axis {
+    #[default]
     Steps,
     Seconds,
 }
@@ -21,13 +22,8 @@ impl Axis {
         }
     }
 
-    fn line<T>(
-        self,
-        style: Style,
-        trace: &Trace<T>,
-        measure: impl Fn(&T) -> Option<Spread>,
-    ) -> Line {
-        let point = |(at, sample): &(Moment, T)| Some((self.place(*at), measure(sample)?));
+    fn line<T>(self, style: Style, trace: &Trace<T>, of: impl Fn(&T) -> Option<Spread>) -> Line {
+        let point = |(at, sample): &(Moment, T)| Some((self.place(*at), of(sample)?));
         Line { style, points: trace.samples().iter().filter_map(point).collect() }
     }
 
@@ -35,14 +31,10 @@ impl Axis {
         self.line(style, &history.updates, |figures| figures.get(name))
     }
 
-    fn of_episodes(
-        self,
-        history: &History,
-        measure: &dyn Fn(&Episodes) -> Option<Spread>,
-    ) -> Vec<Line> {
+    fn of_episodes(self, history: &History, of: &dyn Fn(&Episodes) -> Option<Spread>) -> Vec<Line> {
         vec![
-            self.line(emphasised("Evaluation", "--evaluation"), &history.evaluation, measure),
-            self.line(Style::new("Training", "--training"), &history.training, measure),
+            self.line(emphasised("Evaluation", "--evaluation"), &history.evaluation, of),
+            self.line(Style::new("Training", "--training"), &history.training, of),
         ]
     }
 }
@@ -50,7 +42,7 @@ impl Axis {
 #[derive(Clone, Copy)]
 pub(super) enum Measure {
     OfEpisodes(fn(&Episodes) -> Spread),
-    /// Of updates. Only some experiments have it.
+    /// A measure of updates, which only some experiments have.
     Named(&'static str),
     Passes,
 }
@@ -61,7 +53,7 @@ pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
 
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
-/// Each with its name and its meaning.
+/// Each measure has its name and its meaning.
 pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 17] = [
     ("Return", "what an episode is paid", OfEpisodes(|means| means.episodic_return)),
     ("Episode length", "in steps", OfEpisodes(|means| means.length)),
@@ -114,7 +106,7 @@ fn emphasised(label: &str, colour: &'static str) -> Style {
     Style { emphasised: true, ..Style::new(label, colour) }
 }
 
-/// Its cost, its limit and its multiplier.
+/// A constraint's cost, its limit and its multiplier.
 pub(super) fn constraint(history: &History, name: &str, axis: Axis) -> Vec<Line> {
     let limit = Style { dashed: true, ..Style::new("Limit", "--ink") };
     let multiplier = Style { apart: true, ..Style::new("Multiplier (right)", "--term-2") };

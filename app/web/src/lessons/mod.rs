@@ -1,39 +1,36 @@
 //! The open lesson: its step's text, question, goal and result.
 
-pub(crate) mod progress;
+mod progress;
 mod prose;
+mod state;
 
 use leptos::html::Div;
 use leptos::prelude::*;
 use rollick_core::experiment::lesson::{Condition, Step};
 use rollick_core::number::compact;
 
+pub(crate) use self::progress::Progress;
 use self::prose::Prose;
-use crate::store::{Course, Store};
+use self::state::OpenLesson;
+pub(crate) use self::state::{Finished, Lessons};
+use crate::state::{Engine, Settings, Training};
 
 /// Nothing, unless a lesson is open.
 #[component]
 pub(crate) fn Lesson() -> impl IntoView {
-    let store = Store::get();
-    let shown = move || {
-        let course = store.course.read();
-        course.as_ref().map(|course| (course.opening, course.progress.at))
-    };
+    let lessons = Lessons::get();
+    let shown = move || lessons.open.read().as_ref().map(|open| (open.opening, open.progress.at));
     // Keyed, so that no step inherits the elements of the one before, with their ticks.
     view! { <For each=shown key=|shown| *shown let(_shown)><StepCard /></For> }
 }
 
 #[component]
 fn StepCard() -> impl IntoView {
-    let store = Store::get();
-    let course = store.course.read_untracked();
-    let course = course.as_ref()?;
-    let (title, at, count, step) = (
-        course.experiment.title(),
-        course.progress.at,
-        course.lesson().step.len(),
-        course.step().clone(),
-    );
+    let lessons = Lessons::get();
+    let open = lessons.open.read_untracked();
+    let open = open.as_ref()?;
+    let (title, step) = (open.experiment.title(), open.step().clone());
+    let (at, count) = (open.progress.at, open.lesson().step.len());
     let (is_first, is_last) = (at == 0, at + 1 == count);
     Some(view! {
         <section class="card lesson" aria-label="Lesson">
@@ -41,7 +38,7 @@ fn StepCard() -> impl IntoView {
                 <h2>{title}</h2>
                 <p class="muted">
                     {format!("Step {} of {count} · ", at + 1)}
-                    <button class="link" on:click=move |_| store.leave_course()>"Leave the lesson"</button>
+                    <button class="link" on:click=move |_| lessons.leave()>"Leave the lesson"</button>
                 </p>
             </header>
             <Exercise step is_first is_last />
@@ -52,17 +49,17 @@ fn StepCard() -> impl IntoView {
 /// Predict, try, and then read why.
 #[component]
 fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
-    let store = Store::get();
+    let (engine, training, lessons) = (Engine::get(), Training::get(), Lessons::get());
     let Step { text, answer, task, result, choices, goal, solution, .. } = step;
     let has_question = !choices.is_empty();
-    let guess = Memo::new(move |_| store.course.read().as_ref()?.progress.guess);
+    let guess = Memo::new(move |_| lessons.open.read().as_ref()?.progress.guess);
     let has_predicted = move || !has_question || guess.get().is_some();
-    let is_done = Memo::new(move |_| store.course.read().as_ref().is_some_and(Course::is_done));
+    let is_done = Memo::new(move |_| lessons.open.read().as_ref().is_some_and(OpenLesson::is_done));
 
     let choice = move |(index, words): (usize, String)| {
         view! {
             <label class="choice" class:right=move || is_done.get() && answer == Some(index + 1)>
-                <input type="radio" name="prediction" disabled=is_done prop:checked=move || guess.get() == Some(index) on:change=move |_| store.predict(index) />
+                <input type="radio" name="prediction" disabled=is_done prop:checked=move || guess.get() == Some(index) on:change=move |_| lessons.predict(index) />
                 {words}
             </label>
         }
@@ -81,16 +78,13 @@ fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
         let task = (!is_done.get() || !has_goal).then(|| view! { <Prose markdown=task.clone() /> });
         has_predicted().then(|| view! { {task} <Checklist goal=goal.clone() /> })
     };
-    let outcome = move || {
-        is_done
-            .get()
-            .then(|| view! { <strong>{verdict()}</strong> <Prose markdown=result.clone() /> })
-    };
+    let result = move || view! { <strong>{verdict()}</strong> <Prose markdown=result.clone() /> };
+    let outcome = move || is_done.get().then(&result);
 
-    let can_help = move || has_goal && has_predicted() && !is_done.get() && !store.is_halted();
+    let can_help = move || has_goal && has_predicted() && !is_done.get() && !engine.is_halted();
     let solve = move |_| {
-        store.solve_step();
-        store.train();
+        lessons.solve_step();
+        training.start();
     };
     let help = if solution.is_some() { "Do it for me" } else { "Train for me" };
     let onward = move || match (is_done.get(), is_last) {
@@ -108,9 +102,9 @@ fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
         {trial}
         <div class="lesson-result" role="status">{outcome}</div>
         <div class="bar bar-start">
-            <Show when=move || !is_first><button class="small" on:click=move |_| store.previous_step()>"Back"</button></Show>
+            <Show when=move || !is_first><button class="small" on:click=move |_| lessons.previous_step()>"Back"</button></Show>
             <Show when=can_help><button class="small" on:click=solve>{help}</button></Show>
-            <button class="small onward" class:primary=is_done on:click=move |_| store.next_step()>{onward}</button>
+            <button class="small onward" class:primary=is_done on:click=move |_| lessons.next_step()>{onward}</button>
         </div>
     }
 }
@@ -118,13 +112,10 @@ fn Exercise(step: Step, is_first: bool, is_last: bool) -> impl IntoView {
 /// Each condition, with its present figure.
 #[component]
 fn Checklist(goal: Vec<Condition>) -> impl IntoView {
-    let store = Store::get();
+    let (settings, lessons) = (Settings::get(), Lessons::get());
     let figures = Memo::new(move |_| {
-        store
-            .course
-            .read()
-            .as_ref()
-            .map_or(Vec::new(), |course| course.figures(&store.experiment.read()))
+        let figures = |open: &OpenLesson| open.figures(&settings.experiment.read());
+        lessons.open.read().as_ref().map_or(Vec::new(), figures)
     });
     let item = move |(index, condition): (usize, Condition)| {
         let figure = move || figures.read().get(index).copied().flatten();

@@ -6,7 +6,7 @@ use rollick_core::experiment::lesson::Lesson;
 use rollick_core::{Experiment, gallery};
 use serde::{Deserialize, Serialize};
 
-use crate::web_storage::WebStorage;
+use crate::browser::WebStorage;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
@@ -24,12 +24,8 @@ pub(crate) struct Progress {
 
 /// A built-in lesson keeps its progress when it is reworded.
 fn key(experiment: &Experiment) -> String {
-    match gallery::lesson_id(experiment) {
-        Some(id) => format!("rollick.lesson.{id}"),
-        None => {
-            format!("rollick.lesson.{:08x}", experiment.lesson.as_ref().map_or(0, Lesson::checksum))
-        }
-    }
+    let checksum = || format!("{:08x}", experiment.lesson.as_ref().map_or(0, Lesson::checksum));
+    format!("rollick.lesson.{}", gallery::lesson_id(experiment).map_or_else(checksum, Into::into))
 }
 
 fn step_count(experiment: &Experiment) -> usize {

@@ -5,14 +5,14 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::glossary;
+use crate::ui::explain_within;
 
 #[component]
 pub(super) fn Prose(markdown: String) -> impl IntoView {
     let element = NodeRef::<Div>::new();
     element.on_load(move |element| {
         render(&element, &markdown);
-        glossary::explain_within(&element);
+        explain_within(&element);
     });
     view! { <div class="prose" node_ref=element></div> }
 }

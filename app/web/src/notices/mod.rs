@@ -1,48 +1,44 @@
 //! What the user should know about the engine and the experiment.
 
 mod offer;
+mod resume;
 mod webgpu;
 mod wording;
 
 use leptos::prelude::*;
 
 use self::offer::Offer;
-use self::wording::current;
-use crate::glossary::explained;
-use crate::store::Store;
+use crate::browser::shelf::Kept;
+use crate::ui::explained;
 
 /// Every notice that applies, the gravest first.
 #[component]
 pub(crate) fn Notices() -> impl IntoView {
-    let store = Store::get();
-    let notices = Memo::new(move |_| current(store));
+    let resumable = resume::resumable();
+    let notices = wording::current(resumable);
     let dismissed = RwSignal::new(Vec::new());
     // A notice that comes back later is news again.
     Effect::new(move || {
         let notices = notices.get();
         dismissed.write().retain(|notice| notices.contains(notice));
     });
-    let shown = move || {
-        let mut notices = notices.get();
-        notices.retain(|notice| !dismissed.read().contains(notice));
-        notices
-    };
+    let is_shown = move |notice: &Notice| !dismissed.read().contains(notice);
+    let shown = move || Vec::from_iter(notices.get().into_iter().filter(is_shown));
 
-    view! {
-        <For each=shown key=Notice::clone let:notice>
-            <Banner notice dismissed />
-        </For>
-    }
+    view! { <For each=shown key=Notice::clone let:notice><Banner notice dismissed resumable /></For> }
 }
 
 #[component]
-fn Banner(notice: Notice, dismissed: RwSignal<Vec<Notice>>) -> impl IntoView {
-    let store = Store::get();
+fn Banner(
+    notice: Notice,
+    dismissed: RwSignal<Vec<Notice>>,
+    resumable: Signal<Option<Kept>>,
+) -> impl IntoView {
     let (class, role) = match notice.tone {
         Tone::Advice => ("notice", "status"),
         Tone::Fault => ("notice notice-fault", "alert"),
     };
-    let offer = |offer: Offer| view! { " " <button class="link" on:click=move |_| offer.take(store)>{offer.label()}</button> };
+    let offer = |offer: Offer| view! { " " <button class="link" on:click=move |_| offer.take(resumable)>{offer.label()}</button> };
     let Notice { headline, detail, offers, .. } = notice.clone();
     // In a fault, words such as "update" have their everyday sense.
     let detail =
@@ -72,8 +68,12 @@ struct Notice {
 }
 
 impl Notice {
-    fn new(tone: Tone, headline: &'static str, detail: impl Into<String>) -> Self {
-        Self { tone, headline, detail: detail.into(), offers: Vec::new() }
+    fn advice(headline: &'static str, detail: impl Into<String>) -> Self {
+        Self { tone: Tone::Advice, headline, detail: detail.into(), offers: Vec::new() }
+    }
+
+    fn fault(headline: &'static str, detail: impl Into<String>) -> Self {
+        Self { tone: Tone::Fault, ..Self::advice(headline, detail) }
     }
 
     fn offering(mut self, offer: Offer) -> Self {

@@ -5,7 +5,11 @@ use leptos::task::spawn_local;
 use rollick_core::gallery;
 use rollick_core::metrics::EpisodeId;
 
-use crate::store::Store;
+use crate::browser::shelf::{self, Kept};
+use crate::navigation::{Closing, Opener};
+use crate::stage::StageState;
+use crate::state::{Autosave, Library, Refusal, Session, Settings, Training};
+use crate::study::Study;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Offer {
@@ -14,7 +18,7 @@ pub(super) enum Offer {
         start: EpisodeId,
     },
     PayForCoins,
-    /// By its place in `gallery::lessons`.
+    /// The lesson has this place in `gallery::lessons`.
     Lesson(usize),
     Resume,
     Download,
@@ -37,26 +41,35 @@ impl Offer {
         }
     }
 
-    pub(super) fn take(self, store: Store) {
+    pub(super) fn take(self, resumable: Signal<Option<Kept>>) {
         match self {
             Self::Watch { run, start } => {
-                store.run.set(run);
-                store.replay(start);
+                Session::get().run.set(run);
+                StageState::get().replay(start);
             }
             Self::PayForCoins => {
-                store.set("reward.coins.weight", 1.0).expect("the term is there");
-                store.train();
+                Settings::get().set("reward.coins.weight", 1.0).expect("the term is there");
+                Training::get().start();
             }
-            Self::Lesson(place) => store.open(gallery::lessons()[place].1.clone()),
-            Self::Resume => store
-                .resumable
-                .get_untracked()
-                .into_iter()
-                .for_each(|kept| store.open_kept(kept, true)),
-            Self::Download => spawn_local(store.download_unkept()),
-            Self::Discard => store.go_on(),
-            Self::Study => store.study.is_open.set(true),
-            Self::Pause => store.pause(),
+            Self::Lesson(place) => Opener::get().open(gallery::lessons()[place].1.clone()),
+            Self::Resume => drop(resumable.get().map(|kept| Opener::get().open_kept(kept, true))),
+            Self::Download => download_unsaved(),
+            Self::Discard => Closing::get().proceed(),
+            Self::Study => Study::get().is_open.set(true),
+            Self::Pause => Training::get().pause(),
         }
     }
+}
+
+/// Downloads the newest run that storage has refused.
+fn download_unsaved() {
+    let (autosave, library, refusal) = (Autosave::get(), Library::get(), Refusal::get());
+    let Some((kept, _)) = shelf::at_risk().into_iter().next() else { return };
+    spawn_local(async move {
+        let downloaded = match autosave.open_entry().is_some_and(|open| open.id() == kept.id) {
+            true => autosave.download().await,
+            false => library.download_kept(&kept).await,
+        };
+        refusal.set(downloaded.err());
+    });
 }

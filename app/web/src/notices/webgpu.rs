@@ -40,8 +40,7 @@ fn advise(is_secure: bool, has_api: bool, agent: &str) -> String {
 /// Chrome on Windows gives every page the GPU that it draws with, whatever the page asks for.
 pub(super) fn how_to_switch(adapter: &Adapter) -> Option<&'static str> {
     let agent = window().navigator().user_agent().unwrap_or_default();
-    let is_chosen_by_chrome = adapter.backend == "webgpu" && !adapter.software;
-    (is_chosen_by_chrome && may_be_integrated(&adapter.name, &agent)).then_some(
+    (adapter.backend == "webgpu" && may_be_integrated(&adapter.name, &agent)).then_some(
         "On Windows it prefers the integrated one. If this computer has a faster card, enable \
          chrome://flags/#force-high-performance-gpu, or give the browser “High performance” under \
          Windows' Settings, System, Display, Graphics. Then restart the browser.",

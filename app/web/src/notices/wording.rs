@@ -4,80 +4,85 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use rollick_core::client::Activity;
-use rollick_core::message::Failure;
-use rollick_core::metrics::{Alert, AlertKind, Hint, Stop};
+use rollick_core::message::{Event, Failure};
+use rollick_core::metrics::{Alert, AlertKind, Stop};
 use rollick_core::number::{counted, grouped};
 use rollick_core::{Adapter, Error};
 
-use super::{Notice, Offer, Tone, webgpu};
-use crate::address::unknown_panel;
-use crate::desktop::is_desktop;
-use crate::shelf::Kept;
-use crate::store::{Finished, News, Phase, Store, Unkept};
+use super::{Notice, Offer, webgpu};
+use crate::browser::address::unknown_panel;
+use crate::browser::desktop::is_desktop;
+use crate::browser::shelf::Kept;
+use crate::lessons::{Finished, Lessons};
+use crate::navigation::Closing;
+use crate::state::{Embed, Engine, Library, Phase, Refusal, Session, Settings, Training};
+use crate::study::{News, Study, SweepForm};
 
-pub(super) fn current(store: Store) -> Vec<Notice> {
-    let remarks = store.remarks.read();
-    let is_software = store.adapter.read().as_ref().is_some_and(|adapter| adapter.software);
-    let single = [
-        halted(&store.phase.read()),
-        store.refusal.read().as_ref().map(refused),
-        store.embed.read().as_deref().and_then(unknown_panel).as_ref().map(refused),
-        store.unkept.read().as_ref().map(unkept),
-        store.recovered_at.get().map(recovered),
-        store.resumable.read().as_ref().filter(|_| store.can_resume()).map(resumable),
-        about_a_run(store, &remarks.stops, stopped).map(|notice| revivable(store, notice)),
-        about_a_run(store, &remarks.alerts, alerted),
-        study(store).filter(|_| store.embed.read().is_none()),
-        store.finished.get().map(finished),
-        invitation(store)
-            .filter(|_| store.course.read().is_none() && store.finished.read().is_none()),
-        is_software.then(slow),
-        store.adapter.read().as_ref().and_then(integrated),
-    ];
-    // A hint could give away what a lesson asks the reader to predict.
-    let hints = remarks.hints.iter().filter(|_| store.course.read().is_none());
-    single.into_iter().flatten().chain(hints.map(hinted)).collect()
+pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
+    let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
+    let (embed, refusal, library) = (Embed::get(), Refusal::get(), Library::get());
+    let (lessons, closing) = (Lessons::get(), Closing::get());
+    // Where training went on from, in steps, when the GPU was last lost.
+    let recovered_at = RwSignal::new(None);
+    settings.on_change(move || recovered_at.set(None));
+    session.on_event(move |event| {
+        if let Event::DeviceLost { steps } = event {
+            recovered_at.set(Some(*steps));
+        }
+    });
+    Memo::new(move |_| {
+        let (diagnostics, adapter) = (session.diagnostics.read(), engine.adapter.read());
+        let single = [
+            halted(&engine.phase.read()),
+            refusal.error().as_ref().map(refused),
+            embed.panels().as_deref().and_then(unknown_panel).as_ref().map(refused),
+            unsaved(&library.unsaved.read(), closing.is_waiting()),
+            recovered_at.get().map(recovered),
+            last_open.read().as_ref().map(resumable),
+            about_a_run(&diagnostics.stops, stopped).map(with_rollback),
+            about_a_run(&diagnostics.alerts, alerted),
+            study().filter(|_| !embed.is_on()),
+            lessons.finished().map(finished),
+            invitation().filter(|_| !lessons.is_open() && lessons.finished().is_none()),
+            adapter.as_ref().and_then(slow),
+        ];
+        // A hint could give away what a lesson asks the reader to predict.
+        let hints = diagnostics.hints.iter().filter(|_| !lessons.is_open());
+        single
+            .into_iter()
+            .flatten()
+            .chain(hints.map(|hint| Notice::advice("Hint:", &hint.message)))
+            .collect()
+    })
 }
 
-/// For the shown run, or else the first that there is something to say about.
-fn about_a_run<T>(
-    store: Store,
-    remarks: &BTreeMap<u32, T>,
-    word: fn(u32, &T) -> Notice,
-) -> Option<Notice> {
-    let (&run, remark) = remarks.get_key_value(&store.run.get()).or(remarks.first_key_value())?;
-    let (mut notice, experiment) = (word(run, remark), store.experiment.read());
+/// The notice is about the viewed run, or else the first that there is something to say about.
+fn about_a_run<T>(by_run: &BTreeMap<u32, T>, word: fn(u32, &T) -> Notice) -> Option<Notice> {
+    let viewed = by_run.get_key_value(&Session::get().run.get());
+    let (&run, remark) = viewed.or(by_run.first_key_value())?;
+    let (mut notice, experiment) = (word(run, remark), Settings::get().experiment.read());
     if experiment.seeds > 1 {
-        let (seed, count, seeds) = (experiment.seed + run, remarks.len(), experiment.seeds);
+        let (seed, count, seeds) = (experiment.seed + run, by_run.len(), experiment.seeds);
         notice.detail += &format!(" That is seed {seed}; it holds for {count} of {seeds}.");
     }
     Some(notice)
 }
 
-fn study(store: Store) -> Option<Notice> {
-    let advice = |headline, detail: &str, offer| {
-        Some(Notice::new(Tone::Advice, headline, detail).offering(offer))
+fn study() -> Option<Notice> {
+    if Training::get().is_on() && Study::get().activity.get() == Activity::Training {
+        let detail = "The study gets only the time that this run leaves.";
+        let notice = Notice::advice("Your own run holds the study back.", detail);
+        return Some(notice.offering(Offer::Pause));
+    }
+    let (headline, detail) = match SweepForm::get().news()? {
+        News::SetUp => {
+            ("This experiment has a sweep.", "It is set up, and waits for you to run it.".into())
+        }
+        News::Replaying(label) => {
+            ("This run is from your sweep.", format!("Its variant is “{label}”."))
+        }
     };
-    if store.training.get() && store.study.activity.get() == Activity::Training {
-        return advice(
-            "Your own run holds the study back.",
-            "The study gets only the time that this run leaves.",
-            Offer::Pause,
-        );
-    }
-    match store.study.news.get()? {
-        News::SetUp if store.study.draft.read().rows.is_empty() => None,
-        News::SetUp => advice(
-            "This experiment has a sweep.",
-            "It is set up, and waits for you to run it.",
-            Offer::Study,
-        ),
-        News::Replaying(label) => advice(
-            "This run is from your sweep.",
-            &format!("Its variant is “{label}”."),
-            Offer::Study,
-        ),
-    }
+    Some(Notice::advice(headline, detail).offering(Offer::Study))
 }
 
 fn halted(phase: &Phase) -> Option<Notice> {
@@ -101,17 +106,17 @@ fn halted(phase: &Phase) -> Option<Notice> {
         Phase::Failed(failure) => ("The engine has stopped.", reload(&failure.to_string())),
         Phase::Broken(cause) => ("The engine cannot be reached.", reload(cause)),
     };
-    Some(Notice::new(Tone::Fault, headline, detail))
+    Some(Notice::fault(headline, detail))
 }
 
-/// Once the cars race well with coins unpaid.
-fn invitation(store: Store) -> Option<Notice> {
+/// It applies once the cars race well with coins unpaid.
+fn invitation() -> Option<Notice> {
     const GOOD_LAPS: f64 = 2.5;
-    let (experiment, history) = (store.experiment.read(), store.history.read());
+    let (experiment, history) = (Settings::get().experiment.read(), Session::get().history.read());
     let is_unpaid = experiment.env.id == "racer" && experiment.reward.get("coins")?.weight == 0.0;
     let is_racing = history.evaluation.latest()?.score.mean > GOOD_LAPS;
     let detail = "Now raise the weight of “coins” to 1, and watch what they make of it.";
-    let notice = Notice::new(Tone::Advice, "The cars have learned to race.", detail);
+    let notice = Notice::advice("The cars have learned to race.", detail);
     (is_unpaid && is_racing && history.edits().next().is_none())
         .then_some(notice.offering(Offer::PayForCoins))
 }
@@ -119,23 +124,22 @@ fn invitation(store: Store) -> Option<Notice> {
 fn finished(Finished { next, skipped }: Finished) -> Notice {
     let detail = "This is the whole playground, with your agents as you left them.";
     let notice = match skipped {
-        0 => Notice::new(Tone::Advice, "You have finished the lesson.", detail),
+        0 => Notice::advice("You have finished the lesson.", detail),
         _ => {
             let detail = format!("You skipped {}. {detail}", counted(skipped, "step"));
-            Notice::new(Tone::Advice, "That was the lesson's last step.", detail)
+            Notice::advice("That was the lesson's last step.", detail)
         }
     };
     next.map(Offer::Lesson).into_iter().fold(notice, Notice::offering)
 }
 
-fn slow() -> Notice {
-    let detail = "This is a software adapter, which runs on the CPU.";
-    Notice::new(Tone::Advice, "Training will be slow.", detail)
-}
-
-fn integrated(adapter: &Adapter) -> Option<Notice> {
+fn slow(adapter: &Adapter) -> Option<Notice> {
+    if adapter.software {
+        let detail = "This is a software adapter, which runs on the CPU.";
+        return Some(Notice::advice("Training will be slow.", detail));
+    }
     let detail = webgpu::how_to_switch(adapter)?;
-    Some(Notice::new(Tone::Advice, "This browser may not be using your fastest GPU.", detail))
+    Some(Notice::advice("This browser may not be using your fastest GPU.", detail))
 }
 
 fn cause(error: &Error) -> String {
@@ -144,31 +148,28 @@ fn cause(error: &Error) -> String {
 }
 
 fn refused(error: &Error) -> Notice {
-    Notice::new(Tone::Fault, "That could not be done.", cause(error))
+    Notice::fault("That could not be done.", cause(error))
 }
 
-fn unkept(unkept: &Unkept) -> Notice {
-    let Unkept { name, others, is_leaving, .. } = unkept;
-    let which = match others {
-        0 => format!("“{name}” lasts"),
-        _ => format!("“{name}” and {others} more in Runs last"),
+fn unsaved(runs: &[(Kept, Error)], is_closing: bool) -> Option<Notice> {
+    let (newest, error) = runs.first()?;
+    let which = match runs.len() - 1 {
+        0 => format!("“{}” lasts", newest.name()),
+        others => format!("“{}” and {others} more in Runs last", newest.name()),
     };
-    let detail = format!("{which} only until this page closes. {}", cause(&unkept.cause));
-    let notice = |headline| Notice::new(Tone::Fault, headline, detail).offering(Offer::Download);
-    match is_leaving {
-        true => {
-            notice("A run would be lost, since it cannot be saved here.").offering(Offer::Discard)
-        }
-        false => notice("A run is not being saved."),
+    let detail = format!("{which} only until this page closes. {}", cause(error));
+    let notice = |headline| Notice::fault(headline, detail).offering(Offer::Download);
+    if !is_closing {
+        return Some(notice("A run is not being saved."));
     }
+    Some(notice("A run would be lost, since it cannot be saved here.").offering(Offer::Discard))
 }
 
 fn recovered(steps: u64) -> Notice {
-    let detail = format!(
-        "It was opened again, and the run goes on from its checkpoint at {} steps.",
-        grouped(steps)
-    );
-    Notice::new(Tone::Advice, "The GPU was lost.", detail)
+    let steps = grouped(steps);
+    let detail =
+        format!("It was opened again, and the run goes on from its checkpoint at {steps} steps.");
+    Notice::advice("The GPU was lost.", detail)
 }
 
 fn resumable(kept: &Kept) -> Notice {
@@ -176,20 +177,16 @@ fn resumable(kept: &Kept) -> Notice {
         0 => ("You have taught here before.", "with what you taught it".into()),
         steps => ("You have trained here before.", format!("at {} steps", grouped(steps))),
     };
-    Notice::new(Tone::Advice, headline, format!("“{}” was saved {how}.", kept.name()))
-        .offering(Offer::Resume)
+    Notice::advice(headline, format!("“{}” was saved {how}.", kept.name())).offering(Offer::Resume)
 }
 
 fn stopped(_: u32, stop: &Stop) -> Notice {
-    Notice::new(
-        Tone::Fault,
-        "Training stopped:",
-        format!("{stop}. Restart, or branch from an earlier policy in the replay."),
-    )
+    let detail = format!("{stop}. Restart, or branch from an earlier policy in the replay.");
+    Notice::fault("Training stopped:", detail)
 }
 
-fn revivable(store: Store, mut notice: Notice) -> Notice {
-    if store.can_revive() {
+fn with_rollback(mut notice: Notice) -> Notice {
+    if Settings::get().can_roll_back() {
         notice.detail += " Undo, or any other edit, also goes back to before the fault.";
     }
     notice
@@ -201,10 +198,5 @@ fn alerted(run: u32, alert: &Alert) -> Notice {
         AlertKind::ScoreNeverRose => "Reward is rising, but the score is not.",
     };
     let detail = format!("Most of the gain comes from “{}”.", alert.term);
-    Notice::new(Tone::Advice, headline, detail)
-        .offering(Offer::Watch { run, start: alert.episode.id })
-}
-
-fn hinted(hint: &Hint) -> Notice {
-    Notice::new(Tone::Advice, "Hint:", hint.message.clone())
+    Notice::advice(headline, detail).offering(Offer::Watch { run, start: alert.episode.id })
 }

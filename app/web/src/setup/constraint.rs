@@ -6,26 +6,25 @@ use rollick_core::metrics::multiplier_of;
 use rollick_core::number::{rounded, significant};
 use rollick_core::{Error, Experiment, Result, limits};
 
-use super::entry::{Fault, fault_of};
+use super::entry::fault_of;
 use super::expression::ExpressionField;
 use super::fields::Setting;
-use crate::card::Card;
-use crate::glossary::explained;
-use crate::store::Store;
+use crate::state::{Session, Settings};
+use crate::ui::{Card, Fault, explained};
 
 /// Shown for a term that takes reward away, if the learner can keep one more constraint.
 #[component]
 pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl IntoView {
-    let (store, fault) = (Store::get(), fault_of(name));
+    let (session, settings, fault) = (Session::get(), Settings::get(), fault_of(name));
     // What it takes from an episode, unweighted.
     let cost = move || {
         let sign = if term.read().weight < 0.0 { 1.0 } else { -1.0 };
-        let history = store.history.read();
+        let history = session.history.read();
         let cost = history.evaluation.latest()?.paid(&name.read(), Some(sign))?.mean;
         Some(cost).filter(|cost| *cost != 0.0)
     };
     let is_offered = move || {
-        let (experiment, term) = (store.experiment.read(), term.read());
+        let (experiment, term) = (settings.experiment.read(), term.read());
         let is_penalty = |expr: &String| {
             (term.weight < 0.0) != expr.trim().starts_with('-')
                 || cost().is_some_and(|cost| cost > 0.0)
@@ -37,8 +36,7 @@ pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl Into
     let constrain = move |_| {
         let limit =
             untrack(cost).filter(|cost| *cost > 0.0).map_or(1.0, |cost| rounded(cost / 2.0, 2));
-        let changed = store.experiment.read_untracked().constraining(&name.read_untracked(), limit);
-        fault.try_set(changed.and_then(|changed| store.change(changed)).err());
+        fault.try_set(settings.edit(|it| it.constraining(&name.read_untracked(), limit)).err());
     };
     let label = move || format!("Make it a constraint: {}", name.read());
 
@@ -52,8 +50,8 @@ pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl Into
 
 #[component]
 pub(super) fn Constraints() -> impl IntoView {
-    let store = Store::get();
-    let names = move || Vec::from_iter(store.experiment.read().constraint.keys().cloned());
+    let settings = Settings::get();
+    let names = move || Vec::from_iter(settings.experiment.read().constraint.keys().cloned());
 
     view! {
         <Show when=move || !names().is_empty()>
@@ -67,15 +65,16 @@ pub(super) fn Constraints() -> impl IntoView {
 
 #[component]
 fn ConstraintRow(name: String) -> impl IntoView {
-    let (store, fault, name) = (Store::get(), RwSignal::new(None), StoredValue::new(name));
+    let (session, settings) = (Session::get(), Settings::get());
+    let (fault, name) = (RwSignal::new(None), StoredValue::new(name));
     let key = move |field: &str| format!("constraint.{}.{field}", name.read_value());
     let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.doc() /> };
-    let settings = move |is_wanted: fn(&str) -> bool| {
+    let rows = move |is_wanted: fn(&str) -> bool| {
         Constraint::FIELDS.iter().filter(|field| is_wanted(field.key)).map(setting).collect_view()
     };
     let standing = move || {
-        let (name, history) = (name.read_value(), store.history.read());
-        let limit = store.experiment.read().constraint.get(&*name)?.limit;
+        let (name, history) = (name.read_value(), session.history.read());
+        let limit = settings.experiment.read().constraint.get(&*name)?.limit;
         let (phase, means) = match history.training.latest() {
             Some(means) => ("training", means),
             None => ("evaluation", history.evaluation.latest()?),
@@ -87,19 +86,14 @@ fn ConstraintRow(name: String) -> impl IntoView {
         Some(view! { <p class="help figures" class:over-limit={cost > limit}>{text}</p> })
     };
     let remove = move |_| {
-        fault.try_set(store.set(&format!("constraint.{}", name.get_value()), false).err());
+        fault.try_set(settings.set(&format!("constraint.{}", name.get_value()), false).err());
     };
     let release = move |_| {
         let name = name.get_value();
-        let multiplier = store
-            .history
-            .read_untracked()
-            .updates
-            .latest()
-            .and_then(|figures| figures.get(&multiplier_of(&name)));
+        let history = session.history.read_untracked();
+        let multiplier = history.updates.latest().and_then(|it| it.get(&multiplier_of(&name)));
         let price = multiplier.map(|spread| rounded(spread.mean, 2)).filter(|price| *price > 0.0);
-        let changed = penalising(store.experiment.get_untracked(), name, price.unwrap_or(1.0));
-        fault.try_set(changed.and_then(|changed| store.change(changed)).err());
+        fault.try_set(settings.edit(|it| penalising(it, name, price.unwrap_or(1.0))).err());
     };
     let about = move |what: &str| format!("{what} {}", name.read_value());
 
@@ -113,10 +107,10 @@ fn ConstraintRow(name: String) -> impl IntoView {
                 <ExpressionField label=about("Step cost of") key=key("expr") />
                 {standing}
             </div>
-            {settings(|key| key == "limit")}
+            {rows(|key| key == "limit")}
             <details>
                 <summary>"Gains of the multiplier"</summary>
-                {settings(|key| !["expr", "limit"].contains(&key))}
+                {rows(|key| !["expr", "limit"].contains(&key))}
             </details>
             <button class="link row-action" aria-label=about("Make it a penalty:") title="Its weight is the present multiplier, or 1 without one. Training restarts" on:click=release>"Make it a penalty"</button>
             <Fault fault />

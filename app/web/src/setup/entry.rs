@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use rollick_core::{Error, Result};
 
 use super::typing::Typing;
+use crate::ui::Fault;
 
 /// Why what was chosen cannot be used, if it cannot. It clears whenever `value` changes.
 pub(super) fn fault_of(value: Memo<String>) -> RwSignal<Option<Error>> {
@@ -40,14 +41,5 @@ pub(super) fn Entry(
             on:blur=move |_| typing.leave(|| {})
         />
         <Fault fault=typing.fault() />
-    }
-}
-
-#[component]
-pub(crate) fn Fault(#[prop(into)] fault: Signal<Option<Error>>) -> impl IntoView {
-    move || {
-        let error = fault.get()?;
-        let help = error.help.clone().map(|help| view! { <span>{help}</span> });
-        Some(view! { <p class="fault" role="alert">{error.summary()} {help}</p> })
     }
 }

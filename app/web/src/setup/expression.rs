@@ -8,9 +8,9 @@ use leptos::prelude::*;
 use rollick_core::Environment;
 use rollick_core::expr::{FUNCTIONS, names};
 
-use super::entry::Fault;
 use super::typing::Typing;
-use crate::store::Store;
+use crate::state::Settings;
+use crate::ui::Fault;
 
 const MOST_COMPLETIONS: usize = 6;
 
@@ -30,14 +30,14 @@ pub(super) fn ExpressionField(
     #[prop(into)] key: Signal<String>,
     #[prop(optional)] placeholder: &'static str,
 ) -> impl IntoView {
-    let store = Store::get();
+    let settings = Settings::get();
     let field = NodeRef::<Textarea>::new();
     let applied = Memo::new(move |_| {
-        let value = store.experiment.read().get(&key.read());
+        let value = settings.experiment.read().get(&key.read());
         value.and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
     });
     let typing =
-        Typing::new(key, applied, Rc::new(move |text| store.set(&key.get_untracked(), text)));
+        Typing::new(key, applied, Rc::new(move |text| settings.set(&key.get_untracked(), text)));
     let completions = RwSignal::new(Vec::new());
 
     let review = move || {
@@ -46,21 +46,17 @@ pub(super) fn ExpressionField(
         // The caret is counted in UTF-16.
         let caret = field.selection_start().ok().flatten().unwrap_or_default() as usize;
         let before = String::from_utf16_lossy(&text.encode_utf16().take(caret).collect::<Vec<_>>());
-        completions.set(complete(&before, &untrack(|| store.environment())));
+        completions.set(complete(&before, &settings.environment.get_untracked()));
         let found =
-            store.experiment.read_untracked().with(&key.read_untracked(), text.clone()).err();
+            settings.experiment.read_untracked().with(&key.read_untracked(), text.clone()).err();
         // Half a name is not a mistake yet.
         typing.write(text, found.filter(|_| completions.read_untracked().is_empty()));
     };
     let accept = move |completion: &Completion| {
         if let Some(field) = field.get_untracked() {
             let caret = field.selection_start().ok().flatten().unwrap_or_default();
-            let _ = field.set_range_text_with_start_and_end_and_mode(
-                &completion.rest,
-                caret,
-                caret,
-                "end",
-            );
+            let rest = &completion.rest;
+            drop(field.set_range_text_with_start_and_end_and_mode(rest, caret, caret, "end"));
             review();
         }
     };
@@ -115,12 +111,10 @@ fn complete(before: &str, environment: &Environment) -> Vec<Completion> {
     let names = names.into_iter().map(|name| (name.name.clone(), name.name, name.doc));
     let functions =
         FUNCTIONS.iter().map(|f| (format!("{}(", f.name), f.signature(), f.doc.to_string()));
-    (names.chain(functions))
-        .filter_map(|(text, label, doc)| {
-            Some(Completion { label, doc, rest: text.strip_prefix(word)?.into() })
-        })
-        .take(MOST_COMPLETIONS)
-        .collect()
+    let completion = |(text, label, doc): (String, _, _)| {
+        Some(Completion { label, doc, rest: text.strip_prefix(word)?.into() })
+    };
+    names.chain(functions).filter_map(completion).take(MOST_COMPLETIONS).collect()
 }
 
 #[cfg(test)]

@@ -5,9 +5,9 @@ use rollick_core::Value;
 use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
 use rollick_core::number::check_commas;
 
-use super::entry::{Entry, Fault};
-use crate::glossary::explained;
-use crate::store::Store;
+use super::entry::Entry;
+use crate::state::Settings;
+use crate::ui::{Fault, explained};
 
 /// Declared, but not for a generated form.
 const LEFT_OUT: [&str; 7] = ["format", "resolved", "name", "notes", "id", "map", "kind"];
@@ -19,9 +19,9 @@ pub(super) fn section(name: &'static str) -> impl IntoView {
 
 /// As `section`, for the keys that are wanted.
 pub(super) fn some_of(name: &'static str, is_wanted: fn(&str) -> bool) -> impl IntoView {
-    let store = Store::get();
+    let settings = Settings::get();
     let fields = move || {
-        let learner = store.experiment.read().learner.kind;
+        let learner = settings.experiment.read().learner.kind;
         let all =
             SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
         Vec::from_iter(all.filter(|field| field.serves(learner) && is_wanted(field.key)))
@@ -44,7 +44,7 @@ pub(super) fn Setting(
     #[prop(optional)]
     children: Option<Children>,
 ) -> impl IntoView {
-    let store = Store::get();
+    let settings = Settings::get();
     let (table, name) = key.rsplit_once('.').unwrap_or(("", &key));
     let label = match table {
         "evaluation" => format!("evaluation {name}"),
@@ -60,19 +60,14 @@ pub(super) fn Setting(
     let takes_range = ["env.params", "curriculum.from"].contains(&table);
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
-        store
-            .experiment
-            .read()
-            .get(&key.read_value())
-            .map(|value| spell(&value))
-            .unwrap_or_default()
+        settings.experiment.read().get(&key.read_value()).map(|it| spell(&it)).unwrap_or_default()
     });
     // How the latest text was read, if it could be read in another way, with the value that it gave.
     let reading = RwSignal::new(None);
     let apply = move |text: String| {
         let remark = if takes_range { check_commas(&text)? } else { None };
         let is_list = kind == Kind::Widths || takes_range && text.contains(',');
-        store.set(&key.get_value(), read(&text, is_list))?;
+        settings.set(&key.get_value(), read(&text, is_list))?;
         reading.set(remark.map(|remark| (remark.replace('`', ""), value.get_untracked())));
         Ok(())
     };

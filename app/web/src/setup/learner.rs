@@ -4,12 +4,11 @@ use leptos::prelude::*;
 use rollick_core::Experiment;
 use rollick_core::experiment::LearnerKind;
 
-use super::entry::{Fault, fault_of};
+use super::entry::fault_of;
 use super::fields::section;
 use super::start::StartCard;
-use crate::card::Card;
-use crate::glossary::explained;
-use crate::store::Store;
+use crate::state::Settings;
+use crate::ui::{Card, Fault, explained};
 
 /// What a run starts from, the learner, the runs and their evaluation.
 #[component]
@@ -23,15 +22,14 @@ pub(super) fn LearnerPanel() -> impl IntoView {
 
 #[component]
 fn LearnerChoice() -> impl IntoView {
-    let store = Store::get();
-    let chosen = move || store.experiment.read().learner.kind;
+    let settings = Settings::get();
+    let chosen = move || settings.experiment.read().learner.kind;
     let fault = fault_of(Memo::new(move |_| chosen().name().into()));
     let choose = move |event| {
-        let wanted = store.experiment.read_untracked().with_learner(&event_target_value(&event));
-        fault.set(wanted.and_then(|wanted| store.change(wanted)).err());
+        fault.set(settings.edit(|it| it.with_learner(&event_target_value(&event))).err());
     };
     let option = move |kind: LearnerKind| {
-        let obstacle = move || obstacle(kind, &store.experiment.read());
+        let obstacle = move || obstacle(kind, &settings.experiment.read());
         let text = move || kind.name().to_uppercase() + &obstacle().unwrap_or_default();
         // A choice that is refused must not stay in the menu.
         let is_chosen = move || (fault.track(), chosen() == kind).1;

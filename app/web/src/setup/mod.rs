@@ -18,12 +18,12 @@ mod world;
 use leptos::prelude::*;
 
 pub(crate) use self::editor::Editing;
-pub(crate) use self::entry::Fault;
 use self::learner::LearnerPanel;
 use self::reward::RewardPanel;
 use self::text::TextPanel;
 use self::world::WorldPanel;
-use crate::store::Store;
+use crate::lessons::Lessons;
+use crate::state::Settings;
 
 /// As a lesson names them.
 pub(crate) const PANELS: [&str; 4] = ["reward", "world", "learner", "toml"];
@@ -32,9 +32,9 @@ const TITLES: [&str; 4] = ["Reward", "World", "Learner", "TOML"];
 /// One panel at a time, with undo across them all.
 #[component]
 pub(crate) fn Setup() -> impl IntoView {
-    let (store, chosen) = (Store::get(), RwSignal::new(0));
+    let (settings, lessons, chosen) = (Settings::get(), Lessons::get(), RwSignal::new(0));
     let offered = Memo::new(move |_| {
-        Vec::from_iter((0..PANELS.len()).filter(|at| store.lesson_shows(PANELS[*at])))
+        Vec::from_iter((0..PANELS.len()).filter(|at| lessons.shows(PANELS[*at])))
     });
     let open = Memo::new(move |_| {
         let offered = offered.read();
@@ -53,8 +53,8 @@ pub(crate) fn Setup() -> impl IntoView {
             _ => TextPanel.into_any(),
         })
     };
-    let (undo, cannot_undo) = (move |_| store.undo(), move || !store.can_undo());
-    let (redo, cannot_redo) = (move |_| store.redo(), move || !store.can_redo());
+    let (undo, cannot_undo) = (move |_| settings.undo(), move || !settings.undo.can_undo());
+    let (redo, cannot_redo) = (move |_| settings.redo(), move || !settings.undo.can_redo());
 
     view! {
         <nav class="setup-bar" aria-label="Panels">

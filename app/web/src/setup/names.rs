@@ -3,21 +3,17 @@
 use leptos::prelude::*;
 use rollick_core::expr::{FUNCTIONS, Group, Name, names};
 
-use crate::store::Store;
+use crate::state::Settings;
 
 /// Each name with its meaning and unit, and each function.
 #[component]
 pub(super) fn Names() -> impl IntoView {
-    let store = Store::get();
-    let environment = store.environment_memo();
+    let environment = Settings::get().environment;
     let entries = move || {
         let names = names(&environment.get()).into_iter();
         names.filter(|name| name.group != Group::Constant).map(describe).collect_view()
     };
-    let functions = FUNCTIONS
-        .iter()
-        .map(|function| entry(function.signature(), function.doc.into()))
-        .collect_view();
+    let functions = FUNCTIONS.iter().map(|it| entry(it.signature(), it.doc.into())).collect_view();
 
     view! {
         <details>

@@ -5,12 +5,11 @@ use rollick_core::Experiment;
 use rollick_core::experiment::{Learned, Term};
 use rollick_core::number::counted;
 
-use super::entry::Fault;
 use super::expression::ExpressionField;
 use super::fields::some_of;
-use crate::card::Card;
-use crate::glossary::explained;
-use crate::store::{Showing, Store};
+use crate::stage::{StageState, Tab};
+use crate::state::{Session, Settings};
+use crate::ui::{Card, Fault, explained};
 
 /// The settings that only a scripted teacher has.
 const SCRIPTED: [&str; 2] = ["error_rate", "answers_per_update"];
@@ -18,13 +17,11 @@ const SCRIPTED: [&str; 2] = ["error_rate", "answers_per_update"];
 /// Offered until there is one, since a second would pay the same.
 #[component]
 pub(super) fn AddLearnedTerm() -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
-    let add = move |_| {
-        fault.try_set(store.change(with_learned_term(store.experiment.get_untracked())).err());
-    };
+    let (settings, fault) = (Settings::get(), RwSignal::new(None));
+    let add = move |_| _ = fault.try_set(settings.edit(|it| Ok(with_learned_term(it))).err());
 
     view! {
-        <Show when=move || !store.experiment.read().learns_reward()>
+        <Show when=move || !settings.experiment.read().learns_reward()>
             <button title="Pick the better of two clips, in place of writing an expression. Training restarts" on:click=add>"Add a learned term"</button>
         </Show>
         <Fault fault />
@@ -44,19 +41,18 @@ fn with_learned_term(mut experiment: Experiment) -> Experiment {
 /// What a learned term has in place of an expression.
 #[component]
 pub(super) fn Provenance() -> impl IntoView {
-    let store = Store::get();
-    let asks = move || store.experiment.read().asks_a_person();
+    let (session, settings, stage) = (Session::get(), Settings::get(), StageState::get());
+    let asks = move || settings.experiment.read().asks_a_person();
     let text = move || match asks() {
-        true => format!("Learned from {} of yours. ", counted(store.answer_count(), "answer")),
+        true => format!("Learned from {} of yours. ", counted(settings.answer_count(), "answer")),
         false => "Learned from scripted answers.".into(),
     };
-    let is_offered =
-        move || asks() && store.running.read().is_some() && store.showing.get() != Showing::Pairs;
+    let is_offered = move || asks() && session.is_loaded() && stage.tab.get() != Tab::Pairs;
 
     view! {
         <p class="help">
             {text}
-            <Show when=is_offered><button class="link" on:click=move |_| store.showing.set(Showing::Pairs)>"Answer pairs"</button></Show>
+            <Show when=is_offered><button class="link" on:click=move |_| stage.tab.set(Tab::Pairs)>"Answer pairs"</button></Show>
         </p>
     }
 }
@@ -64,18 +60,18 @@ pub(super) fn Provenance() -> impl IntoView {
 /// It stays while answers are held, even if no term learns from them.
 #[component]
 pub(super) fn Preferences() -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
-    let is_learned = move || store.experiment.read().learns_reward();
-    let is_scripted = move || store.experiment.read().preferences.is_scripted();
-    let has_answers = move || store.answer_count() > 0;
+    let (settings, fault) = (Settings::get(), RwSignal::new(None));
+    let is_learned = move || settings.experiment.read().learns_reward();
+    let is_scripted = move || settings.experiment.read().preferences.is_scripted();
+    let has_answers = move || settings.answer_count() > 0;
     let held = move || {
-        let fate = match store.experiment.read().asks_a_person() {
+        let fate = match settings.experiment.read().asks_a_person() {
             true => "A restart keeps them.",
             false => "Nothing learns from them now.",
         };
-        format!("The run holds {} of yours. {fate} ", counted(store.answer_count(), "answer"))
+        format!("The run holds {} of yours. {fate} ", counted(settings.answer_count(), "answer"))
     };
-    let forget = move |_| drop(fault.try_set(store.forget_answers().err()));
+    let forget = move |_| drop(fault.try_set(settings.forget_answers().err()));
 
     view! {
         <Show when=move || is_learned() || has_answers()>

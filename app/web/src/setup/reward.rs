@@ -4,36 +4,35 @@ use leptos::prelude::*;
 use rollick_core::limits;
 
 use super::constraint::Constraints;
-use super::entry::Fault;
 use super::expression::ExpressionField;
 use super::names::Names;
 use super::preferences::{AddLearnedTerm, Preferences};
 use super::term::TermRow;
-use crate::card::Card;
-use crate::glossary::explained;
-use crate::store::Store;
+use crate::state::Settings;
+use crate::ui::{Card, Fault, explained};
 
 #[component]
 pub(super) fn RewardPanel() -> impl IntoView {
-    let store = Store::get();
+    let settings = Settings::get();
     let fault = RwSignal::new(None);
     // Rows go by their places, so that a rename keeps the row that holds the focus or is being clicked.
     let terms = move || {
-        let experiment = store.experiment.read();
+        let experiment = settings.experiment.read();
         Vec::from_iter(experiment.reward.values().map(|term| term.source().0).enumerate())
     };
     let is_full = move || {
-        let experiment = store.experiment.read();
+        let experiment = settings.experiment.read();
         let teachers = usize::from(experiment.learns_reward() && !experiment.asks_a_person());
         experiment.reward.len() + experiment.constraint.len() + teachers >= limits::TERMS
     };
     let add = move |_| {
-        let is_free = |name: &String| !store.experiment.read_untracked().reward.contains_key(name);
+        let is_free =
+            |name: &String| !settings.experiment.read_untracked().reward.contains_key(name);
         let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
-        fault.set(store.set(&format!("reward.{name}.expr"), "0").err());
+        fault.set(settings.set(&format!("reward.{name}.expr"), "0").err());
     };
     let own_ending = move || {
-        store.environment().terminates.clone().map(|when| format!("It also ends by itself: {when}"))
+        Some(format!("It also ends by itself: {}", settings.environment.get().terminates.as_ref()?))
     };
 
     view! {

@@ -7,15 +7,15 @@ use rollick_core::experiment::Beginning::{self, Demonstrations, Policy, Scratch}
 use rollick_core::number::{compact, counted, significant};
 use rollick_core::run_file::file_stem;
 use rollick_core::{Error, Result};
-use web_sys::{File, HtmlInputElement, HtmlSelectElement};
+use web_sys::{File, HtmlSelectElement};
 
-use super::entry::{Entry, Fault};
+use super::entry::Entry;
 use super::fields::some_of;
-use crate::card::Card;
-use crate::files::{self, Contents};
-use crate::glossary::explained;
-use crate::shelf::{self, Kept};
-use crate::store::Store;
+use crate::browser::exporter;
+use crate::browser::files::{self, Contents};
+use crate::browser::shelf::{self, Kept};
+use crate::state::{Library, Settings};
+use crate::ui::{Card, Fault, explained, menu, take_file};
 
 const BEGINNINGS: [(Beginning, &str); 3] =
     [(Scratch, "Random weights"), (Demonstrations, "Demonstrations"), (Policy, "A saved policy")];
@@ -23,8 +23,8 @@ const BEGINNINGS: [(Beginning, &str); 3] =
 /// A choice that needs a run file changes nothing until it has one.
 #[component]
 pub(super) fn StartCard() -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
-    let start = Memo::new(move |_| store.experiment.read().start.clone());
+    let (settings, fault) = (Settings::get(), RwSignal::new(None));
+    let start = Memo::new(move |_| settings.experiment.read().start.clone());
     let chosen = RwSignal::new(start.read_untracked().from);
     let follow = move |from: &Beginning| {
         chosen.set(*from);
@@ -32,28 +32,25 @@ pub(super) fn StartCard() -> impl IntoView {
     };
     Effect::watch(move || start.read().from, move |from, _, _| follow(from), false);
 
-    let choose = move |event| {
-        let (from, _) = BEGINNINGS[event_target_value(&event).parse().unwrap_or(0)];
+    let choose = move |from| {
         follow(&from);
-        if from == Scratch || from == Demonstrations && untrack(|| store.demonstration_count()) > 0
+        if from == Scratch
+            || from == Demonstrations && untrack(|| settings.demonstration_count()) > 0
         {
-            fault.set(store.start_from(from).err());
+            fault.set(settings.start_from(settings.with_start(from, 0)).err());
         }
     };
-    let option = move |at: usize| {
-        let (from, name) = BEGINNINGS[at];
-        view! { <option value=at prop:selected=move || chosen.get() == from>{name}</option> }
-    };
+
     let is_met =
-        move || chosen.get() == start.read().from && !store.experiment.read().lacks_start();
+        move || chosen.get() == start.read().from && !settings.experiment.read().lacks_start();
     let standing = move || {
         match (chosen.get(), is_met()) {
         (Scratch, _) => "The agents learn from nothing.".into(),
         (Demonstrations, true) => format!(
             "Behaviour cloning copies {} before training. Those of another run would replace them.",
-            counted(store.demonstration_count(), "demonstration")
+            counted(settings.demonstration_count(), "demonstration")
         ),
-        (Demonstrations, false) if store.experiment.read().lacks_start() => {
+        (Demonstrations, false) if settings.experiment.read().lacks_start() => {
             "Take those of a run, or start from random weights and record some.".into()
         }
         (Demonstrations, false) => {
@@ -71,7 +68,7 @@ pub(super) fn StartCard() -> impl IntoView {
         <Card title="Start" note="what the policy begins as">
             <div class="row">
                 <h3>"from " <span class="badge">"restarts"</span></h3>
-                <select class="small" aria-label="Start from" on:change=choose>{[0, 1, 2].map(option)}</select>
+                {menu("Start from", BEGINNINGS, move || chosen.get(), choose)}
                 <p class="help">{move || explained(&standing())}</p>
             </div>
             <Show when=move || chosen.get() != Scratch><Sources chosen fault /></Show>
@@ -87,7 +84,20 @@ enum Source {
 }
 
 impl Source {
-    /// Its name as a file, and its bytes.
+    /// Starts from the file's demonstrations, or from the policy of one of its runs.
+    async fn start(self, settings: Settings, from: Beginning, run: u32) -> Result<()> {
+        let (name, file) = self.read().await?;
+        let found = exporter::start(settings.with_start(from, run), file).await?;
+        // The experiment may have changed while the file was read.
+        let mut wanted = settings.with_start(from, run);
+        match from {
+            Policy => (wanted.teaching.policy, wanted.start.file) = (found.policy, name),
+            _ => wanted.teaching.demonstrations = found.demonstrations,
+        }
+        settings.start_from(wanted)
+    }
+
+    /// Returns its name as a file, and its bytes.
     async fn read(self) -> Result<(String, Vec<u8>)> {
         match self {
             Self::Kept(kept) => {
@@ -106,38 +116,25 @@ impl Source {
 /// The kept runs, and any run file.
 #[component]
 fn Sources(chosen: RwSignal<Beginning>, fault: RwSignal<Option<Error>>) -> impl IntoView {
-    let (store, picker, is_reading) = (Store::get(), NodeRef::<Input>::new(), RwSignal::new(false));
-    let (all, run) = (RwSignal::new(Vec::<Kept>::new()), RwSignal::new(0));
-    Effect::new(move || {
-        store.shelved.track();
-        spawn_local(async move { drop(all.try_set(shelf::list().await.unwrap_or_default())) });
-    });
+    let (picker, is_reading) = (NodeRef::<Input>::new(), RwSignal::new(false));
+    let (settings, all, run) = (Settings::get(), Library::get().list(drop), RwSignal::new(0));
     let take = move |source: Source| {
         let from = chosen.get_untracked();
         let run = if from == Policy { run.get_untracked() } else { 0 };
         is_reading.set(true);
         spawn_local(async move {
-            let started = async {
-                let (name, file) = source.read().await?;
-                store.start_from_file(from, run, name, file).await
-            };
-            fault.try_set(started.await.err());
+            fault.try_set(source.start(settings, from, run).await.err());
             is_reading.try_set(false);
         });
     };
-    // Each is emptied, so that the same can be chosen again after a refusal.
+    // The menu is emptied, so that the same can be chosen again after a refusal.
     let take_kept = move |event| {
         let menu = event_target::<HtmlSelectElement>(&event);
         let kept = all.read_untracked().iter().find(|kept| kept.id == menu.value()).cloned();
         menu.set_value("");
         kept.map(Source::Kept).into_iter().for_each(take);
     };
-    let take_file = move |event| {
-        let picker = event_target::<HtmlInputElement>(&event);
-        let file = picker.files().and_then(|files| files.get(0));
-        picker.set_value("");
-        file.map(Source::File).into_iter().for_each(take);
-    };
+    let take_file = move |event| take_file(&event).map(Source::File).into_iter().for_each(take);
     let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
     let option = |kept: Kept| {
         let score =

@@ -5,12 +5,11 @@ use rollick_core::experiment::{Kind, Term};
 use rollick_core::{Error, Experiment, Result, Value};
 
 use super::constraint::ConstrainButton;
-use super::entry::{Entry, Fault, fault_of};
+use super::entry::{Entry, fault_of};
 use super::expression::ExpressionField;
 use super::preferences::Provenance;
-use crate::colours;
-use crate::glossary::explained;
-use crate::store::{Episodes, Store};
+use crate::state::{Episodes, Session, Settings};
+use crate::ui::{Fault, colours, explained};
 
 /// Places on a slider's positive half.
 const NOTCHES: f64 = 100.0;
@@ -18,20 +17,20 @@ const NOTCHES: f64 = 100.0;
 /// `source` is the key that holds its expression, or says what it is learned from.
 #[component]
 pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
-    let store = Store::get();
+    let (session, settings) = (Session::get(), Settings::get());
     // The last row outlives its term for a moment.
     let name = Memo::new(move |before: Option<&String>| {
-        store.experiment.read().reward.keys().nth(index).or(before).cloned().unwrap_or_default()
+        settings.experiment.read().reward.keys().nth(index).or(before).cloned().unwrap_or_default()
     });
     let whole = Signal::derive(move || format!("reward.{}", name.read()));
     let key = move |field| Signal::derive(move || format!("{}.{field}", whole.read()));
     let about = move |what| Signal::derive(move || format!("{what} of {}", name.read()));
     let term = Memo::new(move |_| {
-        store.experiment.read().reward.get(&*name.read()).cloned().unwrap_or_default()
+        settings.experiment.read().reward.get(&*name.read()).cloned().unwrap_or_default()
     });
     let fault = fault_of(name);
     let set = move |field, value: Value| {
-        fault.set(store.set(&format!("{}.{field}", whole.get_untracked()), value).err())
+        fault.set(settings.set(&format!("{}.{field}", whole.get_untracked()), value).err())
     };
 
     // Shown while the slider is held; the edit is made on release.
@@ -52,18 +51,16 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
     let weight_key = key("weight");
     let typed = Memo::new(move |_| weight().to_string());
     let apply_weight =
-        move |text: String| store.set(&weight_key.get_untracked(), text.replace('−', "-"));
+        move |text: String| settings.set(&weight_key.get_untracked(), text.replace('−', "-"));
 
-    let rename = move |new: String| {
-        store.change(renamed(store.experiment.get_untracked(), &name.get_untracked(), new.trim())?)
-    };
-    let remove = move |_| _ = fault.try_set(store.set(&whole.get_untracked(), false).err());
+    let rename = move |new: String| settings.edit(|it| renamed(it, &name.get(), new.trim()));
+    let remove = move |_| _ = fault.try_set(settings.set(&whole.get_untracked(), false).err());
     let switch = move |event| set("enabled", event_target_checked(&event).into());
     let colour = format!("var({})", colours::of_term(index));
     let share = move || {
-        let (running, history) = (store.running.read(), store.history.read());
+        let (running, history) = (session.running.read(), session.history.read());
         let means = history.present_means(&running.as_ref()?.record)?;
-        let share = share(&store.experiment.read(), means, &name.read())?;
+        let share = share(&settings.experiment.read(), means, &name.read())?;
         Some(format!("{:.0}% of reward", 100.0 * share))
     };
     let definition = match source {

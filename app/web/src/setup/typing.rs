@@ -1,5 +1,5 @@
 //! What every text field of the panels does: Enter or leaving it applies its text, and Escape takes that back.
-//! Until the text is applied, it is a draft in the store.
+//! Until the text is applied, it is a draft.
 
 use std::rc::Rc;
 
@@ -8,13 +8,13 @@ use leptos::prelude::*;
 use rollick_core::{Error, Result};
 use wasm_bindgen::prelude::*;
 
-use crate::store::{Draft, Store};
+use crate::state::{Draft, Drafts};
 
 type Apply = Rc<dyn Fn(String) -> Result<()>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Typing {
-    store: Store,
+    drafts: Drafts,
     key: Signal<String>,
     applied: Memo<String>,
     apply: StoredValue<Apply, LocalStorage>,
@@ -25,10 +25,10 @@ pub(super) struct Typing {
 impl Typing {
     /// `key` is that of the draft, and `applied` is the text without one.
     pub(super) fn new(key: Signal<String>, applied: Memo<String>, apply: Apply) -> Self {
-        let store = Store::get();
-        let draft = Memo::new(move |_| store.draft(&key.read()));
+        let drafts = Drafts::get();
+        let draft = Memo::new(move |_| drafts.at(&key.read()));
         let apply = StoredValue::new_local(apply);
-        Self { store, key, applied, apply, draft, is_focused: RwSignal::new(false) }
+        Self { drafts, key, applied, apply, draft, is_focused: RwSignal::new(false) }
     }
 
     pub(super) fn text(self) -> String {
@@ -58,8 +58,8 @@ impl Typing {
     pub(super) fn write(self, text: String, fault: Option<Error>) {
         self.focus();
         match text == *self.applied.read_untracked() {
-            true => self.store.cancel_draft(&self.key.get_untracked()),
-            false => self.store.set_draft(&self.key.get_untracked(), text, fault),
+            true => self.drafts.cancel(&self.key.get_untracked()),
+            false => self.drafts.set(&self.key.get_untracked(), text, fault),
         }
     }
 
@@ -68,7 +68,7 @@ impl Typing {
         match event.key().as_str() {
             _ if event.is_composing() => return false,
             "Enter" if is_one_line => self.commit(),
-            "Escape" => self.store.cancel_draft(&self.key.get_untracked()),
+            "Escape" => self.drafts.cancel(&self.key.get_untracked()),
             _ => return false,
         }
         event.prevent_default();
@@ -89,7 +89,7 @@ impl Typing {
     fn commit(self) {
         let apply = self.apply.get_value();
         // The draft keeps the fault.
-        drop(self.store.apply_draft(&self.key.get_untracked(), |text| apply(text.into())));
+        drop(self.drafts.apply(&self.key.get_untracked(), |text| apply(text.into())));
     }
 }
 

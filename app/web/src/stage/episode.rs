@@ -1,19 +1,21 @@
 //! Plays the steps of one episode, with the controls to move through them.
 
 use leptos::prelude::*;
+use rollick_core::Experiment;
 use rollick_core::message::Step;
 use rollick_core::scene::{Drawing, place_of};
 
 use super::playback::blended;
 use super::player::{PlayButton, SpeedChoice, autoplay};
 use super::viewport::{Cast, Viewport};
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::{Line, Style};
 
 #[component]
 pub(super) fn EpisodePlayer(
     label: &'static str,
     steps: RwSignal<Vec<Step>>,
-    /// In steps.
+    /// The position is counted in steps.
     position: RwSignal<f32>,
     /// The position in words.
     place: Signal<Option<String>>,
@@ -24,14 +26,14 @@ pub(super) fn EpisodePlayer(
     #[prop(optional)]
     on_frame: Option<Callback<()>>,
 ) -> impl IntoView {
-    let (store, is_playing, speed) = (Store::get(), autoplay(), RwSignal::new(1.0));
+    let (session, is_playing, speed) = (Session::get(), autoplay(), RwSignal::new(1.0));
     let cursor = Memo::new(move |_| position.get() as usize);
     let cast = move |seconds: f32| {
         on_frame.inspect(|on_frame| on_frame.run(()));
         let steps = steps.read();
         let has_more = steps.len() < expected.get();
         if is_playing.get() && !steps.is_empty() {
-            let next = position.get() + seconds * speed.get() * store.steps_per_second();
+            let next = position.get() + seconds * speed.get() * session.steps_per_second();
             let count = steps.len() as f32;
             position.set(if has_more { next.min(count - 1.0) } else { next % count });
         }
@@ -71,4 +73,13 @@ pub(super) fn cast_at<T>(steps: &[T], drawing: fn(&T) -> &Drawing, position: f32
         blended(drawing(step), drawing(steps.get(now + 1).unwrap_or(step)), position.fract());
     let trail = steps[..=now].iter().filter_map(|step| place_of(drawing(step))).collect();
     Some(Cast { lead, others: Vec::new(), trail })
+}
+
+/// What each term pays at each step of an episode.
+pub(super) fn paid_by_term(settings: &Option<Experiment>, steps: &[Step]) -> Vec<Line> {
+    let line = |(index, (name, weight)): (usize, (String, f64))| {
+        let paid = steps.iter().map_while(|step| Some(f64::from(*step.terms.get(index)?) * weight));
+        Line::by_step(Style::of_term(index, &name), paid)
+    };
+    settings.iter().flat_map(Experiment::prices).enumerate().map(line).collect()
 }

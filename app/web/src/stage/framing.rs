@@ -11,17 +11,14 @@ pub(super) struct Framing {
     zoom: RwSignal<f32>,
     /// Off, the middle stays where it is.
     follows: RwSignal<bool>,
-    /// Of the latest frame, as shares of the world's width and height.
+    /// The middle of the latest frame, as shares of the world's width and height.
     middle: StoredValue<Vec2>,
 }
 
 impl Framing {
     pub(super) fn new() -> Self {
-        Self {
-            zoom: RwSignal::new(1.0),
-            follows: RwSignal::new(true),
-            middle: StoredValue::new(Vec2::splat(0.5)),
-        }
+        let middle = StoredValue::new(Vec2::splat(0.5));
+        Self { zoom: RwSignal::new(1.0), follows: RwSignal::new(true), middle }
     }
 
     pub(super) fn reset(self) {
@@ -37,7 +34,7 @@ impl Framing {
         self.zoom.update(|zoom| *zoom = (*zoom * factor).clamp(1.0, CLOSEST));
     }
 
-    /// By shares of what is shown.
+    /// Moves the view by shares of what is shown.
     pub(super) fn pan(self, shares: Vec2) {
         self.follows.set(false);
         let moved = self.middle.get_value() + shares / self.zoom.get_untracked();
@@ -62,7 +59,6 @@ impl Framing {
 pub(super) fn FramingBar() -> impl IntoView {
     let Framing { zoom, follows, .. } = expect_context();
     let set_zoom = move |event| zoom.set(event_target_value(&event).parse().unwrap_or(1.0));
-    let set_follows = move |event| follows.set(event_target_checked(&event));
 
     view! {
         <div class="stage-corner">
@@ -70,10 +66,7 @@ pub(super) fn FramingBar() -> impl IntoView {
                 "Zoom"
                 <input type="range" min="1" max=CLOSEST step="0.1" prop:value=zoom on:input=set_zoom />
             </label>
-            <label class="check">
-                <input type="checkbox" prop:checked=follows on:change=set_follows />
-                "Follow"
-            </label>
+            <label class="check"><input type="checkbox" bind:checked=follows /> "Follow"</label>
         </div>
     }
 }

@@ -8,9 +8,9 @@ use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use crate::colours::css;
+use crate::ui::colours::css;
 
-/// Of the screen's pixels.
+/// A canvas's size, in the screen's pixels.
 pub(super) fn size_of(canvas: &HtmlCanvasElement) -> Vec2 {
     let laid_out = Vec2::new(canvas.client_width() as f32, canvas.client_height() as f32);
     (laid_out * window().device_pixel_ratio() as f32).round()
@@ -31,7 +31,7 @@ pub(super) fn cleared(canvas: &HtmlCanvasElement, size: Vec2) -> Option<CanvasRe
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Look {
     pub(super) bounds: Bounds,
-    /// In pixels.
+    /// The size is in pixels.
     pub(super) size: Vec2,
     pub(super) theme: Theme,
 }

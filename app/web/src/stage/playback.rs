@@ -13,7 +13,7 @@ const BATCH_SECONDS: f32 = 0.4;
 /// The most that one `View::Swarm` or `View::Preview` gives.
 const LARGEST_BATCH: f32 = 64.0;
 
-/// In frames.
+/// The number of frames to ask for at a time.
 pub(super) fn batch_size(steps_per_second: f32) -> u32 {
     (steps_per_second * BATCH_SECONDS).ceil().clamp(2.0, LARGEST_BATCH) as u32
 }
@@ -65,11 +65,8 @@ impl Playback {
         let Some(from) = self.frames.front() else { return Cast::default() };
         let to = self.frames.get(1).unwrap_or(from);
         let mut agents = from.iter().zip(to).map(|(from, to)| between(from, to, self.blend));
-        Cast {
-            lead: agents.next().unwrap_or_default(),
-            others: agents.collect(),
-            trail: Vec::new(),
-        }
+        let lead = agents.next().unwrap_or_default();
+        Cast { lead, others: agents.collect(), trail: Vec::new() }
     }
 }
 

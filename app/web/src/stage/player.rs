@@ -2,16 +2,15 @@
 
 use leptos::prelude::*;
 
-use crate::media::Media;
+use crate::browser::Media;
+use crate::ui::menu;
 
 /// Starts or holds motion.
 #[component]
 pub(super) fn PlayButton(is_playing: RwSignal<bool>) -> impl IntoView {
     let toggle = move |_| is_playing.set(!is_playing.get_untracked());
-    let (label, icon) = (
-        move || if is_playing.get() { "Hold" } else { "Play" },
-        move || if is_playing.get() { "pause" } else { "play" },
-    );
+    let label = move || if is_playing.get() { "Hold" } else { "Play" };
+    let icon = move || if is_playing.get() { "pause" } else { "play" };
 
     view! { <button class="small play" data-icon=icon on:click=toggle>{label}</button> }
 }
@@ -24,9 +23,6 @@ pub(super) fn autoplay() -> RwSignal<bool> {
 /// A multiple of the environment's natural speed.
 #[component]
 pub(super) fn SpeedChoice(speed: RwSignal<f32>) -> impl IntoView {
-    let choose = move |event| speed.set(event_target_value(&event).parse().unwrap_or(1.0));
-    let option = |(value, name): (f32, &'static str)| view! { <option value=value prop:selected=move || speed.get() == value>{name}</option> };
     let speeds = [(0.1, "⅒×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
-
-    view! { <select class="small" aria-label="Speed" on:change=choose>{speeds.map(option)}</select> }
+    menu("Speed", speeds, move || speed.get(), move |chosen| speed.set(chosen))
 }

@@ -6,17 +6,14 @@ use rollick_core::message::{Planner, Step, View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::significant;
 
-use super::episode::EpisodePlayer;
+use super::episode::{EpisodePlayer, paid_by_term};
 use super::playback::batch_size;
-use super::timeline::paid_by_term;
-use crate::curves::{Chart, Line};
-use crate::glossary::explained;
-use crate::setup::Fault;
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::{Chart, Fault, Line, explained};
 
-/// As many as a replay has.
+/// A preview has as many steps at most as a replay.
 const MOST_STEPS: u32 = 2_000;
-/// In frames. Batches double from this, so that the first picture comes soon.
+/// Batches double from this many frames, so that the first picture comes soon.
 const FIRST_BATCH: u32 = 2;
 
 #[derive(Clone, Copy, Default)]
@@ -29,8 +26,8 @@ struct Stream {
 /// Steps are planned only while the stage can be seen, and little ahead of the picture.
 #[component]
 pub(super) fn Preview() -> impl IntoView {
-    let (store, planner) = (Store::get(), Planner::default());
-    let (settings, start) = (store.running_settings(), RwSignal::new(EpisodeId::default()));
+    let (session, planner) = (Session::get(), Planner::default());
+    let (settings, start) = (session.settings, RwSignal::new(EpisodeId::default()));
     let (steps, position) = (RwSignal::new(Vec::<Step>::new()), RwSignal::new(0.0));
     let (stream, fault) = (StoredValue::new(Stream::default()), RwSignal::new(None));
     let cursor = Memo::new(move |_| position.get() as usize);
@@ -70,14 +67,14 @@ pub(super) fn Preview() -> impl IntoView {
     let expected = Signal::derive(move || if has_ended.get() { 0 } else { longest.get() as usize });
     let on_frame = Callback::new(move |()| {
         let Stream { restarts, is_awaiting } = stream.get_value();
-        let (planned, batch) = (steps.read().len() as u32, batch_size(store.steps_per_second()));
+        let (planned, batch) = (steps.read().len() as u32, batch_size(session.steps_per_second()));
         let left = (expected.get() as u32).saturating_sub(planned);
         if left > 0 && !is_awaiting && planned <= cursor.get() as u32 + 2 * batch {
             stream.write_value().is_awaiting = true;
             let frames = planned.clamp(FIRST_BATCH, batch).min(left);
             let view =
                 View::Preview { planner, restart: (planned == 0).then(|| start.get()), frames };
-            store.view(view, move |viewed| receive(restarts, frames, viewed));
+            session.view(view, move |viewed| receive(restarts, frames, viewed));
         }
     });
 
@@ -88,9 +85,7 @@ pub(super) fn Preview() -> impl IntoView {
         Some(format!("step {}, score so far {score}", played.len()))
     });
     let lines = Memo::new(move |_| {
-        let settings = settings.read();
-        let lines = settings.iter().flat_map(|settings| paid_by_term(settings, &steps.read()));
-        lines.map(Line::accumulated).collect()
+        paid_by_term(&settings.read(), &steps.read()).into_iter().map(Line::accumulated).collect()
     });
     let span = Signal::derive(move || longest.get().into());
     let caveat = move || {

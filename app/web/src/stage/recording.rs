@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::player::{PlayButton, autoplay};
-use crate::desktop::is_desktop;
+use crate::browser::desktop::is_desktop;
 
 /// A film of real training's results, and the way to train without a browser.
 #[component]

@@ -6,8 +6,8 @@ use rollick_core::message::{View, Viewed};
 use super::playback::Playback;
 use super::player::{PlayButton, autoplay};
 use super::viewport::Viewport;
-use crate::glossary::explained;
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::explained;
 
 pub(super) const AGENTS: u32 = 200;
 
@@ -20,8 +20,8 @@ pub(super) fn Crowd(
     /// The view that gives this many frames, once there is one.
     ask: impl Fn(u32) -> Option<View> + 'static,
 ) -> impl IntoView {
-    let (store, is_playing) = (Store::get(), autoplay());
-    let playback = StoredValue::new(Playback::new(store.steps_per_second()));
+    let (session, is_playing) = (Session::get(), autoplay());
+    let playback = StoredValue::new(Playback::new(session.steps_per_second()));
     let receive = move |viewed| {
         if let Viewed::Swarm(frames) = viewed {
             playback.try_update_value(|playback| playback.receive(frames));
@@ -30,7 +30,7 @@ pub(super) fn Crowd(
     let cast = move |seconds| {
         let frames = playback.write_value().next_request();
         match frames.map(&ask) {
-            Some(Some(view)) => store.view(view, receive),
+            Some(Some(view)) => session.view(view, receive),
             Some(None) => receive(Viewed::Swarm(Vec::new())),
             None => {}
         }

@@ -11,12 +11,13 @@ use super::Waiting;
 use super::animation::{is_on_screen, on_each_frame};
 use super::framing::{Framing, FramingBar};
 use super::painter::{Look, Painter, size_of};
-use crate::colours::css;
-use crate::media::Media;
-use crate::store::Store;
+use crate::browser::Media;
+use crate::state::Session;
+use crate::ui::colours::css;
+use crate::ui::take_arrow;
 
 const GHOST_OPACITY: f32 = 0.85;
-/// As a share of what is shown.
+/// An arrow key pans by this share of what is shown.
 const KEY_PAN: f32 = 0.1;
 
 /// Who is on the stage in one frame.
@@ -43,12 +44,12 @@ pub(super) fn Viewport(
     #[prop(optional)]
     paired: bool,
 ) -> impl IntoView {
-    let (store, media, framing) = (Store::get(), Media::get(), expect_context::<Framing>());
+    let (session, media, framing) = (Session::get(), Media::get(), expect_context::<Framing>());
     let (scenery, agents) = (NodeRef::<Canvas>::new(), NodeRef::<Canvas>::new());
     // The world has a canvas of its own, since it has most of the shapes and seldom changes.
     let painted = StoredValue::new(None::<Look>);
     Effect::new(move || {
-        store.running.track();
+        session.running.track();
         painted.set_value(None);
     });
 
@@ -57,7 +58,7 @@ pub(super) fn Viewport(
         let (scenery, agents) =
             (scenery.get()?, agents.get().filter(|agents| is_on_screen(agents))?);
         let cast = cast(seconds);
-        let running = store.running.read();
+        let running = session.running.read();
         let running = running.as_ref()?;
         let bounds = framing.bounds(running.environment.view, place_of(&cast.lead));
         let look = Look { bounds, size: size_of(&agents), theme: media.theme() };
@@ -71,10 +72,8 @@ pub(super) fn Viewport(
         let (surroundings, lead) = surroundings_of(&cast.lead);
         painter.paint(surroundings);
         painter.paint_trail(&cast.trail);
-        painter.paint_crowd(
-            &cast.others,
-            if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY },
-        );
+        let opacity = if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY };
+        painter.paint_crowd(&cast.others, opacity);
         painter.paint(lead);
         shown = cast;
         Some(())
@@ -101,16 +100,9 @@ pub(super) fn Viewport(
         }
     };
     let press = move |event: KeyboardEvent| {
-        let direction = match event.key().as_str() {
-            _ if keyless => return,
-            "ArrowLeft" => Vec2::NEG_X,
-            "ArrowRight" => Vec2::X,
-            "ArrowUp" => Vec2::Y,
-            "ArrowDown" => Vec2::NEG_Y,
-            _ => return,
-        };
-        event.prevent_default();
-        framing.pan(KEY_PAN * direction);
+        if !keyless && let Some(direction) = take_arrow(&event) {
+            framing.pan(KEY_PAN * direction.as_vec2());
+        }
     };
     let sky = move || css(media.theme().sky);
 

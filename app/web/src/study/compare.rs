@@ -1,16 +1,16 @@
 //! Compares the sweep's variants, the present run and kept runs.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use rollick_core::compare::Comparison;
 use rollick_core::number::compact;
 use rollick_core::{Error, Result};
 
 use super::controls::{fault, help};
 use super::verdict::report;
-use crate::exporter;
-use crate::shelf::{self, Kept};
-use crate::store::{Results, Store};
+use crate::browser::exporter;
+use crate::browser::shelf::{self, Kept};
+use crate::state::{Autosave, Library, Session};
+use crate::study::state::Study;
 
 #[derive(Clone, PartialEq)]
 enum Item {
@@ -21,14 +21,10 @@ enum Item {
 }
 
 /// The items that the user has pressed. A variant is ticked until then, and all else is not.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Ticks(RwSignal<Vec<Item>>);
 
 impl Ticks {
-    pub(super) fn new() -> Self {
-        Self(RwSignal::default())
-    }
-
     pub(super) fn tick_every_variant(self) {
         self.0.write().retain(|item| !matches!(item, Item::Variant(_)));
     }
@@ -47,46 +43,37 @@ impl Ticks {
 }
 
 pub(super) fn part(ticks: Ticks) -> AnyView {
-    let (store, kept) = (Store::get(), RwSignal::new(Vec::<Kept>::new()));
-    Effect::new(move || {
-        store.shelved.track();
-        spawn_local(async move { drop(kept.try_set(shelf::list().await.unwrap_or_default())) });
-    });
+    let (session, autosave, study) = (Session::get(), Autosave::get(), Study::get());
+    let kept = Library::get().list(drop);
     let variants = Memo::new(move |_| {
-        let named = |results: &Results| {
-            results
-                .entrants()
-                .into_iter()
-                .map(|variant| (Item::Variant(variant), results.labels[variant].clone()))
-                .collect()
-        };
-        store.study.results.read().as_ref().map_or(Vec::new(), named)
+        let results = study.sweep.results.read();
+        let Some(results) = results.as_ref() else { return Vec::new() };
+        let named = |variant: usize| (Item::Variant(variant), results.labels[variant].clone());
+        results.entrants().into_iter().map(named).collect()
     });
     let runs = Memo::new(move |_| {
-        let has_run = store.running.read().is_some() && store.history.read().now.steps > 0;
+        let has_run = session.is_loaded() && session.steps() > 0;
         // No run is offered twice, since it would then be compared with itself.
-        let (mut kept, open) = (kept.get(), store.open_entry().id());
+        let (mut kept, open) = (kept.get(), autosave.entry().id());
         let own = kept.extract_if(.., |kept| has_run && kept.id == open).next();
-        kept.retain(|kept| !store.is_in_results(kept));
-        let is_variant = own.is_some_and(|own| store.is_in_results(&own));
+        kept.retain(|kept| !study.sweep.holds(kept));
+        let is_variant = own.is_some_and(|own| study.sweep.holds(&own));
         let present =
             (has_run && !is_variant).then(|| (Item::Present, "The present run".to_string()));
         let named = |kept: &Kept| {
-            (
-                Item::Kept(kept.id.clone()),
-                format!("{}, {} steps", kept.name(), compact(kept.label.steps as f64)),
-            )
+            let steps = compact(kept.label.steps as f64);
+            (Item::Kept(kept.id.clone()), format!("{}, {steps} steps", kept.name()))
         };
         Vec::from_iter(present.into_iter().chain(kept.iter().map(named)))
     });
     let question = Memo::new(move |_| {
         let mut chosen = [variants.get(), runs.get()].concat();
         chosen.retain(|(item, _)| ticks.has(item));
-        (chosen, store.study.results.read().as_ref().map(|results| results.revision))
+        (chosen, study.sweep.results.read().as_ref().map(|results| results.revision))
     });
     let answer = LocalResource::new(move || {
         let (chosen, _) = question.get();
-        async move { (chosen.clone(), compare(store, chosen).await) }
+        async move { (chosen.clone(), compare(study, autosave, chosen).await) }
     });
     let shown = move || match answer.get() {
         _ if question.read().0.is_empty() => help(
@@ -113,22 +100,20 @@ fn choices(title: &'static str, items: Memo<Vec<(Item, String)>>, ticks: Ticks) 
     view! { <fieldset hidden=move || items.read().is_empty()><legend>{title}</legend> <div>{all}</div></fieldset> }.into_any()
 }
 
-async fn compare(store: Store, chosen: Vec<(Item, String)>) -> Result<Comparison> {
-    let (mut variants, mut files) = (Vec::new(), Vec::new());
-    let entry =
-        |variants: &[usize]| Some(store.study.results.read_untracked().as_ref()?.entry(variants));
-    variants.extend(chosen.iter().filter_map(|(item, _)| {
-        if let Item::Variant(variant) = item { Some(*variant) } else { None }
-    }));
-    let entries = Vec::from_iter(entry(&variants).filter(|_| !variants.is_empty()));
+async fn compare(
+    study: Study,
+    autosave: Autosave,
+    chosen: Vec<(Item, String)>,
+) -> Result<Comparison> {
+    let variant =
+        |(item, _): &(Item, _)| if let Item::Variant(at) = item { Some(*at) } else { None };
+    let (variants, mut files) = (Vec::from_iter(chosen.iter().filter_map(variant)), Vec::new());
+    let entry = study.sweep.results.read_untracked().as_ref().map(|it| it.entry(&variants));
+    let entries = Vec::from_iter(entry.filter(|_| !variants.is_empty()));
     for (item, name) in chosen {
         match item {
             Item::Variant(_) => {}
-            Item::Present => {
-                let saved =
-                    store.save().await.ok_or_else(|| Error::new("the engine has stopped"))?;
-                files.push((name, saved.file.clone()));
-            }
+            Item::Present => files.push((name, autosave.save().await?.file.clone())),
             Item::Kept(id) => files.push((name, shelf::read(&id).await?.into())),
         }
     }

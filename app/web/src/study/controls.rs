@@ -1,22 +1,22 @@
-//! Small pieces that the study's parts share. They are not generic, so each is compiled once.
+//! Small pieces that the study's parts share.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::message::Export;
 use rollick_core::{Error, Result};
 
-use crate::glossary::explained;
-use crate::setup::Fault;
-use crate::store::Store;
-use crate::{exporter, files};
+use crate::browser::{exporter, files};
+use crate::state::Settings;
+use crate::ui::{Fault, explained};
 
 /// A line of text after a caption. `label` tells it from others with that caption.
 pub(super) fn entry(
     caption: &'static str,
     label: String,
-    value: Signal<String>,
-    commit: Callback<String>,
+    value: impl Fn() -> String + Send + Sync + 'static,
+    commit: impl Fn(String) + Send + Sync + 'static,
 ) -> AnyView {
+    let (value, commit) = (Signal::derive(value), Callback::new(commit));
     let class = if caption == "values" { "study-entry grows" } else { "study-entry" };
     view! {
         <label class=class>
@@ -52,8 +52,8 @@ pub(super) fn button(
     view! { <button class=class aria-disabled=move || (!is_on.get()).to_string() on:click=click>{name}</button> }.into_any()
 }
 
-pub(super) fn remove_button(name: &str, remove: Callback<()>) -> AnyView {
-    view! { <button class="icon" aria-label=format!("Remove {name}") title="Remove" on:click=move |_| remove.run(())>"×"</button> }.into_any()
+pub(super) fn remove_button(name: &str, remove: impl Fn() + 'static) -> AnyView {
+    view! { <button class="icon" aria-label=format!("Remove {name}") title="Remove" on:click=move |_| remove()>"×"</button> }.into_any()
 }
 
 pub(super) fn fault(error: Signal<Option<Error>>) -> AnyView {
@@ -76,18 +76,15 @@ pub(super) fn table(label: &'static str, head: AnyView, body: AnyView) -> AnyVie
 }
 
 pub(super) fn headings(names: Vec<String>) -> AnyView {
-    names
-        .into_iter()
-        .map(|name| view! { <th scope="col">{explained(&name)}</th> })
-        .collect_view()
-        .into_any()
+    let heading = |name: &String| view! { <th scope="col">{explained(name)}</th> };
+    names.iter().map(heading).collect_view().into_any()
 }
 
 /// `ending` follows the experiment's title in the file's name.
 pub(super) fn figure_button(request: Export, ending: &'static str) -> AnyView {
-    let (store, failure) = (Store::get(), RwSignal::new(None));
+    let (settings, failure) = (Settings::get(), RwSignal::new(None));
     let download = move |_| {
-        let (request, title) = (request.clone(), store.experiment.read_untracked().title());
+        let (request, title) = (request.clone(), settings.experiment.read_untracked().title());
         spawn_local(async move {
             let saved =
                 async { files::download(&title, ending, &exporter::file(request).await?).await };

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use rollick_core::number::significant;
 
 use super::controls::scrolling;
-use crate::colours::{css, ink_on, of_value};
+use crate::ui::colours::{css, ink_on, of_value};
 
 pub(super) struct Side {
     pub(super) name: String,
@@ -55,11 +55,8 @@ pub(super) fn heat_map(
         let cells = (row * width..(row + 1) * width).map(cell).collect_view();
         view! { <tr><th scope="row">{value.clone()}</th> {cells}</tr> }
     };
-    let columns = across
-        .values
-        .iter()
-        .map(|value| view! { <th scope="col">{value.clone()}</th> })
-        .collect_view();
+    let column = |value: &String| view! { <th scope="col">{value.clone()}</th> };
+    let columns = across.values.iter().map(column).collect_view();
     let table = view! {
         <table class="heat" aria-label="Heat map">
             <thead>

@@ -8,6 +8,7 @@ mod progress;
 mod robustness;
 mod search;
 mod settings;
+mod state;
 mod sweep;
 mod verdict;
 
@@ -15,9 +16,8 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 use rollick_core::client::Job;
 
-use crate::dialog::{self, Modal};
-use crate::glossary::explained;
-use crate::store::Store;
+pub(crate) use self::state::{News, Request, Study, SweepForm};
+use crate::ui::{Modal, dialog, explained};
 
 /// Each with the question that it answers.
 const PARTS: [(&str, &str); 4] = [
@@ -41,11 +41,10 @@ const PARTS: [(&str, &str); 4] = [
 
 /// A button that shows how far a job has come, and its dialog. What the parts hold outlasts it.
 #[component]
-pub(crate) fn Study() -> impl IntoView {
-    let (store, dialog, part) = (Store::get(), NodeRef::<Dialog>::new(), RwSignal::new(0));
-    let study = store.study;
-    let (ticks, stress, hunt) =
-        (compare::Ticks::new(), robustness::Stress::new(store), search::Form::new(store));
+pub(crate) fn StudyDialog() -> impl IntoView {
+    let (study, dialog, part) = (Study::get(), NodeRef::<Dialog>::new(), RwSignal::new(0));
+    let (ticks, grid, search) =
+        (compare::Ticks::default(), robustness::Form::new(), search::Form::new());
     Effect::new(move || {
         if study.is_open.get() && dialog.read().is_some() {
             dialog::open(dialog);
@@ -58,10 +57,6 @@ pub(crate) fn Study() -> impl IntoView {
         study.renewed.track();
         part.set(if study.job.get_untracked() == Job::Search { 3 } else { 0 });
         ticks.tick_every_variant();
-    });
-    Effect::new(move || {
-        store.training.track();
-        study.pace.write_untracked().interrupt();
     });
     let done = move || {
         let [steps, total] =
@@ -76,8 +71,8 @@ pub(crate) fn Study() -> impl IntoView {
     let shown = move || match open.get() {
         0 => sweep::part(),
         1 => compare::part(ticks),
-        2 => robustness::part(stress),
-        _ => search::part(hunt),
+        2 => robustness::part(grid),
+        _ => search::part(search),
     };
 
     view! {

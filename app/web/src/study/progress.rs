@@ -5,7 +5,8 @@ use rollick_core::client::{Activity, Job};
 use rollick_core::number::{compact, counted};
 
 use super::controls::{button, fault};
-use crate::store::{Source, Store};
+use crate::state::{Session, Settings, Training};
+use crate::study::state::{Source, Study};
 
 /// A job that is ready to start.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,21 +34,24 @@ pub(super) fn starter(
     is_wanted: Signal<bool>,
     start: Callback<()>,
 ) -> AnyView {
-    let store = Store::get();
+    let (session, settings, study) = (Session::get(), Settings::get(), Study::get());
     let speed = Memo::new(move |_| {
-        store.study.activity.track();
-        store.study_speed()
+        study.activity.track();
+        study.pace.best(&settings.experiment.read(), &session.history.read())
     });
-    let is_on_trial = move || store.study.pace.read().is_on_trial;
-    let can_start = Signal::derive(move || size.read().is_some() && store.can_study());
-    let measure =
-        move || size.get_untracked().into_iter().for_each(|size| store.try_speed(size.runs));
+    let is_on_trial = move || study.pace.is_on_trial();
+    let can_start = Signal::derive(move || size.read().is_some() && study.can_start());
+    let measure = move || {
+        if let Some(size) = size.get_untracked().filter(|_| can_start.get_untracked()) {
+            study.pace.measure(settings.experiment.get_untracked(), size.runs);
+        }
+    };
     Effect::new(move |has_tried: Option<bool>| {
         let tries = has_tried != Some(true)
             && can_start.get()
             && is_wanted.get()
             && speed.read().is_none()
-            && !store.experiment.read().is_heavy();
+            && !settings.experiment.read().is_heavy();
         if tries {
             measure();
         }
@@ -66,15 +70,14 @@ pub(super) fn starter(
             }
             Some((time, Source::Job)) => format!("About {time}, at the speed last seen."),
         };
-        Some(
-            view! { <strong>{counted(runs as usize, "run")}</strong> {format!(", {} steps in all. {time} ", compact(steps))} },
-        )
+        let rest = format!(", {} steps in all. {time} ", compact(steps));
+        Some(view! { <strong>{counted(runs as usize, "run")}</strong> {rest} })
     };
     let offer = move || {
         let is_rough = speed.get().is_none_or(|(_, source)| source == Source::OwnRun);
-        (is_rough && can_start.get() && !is_on_trial()).then(
-            || view! { <button class="link" on:click=move |_| measure()>"Measure it"</button> },
-        )
+        let button =
+            view! { <button class="link" on:click=move |_| measure()>"Measure it"</button> };
+        (is_rough && can_start.get() && !is_on_trial()).then_some(button)
     };
 
     view! { <div class="bar bar-start">{button("primary", name.into(), can_start, start)} <p class="grows study-estimate">{estimate} {offer}</p></div> }.into_any()
@@ -82,17 +85,15 @@ pub(super) fn starter(
 
 /// Why the job could not start or go on.
 pub(super) fn job_fault(job: Job) -> AnyView {
-    let study = Store::get().study;
+    let study = Study::get();
     fault(Signal::derive(move || study.fault.get().filter(|_| study.job.get() == job)))
 }
 
 /// A bar, and the one button that stops the job and lets it go on.
 pub(super) fn progress(job: Job, is_finished: Signal<bool>) -> AnyView {
-    let (store, study) = (Store::get(), Store::get().study);
-    let activity =
-        Memo::new(
-            move |_| if study.job.get() == job { study.activity.get() } else { Activity::Idle },
-        );
+    let (training, study) = (Training::get(), Study::get());
+    let is_own = move || study.job.get() == job;
+    let activity = Memo::new(move |_| if is_own() { study.activity.get() } else { Activity::Idle });
     let steps = Memo::new(move |_| study.steps(job).unwrap_or_default());
     let share = move || {
         if is_finished.get() { 1.0 } else { steps.get()[0] as f64 / steps.get()[1].max(1) as f64 }
@@ -100,36 +101,28 @@ pub(super) fn progress(job: Job, is_finished: Signal<bool>) -> AnyView {
     let state = move || match activity.get() {
         Activity::Idle if is_finished.get() => "Finished.",
         Activity::Idle => "Stopped.",
-        Activity::Training if store.training.get() => "Held back until you pause your own run.",
+        Activity::Training if training.is_on() => "Held back until you pause your own run.",
         Activity::Training => "Training.",
         Activity::Stopping => "Stopping…",
         Activity::Saving => "Saving…",
     };
     let left = move || {
         let [steps, total] = steps.get();
-        let speed = study
-            .pace
-            .read()
-            .of_job()
-            .filter(|_| activity.get() == Activity::Training && !store.training.get());
-        let left = speed.map(|speed| {
+        let is_timed = activity.get() == Activity::Training && !training.is_on();
+        let left = study.pace.of_job().filter(|_| is_timed).map(|speed| {
             format!(", about {} left", duration(total.saturating_sub(steps) as f64 / speed))
         });
-        format!(
-            "{} of {} steps{}",
-            compact(steps as f64),
-            compact(total as f64),
-            left.unwrap_or_default()
-        )
+        let [steps, total] = [steps, total].map(|steps| compact(steps as f64));
+        format!("{steps} of {total} steps{}", left.unwrap_or_default())
     };
     let name =
         Signal::derive(move || if activity.get() == Activity::Idle { "Go on" } else { "Stop" });
     let is_on = Signal::derive(move || {
-        activity.get() == Activity::Training || store.can_study() && !is_finished.get()
+        activity.get() == Activity::Training || study.can_start() && !is_finished.get()
     });
     let press = Callback::new(move |()| match activity.get_untracked() {
-        Activity::Idle => store.continue_study(job),
-        _ => store.stop_study(),
+        Activity::Idle => study.resume(job),
+        _ => study.stop(),
     });
 
     view! {

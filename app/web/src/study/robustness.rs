@@ -8,7 +8,7 @@ use rollick_core::{Error, Experiment, Result};
 
 use super::controls::{button, entry, fault, figure_button, help, number, whole};
 use super::heat::{Cell, Side, heat_map};
-use crate::store::Store;
+use crate::state::{Engine, Session, Settings};
 
 const CAPTIONS: [&str; 3] = ["from", "to", "count"];
 
@@ -39,100 +39,86 @@ impl Choice {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Stress {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Form {
     choices: [RwSignal<Choice>; 2],
     is_waiting: RwSignal<bool>,
     /// With the policy that it is of, in words.
     answer: RwSignal<Option<Result<(Robustness, String)>>>,
 }
 
-impl Stress {
-    pub(super) fn new(store: Store) -> Self {
-        let stress = Self {
-            choices: Default::default(),
-            is_waiting: RwSignal::default(),
-            answer: RwSignal::default(),
-        };
-        let environment = store.environment_memo();
+impl Form {
+    pub(super) fn new() -> Self {
+        let (session, settings) = (Session::get(), Settings::get());
+        let form = Self::default();
         Effect::new(move || {
-            let (environment, experiment) = (environment.get(), store.experiment.read_untracked());
+            let (environment, experiment) =
+                (settings.environment.get(), settings.experiment.read_untracked());
             let mut params = environment.params.keys();
-            for choice in stress.choices {
-                choice.set(
-                    params
-                        .next()
-                        .map(|param| Choice::usual(&experiment, param))
-                        .unwrap_or_default(),
-                );
+            for choice in form.choices {
+                let usual = params.next().map(|param| Choice::usual(&experiment, param));
+                choice.set(usual.unwrap_or_default());
             }
         });
         // An engine that starts over has forgotten what it was asked.
-        let load = Memo::new(move |_| store.running.read().as_ref().map(|running| running.load));
+        let load = Memo::new(move |_| session.running.read().as_ref().map(|running| running.load));
         Effect::new(move || {
             load.track();
-            stress.is_waiting.set(false);
+            form.is_waiting.set(false);
         });
-        stress
+        form
     }
 }
 
-pub(super) fn part(stress: Stress) -> AnyView {
-    let store = Store::get();
-    if store.experiment.read_untracked().env.params.is_empty() {
+pub(super) fn part(form: Form) -> AnyView {
+    let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
+    if settings.experiment.read_untracked().env.params.is_empty() {
         return help("This world has no parameters to vary.");
     }
     let axes = Memo::new(move |_| {
         let (choices, experiment) =
-            (stress.choices.map(|choice| choice.get()), store.experiment.read());
+            (form.choices.map(|choice| choice.get()), settings.experiment.read());
         let chosen = choices.iter().filter(|choice| !choice.param.is_empty());
         let axes = chosen.map(|choice| choice.axis(&experiment)).collect::<Result<Vec<_>>>()?;
         Ok::<_, Error>((points(&axes)?.len(), axes))
     });
     let policy = move || {
-        let experiment = store.experiment.read();
-        let seed = format!("{}, seed {}", experiment.title(), experiment.seed + store.run.get());
-        match store.history.read().now.steps {
+        let experiment = settings.experiment.read();
+        let seed = format!("{}, seed {}", experiment.title(), experiment.seed + session.run.get());
+        match session.steps() {
             0 => format!("{seed}, untrained"),
             steps => format!("{seed}, after {} steps", compact(steps as f64)),
         }
     };
     let evaluate = Callback::new(move |()| {
         let (Ok((_, axes)), policy) = (axes.get_untracked(), untrack(policy)) else { return };
-        stress.is_waiting.set(true);
-        store.view(View::Robustness(axes), move |viewed| {
-            stress.is_waiting.try_set(false);
-            stress.answer.try_set(match viewed {
+        form.is_waiting.set(true);
+        session.view(View::Robustness(axes), move |viewed| {
+            form.is_waiting.try_set(false);
+            form.answer.try_set(match viewed {
                 Viewed::Robustness(grid) => Some(Ok((grid, policy))),
                 Viewed::Refused(error) => Some(Err(error)),
                 _ => None,
             });
         });
     });
-    let has_policy = move || store.running.read().is_some() && !store.is_halted();
+    let has_policy = move || session.is_loaded() && !engine.is_halted();
     let can_evaluate =
-        Signal::derive(move || has_policy() && axes.read().is_ok() && !stress.is_waiting.get());
+        Signal::derive(move || has_policy() && axes.read().is_ok() && !form.is_waiting.get());
     let size = move || match &*axes.read() {
-        _ if stress.is_waiting.get() => "Evaluating…".into(),
+        _ if form.is_waiting.get() => "Evaluating…".into(),
         _ if !has_policy() => "No policy is loaded.".into(),
-        Ok((points, _)) => format!(
-            "{} of {} episodes each, for {}.",
-            counted(*points, "point"),
-            store.experiment.read().evaluation.episodes,
-            policy()
-        ),
+        Ok((points, _)) => {
+            let episodes = settings.experiment.read().evaluation.episodes;
+            format!("{} of {episodes} episodes each, for {}.", counted(*points, "point"), policy())
+        }
         Err(_) => String::new(),
     };
-    let answer = move || {
-        stress
-            .answer
-            .get()
-            .map(|answer| answer.map_or_else(|error| fault(Some(error).into()), results))
-    };
+    let answer = move || Some(form.answer.get()?.map_or_else(|it| fault(Some(it).into()), results));
 
     view! {
-        {row("Across", stress.choices[0])}
-        {row("Up", stress.choices[1])}
+        {row("Across", form.choices[0])}
+        {row("Up", form.choices[1])}
         <div class="bar bar-start">{button("primary", "Evaluate".into(), can_evaluate, evaluate)} <p class="grows study-estimate">{size}</p></div>
         {fault(Signal::derive(move || axes.get().err()))}
         {answer}
@@ -141,25 +127,23 @@ pub(super) fn part(stress: Stress) -> AnyView {
 }
 
 fn row(title: &'static str, choice: RwSignal<Choice>) -> AnyView {
-    let (store, param) = (Store::get(), Memo::new(move |_| choice.read().param.clone()));
+    let (settings, param) = (Settings::get(), Memo::new(move |_| choice.read().param.clone()));
     let option = move |name: String| {
         let (value, text) =
             (name.clone(), if name.is_empty() { "nothing".into() } else { name.replace('_', " ") });
         view! { <option value=value prop:selected=move || *param.read() == name>{text}</option> }
     };
-    let params = Vec::from_iter(store.experiment.read_untracked().env.params.keys().cloned());
+    let params = Vec::from_iter(settings.experiment.read_untracked().env.params.keys().cloned());
     let options = params.into_iter().chain([String::new()]).map(option).collect_view();
     let choose = move |event| {
-        choice.set(Choice::usual(&store.experiment.read_untracked(), &event_target_value(&event)))
+        choice
+            .set(Choice::usual(&settings.experiment.read_untracked(), &event_target_value(&event)))
     };
     let field = move |at: usize| {
-        let value = Signal::derive(move || choice.read().texts[at].clone());
-        entry(
-            CAPTIONS[at],
-            format!("{title}: {}", CAPTIONS[at]),
-            value,
-            Callback::new(move |text| choice.write().texts[at] = text),
-        )
+        let (value, caption) = (move || choice.read().texts[at].clone(), CAPTIONS[at]);
+        entry(caption, format!("{title}: {caption}"), value, move |it| {
+            choice.write().texts[at] = it
+        })
     };
 
     view! {

@@ -4,11 +4,12 @@ use leptos::html::Select;
 use leptos::prelude::*;
 use rollick_core::experiment::sweep::short_key;
 use rollick_core::experiment::{Field, Kind, SECTIONS};
+use rollick_core::number::significant;
 use rollick_core::robustness::Axis;
 use rollick_core::search::Knob;
 use rollick_core::{Experiment, Value};
 
-use crate::store::Row;
+use crate::study::state::Row;
 
 /// Each with how its keys begin.
 const GROUPS: [(&str, &str); 5] = [
@@ -19,17 +20,18 @@ const GROUPS: [(&str, &str); 5] = [
     ("Runs", ""),
 ];
 
+fn fields_of(section: &str) -> impl Iterator<Item = &'static Field> {
+    SECTIONS.iter().filter(move |(name, _)| *name == section).flat_map(|(_, fields)| *fields)
+}
+
 fn field_of(key: &str) -> Option<&'static Field> {
     let (section, name) = key.rsplit_once('.').unwrap_or(("", key));
-    SECTIONS.iter().find(|(other, _)| *other == section)?.1.iter().find(|field| field.key == name)
+    fields_of(section).find(|field| field.key == name)
 }
 
 pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
     let declared = |section: &'static str| {
-        let fields = SECTIONS
-            .iter()
-            .filter(move |(name, _)| *name == section)
-            .flat_map(|(_, fields)| *fields);
+        let fields = fields_of(section);
         let has_choice = |field: &&Field| {
             field.serves(experiment.learner.kind)
                 && !matches!(field.kind, Kind::Text(_) | Kind::Expression | Kind::Choice([_]))
@@ -64,12 +66,9 @@ pub(super) fn doc_of(key: &str) -> String {
     field_of(key).map(|field| field.doc().replace('`', "")).unwrap_or_default()
 }
 
-fn spell(number: f64) -> String {
-    rollick_core::number::significant(number, 6)
-}
-
 /// The present value, with others around it.
 pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
+    let spell = |number: f64| significant(number, 6);
     let now = experiment.get(key).unwrap_or(Value::Boolean(false));
     let number = now.as_float().or(now.as_integer().map(|whole| whole as f64));
     let param =

@@ -28,9 +28,8 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
             Some(beaten) if runs > 1 => chance(beaten),
             _ => "–".into_any(),
         };
-        let failed = (variant.failed > 0).then(
-            || view! { <span class="study-failed">{format!(", {} failed", variant.failed)}</span> },
-        );
+        let failed = (variant.failed > 0).then(|| format!(", {} failed", variant.failed));
+        let failed = failed.map(|text| view! { <span class="study-failed">{text}</span> });
         let cells = estimates(variant)
             .map(|estimate| view! { <td>{interval(estimate, runs > 1, scale)}</td> });
         view! { <tr class:best=is_best><th scope="row">{variant.label.clone()}</th> <td>{runs} {failed}</td> {cells} <td>{beaten}</td></tr> }

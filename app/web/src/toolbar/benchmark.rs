@@ -5,49 +5,53 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::message::Timing;
 use rollick_core::number::{grouped, significant};
-use rollick_core::{Adapter, workloads};
+use rollick_core::{Adapter, Result, workloads};
 
-use crate::dialog::{self, Modal};
-use crate::files;
-use crate::store::{Benchmarking, Store};
+use crate::browser::files;
+use crate::state::Engine;
+use crate::ui::{Modal, dialog};
 
-/// A small button, and its dialog.
+#[derive(Clone)]
+enum State {
+    Idle,
+    Running,
+    Done(Result<Timing>),
+}
+
+/// A small button, and its dialog. A benchmark goes on while the dialog is closed.
 #[component]
 pub(super) fn Benchmark() -> impl IntoView {
-    let dialog = NodeRef::<Dialog>::new();
+    let (dialog, state) = (NodeRef::<Dialog>::new(), RwSignal::new(State::Idle));
     view! {
         <button class="link" aria-haspopup="dialog" on:click=move |_| dialog::open(dialog)>"Benchmark"</button>
-        <Modal dialog title="Benchmark"><Trial /></Modal>
+        <Modal dialog title="Benchmark"><Trial state /></Modal>
     }
 }
 
 #[component]
-fn Trial() -> impl IntoView {
-    let (store, outcome) = (Store::get(), RwSignal::new(""));
-    let is_running = move || *store.benchmarking.read() == Benchmarking::Running;
-    let text = Memo::new(move |_| match (&*store.benchmarking.read(), &*store.adapter.read()) {
-        (Benchmarking::Done(timing), Some(adapter)) => Some(report(adapter, timing)),
+fn Trial(state: RwSignal<State>) -> impl IntoView {
+    let (engine, outcome) = (Engine::get(), RwSignal::new(""));
+    let text = Memo::new(move |_| match (state.get(), &*engine.adapter.read()) {
+        (State::Done(Ok(timing)), Some(adapter)) => Some(report(adapter, &timing)),
         _ => None,
     });
-    let status = move || match &*store.benchmarking.read() {
-        _ if store.is_halted() => "The engine is not running.".into(),
-        Benchmarking::Running => {
-            "Timing. This takes about 5 seconds, or a minute without a GPU.".into()
-        }
-        Benchmarking::Refused(reason) => reason.clone(),
+    let status = move || match state.get() {
+        _ if engine.is_halted() => "The engine is not running.".into(),
+        State::Running => "Timing. This takes about 5 seconds, or a minute without a GPU.".into(),
+        State::Done(Err(error)) => error.to_string(),
         _ => outcome.get().to_string(),
     };
     let start = move |_| {
         outcome.set("");
-        store.benchmark();
+        state.set(State::Running);
+        let timing = engine.benchmark(workloads::MATCHED.experiment(&[]).expect("it is tested"));
+        spawn_local(
+            async move { _ = state.try_set(timing.await.map_or(State::Idle, State::Done)) },
+        );
     };
-    let copy = move |_| {
-        let text = text.get_untracked().unwrap_or_default();
-        spawn_local(async move {
-            outcome.try_set(files::copy(&text).await);
-        });
-    };
-    let can_start = move || store.adapter.read().is_some() && !store.is_halted() && !is_running();
+    let copy = move |_| files::copy(text.get_untracked().unwrap_or_default(), outcome);
+    let is_running = move || matches!(state.get(), State::Running);
+    let can_start = move || engine.adapter.read().is_some() && !engine.is_halted() && !is_running();
 
     view! {
         <p class="muted">

@@ -1,27 +1,30 @@
 //! The bar across the top of the page.
 
+mod adapter;
 mod benchmark;
 mod controls;
+mod speed;
 mod status;
 
 use leptos::prelude::*;
 
 use self::controls::Controls;
 use self::status::Status;
-use crate::address::Address;
+use crate::browser::Address;
 use crate::gallery::Gallery;
-use crate::glossary::Glossary;
-use crate::keeping::Keeping;
-use crate::store::Store;
-use crate::study::Study;
+use crate::navigation::Location;
+use crate::runs::RunDialogs;
+use crate::state::Embed;
+use crate::study::StudyDialog;
+use crate::ui::Glossary;
 
 /// What to train, the buttons that train it, and how far it has come.
 #[component]
 pub(crate) fn Toolbar(has_controls: Signal<bool>) -> impl IntoView {
-    let store = Store::get();
-    let is_whole = move || store.embed.read().is_none();
+    let (embed, location) = (Embed::get(), Location::get());
+    let is_whole = move || !embed.is_on();
     let way_out = move || {
-        let whole = move || Address { embed: None, ..store.address() }.url();
+        let whole = move || Address { embed: None, ..location.address() }.url();
         view! { <a href=whole target="_blank" rel="noopener">"Open in full"</a> }
     };
 
@@ -32,7 +35,7 @@ pub(crate) fn Toolbar(has_controls: Signal<bool>) -> impl IntoView {
                 <Show when=is_whole fallback=way_out><Gallery /></Show>
             </div>
             <Show when=move || has_controls.get()><Controls /> <Status /></Show>
-            <Show when=is_whole><Keeping><Study /> <Glossary /></Keeping></Show>
+            <Show when=is_whole><RunDialogs><StudyDialog /> <Glossary /></RunDialogs></Show>
         </header>
     }
 }

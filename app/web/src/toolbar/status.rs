@@ -1,31 +1,42 @@
 //! The figures of training.
 
 use leptos::prelude::*;
+use rollick_core::message::Event;
 use rollick_core::number::{compact, grouped};
 
+use super::adapter::AdapterChoice;
 use super::benchmark::Benchmark;
-use crate::desktop::{AdapterChoice, is_desktop};
-use crate::store::Store;
+use super::speed::Speedometer;
+use crate::browser::desktop::is_desktop;
+use crate::state::{Embed, Engine, Session, Settings, Training};
 
 /// Steps, steps a second, time left and the adapter. `data-steps` is a promise to outside scripts.
 #[component]
 pub(super) fn Status() -> impl IntoView {
-    let store = Store::get();
-    let steps = move || store.history.read().now.steps;
+    let (embed, engine, session) = (Embed::get(), Engine::get(), Session::get());
+    let (training, settings) = (Training::get(), Settings::get());
+    let meter = StoredValue::new(Speedometer::default());
+    training.on_start(move || meter.set_value(Speedometer::default()));
+    session.on_event(move |event| {
+        if let Event::Progress(progress) = event {
+            meter.write_value().note(js_sys::Date::now() / 1000.0, progress.steps());
+        }
+    });
+    let steps = move || session.steps();
     let counter = move || format!("{} steps", grouped(steps()));
     let speed = Memo::new(move |_| {
-        store.history.track();
-        store.speed.read_value().steps_per_second().filter(|_| store.training.get())
+        session.history.track();
+        meter.read_value().steps_per_second().filter(|_| training.is_on())
     });
     let rate = move || {
-        let all_runs = speed.get()? * f64::from(store.experiment.read().seeds);
+        let all_runs = speed.get()? * f64::from(settings.experiment.read().seeds);
         Some(format!("{} steps/s", compact(all_runs)))
     };
     let left = move || {
-        let last = store.history.read().steps_in_the_end(&store.experiment.read());
+        let last = session.history.read().steps_in_the_end(&settings.experiment.read());
         Some(time_left(last.saturating_sub(steps()), speed.get()?))
     };
-    let adapter = move || store.adapter.read().as_ref().map(|adapter| adapter.name.clone());
+    let adapter = move || engine.adapter.read().as_ref().map(|adapter| adapter.name.clone());
     let adapter = match is_desktop() {
         true => AdapterChoice.into_any(),
         false => view! { <span class="status-adapter" title=adapter>{adapter}</span> }.into_any(),
@@ -40,7 +51,7 @@ pub(super) fn Status() -> impl IntoView {
             </div>
             <div>
                 {adapter}
-                <Show when=move || store.embed.read().is_none()><Benchmark /></Show>
+                <Show when=move || !embed.is_on()><Benchmark /></Show>
             </div>
         </div>
     }

@@ -1,17 +1,17 @@
 //! The editor of one file, made by `js/code.ts`.
 
-use rollick_core::Result;
+use rollick_core::Error;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use super::File;
 use super::draft::Draft;
 use super::mark::Mark;
-use crate::files::failed;
+use crate::browser::files::failed;
 
 impl Code {
     /// For the life of the page. What is typed goes to `draft`.
-    pub(super) async fn open(file: File, text: &str, draft: Draft) -> Result<Self> {
+    pub(super) async fn open(file: File, text: &str, draft: Draft) -> Result<Self, Error> {
         let on_typed = Closure::<dyn Fn(String)>::new(move |text| draft.write(file, text));
         let opened = open_editor(file.name(), text, on_typed.into_js_value()).await;
         Ok(opened.map_err(failed("the editor could not be fetched"))?.unchecked_into())
@@ -27,11 +27,7 @@ extern "C" {
     pub(super) type Code;
 
     #[wasm_bindgen(catch, js_name = openEditor)]
-    async fn open_editor(
-        name: &str,
-        text: &str,
-        on_typed: JsValue,
-    ) -> std::result::Result<JsValue, JsValue>;
+    async fn open_editor(name: &str, text: &str, on_typed: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, js_name = showIn)]
     pub(super) fn show_in(this: &Code, parent: &HtmlElement);

@@ -9,12 +9,12 @@ use rollick_core::environment::Source;
 use rollick_core::{Environment, Error, Plan, Result, Table};
 
 use super::File;
-use super::inspection::inspect;
-use crate::store::{self, Phase, Store};
+use crate::browser::exporter::inspect;
+use crate::state::{self, Drafts, Engine, Refusal, Settings};
 
 /// Of typing, before the text is checked.
 const PAUSE: Duration = Duration::from_millis(600);
-const KEY: &str = store::Draft::WORLD;
+const KEY: &str = state::Draft::WORLD;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Verdict {
@@ -26,7 +26,7 @@ pub(super) enum Verdict {
     Faulty(Error),
 }
 
-/// What the store has of the world.
+/// What the settings and the drafts have of the world.
 #[derive(Clone, PartialEq)]
 struct Stored {
     source: Source,
@@ -38,7 +38,8 @@ struct Stored {
 /// It lasts as long as the page, so that text is checked and applied while the editor is closed.
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
-    store: Store,
+    settings: Settings,
+    drafts: Drafts,
     pub(super) text: RwSignal<Source>,
     pub(super) verdict: RwSignal<Verdict>,
     /// The latest source that was checked, if Safari will refuse it, with the cause.
@@ -50,30 +51,24 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn follow(store: Store) -> Self {
-        let source = Memo::new(move |_| store.environment().source.clone());
-        let draft = Self {
-            store,
-            text: RwSignal::new(source.get_untracked()),
-            verdict: RwSignal::new(Verdict::Taken),
-            unportable: RwSignal::default(),
-            submitted: StoredValue::default(),
-            timer: StoredValue::default(),
-            check: StoredValue::default(),
-        };
+    pub(super) fn follow() -> Self {
+        let (engine, refusal) = (Engine::get(), Refusal::get());
+        let (settings, drafts) = (Settings::get(), Drafts::get());
+        let source = Memo::new(move |_| settings.environment.get().source.clone());
+        let (text, verdict) =
+            (RwSignal::new(source.get_untracked()), RwSignal::new(Verdict::Taken));
+        let (unportable, submitted, timer, check) = Default::default();
+        let draft = Self { settings, drafts, text, verdict, unportable, submitted, timer, check };
         let stored = Memo::new(move |_| Stored {
             source: source.get(),
-            typed: store.draft(KEY).and_then(|typed| Some((decode(&typed.text)?, typed.fault))),
-            refusal: store.refusal.get(),
+            typed: drafts.at(KEY).and_then(|typed| Some((decode(&typed.text)?, typed.fault))),
+            refusal: refusal.error(),
         });
-        Effect::watch(
-            move || stored.get(),
-            move |now, before, _| untrack(|| draft.hear(now, before)),
-            true,
-        );
+        let hear = move |now: &Stored, before: Option<&Stored>| untrack(|| draft.hear(now, before));
+        Effect::watch(move || stored.get(), move |now, before, _| hear(now, before), true);
         Effect::new(move || {
             if let Verdict::Passed(source) = draft.verdict.get()
-                && !matches!(*store.phase.read(), Phase::Compiling { .. })
+                && !engine.is_compiling()
             {
                 untrack(|| draft.settle(|| draft.submit(source)));
             }
@@ -85,18 +80,18 @@ impl Draft {
         file.replace(&mut self.text.write(), text);
         let text = self.text.get_untracked();
         match text == self.applied() {
-            true => self.store.cancel_draft(KEY),
-            false => self.store.set_draft(KEY, encode(&text), None),
+            true => self.drafts.cancel(KEY),
+            false => self.drafts.set(KEY, encode(&text), None),
         }
     }
 
     /// Goes back to the experiment's text.
     pub(super) fn revert(self) {
-        self.store.discard_draft(KEY);
+        self.drafts.discard(KEY);
     }
 
     fn applied(self) -> Source {
-        untrack(|| self.store.environment()).source.clone()
+        self.settings.environment.get_untracked().source.clone()
     }
 
     pub(super) fn check(self) {
@@ -127,12 +122,12 @@ impl Draft {
     }
 
     fn settle(self, apply: impl FnOnce() -> Result<()>) {
-        let outcome = self.store.apply_draft(KEY, |_| apply());
+        let outcome = self.drafts.apply(KEY, |_| apply());
         self.verdict.set(outcome.map_or_else(Verdict::Faulty, |()| Verdict::Taken));
     }
 
     fn submit(self, source: Source) -> Result<()> {
-        let mut wanted = self.store.experiment.read().with_source(&source)?;
+        let mut wanted = self.settings.experiment.read().with_source(&source)?;
         if let Some(built_in) = Environment::all().iter().find(|known| known.source == source) {
             (wanted.env.id, wanted.env.source) = (built_in.id.clone(), None);
         }
@@ -143,7 +138,7 @@ impl Draft {
                 .check_teaching()
                 .map_err(|unfit| unfit.with_help(way_out))?;
         }
-        self.store.change(wanted)?;
+        self.settings.change(wanted)?;
         self.submitted.set_value(Some(source));
         Ok(())
     }
@@ -158,7 +153,7 @@ impl Draft {
             {
                 let refused = || (before.source.clone(), Some(refusal.clone()));
                 let (text, fault) = typed.insert(before.typed.clone().unwrap_or_else(refused));
-                self.store.set_draft(KEY, encode(text), fault.clone());
+                self.drafts.set(KEY, encode(text), fault.clone());
             }
             (Some(before), _) if typed.is_some() && before.typed == typed => return,
             _ => {}

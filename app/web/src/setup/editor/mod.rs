@@ -3,7 +3,6 @@
 mod code;
 mod draft;
 mod file;
-mod inspection;
 mod mark;
 mod status;
 
@@ -16,9 +15,8 @@ use self::draft::{Draft, Verdict};
 use self::file::File;
 use self::mark::Mark;
 use self::status::Status;
-use super::Fault;
-use crate::files;
-use crate::store::Store;
+use crate::browser::files;
+use crate::ui::Fault;
 
 /// What outlasts the editor's card.
 #[derive(Clone, Copy)]
@@ -26,24 +24,15 @@ pub(crate) struct Editing {
     pub(super) is_open: RwSignal<bool>,
     shown: RwSignal<File>,
     draft: Draft,
-    /// In the order of `File::ALL`, once they have been fetched.
+    /// There is an editor for each `File`, in their order, once they have been fetched.
     editors: RwSignal<Option<[Code; 2]>, LocalStorage>,
 }
+context!(Editing);
 
 impl Editing {
-    /// For the life of the page.
-    pub(crate) fn new(store: Store) -> Self {
-        Self {
-            is_open: RwSignal::default(),
-            shown: RwSignal::new(File::Wgsl),
-            draft: Draft::follow(store),
-            editors: RwSignal::new_local(None),
-        }
-    }
-
-    /// The one that `App` provides.
-    pub(super) fn get() -> Self {
-        expect_context()
+    pub(crate) fn new() -> Self {
+        let (is_open, editors) = (RwSignal::default(), RwSignal::new_local(None));
+        Self { is_open, shown: RwSignal::new(File::Wgsl), draft: Draft::follow(), editors }
     }
 
     async fn fetch_editors(self) -> rollick_core::Result<()> {
@@ -59,18 +48,13 @@ impl Editing {
 
     fn each_editor(self, act: impl Fn(File, &Code)) {
         let editors = self.editors.read();
-        File::ALL
-            .into_iter()
-            .zip(editors.iter().flatten())
-            .for_each(|(file, code)| act(file, code));
+        for (file, code) in File::ALL.into_iter().zip(editors.iter().flatten()) {
+            act(file, code);
+        }
     }
 
-    fn with_editor(self, wanted: File, act: impl Fn(&Code)) {
-        self.each_editor(|file, code| {
-            if file == wanted {
-                act(code)
-            }
-        });
+    fn with_editor(self, file: File, act: impl Fn(&Code)) {
+        self.editors.read().iter().for_each(|editors| act(&editors[file as usize]));
     }
 }
 

@@ -5,11 +5,11 @@ use rollick_core::Error;
 
 use super::draft::{Draft, Verdict};
 use super::mark::Mark;
-use crate::store::{Phase, Store};
+use crate::state::{Engine, Settings};
 
 #[component]
 pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static) -> impl IntoView {
-    let store = Store::get();
+    let (engine, settings) = (Engine::get(), Settings::get());
     let faulty = move |error: &Error| {
         let lead = match Mark::of(error) {
             Some(mark) => {
@@ -18,20 +18,19 @@ pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static)
             }
             None => view! { <button class="small" on:click=move |_| draft.check()>"Try again"</button> " " }.into_any(),
         };
-        let is_changed = store.environment().source != *draft.text.read();
+        let is_changed = settings.environment.get().source != *draft.text.read();
         let revert = is_changed.then(|| view! {
             <p class="muted">"The stage keeps the last good version. " <button class="link" on:click=move |_| draft.revert()>"Go back to it"</button></p>
         });
         view! { <p class="fault">{lead} {error.message.clone()} <span>{error.help.clone()}</span></p> {revert} }
     };
     let report = move || {
-        let is_compiling = matches!(*store.phase.read(), Phase::Compiling { .. });
         let news = match &*draft.verdict.read() {
             Verdict::Faulty(error) => return faulty(error).into_any(),
             Verdict::Checking => "Checking…",
             Verdict::Passed(_) => "Compiling…",
-            Verdict::Taken if is_compiling => "Compiling…",
-            Verdict::Taken if store.environment().is_own() => {
+            Verdict::Taken if engine.is_compiling() => "Compiling…",
+            Verdict::Taken if settings.environment.get().is_own() => {
                 "✓ This is your own world now. Links and run files carry it."
             }
             Verdict::Taken => {
@@ -39,7 +38,7 @@ pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static)
             }
         };
         let unportable = draft.unportable.get();
-        let warning = unportable.filter(|(source, _)| *source == store.environment().source);
+        let warning = unportable.filter(|(source, _)| *source == settings.environment.get().source);
         let warning = warning.map(|(_, cause)| {
             view! { <p class="muted">{format!("{}, so its link will not run there.", cause.message)}</p> }
         });

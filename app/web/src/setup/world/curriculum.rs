@@ -6,33 +6,31 @@ use rollick_core::experiment::{Effect, Param};
 use web_sys::HtmlSelectElement;
 
 use super::kind_of;
-use crate::card::Card;
-use crate::setup::entry::Fault;
 use crate::setup::fields::{Setting, section};
-use crate::store::Store;
+use crate::state::Settings;
+use crate::ui::{Card, Fault};
 
 #[component]
 pub(super) fn CurriculumCard() -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
+    let (settings, fault) = (Settings::get(), RwSignal::new(None));
     let change = move |edit: &dyn Fn(&mut Experiment)| {
-        let mut wanted = store.experiment.get_untracked();
+        let mut wanted = settings.experiment.get_untracked();
         edit(&mut wanted);
-        fault.try_set(store.change(wanted).err());
+        fault.try_set(settings.change(wanted).err());
     };
     let params = move |are_eased: bool| {
-        let experiment = store.experiment.read();
-        let names = experiment.env.params.keys().cloned();
-        Vec::from_iter(
-            names.filter(|name| experiment.curriculum.from.contains_key(name) == are_eased),
-        )
+        let experiment = settings.experiment.read();
+        let is_wanted =
+            |name: &&String| experiment.curriculum.from.contains_key(*name) == are_eased;
+        Vec::from_iter(experiment.env.params.keys().filter(is_wanted).cloned())
     };
     let row = move |name: String| {
-        let kind = kind_of(untrack(|| store.environment()).params.get(&name)?);
+        let kind = kind_of(settings.environment.get_untracked().params.get(&name)?);
         let (key, label) =
             (format!("curriculum.from.{name}"), format!("Remove {name} from the curriculum"));
         let name = StoredValue::new(name);
         let help = Signal::derive(move || {
-            let target = store.experiment.read().env.params.get(&*name.read_value()).copied();
+            let target = settings.experiment.read().env.params.get(&*name.read_value()).copied();
             format!("It starts here, and ends at {}.", target.map(spell).unwrap_or_default())
         });
         let remove =
@@ -66,7 +64,7 @@ pub(super) fn CurriculumCard() -> impl IntoView {
                 </select>
             </Show>
             <Fault fault />
-            <Show when=move || !store.experiment.read().curriculum.is_empty()>{section("curriculum")}</Show>
+            <Show when=move || !settings.experiment.read().curriculum.is_empty()>{section("curriculum")}</Show>
         </Card>
     }
 }

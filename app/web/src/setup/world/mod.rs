@@ -1,6 +1,6 @@
 //! The environment's map, parameters, lanes and curriculum.
 
-mod brushwork;
+mod brush;
 mod curriculum;
 mod painter;
 mod sheet;
@@ -12,28 +12,27 @@ use rollick_core::experiment::{Effect, Kind};
 use self::curriculum::CurriculumCard;
 use self::painter::MapCard;
 use super::editor::{Editing, Editor};
-use super::entry::Fault;
 use super::fields::{Setting, section};
-use crate::card::Card;
-use crate::glossary::explained;
-use crate::store::{Draft, Store};
+use crate::lessons::Lessons;
+use crate::state::{Draft, Drafts, Settings};
+use crate::ui::{Card, Fault, explained};
 
 /// The settings, or in their place the editor. A lesson's world is not for editing.
 #[component]
 pub(super) fn WorldPanel() -> impl IntoView {
-    let (store, editing) = (Store::get(), Editing::get());
-    let is_editing = move || editing.is_open.get() && store.course.read().is_none();
-    view! { <Show when=is_editing fallback=Settings><Editor /></Show> }
+    let (lessons, editing) = (Lessons::get(), Editing::get());
+    let is_editing = move || editing.is_open.get() && !lessons.is_open();
+    view! { <Show when=is_editing fallback=WorldSettings><Editor /></Show> }
 }
 
 #[component]
-fn Settings() -> impl IntoView {
-    let (store, editing) = (Store::get(), Editing::get());
-    let environment = store.environment_memo();
-    let is_free = move || store.course.read().is_none();
+fn WorldSettings() -> impl IntoView {
+    let (drafts, settings, lessons) = (Drafts::get(), Settings::get(), Lessons::get());
+    let (editing, environment) = (Editing::get(), settings.environment);
+    let is_free = move || !lessons.is_open();
     let has_params = move || !environment.read().params.is_empty();
     let has_curriculum =
-        move || has_params() && (is_free() || !store.experiment.read().curriculum.is_empty());
+        move || has_params() && (is_free() || !settings.experiment.read().curriculum.is_empty());
     let map = move || {
         let environment = environment.get();
         environment.grid.is_some().then(|| view! { <MapCard environment /> })
@@ -42,7 +41,7 @@ fn Settings() -> impl IntoView {
         let row = |(name, param): (&String, &Parameter)| view! { <Param name=name.clone() kind=kind_of(param) help=describe(param) /> };
         environment.get().params.iter().map(row).collect_view()
     };
-    let has_draft = move || is_free() && store.draft(Draft::WORLD).is_some();
+    let has_draft = move || is_free() && drafts.at(Draft::WORLD).is_some();
     let advice = "Type a range such as “1, 2” to draw a value for each episode: domain randomisation. An open eye tells the policy that value.";
 
     view! {
@@ -70,17 +69,17 @@ fn describe(param: &Parameter) -> String {
 /// A parameter's value, and whether the policy is told it.
 #[component]
 fn Param(name: String, kind: Kind, help: String) -> impl IntoView {
-    let (store, fault) = (Store::get(), RwSignal::new(None));
+    let (settings, fault) = (Settings::get(), RwSignal::new(None));
     let (key, label) = (format!("env.params.{name}"), name.replace('_', " "));
     let name = StoredValue::new(name);
-    let is_told = move || store.experiment.read().env.observe.contains(&name.read_value());
+    let is_told = move || settings.experiment.read().env.observe.contains(&name.read_value());
     let toggle = move |_| {
-        let mut wanted = store.experiment.get_untracked();
+        let mut wanted = settings.experiment.get_untracked();
         match untrack(is_told) {
             true => wanted.env.observe.retain(|told| *told != *name.read_value()),
             false => wanted.env.observe.push(name.get_value()),
         }
-        fault.try_set(store.change(wanted).err());
+        fault.try_set(settings.change(wanted).err());
     };
     let title = move || match is_told() {
         true => "The policy is told this value. Hiding it restarts training.",

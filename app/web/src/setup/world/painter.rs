@@ -8,14 +8,14 @@ use leptos::prelude::*;
 use rollick_core::environment::{Cell, Grid, Map};
 use rollick_core::{Environment, limits};
 
-use super::brushwork::{resized, size_of};
+use super::brush::{resized, size_of};
 use super::sheet::Sheet;
-use crate::card::Card;
-use crate::colours::{css, ink_on};
-use crate::media::Media;
-use crate::setup::entry::{Fault, fault_of};
+use crate::browser::Media;
+use crate::setup::entry::fault_of;
 use crate::setup::typing::Typing;
-use crate::store::Store;
+use crate::state::Settings;
+use crate::ui::colours::{css, ink_on};
+use crate::ui::{Card, Fault};
 
 /// An environment that has a grid.
 #[derive(Clone, Copy)]
@@ -35,11 +35,12 @@ impl Kinds {
 
 #[component]
 pub(super) fn MapCard(environment: Arc<Environment>) -> impl IntoView {
-    let (store, media, kinds) = (Store::get(), Media::get(), Kinds(StoredValue::new(environment)));
-    let text = Memo::new(move |_| store.experiment.read().env.map.clone());
+    let (settings, media) = (Settings::get(), Media::get());
+    let kinds = Kinds(StoredValue::new(environment));
+    let text = Memo::new(move |_| settings.experiment.read().env.map.clone());
     let map = Memo::new(move |_| kinds.with(|grid| grid.read(&text.read())).unwrap_or_default());
     let fault = fault_of(text);
-    let apply = move |text: String| store.set("env.map", text);
+    let apply = move |text: String| settings.set("env.map", text);
     let commit =
         move |map: Map| _ = fault.try_set(apply(kinds.with(|grid| grid.write(&map))).err());
     let typing = Typing::new("env.map".into(), text, Rc::new(apply));

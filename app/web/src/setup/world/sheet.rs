@@ -4,11 +4,12 @@ use glam::{IVec2, Vec2};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
-use rollick_core::environment::Map;
+use rollick_core::environment::{Cell, Map};
 
-use super::brushwork::{size_of, stroke};
+use super::brush::{size_of, stroke};
 use super::painter::Kinds;
-use crate::media::Media;
+use crate::browser::Media;
+use crate::ui::take_arrow;
 
 /// `commit` gets the map once, when a stroke ends.
 #[component]
@@ -39,13 +40,8 @@ pub(super) fn Sheet(
         let frame = sheet.get_untracked()?.get_bounding_client_rect();
         let [x, y] = [event.client_x(), event.client_y()].map(|at| at as f64);
         let (x, y) = ((x - frame.left()) / frame.width(), (y - frame.top()) / frame.height());
-        let size = size.get_untracked();
-        Some(
-            (Vec2::new(x as f32, y as f32) * size.as_vec2())
-                .as_ivec2()
-                .min(size - 1)
-                .max(IVec2::ZERO),
-        )
+        let cell = Vec2::new(x as f32, y as f32) * size.get_untracked().as_vec2();
+        Some(cell.as_ivec2().min(size.get_untracked() - 1).max(IVec2::ZERO))
     };
     let paint_to = move |cell: IVec2| {
         wet.set(Some(painted(brush.get_untracked(), cell)));
@@ -59,25 +55,17 @@ pub(super) fn Sheet(
         }
     };
     let drag = move |event: PointerEvent| {
-        cell_under(&event)
-            .filter(|_| wet.read_untracked().is_some())
-            .into_iter()
-            .for_each(paint_to);
+        cell_under(&event).filter(|_| wet.read_untracked().is_some()).map(paint_to);
     };
     let release = move |_| wet.try_update(Option::take).flatten().into_iter().for_each(commit);
     let on_key = move |event: KeyboardEvent| {
         let (key, here) = (event.key(), cursor.get_untracked());
-        let typed = kinds.with(|grid| {
-            grid.cells
-                .values()
-                .position(|cell| cell.symbol().to_string().eq_ignore_ascii_case(&key))
-        });
+        let is_typed = |cell: &Cell| cell.symbol().to_string().eq_ignore_ascii_case(&key);
+        let typed = kinds.with(|grid| grid.cells.values().position(is_typed));
         match (key.as_str(), typed) {
             _ if event.ctrl_key() || event.meta_key() => return,
-            ("ArrowLeft", _) => aimed.set(here - IVec2::X),
-            ("ArrowRight", _) => aimed.set(here + IVec2::X),
-            ("ArrowUp", _) => aimed.set(here - IVec2::Y),
-            ("ArrowDown", _) => aimed.set(here + IVec2::Y),
+            // Rows are counted downwards.
+            _ if let Some(to) = take_arrow(&event) => aimed.set(here + to * IVec2::new(1, -1)),
             (" " | "Enter", _) => commit(painted(brush.get_untracked(), here)),
             (_, Some(kind)) => commit(painted(kind, here)),
             _ => return,
@@ -97,13 +85,11 @@ pub(super) fn Sheet(
         let IVec2 { x: columns, y: rows } = size.get();
         (0..columns * rows).map(|at| cell(IVec2::new(at % columns, at / columns))).collect_view()
     };
-    let reading =
-        move || {
-            let (at, kind) = (cursor.get() + 1, kind_at(cursor.get())?);
-            Some(kinds.with(|grid| {
-                format!("Row {}, column {}: {}.", at.y, at.x, grid.cells.keys()[kind])
-            }))
-        };
+    let reading = move || {
+        let (at, kind) = (cursor.get() + 1, kind_at(cursor.get())?);
+        let name = kinds.with(|grid| grid.cells.keys()[kind].clone());
+        Some(format!("Row {}, column {}: {name}.", at.y, at.x))
+    };
 
     view! {
         <div

@@ -2,31 +2,32 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::Result;
 use rollick_core::experiment::Beginning;
 use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::{counted, significant};
+use rollick_core::{Experiment, Result};
 
-use crate::glossary::explained;
-use crate::setup::Fault;
-use crate::store::Store;
+use crate::state::{Session, Settings};
+use crate::ui::{Fault, explained};
 
 /// How many episodes the policy gives at a time.
 const POLICY_EPISODES: u32 = 10;
 
 #[component]
 pub(super) fn Demonstrations() -> impl IntoView {
-    let (store, fault, is_recording) = (Store::get(), RwSignal::new(None), RwSignal::new(false));
+    let settings = Settings::get();
+    let (fault, is_recording) = (RwSignal::new(None), RwSignal::new(false));
+    let session = Session::get();
     let report = move |result: Result<()>| drop(fault.try_set(result.err()));
     let kept = Memo::new(move |_| {
-        let all = store.experiment.read().teaching.demonstrations.clone();
+        let all = settings.experiment.read().teaching.demonstrations.clone();
         let episodes = all.iter().flat_map(|all| &all.episodes);
         Vec::from_iter(episodes.map(|one| (one.by, one.steps, one.score)))
     });
     let has_any = move || !kept.read().is_empty();
-    let is_cloned = move || store.experiment.read().start.from == Beginning::Demonstrations;
+    let is_cloned = move || settings.experiment.read().start.from == Beginning::Demonstrations;
 
     let row = move |(index, (by, steps, score)): (usize, (_, u32, f32))| {
         let by = if by == Demonstrator::Person { "You" } else { "The policy" };
@@ -34,7 +35,7 @@ pub(super) fn Demonstrations() -> impl IntoView {
         view! {
             <li>
                 {format!("{}. {by}: {steps}, score {score}", index + 1)}
-                <button class="icon" aria-label=format!("Remove demonstration {}", index + 1) title="Remove" on:click=move |_| report(store.remove_demonstration(index))>"×"</button>
+                <button class="icon" aria-label=format!("Remove demonstration {}", index + 1) title="Remove" on:click=move |_| report(settings.teach(|it| Ok(it.without_demonstration(index))))>"×"</button>
             </li>
         }
     };
@@ -42,10 +43,11 @@ pub(super) fn Demonstrations() -> impl IntoView {
     let record = move |_| {
         is_recording.set(true);
         spawn_local(async move {
-            let played = played_by_policy(store).await;
+            let played =
+                played_by_policy(session, untrack(|| settings.demonstration_count())).await;
             // Once this view is gone, they may be of another run.
             if is_recording.try_set(false).is_none() {
-                report(played.and_then(|episodes| store.keep_demonstrations(episodes)));
+                report(settings.teach(|experiment| experiment.with_demonstrations(played?)));
             }
         });
     };
@@ -68,11 +70,11 @@ pub(super) fn Demonstrations() -> impl IntoView {
             <div class="bar bar-start">
                 <h2 class="grows">{move || counted(kept.read().len(), "demonstration")}</h2>
                 <Show when=move || has_any() && !is_cloned()>
-                    <button class="small" on:click=move |_| report(store.start_from(Beginning::Demonstrations))>"Start from them"</button>
+                    <button class="small" on:click=move |_| report(settings.start_from(settings.with_start(Beginning::Demonstrations, 0)))>"Start from them"</button>
                 </Show>
                 <button class="small" disabled=is_recording on:click=record>{format!("Add {POLICY_EPISODES} by the policy")}</button>
                 <Show when=has_any>
-                    <button class="small" on:click=move |_| report(store.remove_demonstrations())>"Remove all"</button>
+                    <button class="small" on:click=move |_| report(settings.teach(|it| Ok(without_demonstrations(it))))>"Remove all"</button>
                 </Show>
             </div>
             <ul class="figures">{rows}</ul>
@@ -82,15 +84,21 @@ pub(super) fn Demonstrations() -> impl IntoView {
     }
 }
 
-async fn played_by_policy(store: Store) -> Result<Vec<Demonstration>> {
-    let (first, mut episodes) = (untrack(|| store.demonstration_count()) as u32, Vec::new());
-    for start in (first..first + POLICY_EPISODES).map(EpisodeId::demonstrated) {
-        match store.viewed(View::Replay { checkpoint: None, start }).await {
-            Some(Viewed::Replay(replay)) => {
-                episodes.push(Demonstration::new(Demonstrator::Policy, &replay.steps))
-            }
-            Some(Viewed::Refused(error)) => return Err(error),
-            _ => break,
+fn without_demonstrations(mut experiment: Experiment) -> Experiment {
+    experiment.teaching.demonstrations = None;
+    if experiment.start.from == Beginning::Demonstrations {
+        experiment.start = Default::default();
+    }
+    experiment
+}
+
+/// The episodes begin from starts that the `kept` demonstrations have not used.
+async fn played_by_policy(session: Session, kept: usize) -> Result<Vec<Demonstration>> {
+    let mut episodes = Vec::new();
+    for start in (kept as u32..kept as u32 + POLICY_EPISODES).map(EpisodeId::demonstrated) {
+        if let Viewed::Replay(it) = session.viewed(View::Replay { checkpoint: None, start }).await?
+        {
+            episodes.push(Demonstration::new(Demonstrator::Policy, &it.steps));
         }
     }
     Ok(episodes)

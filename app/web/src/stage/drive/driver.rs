@@ -4,20 +4,21 @@ use leptos::prelude::*;
 use rollick_core::message::{Start, Step, View, Viewed};
 use rollick_core::metrics::EpisodeId;
 
+use super::episode::Episode;
 use super::keys;
-use super::outing::Outing;
 use crate::stage::playback::Playback;
-use crate::store::Store;
+use crate::state::{Session, Training};
 
 /// After a longer stall, the lost time is not made up.
 const MOST_STEPS_AT_ONCE: f32 = 16.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Driver {
-    store: Store,
+    session: Session,
+    training: Training,
     /// The keys that are held, in the order they were pressed.
     pub(super) down: RwSignal<Vec<String>>,
-    pub(super) outing: RwSignal<Outing>,
+    pub(super) episode: RwSignal<Episode>,
     pub(super) playback: StoredValue<Playback>,
     turn: StoredValue<Turn>,
 }
@@ -25,7 +26,7 @@ pub(super) struct Driver {
 /// How the episode stands with the engine.
 #[derive(Default)]
 struct Turn {
-    /// Counts the line-ups, so that answers to an earlier one can be dropped.
+    /// It counts the starts, so that answers to an earlier one can be dropped.
     number: u32,
     start: EpisodeId,
     has_started: bool,
@@ -37,15 +38,11 @@ struct Turn {
 }
 
 impl Driver {
-    pub(super) fn new(store: Store) -> Self {
-        let playback = StoredValue::new(Playback::new(store.steps_per_second()));
-        Self {
-            store,
-            playback,
-            down: RwSignal::default(),
-            outing: RwSignal::default(),
-            turn: StoredValue::default(),
-        }
+    pub(super) fn new() -> Self {
+        let (session, training) = (Session::get(), Training::get());
+        let playback = StoredValue::new(Playback::new(session.steps_per_second()));
+        let (down, episode, turn) = Default::default();
+        Self { session, training, down, episode, playback, turn }
     }
 
     /// Shows a start, and waits for a key.
@@ -53,10 +50,10 @@ impl Driver {
         let number = self.turn.read_value().number + 1;
         let start = EpisodeId::demonstrated(attempt);
         self.turn.set_value(Turn { number, start, ..Turn::default() });
-        self.outing.set(Outing::default());
+        self.episode.set(Episode::default());
         self.ask(1, move |user, ghost| {
-            self.playback.set_value(Playback::new(self.store.steps_per_second()));
-            self.playback.write_value().receive(Outing::default().extend(user, ghost));
+            self.playback.set_value(Playback::new(self.session.steps_per_second()));
+            self.playback.write_value().receive(Episode::default().extend(user, ghost));
         });
     }
 
@@ -65,22 +62,17 @@ impl Driver {
         self.turn.write_value().pressed = self.down.get_untracked();
         if !std::mem::replace(&mut self.turn.write_value().has_started, true) {
             self.turn.write_value().owed = 1.0;
-            self.store.pause();
+            self.training.pause();
         }
     }
 
     pub(super) fn drive(self, steps: f32) {
         let mut turn = self.turn.write_value();
-        if !turn.has_started || self.outing.read_untracked().is_over() {
+        if !turn.has_started || self.episode.read_untracked().is_over() {
             return;
         }
         turn.owed = (turn.owed + steps).min(MOST_STEPS_AT_ONCE);
-        let waits = self
-            .store
-            .running
-            .read_untracked()
-            .as_ref()
-            .is_some_and(|running| keys::waits_for_keys(&running.environment));
+        let waits = self.session.environment().is_some_and(|it| keys::waits_for_keys(&it));
         if waits && self.down.read_untracked().is_empty() {
             // A tap is one step, however long the engine takes to answer.
             turn.owed = turn.owed.min(1.0);
@@ -93,26 +85,22 @@ impl Driver {
             turn.owed = turn.owed.fract();
             drop(turn);
             self.ask(count, move |user, ghost| {
-                let frames = self.outing.write().extend(user, ghost);
+                let frames = self.episode.write().extend(user, ghost);
                 self.playback.write_value().catch_up(frames);
             });
         }
     }
 
     fn ask(self, count: usize, on_steps: impl FnOnce(Vec<Step>, Vec<Step>) + 'static) {
-        let Some(environment) =
-            self.store.running.read_untracked().as_ref().map(|running| running.environment.clone())
-        else {
-            return;
-        };
-        let (mut turn, taken) = (self.turn.write_value(), self.outing.read_untracked().user.len());
+        let Some(environment) = self.session.environment() else { return };
+        let (mut turn, taken) = (self.turn.write_value(), self.episode.read_untracked().user.len());
         let mut down = std::mem::take(&mut turn.pressed);
         down.extend(self.down.get_untracked());
         let actions = (taken..taken + count).map(|step| keys::action(&environment, &down, step));
         let restart = (taken == 0).then_some(Start::Episode(turn.start));
         let number = turn.number;
         turn.is_awaiting = true;
-        self.store.view(View::Drive { restart, actions: actions.collect() }, move |viewed| {
+        self.session.view(View::Drive { restart, actions: actions.collect() }, move |viewed| {
             let is_current = self.turn.try_with_value(|turn| turn.number == number);
             if let (Some(true), Viewed::Drive { user, ghost }) = (is_current, viewed) {
                 self.turn.write_value().is_awaiting = false;

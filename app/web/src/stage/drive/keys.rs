@@ -1,21 +1,17 @@
 //! From the keys that are down to an action.
 
 use rollick_core::Environment;
+use rollick_core::environment::Control;
 
 /// Each `KeyboardEvent.key` that does something, with what it does.
 pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
-    let choices = environment
-        .choices
-        .iter()
-        .filter_map(|(name, choice)| Some((choice.key.clone()?, name.replace('_', " "))));
-    let controls = environment.controls.iter().flat_map(|(name, control)| {
-        control
-            .keys
-            .iter()
-            .zip(["−", "+"])
-            .map(move |(key, sign)| (key.clone(), format!("{name} {sign}")))
-    });
-    let mut all: Vec<_> = choices.chain(controls).collect();
+    let mut all = Vec::new();
+    for (name, choice) in &environment.choices {
+        all.extend(choice.key.clone().map(|key| (key, name.replace('_', " "))));
+    }
+    for (name, control) in &environment.controls {
+        all.extend(control.keys.iter().cloned().zip([format!("{name} −"), format!("{name} +")]));
+    }
     all.sort_by_key(|(key, _)| ARROWS.iter().position(|(arrow, _)| arrow == key));
     all
 }
@@ -23,7 +19,7 @@ pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
 const ARROWS: [(&str, &str); 4] =
     [("ArrowLeft", "←"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("ArrowRight", "→")];
 
-/// As a keyboard shows it.
+/// A key's name as a keyboard shows it.
 pub(super) fn symbol(key: &str) -> String {
     match ARROWS.iter().find(|(arrow, _)| *arrow == key) {
         Some((_, symbol)) => symbol.to_string(),
@@ -48,11 +44,7 @@ pub(super) fn action(environment: &Environment, down: &[String], step: usize) ->
         let chosen = down.iter().rev().find_map(|key| choice_of(Some(key))).or(choice_of(None));
         return vec![chosen.unwrap_or(step % environment.choices.len()) as f32];
     }
-    let control = |control: &rollick_core::environment::Control| match control
-        .keys
-        .each_ref()
-        .map(|key| down.contains(key))
-    {
+    let control = |control: &Control| match control.keys.each_ref().map(|key| down.contains(key)) {
         [true, false] => control.range[0],
         [false, true] => control.range[1],
         _ => control.range[0].midpoint(control.range[1]),

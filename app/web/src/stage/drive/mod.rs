@@ -2,8 +2,8 @@
 
 mod demonstrations;
 mod driver;
+mod episode;
 mod keys;
-mod outing;
 mod pad;
 
 use leptos::prelude::*;
@@ -13,76 +13,67 @@ use rollick_core::number::significant;
 
 use self::demonstrations::Demonstrations;
 use self::driver::Driver;
-use self::outing::Outing;
+use self::episode::Episode;
 use self::pad::Pad;
+use super::episode::paid_by_term;
 use super::player::SpeedChoice;
-use super::timeline::paid_by_term;
 use super::viewport::Viewport;
-use crate::curves::Chart;
-use crate::setup::Fault;
-use crate::store::Store;
+use crate::state::{Session, Settings};
+use crate::ui::{Chart, Fault};
 
 #[component]
 pub(super) fn Drive() -> impl IntoView {
-    let store = Store::get();
-    let settings = store.running_settings();
+    let (session, settings) = (Session::get(), Settings::get());
+    let running = session.settings;
     // So that a view which is opened anew does not go through the same starts.
-    let attempt = RwSignal::new(untrack(|| store.demonstration_count()) as u32);
-    let fault = RwSignal::new(None);
-    let (speed, driver) = (RwSignal::new(0.5), Driver::new(store));
-    let (outing, down) = (driver.outing, driver.down);
+    let attempt = RwSignal::new(untrack(|| settings.demonstration_count()) as u32);
+    let (fault, speed, driver) = (RwSignal::new(None), RwSignal::new(0.5), Driver::new());
+    let (episode, down) = (driver.episode, driver.down);
     // The terms of an episode must be those of one reward.
-    Effect::watch(
-        move || (settings.get(), attempt.get()),
-        move |(_, attempt), _, _| driver.line_up(*attempt),
-        true,
-    );
+    let task = move || (running.track(), attempt.get()).1;
+    Effect::watch(task, move |attempt, _, _| driver.line_up(*attempt), true);
 
     let cast = move |seconds: f32| {
-        driver.drive(seconds * speed.get() * store.steps_per_second());
+        driver.drive(seconds * speed.get() * session.steps_per_second());
         driver.playback.write_value().advance(seconds * speed.get());
         driver.playback.read_value().cast()
     };
-    let lines = Memo::new(move |_| {
-        settings
-            .read()
-            .as_ref()
-            .map_or(Vec::new(), |settings| paid_by_term(settings, &outing.read().user))
-    });
-    let prompt = move || match &*outing.read() {
-        outing if outing.user.is_empty() => "Press a key to start. That pauses training.".into(),
-        outing if outing.is_over() => match outing.user.last().and_then(|step| step.fault.as_ref())
-        {
-            Some(fault) => format!("The episode stopped: {fault}."),
-            None => "The episode is over. Keep it as a demonstration?".into(),
-        },
+    let lines = Memo::new(move |_| paid_by_term(&running.read(), &episode.read().user));
+    let prompt = move || match &*episode.read() {
+        episode if episode.user.is_empty() => "Press a key to start. That pauses training.".into(),
+        episode if episode.is_over() => {
+            match episode.user.last().and_then(|step| step.fault.as_ref()) {
+                Some(fault) => format!("The episode stopped: {fault}."),
+                None => "The episode is over. Keep it as a demonstration?".into(),
+            }
+        }
         _ => "The blue ghost is the policy.".into(),
     };
-    let is_unplayed = Memo::new(move |_| outing.read().user.is_empty());
-    let is_over = Memo::new(move |_| outing.read().is_over());
+    let is_unplayed = Memo::new(move |_| episode.read().user.is_empty());
+    let is_over = Memo::new(move |_| episode.read().is_over());
     let start_anew = move || {
         fault.set(None);
         *attempt.write() += 1;
     };
     let keep = move |_| {
         if !is_unplayed.get_untracked() {
-            let episode = Demonstration::new(Demonstrator::Person, &outing.read_untracked().user);
-            match store.keep_demonstrations(vec![episode]) {
+            let shown = Demonstration::new(Demonstrator::Person, &episode.read_untracked().user);
+            match settings.teach(|it| it.with_demonstrations(vec![shown])) {
                 Ok(()) => start_anew(),
                 Err(error) => fault.set(Some(error)),
             }
         }
     };
-    let tally = move |name: &'static str, steps: fn(&Outing) -> &[Step]| {
+    let tally = move |name: &'static str, steps: fn(&Episode) -> &[Step]| {
         let sum = move |of: fn(&Step) -> f32| {
-            significant(steps(&outing.read()).iter().map(|step| f64::from(of(step))).sum(), 3)
+            significant(steps(&episode.read()).iter().map(|step| f64::from(of(step))).sum(), 3)
         };
         view! {
             <tr>
                 <th scope="row">{name}</th>
                 <td>{move || sum(|step| step.reward)}</td>
                 <td>{move || sum(|step| step.score)}</td>
-                <td>{move || steps(&outing.read()).len()}</td>
+                <td>{move || steps(&episode.read()).len()}</td>
             </tr>
         }
     };
@@ -93,8 +84,8 @@ pub(super) fn Drive() -> impl IntoView {
             <Pad down on_press=move || driver.start() />
             <table class="tally">
                 <tr><td></td><th>"Reward"</th><th>"Score"</th><th>"Steps"</th></tr>
-                {tally("You", |outing| &outing.user)}
-                {tally("Policy", |outing| &outing.ghost)}
+                {tally("You", |episode| &episode.user)}
+                {tally("Policy", |episode| &episode.ghost)}
             </table>
         </div>
         <div class="bar">

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::keys::{bindings, symbol};
 use crate::stage::keyboard::is_for_the_stage;
-use crate::store::Store;
+use crate::state::Settings;
 
 /// Keeps `down` up to date. The keyboard works anywhere on the page but in a field.
 #[component]
@@ -13,7 +13,7 @@ pub(super) fn Pad(
     down: RwSignal<Vec<String>>,
     on_press: impl Fn() + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
-    let bindings = StoredValue::new(bindings(&untrack(|| Store::get().environment())));
+    let bindings = StoredValue::new(bindings(&untrack(|| Settings::get().environment.get())));
     let press = move |key: String| {
         if !down.read_untracked().contains(&key) {
             down.write().push(key);
@@ -24,11 +24,8 @@ pub(super) fn Pad(
 
     // Shift and Caps Lock change a letter's case.
     let bound = move |event: &KeyboardEvent| {
-        let bindings = bindings.read_value();
-        bindings
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(&event.key()))
-            .map(|(key, _)| key.clone())
+        let mut keys = bindings.get_value().into_iter().map(|(key, _)| key);
+        keys.find(|key| key.eq_ignore_ascii_case(&event.key()))
     };
     let on_down = move |event: KeyboardEvent| {
         if let Some(key) = bound(&event).filter(|_| is_for_the_stage(&event)) {

@@ -48,9 +48,8 @@ impl Grid {
         // One visit for each cell is enough, and keeps the search short.
         let mut seen = [false; SIDE * SIDE];
         let places = visits.iter().map(|visit| (self.place_of(visit), visit.as_slice()));
-        let spread: Vec<_> = places
-            .filter(|(place, _)| !std::mem::replace(&mut seen[cell_at(*place)], true))
-            .collect();
+        let mut is_first = |place| !std::mem::replace(&mut seen[cell_at(place)], true);
+        let spread = Vec::from_iter(places.filter(|(place, _)| is_first(*place)));
         let nearest = |cell| {
             let middle = middle_place(cell);
             let distance = |(place, _): &&(Vec2, _)| place.distance_squared(middle).to_bits();

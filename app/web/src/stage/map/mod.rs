@@ -2,7 +2,9 @@
 
 mod finite;
 mod grid;
+mod live;
 mod plot;
+mod pointer;
 mod scale;
 mod shading;
 mod survey;
@@ -17,19 +19,19 @@ use rollick_core::number::significant;
 
 use self::finite::{Axes, FiniteMap};
 use self::grid::Grid;
+use self::live::live;
 use self::plot::Plot;
 use self::shading::Shown;
-use self::survey::{Wanted, surveyed};
+use self::survey::{Wanted, survey};
 use super::animation::on_each_frame;
 use super::painter::size_of;
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::menu;
 
 #[component]
 pub(super) fn PolicyMap() -> impl IntoView {
-    let running =
-        Store::get().running.read_untracked().as_ref().map(|running| running.environment.clone());
-    let environment = running.expect("the stage shows only what is loaded");
-    let settings = Store::get().running_settings();
+    let environment = Session::get().environment().expect("the stage shows only what is loaded");
+    let settings = Session::get().settings;
     // The place of a learned term in the reward. All such terms pay the same.
     let learned = Memo::new(move |_| {
         settings.read().as_ref()?.reward.values().position(|term| term.learned.is_some())
@@ -46,32 +48,24 @@ pub(super) fn PolicyMap() -> impl IntoView {
 #[component]
 fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl IntoView {
     let environment = StoredValue::new(environment);
-    let variables: Vec<_> = (environment.read_value().state.iter().enumerate())
-        .filter(|(_, (_, quantity))| !quantity.hidden)
-        .map(|(index, (name, _))| (index, name.clone()))
-        .collect();
-    let has_values = Store::get().has_values();
+    let state = environment.read_value().state.clone().into_iter().enumerate();
+    let variables =
+        Vec::from_iter(state.filter_map(|(at, (name, it))| (!it.hidden).then_some((at, name))));
+    let has_values = Session::get().has_values();
     let choices = Shown::all(&environment.read_value(), has_values, learned);
     let (shown, axes) =
         (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
     let (shows_visits, from_nearest) = (RwSignal::new(true), RwSignal::new(variables.len() > 4));
-    let survey = surveyed(Memo::new(move |_| Wanted {
+    let wanted = move || Wanted {
         grid: Grid::new(&environment.read_value(), axes.get()),
         from_nearest: from_nearest.get(),
-    }));
+    };
+    let survey = live(wanted, async |session, wanted, _, _| survey(session, wanted).await);
 
-    let options = choices
-        .iter()
-        .enumerate()
-        .map(|(at, (_, name))| view! { <option value=at>{name.clone()}</option> })
-        .collect_view();
-    let show = move |event| shown.set(choices[event_target_value(&event).parse().unwrap_or(0)].0);
-    let axis = |label: &'static str, axis: usize| {
-        let option = |(index, name): (usize, String)| view! { <option value=index prop:selected=move || axes.get()[axis] == index>{name}</option> };
-        let choose = move |event| {
-            axes.update(|axes| pick(axes, axis, event_target_value(&event).parse().unwrap_or(0)))
-        };
-        view! { <select class="small" aria-label=label on:change=choose>{variables.iter().cloned().map(option).collect_view()}</select> }
+    let map_of = menu("Map of", choices, move || shown.get(), move |chosen| shown.set(chosen));
+    let axis = |label, axis: usize| {
+        let choose = move |variable| axes.update(|axes| pick(axes, axis, variable));
+        menu(label, variables.clone(), move || axes.get()[axis], choose)
     };
     let (across, up) = (axis("Across", 0), axis("Up", 1));
     let has_others = variables.len() > 2;
@@ -79,21 +73,15 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
         let survey = survey.read();
         let survey = survey.as_ref().filter(|survey| has_others && !survey.wanted.from_nearest)?;
         let others = variables.iter().filter(|(index, _)| !survey.wanted.grid.axes.contains(index));
-        let held: Vec<_> = others
-            .map(|(index, name)| {
-                format!("{name} = {}", significant(survey.typical[*index].into(), 2))
-            })
-            .collect();
+        let median = |index: &usize| significant(survey.typical[*index].into(), 2);
+        let held = Vec::from_iter(others.map(|(at, name)| format!("{name} = {}", median(at))));
         Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
     };
-    let check = |name: &'static str, flag: RwSignal<bool>| {
-        let toggle = move |event| flag.set(event_target_checked(&event));
-        view! { <label class="check"><input type="checkbox" prop:checked=flag on:change=toggle /> {name}</label> }
-    };
+    let check = |name: &'static str, flag: RwSignal<bool>| view! { <label class="check"><input type="checkbox" bind:checked=flag /> {name}</label> };
 
     view! {
         <div class="bar bar-start">
-            <select class="small" aria-label="Map of" on:change=show>{options}</select>
+            {map_of}
             <span class="muted">"over"</span> {across} <span class="muted">"and"</span> {up}
         </div>
         <Plot environment survey shown shows_visits />

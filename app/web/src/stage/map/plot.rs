@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Canvas;
 use leptos::prelude::*;
@@ -11,18 +11,20 @@ use rollick_core::number::significant;
 use web_sys::HtmlCanvasElement;
 
 use super::grid::{SIDE, cell_at};
+use super::pointer::{marker, place_of};
 use super::scale::{choice_legend, ramp};
 use super::shading::{Shading, Shown};
 use super::survey::Survey;
 use super::{axis_title, measured};
-use crate::colours::css;
 use crate::stage::Waiting;
 use crate::stage::painter::cleared;
+use crate::ui::colours::css;
+use crate::ui::take_arrow;
 
 #[component]
 pub(super) fn Plot(
     environment: StoredValue<Arc<Environment>>,
-    survey: RwSignal<Option<Survey>>,
+    survey: RwSignal<Option<Arc<Survey>>>,
     shown: RwSignal<Shown>,
     shows_visits: RwSignal<bool>,
 ) -> impl IntoView {
@@ -32,47 +34,25 @@ pub(super) fn Plot(
     });
     let size = measured(canvas);
     Effect::new(move |_| {
-        paint(
-            &canvas.get()?,
-            size.get(),
-            survey.read().as_ref()?,
-            &shading.get()?,
-            shows_visits.get(),
-        )
+        let (survey, shading) = (survey.get()?, shading.get()?);
+        paint(&canvas.get()?, size.get(), &survey, &shading, shows_visits.get())
     });
 
     let pointed = RwSignal::new(None::<usize>);
-    let point = move |event: PointerEvent| {
-        let canvas = event_target::<HtmlCanvasElement>(&event);
-        let (x, y) = (event.offset_x() as f32, event.offset_y() as f32);
-        let place =
-            Vec2::new(x / canvas.client_width() as f32, 1.0 - y / canvas.client_height() as f32);
-        pointed.set(Some(cell_at(place)));
-    };
+    let point = move |event: PointerEvent| pointed.set(Some(cell_at(place_of(&event))));
     let press = move |event: KeyboardEvent| {
-        let step = match event.key().as_str() {
-            "ArrowLeft" => -1,
-            "ArrowRight" => 1,
-            "ArrowDown" => -(SIDE as isize),
-            "ArrowUp" => SIDE as isize,
-            _ => return,
-        };
-        event.prevent_default();
+        let Some(IVec2 { x, y }) = take_arrow(&event) else { return };
         let from = pointed.get_untracked().unwrap_or(cell_at(Vec2::splat(0.5)));
-        pointed
-            .set(from.checked_add_signed(step).filter(|cell| *cell < SIDE * SIDE).or(Some(from)));
+        let to = from.checked_add_signed((x + y * SIDE as i32) as isize);
+        pointed.set(to.filter(|cell| *cell < SIDE * SIDE).or(Some(from)));
     };
     let marker = move || {
-        let (cell, side) = (pointed.get()?, 100.0 / SIDE as f32);
-        let percent = |share: f32| format!("{share}%");
-        let (left, bottom) = (side * (cell % SIDE) as f32, side * (cell / SIDE) as f32);
-        Some(
-            view! { <div class="map-marker" style:left=percent(left) style:bottom=percent(bottom) style:width=percent(side) style:height=percent(side) /> },
-        )
+        let (cell, side) = (pointed.get()? as i32, SIDE as i32);
+        Some(marker(IVec2::new(cell % side, cell / side), IVec2::splat(side)))
     };
     let reading = move || {
         let (cell, survey, environment) = (pointed.get()?, survey.read(), environment.read_value());
-        let Survey { wanted, cells, .. } = survey.as_ref()?;
+        let Survey { wanted, cells, .. } = survey.as_deref()?;
         let [across, up] = [0, 1].map(|axis| {
             let name = &environment.state.keys()[wanted.grid.axes[axis]];
             format!("{name} = {}", significant(wanted.grid.middle(cell)[axis].into(), 3))
@@ -136,19 +116,15 @@ fn paint(
         let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
         let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
         // Far from every dot, the nearest one's variables are a guess.
-        context.set_global_alpha(if survey.wanted.from_nearest && !reached[cell] {
-            0.15
-        } else {
-            1.0
-        });
+        let is_guess = survey.wanted.from_nearest && !reached[cell];
+        context.set_global_alpha(if is_guess { 0.15 } else { 1.0 });
         context.set_fill_style_str(&css(colour));
         context.fill_rect(from.x, from.y, to.x - from.x, to.y - from.y);
     }
     context.set_global_alpha(1.0);
     // Light on dark, so that a dot shows on any colour.
-    for (colour, width) in
-        [("#1d223059", 3.5), ("#ffffffd0", 1.5)].into_iter().filter(|_| shows_visits)
-    {
+    let dots = [("#1d223059", 3.5), ("#ffffffd0", 1.5)];
+    for (colour, width) in dots.into_iter().filter(|_| shows_visits) {
         let width = width * window().device_pixel_ratio();
         context.set_fill_style_str(colour);
         for visit in &survey.visits {

@@ -5,7 +5,7 @@ use rollick_core::Environment;
 use rollick_core::number::significant;
 
 use super::shading::of_choice;
-use crate::colours::css;
+use crate::ui::colours::css;
 
 pub(super) fn choice_legend(environment: &Environment) -> impl IntoView + use<> {
     let entry = |(index, name): (usize, &String)| {

@@ -6,7 +6,7 @@ use rollick_core::message::Step;
 use rollick_core::number::significant;
 use rollick_core::scene::CATEGORIES;
 
-use crate::colours::packed;
+use crate::ui::colours::packed;
 
 const UNDECIDED: u32 = 0xe8e6e0;
 
@@ -27,10 +27,8 @@ impl Shown {
         has_values: bool,
         learned: Option<usize>,
     ) -> Vec<(Self, String)> {
-        let controls = environment.controls.keys().enumerate();
-        let mut all: Vec<_> = controls
-            .map(|(index, name)| (Self::Control(index), format!("Action: {name}")))
-            .collect();
+        let control = |(index, name)| (Self::Control(index), format!("Action: {name}"));
+        let mut all = Vec::from_iter(environment.controls.keys().enumerate().map(control));
         all.extend(environment.is_discrete().then(|| (Self::Choice, "Action".into())));
         all.extend(has_values.then(|| (Self::Value, "Value".into())));
         all.push((Self::Reward, "Reward".into()));
@@ -51,12 +49,9 @@ impl Shown {
 
     pub(super) fn describe(self, environment: &Environment, step: &Step) -> String {
         let number = self.number(step);
+        let choice = || environment.choices.keys()[step.action[0] as usize].clone();
         match self {
-            Self::Choice => format!(
-                "{}, {:.0}%",
-                environment.choices.keys()[step.action[0] as usize],
-                100.0 * number
-            ),
+            Self::Choice => format!("{}, {:.0}%", choice(), 100.0 * number),
             _ if number.is_finite() => significant(number.into(), 3),
             _ => "undefined".into(),
         }

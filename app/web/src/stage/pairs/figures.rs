@@ -5,11 +5,11 @@ use rollick_core::message::Clip;
 use rollick_core::number::significant;
 
 use super::judge::Pair;
-use crate::store::Store;
+use crate::state::Settings;
 
 #[component]
 pub(super) fn Figures(pair: Memo<Option<Pair>>) -> impl IntoView {
-    let environment = untrack(|| Store::get().environment());
+    let environment = untrack(|| Settings::get().environment.get());
     let choices = environment.choices.keys().map(|choice| format!("share of {choice}"));
     let names = environment.observation.keys().cloned().chain(choices);
     let names: Vec<_> = names.chain(environment.controls.keys().cloned()).collect();

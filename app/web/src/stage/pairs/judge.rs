@@ -8,7 +8,7 @@ use rollick_core::Error;
 use rollick_core::experiment::teaching::Choice;
 use rollick_core::message::{Clip, View, Viewed};
 
-use crate::store::{Phase, Store};
+use crate::state::{Engine, Phase, Session, Settings};
 
 /// The pair that is shown and one more, so that the next comes at once and is still recent.
 const AHEAD: usize = 2;
@@ -26,7 +26,8 @@ pub(super) enum Verdict {
 
 #[derive(Clone, Copy)]
 pub(super) struct Judge {
-    store: Store,
+    engine: Engine,
+    settings: Settings,
     /// The first is shown.
     waiting: RwSignal<VecDeque<Pair>>,
     answered: StoredValue<VecDeque<Pair>>,
@@ -37,14 +38,10 @@ pub(super) struct Judge {
 
 impl Judge {
     /// Asks for pairs as they are needed, one at a time.
-    pub(super) fn new(store: Store) -> Self {
-        let judge = Self {
-            store,
-            waiting: RwSignal::default(),
-            answered: StoredValue::default(),
-            verdict: RwSignal::default(),
-            fault: RwSignal::default(),
-        };
+    pub(super) fn new() -> Self {
+        let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
+        let (waiting, answered, verdict, fault) = Default::default();
+        let judge = Self { engine, settings, waiting, answered, verdict, fault };
         let is_asking = RwSignal::new(false);
         Effect::new(move || {
             if is_asking.get() || judge.waiting.read().len() >= AHEAD {
@@ -53,7 +50,7 @@ impl Judge {
             is_asking.set(true);
             // A count would bring the same pairs again, once the view or a run file is reopened.
             let number = (js_sys::Math::random() * f64::from(1 << 24)) as u32;
-            store.view(View::Pair { number }, move |viewed| match viewed {
+            session.view(View::Pair { number }, move |viewed| match viewed {
                 Viewed::Pair(pair) => {
                     judge.waiting.try_update(|waiting| waiting.push_back(pair.into()));
                     is_asking.try_set(false);
@@ -68,18 +65,15 @@ impl Judge {
     pub(super) fn shown(self) -> Memo<Option<Pair>> {
         Memo::new_with_compare(
             move |_| self.waiting.read().front().cloned(),
-            |a, b| {
-                a.and_then(|a| a.as_ref().map(Arc::as_ptr))
-                    != b.and_then(|b| b.as_ref().map(Arc::as_ptr))
-            },
+            |a, b| a.map(|a| a.as_ref().map(Arc::as_ptr)) != b.map(|b| b.as_ref().map(Arc::as_ptr)),
         )
     }
 
     /// While the engine compiles, the pair may be of a run that is being left.
     pub(super) fn allows(self, verdict: Verdict) -> bool {
-        *self.store.phase.read() == Phase::Ready
+        *self.engine.phase.read() == Phase::Ready
             && match verdict {
-                Verdict::Undo => self.store.answer_count() > 0,
+                Verdict::Undo => self.settings.answer_count() > 0,
                 _ => !self.waiting.read().is_empty(),
             }
     }
@@ -92,7 +86,7 @@ impl Judge {
         match verdict {
             Verdict::Answer(choice) => {
                 let clips = waiting[0].each_ref().map(|clip| clip.inputs.clone());
-                if let Err(error) = self.store.answer(clips, choice) {
+                if let Err(error) = self.settings.answer(clips, choice) {
                     return self.fault.set(Some(error));
                 }
                 answered.truncate(BEHIND - 1);
@@ -100,7 +94,7 @@ impl Judge {
             }
             Verdict::Skip => drop(waiting.pop_front()),
             Verdict::Undo => {
-                self.store.undo_answer();
+                self.settings.undo_answer();
                 answered.pop_front().into_iter().for_each(|pair| waiting.push_front(pair));
             }
         }

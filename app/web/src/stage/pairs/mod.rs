@@ -17,15 +17,16 @@ use super::framing::FramingBar;
 use super::keyboard::is_for_the_stage;
 use super::player::{PlayButton, SpeedChoice, autoplay};
 use super::viewport::Viewport;
-use crate::glossary::explained;
-use crate::setup::Fault;
-use crate::store::Store;
+use crate::state::{Session, Settings, Training};
+use crate::ui::{Fault, explained};
 
 /// Clips rest on their last step for this long, so that the eye can tell where they start over.
 const REST_SECONDS: f32 = 0.5;
 
-/// Each with its `KeyboardEvent.key`, that key as a keyboard shows it, and its name.
-const VERDICTS: [(Verdict, &str, &str, &str); 5] = [
+/// A verdict has its `KeyboardEvent.key`, that key as a keyboard shows it, and its name.
+type Button = (Verdict, &'static str, &'static str, &'static str);
+
+const VERDICTS: [Button; 5] = [
     (Answer(Left), "ArrowLeft", "←", "Left is better"),
     (Answer(Right), "ArrowRight", "→", "Right is better"),
     (Answer(Equal), "E", "E", "Equal"),
@@ -35,8 +36,8 @@ const VERDICTS: [(Verdict, &str, &str, &str); 5] = [
 
 #[component]
 pub(super) fn Pairs() -> impl IntoView {
-    let store = Store::get();
-    let judge = Judge::new(store);
+    let (session, training, settings) = (Session::get(), Training::get(), Settings::get());
+    let judge = Judge::new();
     let pair = judge.shown();
     let (position, is_playing, speed) = (RwSignal::new(0.0), autoplay(), RwSignal::new(1.0));
     let last = Memo::new(move |_| {
@@ -47,7 +48,7 @@ pub(super) fn Pairs() -> impl IntoView {
     Effect::watch(move || pair.track(), move |_, _, _| position.set(0.0), false);
     on_each_frame(move |seconds| {
         if is_playing.get_untracked() {
-            let rate = speed.get_untracked() * store.steps_per_second();
+            let rate = speed.get_untracked() * session.steps_per_second();
             let round = last.get_untracked() as f32 + REST_SECONDS * rate;
             position.update(|position| *position = (*position + seconds * rate) % round);
         }
@@ -70,12 +71,7 @@ pub(super) fn Pairs() -> impl IntoView {
     let listener = window_event_listener(ev::keydown, on_key);
     on_cleanup(move || listener.remove());
     // A disabled button would lose the focus between two pairs.
-    let button = move |(verdict, key, symbol, name): (
-        _,
-        &'static str,
-        &'static str,
-        &'static str,
-    )| {
+    let button = move |(verdict, key, symbol, name): Button| {
         let is_off = move || (!judge.allows(verdict)).to_string();
         view! {
             <button aria-keyshortcuts=key aria-disabled=is_off on:click=move |_| judge.give(verdict)>
@@ -96,10 +92,10 @@ pub(super) fn Pairs() -> impl IntoView {
             Some(Skip) => "You skipped a pair.",
             Some(Undo) => "You took one back.",
         };
-        format!("{} so far. {latest}", counted(store.answer_count(), "answer"))
+        format!("{} so far. {latest}", counted(settings.answer_count(), "answer"))
     };
     let advice = move || {
-        explained(match store.training.get() {
+        explained(match training.is_on() {
             true => {
                 "The ensemble disagrees about this pair. Your answer counts from the next update."
             }
@@ -136,7 +132,7 @@ fn Side(
     label: &'static str,
     position: RwSignal<f32>,
 ) -> impl IntoView {
-    let store = Store::get();
+    let settings = Settings::get();
     let cast = move |_| {
         let cast = pair.get().and_then(|pair| {
             let drawings = &pair[side].drawings;
@@ -148,7 +144,7 @@ fn Side(
     let ending = move || {
         let steps = pair.get()?[side].drawings.len();
         let text = format!("Its episode ends after {}", counted(steps, "step"));
-        (steps < store.experiment.read().preferences.clip_steps as usize)
+        (steps < settings.experiment.read().preferences.clip_steps as usize)
             .then(|| view! { <p class="badge">{text}</p> })
     };
 

@@ -10,26 +10,27 @@ use rollick_core::message::{Step, View, Viewed};
 use self::choice::{AgeChoice, EpisodeChoice};
 use self::readings::Readings;
 use self::totals::EpisodeTotals;
-use super::episode::EpisodePlayer;
-use super::timeline::paid_by_term;
-use crate::curves::{Chart, Line, Style};
-use crate::store::{Replaying, Store};
+use super::episode::{EpisodePlayer, paid_by_term};
+use crate::stage::{Replaying, StageState};
+use crate::state::Session;
+use crate::ui::{Chart, Line, Style};
 
 /// The episode on the stage, its reward by term, and what the policy saw and did at the cursor.
 #[component]
 pub(super) fn Replay() -> impl IntoView {
-    let store = Store::get();
+    let (session, stage) = (Session::get(), StageState::get());
     let steps = RwSignal::new(Vec::<Step>::new());
     let position = RwSignal::new(0.0);
     let cursor = Memo::new(move |_| position.get() as usize);
     // An edit changes what the same episode is paid.
-    let settings = store.running_settings();
+    let settings = session.settings;
 
     Effect::new(move || {
-        let (Some(_), Some(Replaying { start, age })) = (settings.get(), store.replaying()) else {
+        let (Some(_), Some(Replaying { start, age })) = (settings.get(), stage.replaying()) else {
             return;
         };
-        store.view(View::Replay { checkpoint: store.kept_age(age), start }, move |viewed| {
+        let checkpoint = session.nearest_checkpoint(age);
+        session.view(View::Replay { checkpoint, start }, move |viewed| {
             if let Viewed::Replay(replay) = viewed {
                 position.try_set(0.0);
                 steps.try_set(replay.steps);
@@ -41,13 +42,12 @@ pub(super) fn Replay() -> impl IntoView {
         Some(format!("step {} of {count}", cursor.get() + 1))
     });
     let lines = Memo::new(move |_| {
-        let (steps, settings) = (steps.read(), settings.read());
-        let mut lines =
-            settings.as_ref().map_or(Vec::new(), |settings| paid_by_term(settings, &steps));
+        let steps = steps.read();
+        let mut lines = paid_by_term(&settings.read(), &steps);
         let style =
             Style { dashed: true, apart: true, ..Style::new("Value estimate (right)", "--ink") };
         let values = steps.iter().map(|step| step.value.into());
-        lines.extend(store.has_values().then(|| Line::by_step(style, values)));
+        lines.extend(session.has_values().then(|| Line::by_step(style, values)));
         lines
     });
     let step = Signal::derive(move || steps.read().get(cursor.get()).cloned());

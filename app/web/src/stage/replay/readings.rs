@@ -5,11 +5,11 @@ use rollick_core::Plan;
 use rollick_core::message::Step;
 use rollick_core::number::significant;
 
-use crate::store::Store;
+use crate::state::Session;
 
 #[component]
 pub(super) fn Readings(step: Signal<Option<Step>>) -> impl IntoView {
-    let settings = Store::get().running_settings();
+    let settings = Session::get().settings;
     let names = Memo::new(move |_| {
         let plan = settings.get().and_then(|settings| Plan::new(settings).ok());
         plan.map_or_else(Default::default, |plan| (actions(&plan), plan.observation_names()))

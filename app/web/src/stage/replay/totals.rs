@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use rollick_core::message::Step;
 use rollick_core::number::significant;
 
-use crate::store::Store;
+use crate::state::Session;
 
 #[component]
 pub(super) fn EpisodeTotals(steps: RwSignal<Vec<Step>>) -> impl IntoView {
-    let settings = Store::get().running_settings();
+    let settings = Session::get().settings;
     let totals = move || {
         let (steps, prices) = (steps.read(), settings.read().as_ref()?.prices());
         // The steps of other settings are shown until their replay has come.
@@ -21,9 +21,8 @@ pub(super) fn EpisodeTotals(steps: RwSignal<Vec<Step>>) -> impl IntoView {
         let whole =
             [("Score".into(), score), ("Return".into(), terms.iter().map(|(_, paid)| paid).sum())];
         let entry = |(name, total): (String, f64)| view! { <span>{name} " " <strong>{significant(total, 3)}</strong></span> };
-        Some(
-            view! { <span>"In this episode:"</span> {whole.map(entry)} {terms.into_iter().map(entry).collect_view()} },
-        )
+        let entries = whole.into_iter().chain(terms).map(entry).collect_view();
+        Some(view! { <span>"In this episode:"</span> {entries} })
     };
 
     view! { <p class="legend" role="group" aria-label="Totals of the episode">{totals}</p> }

@@ -4,14 +4,16 @@ mod results;
 
 use leptos::prelude::*;
 use rollick_core::client::Job;
+use rollick_core::experiment::sweep::short_value;
 use rollick_core::search::{Effort, Knob, Search};
 use rollick_core::{Experiment, Result};
 
 use super::controls::{entry, fault, number, remove_button, whole};
 use super::progress::{Size, job_fault, starter};
 use super::settings::{name_of, picker, suggestion};
-use crate::glossary::explained;
-use crate::store::{Row, Store};
+use crate::state::Settings;
+use crate::study::state::{Row, Study};
+use crate::ui::explained;
 
 /// Each with its caption and label, in the order of `Effort`.
 const EFFORTS: [(&str, &str); 4] = [
@@ -29,13 +31,14 @@ pub(super) struct Form {
 
 impl Form {
     /// It begins with every weight, and again whenever the reward has other terms.
-    pub(super) fn new(store: Store) -> Self {
+    pub(super) fn new() -> Self {
+        let settings = Settings::get();
         let Effort { population, generations, seeds, final_seeds } = Effort::USUAL;
         let effort = [population, generations, seeds, final_seeds].map(|count| count.to_string());
         let form = Self { rows: RwSignal::default(), effort: RwSignal::new(effort) };
-        let keys = Memo::new(move |_| Knob::keys(&store.experiment.read()));
+        let keys = Memo::new(move |_| Knob::keys(&settings.experiment.read()));
         Effect::new(move || {
-            let (keys, experiment) = (keys.read(), store.experiment.read_untracked());
+            let (keys, experiment) = (keys.read(), settings.experiment.read_untracked());
             let weights = keys.iter().filter(|key| key.starts_with("reward."));
             form.rows.set(weights.map(|key| suggestion(&experiment, key)).collect());
         });
@@ -47,51 +50,41 @@ impl Form {
             Knob::new(experiment, &row.key, Some([number(&row.from)?, number(&row.to)?]))
         };
         let knobs = self.rows.read().iter().map(knob).collect::<Result<_>>()?;
-        let [population, generations, seeds, final_seeds] =
-            self.effort.get().map(|text| whole(&text));
-        let effort = Effort {
-            population: population?,
-            generations: generations?,
-            seeds: seeds?,
-            final_seeds: final_seeds?,
-        };
+        let count = |at: usize| whole(&self.effort.read()[at]);
+        let (population, generations) = (count(0)?, count(1)?);
+        let effort = Effort { population, generations, seeds: count(2)?, final_seeds: count(3)? };
         Search::new(experiment, knobs, effort)
     }
 }
 
 pub(super) fn part(form: Form) -> AnyView {
-    let store = Store::get();
+    let (settings, study) = (Settings::get(), Study::get());
     let keys =
         Memo::new(move |_| Vec::from_iter(form.rows.read().iter().map(|row| row.key.clone())));
     let offered = Memo::new(move |_| {
-        let mut offered = Knob::keys(&store.experiment.read());
+        let mut offered = Knob::keys(&settings.experiment.read());
         offered.retain(|key| !keys.read().contains(key));
         offered
     });
     let add = Callback::new(move |key: String| {
-        form.rows.write().push(suggestion(&store.experiment.read_untracked(), &key))
+        form.rows.write().push(suggestion(&settings.experiment.read_untracked(), &key))
     });
     let effort = move |at: usize| {
-        let value = Signal::derive(move || form.effort.read()[at].clone());
-        entry(
-            EFFORTS[at].0,
-            EFFORTS[at].1.into(),
-            value,
-            Callback::new(move |text| form.effort.write()[at] = text),
-        )
+        let ((caption, label), value) = (EFFORTS[at], move || form.effort.read()[at].clone());
+        entry(caption, label.into(), value, move |text| form.effort.write()[at] = text)
     };
     let planned = Memo::new(move |_| {
-        let experiment = store.experiment.read();
+        let experiment = settings.experiment.read();
         let runs = form.search(&experiment)?.effort.runs();
         let each = experiment.updates() * experiment.steps_per_update();
         Result::Ok(Size { runs: runs as u32, steps: runs as f64 * each as f64 })
     });
     let start = Callback::new(move |()| {
-        if let Ok(search) = untrack(|| form.search(&store.experiment.read())) {
-            store.start_search(search);
+        if let Ok(search) = untrack(|| form.search(&settings.experiment.read())) {
+            study.start_search(search);
         }
     });
-    let has_begun = Memo::new(move |_| store.study.with_search(|_| ()).is_some());
+    let has_begun = Memo::new(move |_| study.with_search(|_| ()).is_some());
 
     view! {
         <For each=move || keys.get() key=String::clone children=move |key| row(form, key) />
@@ -106,27 +99,18 @@ pub(super) fn part(form: Form) -> AnyView {
 }
 
 fn row(form: Form, key: String) -> AnyView {
-    let (store, name, key) = (Store::get(), name_of(&key), StoredValue::new(key));
+    let (settings, name, key) = (Settings::get(), name_of(&key), StoredValue::new(key));
     let is_own = move |row: &Row| row.key == *key.read_value();
     let field = |caption: &'static str, text: fn(&mut Row) -> &mut String| {
-        let value = Signal::derive(move || {
-            text(&mut form.rows.get().into_iter().find(is_own).unwrap_or_default()).clone()
-        });
-        let commit = Callback::new(move |typed: String| {
-            form.rows
-                .write()
-                .iter_mut()
-                .filter(|row| is_own(row))
-                .for_each(|row| text(row).clone_from(&typed))
-        });
-        entry(caption, format!("{name}: {caption}"), value, commit)
-    };
-    let now =
-        move || {
-            store.experiment.read().get(&key.read_value()).map(|value| {
-                format!("now {}", rollick_core::experiment::sweep::short_value(&value))
-            })
+        let row = move || form.rows.get().into_iter().find(is_own).unwrap_or_default();
+        let commit = move |typed: String| {
+            let mut rows = form.rows.write();
+            rows.iter_mut().filter(|row| is_own(row)).for_each(|row| text(row).clone_from(&typed));
         };
+        entry(caption, format!("{name}: {caption}"), move || text(&mut row()).clone(), commit)
+    };
+    let now = move || settings.experiment.read().get(&key.read_value());
+    let now = move || now().map(|value| format!("now {}", short_value(&value)));
 
     view! {
         <div class="study-row">
@@ -134,7 +118,7 @@ fn row(form: Form, key: String) -> AnyView {
             {field("from", |row| &mut row.from)}
             {field("to", |row| &mut row.to)}
             <span class="grows muted figures">{now}</span>
-            {remove_button(&name, Callback::new(move |()| form.rows.write().retain(|row| !is_own(row))))}
+            {remove_button(&name, move || form.rows.write().retain(|row| !is_own(row)))}
         </div>
     }
     .into_any()

@@ -9,25 +9,24 @@ use rollick_core::number::{counted, significant};
 use rollick_core::search::{Member, Search};
 use rollick_core::statistics::Estimate;
 
-use crate::store::Store;
+use crate::state::Settings;
 use crate::study::controls::{button, headings, help, table};
 use crate::study::interval::{bar, scale_of};
 use crate::study::progress::progress;
 use crate::study::settings::name_of;
+use crate::study::state::Study;
 use crate::study::verdict::report;
 
 pub(super) fn results() -> AnyView {
-    let study = Store::get().study;
+    let study = Study::get();
     let count = Memo::new(move |_| study.with_search(|progress| progress.search.generations.len()));
     let verdict = Memo::new(move |_| study.with_search(|progress| progress.verdict.clone())?);
     let search = move || untrack(|| study.with_search(|progress| progress.search.clone()));
     let title = move || {
         let (done, effort) = (count.get()?, study.with_search(|progress| progress.search.effort)?);
+        let seeds = counted(effort.final_seeds as usize, "seed");
         Some(match done == effort.generations as usize {
-            true => format!(
-                "The winner and the start, on {} that the search never saw",
-                counted(effort.final_seeds as usize, "seed")
-            ),
+            true => format!("The winner and the start, on {seeds} that the search never saw"),
             false => format!("Generation {} of {}", done + 1, effort.generations),
         })
     };
@@ -50,19 +49,12 @@ fn generations(search: &Search) -> AnyView {
     };
     let scale = scale_of(&Vec::from_iter(search.generations.iter().filter_map(range)));
     let row = |(index, members): (usize, &Vec<Member>)| {
-        let values = members[0]
-            .values
-            .iter()
-            .map(|value| view! { <td>{significant(*value, 4)}</td> })
-            .collect_view();
+        let cell = |value: &f64| view! { <td>{significant(*value, 4)}</td> };
+        let values = members[0].values.iter().map(cell).collect_view();
         let failed = members.iter().filter(|member| member.score.is_none()).count();
         let scores = range(members).map(|range| {
-            bar(
-                range,
-                scale,
-                format!("{} to {}", significant(range.low, 4), significant(range.high, 4)),
-                "interval",
-            )
+            let [low, high] = [range.low, range.high].map(|score| significant(score, 4));
+            bar(range, scale, format!("{low} to {high}"), "interval")
         });
         view! { <tr><th scope="row">{index + 1}</th> <td>{scores}</td> <td class:study-failed={failed > 0}>{failed}</td> {values}</tr> }
     };
@@ -78,12 +70,12 @@ fn generations(search: &Search) -> AnyView {
 }
 
 fn winner(search: &Search, verdict: &Comparison) -> AnyView {
-    let store = Store::get();
+    let (settings, study) = (Settings::get(), Study::get());
     let adopted: StoredValue<Option<Experiment>> = StoredValue::new(search.adopted().ok());
     let is_adopted =
-        Memo::new(move |_| adopted.read_value().as_ref() == Some(&*store.experiment.read()));
+        Memo::new(move |_| adopted.read_value().as_ref() == Some(&*settings.experiment.read()));
     let adopt = Callback::new(move |()| {
-        store.study.fault.set(adopted.get_value().and_then(|adopted| store.change(adopted).err()))
+        study.fault.set(adopted.get_value().and_then(|adopted| settings.change(adopted).err()))
     });
     let can_adopt = Signal::derive(move || !is_adopted.get());
     // The winner is the second.

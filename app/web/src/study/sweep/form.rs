@@ -6,11 +6,12 @@ use rollick_core::experiment::sweep::{WITHOUT, short_value};
 use rollick_core::number::counted;
 use rollick_core::{Experiment, Value};
 
-use crate::glossary::explained;
-use crate::store::{Row, Spacing, Store};
+use crate::state::Settings;
 use crate::study::controls::{entry, fault, help, remove_button};
 use crate::study::progress::{Size, starter};
 use crate::study::settings::{doc_of, name_of, picker, suggestion, sweepable};
+use crate::study::state::{Row, Spacing, Study, SweepForm};
+use crate::ui::{explained, menu};
 
 const SPACINGS: [(Spacing, &str); 6] = [
     (Spacing::List, "List"),
@@ -24,56 +25,45 @@ const SPACINGS: [(Spacing, &str); 6] = [
 const MOST_SHOWN: usize = 12;
 
 pub(super) fn form() -> AnyView {
-    let (store, study) = (Store::get(), Store::get().study);
+    let (settings, sweep, study) = (Settings::get(), SweepForm::get(), Study::get());
     let keys = Memo::new(move |_| {
-        Vec::from_iter(study.draft.read().rows.iter().map(|row| row.key.clone()))
+        Vec::from_iter(sweep.draft.read().rows.iter().map(|row| row.key.clone()))
     });
     let offered = Memo::new(move |_| {
-        let mut offered = sweepable(&store.experiment.read());
+        let mut offered = sweepable(&settings.experiment.read());
         offered.retain(|key| !keys.read().contains(key));
         offered
     });
     let add = Callback::new(move |key: String| {
-        let row = suggestion(&store.experiment.read_untracked(), &key);
-        store.edit_sweep(|draft| draft.rows.push(row));
+        let row = suggestion(&settings.experiment.read_untracked(), &key);
+        sweep.edit(|draft| draft.rows.push(row));
     });
     let ablate = move |_| {
         let row = Row { key: WITHOUT.into(), list: Row::EVERY_TERM.into(), ..Row::default() };
-        store.edit_sweep(|draft| {
+        sweep.edit(|draft| {
             draft.rows.retain(|row| row.key != WITHOUT);
             draft.rows.push(row);
         });
     };
-    let seeds = Signal::derive(move || study.draft.read().seeds_for(&store.experiment.read()));
-    let set_seeds = Callback::new(move |seeds| store.edit_sweep(|draft| draft.seeds = Some(seeds)));
-    let size = Memo::new(move |_| study.planned.read().as_ref().ok().map(size_of));
+    let seeds = move || sweep.draft.read().seeds_for(&settings.experiment.read());
+    let set_seeds = move |seeds| sweep.edit(|draft| draft.seeds = Some(seeds));
+    let size = Memo::new(move |_| sweep.planned.read().as_ref().ok().map(size_of));
     let too_few = move || {
-        let is_few = study
-            .planned
-            .read()
-            .as_ref()
-            .is_ok_and(|planned| (planned.seeds as usize) < FEWEST_RUNS);
-        is_few.then(|| {
-            help(&format!(
-                "With fewer than {FEWEST_RUNS} seeds, luck cannot be told from a real difference."
-            ))
-        })
+        let seeds = sweep.planned.read().as_ref().ok()?.seeds as usize;
+        let text = format!(
+            "With fewer than {FEWEST_RUNS} seeds, luck cannot be told from a real difference."
+        );
+        (seeds < FEWEST_RUNS).then(|| help(&text))
     };
     let edits = move || {
-        let count = Some(study.draft.read().edits.len()).filter(|count| *count > 0)?;
-        let remove = remove_button(
-            "the edits",
-            Callback::new(move |()| store.edit_sweep(|draft| draft.edits.clear())),
-        );
-        Some(fixed_row(
-            "edits",
-            format!("Every run makes the {} that this sweep came with.", counted(count, "edit"))
-                .into(),
-            remove,
-        ))
+        let count = Some(sweep.draft.read().edits.len()).filter(|count| *count > 0)?;
+        let remove = remove_button("the edits", move || sweep.edit(|draft| draft.edits.clear()));
+        let text =
+            format!("Every run makes the {} that this sweep came with.", counted(count, "edit"));
+        Some(fixed_row("edits", text.into(), remove))
     };
     let is_wanted =
-        Signal::derive(move || !keys.read().is_empty() && study.results.read().is_none());
+        Signal::derive(move || !keys.read().is_empty() && study.sweep.results.read().is_none());
 
     view! {
         <For each=move || keys.get() key=String::clone children=row />
@@ -83,8 +73,8 @@ pub(super) fn form() -> AnyView {
             <button class="small" title="Leave out each term of the reward in turn" on:click=ablate>"Add an ablation"</button>
             {entry("seeds", "Seeds of each variant".into(), seeds, set_seeds)}
         </div>
-        {starter("Run the sweep", size, is_wanted, Callback::new(move |()| store.start_sweep()))}
-        {fault(Signal::derive(move || study.planned.read().as_ref().err().cloned()))}
+        {starter("Run the sweep", size, is_wanted, Callback::new(move |()| study.start_sweep()))}
+        {fault(Signal::derive(move || sweep.planned.read().as_ref().err().cloned()))}
         {too_few}
     }
     .into_any()
@@ -111,21 +101,18 @@ fn fixed_row(title: &str, text: Signal<String>, remove: AnyView) -> AnyView {
 }
 
 fn row(key: String) -> AnyView {
-    let (store, name, doc) = (Store::get(), name_of(&key), doc_of(&key));
+    let (sweep, name, doc) = (SweepForm::get(), name_of(&key), doc_of(&key));
     let key = StoredValue::new(key);
     let is_own = move |row: &Row| row.key == *key.read_value();
     let row = Memo::new(move |_| {
-        store.study.draft.read().rows.iter().find(|row| is_own(row)).cloned().unwrap_or_default()
+        sweep.draft.read().rows.iter().find(|row| is_own(row)).cloned().unwrap_or_default()
     });
     let change = move |change: &dyn Fn(&mut Row)| {
-        store.edit_sweep(|draft| draft.rows.iter_mut().filter(|row| is_own(row)).for_each(change))
+        sweep.edit(|draft| draft.rows.iter_mut().filter(|row| is_own(row)).for_each(change))
     };
-    let remove = remove_button(
-        &name,
-        Callback::new(move |()| store.edit_sweep(|draft| draft.rows.retain(|row| !is_own(row)))),
-    );
+    let remove = remove_button(&name, move || sweep.edit(|it| it.rows.retain(|row| !is_own(row))));
     let values = move || {
-        let planned = store.study.planned.read();
+        let planned = sweep.planned.read();
         let values = planned.as_ref().ok()?.sweep.get(&*key.read_value())?.as_array()?;
         let shown =
             values.iter().filter(|value| !value.is_bool()).take(MOST_SHOWN).map(short_value);
@@ -141,10 +128,8 @@ fn row(key: String) -> AnyView {
     let title = explained(&name);
     let label = format!("Spacing of {name}");
     let field = move |caption: &'static str, text: fn(&mut Row) -> &mut String| {
-        let value = Signal::derive(move || text(&mut row.get()).clone());
-        let commit =
-            Callback::new(move |typed: String| change(&|row| text(row).clone_from(&typed)));
-        entry(caption, format!("{name}: {caption}"), value, commit)
+        let commit = move |typed: String| change(&|row| text(row).clone_from(&typed));
+        entry(caption, format!("{name}: {caption}"), move || text(&mut row.get()).clone(), commit)
     };
     let is_list = Memo::new(move |_| row.read().is_list());
     let fields = move || match is_list.get() {
@@ -155,11 +140,7 @@ fn row(key: String) -> AnyView {
             field("count", |row| &mut row.count),
         ],
     };
-    let option = move |(spacing, name): (Spacing, &'static str)| view! { <option prop:selected=move || row.read().spacing == spacing>{name}</option> };
-    let choose = move |event| {
-        let chosen = SPACINGS.into_iter().find(|(_, name)| *name == event_target_value(&event));
-        chosen.into_iter().for_each(|(spacing, _)| change(&|row| row.spacing = spacing));
-    };
+    let choose = move |spacing| change(&|row| row.spacing = spacing);
     let note = move || {
         if let Ok(Some(remark)) = row.read().check_commas() {
             return remark.replace('`', "");
@@ -174,7 +155,7 @@ fn row(key: String) -> AnyView {
     view! {
         <div class="study-row">
             <h3>{title}</h3>
-            <select class="small" aria-label=label on:change=choose>{SPACINGS.map(option)}</select>
+            {menu(&label, SPACINGS, move || row.read().spacing, choose)}
             {fields}
             {remove}
             <p class="help">{note}</p>

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use rollick_core::number::grouped;
 
-use crate::store::{Standing, Store};
 use crate::study::controls::{help, table};
 use crate::study::interval::{interval, point, scale_of};
+use crate::study::state::{Standing, Study};
 
 /// More could not be redrawn as scores come.
 const MOST_ROWS: usize = 200;
@@ -34,10 +34,8 @@ impl Order {
 
     /// Figures begin with the highest.
     fn after_press(self, column: usize) -> Self {
-        Self {
-            column,
-            is_descending: if column == self.column { !self.is_descending } else { column > 0 },
-        }
+        let is_descending = if column == self.column { !self.is_descending } else { column > 0 };
+        Self { column, is_descending }
     }
 }
 
@@ -46,7 +44,7 @@ pub(super) fn standings_table(
     order: RwSignal<Order>,
     replay: Callback<usize>,
 ) -> AnyView {
-    let store = Store::get();
+    let study = Study::get();
     let heading = move |column: usize| {
         let direction = move || {
             let order = Some(order.get()).filter(|order| order.column == column)?;
@@ -56,17 +54,15 @@ pub(super) fn standings_table(
         view! { <th scope="col" aria-sort=direction><button on:click=sort>{COLUMNS[column].0}</button></th> }
     };
     let rows = move || {
-        let (sorted, can_replay) = (sorted.read(), store.can_replay_sweep());
+        let (sorted, can_replay) = (sorted.read(), study.can_replay());
         let estimate = |standing: &Standing| standing.interval.or(standing.iqm.map(point));
         let scale = scale_of(&Vec::from_iter(sorted.iter().filter_map(estimate)));
         let row = |standing: &Standing| {
             let Standing { variant, runs, failed, .. } = *standing;
             let iqm =
                 estimate(standing).map(|iqm| interval(iqm, standing.interval.is_some(), scale));
-            let failure = standing
-                .failure
-                .as_ref()
-                .map(|text| view! { <p class="help">{text.replace('`', "")}</p> });
+            let failure = standing.failure.as_ref().map(|text| text.replace('`', ""));
+            let failure = failure.map(|text| view! { <p class="help">{text}</p> });
             view! {
                 <tr>
                     <th scope="row"><button class="link" title="Replay a typical run" disabled=!(can_replay && standing.can_replay) on:click=move |_| replay.run(variant)>{standing.label.clone()}</button> {failure}</th>

@@ -8,8 +8,8 @@ use web_sys::CanvasRenderingContext2d;
 
 use super::slice::Slice;
 use super::table::{Entry, Side, Table};
-use crate::colours::{css, ink_on, of_value};
 use crate::stage::map::shading::of_choice;
+use crate::ui::colours::{css, ink_on, of_value};
 
 /// The way that each choice points on the screen, if all are on arrow keys or on none.
 pub(super) fn arrows(environment: &Environment) -> Option<Vec<DVec2>> {
@@ -21,11 +21,8 @@ pub(super) fn arrows(environment: &Environment) -> Option<Vec<DVec2>> {
         Some(_) => None,
         None => Some(DVec2::ZERO),
     };
-    let ways: Vec<_> = environment
-        .choices
-        .values()
-        .map(|choice| way(choice.key.as_deref()))
-        .collect::<Option<_>>()?;
+    let ways = environment.choices.values().map(|choice| way(choice.key.as_deref()));
+    let ways: Vec<_> = ways.collect::<Option<_>>()?;
     (ways.iter().filter(|way| **way == DVec2::ZERO).count() <= 1).then_some(ways)
 }
 
@@ -52,24 +49,19 @@ impl Drawing<'_> {
         let arrows = arrows(self.environment);
         for (cell, entry) in self.entries(table, side) {
             let (corner, size) = self.frame(cell);
+            let middle = corner + size / 2.0;
             match (self.values, &arrows) {
                 (Some(ends), _) => {
                     let colour = of_value(share(entry.value, ends));
                     self.fill(corner, size, colour, 1.0);
-                    self.write(
-                        &short(entry.value, ends),
-                        corner + size / 2.0,
-                        0.34,
-                        ink_on(colour),
-                        1.0,
-                    );
+                    self.write(&short(entry.value, ends), middle, 0.34, ink_on(colour), 1.0);
                 }
                 (None, Some(ways)) => {
                     let is_alone = entry.choices.len() == 1;
                     self.context.set_stroke_style_str(&css(self.ink(&entry)));
                     self.context.set_global_alpha(1.0);
                     for choice in &entry.choices {
-                        self.arrow(corner + size / 2.0, ways[*choice], is_alone, entry.is_mistake);
+                        self.arrow(middle, ways[*choice], is_alone, entry.is_mistake);
                     }
                 }
                 (None, None) => {
@@ -79,7 +71,7 @@ impl Drawing<'_> {
                         self.fill(corner, stripe, of_choice(*choice), 1.0);
                     }
                     if entry.is_mistake {
-                        self.write("×", corner + size / 2.0, 0.6, 0xffffff, 1.0);
+                        self.write("×", middle, 0.6, 0xffffff, 1.0);
                     }
                 }
             }
@@ -92,12 +84,7 @@ impl Drawing<'_> {
         let height_of = |choice: usize| (choice as f32 + 0.5) / count as f32;
         for choice in (0..count).filter(|_| self.values.is_none()) {
             let corner = DVec2::new(0.0, self.size.y * f64::from(1.0 - height_of(choice))).round();
-            self.fill(
-                corner,
-                DVec2::new(self.size.x, 1.0),
-                self.theme.colour(Role::Structure),
-                0.3,
-            );
+            self.fill(corner, self.size.with_y(1.0), self.theme.colour(Role::Structure), 0.3);
         }
         for (cell, entry) in self.entries(table, side) {
             let (corner, size) = self.frame(cell);
@@ -125,12 +112,8 @@ impl Drawing<'_> {
         let Some(grid) = &self.environment.grid else { return };
         for (cell, kind) in self.slice.ground() {
             let ((corner, size), declared) = (self.frame(cell), &grid.cells[kind]);
-            self.fill(
-                corner,
-                size,
-                self.theme.colour(declared.role),
-                if kind == 0 { 0.7 } else { 0.4 },
-            );
+            let opacity = if kind == 0 { 0.7 } else { 0.4 };
+            self.fill(corner, size, self.theme.colour(declared.role), opacity);
             // In a state's cell, the middle is the arrow's.
             let (at, height) =
                 if self.slice.state_at(cell).is_some() { (0.17, 0.28) } else { (0.52, 0.42) };
@@ -172,12 +155,8 @@ impl Drawing<'_> {
             self.context.set_global_alpha(opacity);
             self.context.set_font(&format!("600 {height:.0}px system-ui, sans-serif"));
             self.context.set_fill_style_str(&css(colour));
-            drop(self.context.fill_text_with_max_width(
-                text,
-                middle.x,
-                middle.y,
-                0.9 * self.side(),
-            ));
+            let width = 0.9 * self.side();
+            drop(self.context.fill_text_with_max_width(text, middle.x, middle.y, width));
         }
     }
 
@@ -185,22 +164,14 @@ impl Drawing<'_> {
     fn arrow(&self, middle: DVec2, way: DVec2, is_alone: bool, is_mistake: bool) {
         let (context, reach) = (&self.context, way * self.side());
         let (tail, tip, barb) = if is_alone { (-0.24, 0.26, 0.17) } else { (0.0, 0.36, 0.11) };
-        let width = if way == DVec2::ZERO {
-            0.24
-        } else if is_mistake {
-            0.05
-        } else {
-            0.075
-        };
+        let stroke = if is_mistake { 0.05 } else { 0.075 };
+        let width = if way == DVec2::ZERO { 0.24 } else { stroke };
         let tip = middle + tip * reach;
         context.set_line_cap("round");
         context.set_line_width(width * self.side());
         context.begin_path();
-        for end in [
-            middle + tail * reach,
-            tip + barb * (reach.perp() - reach),
-            tip - barb * (reach.perp() + reach),
-        ] {
+        let (left, right) = (reach.perp() - reach, -(reach.perp() + reach));
+        for end in [middle + tail * reach, tip + barb * left, tip + barb * right] {
             // A line of no length would not be drawn.
             context.move_to(tip.x + 0.01, tip.y);
             context.line_to(end.x, end.y);

@@ -16,14 +16,16 @@ use self::drawing::{arrows, mistake_colour};
 use self::panel::Panel;
 pub(super) use self::slice::Axes;
 use self::slice::{Slice, levels};
-use self::table::{Side, Table, tabulated};
+use self::table::{Side, Table, tabulate};
+use super::live::live;
 use super::scale::{choice_legend, ramp};
-use crate::colours::css;
-use crate::colours::of_value;
-use crate::glossary::explained;
-use crate::media::Media;
+use crate::browser::Media;
 use crate::stage::Waiting;
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::colours::{css, of_value};
+use crate::ui::{explained, menu};
+
+const LEARNED: &str = "Learned reward";
 
 /// What both sides show.
 #[derive(Clone, Copy)]
@@ -45,9 +47,9 @@ pub(super) fn FiniteMap(
     axes: Axes,
     learned: Option<usize>,
 ) -> impl IntoView {
-    let (table, shown) = (tabulated(), RwSignal::new(String::new()));
-    let shows_values = move || *shown.read() == "value";
-    let paid = Memo::new(move |_| learned.filter(|_| *shown.read() == "learned").map(Side::Paid));
+    let (table, shown) = (live(|| (), tabulate), RwSignal::new("Action"));
+    let shows_values = move || shown.get() == "Value";
+    let paid = Memo::new(move |_| learned.filter(|_| shown.get() == LEARNED).map(Side::Paid));
     let wanted = RwSignal::new(vec![0; axes.others.len()]);
     let (environment, axes) = (StoredValue::new(environment), StoredValue::new(axes));
     // For each of the other variables.
@@ -67,7 +69,7 @@ pub(super) fn FiniteMap(
         let map = table.settings.env.cells(&environment.read_value());
         Some(Slice::new(&axes.read_value(), &table.states, &held.read(), map))
     });
-    let has_values = Store::get().has_values();
+    let has_values = Session::get().has_values();
     let values = Memo::new(move |_| {
         let table = table.get()?;
         let has_any = has_values || table.solution.is_ok();
@@ -83,20 +85,15 @@ pub(super) fn FiniteMap(
     let choice = move |(other, levels): (usize, Vec<i32>)| {
         let environment = environment.read_value();
         let (name, quantity) = environment.state.get_index(axes.read_value().others[other])?;
-        let option = |&level: &i32| {
-            let value = if quantity.boolean { (level != 0).to_string() } else { level.to_string() };
-            let text = format!("{name} = {value}");
-            view! { <option value=level prop:selected=move || held.read()[other] == level>{text}</option> }
+        let option = |&level: &i32| match quantity.boolean {
+            true => (level, format!("{name} = {}", level != 0)),
+            false => (level, format!("{name} = {level}")),
         };
-        let choose =
-            move |event| wanted.write()[other] = event_target_value(&event).parse().unwrap_or(0);
-        let (label, options) = (name.clone(), levels.iter().map(option).collect_view());
-        (levels.len() > 1).then(
-            || view! { <select class="small" aria-label=label on:change=choose>{options}</select> },
-        )
+        let (chosen, choose) = (move || held.read()[other], move |it| wanted.write()[other] = it);
+        (levels.len() > 1).then(|| menu(name, levels.iter().map(option), chosen, choose))
     };
     let choices = move || offered.get().into_iter().enumerate().map(choice).collect_view();
-    let show = move |event| shown.set(event_target_value(&event));
+    let maps = ["Action", "Value"].into_iter().chain(learned.map(|_| LEARNED)).map(|it| (it, it));
     let is_solved = Memo::new(move |_| table.get().map(|table| table.solution.is_ok()));
     let sides = move || {
         match is_solved.get() {
@@ -118,11 +115,7 @@ pub(super) fn FiniteMap(
 
     view! {
         <div class="bar bar-start">
-            <select class="small" aria-label="Map of" on:change=show>
-                <option value="action">"Action"</option>
-                <option value="value">"Value"</option>
-                {learned.map(|_| view! { <option value="learned">"Learned reward"</option> })}
-            </select>
+            {menu("Map of", maps, move || shown.get(), move |chosen| shown.set(chosen))}
             {choices}
         </div>
         <p class="finite-summary">{summary}</p>

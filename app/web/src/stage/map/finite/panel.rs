@@ -1,24 +1,25 @@
 //! One side of a finite world's map, with its axes.
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use rollick_core::number::significant;
-use web_sys::HtmlCanvasElement;
 
 use super::Board;
 use super::drawing::Drawing;
 use super::table::Side;
-use crate::media::Media;
+use crate::browser::Media;
+use crate::stage::map::pointer::{marker, place_of};
 use crate::stage::map::{axis_title, measured};
 use crate::stage::painter::cleared;
-use crate::store::Store;
+use crate::state::Session;
+use crate::ui::take_arrow;
 
 #[component]
 pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
     let Board { environment, axes, table, slice, values, pointed, .. } = board;
-    let has_values = side != Side::Learned || Store::get().has_values();
+    let has_values = side != Side::Learned || Session::get().has_values();
     let values = move || values.get().filter(|_| has_values);
     let (media, canvas) = (Media::get(), NodeRef::<Canvas>::new());
     let (size, has_bars) = (measured(canvas), axes.read_value().up.is_none());
@@ -32,24 +33,15 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
             slice: &slice,
             values: values(),
         };
-        if has_bars {
-            drawing.bars(&table, side)
-        } else {
-            drawing.cells(&table, side)
-        };
+        let draw = if has_bars { Drawing::bars } else { Drawing::cells };
+        draw(&drawing, &table, side);
         Some(())
     });
 
     let cells = Memo::new(move |_| slice.read().as_ref().map_or(IVec2::ONE, |slice| slice.size));
     let aim =
         move |cell: IVec2| pointed.set(Some(cell.clamp(IVec2::ZERO, cells.get_untracked() - 1)));
-    let point = move |event: PointerEvent| {
-        let canvas = event_target::<HtmlCanvasElement>(&event);
-        let (x, y) = (event.offset_x() as f32, event.offset_y() as f32);
-        let place =
-            Vec2::new(x / canvas.client_width() as f32, 1.0 - y / canvas.client_height() as f32);
-        aim((place * cells.get_untracked().as_vec2()).as_ivec2());
-    };
+    let point = move |event| aim((place_of(&event) * cells.get_untracked().as_vec2()).as_ivec2());
     // A finger leaves as it lifts, just when the reading can be seen.
     let leave = move |event: PointerEvent| {
         if event.pointer_type() == "mouse" {
@@ -57,25 +49,11 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
         }
     };
     let press = move |event: KeyboardEvent| {
-        let step = match event.key().as_str() {
-            "ArrowLeft" => IVec2::NEG_X,
-            "ArrowRight" => IVec2::X,
-            "ArrowDown" => IVec2::NEG_Y,
-            "ArrowUp" => IVec2::Y,
-            _ => return,
-        };
-        event.prevent_default();
-        aim(pointed.get_untracked().map_or(cells.get_untracked() / 2, |from| from + step));
+        if let Some(step) = take_arrow(&event) {
+            aim(pointed.get_untracked().map_or(cells.get_untracked() / 2, |from| from + step));
+        }
     };
-    let marker = move || {
-        let size = 100.0 / cells.get().as_vec2();
-        let corner = pointed.get()?.as_vec2() * size;
-        let [left, bottom, width, height] =
-            [corner.x, corner.y, size.x, size.y].map(|share| format!("{share}%"));
-        Some(
-            view! { <div class="map-marker" style:left=left style:bottom=bottom style:width=width style:height=height /> },
-        )
-    };
+    let marker = move || Some(marker(pointed.get()?, cells.get()));
 
     let axis = move |axis: usize, variable: usize| {
         let slice = slice.read();

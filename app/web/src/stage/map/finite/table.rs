@@ -1,15 +1,13 @@
-//! The learned and the optimal policy, state by state, kept up to date one request at a time.
+//! The learned and the optimal policy, state by state.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use rollick_core::exact::Solution;
 use rollick_core::message::{Step, View, Viewed};
 use rollick_core::{Environment, Error, Experiment};
 
-use crate::store::Store;
+use crate::state::Session;
 
 /// The most that one `View::Probe` takes.
 const PROBES: usize = 16_384;
@@ -77,43 +75,29 @@ impl Table {
     }
 }
 
-/// Solves anew when the settings change, and asks the policy again at each evaluation.
-pub(super) fn tabulated() -> RwSignal<Option<Arc<Table>>> {
-    let (store, table, is_busy) = (Store::get(), RwSignal::new(None), RwSignal::new(false));
-    let (settings, evaluated) = (store.running_settings(), store.latest_evaluation());
-
-    Effect::new(move |asked: Option<Option<_>>| {
-        let (asked, now) = (asked.flatten(), Some((settings.get()?, evaluated.get())));
-        if is_busy.get() || asked == now {
-            return asked;
-        }
-        is_busy.set(true);
-        let settings = settings.get()?;
-        let known = table.get_untracked().filter(|known: &Arc<Table>| known.settings == settings);
-        spawn_local(async move {
-            let done = tabulate(store, settings, known).await;
-            table.try_set(done.map(Arc::new));
-            is_busy.try_set(false);
-        });
-        now
-    });
-    table
-}
-
-async fn tabulate(store: Store, settings: Experiment, known: Option<Arc<Table>>) -> Option<Table> {
+/// The exact solution of the `last` table serves again, unless the settings have changed.
+pub(super) async fn tabulate(
+    session: Session,
+    (): (),
+    settings: Experiment,
+    last: Option<Arc<Table>>,
+) -> Option<Arc<Table>> {
+    let known = last.filter(|last| last.settings == settings);
     let solution = match &known {
         // A learned reward changes while the settings do not.
         Some(known) if !settings.learns_reward() => known.solution.clone(),
-        _ => match store.viewed(View::Exact).await? {
-            Viewed::Exact(solution) => Ok(Arc::new(solution)),
-            Viewed::Refused(error) => Err(error),
-            _ => return None,
+        _ => match session.viewed(View::Exact).await {
+            Ok(Viewed::Exact(solution)) => Ok(Arc::new(solution)),
+            Ok(_) => return None,
+            Err(error) => Err(error),
         },
     };
     let states = match &solution {
         Ok(solution) => solution.model.states.clone(),
         Err(_) => {
-            let Viewed::Visits(visits) = store.viewed(View::Visits).await? else { return None };
+            let Viewed::Visits(visits) = session.viewed(View::Visits).await.ok()? else {
+                return None;
+            };
             // A policy that has learned goes to fewer places, and the map should not shrink.
             let earlier = known.iter().flat_map(|known| &known.states);
             distinct(&settings.environment(), earlier.chain(&visits))
@@ -121,10 +105,12 @@ async fn tabulate(store: Store, settings: Experiment, known: Option<Arc<Table>>)
     };
     let mut learned = Vec::new();
     for states in states.chunks(PROBES).map(<[_]>::to_vec) {
-        let Viewed::Probe(steps) = store.viewed(View::Probe { states }).await? else { return None };
+        let Viewed::Probe(steps) = session.viewed(View::Probe { states }).await.ok()? else {
+            return None;
+        };
         learned.extend(steps);
     }
-    Some(Table { settings, states, learned, solution })
+    Some(Table { settings, states, learned, solution }.into())
 }
 
 /// With their events at 0.

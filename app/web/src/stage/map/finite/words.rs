@@ -49,10 +49,8 @@ pub(super) fn reading(board: Board, cell: IVec2) -> Option<String> {
     let slice = slice.as_ref()?;
     let place =
         [Some(axes.across), axes.up].into_iter().flatten().zip((slice.low + cell).to_array());
-    let place: Vec<_> = place
-        .map(|(variable, value)| format!("{} = {value}", environment.state.keys()[variable]))
-        .collect();
-    let place = place.join(", ");
+    let named = |(at, value): (usize, i32)| format!("{} = {value}", environment.state.keys()[at]);
+    let place = Vec::from_iter(place.map(named)).join(", ");
     let Some(state) = slice.state_at(cell) else {
         let when = if table.solution.is_ok() { "ever acts" } else { "has been seen" };
         return Some(format!("No agent {when} at {place}."));

@@ -1,0 +1,66 @@
+//! Work that is done in the workers of the exporter and the inspector, so that the page neither stalls
+//! for it nor loads their code.
+
+use futures::StreamExt;
+use futures::channel::mpsc;
+use rollick_core::compare::{Comparison, Entry};
+use rollick_core::environment::{Inspection, Source};
+use rollick_core::experiment::teaching::Teaching;
+use rollick_core::message::{ByteBuf, Export, Exported, Inspected};
+use rollick_core::{Error, Experiment, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Transport;
+
+pub(crate) async fn file(request: Export) -> Result<Vec<u8>> {
+    match export(request).await? {
+        Exported::File(bytes) => Ok(bytes.into_vec()),
+        _ => Err(Error::new("the exporter made no file")),
+    }
+}
+
+pub(crate) async fn compare(
+    entries: Vec<Entry>,
+    files: Vec<(String, ByteBuf)>,
+) -> Result<Comparison> {
+    match export(Export::Compare { entries, files }).await? {
+        Exported::Compared(comparison) => Ok(comparison),
+        _ => Err(Error::new("the exporter made no comparison")),
+    }
+}
+
+/// The experiment's teaching, with what its `[start]` asks for from this run file.
+pub(crate) async fn start(experiment: Experiment, file: Vec<u8>) -> Result<Teaching> {
+    match export(Export::Start { experiment: experiment.into(), file: file.into() }).await? {
+        Exported::Taught(teaching) => Ok(teaching),
+        _ => Err(Error::new("the exporter read nothing to start from")),
+    }
+}
+
+/// Checks a world before the engine gets it, so that a fault disturbs no training.
+pub(crate) async fn inspect(source: &Source) -> Result<Inspection> {
+    match ask("inspector", source).await? {
+        Inspected::Done(found) => found,
+        Inspected::Ready => Err(Error::new("the inspector gave no verdict")),
+    }
+}
+
+async fn export(request: Export) -> Result<Exported> {
+    match ask("exporter", &request).await? {
+        Exported::Refused(error) => Err(error),
+        answer => Ok(answer),
+    }
+}
+
+/// A worker first says that it is ready, and then answers. Dropping the future ends it.
+async fn ask<T: DeserializeOwned + 'static>(name: &str, request: &impl Serialize) -> Result<T> {
+    let broken = |cause| Error::new(format!("the {name} could not be reached")).with_help(cause);
+    let (sender, mut messages) = mpsc::unbounded();
+    let worker =
+        Transport::open(name, move |it| drop(sender.unbounded_send(it))).map_err(broken)?;
+    let mut next = async || messages.next().await.expect("the worker holds the sender");
+    next().await.map_err(broken)?;
+    worker.send(request);
+    next().await.map_err(broken)
+}

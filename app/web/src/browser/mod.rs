@@ -1,0 +1,15 @@
+//! What the browser or the desktop app provides: the address, files, storage and workers.
+
+pub(crate) mod address;
+pub(crate) mod desktop;
+pub(crate) mod exporter;
+pub(crate) mod files;
+mod media;
+pub(crate) mod shelf;
+mod transport;
+mod web_storage;
+
+pub(crate) use self::address::Address;
+pub(crate) use self::media::Media;
+pub(crate) use self::transport::Transport;
+pub(crate) use self::web_storage::WebStorage;

@@ -1,0 +1,9 @@
+//! How experiments and runs come to the page, how the address follows them, and how the page closes.
+
+mod closing;
+mod location;
+mod opener;
+
+pub(crate) use self::closing::Closing;
+pub(crate) use self::location::Location;
+pub(crate) use self::opener::Opener;

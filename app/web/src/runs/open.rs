@@ -1,0 +1,70 @@
+//! Opens a file or a link.
+
+use leptos::ev;
+use leptos::html::Input;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::DragEvent;
+
+use crate::navigation::Opener;
+use crate::ui::{Fault, take_file};
+
+#[component]
+pub(super) fn Open(on_open: Callback<()>) -> impl IntoView {
+    let (opener, picker) = (Opener::get(), NodeRef::<Input>::new());
+    let fault = RwSignal::new(None);
+    let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
+    let open_file = move |event| {
+        if let Some(file) = take_file(&event) {
+            opener.open_file(file);
+            on_open.run(());
+        }
+    };
+    let open_link = move |event| {
+        let text = event_target_value(&event);
+        spawn_local(async move {
+            match opener.open_link(&text).await {
+                Ok(()) => on_open.run(()),
+                Err(error) => drop(fault.try_set(Some(error))),
+            }
+        });
+    };
+
+    view! {
+        <div class="bar">
+            <button on:click=pick>"Open a file…"</button>
+            <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
+            <input class="grows line" aria-label="Link to open" placeholder="or paste a link here" spellcheck="false" on:change=open_link />
+        </div>
+        <Fault fault />
+    }
+}
+
+/// Opens a file that is dropped anywhere on the page.
+#[component]
+pub(crate) fn DropZone() -> impl IntoView {
+    let (opener, is_offered) = (Opener::get(), RwSignal::new(false));
+    let has_files = |event: &DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+            is_offered.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| {
+        if event.related_target().is_none() {
+            is_offered.set(false);
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        is_offered.set(false);
+        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+            event.prevent_default();
+            opener.open_file(file);
+        }
+    });
+
+    view! { <p class="drop-zone" hidden=move || !is_offered.get()>"Drop a run or an experiment to open it"</p> }
+}
