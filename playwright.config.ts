@@ -4,7 +4,13 @@ import { chromium, softwareWebGpu } from "./e2e/browser";
 export default defineConfig({
   testDir: "e2e",
   projects: [
-    { name: "test", testIgnore: ["verify/*", "bench/*"], fullyParallel: true },
+    {
+      name: "test",
+      testIgnore: ["verify/*", "bench/*"],
+      fullyParallel: true,
+      // Painting a moving swarm in software takes a core, so a test asks for motion where it needs it.
+      use: { contextOptions: { reducedMotion: "reduce" } },
+    },
     { name: "verify", testDir: "e2e/verify" },
     { name: "bench", testDir: "e2e/bench", workers: 1 },
   ],

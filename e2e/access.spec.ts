@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { seriousViolations } from "./axe";
 import { expect, test } from "./fixtures";
 
 const PANELS = ["World", "Learner", "TOML", "Reward"];
@@ -8,7 +8,6 @@ test("every view is accessible, fits a phone and is reached by keyboard", async 
   playground,
 }) => {
   const { page } = playground;
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await page.setViewportSize({ width: 360, height: 800 });
   await playground.loaded();
 
@@ -16,12 +15,7 @@ test("every view is accessible, fits a phone and is reached by keyboard", async 
     expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
     for (const colorScheme of ["light", "dark"] as const) {
       await page.emulateMedia({ colorScheme });
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(
-        ({ impact }) => impact === "serious" || impact === "critical",
-      );
-      const found = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect(found, `${view}, ${colorScheme}`).toEqual([]);
+      expect(await seriousViolations(page), `${view}, ${colorScheme}`).toEqual([]);
     }
   };
   const tabTo = async (name: string) => {

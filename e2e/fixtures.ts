@@ -65,4 +65,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   },
 });
 
+/** For `test.use`. Without it, the stage holds still until Play is pressed. */
+export const withMotion = { contextOptions: { reducedMotion: "no-preference" } } as const;
+
 export { expect };

@@ -182,6 +182,8 @@ test("a lost device resumes from a checkpoint, to the same weights", async ({ pl
   await expect.poll(() => playground.steps()).toBe(0);
   await playground.update(2);
   await playground.keptWeights();
+  // A moving swarm keeps the engine at work, and so it meets the loss while training is paused.
+  await playground.button("Play").click();
   const loseDevice = () =>
     playground.worker().evaluate(() => {
       // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with `this`.

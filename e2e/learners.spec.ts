@@ -1,8 +1,9 @@
-import { expect, test } from "./fixtures";
+import { expect, test, withMotion } from "./fixtures";
 import { countPixels } from "./playground";
 
 // No pole falls in 8 steps, so every sum over an episode is known.
 test.use({
+  ...withMotion,
   experiment: `env = { id = "cartpole", count = 16, max_steps = 8 }
     reward = { alive.expr = "1", wear = { expr = "3", weight = -0.1 } }
     learner = { hidden = [4], horizon = 8, minibatches = 1 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
+import { violations } from "./axe";
 import { small } from "./experiments";
 import { expect, test } from "./fixtures";
 import { picture, Playground } from "./playground";
@@ -10,6 +10,7 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
 }) => {
   const playground = new Playground(page);
   const lesson = playground.card("Lesson");
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.goto(site);
   await expect(page.getByText("These agents were trained beforehand.")).toBeVisible();
   const guests = page.getByRole("img", { name: "Agents that were trained beforehand" });
@@ -17,6 +18,7 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
   await expect.poll(async () => pictures.add(await picture(guests)).size).toBeGreaterThan(4);
   expect(await playground.steps()).toBe(0);
 
+  await page.emulateMedia({ reducedMotion: "reduce" });
   await playground.button("take the first lesson").click();
   await expect(page).toHaveURL(/#lesson=rewards$/);
   await expect(playground.button("Learner")).toBeHidden();
@@ -94,7 +96,6 @@ test.describe(() => {
   }) => {
     const { page } = playground;
     const lesson = playground.card("Lesson");
-    await page.emulateMedia({ reducedMotion: "reduce" });
     await page.setViewportSize({ width: 360, height: 800 });
     await expect(lesson).toContainText("<b>bold</b> <script>document.title = 1</script>");
     await playground.field("<i>one</i>").check();
@@ -102,8 +103,7 @@ test.describe(() => {
     await expect(lesson.getByRole("link", { name: "read" })).toHaveAttribute("target", "_blank");
 
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-    const { violations } = await new AxeBuilder({ page }).include(".lesson").analyze();
-    expect(violations.map(({ id }) => id)).toEqual([]);
+    expect(await violations(page, ".lesson")).toEqual([]);
 
     const word = lesson.getByText("policy", { exact: true });
     await word.hover();

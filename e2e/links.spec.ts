@@ -28,6 +28,8 @@ test("a shared link trains to the sender's weights in a fresh profile", async ({
   const friend = new Playground(await browser.newPage());
   await friend.page.goto(`${link}.`);
   await friend.loaded();
+  // Watching the agents must not change what they learn.
+  await friend.button("Play").click();
   await expect(friend.field("Exact weight of alive")).toHaveValue("1");
   await friend.update(4);
   await expect(friend.field("Exact weight of alive")).toHaveValue("3");

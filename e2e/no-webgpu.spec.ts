@@ -1,7 +1,7 @@
 import { chromium, noWebGpu } from "./browser";
-import { expect, test } from "./fixtures";
+import { expect, test, withMotion } from "./fixtures";
 
-test.use({ launchOptions: chromium(noWebGpu), experiment: "" });
+test.use({ ...withMotion, launchOptions: chromium(noWebGpu), experiment: "" });
 
 test("without WebGPU the page says what to do, and shows a recording", async ({ playground }) => {
   const alert = playground.page.getByRole("alert");

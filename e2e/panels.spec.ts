@@ -90,6 +90,7 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
     await expect(playground.field("Age of the policy")).toHaveAttribute("max", String(count));
   };
   await playground.loaded();
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await playground.button("Replay").click();
   await update(1);
   await playground.enter("Exact weight of alive", "2");

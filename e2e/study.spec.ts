@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { seriousViolations } from "./axe";
 import { small } from "./experiments";
 import { expect, test } from "./fixtures";
 
@@ -36,10 +36,7 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   const scores = cells.map((cell) => parseFloat(cell));
   expect(new Set(scores).size).toBeGreaterThan(1);
   expect(scores).toEqual([...scores].sort((a, b) => b - a));
-  const { violations } = await new AxeBuilder({ page }).include(".study").analyze();
-  expect(violations.filter(({ impact }) => impact !== "moderate" && impact !== "minor")).toEqual(
-    [],
-  );
+  expect(await seriousViolations(page, ".study")).toEqual([]);
 
   await playground.button("Compare").click();
   const others = study.getByRole("group", { name: "Runs" }).getByRole("checkbox");

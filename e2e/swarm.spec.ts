@@ -1,8 +1,8 @@
 import { small } from "./experiments";
-import { expect, test } from "./fixtures";
+import { expect, test, withMotion } from "./fixtures";
 import { countPixels, picture } from "./playground";
 
-test.use({ experiment: small("mountain-car") });
+test.use({ ...withMotion, experiment: small("mountain-car") });
 
 test("the swarm moves, and is zoomed, followed and panned", async ({ playground }) => {
   const { page, swarm } = playground;

@@ -26,6 +26,7 @@ test.describe(() => {
 test("choosing from the gallery mid-run starts over", async ({ playground }) => {
   const { page } = playground;
   await playground.loaded();
+  await playground.button("Play").click();
   await playground.button("Train").click();
   await expect.poll(() => playground.steps()).toBeGreaterThan(0);
 

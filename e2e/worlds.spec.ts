@@ -1,15 +1,8 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { seriousViolations } from "./axe";
 import { small } from "./experiments";
 import { expect, test } from "./fixtures";
 import { follow } from "./guide";
 import { picture, Playground } from "./playground";
-
-async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).include(".columns").analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 test("a world made as the guide says trains from its link, and can be edited there", async ({
   page,
@@ -17,7 +10,6 @@ test("a world made as the guide says trains from its link, and can be edited the
 }, info) => {
   const link = follow("docs/environments.md", "Your own, step by step", info.outputPath("empty"));
   const playground = new Playground(page);
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await page.goto(site + new URL(link.trim()).hash);
   await playground.loaded();
   await expect(page.getByRole("button", { name: /^Gallery: \w/ })).toBeVisible();
@@ -38,7 +30,7 @@ test("a world made as the guide says trains from its link, and can be edited the
   await expect(editor.locator(".cm-fault")).toHaveText("HAZRD");
   await expect(editor.locator(".cm-fault-line")).toHaveText(String(line));
   expect(await playground.steps()).toBe(steps);
-  await expectAccessible(page);
+  expect(await seriousViolations(page, ".columns")).toEqual([]);
 
   await playground.button("Reward").click();
   await playground.button("World").click();
@@ -98,7 +90,7 @@ test.describe(() => {
     await playground.field("The optimal policy, state by state").hover();
     const gamma = 0.95;
     await expect(stage).toContainText(`Optimal: right or up, value ${(gamma ** 2).toFixed(2)}`);
-    await expectAccessible(page);
+    expect(await seriousViolations(page, ".columns")).toEqual([]);
 
     await playground.field("Add a parameter to the curriculum").selectOption("slip");
     await playground.enter("threshold", "-1");
