@@ -5,6 +5,8 @@ caller=$PWD
 cd "$(dirname "$0")"
 # shellcheck source=scripts/tools.sh
 source scripts/tools.sh
+# shellcheck source=scripts/steps.sh
+source scripts/steps.sh
 
 usage="Usage: ./x COMMAND
 
@@ -31,24 +33,58 @@ build_site() {
 # python_tests COMMAND [ARGUMENT...]
 python_tests() { ROLLICK=$1 run "$cache/python/bin/python" -B -m pytest -q -p no:cacheprovider "${@:2}"; }
 
-native_tests() {
-  run cargo fmt --all --check
+install_for_tests() {
+  # These mostly wait for downloads, while the web's tools compile.
+  (
+    need_webview
+    need_webview_driver
+    need_python interop/requirements.txt
+  ) &
+  need_web_tools
+  wait $!
+  need_browser
+  need_vulkan
+  need_script_linters
+}
+
+lint_scripts() {
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
   run ruff check --no-cache app/ray bench interop reference
   # `reference/gymnasium` is a folder of data, and not the package of that name.
   run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference
-  run cargo clippy "${native[@]}" --all-targets -- -D warnings
-  run cargo test "${native[@]}"
-  python_tests target/debug/rollick interop --ignore=interop/verify
 }
 
-web_tests() {
-  need_browser
-  run npm run --silent lint
-  build_site --cargo-profile quick
-  for_web cargo test --locked --profile quick --target $wasm -p rollick-web
-  for_web cargo clippy --locked --profile quick --target $wasm -p rollick-web -p rollick-worker --all-targets -- -D warnings
+native_half() {
+  step "Check the format of Rust" cargo fmt --all --check
+  step "Lint and build the native crates" cargo build "${native[@]}" --all-targets
+  step "Test the native crates" cargo test "${native[@]}"
+}
+
+web_half() {
+  step "Lint the scripts and Python" lint_scripts
+  step "Lint TypeScript and styles" npm run --silent lint
+  step "Lint and build the page" for_web trunk build --cargo-profile quick
+  step "Test the page's logic" for_web cargo test --locked --profile quick --target $wasm -p rollick-web
+}
+
+readers_step() {
+  step "Test with other tools' readers" python_tests target/debug/rollick interop --ignore=interop/verify
+}
+
+browsers_step() { step "Test in browsers" npx playwright test --project=test; }
+
+test_all() {
+  time_steps
+  need_rust
+  step "Install the tools" install_for_tests
+  # A step runs in a subshell, so these set the variables that later steps need.
+  need_wasm_target
+  need_vulkan
+  export RUSTC_WORKSPACE_WRAPPER=$PWD/scripts/lint-and-compile
+  # Each of these has stretches that would leave a core idle.
+  together native_half web_half
+  together readers_step browsers_step
 }
 
 # browser_tests PROJECT [FILTER...], on the site that is in dist/
@@ -144,30 +180,7 @@ case ${1:-} in
     cd "$caller" && exec "$program" "${@:2}"
     ;;
   dist) build_site --release ;;
-  test)
-    need_rust
-    # These mostly wait for downloads, while the web's tools compile.
-    (
-      need_webview
-      need_webview_driver
-      need_python interop/requirements.txt
-    ) &
-    need_web_tools
-    wait $!
-    need_vulkan
-    need_script_linters
-    # Each half has stretches that leave a core idle. The web's output is kept until it ends.
-    log=$(mktemp)
-    web_tests >"$log" 2>&1 &
-    web=$!
-    native_tests &
-    status=0
-    wait $! || status=$?
-    wait $web || status=$?
-    cat "$log" && rm "$log"
-    ((status == 0)) || stop "A check failed, above."
-    browser_tests test
-    ;;
+  test) test_all ;;
   e2e)
     build_site --cargo-profile quick
     browser_tests test "${@:2}"
