@@ -10,7 +10,7 @@ SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --
 
 def exported(rollick, source):
     rollick(f"train {source} {SMALL} --out run.rollick")
-    rollick("export run.rollick --onnx policy.onnx")
+    rollick("export run.rollick --onnx policy.onnx --force")
     return onnxruntime.InferenceSession("policy.onnx")
 
 
@@ -61,14 +61,18 @@ def test_pqn_chooses_as_the_engine_does_through_its_layer_norm(rollick):
     np.testing.assert_array_equal(actions, engine_policy(rollick, observations).argmax(axis=1))
 
 
-def test_sac_squashes_its_controls_as_the_engine_does(rollick):
-    sets = "--set learner.kind=sac --set learner.activation=relu --set learner.minibatches=8"
-    sets += " --set learner.minibatch_size=32 --set learner.learning_rate=0.01"
-    policy, (theta, speed) = exported(rollick, f"pendulum {sets}"), states(2).T
+def test_every_other_learner_gives_the_engines_controls(rollick):
+    kinds = rollick("schema")["properties"]["learner"]["properties"]["kind"]["enum"]
+    theta, speed = states(2).T
     theta = theta % 6 - 3
     observations = np.stack([np.cos(theta), np.sin(theta), speed], axis=1)
-    (actions,) = policy.run(["action"], {"observation": observations})
+    assert "sac" in kinds
+    for kind in sorted(set(kinds) - {"ppo", "pqn"}):
+        sets = f"--set learner.kind={kind} --set learner.minibatches=8 --force"
+        sets += " --set learner.minibatch_size=32 --set learner.learning_rate=0.01"
+        policy = exported(rollick, f"pendulum {sets} --set env.max_steps=20")
+        (actions,) = policy.run(["action"], {"observation": observations})
 
-    means = engine_policy(rollick, np.stack([theta, speed], axis=1))
-    assert ((0.5 < abs(means)) & (abs(means) < 1.95)).sum() >= 5, "tanh bends some actions"
-    np.testing.assert_allclose(actions, means, atol=1e-4)
+        means = engine_policy(rollick, np.stack([theta, speed], axis=1))
+        assert ((0.5 < abs(means)) & (abs(means) < 1.95)).sum() >= 5, f"tanh would bend {kind}'s"
+        np.testing.assert_allclose(actions, means.clip(-2, 2), atol=1e-4, err_msg=kind)

@@ -1,10 +1,11 @@
-// What a learner's loss gives. Its files define
+// What a loss gives. Its kernel imports `generated/backpropagation`, and defines
 //
 //     fn sample_at(run: u32, place: u32) -> u32
 //     fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f
 //     fn differentiate(run: u32, network: u32, samples: vec4u, head: HeadBlocks) -> Derivatives
 //
-// and `tiled_loss.wgsl` or `resident_loss.wgsl` calls them for a chunk of a minibatch.
+// The back end calls them for a chunk of a minibatch: `args.count` of its places from `args.first`.
+#import nn/weights
 
 alias HeadBlocks = array<mat4x4f, HEAD_BLOCKS>;
 
@@ -14,6 +15,11 @@ struct Derivatives {
     log_std: HeadBlocks,
     // Four figures that the learner wants the means of.
     statistics: mat4x4f,
+}
+
+// From four samples' vectors to an activation block.
+fn by_unit(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> mat4x4f {
+    return transpose(mat4x4f(a, b, c, d));
 }
 
 // Each sample's values, times its share.

@@ -5,12 +5,12 @@ use include_dir::{Dir, include_dir};
 static ENVIRONMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/envs");
 static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/modules");
 static KERNELS: [(&str, Dir); 6] = [
-    ("common", include_dir!("$CARGO_MANIFEST_DIR/common")),
-    ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
+    ("runtime", include_dir!("$CARGO_MANIFEST_DIR/runtime")),
     ("nn", include_dir!("$CARGO_MANIFEST_DIR/nn")),
-    ("rollout", include_dir!("$CARGO_MANIFEST_DIR/rollout")),
-    ("teaching", include_dir!("$CARGO_MANIFEST_DIR/teaching")),
-    ("view", include_dir!("$CARGO_MANIFEST_DIR/view")),
+    ("environment", include_dir!("$CARGO_MANIFEST_DIR/environment")),
+    ("experience", include_dir!("$CARGO_MANIFEST_DIR/experience")),
+    ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
+    ("views", include_dir!("$CARGO_MANIFEST_DIR/views")),
 ];
 
 /// A file by its path without the extension, such as `nn/adam`.

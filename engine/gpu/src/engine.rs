@@ -11,13 +11,9 @@ use rollick_core::run_file::{Shard, SweepFile};
 use rollick_core::{Error, Experiment, Plan};
 
 use crate::benchmark;
-use crate::gpu::Gpu;
-use crate::host::Options;
-use crate::pump::{Landing, Pump};
-use crate::session::{Emit, Errand, Mode, Next, Origin, Refusal, Session};
-use crate::sweep::Sweep;
-use crate::task::Task;
-use crate::viewer::Recording;
+use crate::runtime::{Completion, Gpu, Refusal, Submissions, Task};
+use crate::session::{Emit, Mode, Next, Options, Origin, Pending, Session, Sweep};
+use crate::views::Answer;
 
 /// Whose training a task is.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,10 +28,10 @@ enum Tag {
     Part {
         update_of: Option<Owner>,
     },
-    Training(Owner, Errand),
+    Training(Owner, Pending),
     View {
         id: u32,
-        recording: Recording,
+        answer: Answer,
     },
 }
 
@@ -43,19 +39,19 @@ impl Tag {
     fn update_of(&self) -> Option<Owner> {
         match self {
             Self::Part { update_of } => *update_of,
-            Self::Training(owner, Errand::Update { .. }) => Some(*owner),
+            Self::Training(owner, Pending::Update { .. }) => Some(*owner),
             _ => None,
         }
     }
 }
 
 /// From where an engine's work can go on with another device.
-pub(crate) struct Remains {
+pub(crate) struct Recovery {
     origin: Option<Origin>,
     sweep: Option<(SweepFile, Option<Goal>)>,
 }
 
-impl Remains {
+impl Recovery {
     /// Unless there is nothing to go on with.
     pub(crate) fn steps(&self) -> Option<u64> {
         let each = self
@@ -70,7 +66,7 @@ impl Remains {
 pub(crate) struct Engine {
     gpu: Rc<Gpu>,
     options: Options,
-    pump: Pump<Tag>,
+    submissions: Submissions<Tag>,
     session: Option<Session>,
     sweep: Option<Sweep>,
     /// Tasks that are not yet submitted in full. Views go ahead of training.
@@ -82,11 +78,11 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(gpu: Gpu, options: Options) -> Self {
-        let (gpu, pump, views) = (Rc::new(gpu), Pump::new(), VecDeque::new());
+        let (gpu, submissions, views) = (Rc::new(gpu), Submissions::new(), VecDeque::new());
         Self {
             gpu,
             options,
-            pump,
+            submissions,
             session: None,
             sweep: None,
             views,
@@ -102,15 +98,15 @@ impl Engine {
     ) -> Result<(), Failure> {
         enum Wake {
             Command(Option<Command>),
-            Landing(Result<Landing<Tag>, Failure>),
+            Completion(Result<Completion<Tag>, Failure>),
             Room,
         }
         let gpu = self.gpu.clone();
         loop {
             let wake = if let Some(command) = commands.next().now_or_never() {
                 Wake::Command(command)
-            } else if let Some(landing) = self.pump.try_land(&gpu) {
-                Wake::Landing(landing)
+            } else if let Some(completion) = self.submissions.poll(&gpu) {
+                Wake::Completion(completion)
             } else {
                 let delay = report(self.feed(emit).await, emit)?.flatten();
                 if delay == Some(Duration::ZERO) {
@@ -124,40 +120,40 @@ impl Engine {
                 };
                 select_biased! {
                     command = commands.next().fuse() => Wake::Command(command),
-                    landing = self.pump.land(&gpu).fuse() => Wake::Landing(landing),
+                    completion = self.submissions.wait(&gpu).fuse() => Wake::Completion(completion),
                     () = timer.fuse() => Wake::Room,
                 }
             };
             match wake {
                 Wake::Command(None) => return Ok(()),
                 Wake::Command(Some(command)) => drop(report(self.obey(command, emit).await, emit)?),
-                Wake::Landing(landing) => self.conclude(landing?, emit).await?,
+                Wake::Completion(completion) => self.conclude(completion?, emit).await?,
                 Wake::Room => {}
             }
         }
     }
 
-    /// Makes at most one submission, and says how soon there may be another, if before a landing.
+    /// Makes at most one submission, and says how soon there may be another, if before one completes.
     async fn feed(&mut self, emit: Emit<'_>) -> Result<Option<Duration>, Refusal> {
         let mut delay = None;
         for owner in [Owner::Session, Owner::Sweep] {
             let next = match (owner, &mut self.session, &mut self.sweep) {
-                _ if self.training.is_some() || !self.pump.has_room() => break,
+                _ if self.training.is_some() || !self.submissions.has_room() => break,
                 (Owner::Session, Some(session), _) => session.next(emit).await?,
                 (Owner::Sweep, _, Some(sweep)) => sweep.next(&self.gpu, emit).await?,
                 _ => continue,
             };
             match next {
-                Next::Task(task, errand) => {
-                    self.training = Some((*task, Tag::Training(owner, errand)))
+                Next::Task(task, pending) => {
+                    self.training = Some((*task, Tag::Training(owner, pending)))
                 }
                 Next::Wait(wait) => delay = Some(wait),
                 Next::Idle => {}
             }
         }
         // A view's first submission needs no room: it is small, and someone is waiting for it.
-        let can_train = self.training.is_some() && self.pump.has_room();
-        let is_idle = self.training.is_none() && self.pump.has_room_for_views();
+        let can_train = self.training.is_some() && self.submissions.has_room();
+        let is_idle = self.training.is_none() && self.submissions.has_room_for_views();
         let can_view = !self.views.is_empty() && (self.is_views_turn || is_idle);
         self.is_views_turn = !can_view && (self.is_views_turn || can_train);
         if let Some(view) = self.views.pop_front_if(|_| can_view) {
@@ -174,28 +170,31 @@ impl Engine {
     fn submit(&mut self, (mut task, tag): (Task, Tag)) -> Option<(Task, Tag)> {
         let part = Tag::Part { update_of: tag.update_of() };
         let mut tag = Some(tag);
-        self.pump.submit(&self.gpu, &mut task, |is_last| tag.take_if(|_| is_last).unwrap_or(part));
+        self.submissions
+            .submit(&self.gpu, &mut task, |is_last| tag.take_if(|_| is_last).unwrap_or(part));
         tag.map(|tag| (task, tag))
     }
 
-    async fn conclude(&mut self, landing: Landing<Tag>, emit: Emit<'_>) -> Result<(), Failure> {
-        let Landing { tag, reads, seconds } = landing;
+    async fn conclude(
+        &mut self,
+        completion: Completion<Tag>,
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
+        let Completion { tag, reads, seconds } = completion;
         match (tag.update_of(), &mut self.session, &mut self.sweep) {
             (Some(Owner::Session), Some(session), _) => session.add_training_time(seconds),
             (Some(Owner::Sweep), _, Some(sweep)) => sweep.add_training_time(seconds),
             _ => {}
         }
         match (tag, &mut self.session, &mut self.sweep) {
-            (Tag::Training(Owner::Session, errand), Some(session), _) => {
-                session.conclude(errand, &reads, emit).await?
+            (Tag::Training(Owner::Session, pending), Some(session), _) => {
+                session.conclude(pending, &reads, emit).await?
             }
-            (Tag::Training(Owner::Sweep, errand), _, Some(sweep)) => {
-                sweep.conclude(errand, &reads, emit).await?
+            (Tag::Training(Owner::Sweep, pending), _, Some(sweep)) => {
+                sweep.conclude(pending, &reads, emit).await?
             }
             (Tag::Training(..) | Tag::Part { .. }, ..) => {}
-            (Tag::View { id, recording }, ..) => {
-                emit(Event::Viewed { id, viewed: recording.develop(&reads) })
-            }
+            (Tag::View { id, answer }, ..) => emit(Event::Viewed { id, viewed: answer(&reads) }),
         }
         Ok(())
     }
@@ -203,11 +202,11 @@ impl Engine {
     /// Concludes the training that has been handed out, and hands out no more.
     async fn drain(&mut self, emit: Emit<'_>) -> Result<(), Failure> {
         loop {
-            if let Some(training) = self.training.take_if(|_| self.pump.has_room()) {
+            if let Some(training) = self.training.take_if(|_| self.submissions.has_room()) {
                 self.training = self.submit(training);
-            } else if self.pump.tags().next().is_some() {
-                let landing = self.pump.land(&self.gpu).await?;
-                self.conclude(landing, emit).await?;
+            } else if self.submissions.tags().next().is_some() {
+                let completion = self.submissions.wait(&self.gpu).await?;
+                self.conclude(completion, emit).await?;
             } else {
                 return Ok(());
             }
@@ -272,11 +271,11 @@ impl Engine {
             Command::UndoAnswer => session.undo_answer(emit).await?,
             Command::Rewind { updates } => {
                 session.check_rewind(updates)?;
-                forget_training(Owner::Session, &mut self.training, &mut self.pump);
+                forget_training(Owner::Session, &mut self.training, &mut self.submissions);
                 session.rewind(updates, emit).await?;
             }
             Command::View { id, run, view } => match session.view(run, view).await {
-                Ok((task, recording)) => self.views.push_back((task, Tag::View { id, recording })),
+                Ok((task, answer)) => self.views.push_back((task, Tag::View { id, answer })),
                 Err(Refusal::Wrong(error)) => {
                     emit(Event::Viewed { id, viewed: Viewed::Refused(error) })
                 }
@@ -316,12 +315,12 @@ impl Engine {
 
     fn take_up(&mut self, file: SweepFile, emit: Emit) -> Result<(), Error> {
         self.sweep = Some(Sweep::open(&self.gpu, self.options, file, emit)?);
-        forget_training(Owner::Sweep, &mut self.training, &mut self.pump);
+        forget_training(Owner::Sweep, &mut self.training, &mut self.submissions);
         Ok(())
     }
 
-    pub(crate) fn into_remains(self) -> Remains {
-        Remains {
+    pub(crate) fn into_recovery(self) -> Recovery {
+        Recovery {
             origin: self.session.map(Session::into_origin),
             sweep: self.sweep.map(|sweep| (sweep.file, sweep.goal)),
         }
@@ -330,14 +329,14 @@ impl Engine {
     /// A sweep that was training goes on by itself.
     pub(crate) async fn recover(
         &mut self,
-        remains: Remains,
+        recovery: Recovery,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        if let Some(origin) = remains.origin {
+        if let Some(origin) = recovery.origin {
             emit(Event::DeviceLost { steps: origin.steps() });
             report(self.load(origin, emit).await, emit)?;
         }
-        if let Some((file, goal)) = remains.sweep {
+        if let Some((file, goal)) = recovery.sweep {
             report(self.take_up(file, emit).map_err(Refusal::from), emit)?;
             match (&mut self.sweep, goal) {
                 (Some(sweep), Some(_)) => sweep.goal = goal,
@@ -350,16 +349,23 @@ impl Engine {
 
     async fn load(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Refusal> {
         self.session = Some(Session::load(&self.gpu, self.options, origin, emit).await?);
-        forget_training(Owner::Session, &mut self.training, &mut self.pump);
+        forget_training(Owner::Session, &mut self.training, &mut self.submissions);
         Ok(())
     }
 }
 
 /// Drops an owner's training task that is under way, and the results of those in flight.
-fn forget_training(owner: Owner, training: &mut Option<(Task, Tag)>, pump: &mut Pump<Tag>) {
+fn forget_training(
+    owner: Owner,
+    training: &mut Option<(Task, Tag)>,
+    submissions: &mut Submissions<Tag>,
+) {
     let is_owned = |tag: &Tag| matches!(tag, Tag::Training(of, _) | Tag::Part { update_of: Some(of) } if *of == owner);
     training.take_if(|(_, tag)| is_owned(tag));
-    pump.tags().filter(|tag| is_owned(tag)).for_each(|tag| *tag = Tag::Part { update_of: None });
+    submissions
+        .tags()
+        .filter(|tag| is_owned(tag))
+        .for_each(|tag| *tag = Tag::Part { update_of: None });
 }
 
 /// Tells the host of a wrong command, and passes a failure on.

@@ -6,45 +6,17 @@ use futures::{FutureExt, Stream, StreamExt};
 use rollick_core::message::{Command, Event, Failure};
 use rollick_core::{Experiment, Plan};
 
-pub use crate::adapter::{Choice, Listed, Wanted, adapters};
 pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
-use crate::gpu::Gpu;
-pub use crate::session::Refusal;
-use crate::shape::Shape;
-use crate::train::flops;
-use crate::tuning::Tuning;
-use crate::{composed, known_answers};
+use crate::experience::update;
+pub use crate::runtime::Refusal;
+pub use crate::runtime::adapter::{Choice, Listed, Wanted, adapters};
+use crate::runtime::{Gpu, Tuning, known_answers};
+pub use crate::session::Options;
+use crate::{catalogue, learners};
 
 /// A device that is lost this often with no checkpoint between will be lost there again.
 const LOSSES_IN_ONE_PLACE: usize = 3;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Keep checkpoints, for `Command::Rewind` and for replays of older policies.
-    pub checkpoints: bool,
-    /// Send `Event::Saved` every few seconds of training, unasked.
-    pub saves: bool,
-    /// Leave `world` drawings empty, which saves compiling them.
-    pub headless: bool,
-    /// Compile nothing for training, and evaluate nothing, until training is asked for.
-    pub only_views: bool,
-    /// Ask for WebGPU's default limits, not the adapter's best.
-    pub default_limits: bool,
-    pub adapter: Choice,
-}
-
-impl Options {
-    /// What the page needs, wherever its engine runs.
-    pub const PAGE: Self = Self {
-        checkpoints: true,
-        saves: true,
-        headless: false,
-        only_views: false,
-        default_limits: false,
-        adapter: Choice { wanted: Wanted::Any, needs_gpu: false },
-    };
-}
 
 /// Opens an adapter and carries out commands, until they end or the engine fails. A lost device is
 /// replaced.
@@ -55,27 +27,27 @@ pub async fn serve(
 ) {
     let served = async {
         let mut commands = commands.fuse();
-        let (mut remains, mut losses) = (None, Vec::new());
+        let (mut recovery, mut losses) = (None, Vec::new());
         loop {
             let gpu = Gpu::open(options.adapter, options.default_limits).await?;
             known_answers::check(&gpu).await?;
             let adapter = gpu.adapter.clone();
             let mut engine = Engine::new(gpu, options);
-            match remains.take() {
-                Some(remains) => engine.recover(remains, &mut emit).await?,
+            match recovery.take() {
+                Some(recovery) => engine.recover(recovery, &mut emit).await?,
                 None => emit(Event::Ready(adapter)),
             }
             let lost = match engine.run(&mut commands, &mut emit).await {
                 Err(lost @ Failure::DeviceLost(_)) => lost,
                 ended => return ended,
             };
-            let last = engine.into_remains();
+            let last = engine.into_recovery();
             let Some(steps) = last.steps() else { return Err(lost) };
             losses.push(steps);
             if losses.ends_with(&[steps; LOSSES_IN_ONE_PLACE]) {
                 return Err(lost);
             }
-            remains = Some(last);
+            recovery = Some(last);
         }
     };
     if let Err(failure) = served.boxed_local().await {
@@ -102,12 +74,12 @@ pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<
 
 /// They stay loaded until the result is dropped.
 pub fn load_drivers() -> impl Sized {
-    crate::adapter::instance()
+    crate::runtime::adapter::instance()
 }
 
 /// Floating-point operations that an experiment's networks need for each step of training.
 pub fn flops_per_step(experiment: Experiment) -> rollick_core::Result<f64> {
-    Ok(flops::per_step(&Shape::new(Plan::new(experiment)?, Tuning::GPU)))
+    Ok(update::flops_per_step(&learners::shape_of([Plan::new(experiment)?], Tuning::GPU).into()))
 }
 
 /// Times each kernel of an experiment's update.
@@ -117,5 +89,6 @@ pub async fn profile(experiment: Experiment, adapter: Choice) -> Result<Profile,
 
 /// The name and WGSL of every kernel, for each kind of adapter that a browser may have.
 pub fn shaders() -> rollick_core::Result<BTreeMap<String, String>> {
-    Ok(composed::sources(composed::browser_shapes()?.into_iter()))
+    let sources = catalogue::sources(catalogue::browser_shapes()?);
+    Ok(sources.into_iter().map(|(name, source)| (name, source.code)).collect())
 }

@@ -8,39 +8,26 @@
 
 #![warn(missing_docs)]
 
-mod adapter;
-mod admission;
 #[cfg(not(target_arch = "wasm32"))]
 mod api;
-mod batch;
 mod benchmark;
-mod composed;
+mod catalogue;
 mod engine;
-mod gpu;
+mod environment;
+mod experience;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod host;
 #[cfg(not(feature = "internal"))]
 #[allow(dead_code, unreachable_pub, reason = "the rest of it serves the `internal` feature")]
 mod host;
-mod kernel;
-mod known_answers;
-mod network;
-mod packing;
-mod pipelines;
-mod platform;
-mod pump;
-mod records;
+mod learners;
+mod nn;
+mod runtime;
 mod session;
-mod shape;
-mod sweep;
-mod task;
 #[cfg(test)]
 mod tests;
-mod train;
-mod tuning;
-mod viewer;
-mod wgsl;
+mod views;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use api::{Error, Experiment, Progress, Run, Trained};

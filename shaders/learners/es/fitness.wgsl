@@ -1,11 +1,9 @@
 // Each member's mean return, and the mean size of what went into it. One invocation owns one member.
-// The learner's scratch is [each member's fitness, each member's centred rank].
+#reads lanes
+#writes population
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let at = group + args.origin;
-    let run = at.z;
-    let member = at.x * GROUP + local;
+fn invoke(run: u32, group: vec2u, local: u32) {
+    let member = group.x * GROUP + local;
     if member >= MEMBERS {
         return;
     }
@@ -14,5 +12,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         let at = run * LANES + member * GROUP_SIZE + lane;
         sum += vec2f(lanes[at].discounted_return, lanes[at].return_size);
     }
-    scratch[learner_scratch_at(run) + member] = sum.xyxy / f32(GROUP_SIZE);
+    population[run * MEMBERS + member].fitness = sum / f32(GROUP_SIZE);
 }

@@ -1,22 +1,21 @@
-// Gives each kept sample its episode's advantage, its weight, and a place in the epoch `args.index`.
+// Gives each kept sample its episode's advantage, its weight, and a place in the epoch `args.epoch`.
 // One invocation owns one lane, whose entry `groups.wgsl` has written.
+#import experience/rollout/minibatches experience/rollout/permute
+#reads settings runs compared
+#writes rollout
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let at = group + args.origin;
-    let run = at.z;
-    let lane = at.x * GROUP + local;
+fn invoke(run: u32, group: vec2u, local: u32) {
+    let lane = group.x * GROUP + local;
     if lane >= LANES || runs[run].status != TRAINING {
         return;
     }
-    let entry = scratch[learner_scratch_at(run) + lane];
-    let first = (u32(entry.z) << 16u) + u32(entry.w);
+    let entry = compared[run * LANES + lane];
     let mean_length = f32(runs[run].kept) / runs[run].measures.w;
-    for (var now = args.first; now < min(args.first + args.count, u32(entry.y)); now++) {
+    for (var now = args.first; now < min(args.first + args.count, entry.steps); now++) {
         let sample = now * LANES + lane;
-        rollout[run * SAMPLES + sample].advantage = entry.x;
-        rollout[run * SAMPLES + sample].value = select(1.0, mean_length / entry.y, settings[run].averages_by_episode != 0u);
-        let turn = permuted(run, first + now, runs[run].kept);
+        rollout[run * SAMPLES + sample].advantage = entry.advantage;
+        rollout[run * SAMPLES + sample].value = select(1.0, mean_length / f32(entry.steps), settings[run].averages_by_episode != 0u);
+        let turn = permuted(run, entry.first + now, runs[run].kept);
         rollout[run * SAMPLES + minibatch_start(turn % MINIBATCHES) + turn / MINIBATCHES].shuffled = sample;
     }
 }

@@ -1,18 +1,18 @@
 // Compares the returns within each group, and numbers the samples that are kept.
 // One workgroup owns one run, and one invocation a stretch of its groups.
 //
-// The learner's scratch is [lane]: its advantage, its kept steps, and its first sample's number in two
-// parts that a float holds exactly. `measures` counts the groups whose returns are equal, the episodes
-// that pass, the groups in which one does, and the episodes that are kept.
+// `measures` counts the groups whose returns are equal, the episodes that pass, the groups in which one
+// does, and the episodes that are kept.
+#import runtime/reduce experience/rounding
+#reads settings lanes
+#writes runs compared
 
 const GROUPS = LANES / GROUP_SIZE;
 const STRETCH = (GROUPS + GROUP - 1u) / GROUP;
 
 var<workgroup> kept_steps: array<u32, GROUP>;
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let run = group.z + args.origin.z;
+fn invoke(run: u32, group: vec2u, local: u32) {
     let first = min(local * STRETCH, GROUPS) * GROUP_SIZE;
     let end = min((local + 1u) * STRETCH, GROUPS) * GROUP_SIZE;
     var counts = vec4f(0.0);
@@ -21,7 +21,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
     var steps = 0u;
     for (var lane = first; lane < end; lane++) {
-        steps += u32(scratch[learner_scratch_at(run) + lane].y);
+        steps += compared[run * LANES + lane].steps;
     }
     kept_steps[local] = steps;
     let totals = workgroup_sum(local, counts);
@@ -31,9 +31,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         number += kept_steps[earlier];
     }
     for (var lane = first; lane < end; lane++) {
-        let at = learner_scratch_at(run) + lane;
-        scratch[at] = vec4f(scratch[at].xy, f32(number >> 16u), f32(number & 0xffffu));
-        number += u32(scratch[at].y);
+        compared[run * LANES + lane].first = number;
+        number += compared[run * LANES + lane].steps;
     }
     if local == GROUP - 1u {
         runs[run].kept = number;
@@ -70,9 +69,8 @@ fn compare(run: u32, first: u32) -> vec4f {
         scale *= size / (size - 1.0);
     }
     for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
-        let advantage = scale * (lanes[run * LANES + lane].discounted_return - pivot - sum / size);
-        let steps = select(0u, lanes[run * LANES + lane].t, is_kept);
-        scratch[learner_scratch_at(run) + lane] = vec4f(advantage, f32(steps), 0.0, 0.0);
+        compared[run * LANES + lane].advantage = scale * (lanes[run * LANES + lane].discounted_return - pivot - sum / size);
+        compared[run * LANES + lane].steps = select(0u, lanes[run * LANES + lane].t, is_kept);
     }
     return vec4f(f32(is_equal), passes, f32(passes > 0.0), f32(is_kept) * size);
 }

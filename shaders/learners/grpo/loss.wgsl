@@ -1,4 +1,5 @@
 // GRPO's loss: the clipped one, with each sample's advantage and weight from `deal.wgsl`.
+#import learners/policy_gradient/clipped
 
 fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
     let advantage = vec4f(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);

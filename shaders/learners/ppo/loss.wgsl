@@ -1,8 +1,10 @@
 // PPO's loss. Every vec4 here runs over the four samples `s`. `args.index` is the minibatch's number
 // in its epoch.
+#import learners/policy_gradient/clipped
+#reads advantage_moments
 
 fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
-    let moments = scratch[learner_scratch_at(run) + args.index];
+    let moments = advantage_moments[run * MINIBATCHES + args.index];
     if network == CRITIC {
         return value_loss(run, s, head[0], moments.z);
     }
@@ -14,8 +16,8 @@ fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivati
 }
 
 // A column for the reward, and one for each cost.
-fn by_kind(a: Paid, b: Paid, c: Paid, d: Paid) -> mat4x4f {
-    return transpose(mat4x4f(widened(a), widened(b), widened(c), widened(d)));
+fn by_kind(a: Rewards, b: Rewards, c: Rewards, d: Rewards) -> mat4x4f {
+    return by_unit(widened(a), widened(b), widened(c), widened(d));
 }
 
 // Statistics, of the reward alone: the squared error; then, for the explained variance, the return

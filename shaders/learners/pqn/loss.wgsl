@@ -1,5 +1,6 @@
 // PQN's loss: half the squared error of the taken choice's value. Every vec4 runs over the samples `s`.
 // Statistics: the squared error, and that value.
+#import generated/backpropagation experience/rollout/minibatches
 
 fn differentiate(run: u32, network: u32, s: vec4u, outputs: HeadBlocks) -> Derivatives {
     var head = outputs;

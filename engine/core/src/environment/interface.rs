@@ -54,8 +54,8 @@ fn quantities(declared: &IndexMap<String, Quantity>) -> impl Iterator<Item = Str
 }
 
 impl Environment {
-    /// The structs and constants of its `env.toml`, and the files that it can call beside `records`,
-    /// `math` and `random`.
+    /// The structs and constants of its `env.toml`, and the files that it can call beside `math` and
+    /// `random`.
     pub fn interface(&self) -> String {
         let file = |path| rollick_shaders::file(path).expect("the file is built in");
         let mut code = record("State", quantities(&self.state))
@@ -71,8 +71,8 @@ impl Environment {
                 format!("const CELL_{} = {kind}u;\n", name.to_uppercase())
             };
             code.extend(grid.cells.keys().enumerate().map(constant));
-            code += file("common/grid");
+            code += file("environment/grid");
         }
-        code + file("common/shapes") + file("common/outcome")
+        code + file("environment/shapes") + file("environment/outcome")
     }
 }

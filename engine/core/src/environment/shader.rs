@@ -100,7 +100,8 @@ impl Environment {
 
     /// `shader`, with all that it may call and an entry point that calls it, a function to a line.
     pub fn standalone(&self, shader: &Shader) -> String {
-        let files = ["common/records", "common/math", "common/random"].map(rollick_shaders::file);
+        let files =
+            ["environment/standalone", "runtime/math", "runtime/random"].map(rollick_shaders::file);
         format!(
             "{}{}{}@compute @workgroup_size(1)\nfn main() {{\nvar rng = Rng();\n{}\n}}",
             shader.text,

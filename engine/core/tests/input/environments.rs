@@ -55,7 +55,7 @@ fn a_wrong_declaration_is_shown_in_env_toml() {
         assert_eq!(underlined(&error), blamed, "{error}");
         assert_says(&error, &["env.toml", phrase]);
     }
-    let module = template_with(|toml| format!("uses = ['../common/records']\n{toml}"));
+    let module = template_with(|toml| format!("uses = ['../runtime/math']\n{toml}"));
     assert_says(&Experiment::of_source(&module).unwrap_err(), &["no module"]);
 }
 

@@ -1,6 +1,7 @@
 //! Rules about how the workspace's source is laid out.
 
 mod imports;
+mod learners;
 
 use std::collections::BTreeMap;
 use std::fs;

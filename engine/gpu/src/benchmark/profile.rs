@@ -2,24 +2,23 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rollick_core::message::Failure;
 use rollick_core::{Error, Experiment};
 use web_time::Instant;
 
-use crate::batch::Batch;
-use crate::gpu::{Buffer, Gpu, MAX_DISPATCHES};
-use crate::kernel::Kernel;
-use crate::pump::{Encoding, run_now};
-use crate::records::Args;
-use crate::session::Refusal;
-use crate::task::{self, Pass, Task};
-use crate::train::{flops, learner};
+use crate::experience::update;
+use crate::runtime::wgsl::constants;
+use crate::runtime::{
+    Buffer, Buffers, Dispatch, Encoding, Gpu, Kernel, MAX_DISPATCHES, MAX_GROUP, Pass, Pipelines,
+    Refusal, Task, Tuning, run_now,
+};
 
 const SECONDS: f64 = 3.0;
 /// In floating-point operations: what one submission may cost.
 const BUDGET: f64 = 4e9;
-/// As in `peak.wgsl`.
-const FLOPS_IN_A_TURN: f64 = 2.0 * 192.0;
+/// A turn of the peak's kernel has this many multiply-adds for each of its twelve sums.
+const UNROLLED: u32 = 16;
 const PEAK_TURNS: u32 = 1024;
 /// Long enough that launching the kernel counts for nothing.
 const PEAK_SECONDS: f64 = 0.03;
@@ -27,22 +26,22 @@ const PEAK_SECONDS: f64 = 0.03;
 /// Where an update's time goes.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    /// In the order of their first dispatch.
+    /// They are in the order of their first dispatch.
     pub kernels: Vec<KernelTime>,
-    /// Of a kernel that does nothing but multiply and add.
+    /// It is the rate of a kernel that does nothing but multiply and add.
     pub peak_gflops: f64,
 }
 
 /// For one update.
 #[derive(Clone, Debug)]
 pub struct KernelTime {
-    /// As in `Kernel`.
+    /// It follows from the name of the kernel's file.
     pub name: String,
-    /// Before any is cut.
+    /// They are counted before any is cut.
     pub dispatches: usize,
-    /// Of them all.
+    /// It is the time of them all.
     pub seconds: f64,
-    /// Of the networks' matrix products, without padding.
+    /// These are the operations of the networks' matrix products, without padding.
     pub flops: f64,
 }
 
@@ -50,53 +49,63 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
     if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
         return Err(Error::new("this adapter has no timestamps, so it cannot be profiled").into());
     }
-    let (batch, trainer) = super::prepare(gpu, experiment).await?;
-    let update = |number| {
-        let mut pass = trainer.pass(&batch, number);
-        learner::update(&mut pass);
-        pass
-    };
-    let planned: Vec<_> = update(0).dispatches.iter().map(|dispatch| dispatch.kernel).collect();
+    let (batch, mut trainer) = super::prepare(gpu, experiment).await?;
+    let mut kernels = IndexMap::<_, KernelTime>::new();
+    for Dispatch { kernel, flops, .. } in update::learning(&batch.shape, 0).dispatches {
+        let name = kernel.name();
+        let time = kernels.entry(kernel.file).or_insert(KernelTime {
+            name,
+            dispatches: 0,
+            seconds: 0.0,
+            flops: 0.0,
+        });
+        time.dispatches += 1;
+        time.flops += flops * f64::from(batch.shape.runs());
+    }
     // The first update also pays for the buffers' first use.
-    run_now(gpu, update(0).into()).await?;
+    run_now(gpu, trainer.task(gpu, &batch, update::learning(&batch.shape, 0)).await?).await?;
 
-    let (stopwatch, began) = (Stopwatch::new(gpu), Instant::now());
-    let (mut times, mut updates) = (Vec::new(), 0);
+    let (stopwatch, began, mut updates) = (Stopwatch::new(gpu), Instant::now(), 0);
     while began.elapsed().as_secs_f64() < SECONDS {
         updates += 1;
-        times.extend(stopwatch.time(update(updates), BUDGET).await?);
+        let task = trainer.task(gpu, &batch, update::learning(&batch.shape, updates)).await?;
+        for (file, seconds) in stopwatch.time(task, BUDGET).await? {
+            kernels.entry(file).and_modify(|time| time.seconds += seconds);
+        }
     }
-
-    let steps = f64::from(batch.shape.samples()) * f64::from(batch.shape.runs());
-    let of = |kernel| KernelTime {
-        name: format!("{kernel:?}"),
-        dispatches: planned.iter().filter(|other| **other == kernel).count(),
-        seconds: times.iter().filter(|time| time.0 == kernel).map(|time| time.1).sum::<f64>()
-            / f64::from(updates),
-        flops: steps * flops::of_kernel(&batch.shape, kernel),
-    };
-    let used = learner::kernels(&batch.shape).into_iter().filter(|kernel| planned.contains(kernel));
+    kernels.values_mut().for_each(|time| time.seconds /= f64::from(updates));
     Ok(Profile {
-        kernels: used.map(of).collect(),
-        peak_gflops: peak(&stopwatch, &batch).await? / 1e9,
+        kernels: kernels.into_values().collect(),
+        peak_gflops: peak(&stopwatch).await? / 1e9,
     })
 }
 
-/// In floating-point operations a second: the best of several tries.
-async fn peak(stopwatch: &Stopwatch<'_>, batch: &Batch) -> Result<f64, Failure> {
-    let (gpu, kernel) = (stopwatch.gpu, Kernel::Peak);
-    let pipelines = Rc::new(task::compile(gpu, &batch.shape, &[kernel]).await?);
-    let (mut invocations, mut best) = (1024, 0.0_f64);
+pub(crate) fn peak_pass(tuning: Tuning, invocations: u32) -> Pass<()> {
+    let mut pass = Pass::new(().into(), tuning, 0..1, 0);
+    let kernel =
+        Kernel::new("runtime/peak").arg("turns", PEAK_TURNS).arg("scale", 0.5).arg("shift", 1.0);
+    pass.dispatch(
+        kernel.group(MAX_GROUP).cost(f64::from(2 * 12 * UNROLLED * PEAK_TURNS)),
+        invocations,
+    );
+    pass
+}
+
+pub(crate) fn peak_declarations(_: &str) -> Option<String> {
+    Some(constants!(UNROLLED))
+}
+
+/// The best of several tries, in floating-point operations a second.
+async fn peak(stopwatch: &Stopwatch<'_>) -> Result<f64, Failure> {
+    let (gpu, mut pipelines) = (stopwatch.gpu, Pipelines::default());
+    let (buffers, mut invocations, mut best) =
+        (Buffers([("results", gpu.buffer(16))].into()), 1024, 0.0_f64);
     for _ in 0..24 {
-        let mut pass = Pass::new(batch, pipelines.clone(), batch.bind(gpu, &batch.state.lanes), 0);
-        pass.runs = 0..1;
-        pass.dispatch(
-            kernel,
-            invocations,
-            Args { count: PEAK_TURNS, numbers: [0.5, 1.0], ..Args::default() },
-        );
-        let seconds: f64 = stopwatch.time(pass, f64::MAX).await?.iter().map(|time| time.1).sum();
-        best = best.max(f64::from(invocations) * f64::from(PEAK_TURNS) * FLOPS_IN_A_TURN / seconds);
+        let pass = peak_pass(gpu.tuning, invocations);
+        let flops = f64::from(invocations) * pass.dispatches[0].cost;
+        let task = pipelines.task(gpu, pass, &buffers, &peak_declarations).await?;
+        let seconds: f64 = stopwatch.time(task, f64::MAX).await?.iter().map(|time| time.1).sum();
+        best = best.max(flops / seconds);
         if seconds < PEAK_SECONDS {
             invocations *= 2;
         }
@@ -122,14 +131,14 @@ impl<'a> Stopwatch<'a> {
         }
     }
 
-    /// Runs `pass`, and gives the seconds of each dispatch.
-    async fn time(&self, mut pass: Pass, budget: f64) -> Result<Vec<(Kernel, f64)>, Failure> {
+    /// Runs `task`, and gives the file and the seconds of each dispatch.
+    async fn time(&self, mut task: Task, budget: f64) -> Result<Vec<(&'static str, f64)>, Failure> {
         let (gpu, mut times) = (self.gpu, Vec::new());
         let tick = f64::from(gpu.queue.get_timestamp_period()) * 1e-9;
-        while !pass.dispatches.is_empty() {
+        while !task.dispatches.is_empty() {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let (mut encoding, mut kernels) = (Encoding::new(budget), Vec::new());
-            while let Some(dispatch) = encoding.take(&mut pass) {
+            let (mut encoding, mut kernels) = (Encoding::new(gpu, budget), Vec::new());
+            while let Some(dispatch) = encoding.take(&mut task) {
                 let first = 2 * kernels.len() as u32;
                 let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
                     query_set: &self.queries,
@@ -137,16 +146,15 @@ impl<'a> Stopwatch<'a> {
                     end_of_pass_write_index: Some(first + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                encoding.add(&mut encoder.begin_compute_pass(&descriptor), &pass, dispatch);
-                kernels.push(dispatch.kernel);
+                encoding.add(&mut encoder.begin_compute_pass(&descriptor), &task, &dispatch);
+                kernels.push(dispatch.kernel.file);
             }
-            encoding.finish(gpu);
+            encoding.finish();
             let count = 2 * kernels.len() as u32;
             encoder.resolve_query_set(&self.queries, 0..count, &self.stamps.0, 0);
             gpu.queue.submit([encoder.finish()]);
 
-            let reads =
-                run_now(gpu, Task::default().reading(&self.stamps, 8 * u64::from(count))).await?;
+            let reads = run_now(gpu, Task::default().reading(&self.stamps)).await?;
             let stamps: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&reads[0]);
             let seconds =
                 stamps.iter().map(|[start, end]| end.saturating_sub(*start) as f64 * tick);

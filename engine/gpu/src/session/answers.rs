@@ -3,8 +3,9 @@
 
 use rollick_core::experiment::teaching::Choice;
 
-use super::{Emit, Refusal, Session};
-use crate::train::preferences;
+use super::{Emit, Session};
+use crate::experience::preferences;
+use crate::runtime::Refusal;
 
 impl Session {
     pub(crate) async fn answer(

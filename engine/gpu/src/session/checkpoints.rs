@@ -6,8 +6,8 @@ use rollick_core::Error;
 use rollick_core::experiment::Rename;
 
 use super::ledger::Ledger;
-use crate::batch::State;
-use crate::shape::Shape;
+use crate::experience::Shape;
+use crate::runtime::Buffers;
 
 const MAX_CHECKPOINTS: u64 = 32;
 const MAX_BYTES: u64 = 256 << 20;
@@ -20,7 +20,7 @@ pub(super) struct Checkpoint {
     pub(super) updates: u32,
     pub(super) edits_made: usize,
     pub(super) shape: Rc<Shape>,
-    pub(super) state: State,
+    pub(super) state: Buffers,
     pub(super) ledger: Ledger,
     pub(super) is_regular: bool,
 }
@@ -33,7 +33,7 @@ pub(super) struct Checkpoints {
 
 impl Checkpoints {
     pub(super) fn new(shape: &Shape) -> Self {
-        let capacity = (MAX_BYTES / State::bytes(shape)).clamp(NEWEST as u64 + 1, MAX_CHECKPOINTS);
+        let capacity = (MAX_BYTES / shape.state_bytes()).clamp(NEWEST as u64 + 1, MAX_CHECKPOINTS);
         Self { kept: Vec::new(), capacity: capacity as usize }
     }
 

@@ -7,9 +7,9 @@ use rollick_core::experiment::{Edit, Effect, Rename};
 use rollick_core::message::Event;
 use rollick_core::{Error, Plan, limits};
 
-use super::{Emit, Refusal, Session};
-use crate::batch::Batch;
-use crate::shape::Shape;
+use super::{Emit, Session};
+use crate::experience::{Batch, Shape};
+use crate::runtime::Refusal;
 
 impl Session {
     /// Whether changing to `wanted` means starting over.
@@ -41,7 +41,7 @@ impl Session {
             let error = Error::new(format!("a run can have at most {} edits", limits::EDITS));
             return Err(error.with_help("restart to fold them into the starting values").into());
         }
-        Shape::new(wanted.clone(), self.gpu.tuning).check_fits(self.gpu.buffer_limit)?;
+        self.batch.shape.of(wanted).check_fits(self.gpu.buffer_limit)?;
 
         let mut shape = Shape::clone(&self.batch.shape);
         shape.plan.take_labels(&wanted.experiment)?;
@@ -75,14 +75,14 @@ impl Session {
                     |run| self.ahead.iter().any(|&(one, at)| one == run && at > edit.update);
                 let runs: Vec<_> = runs.filter(|run| !is_ahead(*run)).collect();
                 if before.replay_rollouts() > 0 && !old.shares_transitions_with(new) {
-                    self.batch.empty_replay(&self.gpu, &runs);
+                    runs.iter().for_each(|&run| self.batch.set(&self.gpu, run, ("replayed", 0), 0));
                 }
                 let costs =
                     old.experiment.constraint.values().zip(new.experiment.constraint.values());
                 for (constraint, _) in
                     costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr)
                 {
-                    self.batch.forget_cost(&self.gpu, &runs, constraint);
+                    runs.iter().for_each(|&run| self.batch.forget_cost(&self.gpu, run, constraint));
                 }
             }
             match before.plan.change_to(&after.plan).0 {

@@ -10,13 +10,9 @@ use rollick_core::metrics::{Metrics, Outcome, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
-use crate::batch::Batch;
-use crate::gpu::Gpu;
-use crate::pump::run_now;
-use crate::records::Run;
-use crate::shape::Shape;
-use crate::task::Task;
-use crate::train::{evaluation, learner, rollout};
+use crate::environment::lane;
+use crate::experience::{Batch, Run, Shape, evaluation, play, update};
+use crate::runtime::{Gpu, Task, run_now};
 
 #[derive(Clone)]
 pub(super) struct Ledger {
@@ -32,7 +28,7 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub(super) fn new(shape: &Rc<Shape>) -> Self {
-        let is_episodic = shape.kind().is_episodic();
+        let is_episodic = shape.is_episodic();
         let fresh = Account { played: is_episodic.then_some(0), ..Account::default() };
         let runs = vec![fresh; shape.runs() as usize];
         let kept_share = if is_episodic { 0.0 } else { 1.0 };
@@ -85,7 +81,7 @@ impl Ledger {
         let before = std::mem::replace(&mut self.shape, shape.clone());
         if !Rc::ptr_eq(&before, shape) {
             for (account, ((old, _), (new, _))) in
-                self.runs.iter_mut().zip(before.members().zip(shape.members()))
+                self.runs.iter_mut().zip(before.seeds().zip(shape.seeds()))
             {
                 account.watch.edited(&old.experiment, &new.experiment);
             }
@@ -101,21 +97,21 @@ impl Ledger {
         emit: Emit,
     ) {
         self.note_settings(shape, emit);
-        if shape.kind().is_episodic() {
+        if shape.is_episodic() {
             let kept = runs.iter().map(|run| f64::from(run.kept)).fold(f64::MAX, f64::min);
             self.kept_share = kept / f64::from(shape.samples());
         }
         for (account, run) in self.runs.iter_mut().zip(runs) {
             if let Some(played) = account.played.as_mut().filter(|_| run.status == Run::TRAINING) {
-                *played += u64::from(rollout::played(run));
+                *played += u64::from(play::played(run));
             }
         }
         let (mut metrics, steps_by_run) = (Vec::new(), self.steps(runs));
         for (plan, own) in shape.parts() {
-            let shape = Shape::new(plan.clone(), shape.tuning);
+            let shape = shape.of(plan);
             let of = |run: &Run| {
-                let metrics = learner::metrics(&shape, run);
-                match rollout::ended_only_the_shortest(&shape, updates - 1, run) {
+                let metrics = update::metrics(&shape, run);
+                match play::ended_only_the_shortest(&shape, updates - 1, run) {
                     true => Metrics { episodes: None, episode_count: 0, ..metrics },
                     false => metrics,
                 }
@@ -146,7 +142,7 @@ impl Ledger {
         self.note_settings(shape, emit);
         let (prices, steps_by_run) = (shape.plan.experiment.prices(), self.steps(runs));
         let (mut evaluations, mut alerts) = (vec![None; runs.len()], Vec::new());
-        let each_run = evaluation::episodes(shape, runs, results).zip(shape.members());
+        let each_run = evaluation::episodes(shape, runs, results).into_iter().zip(shape.seeds());
         for (index, (episodes, (plan, _))) in each_run.enumerate() {
             let (account, run, experiment) =
                 (&mut self.runs[index], &runs[index], &plan.experiment);
@@ -201,17 +197,21 @@ impl Ledger {
             let faulted_lanes = match run.status {
                 _ if account.stop.is_some() => continue,
                 Run::TRAINING | Run::WAITING => continue,
-                Run::BAD_ROLLOUT => Some((&batch.state.lanes, shape.lanes())),
-                Run::BAD_EVALUATION => Some((&batch.evaluation_lanes, shape.episodes())),
+                Run::BAD_ROLLOUT => Some("lanes"),
+                Run::BAD_EVALUATION => Some("evaluation_lanes"),
                 _ => None,
             };
             let mut stop = if run.status == Run::REACHED { Stop::Reached } else { Stop::Diverged };
-            if let Some((lanes, count)) = faulted_lanes {
-                let bytes = u64::from(count) * 4 * shape.lane_words() as u64;
-                let reads =
-                    vec![(lanes.clone(), u64::from(index) * bytes..u64::from(index + 1) * bytes)];
-                let lanes = run_now(gpu, Task { reads, ..Task::default() }).await?;
-                stop = rollout::first_fault(shape, &lanes[0]).unwrap_or(stop);
+            if let Some(lanes) = faulted_lanes.map(|name| shape.array(name)) {
+                let reads = vec![(
+                    batch.buffers[lanes.name].clone(),
+                    lanes.bytes(index)..lanes.bytes(index + 1),
+                )];
+                let words = run_now(gpu, Task { reads, ..Task::default() }).await?;
+                let mut each = words[0].chunks(lanes.record.words());
+                stop = each
+                    .find_map(|one| lane::bad_step(&shape.plan, &lanes.record, one))
+                    .unwrap_or(stop);
             }
             account.stop = Some(stop.clone());
             emit(Event::Stopped { run: index, stop });
@@ -220,8 +220,8 @@ impl Ledger {
     }
 
     pub(super) fn saved_runs(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<SavedRun> {
-        let each_run = self.runs.iter().cloned().zip(runs).zip(shape.network.hashes(weights));
-        (each_run.zip(shape.members()))
+        let each_run = self.runs.iter().cloned().zip(runs).zip(shape.networks.hashes(weights));
+        (each_run.zip(shape.seeds()))
             .map(|(((account, run), weights_sha256), (_, seed))| SavedRun {
                 seed,
                 updates: run.updates,

@@ -5,7 +5,7 @@ use rollick_core::log::{Entry, Log, Row};
 use rollick_core::message::Event;
 
 use super::Emit;
-use crate::shape::Shape;
+use crate::experience::Shape;
 
 pub(super) struct Logs(pub(super) Vec<Log>);
 

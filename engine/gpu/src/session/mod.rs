@@ -5,8 +5,12 @@ mod checkpoints;
 mod edits;
 mod ledger;
 mod logs;
+mod options;
 mod saving;
 mod schedule;
+mod start;
+mod sweep;
+mod trainer;
 
 use std::rc::Rc;
 
@@ -18,35 +22,23 @@ use web_time::Instant;
 use self::checkpoints::{Checkpoint, Checkpoints};
 use self::ledger::Ledger;
 use self::logs::Logs;
+pub use self::options::Options;
 pub(crate) use self::saving::Origin;
 use self::saving::{Save, Saving};
 pub(crate) use self::schedule::{Mode, Next};
-use crate::admission::admit;
-use crate::batch::{Batch, State};
-use crate::gpu::Gpu;
-use crate::host::Options;
-use crate::pump::run_now;
-use crate::shape::Shape;
-use crate::task::Task;
-use crate::train::evaluation::Verdict;
-use crate::train::{Trainer, start};
-use crate::viewer::{Recording, Viewer, drawing};
+pub(crate) use self::sweep::Sweep;
+pub(crate) use self::trainer::Trainer;
+use crate::environment::admit;
+use crate::experience::evaluation::Purpose;
+use crate::experience::{Batch, Pass, Shape};
+use crate::learners;
+use crate::runtime::{Buffers, Gpu, Refusal, Task, run_now};
+use crate::views::{Answer, Viewer};
 
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
 
-/// Why a command was not carried out.
-#[derive(Debug, thiserror::Error)]
-pub enum Refusal {
-    /// Nothing has changed.
-    #[error(transparent)]
-    Wrong(#[from] Error),
-    /// The engine cannot go on.
-    #[error(transparent)]
-    Failed(#[from] Failure),
-}
-
-/// What a finished training task was for, with the batch as it stood then.
-pub(crate) enum Errand {
+/// What a training task is for, with the batch as it stood when the task was handed out.
+pub(crate) enum Pending {
     Update {
         batch: Rc<Batch>,
         updates: u32,
@@ -55,7 +47,7 @@ pub(crate) enum Errand {
         batch: Rc<Batch>,
         updates: u32,
         is_regular: bool,
-        snapshot: Option<State>,
+        snapshot: Option<Buffers>,
     },
     Save(Box<Save>),
     /// An empty task, behind which every result of earlier settings has come back.
@@ -83,7 +75,7 @@ pub(crate) struct Session {
     /// Updates that have been handed out. Results come later.
     scheduled: u32,
     /// The evaluation that has been handed out since the latest update, if any.
-    evaluated: Option<Verdict>,
+    evaluated: Option<Purpose>,
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
@@ -113,7 +105,7 @@ impl Session {
                     experiments.into_iter().map(plan).collect::<Result<_, _>>()?;
                 let records = plans.iter().map(|plan| plan.experiment.clone()).collect();
                 plans.iter_mut().for_each(|plan| plan.experiment.edit.clear());
-                let shape = Shape::of_all(plans, gpu.tuning);
+                let shape = learners::shape_of(plans, gpu.tuning);
                 Self::start(gpu, options, records, shape, None, emit).await
             }
             Origin::Saved(files) => Self::restore(gpu, options, files, emit).await,
@@ -142,7 +134,7 @@ impl Session {
         }
 
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let batch = Rc::new(Batch::new(gpu, shape));
+        let batch = Rc::new(Batch::new(gpu, shape.into()));
         if scope.pop().await.is_some() {
             let error = Error::new("the adapter has too little free memory for this experiment");
             return Err(error.with_help("lower `seeds`, `env.count` or `learner.hidden`").into());
@@ -176,7 +168,7 @@ impl Session {
         let trainer = async {
             match options.only_views {
                 true => Ok(None),
-                false => Ok(Some(compile_trainer(gpu, &batch, emit).await?)),
+                false => Ok(Some(compile_trainer(gpu, &batch, 0, emit).await?)),
             }
         };
         let (world, trainer) = futures::try_join!(session.world(), trainer)?;
@@ -187,12 +179,12 @@ impl Session {
         Ok(session)
     }
 
-    async fn trainer(&mut self, emit: Emit<'_>) -> Result<&Trainer, Failure> {
+    async fn task(&mut self, pass: Pass, emit: Emit<'_>) -> Result<Task, Failure> {
         let trainer = match self.trainer.take() {
             Some(trainer) => trainer,
-            None => compile_trainer(&self.gpu, &self.batch, emit).await?,
+            None => compile_trainer(&self.gpu, &self.batch, self.scheduled, emit).await?,
         };
-        Ok(self.trainer.insert(trainer))
+        self.trainer.insert(trainer).task(&self.gpu, &self.batch, pass).await
     }
 
     /// Lanes and kernels that depend on the expressions are made anew.
@@ -205,15 +197,10 @@ impl Session {
         if self.options.headless {
             return Ok(Drawing::new());
         }
-        let task = self.viewer.world(&self.gpu, &self.batch).await?;
-        Ok(drawing(bytemuck::cast_slice(&run_now(&self.gpu, task).await?[0])))
+        self.viewer.world(&self.gpu, &self.batch).await
     }
 
-    pub(crate) async fn view(
-        &mut self,
-        run: u32,
-        view: View,
-    ) -> Result<(Task, Recording), Refusal> {
+    pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Answer), Refusal> {
         let policy = match &view {
             View::Replay { checkpoint: Some(updates), .. }
             | View::Weights(OtherPolicy::Checkpoint(updates)) => {
@@ -224,7 +211,7 @@ impl Session {
             }
             _ => &self.batch.state,
         };
-        self.viewer.view(&self.gpu, &self.batch, policy, run, view).await
+        self.viewer.view(&self.gpu, (&self.batch, policy), run, view).await
     }
 
     pub(crate) fn check_rewind(&self, updates: u32) -> Result<(), Error> {
@@ -247,7 +234,7 @@ impl Session {
         self.edits_made = edits_made;
         self.logs.forget_after(updates);
         self.forget_saves();
-        self.evaluated = Some(if is_regular { Verdict::MayStop(None) } else { Verdict::None });
+        self.evaluated = Some(if is_regular { Purpose::MayStop(None) } else { Purpose::Pause });
         (self.ledger, self.scheduled, self.mode) = (ledger, updates, Mode::Paused);
         let (experiment, current) = self.experiments();
         emit(Event::Rewound { updates, experiment, current, world: self.world().await? });
@@ -278,13 +265,13 @@ impl Session {
     /// Reports the results of a task that has ended.
     pub(crate) async fn conclude(
         &mut self,
-        errand: Errand,
+        pending: Pending,
         reads: &[Vec<u32>],
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         let runs = || bytemuck::cast_slice(&reads[0]);
-        match errand {
-            Errand::Update { batch, updates } => {
+        match pending {
+            Pending::Update { batch, updates } => {
                 self.ledger.note_update(
                     &batch.shape,
                     updates,
@@ -293,7 +280,7 @@ impl Session {
                 );
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
             }
-            Errand::Evaluation { batch, updates, is_regular, snapshot } => {
+            Pending::Evaluation { batch, updates, is_regular, snapshot } => {
                 self.ledger.note_evaluation(
                     &batch.shape,
                     updates,
@@ -317,10 +304,10 @@ impl Session {
                     emit(Event::Checkpoints(self.checkpoints.updates()));
                 }
             }
-            Errand::Save(save) => self.conclude_save(*save, reads, emit),
-            Errand::Settings(shape) => self.ledger.note_settings(&shape, emit),
-            Errand::Pause => emit(Event::Paused),
-            Errand::Finish => {
+            Pending::Save(save) => self.conclude_save(*save, reads, emit),
+            Pending::Settings(shape) => self.ledger.note_settings(&shape, emit),
+            Pending::Pause => emit(Event::Paused),
+            Pending::Finish => {
                 emit(Event::Finished(self.ledger.outcomes(
                     &self.batch.shape,
                     runs(),
@@ -332,6 +319,11 @@ impl Session {
     }
 }
 
-async fn compile_trainer(gpu: &Gpu, batch: &Batch, emit: Emit<'_>) -> Result<Trainer, Failure> {
-    Trainer::new(gpu, batch, |done, total| emit(Event::Compiling { done, total })).await
+async fn compile_trainer(
+    gpu: &Gpu,
+    batch: &Batch,
+    update: u32,
+    emit: Emit<'_>,
+) -> Result<Trainer, Failure> {
+    Trainer::new(gpu, batch, update, |done, total| emit(Event::Compiling { done, total })).await
 }

@@ -13,20 +13,20 @@ use rollick_core::{Error, Experiment, Plan};
 use web_time::Instant;
 
 use super::checkpoints::Checkpoint;
-use super::{Emit, Errand, Mode, Next, Refusal, Session};
-use crate::batch::{Batch, State};
-use crate::gpu::Gpu;
-use crate::host::Options;
-use crate::packing::Packing;
-use crate::pump::run_now;
-use crate::records::Run;
-use crate::shape::{Role, Shape};
-use crate::task::Task;
-use crate::train::evaluation::Verdict;
+use super::{Emit, Mode, Next, Options, Pending, Session};
+use crate::experience::evaluation::Purpose;
+use crate::experience::{Batch, Run, Shape};
+use crate::learners;
+use crate::runtime::{Array, Gpu, Refusal, Task, run_now};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
 /// Training between two saves, as a multiple of the time that the last one took.
 const REST: u32 = 40;
+/// Zeros are right for the tensors that start with one of these, if a file has none of them. Older files lack
+/// some, and a file may drop its lanes or its replay buffer whole.
+const OPTIONAL: [&str; 4] = ["lane.", "lane.error.", "replay.", "replay.term_sizes"];
+/// A newer version of an environment may add to these. It must take zeros to mean the old behaviour.
+const ADDABLE: [&str; 2] = ["lane.state.", "lane.params."];
 
 /// The state is saved every few seconds of training, whether or not the host wants the files, so that
 /// a lost device loses little.
@@ -99,10 +99,8 @@ impl Session {
         if !is_due && self.saving.asked.is_none() && !self.saving.is_urgent {
             return None;
         }
-        let (shape, state) = (self.batch.shape.clone(), &self.batch.state);
-        let buffers = state.buffers().into_iter().zip(State::ROLES);
-        let task = buffers
-            .fold(Task::default(), |task, (buffer, role)| task.reading(buffer, shape.bytes(role)));
+        let shape = self.batch.shape.clone();
+        let task = self.batch.state.0.values().fold(Task::default(), Task::reading);
         let mut experiment = self.record.clone();
         // Endless training has gone past `steps`, and a repeat must too.
         if u64::from(self.scheduled) > experiment.updates() {
@@ -113,7 +111,7 @@ impl Session {
         let (id, updates, edits_made) = (self.saving.asked.take(), self.scheduled, self.edits_made);
         Some(Next::Task(
             task.into(),
-            Errand::Save(Box::new(Save { id, shape, experiments, updates, edits_made })),
+            Pending::Save(Box::new(Save { id, shape, experiments, updates, edits_made })),
         ))
     }
 
@@ -127,18 +125,18 @@ impl Session {
             bytemuck::cast_slice(&reads[0]),
             bytemuck::cast_slice(&reads[1]),
         );
+        let arrays = shape.state_arrays();
         let file =
             |(((plan, runs), experiment), log): (((&Plan, Range<usize>), Experiment), &Log)| {
-                let (own, mut weights, mut state) = (
-                    Shape::new(plan.clone(), shape.tuning),
-                    Tensors::default(),
-                    Tensors::default(),
-                );
-                for (role, buffer) in State::ROLES.into_iter().zip(reads) {
+                let (mut weights, mut state) = (Tensors::default(), Tensors::default());
+                for (array, buffer) in arrays.iter().zip(reads) {
                     let each = buffer.len() / saved_runs.len();
-                    let tensors = if role == Role::Weights { &mut weights } else { &mut state };
-                    Packing::new(&own, role)
-                        .pack(&buffer[each * runs.start..each * runs.end], tensors);
+                    let tensors = if array.name == "weights" { &mut weights } else { &mut state };
+                    array.pack(
+                        plan.experiment.seeds,
+                        &buffer[each * runs.start..each * runs.end],
+                        tensors,
+                    );
                 }
                 let own_runs = saved_runs[runs].to_vec();
                 let manifest = Manifest {
@@ -176,13 +174,15 @@ impl Session {
         files: Vec<RunFile>,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
-        let shape =
-            Shape::of_all(files.iter().map(RunFile::plan).collect::<Result<_, _>>()?, gpu.tuning);
+        let shape = learners::shape_of(
+            files.iter().map(RunFile::plan).collect::<Result<Vec<_>, _>>()?,
+            gpu.tuning,
+        );
         // A small file must not make a large buffer before it is refused.
         shape.check_fits(gpu.buffer_limit)?;
-        let mut buffers = State::ROLES.map(|_| Vec::new());
+        let mut buffers = vec![Vec::new(); shape.state_arrays().len()];
         for (file, plan) in files.iter().zip(shape.plans()) {
-            let unpacked = unpack(file, &Shape::new(plan.clone(), gpu.tuning))?;
+            let unpacked = unpack(file, &shape.of(plan))?;
             buffers.iter_mut().zip(unpacked).for_each(|(buffer, words)| buffer.extend(words));
         }
 
@@ -191,16 +191,12 @@ impl Session {
         let (updates, edits_made) = (file.resumes_at(), file.manifest.edits_made);
         let mut session = Self::start(gpu, options, records, shape, Some(edits_made), emit).await?;
         let Batch { shape, state, .. } = Batch::clone(&session.batch);
-        state
-            .buffers()
-            .into_iter()
-            .zip(&buffers)
-            .for_each(|(buffer, words)| gpu.write(buffer, words));
+        state.0.values().zip(&buffers).for_each(|(buffer, words)| gpu.write(buffer, words));
         (session.scheduled, session.restored_at) = (updates, Some(updates));
         let runs = bytemuck::cast_slice::<_, Run>(&buffers[0]).iter().enumerate();
         let waiting = runs.filter(|(_, run)| run.status == Run::WAITING);
         session.ahead = waiting.map(|(index, run)| (index, run.updates)).collect();
-        session.evaluated = Some(Verdict::None);
+        session.evaluated = Some(Purpose::Pause);
         for (log, file) in session.logs.0.iter_mut().zip(&files) {
             file.metrics.iter().for_each(|entry| log.add(entry.clone()));
         }
@@ -217,7 +213,7 @@ impl Session {
         });
         session.ledger.restore(&files, emit);
         if options.checkpoints {
-            let (copy, ledger) = (State::zeroed(gpu, &shape), session.ledger.clone());
+            let (copy, ledger) = (state.zeros_like(gpu), session.ledger.clone());
             run_now(gpu, Task { copies: state.copies_to(&copy), ..Task::default() }).await?;
             session.checkpoints.add(Checkpoint {
                 updates,
@@ -247,12 +243,22 @@ impl Session {
 /// The words of each of the state's buffers.
 fn unpack(file: &RunFile, shape: &Shape) -> Result<Vec<Vec<u32>>, Error> {
     let is_older = file.manifest.environment_version < shape.plan.environment.version;
-    let unpack = |role| {
-        let tensors = if role == Role::Weights { &file.weights } else { &file.state };
-        let packing = Packing::new(shape, role).without_absent(tensors);
-        if is_older { packing.without_additions(tensors) } else { packing }.unpack(tensors)
+    let unpack = |mut array: Array| {
+        let tensors = if array.name == "weights" { &file.weights } else { &file.state };
+        let has_any = |start: &str| tensors.0.keys().any(|name| name.starts_with(start));
+        let absent: Vec<_> = OPTIONAL.into_iter().filter(|start| !has_any(start)).collect();
+        let is_added = |name: &str| {
+            is_older
+                && ADDABLE.iter().any(|start| name.starts_with(start))
+                && !tensors.0.contains_key(name)
+        };
+        array.record.tensors.retain(|one| {
+            !absent.iter().any(|start| one.name.starts_with(start)) && !is_added(&one.name)
+        });
+        array.unpack(shape.runs(), tensors)
     };
-    let mut buffers: Vec<_> = State::ROLES.into_iter().map(unpack).collect::<Result<_, _>>()?;
+    let mut buffers: Vec<_> =
+        shape.state_arrays().into_iter().map(unpack).collect::<Result<_, _>>()?;
     let resumes_at = file.resumes_at();
     for (run, saved) in
         bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)

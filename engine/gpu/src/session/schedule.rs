@@ -7,11 +7,10 @@ use rollick_core::limits;
 use rollick_core::message::Goal;
 use web_time::Instant;
 
-use super::{Emit, Errand, Refusal, Session};
-use crate::batch::State;
-use crate::shape::Role;
-use crate::task::Task;
-use crate::train::evaluation::Verdict;
+use super::{Emit, Pending, Session};
+use crate::experience::evaluation::{self, Purpose};
+use crate::experience::{Run, update};
+use crate::runtime::{Refusal, Task};
 
 /// How far a paced goal catches up after a delay, as when a hidden tab's timers are slowed.
 const CATCH_UP: Duration = Duration::from_secs(2);
@@ -26,7 +25,7 @@ pub(crate) enum Mode {
 }
 
 pub(crate) enum Next {
-    Task(Box<Task>, Errand),
+    Task(Box<Task>, Pending),
     Wait(Duration),
     Idle,
 }
@@ -40,7 +39,7 @@ impl Session {
     pub(crate) async fn next(&mut self, emit: Emit<'_>) -> Result<Next, Refusal> {
         if self.evaluated.is_none() {
             let due = self.ahead.iter().filter(|(_, updates)| *updates == self.scheduled);
-            due.for_each(|(run, _)| self.batch.set_training(&self.gpu, *run));
+            due.for_each(|(run, _)| self.batch.set(&self.gpu, *run, ("status", 0), Run::TRAINING));
         }
         let experiment = &self.batch.shape.plan.experiment;
         let goal = match self.mode {
@@ -62,22 +61,22 @@ impl Session {
         // A run file's evaluation is made again only for a goal, which may stop there.
         let is_repeat = self.restored_at == Some(self.scheduled);
 
-        let verdict = match self.evaluated {
+        let purpose = match self.evaluated {
             // The policy has had its evaluation, and has not trained under what was edited since.
             Some(_) if self.is_edited() => None,
-            None | Some(Verdict::None) if self.mode == Mode::Finishing => {
-                Some(Verdict::Final(self.until))
+            None | Some(Purpose::Pause) if self.mode == Mode::Finishing => {
+                Some(Purpose::Final(self.until))
             }
-            None | Some(Verdict::None)
+            None | Some(Purpose::Pause)
                 if is_regular && (!is_repeat || goal.is_some()) || is_finishing =>
             {
-                Some(Verdict::MayStop(self.until))
+                Some(Purpose::MayStop(self.until))
             }
-            None if self.mode == Mode::Pausing => Some(Verdict::None),
+            None if self.mode == Mode::Pausing => Some(Purpose::Pause),
             _ => None,
         };
-        if let Some(verdict) = verdict {
-            return self.evaluate(verdict, is_regular && !is_repeat, emit).await;
+        if let Some(purpose) = purpose {
+            return self.evaluate(purpose, is_regular && !is_repeat, emit).await;
         }
         if let Some(save) = self.due_save() {
             return Ok(save);
@@ -86,22 +85,20 @@ impl Session {
 
         if is_finishing {
             self.mode = Mode::Paused;
-            let (shape, state) = (&self.batch.shape, &self.batch.state);
-            let task = Task::default().reading(&state.runs, shape.bytes(Role::Runs));
-            return Ok(Next::Task(
-                task.reading(&state.weights, shape.bytes(Role::Weights)).into(),
-                Errand::Finish,
-            ));
+            let task = Task::default()
+                .reading(&self.batch.state["runs"])
+                .reading(&self.batch.state["weights"]);
+            return Ok(Next::Task(task.into(), Pending::Finish));
         }
         match self.mode {
             Mode::Paused if std::mem::take(&mut self.is_ledger_behind) => {
                 let shape = self.batch.shape.clone();
-                return Ok(Next::Task(Box::default(), Errand::Settings(shape)));
+                return Ok(Next::Task(Box::default(), Pending::Settings(shape)));
             }
             Mode::Paused | Mode::Finishing => return Ok(Next::Idle),
             Mode::Pausing => {
                 self.mode = Mode::Paused;
-                return Ok(Next::Task(Box::default(), Errand::Pause));
+                return Ok(Next::Task(Box::default(), Pending::Pause));
             }
             Mode::SingleUpdate => self.mode = Mode::Pausing,
             Mode::Training(Goal { pace: None, .. }) => {}
@@ -114,12 +111,16 @@ impl Session {
         }
         self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
-        let answered_at = self.record.teaching.last_change(update);
-        let task = self.trainer(emit).await?.update(&batch, update, answered_at);
+        let task = self
+            .task(
+                update::pass(&batch.shape, update, self.record.teaching.last_change(update)),
+                emit,
+            )
+            .await?;
         let waiting = self.ahead.iter().filter(|(_, updates)| *updates > update).count();
         let task = Task { sure_share: self.ledger.sure_share(waiting), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
-        Ok(Next::Task(task.into(), Errand::Update { batch, updates: update + 1 }))
+        Ok(Next::Task(task.into(), Pending::Update { batch, updates: update + 1 }))
     }
 
     /// Whether an edit of the coming update has been made.
@@ -129,18 +130,20 @@ impl Session {
 
     async fn evaluate(
         &mut self,
-        verdict: Verdict,
+        purpose: Purpose,
         is_regular: bool,
         emit: Emit<'_>,
     ) -> Result<Next, Refusal> {
         let (batch, updates) = (self.batch.clone(), self.scheduled);
-        let mut task = self.trainer(emit).await?.evaluate(&batch, updates, verdict);
+        let mut pass = batch.shape.pass(updates);
+        evaluation::play(&mut pass, purpose);
+        let mut task = self.task(pass, emit).await?.reading(&batch.buffers["episodes"]);
         // A checkpoint must hold no edit of the coming update.
         let wants_snapshot =
             self.options.checkpoints && self.evaluated.is_none() && !self.is_edited();
-        let snapshot = wants_snapshot.then(|| State::zeroed(&self.gpu, &batch.shape));
+        let snapshot = wants_snapshot.then(|| batch.state.zeros_like(&self.gpu));
         task.copies.extend(snapshot.iter().flat_map(|snapshot| batch.state.copies_to(snapshot)));
-        self.evaluated = Some(verdict);
-        Ok(Next::Task(task.into(), Errand::Evaluation { batch, updates, is_regular, snapshot }))
+        self.evaluated = Some(purpose);
+        Ok(Next::Task(task.into(), Pending::Evaluation { batch, updates, is_regular, snapshot }))
     }
 }

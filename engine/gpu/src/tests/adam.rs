@@ -6,9 +6,8 @@ use super::support::reference::{load, number, tensors};
 use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, probe};
 use super::support::{Tensors, assert_close};
-use crate::gpu::Gpu;
-use crate::kernel::Kernel;
-use crate::records::Run;
+use crate::experience::Run;
+use crate::runtime::Gpu;
 
 /// Moments are tiny, so this is relative to their tensor's largest magnitude.
 const MOMENT_TOLERANCE: f64 = 5e-5;
@@ -32,7 +31,7 @@ fn gradient(reference: &Value, step: usize) -> Tensors {
 
 fn take_step(rig: &Rig, step: usize, gradient: &Tensors) {
     rig.set_gradient(gradient);
-    rig.run_only(step as u32, &[Kernel::SumGradients, Kernel::Adam]);
+    rig.run_only(step as u32, &["SumGradients", "Adam"]);
 }
 
 #[test]

@@ -8,13 +8,12 @@ use super::support::reference::{load, number, numbers, rows, tensors};
 use super::support::rig::{Rig, open_gpu};
 use super::support::sample::{BOOTSTRAPPED, GOES_ON, Sample, TERMINAL};
 use super::support::tasks::{Actions, PROBE_STATE, add_constraint, probe};
-use crate::gpu::Gpu;
-use crate::kernel::Kernel;
+use crate::runtime::Gpu;
 
-pub(super) const STEPS: usize = 12;
-pub(super) const LANES: usize = 4;
+pub(crate) const STEPS: usize = 12;
+pub(crate) const LANES: usize = 4;
 
-pub(super) fn rollout(reference: &Value) -> Vec<Sample> {
+pub(crate) fn rollout(reference: &Value) -> Vec<Sample> {
     let inputs = &reference["inputs"];
     let [seen, led_to] = ["obs", "final_obs"].map(|key| rows(&inputs[key], PROBE_STATE.len()));
     let [rewards, terminated, truncated] =
@@ -46,7 +45,7 @@ fn estimate(gpu: &Gpu, reference: &Value, rollout: &[Sample]) -> Vec<Sample> {
     let rig = Rig::new(gpu, plan(reference, &[]));
     rig.set_weights(&tensors("critic.", &reference["weights"]));
     rig.set_samples(rollout);
-    rig.run_only(0, &[Kernel::Values, Kernel::Advantages]);
+    rig.run_only(0, &["Values", "Advantages"]);
     rig.samples()
 }
 
@@ -83,7 +82,7 @@ fn each_cost_has_advantages_of_its_own_in_units_of_its_size() {
     rig.set_weights(&weights);
     rig.set_samples(&rollout);
     rig.change_record(|run| run.cost_sizes[1..3].copy_from_slice(&SIZES));
-    rig.run_only(0, &[Kernel::Values, Kernel::Advantages]);
+    rig.run_only(0, &["Values", "Advantages"]);
 
     for (sample, want) in rig.samples().iter().zip(numbers(&reference["outputs"]["advantages"])) {
         let [first, second] = [0, 1].map(|cost| sample.costs[cost][0] / FACTORS[cost]);

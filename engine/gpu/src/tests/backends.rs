@@ -8,20 +8,20 @@ use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, BinaryOperator, Expression, Module, TypeInner};
 use rollick_core::environment::Source;
-use rollick_core::experiment::LearnerKind;
+use rollick_core::experiment::{Actions, LearnerKind};
 use rollick_core::{Environment, Experiment, Plan, limits};
 use rollick_inspect::portability::{VARIABLE_BYTES, variable_bytes};
 
 use super::support::rig::{Rig, open_gpu};
-use crate::admission::admit;
-use crate::composed;
-use crate::gpu::MAX_GROUP;
-use crate::platform::fxc;
-use crate::shape::Shape;
-use crate::tuning::Tuning;
+use crate::catalogue;
+use crate::environment::admit;
+use crate::learners::shape_of;
+use crate::runtime::platform::fxc;
+use crate::runtime::{MAX_GROUP, Tuning};
 
-/// WebGPU's default.
+/// These are WebGPU's defaults.
 const WORKGROUP_BYTES: u64 = 16_384;
+const STORAGE_BUFFERS: usize = 8;
 
 fn parse(source: &str) -> Module {
     naga::front::wgsl::parse_str(source)
@@ -63,6 +63,8 @@ fn faults(module: &Module) -> Vec<String> {
     let arrays = module.types.iter().filter(|(_, ty)| matches!(ty.inner, TypeInner::Array { .. }));
     let aliases = arrays.filter_map(|(_, ty)| ty.name.as_ref());
     faults.extend(aliases.map(|name| format!("the alias `{name}` may break Firefox's HLSL")));
+    // Safari has computed wrongly, with no error, where an override gave the size of a workgroup's array.
+    faults.extend(module.overrides.iter().map(|(_, one)| format!("{:?} is an override", one.name)));
     let globals = |space| -> u64 {
         let own = module.global_variables.iter().filter(|(_, global)| global.space == space);
         let size = |ty: &TypeInner| u64::from(ty.size(module.to_ctx()));
@@ -76,6 +78,21 @@ fn faults(module: &Module) -> Vec<String> {
     let excesses = amounts.into_iter().filter(|(found, most, _)| found > most);
     faults.extend(excesses.map(|(found, _, what)| format!("{found} {what}")));
     faults
+}
+
+/// Every buffer that the entry point uses must be among the `bound` that its files name.
+fn check_bindings(name: &str, module: &Module, bound: usize) {
+    assert!(bound <= STORAGE_BUFFERS, "{name}");
+    let info =
+        Validator::new(ValidationFlags::empty(), Capabilities::empty()).validate(module).unwrap();
+    for (handle, global) in module.global_variables.iter() {
+        let is_unbound = global.binding.is_some_and(|at| at.binding as usize > bound);
+        assert!(
+            !is_unbound || info.get_entry_point(0)[handle].is_empty(),
+            "{name} does not name {:?}",
+            global.name
+        );
+    }
 }
 
 /// Writes it as MSL, and returns it as the HLSL that FXC is given.
@@ -107,7 +124,7 @@ fn translate(name: &str, mut module: Module) -> String {
 /// With `ROLLICK_HLSL` set to a folder, it leaves the HLSL there, for FXC itself to be tried on.
 #[test]
 fn every_kernel_of_every_learner_and_world_suits_every_back_end() {
-    let mut plans = composed::plans().unwrap();
+    let mut plans = catalogue::plans().unwrap();
     for (world, kind) in
         Environment::all().iter().flat_map(|one| LearnerKind::ALL.map(|kind| (one, kind)))
     {
@@ -117,12 +134,13 @@ fn every_kernel_of_every_learner_and_world_suits_every_back_end() {
             plans.push((format!("{}-{}", world.id, kind.name()), plan));
         }
     }
-    let shapes = plans.into_iter().map(|(name, plan)| (name, Shape::new(plan, Tuning::GPU)));
-    let sources = composed::sources(shapes);
+    let shapes = plans.into_iter().map(|(name, plan)| (name, shape_of([plan], Tuning::GPU)));
+    let sources = catalogue::sources(shapes.collect());
     assert!(sources.len() > 500, "{}", sources.len());
     for (name, source) in sources {
-        let module = parse(&source);
+        let module = parse(&source.code);
         assert_eq!(faults(&module), [""; 0], "{name}");
+        check_bindings(&name, &module, source.buffers.len());
         let text = translate(&name, module);
         if let Some(folder) = std::env::var_os("ROLLICK_HLSL") {
             std::fs::write(Path::new(&folder).join(name.replace('/', "-") + ".hlsl"), text)
@@ -161,7 +179,7 @@ fn widest_world(is_discrete: bool) -> Arc<Environment> {
 fn the_widest_kernels_fit_safari() {
     let mut shapes = Vec::new();
     for kind in LearnerKind::ALL {
-        let world = widest_world(kind == LearnerKind::Pqn);
+        let world = widest_world(kind.spec().actions == Actions::Discrete);
         let mut toml = format!(
             "score.expr = '1'\nstart.from = 'demonstrations'\npreferences.teacher = '1'
             env = {{ action_delay = 4, observation_noise = 0.1, count = 64 }}
@@ -174,10 +192,10 @@ fn the_widest_kernels_fit_safari() {
         }
         let experiment = toml.parse::<rollick_core::Table>().unwrap().try_into().unwrap();
         let plan = Plan::with_environment(experiment, world).unwrap();
-        shapes.push((kind.name().into(), Shape::new(plan, Tuning::GPU)));
+        shapes.push((kind.name().into(), shape_of([plan], Tuning::GPU)));
     }
-    for (name, source) in composed::sources(shapes.into_iter()) {
-        assert_eq!(faults(&parse(&source)), [""; 0], "{name}");
+    for (name, source) in catalogue::sources(shapes) {
+        assert_eq!(faults(&parse(&source.code)), [""; 0], "{name}");
     }
 }
 

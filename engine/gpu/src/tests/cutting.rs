@@ -8,12 +8,12 @@ use rollick_core::message::{Command, Event, Goal};
 
 use super::support::host;
 use super::support::rig::{Rig, open_gpu};
-use super::support::tasks::{Actions, pendulum, probe};
-use crate::shape::Shape;
-use crate::task::{Dispatch, Pass};
-use crate::train::evaluation::{self, Verdict};
-use crate::train::learner;
-use crate::tuning::Tuning;
+use super::support::tasks::pendulum;
+use crate::experience::Pass;
+use crate::experience::evaluation::{self, Purpose};
+use crate::learners::shape_of;
+use crate::runtime::Dispatch;
+use crate::runtime::Tuning;
 
 const MAX_GROUPS: u32 = 65_535;
 /// The most that any adapter is asked for.
@@ -26,8 +26,8 @@ fn groups(dispatch: &Dispatch) -> u64 {
 /// To one column of workgroups in a dispatch.
 fn cut_finely(pass: &mut Pass) {
     let tuning = Tuning { parallelism: 1, ..pass.shape.tuning };
-    pass.shape = Rc::new(Shape { tuning, ..Shape::clone(&pass.shape) });
-    let pieces: VecDeque<_> = std::iter::from_fn(|| pass.take(0.0)).map(|(one, _)| one).collect();
+    let take = || Dispatch::take(&mut pass.dispatches, tuning, 0.0);
+    let pieces: VecDeque<_> = std::iter::from_fn(take).map(|(one, _)| one).collect();
     assert!(pieces.iter().all(|piece| piece.grid[0] == 1 && piece.grid[2] == 1));
     pass.dispatches = pieces;
 }
@@ -39,18 +39,16 @@ fn cutting_dispatches_changes_no_bit() {
         let rig = Rig::new(&gpu, Plan::new(pendulum(&["seeds=3"])).unwrap());
         for update in 0..2 {
             rig.run(update, |pass| {
-                learner::update(pass);
+                pass.shape.learner.update(pass);
                 cut(pass);
             });
         }
         rig.run(2, |pass| {
-            pass.bindings = rig.batch.bind(&gpu, &rig.batch.evaluation_lanes);
-            evaluation::play(pass, Verdict::None);
+            evaluation::play(pass, Purpose::Pause);
             cut(pass);
         });
-        let (batch, state) = (&rig.batch, &rig.batch.state);
-        [&state.runs, &state.weights, &state.optimiser, &state.lanes, &batch.evaluation_lanes]
-            .map(|buffer| rig.read::<u32>(buffer))
+        ["runs", "weights", "optimiser", "lanes", "evaluation_lanes"]
+            .map(|name| rig.read::<u32>(&rig.batch.buffers[name]))
     };
     assert!(train(cut_finely) == train(|_| ()));
 }
@@ -71,22 +69,19 @@ fn the_largest_experiments_are_cut_to_the_budget_and_the_limit_on_workgroups() {
         (Tuning::GPU, 5e10),
         (Tuning::GPU, f64::MAX),
     ];
-    let gpu = open_gpu();
-    // Nothing is submitted, so a small batch lends its bindings.
-    let rig = Rig::new(&gpu, probe(Actions::Choices(2), |_| ()));
-
     for (set, (tuning, budget)) in largest.iter().flat_map(|set| budgets.map(|one| (set, one))) {
-        let shape = Shape::new(Plan::new(pendulum(set)).unwrap(), tuning);
+        let shape = shape_of([Plan::new(pendulum(set)).unwrap()], tuning);
         shape.check_fits(LARGEST_BUFFER).unwrap();
-        let mut pass = Pass { runs: 0..shape.runs(), shape: Rc::new(shape), ..rig.pass(0) };
-        learner::update(&mut pass);
-        evaluation::play(&mut pass, Verdict::None);
+        let mut pass = Rc::new(shape).pass(0);
+        pass.shape.learner.update(&mut pass);
+        evaluation::play(&mut pass, Purpose::Pause);
 
         let mut groups_left: u64 = pass.dispatches.iter().map(groups).sum();
-        while let Some((piece, cost)) = pass.take(budget) {
-            assert!(cost - tuning.dispatch_cost <= budget, "{set:?}: {piece:?} costs {cost:e}");
+        while let Some((piece, cost)) = Dispatch::take(&mut pass.dispatches, tuning, budget) {
+            let name = (piece.kernel.file, piece.grid);
+            assert!(cost - tuning.dispatch_cost <= budget, "{set:?}: {name:?} costs {cost:e}");
             let is_allowed = |size| (1..=MAX_GROUPS).contains(size);
-            assert!(piece.grid.iter().all(is_allowed), "{set:?}: {piece:?}");
+            assert!(piece.grid.iter().all(is_allowed), "{set:?}: {name:?}");
             groups_left -= groups(&piece);
         }
         assert_eq!(groups_left, 0, "{set:?}");

@@ -7,8 +7,8 @@ use rollick_core::metrics::Episode;
 use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, pendulum, probe};
 use super::support::{assert_close, host, mean};
-use crate::gpu::Gpu;
-use crate::train::evaluation::{self, Verdict};
+use crate::experience::evaluation::{self, Purpose};
+use crate::runtime::Gpu;
 
 /// Half of its episodes last 10 steps, and the others 500. The score counts steps.
 fn mixed_lengths(lanes: u32, episodes: u32) -> Plan {
@@ -23,11 +23,10 @@ fn mixed_lengths(lanes: u32, episodes: u32) -> Plan {
 fn evaluate(gpu: &Gpu, plan: Plan, updates: u32) -> (f32, Vec<Episode>) {
     let rig = Rig::new(gpu, plan);
     rig.run(updates, |pass| {
-        pass.bindings = rig.batch.bind(gpu, &rig.batch.evaluation_lanes);
-        evaluation::play(pass, Verdict::None);
+        evaluation::play(pass, Purpose::Pause);
     });
-    let results = rig.read(&rig.batch.scratch);
-    let episodes = evaluation::episodes(rig.shape(), &[rig.record()], &results).next().unwrap();
+    let results = rig.read(&rig.batch.buffers["episodes"]);
+    let episodes = evaluation::episodes(rig.shape(), &[rig.record()], &results).remove(0);
     (evaluation::summarize(&rig.record(), &episodes).mean.score, episodes)
 }
 

@@ -12,9 +12,8 @@ use super::support::slopes::{
 };
 use super::support::tasks::{Actions, add_constraint, probe};
 use super::support::twin::Twin;
-use crate::kernel::Kernel;
-use crate::train::rollout;
-use crate::tuning::Tuning;
+use crate::experience::play;
+use crate::runtime::Tuning;
 
 const LANES: u32 = 1001;
 const HORIZON: u32 = 3;
@@ -90,8 +89,8 @@ fn check(plan: &Plan, adjust: impl Fn(Tuning) -> Tuning) {
 
 /// Acting and valuing each have a forward pass of their own.
 fn check_outputs(rig: &Rig, twin: &Twin) {
-    rig.run(0, rollout::collect);
-    rig.run_only(0, &[Kernel::Values]);
+    rig.run(0, play::collect);
+    rig.run_only(0, &["Values"]);
     for sample in rig.samples() {
         assert_close("log probability", &[sample.log_prob], &[twin.log_prob(&sample)]);
         let costs = sample.costs.iter().map(|&[_, value, ..]| value);

@@ -6,9 +6,8 @@ use rollick_core::{Plan, gallery};
 
 use super::support::host::load;
 use super::support::tasks::preset;
-use crate::packing::Packing;
-use crate::shape::{Role, Shape};
-use crate::tuning::Tuning;
+use crate::learners::shape_of;
+use crate::runtime::Tuning;
 
 fn weights(id: &str) -> Vec<u8> {
     let path = format!("../../public/gallery/{id}.safetensors");
@@ -18,9 +17,9 @@ fn weights(id: &str) -> Vec<u8> {
 #[test]
 fn every_entry_has_a_policy_that_fits_it() {
     for (id, experiment) in gallery::examples().chain(gallery::presets()) {
-        let shape = Shape::new(Plan::new(experiment).unwrap(), Tuning::GPU);
+        let shape = shape_of([Plan::new(experiment).unwrap()], Tuning::GPU);
         let unpacked =
-            Packing::new(&shape, Role::Weights).unpack(&Tensors::read(&weights(id)).unwrap());
+            shape.array("weights").unpack(shape.runs(), &Tensors::read(&weights(id)).unwrap());
         assert!(unpacked.is_ok(), "run `./x gallery {id}`");
     }
 }

@@ -1,32 +1,29 @@
-//! The real kernels, under WebGPU's default limits. Without an adapter these tests fail.
+//! The real kernels, under WebGPU's default limits. Without an adapter these tests fail. Each learner's
+//! folder has the checks of its own losses.
 //!
 //! A software adapter takes seconds to compile a kernel, so tests share a few shapes, and differ
 //! in settings that need no compile.
 
 mod adam;
-mod advantages;
+pub(crate) mod advantages;
 mod backends;
 mod cutting;
 mod determinism;
-mod es;
 mod evaluation;
 mod exact;
 mod gradients;
-mod grpo;
 mod guests;
 mod layouts;
 mod learning;
+mod linking;
 mod numbers;
-mod ppo;
-mod pqn;
 mod preferences;
 mod preview;
-mod probes;
+pub(crate) mod probes;
 mod randomisation;
 mod repeats;
 mod rollout;
-mod sac;
 mod shuffle;
 mod start;
-mod support;
+pub(crate) mod support;
 mod sweeps;

@@ -10,10 +10,11 @@ use rollick_core::metrics::Stop;
 use super::support::host::train;
 use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, PENDULUM_UPDATE_STEPS, add_term, pendulum, probe};
-use crate::network::Network;
-use crate::records::Run;
-use crate::train::evaluation::{self, Verdict};
-use crate::train::{learner, rollout};
+use crate::experience::Run;
+use crate::experience::evaluation::{self, Purpose};
+use crate::experience::play;
+use crate::learners::shape_of;
+use crate::runtime::Tuning;
 
 /// A step from each `x`, whose terms are its sine, cosine and tanh.
 fn functions_of(xs: &[f32]) -> Vec<Step> {
@@ -68,9 +69,9 @@ fn extreme_settings_never_leave_a_weight_that_is_not_finite() {
     let gpu = open_gpu();
     for (set, trains) in extremes {
         let rig = Rig::new(&gpu, Plan::new(pendulum(&[&reckless, set].concat())).unwrap());
-        (0..12).for_each(|update| rig.run(update, learner::update));
+        (0..12).for_each(|update| rig.update(update));
 
-        let weights: Vec<f32> = rig.read(&rig.batch.state.weights);
+        let weights: Vec<f32> = rig.read(&rig.batch.buffers["weights"]);
         assert!(weights.iter().all(|weight| weight.is_finite()), "{set:?}");
         let is_training = rig.record().status == Run::TRAINING;
         assert!(trains.is_none_or(|trains| trains == is_training), "{set:?}");
@@ -111,8 +112,8 @@ fn an_undefined_reward_in_the_first_evaluation_stops_the_run_untrained() {
     let trained = train(plan.experiment.clone());
 
     assert_blames_the_fragile_term(trained.outcomes[0].stop.as_ref().unwrap());
-    let network = Network::new(&plan);
-    assert_eq!(network.hashes(&network.initial_weights(&plan)), [trained.hash()]);
+    let shape = shape_of([plan], Tuning::GPU);
+    assert_eq!(shape.networks.hashes(&shape.initial_weights()), [trained.hash()]);
 }
 
 #[test]
@@ -125,12 +126,10 @@ fn a_large_reward_does_not_swallow_the_small_ones_after_it() {
     let gpu = open_gpu();
     let rig = Rig::new(&gpu, plan);
     rig.run(0, |pass| {
-        pass.bindings = rig.batch.bind(&gpu, &rig.batch.evaluation_lanes);
-        evaluation::play(pass, Verdict::None);
+        evaluation::play(pass, Purpose::Pause);
     });
-    let (runs, results) = ([rig.record()], rig.read(&rig.batch.scratch));
-    let totals =
-        evaluation::episodes(rig.shape(), &runs, &results).next().unwrap().remove(0).totals;
+    let (runs, results) = ([rig.record()], rig.read(&rig.batch.buffers["episodes"]));
+    let totals = evaluation::episodes(rig.shape(), &runs, &results).remove(0).remove(0).totals;
     assert_eq!([totals.score, totals.terms[0]], [(10_000.0 + 999.0 * 0.0004_f64) as f32; 2]);
 }
 
@@ -148,7 +147,7 @@ fn the_normaliser_keeps_a_small_variance_far_from_zero() {
     let gpu = open_gpu();
     for offset in [100.0, 10_000.0, 250_000.0] {
         let rig = Rig::new(&gpu, plan(offset));
-        (0..3).for_each(|update| rig.run(update, rollout::collect));
+        (0..3).for_each(|update| rig.run(update, play::collect));
         // The last observation is the first, moved by the offset.
         let [means, variances] =
             ["observation.mean", "observation.variance"].map(|name| rig.weights()[name].clone());

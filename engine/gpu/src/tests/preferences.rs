@@ -15,10 +15,8 @@ use super::support::rig::{Rig, open_gpu};
 use super::support::slopes::{check_slopes, random_twin, uniform};
 use super::support::tasks::{preset, small};
 use super::support::{Tensors, assert_close, mean};
-use crate::kernel::Kernel;
-use crate::shape::HOLD_OUT;
-use crate::train::preferences::{learn, write_answers};
-use crate::tuning::Tuning;
+use crate::experience::preferences::{HOLD_OUT, learn, write_answers};
+use crate::runtime::Tuning;
 
 const PAIRS: usize = 12;
 const CLIP_STEPS: usize = 6;
@@ -46,12 +44,11 @@ fn answer(clips: [Vec<f32>; 2], label: f64) -> Answer {
 fn differentiate(rig: &Rig, learned: &[Answer], held_out: &Answer) -> Tensors {
     let all = learned.chunks(HOLD_OUT as usize - 1).flat_map(|some| some.iter().chain([held_out]));
     write_answers(rig.gpu, &rig.batch, all);
-    let mut pass = rig.pass(0);
-    pass.aside = Some(rig.batch.bind_aside(rig.gpu));
-    learn(&mut pass);
-    pass.dispatches.retain(|one| one.kernel != Kernel::Adam);
-    rig.submit(pass);
-    rig.gradient_of(rig.shape().network.ensemble())
+    rig.run(0, |pass| {
+        learn(pass);
+        pass.dispatches.retain(|one| one.kernel.name() != "Adam");
+    });
+    rig.gradient_of(rig.shape().ensemble())
 }
 
 #[test]
@@ -71,7 +68,7 @@ fn the_loss_and_its_gradients_match_the_reference_and_ignore_held_out_answers() 
         let gradient = differentiate(&rig, &answers, &answer(answers[0].clips.clone(), label));
         assert_gradient("bradley_terry", &gradient, &of_each(&want["gradients"]));
         let record = rig.record();
-        let losses = rig.shape().network.ensemble().map(|at| record.losses[at as usize][0]);
+        let losses = rig.shape().ensemble().map(|at| record.losses[at as usize][0]);
         assert_close("loss", &Vec::from_iter(losses), &[number(&want["loss"]); 3]);
         assert_eq!((record.decided, record.agreed), (3.0, 3.0 * f32::from(agreed)));
     }

@@ -39,19 +39,23 @@ fn assert_value(host: &Host, kind: LearnerKind, want: f32, tolerance: f32) {
     }
 }
 
-#[test]
-fn a_time_limit_does_not_end_a_q_value_and_termination_does() {
-    for (kind, own) in [(Pqn, &[][..]), (Sac, &COLD)] {
-        for (ending, want) in [(&still(kind)[..], 5.0), (&[one_step(kind)], 1.0)] {
-            let host = load(small(kind, &[&CONSTANT, &LONG[..], own, ending].concat()));
-            host.train(Goal::default());
-            assert_value(&host, kind, want, 0.02);
-        }
+/// The value of a reward of 1 at each step must go on past a time limit, and end at a termination.
+pub(crate) fn assert_discounts_until_termination(kind: LearnerKind, set: &[&str]) {
+    for (ending, want) in [(&still(kind)[..], 5.0), (&[one_step(kind)], 1.0)] {
+        let host = load(small(kind, &[&CONSTANT, &LONG[..], set, ending].concat()));
+        host.train(Goal::default());
+        assert_value(&host, kind, want, 0.02);
     }
 }
 
+#[test]
+fn a_time_limit_does_not_end_a_q_value_and_termination_does() {
+    assert_discounts_until_termination(Pqn, &[]);
+    assert_discounts_until_termination(Sac, &COLD);
+}
+
 /// Checks the action that is learned on each side, and returns each update's metrics.
-fn solve_bandit(kind: LearnerKind, set: &[&str], best: [f32; 2]) -> Vec<Metrics> {
+pub(crate) fn solve_bandit(kind: LearnerKind, set: &[&str], best: [f32; 2]) -> Vec<Metrics> {
     let host = load(small(kind, &[&LONG[..], &[one_step(kind)], set].concat()));
     let metrics = host.train(Goal::default()).metrics;
     for (step, best) in probe(&host, kind).iter().zip(best) {

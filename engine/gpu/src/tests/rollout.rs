@@ -9,9 +9,9 @@ use super::support::rig::{Rig, open_gpu};
 use super::support::sample::{BOOTSTRAPPED, GOES_ON, Sample, TERMINAL};
 use super::support::tasks::{Actions, PROBE_STATE, add_term, probe};
 use super::support::{assert_close, mean, variance};
-use crate::gpu::Gpu;
-use crate::records::LaneHeader;
-use crate::train::{learner, rollout};
+use crate::environment::lane;
+use crate::experience::{self, update};
+use crate::runtime::Gpu;
 
 const LANES: usize = 250;
 const HORIZON: usize = 16;
@@ -19,8 +19,6 @@ const MAX_STEPS: u32 = 10;
 /// Places in an observation.
 const ORIGIN: usize = 0;
 const CLOCK: usize = 1;
-/// As in `transition.wgsl`.
-const ENDED: u32 = 2;
 
 /// Its policy's mean is 0, so an action is its noise.
 fn rig(gpu: &Gpu, change: impl FnOnce(&mut Experiment)) -> Rig<'_> {
@@ -41,7 +39,7 @@ fn vary_lifespans(experiment: &mut Experiment) {
 }
 
 fn collect(rig: &Rig, update: u32) -> Vec<Sample> {
-    rig.run(update, rollout::collect);
+    rig.run(update, experience::play::collect);
     rig.samples()
 }
 
@@ -128,14 +126,13 @@ fn an_episode_is_the_same_whatever_came_before_it() {
     let after = |earlier_updates| {
         let rig = rig(&gpu, vary_lifespans);
         play(&rig, earlier_updates);
-        let mut lanes: Vec<u32> = rig.read(&rig.batch.state.lanes);
-        for lane in lanes.chunks_mut(rig.shape().lane_words()) {
-            lane[std::mem::offset_of!(LaneHeader, phase) / 4] = ENDED;
-        }
-        gpu.write(&rig.batch.state.lanes, &lanes);
+        let mut lanes: Vec<u32> = rig.read(&rig.batch.buffers["lanes"]);
+        let layout = lane::layout(&rig.shape().plan);
+        lanes.chunks_mut(layout.words()).for_each(|one| layout.put(one, "phase", &[lane::ENDED]));
+        gpu.write(&rig.batch.buffers["lanes"], &lanes);
         // What a rollout leaves unwritten would differ.
         rig.set_samples(&vec![Sample::default(); LANES * HORIZON]);
-        (collect(&rig, 7), rig.read::<u32>(&rig.batch.state.lanes))
+        (collect(&rig, 7), rig.read::<u32>(&rig.batch.buffers["lanes"]))
     };
     let after_nothing = after(0);
     assert!(after(1) == after_nothing);
@@ -154,7 +151,7 @@ fn first_episodes_are_staggered_and_those_cut_short_stay_out_of_the_metrics() {
     assert_eq!(lengths, (1..=MAX_STEPS).collect());
 
     let whole = samples.iter().filter(|sample| sample.observation[CLOCK] as u32 + 1 == MAX_STEPS);
-    let metrics = learner::metrics(rig.shape(), &rig.record());
+    let metrics = update::metrics(rig.shape(), &rig.record());
     assert_eq!(metrics.episode_count as usize, whole.count());
     let means = metrics.episodes.unwrap();
     assert_close("length and score", &[means.length, means.score], &[MAX_STEPS.into(); 2]);

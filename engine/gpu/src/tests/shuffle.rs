@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::support::mean;
 use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, probe};
-use crate::gpu::Gpu;
-use crate::kernel::Kernel;
+use crate::runtime::Gpu;
 
 /// Of an update's last epoch, for each of two runs.
 fn orders(gpu: &Gpu, samples: u32, update: u32, epochs: u32) -> Vec<Vec<u32>> {
@@ -15,7 +14,7 @@ fn orders(gpu: &Gpu, samples: u32, update: u32, epochs: u32) -> Vec<Vec<u32>> {
         (experiment.learner.horizon, experiment.learner.epochs) = (1, epochs);
     });
     let rig = Rig::new(gpu, plan);
-    rig.run_only(update, &[Kernel::Shuffle]);
+    rig.run_only(update, &["Shuffle"]);
     let places: Vec<_> = rig.samples().iter().map(|sample| sample.shuffled).collect();
     places.chunks(samples as usize).map(Vec::from).collect()
 }

@@ -1,7 +1,7 @@
 //! Runs that begin from demonstrations, or from a saved policy.
 
 use rollick_core::Experiment;
-use rollick_core::experiment::LearnerKind::{self, Es, Ppo, Pqn, Sac};
+use rollick_core::experiment::LearnerKind::{self, Es, Ppo, Pqn};
 use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{Goal, Step, View, Viewed};
 use rollick_core::metrics::REFERENCE_KL;
@@ -43,7 +43,7 @@ fn cloned(kind: LearnerKind, set: &[&str]) -> Experiment {
 
 #[test]
 fn a_clone_gives_the_demonstrated_actions_before_any_update() {
-    for kind in [Ppo, Pqn, Sac] {
+    for kind in LearnerKind::ALL.into_iter().filter(|kind| !kind.is_episodic()) {
         let got = actions(&load(cloned(kind, &[])), kind);
         assert!(
             got.iter().zip(contrary(kind)).all(|(got, want)| (got - want).abs() < 0.05),

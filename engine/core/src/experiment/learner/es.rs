@@ -15,7 +15,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead::PLAIN,
     keeps_constraints: false,
     reference: Reference::Never,
-    shares: &["group_size"],
+    shares: &[],
     preset: "
         updates = 40
         env.count = 1024

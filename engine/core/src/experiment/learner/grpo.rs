@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::spec::check_lanes;
-use super::{Actions, Experience, PolicyHead, Reference, Spec};
+use super::{Actions, Experience, POLICY_GRADIENT, PolicyHead, Reference, Spec};
 use crate::experiment::Experiment;
 use crate::experiment::field::Kind::{Choice, Flag, Number};
 use crate::experiment::field::settings;
@@ -16,20 +16,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead::PLAIN,
     keeps_constraints: false,
     reference: Reference::Always,
-    shares: &[
-        "group_size",
-        "epochs",
-        "minibatches",
-        "kl_coef",
-        "entropy_coef",
-        "bounds_coef",
-        "reward_scale",
-        "std_mode",
-        "action_std",
-        "min_std",
-        "max_std",
-        "noise_hold",
-    ],
+    shares: &[POLICY_GRADIENT],
     preset: "
         updates = 40
         env.count = 256

@@ -12,8 +12,8 @@ mod spec;
 pub use self::grpo::{Average, Baseline};
 pub use self::network::{Activation, Layer};
 pub use self::settings::{Learner, StdMode};
-use self::spec::learners;
 pub use self::spec::{Actions, Experience, PolicyHead, Reference, Spec};
+use self::spec::{POLICY_GRADIENT, learners};
 
 // The first is the default.
 learners! {

@@ -1,6 +1,6 @@
 //! Proximal policy optimisation. Every environment has a preset for it, so it has no general one.
 
-use super::{Actions, Experience, PolicyHead, Reference, Spec};
+use super::{Actions, Experience, POLICY_GRADIENT, PolicyHead, Reference, Spec};
 use crate::experiment::field::Kind::{Flag, Magnitude, Number};
 use crate::experiment::field::settings;
 
@@ -11,23 +11,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead::PLAIN,
     keeps_constraints: true,
     reference: Reference::AfterStart,
-    shares: &[
-        "horizon",
-        "epochs",
-        "minibatches",
-        "gae_lambda",
-        "kl_coef",
-        "entropy_coef",
-        "bounds_coef",
-        "normalize_returns",
-        "reward_scale",
-        "std_mode",
-        "action_std",
-        "min_std",
-        "max_std",
-        "noise_hold",
-        "value_head_gain",
-    ],
+    shares: &[POLICY_GRADIENT, "value_head_gain"],
     preset: "",
     inherits: &[],
     check: |_| Ok(()),

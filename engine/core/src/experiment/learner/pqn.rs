@@ -11,15 +11,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead { family: "pqn", has_layer_norm: true, is_squashed: false },
     keeps_constraints: false,
     reference: Reference::Never,
-    shares: &[
-        "horizon",
-        "epochs",
-        "minibatches",
-        "gae_lambda",
-        "normalize_returns",
-        "reward_scale",
-        "noise_hold",
-    ],
+    shares: &[],
     preset: "
         updates = 128
         env.count = 1024

@@ -11,17 +11,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead { family: "sac", has_layer_norm: false, is_squashed: true },
     keeps_constraints: false,
     reference: Reference::Never,
-    shares: &[
-        "horizon",
-        "minibatches",
-        "minibatch_size",
-        "replay_size",
-        "target_rate",
-        "normalize_returns",
-        "reward_scale",
-        "noise_hold",
-        "value_head_gain",
-    ],
+    shares: &[],
     preset: "
         updates = 256
         env.count = 128

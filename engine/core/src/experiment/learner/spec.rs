@@ -12,7 +12,8 @@ pub struct Spec {
     pub policy: PolicyHead,
     pub keeps_constraints: bool,
     pub reference: Reference,
-    /// The optional settings of `[learner]` that it uses beside its own.
+    /// The optional settings of `[learner]` that it uses beside its own and those of its `experience`.
+    /// Each text may name several, with spaces between.
     pub(super) shares: &'static [&'static str],
     /// Its general preset, as TOML. That gives its budget as `updates`, since an update of whole episodes
     /// grows with their time limit.
@@ -42,6 +43,27 @@ pub enum Experience {
     /// Each lane plays one episode, of which only the return is kept.
     Returns,
 }
+
+impl Experience {
+    /// The optional settings that the engine reads for any learner with this experience.
+    fn settings(self) -> &'static str {
+        match self {
+            Self::Rollout => {
+                "horizon epochs minibatches gae_lambda normalize_returns reward_scale noise_hold"
+            }
+            Self::Replay => {
+                "horizon minibatches minibatch_size replay_size target_rate value_head_gain
+                normalize_returns reward_scale noise_hold"
+            }
+            Self::Episodes => "group_size epochs minibatches reward_scale noise_hold",
+            Self::Returns => "group_size",
+        }
+    }
+}
+
+/// The optional settings of a stochastic policy that follows a clipped gradient.
+pub(super) const POLICY_GRADIENT: &str =
+    "kl_coef entropy_coef bounds_coef std_mode action_std min_std max_std";
 
 /// What gives the actor's weights their meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,7 +143,9 @@ impl LearnerKind {
 
     /// Whether it uses this optional setting of `[learner]`.
     pub fn uses(self, key: &str) -> bool {
-        self.spec().shares.contains(&key) || self.own_fields().iter().any(|own| own.key == key)
+        let lists = [&[self.spec().experience.settings()], self.spec().shares].concat();
+        let own = self.own_fields().iter().map(|field| field.key);
+        lists.into_iter().flat_map(str::split_whitespace).chain(own).any(|used| used == key)
     }
 
     /// The kind of actions that it needs, if the environment has the other kind.

@@ -1,24 +1,25 @@
 //! What the tests share.
 
-pub(super) mod counters;
-pub(super) mod host;
-pub(super) mod reference;
-pub(super) mod rig;
-pub(super) mod sample;
-pub(super) mod slopes;
-pub(super) mod tasks;
-pub(super) mod twin;
+pub(crate) mod counters;
+pub(crate) mod host;
+pub(crate) mod reference;
+pub(crate) mod replay;
+pub(crate) mod rig;
+pub(crate) mod sample;
+pub(crate) mod slopes;
+pub(crate) mod tasks;
+pub(crate) mod twin;
 
 use std::collections::BTreeMap;
 
 /// By the names of `Network::tensors`.
-pub(super) type Tensors = BTreeMap<String, Vec<f64>>;
+pub(crate) type Tensors = BTreeMap<String, Vec<f64>>;
 
 /// Of a learner's numbers, relative to `1 + |want|`.
 const TOLERANCE: f64 = 1e-5;
 
 #[track_caller]
-pub(super) fn assert_close<T: Copy + Into<f64>>(what: &str, got: &[T], want: &[f64]) {
+pub(crate) fn assert_close<T: Copy + Into<f64>>(what: &str, got: &[T], want: &[f64]) {
     assert_eq!(got.len(), want.len(), "{what}");
     for (index, (&got, want)) in got.iter().zip(want).enumerate() {
         let got: f64 = got.into();
@@ -27,12 +28,12 @@ pub(super) fn assert_close<T: Copy + Into<f64>>(what: &str, got: &[T], want: &[f
     }
 }
 
-pub(super) fn mean(numbers: impl IntoIterator<Item = f64>) -> f64 {
+pub(crate) fn mean(numbers: impl IntoIterator<Item = f64>) -> f64 {
     let numbers: Vec<_> = numbers.into_iter().collect();
     numbers.iter().sum::<f64>() / numbers.len() as f64
 }
 
-pub(super) fn variance(numbers: &[f64]) -> f64 {
+pub(crate) fn variance(numbers: &[f64]) -> f64 {
     let centre = mean(numbers.iter().copied());
     mean(numbers.iter().map(|number| (number - centre).powi(2)))
 }

@@ -1,6 +1,5 @@
 //! Runs single stages of training on buffers that a test fills and reads.
 
-use std::mem::offset_of;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -11,16 +10,11 @@ use rollick_core::message::{Step, View, Viewed};
 
 use super::Tensors;
 use super::sample::Sample;
-use crate::batch::Batch;
-use crate::gpu::{Buffer, Gpu};
-use crate::kernel::Kernel;
-use crate::pump::run_now;
-use crate::records::{LaneHeader, Run, split_header};
-use crate::shape::Shape;
-use crate::task::{self, Pass, Task};
-use crate::train::learner;
-use crate::tuning::Tuning;
-use crate::viewer::Viewer;
+use crate::environment::lane;
+use crate::experience::{Batch, Pass, Run, Shape};
+use crate::learners::shape_of;
+use crate::runtime::{Buffer, Gpu, Pipelines, Task, Tensor, Tuning, run_now};
+use crate::views::Viewer;
 
 pub(crate) fn open_gpu() -> Gpu {
     block_on(Gpu::open(Default::default(), true)).expect("these tests need an adapter")
@@ -46,172 +40,184 @@ impl<'a> Rig<'a> {
     }
 
     pub(crate) fn tuned(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
-        Self { gpu, batch: Batch::new(gpu, Shape::new(plan, tuning)) }
+        Self { gpu, batch: Batch::new(gpu, shape_of([plan], tuning).into()) }
     }
 
     pub(crate) fn shape(&self) -> &Shape {
         &self.batch.shape
     }
 
-    /// With no dispatches yet.
-    pub(crate) fn pass(&self, update: u32) -> Pass {
-        let bindings = self.batch.bind(self.gpu, &self.batch.state.lanes);
-        Pass::new(&self.batch, Rc::default(), bindings, update)
-    }
-
-    /// Compiles only the kernels that `pass` dispatches.
-    pub(crate) fn submit(&self, mut pass: Pass) {
-        let mut kernels: Vec<_> = pass.dispatches.iter().map(|dispatch| dispatch.kernel).collect();
-        kernels.sort_by_key(|&kernel| kernel as u32);
-        kernels.dedup();
-        pass.pipelines = block_on(task::compile(self.gpu, self.shape(), &kernels)).unwrap().into();
-        block_on(run_now(self.gpu, pass.into())).unwrap();
-    }
-
+    /// Compiles only the kernels that `stage` dispatches.
     pub(crate) fn run(&self, update: u32, stage: impl FnOnce(&mut Pass)) {
-        let mut pass = self.pass(update);
+        let (mut pass, mut pipelines) = (self.batch.shape.pass(update), Pipelines::default());
         stage(&mut pass);
-        self.submit(pass);
+        pass.kernels.retain(|kernel| pass.dispatches.iter().any(|one| one.kernel.is_like(kernel)));
+        assert!(!pass.kernels.is_empty());
+        let generate = |name: &str| self.shape().generated(name);
+        let task = block_on(pipelines.task(self.gpu, pass, &self.batch.buffers, &generate));
+        block_on(run_now(self.gpu, task.unwrap())).unwrap();
     }
 
-    /// An update, less the dispatches of all other kernels.
-    pub(crate) fn run_only(&self, update: u32, kernels: &[Kernel]) {
+    pub(crate) fn update(&self, update: u32) {
+        self.run(update, |pass| self.shape().learner.update(pass));
+    }
+
+    /// An update, less the dispatches of all but the kernels of these names.
+    pub(crate) fn run_only(&self, update: u32, kernels: &[&str]) {
         self.run(update, |pass| {
-            learner::update(pass);
-            pass.dispatches.retain(|dispatch| kernels.contains(&dispatch.kernel));
+            self.shape().learner.update(pass);
+            pass.dispatches.retain(|one| kernels.contains(&&*one.kernel.name()));
         });
     }
 
     /// Takes every minibatch's gradient at the same weights, and leaves the last one's.
     pub(crate) fn differentiate(&self) {
         self.run(0, |pass| {
-            learner::update(pass);
-            let firsts = [Kernel::Shuffle, Kernel::Groups, Kernel::Draw];
-            let first = pass.dispatches.iter().position(|one| firsts.contains(&one.kernel));
+            self.shape().learner.update(pass);
+            let firsts = ["Shuffle", "Groups", "SampleReplay"];
+            let first =
+                pass.dispatches.iter().position(|one| firsts.contains(&&*one.kernel.name()));
             pass.dispatches.drain(..first.unwrap());
-            pass.dispatches.retain(|one| !matches!(one.kernel, Kernel::Adam | Kernel::Follow));
+            pass.dispatches.retain(|one| !["Adam", "UpdateTargets"].contains(&&*one.kernel.name()));
         });
     }
 
     /// One step from each state.
     pub(crate) fn probe(&self, states: Vec<Vec<f32>>) -> Vec<Step> {
         let (mut viewer, view) = (Viewer::default(), View::Probe { states });
-        let (task, reel) =
-            block_on(viewer.view(self.gpu, &self.batch, &self.batch.state, 0, view)).unwrap();
-        match reel.develop(&block_on(run_now(self.gpu, task)).unwrap()) {
+        let (task, answer) =
+            block_on(viewer.view(self.gpu, (&self.batch, &self.batch.state), 0, view)).unwrap();
+        match answer(&block_on(run_now(self.gpu, task)).unwrap()) {
             Viewed::Probe(steps) => steps,
             other => panic!("a probe was answered with {other:?}"),
         }
     }
 
     pub(crate) fn read<T: Pod>(&self, buffer: &Rc<Buffer>) -> Vec<T> {
-        let task = Task::default().reading(buffer, buffer.0.size());
+        let task = Task::default().reading(buffer);
         pod_collect_to_vec(&block_on(run_now(self.gpu, task)).unwrap()[0])
     }
 
     pub(crate) fn record(&self) -> Run {
-        self.read(&self.batch.state.runs)[0]
+        self.read(&self.batch.buffers["runs"])[0]
     }
 
     pub(crate) fn change_record(&self, change: impl FnOnce(&mut Run)) {
         let mut record = self.record();
         change(&mut record);
-        self.gpu.write(&self.batch.state.runs, &[record]);
+        self.gpu.write(&self.batch.buffers["runs"], &[record]);
     }
 
-    /// One for each lane.
-    pub(crate) fn set_episodes(&self, episodes: &[Episode]) {
-        assert_eq!(episodes.len(), self.shape().lanes() as usize);
-        let lane = |episode: &Episode| {
-            let mut words = vec![0; self.shape().lane_words()];
-            words[offset_of!(LaneHeader, t) / 4] = episode.length;
-            // The score and the return come just before the state.
-            let state_at = size_of::<LaneHeader>() / 4 + self.shape().lane_state_at();
-            words[state_at - 2..state_at].fill(episode.paid.to_bits());
+    /// Writes the first records of a buffer. Each is given as its fields' names and numbers.
+    pub(crate) fn fill<'b>(
+        &self,
+        buffer: &str,
+        records: impl Iterator<Item = Vec<(&'b str, Vec<f32>)>>,
+    ) {
+        let layout = self.shape().array(buffer).record;
+        let record = |fields: Vec<(&str, Vec<f32>)>| {
+            let mut words = vec![0; layout.words()];
+            fields.iter().for_each(|(name, numbers)| layout.put(&mut words, name, numbers));
             words
         };
-        self.gpu.write(&self.batch.state.lanes, &Vec::from_iter(episodes.iter().flat_map(lane)));
+        self.gpu.write(&self.batch.buffers[buffer], &Vec::from_iter(records.flat_map(record)));
+    }
+
+    /// There must be one for each lane.
+    pub(crate) fn set_episodes(&self, episodes: &[Episode]) {
+        assert_eq!(episodes.len(), self.shape().lanes() as usize);
+        let lane = |&Episode { length, paid }: &Episode| {
+            vec![
+                ("t", vec![f32::from_bits(length)]),
+                ("score", vec![paid]),
+                ("discounted_return", vec![paid]),
+            ]
+        };
+        self.fill("lanes", episodes.iter().map(lane));
     }
 
     /// Each lane's discounted return, and then its state.
     pub(crate) fn returns_and_states(&self) -> Vec<Vec<f32>> {
-        let (words, shape) = (self.read(&self.batch.state.lanes), self.shape());
-        let lanes = words.chunks(shape.lane_words()).map(split_header::<LaneHeader>);
+        let (words, layout) =
+            (self.read(&self.batch.buffers["lanes"]), lane::layout(&self.shape().plan));
         let wanted =
-            shape.lane_state_at() - 1..shape.lane_state_at() + shape.plan.environment.state.len();
-        lanes.map(|(_, rest)| rest[wanted.clone()].into()).collect()
+            |lane| ["discounted_return", "state"].map(|name| layout.floats(lane, name)).concat();
+        words.chunks(layout.words()).map(wanted).collect()
     }
 
-    /// As [run][step][lane].
+    /// They are [run][step][lane].
     pub(crate) fn samples(&self) -> Vec<Sample> {
-        let words = self.read(&self.batch.rollout);
-        let samples = words.chunks_exact(self.shape().sample_words());
-        samples.map(|words| Sample::from_words(self.shape(), words)).collect()
+        let (words, layout) =
+            (self.read(&self.batch.buffers["rollout"]), self.shape().array("rollout").record);
+        words
+            .chunks(layout.words())
+            .map(|record| Sample::read(self.shape(), &layout, record))
+            .collect()
     }
 
     pub(crate) fn set_samples(&self, samples: &[Sample]) {
         assert_eq!(samples.len(), self.shape().samples() as usize);
-        let words: Vec<_> = samples.iter().flat_map(|one| one.to_words(self.shape())).collect();
-        self.gpu.write(&self.batch.rollout, &words);
+        self.fill("rollout", samples.iter().map(Sample::fields));
     }
 
     pub(crate) fn weights(&self) -> Tensors {
-        let weights = self.read(&self.batch.state.weights);
+        let weights = self.read(&self.batch.buffers["weights"]);
         self.gather(|place| weights.get(place).copied())
     }
 
     /// Tensors that are left out keep their values.
     pub(crate) fn set_weights(&self, tensors: &Tensors) {
-        self.scatter(&self.batch.state.weights, tensors, |place| place);
+        self.scatter(&self.batch.buffers["weights"], tensors, |place| place);
     }
 
     pub(crate) fn gradient(&self) -> Tensors {
-        self.gradient_of(self.shape().network.learners_own())
+        self.gradient_of(self.shape().own.clone())
     }
 
     /// Of the networks that the latest minibatch trained.
     pub(crate) fn gradient_of(&self, networks: Range<u32>) -> Tensors {
-        let scratch = self.read(&self.batch.scratch);
-        let sum = &scratch[4 * (self.shape().splits() * self.shape().slots()) as usize..];
+        let gradients = self.read(&self.batch.buffers["gradients"]);
+        let sum = &gradients[self.shape().networks.gradients().range("sum")];
         let [first, end] = [networks.start, networks.end]
-            .map(|at| (4 * at * self.shape().network.size()) as usize);
+            .map(|at| (4 * at * self.shape().networks.size()) as usize);
         self.gather(|place| (first..end).contains(&place).then(|| sum[self.slot_of(place - first)]))
     }
 
     /// As the first of its partial sums.
     pub(crate) fn set_gradient(&self, tensors: &Tensors) {
-        self.scatter(&self.batch.scratch, tensors, |place| self.slot_of(place));
+        self.scatter(&self.batch.buffers["gradients"], tensors, |place| self.slot_of(place));
     }
 
     /// Adam's first and second moments.
     pub(crate) fn moments(&self) -> [Tensors; 2] {
-        let (optimiser, floats) = (self.read(&self.batch.state.optimiser), self.trained_floats());
+        let (optimiser, floats) =
+            (self.read(&self.batch.buffers["optimiser"]), self.trained_floats());
         [0, floats].map(|at| self.gather(|place| (place < floats).then(|| optimiser[at + place])))
     }
 
     /// The networks come first among a run's weights.
     fn trained_floats(&self) -> usize {
-        self.shape().network.trained_floats()
+        4 * (self.shape().networks.trained() * self.shape().networks.size()) as usize
     }
 
     /// In a gradient, one vec4 of statistics follows each network.
     fn slot_of(&self, place: usize) -> usize {
-        place + 4 * (place / (4 * self.shape().network.size() as usize))
+        place + 4 * (place / (4 * self.shape().networks.size() as usize))
     }
 
     /// The tensors that have a number at each of their places.
     fn gather(&self, at: impl Fn(usize) -> Option<f32>) -> Tensors {
-        let read = |places: Vec<usize>| -> Option<Vec<_>> {
-            places.into_iter().map(|place| at(place).map(f64::from)).collect()
+        let read = |tensor: &Tensor| -> Option<Vec<_>> {
+            tensor.places().into_iter().map(|place| at(place).map(f64::from)).collect()
         };
-        let tensors = self.shape().network.tensors().into_iter();
-        tensors.filter_map(|tensor| Some((tensor.name, read(tensor.places)?))).collect()
+        let tensors = self.shape().networks.weights().tensors.into_iter();
+        tensors.filter_map(|tensor| Some((tensor.name.clone(), read(&tensor)?))).collect()
     }
 
     fn scatter(&self, buffer: &Rc<Buffer>, tensors: &Tensors, index_of: impl Fn(usize) -> usize) {
-        let (mut floats, known) = (self.read(buffer), self.shape().network.tensors());
+        let (mut floats, known) = (self.read(buffer), self.shape().networks.weights().tensors);
         for (name, values) in tensors {
-            let places = &known.iter().find(|tensor| tensor.name == *name).expect(name).places;
+            let places = &known.iter().find(|tensor| tensor.name == *name).expect(name).places();
             assert_eq!(places.len(), values.len(), "{name}");
             for (&place, &value) in places.iter().zip(values) {
                 floats[index_of(place)] = value as f32;

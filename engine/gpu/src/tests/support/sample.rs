@@ -1,12 +1,10 @@
-//! The twin of `Sample` in `sample.wgsl`.
+//! A rollout's sample, in a form that tests can fill and compare.
 
-use bytemuck::{cast_slice, pod_collect_to_vec};
+use crate::experience::Shape;
+pub(crate) use crate::experience::rollout::{BOOTSTRAPPED, GOES_ON, TERMINAL};
+use crate::runtime::Layout;
 
-use crate::shape::Shape;
-
-pub(crate) const GOES_ON: u32 = 0;
-pub(crate) const TERMINAL: u32 = 1;
-pub(crate) const BOOTSTRAPPED: u32 = 2;
+const ESTIMATES: [&str; 4] = ["advantage", "value", "next_value", "reward"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sample {
@@ -26,70 +24,41 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    pub(crate) const FIELDS: [&str; 10] = [
-        "action",
-        "log_prob",
-        "advantage",
-        "value",
-        "next_value",
-        "reward",
-        "ending",
-        "shuffled",
-        "reference_log_prob",
-        "next_observation",
-    ];
-
-    /// Of `FIELDS`, in words.
-    pub(crate) fn offsets(shape: &Shape) -> [usize; 10] {
-        let paid = if shape.plan.experiment.constraint.is_empty() { 1 } else { 4 };
-        let (observation, action) = (shape.network.first().inputs, shape.action_blocks());
-        let sizes_before = [4 * observation, 4 * action, paid, paid, paid, paid, paid, 1, 1, 1];
-        let mut at = 0;
-        let mut offsets = sizes_before.map(|size| {
-            at += size as usize;
-            at
-        });
-        offsets[9] = at.next_multiple_of(4);
-        offsets
+    pub(super) fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
+        let mut fields = vec![
+            ("observation", self.observation.clone()),
+            ("action", self.action.clone()),
+            ("log_prob", vec![self.log_prob]),
+            ("ending", vec![f32::from_bits(self.ending)]),
+            ("shuffled", vec![f32::from_bits(self.shuffled)]),
+            ("reference_log_prob", vec![self.reference_log_prob]),
+            ("next_observation", self.next_observation.clone()),
+        ];
+        let kinds =
+            [&[[self.advantage, self.value, self.next_value, self.reward]], &self.costs[..]]
+                .concat();
+        let each = ESTIMATES.into_iter().enumerate();
+        fields.extend(each.map(|(at, name)| (name, kinds.iter().map(|kind| kind[at]).collect())));
+        fields
     }
 
-    pub(super) fn to_words(&self, shape: &Shape) -> Vec<u32> {
-        let [action_at, log_prob_at, paid_at @ .., ending_at, _, _, next_at] = Self::offsets(shape);
-        let mut words = vec![0; shape.sample_words()];
-        let mut put = |at: usize, part: &[u32]| words[at..at + part.len()].copy_from_slice(part);
-        put(0, cast_slice(&self.observation));
-        put(action_at, cast_slice(&self.action));
-        put(log_prob_at, &[self.log_prob.to_bits()]);
-        let reward = [self.advantage, self.value, self.next_value, self.reward];
-        for (kind, numbers) in [&reward].into_iter().chain(&self.costs).enumerate() {
-            for (at, number) in paid_at.iter().zip(numbers) {
-                put(at + kind, &[number.to_bits()]);
-            }
-        }
-        put(ending_at, &[self.ending, self.shuffled, self.reference_log_prob.to_bits()]);
-        put(next_at, cast_slice(&self.next_observation));
-        words
-    }
-
-    pub(super) fn from_words(shape: &Shape, words: &[u32]) -> Self {
-        let [action_at, log_prob_at, paid_at @ .., ending_at, shuffled_at, reference_at, next_at] =
-            Self::offsets(shape);
-        let floats = |at: usize, length: usize| pod_collect_to_vec(&words[at..at + length]);
-        let paid = |kind: usize| paid_at.map(|at| f32::from_bits(words[at + kind]));
-        let [advantage, value, next_value, reward] = paid(0);
+    pub(super) fn read(shape: &Shape, layout: &Layout, record: &[u32]) -> Self {
+        let floats = |name| layout.floats(record, name);
+        let estimates = |kind: usize| ESTIMATES.map(|name| floats(name)[kind]);
+        let [advantage, value, next_value, reward] = estimates(0);
         Self {
-            observation: floats(0, shape.plan.observations()),
-            action: floats(action_at, shape.plan.environment.action_width()),
-            log_prob: f32::from_bits(words[log_prob_at]),
+            observation: floats("observation")[..shape.plan.observations()].into(),
+            action: floats("action")[..shape.plan.environment.action_width()].into(),
+            log_prob: floats("log_prob")[0],
             advantage,
             value,
             next_value,
             reward,
-            costs: (1..=shape.plan.experiment.constraint.len()).map(paid).collect(),
-            ending: words[ending_at],
-            shuffled: words[shuffled_at],
-            reference_log_prob: f32::from_bits(words[reference_at]),
-            next_observation: floats(next_at, shape.plan.observations()),
+            costs: (1..=shape.plan.experiment.constraint.len()).map(estimates).collect(),
+            ending: layout.whole(record, "ending"),
+            shuffled: layout.whole(record, "shuffled"),
+            reference_log_prob: floats("reference_log_prob")[0],
+            next_observation: floats("next_observation")[..shape.plan.observations()].into(),
         }
     }
 }

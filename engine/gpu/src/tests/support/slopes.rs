@@ -8,9 +8,9 @@ use super::sample::Sample;
 use super::tasks::PROBE_STATE;
 use super::twin::Twin;
 use super::{Tensors, assert_close};
-use crate::kernel::Kernel;
-use crate::shape::Shape;
-use crate::tuning::Tuning;
+use crate::experience::Shape;
+use crate::learners::shape_of;
+use crate::runtime::Tuning;
 
 const NUDGE: f64 = 1e-7;
 /// How far every sample stays from a kink of ReLU. No nudge or rounding carries it across.
@@ -46,13 +46,13 @@ pub(crate) fn check_slopes(
 /// Padding is in no tensor, so a gradient of it would show only in the norm. This takes a step.
 pub(crate) fn check_padding(rig: &Rig) {
     let norm = rig.gradient().values().flatten().map(|x| x * x).sum::<f64>().sqrt();
-    rig.run_only(0, &[Kernel::Adam]);
+    rig.run_only(0, &["Adam"]);
     assert_close("norm", &[rig.record().gradient_norm], &[norm]);
 }
 
 /// With so little room that `samples` take three chunks or more.
 pub(crate) fn in_chunks(plan: &Plan, mut tuning: Tuning, samples: usize) -> Tuning {
-    while 8 * Shape::new(plan.clone(), tuning).chunk_rows() as usize > samples {
+    while 8 * shape_of([plan.clone()], tuning).networks.chunk_rows() as usize > samples {
         tuning.chunk_bytes /= 2;
     }
     tuning
@@ -65,13 +65,15 @@ pub(crate) fn uniform(rng: &mut Rng, size: f32) -> f32 {
 /// Its weights are large enough that many means lie outside their bounds.
 pub(crate) fn random_twin(shape: &Shape, rng: &mut Rng) -> Twin {
     let mut weights = Tensors::new();
-    for tensor in shape.network.tensors() {
+    for tensor in shape.networks.weights().tensors {
         let size = match &tensor.name {
             name if name.starts_with("observation") => continue,
-            name if name.ends_with("weight") => (6.0 / tensor.columns as f32).sqrt(),
+            name if name.ends_with("weight") => {
+                (6.0 / tensor.shape[tensor.shape.len() - 1] as f32).sqrt()
+            }
             _ => 0.3,
         };
-        let values = tensor.places.iter().map(|_| uniform(rng, size).into());
+        let values = tensor.places().into_iter().map(|_| uniform(rng, size).into());
         weights.insert(tensor.name, values.collect());
     }
     Twin { learner: shape.plan.experiment.learner.clone(), weights }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rollick_core::experiment::{Constraint, LearnerKind, Override, Term};
+use rollick_core::experiment::{self, Constraint, Experience, LearnerKind, Override, Term};
 use rollick_core::{Environment, Experiment, Plan};
 
 /// The probe's state, which is also its observation.
@@ -55,11 +55,12 @@ pub(crate) fn pendulum(set: &[&str]) -> Experiment {
     Experiment::parse("pendulum.toml", include_str!("pendulum.toml"), &overrides(set)).unwrap()
 }
 
-/// `small.toml`, on the mountain car for `pqn` and else on the pendulum. The action that `right` pays
-/// most for depends on the observation, episodes differ in length, and `ppo` has a constraint.
+/// `small.toml`, on the mountain car for a learner that needs choices, and else on the pendulum. The action
+/// that `right` pays most for depends on the observation, and episodes differ in length. A learner that can
+/// keep a constraint has one.
 pub(crate) fn small(kind: LearnerKind, set: &[&str]) -> Experiment {
-    let task = match kind {
-        LearnerKind::Pqn => [
+    let task = match kind.spec().actions {
+        experiment::Actions::Discrete => [
             "env.id=mountain-car",
             "reward.right.expr=action == if(prev(position) < -0.5, 0, 2)",
             "end.terminate=goal > 0.55 or abs(velocity) > 0.005",
@@ -70,22 +71,22 @@ pub(crate) fn small(kind: LearnerKind, set: &[&str]) -> Experiment {
             "end.terminate=mass > 10 or abs(theta_dot) > 2",
         ],
     };
-    let own: &[_] = match kind {
-        LearnerKind::Ppo => &[
+    let own: &[_] = match kind.spec().experience {
+        Experience::Rollout if kind.spec().keeps_constraints => &[
             "learner={ horizon = 8, minibatches = 4 }",
             "constraint.effort={ expr = 'torque^2', limit = 1 }",
         ],
-        LearnerKind::Grpo => &["learner={ minibatches = 2, kl_coef = 0.001 }"],
-        LearnerKind::Pqn => &[
+        Experience::Episodes => &["learner={ minibatches = 2, kl_coef = 0.001 }"],
+        Experience::Rollout => &[
             "learner={ horizon = 8, minibatches = 8, epsilon_steps = 10000, normalize_returns = false }",
         ],
-        LearnerKind::Sac => &[
+        Experience::Replay => &[
             "learner={ horizon = 8, minibatches = 16, minibatch_size = 32, replay_size = 8192 }",
             "learner={ target_rate = 0.1, normalize_returns = false }",
             // Eight units are too few for a critic that must know the best action.
             "learner={ hidden = [16], activation = 'relu' }",
         ],
-        LearnerKind::Es => &["learner={ group_size = 2 }"],
+        Experience::Returns => &["learner={ group_size = 2 }"],
     };
     // In the text, since a change of learner would load its preset.
     let text = format!("{}kind = '{}'", include_str!("small.toml"), kind.name());

@@ -1,0 +1,116 @@
+//! Every kernel as it is linked, for compilers other than the adapter's to check. They are found by planning
+//! the real passes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use rollick_core::experiment::{Actions, Beginning, LearnerKind};
+use rollick_core::expr::FUNCTIONS;
+use rollick_core::message::{Planner, View};
+use rollick_core::{Environment, Experiment, Plan, Result};
+
+use crate::benchmark::profile;
+use crate::experience::evaluation::{self, Purpose};
+use crate::experience::{Shape, update};
+use crate::learners::{cloning, shape_of};
+use crate::runtime::{Generate, Kernel, Source, Tuning, known_answers, link};
+use crate::views::{self, Viewer};
+
+/// A term for each function of the reward language.
+fn every_function() -> String {
+    let mut toml = String::from("env = 'pendulum'\n");
+    for function in FUNCTIONS {
+        let argument = |name: &&str| match (function.name, *name) {
+            (_, "condition") => "theta > 0",
+            ("dot", _) => "tip",
+            _ => "theta",
+        };
+        let arguments: Vec<_> = function.arguments.iter().map(argument).collect();
+        let (name, arguments) = (function.name, arguments.join(", "));
+        toml += &format!(
+            "reward.{name} = {{ expr = 'length({name}({arguments}))', observe = true }}\n"
+        );
+    }
+    toml + "reward.huge.potential = '3.4028235e38 * 3e38 / 0'\nend.terminate = 't > 9'\n"
+}
+
+/// Every environment's preset, each learner with all that it can take, and the generators' other paths.
+pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
+    const WIDE: &str =
+        "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }";
+    const RANDOMISED: &str = "curriculum = { from.grip = 100, threshold = 1 }
+        env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }";
+    const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
+        reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
+    const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
+
+    let mut plans = Vec::new();
+    let mut add = |name: &str, toml: &str| -> Result<()> {
+        plans.push((name.into(), Plan::new(Experiment::parse(name, toml, &[])?)?));
+        Ok(())
+    };
+    Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
+    add("wide", WIDE)?;
+    add("expressions", &every_function())?;
+    add("randomised", RANDOMISED)?;
+    for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {
+        let learner = format!("learner = {{ kind = '{name}', hidden = [6], kl_coef = 1 }}");
+        let constraint = if spec.keeps_constraints { CONSTRAINT } else { "" };
+        if spec.actions != Actions::Continuous {
+            add(&format!("{name}-on-choices"), &format!("{learner}\nenv = 'cartpole'"))?;
+        }
+        if spec.actions != Actions::Discrete {
+            add(&format!("{name}-on-controls"), &format!("{learner}\n{TAUGHT}\n{constraint}"))?;
+        }
+    }
+    Ok(plans)
+}
+
+/// All that training and viewing may dispatch for a shape.
+fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
+    // The second update then explores again.
+    shape.plan.restarts.exploration = 1;
+    let start = &mut shape.plan.experiment.start;
+    start.cloning_steps = u32::from(start.from == Beginning::Demonstrations);
+    let (shape, mut viewer) = (Rc::new(shape), Viewer::default());
+    let mut passes = vec![update::pass(&shape, 1, 0), cloning::pass(&shape, 1)];
+    evaluation::play(&mut passes[0], Purpose::Pause);
+    let preview = View::Preview { planner: Planner::default(), restart: None, frames: 1 };
+    for view in [View::Visits, preview, View::Audit, View::Exact, View::Pair { number: 0 }] {
+        passes.extend(viewer.job(shape.pass(0), view, u64::MAX).map(|job| job.pass));
+    }
+    passes.into_iter().flat_map(|pass| pass.kernels).collect()
+}
+
+/// The source of each kernel of these shapes, as `SHAPE/FILES`. One that another shape shares is left out.
+pub(crate) fn sources(shapes: Vec<(String, Shape)>) -> BTreeMap<String, Source> {
+    let (mut sources, mut seen) = (BTreeMap::new(), HashSet::new());
+    let mut add = |name: &str, kernels: Vec<Rc<Kernel>>, generate: Generate| {
+        for (source, kernel) in kernels.iter().map(|kernel| (link(kernel, generate), kernel)) {
+            let files = [&[kernel.file], &kernel.imports[..]].concat().join("+").replace('/', ".");
+            sources.extend(
+                seen.insert(source.code.clone()).then(|| (format!("{name}/{files}"), source)),
+            );
+        }
+    };
+    add("start", known_answers::pass(Tuning::GPU).kernels, &|_| Some(String::new()));
+    add("start", profile::peak_pass(Tuning::GPU, 1).kernels, &profile::peak_declarations);
+    for (name, shape) in shapes {
+        let of_views = |module: &str| views::generated(&shape, module);
+        add(&name, kernels(shape.clone()), &|one| {
+            of_views(one).or_else(|| cloning::generated(&shape, one))
+        });
+    }
+    sources
+}
+
+/// The shapes of `plans`, for each kind of adapter that a browser may have.
+pub(crate) fn browser_shapes() -> Result<Vec<(String, Shape)>> {
+    let shapes = plans()?.into_iter().flat_map(|(name, plan)| {
+        let all = Tuning::NAMED
+            .into_iter()
+            .filter(|(kind, _)| ["software", "swiftshader", "gpu"].contains(kind));
+        all.map(move |(kind, tuning)| (format!("{name}/{kind}"), shape_of([plan.clone()], tuning)))
+    });
+    Ok(shapes.collect())
+}

@@ -1,0 +1,230 @@
+//! Generates `apply_expressions`, which evaluates an experiment's expressions for one step.
+//!
+//! Operation `n` gives the value `vn` and, if it can be undefined, the cause `cn`.
+
+use rollick_core::Plan;
+use rollick_core::expr::{Binary, Id, Input, Memory, Op, Program, Unary};
+
+use crate::runtime::wgsl::{constants, emit, float, packed, unpacked};
+
+const NOT_FINITE: u32 = 1;
+const BAD_DIVISION: u32 = 2;
+const BAD_LOG: u32 = 3;
+const BAD_ROOT: u32 = 4;
+const BAD_POWER: u32 = 5;
+const BAD_SIGNAL: u32 = 6;
+const BAD_STATE: u32 = 7;
+const BAD_OBSERVATION: u32 = 8;
+const BAD_TOTAL: u32 = 9;
+
+pub(super) fn causes() -> String {
+    constants!(NOT_FINITE, BAD_DIVISION, BAD_LOG, BAD_ROOT, BAD_POWER)
+        + &constants!(BAD_SIGNAL, BAD_STATE, BAD_OBSERVATION, BAD_TOTAL)
+}
+
+/// What a lane's fault blames, and for what. `state` is the lane's, where that is known.
+pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String, String) {
+    let (cause, output, named) = (fault % 16, fault as usize / 16 % 64, fault as usize >> 10);
+    let (environment, not_finite) = (&plan.environment, "is not finite".into());
+    let label = || plan.program.outputs[output].label.clone();
+    let too_large = "is too large for a 32-bit number";
+    match cause {
+        NOT_FINITE => (label(), too_large.into()),
+        BAD_DIVISION => (label(), "divided by zero".into()),
+        BAD_LOG => (label(), "took the log of a number that is not positive".into()),
+        BAD_ROOT => (label(), "took the square root of a negative number".into()),
+        BAD_POWER => (label(), "raised a negative number to a fractional power".into()),
+        BAD_SIGNAL => {
+            let signal = &environment.signals.keys()[named];
+            (label(), format!("read the signal `{signal}`, which is not a number"))
+        }
+        BAD_STATE => {
+            match state.iter().zip(environment.state.keys()).find(|(x, _)| !x.is_finite()) {
+                Some((_, name)) => (format!("the state value `{name}`"), not_finite),
+                None => ("the environment's state".into(), not_finite),
+            }
+        }
+        BAD_OBSERVATION => {
+            (format!("the observation `{}`", plan.observation_names()[named]), not_finite)
+        }
+        _ => ("the sum of the reward or the score".into(), too_large.into()),
+    }
+}
+
+pub(super) fn apply(plan: &Plan) -> String {
+    let program = &plan.program;
+    let mut writer = Writer { plan, code: String::new(), can_fault: Vec::new() };
+    emit!(
+        writer.code,
+        "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {{"
+    );
+    emit!(writer.code, "    var fault = 0u;");
+    for (number, output) in program.outputs.iter().enumerate() {
+        for id in program.ops_of(number) {
+            writer.operation(id, number);
+        }
+        writer.require(output.value, number, "!m.starting");
+        let ending = match number {
+            Program::TERMINATE => "terminated",
+            Program::TRUNCATE => "truncated",
+            _ => continue,
+        };
+        emit!(
+            writer.code,
+            "    let {ending} = !m.starting && (m.{ending} || v{} != 0.0);",
+            output.value
+        );
+    }
+    let terms = packed(program.terms().iter().map(|term| format!("v{}", term.value)));
+    let score = program.outputs[Program::SCORE].value;
+    emit!(
+        writer.code,
+        "    return Feedback({terms}, v{score}, 0.0, terminated, truncated, fault, m.action);\n}}"
+    );
+    writer.code
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    code: String,
+    can_fault: Vec<bool>,
+}
+
+impl Writer<'_> {
+    fn cause(&self, id: Id) -> Option<String> {
+        self.can_fault[id].then(|| format!("c{id}"))
+    }
+
+    /// For an operand of what could make a number of a NaN, as a comparison or a clamp does.
+    fn cause_or_nan(&self, id: Id) -> Option<String> {
+        let can_be_nan = match self.plan.program.ops[id] {
+            Op::Unary(op, _) => passes_nan_on(op),
+            Op::Binary(op, ..) => is_arithmetic(op),
+            Op::If(..) => true,
+            Op::Number(_) | Op::Input(_) | Op::Memory { .. } => false,
+        };
+        first_of([self.cause(id), can_be_nan.then(|| format!("fault_if_nan(v{id})"))])
+    }
+
+    /// Blames `output` if the value of `id` is undefined or not finite while `condition` holds.
+    fn require(&mut self, id: Id, output: usize, condition: &str) {
+        let cause = first_of([self.cause(id), Some(format!("fault_unless_finite(v{id})"))]);
+        let cause = format!("select(0u, {}, {condition})", cause.unwrap_or_default());
+        emit!(self.code, "    fault = first_fault(fault, blame({output}u, {cause}));");
+    }
+
+    fn operation(&mut self, id: Id, output: usize) {
+        let (value, cause) = match self.plan.program.ops[id] {
+            Op::Number(number) => (format!("literal({})", float(number)), None),
+            Op::Input(input @ Input::Signal(signal)) => {
+                (self.input(input), Some(format!("fault_signal(v{id}, {signal}u)")))
+            }
+            Op::Input(input) => (self.input(input), None),
+            Op::Unary(op, x) => {
+                let (function, fault) = unary(op);
+                let own = fault.map(|fault| format!("{fault}(v{x})"));
+                let given = if passes_nan_on(op) { self.cause(x) } else { self.cause_or_nan(x) };
+                (format!("{function}(v{x})"), first_of([given, own]))
+            }
+            Op::Binary(op, a, b) => {
+                let (value, own) = binary(op, &format!("v{a}"), &format!("v{b}"));
+                let given =
+                    |id| if is_arithmetic(op) { self.cause(id) } else { self.cause_or_nan(id) };
+                (value, first_of([given(a), given(b), own]))
+            }
+            Op::If(c, a, b) => {
+                let branch = |id| self.cause(id).unwrap_or("0u".into());
+                let taken = (self.can_fault[a] || self.can_fault[b])
+                    .then(|| format!("select({}, {}, v{c} != 0.0)", branch(b), branch(a)));
+                (format!("select(v{b}, v{a}, v{c} != 0.0)"), first_of([self.cause(c), taken]))
+            }
+            Op::Memory { kind, slot, operand } => {
+                // Only `prev` reads its operand at a reset.
+                self.require(
+                    operand,
+                    output,
+                    if kind == Memory::Prev { "true" } else { "!m.starting" },
+                );
+                let function = format!("op_{kind:?}").to_lowercase();
+                emit!(
+                    self.code,
+                    "    let m{id} = {function}((*memory)[{slot}], v{operand}, m.starting);"
+                );
+                emit!(self.code, "    (*memory)[{slot}] = m{id}.y;");
+                (format!("m{id}.x"), None)
+            }
+        };
+        emit!(self.code, "    let v{id} = {value};");
+        if let Some(cause) = &cause {
+            emit!(self.code, "    let c{id} = {cause};");
+        }
+        self.can_fault.push(cause.is_some());
+    }
+
+    fn input(&self, input: Input) -> String {
+        let environment = &self.plan.environment;
+        match input {
+            Input::State(index) => format!("m.state.{}", environment.state[index].access),
+            Input::Signal(index) => format!("m.signals.{}", environment.signals[index].access),
+            Input::Param(index) => format!("m.params.{}", environment.params.keys()[index]),
+            Input::Action(index) => unpacked("m.action", index),
+            Input::RawAction(index) => unpacked("m.raw_action", index),
+            Input::Chose(index) => format!("f32(!m.starting && m.action[0].x == {index}.0)"),
+            Input::Time => "m.t".into(),
+            Input::Learned => "m.learned".into(),
+            Input::Gamma => "m.gamma".into(),
+            Input::Terminated => "f32(terminated)".into(),
+            Input::Truncated => "f32(truncated)".into(),
+        }
+    }
+}
+
+fn first_of<const N: usize>(causes: [Option<String>; N]) -> Option<String> {
+    causes.into_iter().flatten().reduce(|first, next| format!("first_fault({first}, {next})"))
+}
+
+fn passes_nan_on(op: Unary) -> bool {
+    matches!(op, Unary::Negate | Unary::Abs)
+}
+
+/// These pass a NaN on, and make one of two infinities.
+fn is_arithmetic(op: Binary) -> bool {
+    matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide)
+}
+
+/// The function, and the one that says when it is undefined.
+fn unary(op: Unary) -> (&'static str, Option<&'static str>) {
+    match op {
+        Unary::Negate => ("-", None),
+        Unary::Abs => ("abs", None),
+        Unary::Sign => ("sign", None),
+        Unary::Floor => ("floor", None),
+        Unary::Sqrt => ("op_sqrt", Some("fault_sqrt")),
+        Unary::Exp => ("op_exp", None),
+        Unary::Log => ("op_log", Some("fault_log")),
+        Unary::Sin => ("sine", Some("fault_unless_finite")),
+        Unary::Cos => ("cosine", Some("fault_unless_finite")),
+        Unary::Tanh => ("op_tanh", None),
+        Unary::Wrap => ("wrap_angle", Some("fault_unless_finite")),
+    }
+}
+
+/// The value, and the cause if it can be undefined.
+fn binary(op: Binary, a: &str, b: &str) -> (String, Option<String>) {
+    let partial = |name| (format!("op_{name}({a}, {b})"), Some(format!("fault_{name}({a}, {b})")));
+    let value = match op {
+        Binary::Divide => return partial("divide"),
+        Binary::Mod => return partial("mod"),
+        Binary::Pow => return partial("pow"),
+        Binary::Add => format!("{a} + {b}"),
+        Binary::Subtract => format!("{a} - {b}"),
+        Binary::Multiply => format!("{a} * {b}"),
+        Binary::Min => format!("min({a}, {b})"),
+        Binary::Max => format!("max({a}, {b})"),
+        Binary::Atan2 => return partial("atan2"),
+        Binary::Less => format!("f32({a} < {b})"),
+        Binary::AtMost => format!("f32({a} <= {b})"),
+        Binary::Equal => format!("f32({a} == {b})"),
+    };
+    (value, None)
+}

@@ -1,0 +1,159 @@
+//! The ways between the structs that `env.toml` declares and the engine's arrays.
+
+use rollick_core::Plan;
+
+use crate::runtime::wgsl::{emit, float, packed, unpacked};
+
+fn listed(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
+/// They are padded to the widest network's inputs.
+fn inputs(width: usize, values: impl Iterator<Item = String>) -> String {
+    packed(values.chain(std::iter::repeat("0.0".into())).take(width))
+}
+
+pub(super) fn glue(plan: &Plan, input_width: usize) -> String {
+    let environment = &plan.environment;
+    let mut code = String::new();
+    let params = (0..environment.params.len())
+        .map(|index| format!("draw_param(run, {index}u, spread, rng)"));
+    emit!(code, "fn draw_params(run: u32, spread: f32, rng: ptr<function, Rng>) -> Params {{");
+    emit!(code, "    return Params({});\n}}", listed(params));
+
+    let checks: Vec<_> =
+        environment.state.values().map(|value| format!("is_finite(s.{})", value.access)).collect();
+    emit!(code, "fn state_is_finite(s: State) -> bool {{\n    return {};\n}}", checks.join(" & "));
+
+    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
+    let told = plan.experiment.env.observe.iter().map(|name| format!("lane.params.{name}"));
+    let memory = plan.program.observed.iter().map(|memory| format!("lane.memory[{}]", memory.slot));
+    emit!(code, "fn exact_observation(lane: Lane) -> Inputs {{");
+    emit!(code, "    let seen = observe(lane.state, lane.params);");
+    emit!(code, "    return {};\n}}", inputs(input_width, seen.chain(told).chain(memory)));
+
+    code + &actions(plan) + &delay(plan)
+}
+
+/// The actions that wait are a queue at the end of a lane's memory, with the oldest first.
+fn delay(plan: &Plan) -> String {
+    let width = plan.environment.action_width();
+    let mut code = String::from(
+        "fn delayed(chosen: Controls, is_first: bool, memory: ptr<function, Memory>) -> Controls {\n    var due = chosen;\n",
+    );
+    let mut vacant: Vec<_> = (0..width).map(|index| unpacked("due", index)).collect();
+    for (index, slot) in (0..width).cycle().zip(plan.program.slots..plan.memory_slots()) {
+        let waiting = format!("(*memory)[{slot}]");
+        emit!(
+            code,
+            "    {} = select({waiting}, {}, is_first);",
+            vacant[index],
+            unpacked("chosen", index)
+        );
+        vacant[index] = waiting;
+    }
+    for (index, place) in vacant.iter().enumerate() {
+        emit!(code, "    {place} = {};", unpacked("chosen", index));
+    }
+    code + "    return due;\n}\n"
+}
+
+fn actions(plan: &Plan) -> String {
+    let controls = &plan.environment.controls;
+    let each = |value: &dyn Fn(String, [f32; 2]) -> String| {
+        let ranges = controls.values().map(|control| control.range).enumerate();
+        ranges.map(|(index, range)| value(unpacked("a", index), range)).collect::<Vec<_>>()
+    };
+    let scaled = |a, [low, high]: [f32; 2]| {
+        format!("{} + {} * {a}", float((high + low) / 2.0), float((high - low) / 2.0))
+    };
+    let clamped = |a, [low, high]: [f32; 2]| format!("clamp({a}, {}, {})", float(low), float(high));
+    let (action, in_env_units, within_bounds) = match controls.is_empty() {
+        true => ("u32(a[0].x)".into(), "a".into(), "a".into()),
+        false => (
+            format!("Action({})", each(&|a, _| a).join(", ")),
+            packed(each(&scaled)),
+            packed(each(&clamped)),
+        ),
+    };
+    let mut code = String::new();
+    emit!(code, "fn to_action(a: Controls) -> Action {{\n    return {action};\n}}");
+    emit!(code, "fn to_env_units(a: Controls) -> Controls {{\n    return {in_env_units};\n}}");
+    emit!(code, "fn clamp_controls(a: Controls) -> Controls {{\n    return {within_bounds};\n}}");
+    code
+}
+
+pub(super) fn scripted_state(plan: &Plan) -> String {
+    let mut code = String::from("fn scripted_state(at: u32) -> State {\n    var s = State();\n");
+    for (index, value) in plan.environment.state.values().enumerate() {
+        emit!(code, "    s.{} = scripted(at + {index}u);", value.access);
+    }
+    code + "    return s;\n}\n"
+}
+
+/// It counts from 1, and is 0 if all are finite.
+pub(super) fn first_bad_signal(plan: &Plan) -> String {
+    let mut code = String::from("fn first_bad_signal(s: Signals) -> f32 {\n");
+    for (number, signal) in (1..).zip(plan.environment.signals.values()) {
+        emit!(code, "    if !is_finite(s.{}) {{ return {number}.0; }}", signal.access);
+    }
+    code + "    return 0.0;\n}\n"
+}
+
+/// The first value counts fastest.
+pub(super) fn numbering(plan: &Plan) -> String {
+    let mut to_state =
+        String::from("fn numbered_state(number: u32) -> State {\n    var s = State();\n");
+    let mut to_number = String::from("fn number_of(s: State) -> f32 {\n    var number = 0.0;\n");
+    let mut stride = 1;
+    for (_, value) in plan.environment.lasting_state() {
+        let (field, [low, high], levels) = (&value.access, value.range.map(float), value.levels());
+        emit!(to_state, "    s.{field} = f32(number / {stride}u % {levels}u) + {low};");
+        emit!(
+            to_number,
+            "    if s.{field} != clamp(floor(s.{field}), {low}, {high}) {{ return OFF_THE_TABLE; }}"
+        );
+        emit!(to_number, "    number += (s.{field} - {low}) * {stride}.0;");
+        stride *= levels;
+    }
+    format!("{to_state}    return s;\n}}\n{to_number}    return number;\n}}\n")
+}
+
+/// Defines `observed`, and `reward_inputs`, which takes an action in the environment's units. Each number
+/// is scaled so that its declared range runs from -1 to 1, which no training changes.
+pub(crate) fn reward_inputs(plan: &Plan, input_width: usize) -> String {
+    let environment = &plan.environment;
+    let scaled = |value: String, [low, high]: [f32; 2]| {
+        format!(
+            "({value} - {}) * {}",
+            float((high + low) / 2.0),
+            float(2.0 / (high - low).max(1e-18))
+        )
+    };
+    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
+    let observations = environment
+        .observation
+        .values()
+        .enumerate()
+        .map(|(at, value)| scaled(unpacked("seen", at), value.range));
+    let controls = environment
+        .controls
+        .values()
+        .enumerate()
+        .map(|(at, control)| scaled(unpacked("action", at), control.range));
+    let choices =
+        (0..environment.choices.len()).map(|choice| format!("f32(action[0].x == {choice}.0)"));
+    let mut code = String::from("fn observed(state: State, params: Params) -> Inputs {\n");
+    emit!(
+        code,
+        "    let seen = observe(state, params);\n    return {};\n}}",
+        inputs(input_width, seen)
+    );
+    emit!(code, "fn reward_inputs(seen: Inputs, action: Controls) -> Inputs {{");
+    emit!(
+        code,
+        "    return {};\n}}",
+        inputs(input_width, observations.chain(controls).chain(choices))
+    );
+    code
+}

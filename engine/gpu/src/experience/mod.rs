@@ -1,0 +1,21 @@
+//! What learners are made of: runs and their buffers, rollouts, replay, evaluation and preferences.
+
+mod batch;
+pub(crate) mod evaluation;
+mod learner;
+mod modules;
+pub(crate) mod play;
+pub(crate) mod preferences;
+pub(crate) mod replay;
+pub(crate) mod rollout;
+mod run;
+pub(crate) mod settings;
+mod shape;
+pub(crate) mod update;
+
+pub(crate) use self::batch::Batch;
+pub(crate) use self::learner::{Learner, Spec, actor};
+pub(crate) use self::run::Run;
+pub(crate) use self::shape::Shape;
+
+pub(crate) type Pass = crate::runtime::Pass<Shape>;

@@ -1,0 +1,103 @@
+//! The buffers, constants and generated modules that a shape gives to kernels.
+
+use rollick_core::experiment::{self, Beginning, Experience};
+
+use super::{Run, Shape, evaluation, play, preferences, replay, rollout, settings};
+use crate::environment;
+use crate::runtime::Array;
+use crate::runtime::wgsl::constants;
+
+impl Shape {
+    /// Every buffer of training. The first two of the state are `runs` and `weights`.
+    pub(crate) fn arrays(&self) -> Vec<Array> {
+        let kept = match self.experience() {
+            Experience::Rollout | Experience::Episodes => vec![rollout::array(self)],
+            Experience::Replay => vec![replay::array(self)],
+            Experience::Returns => Vec::new(),
+        };
+        let settings = Array::new("settings", settings::of(self.learner, &self.plan, 0).layout);
+        let parts = [
+            vec![settings, Run::array(self)],
+            self.networks.arrays(),
+            play::arrays(self),
+            evaluation::arrays(self),
+            kept,
+            preferences::arrays(self),
+            self.learner.arrays(self),
+        ];
+        parts.concat()
+    }
+
+    pub(crate) fn array(&self, name: &str) -> Array {
+        self.arrays()
+            .into_iter()
+            .find(|array| array.name == name)
+            .expect("the shape has this buffer")
+    }
+
+    pub(crate) fn state_arrays(&self) -> Vec<Array> {
+        self.arrays().into_iter().filter(|array| array.is_state).collect()
+    }
+
+    pub(crate) fn state_bytes(&self) -> u64 {
+        self.state_arrays().iter().map(|array| array.bytes(self.runs())).sum()
+    }
+
+    /// Every kernel can use these.
+    fn declarations(&self) -> String {
+        let (experiment, learner) = (&self.plan.experiment, &self.plan.experiment.learner);
+        let sizes = constants! {
+            LANES = self.lanes(),
+            EPISODES = self.episodes(),
+            HORIZON = self.horizon(),
+            SAMPLES = self.samples(),
+            MINIBATCHES = self.minibatches(),
+            GROUP_SIZE = learner.group_size,
+            REPLAY_ROLLOUTS = self.replay_rollouts(),
+            EPISODIC = self.is_episodic(),
+            ANCHORED = self.plan.is_anchored(),
+            FROM_SCRATCH = experiment.start.from == Beginning::Scratch,
+            NORMALIZE_RETURNS = learner.normalize_returns && !self.is_episodic(),
+            NORMALIZE_OBSERVATIONS = learner.normalize_observations,
+            OBSERVATION_CLIP = learner.observation_clip as f32,
+            OBSERVATION_EPSILON = experiment::Learner::OBSERVATION_EPSILON,
+        };
+        let parts = [
+            environment::constants(&self.plan),
+            self.networks.constants(),
+            preferences::constants(&self.plan),
+            rollout::endings(),
+            Run::statuses(),
+            self.arrays().iter().map(Array::wgsl).collect(),
+        ];
+        sizes + &parts.concat()
+    }
+
+    /// The text of the module `generated/NAME`.
+    pub(crate) fn generated(&self, name: &str) -> Option<String> {
+        let (plan, width) = (&self.plan, self.networks.input_width());
+        let (learns_reward, has_costs) =
+            (plan.experiment.learns_reward(), !plan.experiment.constraint.is_empty());
+        let module = match (name, self.experience()) {
+            ("declarations", _) => return Some(self.declarations()),
+            ("reward_inputs", _) => return Some(environment::glue::reward_inputs(plan, width)),
+            ("policy", _) => self.policy,
+            ("record", Experience::Rollout | Experience::Episodes) => "experience/rollout/record",
+            ("record", Experience::Replay) => "experience/replay/record",
+            ("record", Experience::Returns) => "experience/unrecorded",
+            ("rewards", _) if has_costs => "experience/rollout/reward_and_costs",
+            ("rewards", _) => "experience/rollout/reward_alone",
+            ("learned_reward", _) if learns_reward => "experience/preferences/learned_reward",
+            ("learned_reward", _) => "experience/preferences/no_learned_reward",
+            ("replayed_terms", _) if learns_reward => "experience/replay/relabelled_terms",
+            ("replayed_terms", _) => "experience/replay/stored_terms",
+            _ => {
+                return self
+                    .networks
+                    .generated(name)
+                    .or_else(|| environment::generated(plan, width, name));
+            }
+        };
+        Some(format!("#import {module}\n"))
+    }
+}

@@ -1,0 +1,95 @@
+//! A rollout that is kept for one update: its samples, their advantages, and its minibatches.
+
+use rollick_core::experiment::Experience;
+
+use super::{Pass, Shape};
+use crate::environment::action_blocks;
+use crate::nn::{self, Minibatch, REDUCE_GROUP};
+use crate::runtime::wgsl::constants;
+use crate::runtime::{Array, Kernel, LOAD, Layout, Type, chunks};
+
+/// The most samples that one workgroup sums in one dispatch, which cannot be cut.
+pub(crate) const REDUCED_SAMPLES: u32 = 1 << 20;
+
+// These say how a sample's future is valued.
+pub(crate) const GOES_ON: u32 = 0;
+pub(crate) const TERMINAL: u32 = 1;
+/// The episode was cut short, or the rollout ends here, so the sample's own `next_observation` is valued.
+pub(crate) const BOOTSTRAPPED: u32 = 2;
+
+pub(super) fn endings() -> String {
+    constants!(GOES_ON, TERMINAL, BOOTSTRAPPED)
+}
+
+/// It is [run][step][lane].
+pub(super) fn array(shape: &Shape) -> Array {
+    let inputs = Type::blocks(shape.networks.input_blocks());
+    let rewards = if shape.plan.experiment.constraint.is_empty() { Type::F32 } else { Type::VEC4F };
+    let sample = Layout::new("Sample")
+        // It is normalised, as the policy saw it, and the action is in the policy's units.
+        .field("observation", inputs)
+        .field("action", Type::blocks(action_blocks(&shape.plan)))
+        .field("log_prob", Type::F32)
+        .field("advantage", rewards)
+        // Without a critic, this is how much the sample counts in the loss.
+        .field("value", rewards)
+        .field("next_value", rewards)
+        .field("reward", rewards)
+        .field("ending", Type::U32)
+        // This is the sample that the current epoch takes at this place.
+        .field("shuffled", Type::U32)
+        .field("reference_log_prob", Type::F32)
+        // It is from before any reset, and is written only when `ending` is `BOOTSTRAPPED`.
+        .field("next_observation", inputs);
+    let help = match shape.is_episodic() {
+        true => "lower `seeds`, `env.count` or `env.max_steps`",
+        false => "lower `seeds`, `env.count` or `learner.horizon`",
+    };
+    Array::of("rollout", shape.plan.experiment.steps_per_update(), sample)
+        .if_too_large("the rollout", help)
+}
+
+/// Generalised advantage estimation, from the values of the learner's last network.
+pub(crate) fn estimate_advantages(pass: &mut Pass) {
+    let shape = pass.shape.clone();
+    let (networks, samples) = (&shape.networks, shape.samples());
+    let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
+    if networks.are_resident() {
+        nn::infer(
+            pass,
+            Kernel::new("experience/rollout/resident/values").flops(flops(samples)),
+            [samples, 1],
+        );
+    } else {
+        // One network alone runs, so it has the rows of all.
+        for (first, count) in
+            chunks(0..samples, 4 * networks.workload.stepped * networks.chunk_rows())
+        {
+            let values = Kernel::new("experience/rollout/tiled/values")
+                .arg("first", first)
+                .arg("count", count);
+            pass.dispatch(values.cost(networks.row_cost()).flops(flops(count)), count.div_ceil(4));
+        }
+    }
+    let cost = 4.0 * LOAD * f64::from(shape.horizon());
+    pass.dispatch(Kernel::new("experience/rollout/advantages").cost(cost), shape.lanes());
+}
+
+pub(crate) fn shuffle(pass: &mut Pass, epoch: u32) {
+    let kernel = Kernel::new("experience/rollout/shuffle").arg("epoch", epoch);
+    pass.dispatch(kernel.group(REDUCE_GROUP).cost(2.0 * LOAD), pass.shape.samples());
+}
+
+/// The first ones take one sample more when they cannot all be equal.
+pub(crate) fn minibatches(shape: &Shape, epoch: u32) -> Vec<Minibatch> {
+    let (samples, count) = (shape.samples(), shape.minibatches());
+    let start = |index: u32| index * (samples / count) + index.min(samples % count);
+    let minibatch = |index| {
+        let full =
+            Minibatch::new(shape.own.clone(), 0, epoch * count + index, shape.optimiser_steps());
+        let is_ragged = shape.experience() == Experience::Episodes;
+        let sizes = if is_ragged { "experience/rollout/ragged_minibatch" } else { full.sizes };
+        Minibatch { index, places: start(index)..start(index + 1), sizes, ..full }
+    };
+    (0..count).map(minibatch).collect()
+}

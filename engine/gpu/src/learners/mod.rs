@@ -1,0 +1,34 @@
+//! The list of learners, and the parts that several of them share. Each learner has a folder here, and
+//! one of the same name in `shaders/learners/`.
+
+pub(crate) mod cloning;
+mod es;
+mod exploration;
+mod grpo;
+mod off_policy;
+mod policy_gradient;
+mod ppo;
+mod pqn;
+mod sac;
+
+use rollick_core::Plan;
+use rollick_core::experiment::LearnerKind;
+
+use crate::experience::{Learner, Shape};
+use crate::runtime::Tuning;
+
+fn learner(kind: LearnerKind) -> &'static dyn Learner {
+    match kind {
+        LearnerKind::Ppo => &ppo::Ppo,
+        LearnerKind::Grpo => &grpo::Grpo,
+        LearnerKind::Pqn => &pqn::Pqn,
+        LearnerKind::Sac => &sac::Sac,
+        LearnerKind::Es => &es::Es,
+    }
+}
+
+/// The shape of one plan, or of several with the same `batch_key`.
+pub(crate) fn shape_of(plans: impl Into<Vec<Plan>>, tuning: Tuning) -> Shape {
+    let plans: Vec<_> = plans.into();
+    Shape::new(learner(plans[0].experiment.learner.kind), plans, tuning)
+}

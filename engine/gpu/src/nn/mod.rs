@@ -1,0 +1,215 @@
+//! Networks: where their weights lie, the back ends that run their layers, and the optimiser.
+//!
+//! | Back end | Runs |
+//! | --- | --- |
+//! | `single` | One sample in an invocation's own memory, for rollouts and views |
+//! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
+//! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
+
+mod layers;
+mod modules;
+pub(crate) mod optimiser;
+mod resident;
+mod single;
+mod tensors;
+mod tiled;
+mod tiles;
+
+use rollick_core::experiment::{self, Activation};
+
+use self::layers::{Layer, Linear};
+pub(crate) use self::optimiser::Minibatch;
+use crate::runtime::{Kernel, LOAD, Pass, STRIPE, Tuning};
+
+/// Invocations in a workgroup that sums over its members.
+pub(crate) const REDUCE_GROUP: u32 = 64;
+const MAX_SPLITS: u32 = 128;
+const MAX_PARTIALS_BYTES: u32 = 16 << 20;
+/// A resident split takes as long to load and store as to do about 12 rows.
+const RESIDENT_SPLIT_ROWS: u32 = 256;
+const MAX_RESIDENT_SPLITS: u32 = 16;
+/// A workgroup that holds a network takes this many samples, to be worth loading it.
+const HELD_SAMPLES: u32 = 1024;
+
+#[derive(Clone)]
+pub(crate) struct Network {
+    /// Its tensors' names start with this. In capitals, it is WGSL's constant for the network's number.
+    pub(crate) name: &'static str,
+    pub(crate) layers: Vec<experiment::Layer>,
+    /// The size of its last layer's weights at the start.
+    pub(crate) head_gain: f64,
+    /// The name of the tensors of the second half of its outputs, if those have their own.
+    pub(crate) second_head: Option<&'static str>,
+    /// Numbers that it learns beside its layers, in the place of log deviations: the name of their tensor,
+    /// how many there are, and what they start as.
+    pub(crate) parameters: Option<(&'static str, usize, f64)>,
+    /// The network that it starts as a copy of. The optimiser leaves such a copy alone.
+    pub(crate) original: Option<u32>,
+}
+
+impl Network {
+    pub(crate) fn new(name: &'static str, layers: Vec<experiment::Layer>, head_gain: f64) -> Self {
+        Self { name, layers, head_gain, second_head: None, parameters: None, original: None }
+    }
+
+    /// The inputs and outputs of each linear layer.
+    fn sides(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.layers.iter().filter_map(|layer| match layer {
+            experiment::Layer::Linear { inputs, outputs, .. } => Some((*inputs, *outputs)),
+            _ => None,
+        })
+    }
+}
+
+/// The most that a run's networks are asked to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Workload {
+    /// The networks and the samples of one optimiser step.
+    pub(crate) stepped: u32,
+    pub(crate) samples: u32,
+    /// Copies of the first network, which follow the others and are made anew for each update.
+    pub(crate) members: u32,
+    /// How many neighbouring lanes share a member.
+    pub(crate) member_lanes: u32,
+}
+
+/// A run's networks. They have the same kinds of layer, each padded to the widest and to blocks of four,
+/// so that one kernel serves them all. `weights.wgsl` describes the layout.
+#[derive(Clone)]
+pub(crate) struct Networks {
+    /// In the order of their weights: first those that are trained, and then the copies.
+    pub(crate) list: Vec<Network>,
+    pub(crate) workload: Workload,
+    layers: Vec<Layer>,
+    tuning: Tuning,
+}
+
+/// What a pass's sizes follow from, as far as this folder needs to know.
+pub(crate) trait Model {
+    fn networks(&self) -> &Networks;
+}
+
+impl Networks {
+    pub(crate) fn new(list: Vec<Network>, workload: Workload, tuning: Tuning) -> Self {
+        Self { layers: layers::place(&list), list, workload, tuning }
+    }
+
+    fn linears(&self) -> impl DoubleEndedIterator<Item = Linear> {
+        self.layers.iter().filter_map(Layer::linear)
+    }
+
+    fn first(&self) -> Linear {
+        self.linears().next().expect("a network has a linear layer")
+    }
+
+    fn head(&self) -> Linear {
+        self.linears().next_back().expect("a network has a linear layer")
+    }
+
+    /// The most inputs of any network.
+    pub(crate) fn input_width(&self) -> usize {
+        self.first().input_width as usize
+    }
+
+    pub(crate) fn input_blocks(&self) -> u32 {
+        self.first().inputs
+    }
+
+    pub(crate) fn head_blocks(&self) -> u32 {
+        self.head().outputs
+    }
+
+    fn is_relu(&self) -> bool {
+        self.list[0].layers.contains(&experiment::Layer::Activation(Activation::Relu))
+    }
+
+    fn log_std_at(&self) -> u32 {
+        self.head().biases_at + self.head().outputs
+    }
+
+    /// Those of all LayerNorms' scales and shifts.
+    fn norm_blocks(&self) -> u32 {
+        self.layers.iter().map(Layer::norm_blocks).sum()
+    }
+
+    /// The vec4s of one network.
+    pub(crate) fn size(&self) -> u32 {
+        self.log_std_at() + self.head().outputs + self.norm_blocks()
+    }
+
+    /// How many networks the optimiser changes.
+    pub(crate) fn trained(&self) -> u32 {
+        self.list.iter().filter(|network| network.original.is_none()).count() as u32
+    }
+
+    /// Those of one sample's forward pass, padding included.
+    pub(crate) fn multiplications(&self) -> u32 {
+        4 * self.first().biases_at
+    }
+
+    /// The floating-point operations of one sample's forward pass through each of these, without padding.
+    pub(crate) fn flops(&self, networks: impl IntoIterator<Item = u32>) -> f64 {
+        let sides = networks.into_iter().flat_map(|number| self.list[number as usize].sides());
+        sides.map(|(inputs, outputs)| (2 * inputs * outputs) as f64).sum()
+    }
+
+    /// Roughly what it costs to take a row of four samples forward.
+    pub(crate) fn row_cost(&self) -> f64 {
+        f64::from(8 * self.multiplications()) + 32.0 * LOAD
+    }
+
+    /// Whether the resident back end runs them, in place of the other two.
+    pub(crate) fn are_resident(&self) -> bool {
+        // A workgroup holds one network, so its lanes must all belong to one member.
+        let is_shared =
+            self.workload.members == 0 || self.workload.member_lanes.is_multiple_of(STRIPE);
+        self.multiplications() <= self.tuning.resident_weights
+            && is_shared
+            && resident::can_run(&self.layers)
+    }
+
+    /// The workgroup of a kernel that calls `infer_together`.
+    pub(crate) fn group(&self) -> u32 {
+        if self.are_resident() { STRIPE } else { self.tuning.group }
+    }
+
+    /// The rows of activations that each network has room for. Larger minibatches go in chunks.
+    pub(crate) fn chunk_rows(&self) -> u32 {
+        let most = self.tuning.chunk_bytes / self.row().bytes(4 * self.workload.stepped) as u32;
+        // A power of two leaves the usual minibatch sizes with no small chunk at the end.
+        self.workload.samples.div_ceil(4).min(1 << most.ilog2())
+    }
+
+    fn chunk_bands(&self) -> u32 {
+        self.chunk_rows().div_ceil(self.tuning.band_rows)
+    }
+
+    /// The partial sums that a weight's gradient is split into.
+    fn splits(&self) -> u32 {
+        if self.are_resident() {
+            return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
+        }
+        let most = (MAX_PARTIALS_BYTES / (16 * self.slots())).clamp(1, MAX_SPLITS);
+        (self.chunk_rows() / self.tuning.split_rows).clamp(1, most)
+    }
+
+    /// The vec4s in the gradient of one optimiser step, with their statistics.
+    fn slots(&self) -> u32 {
+        self.workload.stepped * (self.size() + 1)
+    }
+
+    fn slot_groups(&self) -> u32 {
+        self.slots().div_ceil(REDUCE_GROUP)
+    }
+}
+
+/// Dispatches a kernel that calls `infer_together`, on `samples` for each of `rows`. A workgroup owns
+/// `args.per_group` of the `args.count` samples.
+pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
+    let networks = pass.shape.networks();
+    let group = networks.group();
+    let per_group = if networks.are_resident() { samples.min(HELD_SAMPLES) } else { group };
+    let cost = networks.row_cost() / 2.0 * f64::from(per_group.div_ceil(group));
+    let kernel = kernel.group(group).cost(cost).arg("count", samples).arg("per_group", per_group);
+    pass.dispatch_groups(kernel, [samples.div_ceil(per_group), rows]);
+}

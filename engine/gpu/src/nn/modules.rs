@@ -1,0 +1,139 @@
+//! The buffers, constants and generated modules that networks give to kernels.
+
+use rollick_core::experiment;
+
+use super::layers::Linear;
+use super::{Networks, optimiser, resident, single, tiled};
+use crate::runtime::wgsl::{constants, emit};
+use crate::runtime::{Array, Layout, Tensor, Type};
+
+const NARROWER: &str = "lower `seeds` or `learner.hidden`";
+
+impl Networks {
+    /// A row of the tiled back end's activations. Here each vec4 stands for a block of four.
+    pub(super) fn row(&self) -> Layout {
+        Layout::flat("ROW")
+            .field("hidden", Type::blocks(self.head().derivatives_at))
+            .field("head_derivatives", Type::blocks(self.head_blocks()))
+            .field("log_std_derivatives", Type::blocks(self.head_blocks()))
+            .field("norm_derivatives", Type::blocks(self.norm_blocks()))
+            .field("statistics", Type::VEC4F)
+    }
+
+    /// Adam's moments of each weight that it changes.
+    fn moments(&self) -> Layout {
+        let trained = Type::blocks(self.trained() * self.size());
+        let mut layout = Layout::flat("OPTIMISER").field("first", trained).field("second", trained);
+        let weights = self.weights().tensors;
+        for moment in ["first", "second"] {
+            let range = layout.range(moment);
+            for tensor in weights.iter().filter(|tensor| (tensor.place)(0, 0) < range.len()) {
+                let (name, place) =
+                    (format!("adam.{moment}.{}", tensor.name), tensor.place.clone());
+                let moved = move |row, column| range.start + place(row, column);
+                layout.tensors.push(Tensor::floats(name, &tensor.shape, moved));
+            }
+        }
+        layout
+    }
+
+    pub(crate) fn gradients(&self) -> Layout {
+        Layout::flat("GRADIENTS")
+            .field("partials", Type::blocks(self.splits() * self.slots()))
+            .field("sum", Type::blocks(self.slots()))
+            .field("squares", Type::blocks(self.slot_groups()))
+    }
+
+    pub(crate) fn arrays(&self) -> Vec<Array> {
+        let rows = self.workload.stepped * self.chunk_bands() * self.tuning.band_rows;
+        let fewer_rows = "lower `seeds` or `learner.hidden`, or raise `learner.minibatches`";
+        let activations = Array::of("activations", 4 * rows, self.row())
+            .if_too_large("the activations", fewer_rows);
+        let mut arrays = vec![
+            Array::new("weights", self.weights()).state().if_too_large("the weights", NARROWER),
+            Array::new("optimiser", self.moments()).state().if_too_large("the optimiser", NARROWER),
+            Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
+        ];
+        arrays.extend((!self.are_resident()).then_some(activations));
+        arrays
+    }
+
+    pub(crate) fn constants(&self) -> String {
+        let (head, tuning) = (self.head(), self.tuning);
+        let mut code = constants! {
+            INPUT_BLOCKS = self.input_blocks(),
+            HEAD_BLOCKS = head.outputs,
+            HEAD_AT = head.outputs_at,
+            HEAD_WEIGHTS_AT = head.weights_at,
+            HEAD_WEIGHTS = 4 * head.inputs * head.outputs,
+            LOG_STD_AT = self.log_std_at(),
+            NETWORK_SIZE = self.size(),
+            FIRST_MEMBER = self.list.len(),
+            MEMBERS = self.workload.members,
+            STEPPED = self.workload.stepped,
+            RELU = self.is_relu(),
+            NORM_EPSILON = experiment::Layer::NORM_EPSILON,
+            BAND_ROWS = tuning.band_rows,
+            CHUNK_BANDS = self.chunk_bands(),
+            TILES_ACROSS = tuning.gradient_group[0],
+            SPLITS_ACROSS = tuning.gradient_group[1],
+            SPLITS = self.splits(),
+            SPAN = tuning.span,
+            SLOT_GROUPS = self.slot_groups(),
+            BETA1 = optimiser::BETAS[0],
+            BETA2 = optimiser::BETAS[1],
+        };
+        for (number, network) in self.list.iter().enumerate() {
+            emit!(code, "const {} = {number}u;", network.name.to_uppercase());
+        }
+        code
+    }
+
+    /// Each module defines the same functions whichever back end it is for.
+    pub(crate) fn generated(&self, name: &str) -> Option<String> {
+        let import = |names: &str| format!("#import {names}\n");
+        Some(match (name, self.are_resident()) {
+            // `infer` takes one sample through a network.
+            ("infer", _) => import("nn/weights") + &single::infer(self),
+            // A workgroup calls `hold_weights` once, and then `infer_together` with a sample for each invocation.
+            ("infer_together", false) => import("nn/single/together"),
+            ("infer_together", true) => import("nn/resident/stripes") + &resident::forward(self),
+            // `value_and_slopes` is called likewise, and after `hold_for_backward` if slopes are wanted.
+            ("slopes", false) => {
+                import("nn/slopes generated/infer_together") + &single::slopes(self)
+            }
+            ("slopes", true) => import("nn/slopes generated/backward") + &resident::slopes(self),
+            // These make a kernel of a loss, as `loss.wgsl` says.
+            ("backpropagation", false) => import("nn/tiled/backpropagation generated/backward"),
+            ("backpropagation", true) => {
+                import("nn/resident/backpropagation generated/backward") + &resident::gradient(self)
+            }
+            ("forward", false) => import("nn/tiled/layer_norm") + &tiled::forward(self),
+            ("backward", false) => import("generated/forward") + &tiled::backward(self),
+            ("backward", true) => import("generated/infer_together") + &resident::backward(self),
+            ("layer_gradients", false) => tiled::layer_gradients(self),
+            ("is_weight", _) => import("nn/weights") + &self.is_weight(),
+            _ => return None,
+        })
+    }
+
+    /// Defines `is_weight`, which is 1 where a slot of the first network holds a weight, and 0 for padding.
+    fn is_weight(&self) -> String {
+        let mut code = String::from("fn is_weight(slot: u32) -> vec4f {\n");
+        let layers = || self.linears().zip(self.list[0].sides());
+        for (Linear { inputs, outputs, weights_at, .. }, (columns, rows)) in layers() {
+            emit!(code, "    if slot < {}u {{", weights_at + 4 * inputs * outputs);
+            emit!(code, "        let block = (slot - {weights_at}u) / 4u;");
+            emit!(code, "        let row = block / {inputs}u * 4u + slot % 4u;");
+            emit!(
+                code,
+                "        return f32(row < {rows}u) * units_below(block % {inputs}u, {columns}u);\n    }}"
+            );
+        }
+        for (Linear { outputs, biases_at, .. }, (_, rows)) in layers() {
+            let used = format!("units_below(slot - {biases_at}u, {rows}u)");
+            emit!(code, "    if slot < {}u {{ return {used}; }}", biases_at + outputs);
+        }
+        code + "    return vec4f(0.0);\n}\n"
+    }
+}

@@ -1,0 +1,88 @@
+//! From a loss to new weights: minibatches, gradients and Adam.
+
+use std::ops::Range;
+
+use super::{Model, REDUCE_GROUP, tiled};
+use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
+
+pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
+
+/// What one step of the optimiser learns from.
+pub(crate) struct Minibatch {
+    /// The networks that it trains.
+    pub(crate) networks: Range<u32>,
+    /// Its number among those networks' steps in an update, and how many they have.
+    pub(crate) step: u32,
+    pub(crate) steps: u32,
+    /// Its number within its epoch.
+    pub(crate) index: u32,
+    /// The loss's `sample_at` says which sample each of these is.
+    pub(crate) places: Range<u32>,
+    /// The module that says how many of those places are filled.
+    pub(crate) sizes: &'static str,
+    /// A learning rate in place of the learner's own, or 0.
+    pub(crate) rate: f64,
+}
+
+impl Minibatch {
+    pub(crate) fn new(networks: Range<u32>, size: u32, step: u32, steps: u32) -> Self {
+        let sizes = "nn/full_minibatch";
+        Self { networks, step, steps, index: step, places: 0..size, sizes, rate: 0.0 }
+    }
+
+    /// Gives a kernel `minibatch_size` and `chunk_size`, for `count` places from `first`.
+    pub(crate) fn chunk(&self, kernel: Kernel, (first, count): (u32, u32)) -> Kernel {
+        (self.of_networks(kernel).import(self.sizes))
+            .arg("index", self.index)
+            .arg("start", self.places.start)
+            .arg("size", self.places.len() as u32)
+            .arg("first", first)
+            .arg("count", count)
+    }
+
+    fn of_networks(&self, kernel: Kernel) -> Kernel {
+        kernel.arg("first_network", self.networks.start).arg("networks", self.networks.len() as u32)
+    }
+}
+
+/// Takes one step of Adam down a loss, which is a kernel as `loss.wgsl` describes.
+pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch) {
+    let shape = pass.shape.clone();
+    let (networks, rows) = (shape.networks(), minibatch.networks.len() as u32);
+    let (splits, [across, splits_across]) = (networks.splits(), pass.tuning.gradient_group);
+    let split_cost = networks.row_cost() * f64::from(networks.chunk_rows().div_ceil(splits));
+    for (first, count) in chunks(minibatch.places.clone(), 4 * networks.chunk_rows()) {
+        // The way forward, the way back and the weights' gradient each take this many operations.
+        let flops = f64::from(count) * networks.flops(minibatch.networks.clone());
+        let loss = minibatch.chunk(loss.clone(), (first, count)).group(networks.group());
+        if networks.are_resident() {
+            let loss = loss.cost(split_cost / f64::from(STRIPE));
+            pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+        } else {
+            let loss = loss.cost(2.0 * networks.row_cost());
+            pass.dispatch_rows(loss.flops(2.0 * flops), [count.div_ceil(4), rows]);
+            let jobs = tiled::gradient_jobs(networks);
+            let sums = minibatch.chunk(Kernel::new("nn/tiled/weight_gradients"), (first, count));
+            let sums =
+                sums.group(across * splits_across).cost(split_cost / f64::from(jobs * across));
+            pass.dispatch_groups(sums.flops(flops), [jobs, rows * splits.div_ceil(splits_across)]);
+        }
+    }
+    step(pass, minibatch);
+}
+
+/// Takes one step of Adam down the gradient whose partial sums are in `gradients`.
+pub(crate) fn step(pass: &mut Pass<impl Model>, minibatch: &Minibatch) {
+    let (networks, span) = (pass.shape.networks(), pass.tuning.span);
+    let (splits, groups) = (networks.splits(), networks.slot_groups());
+    let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(REDUCE_GROUP / span);
+    let sum = kernel("nn/sum_gradients").arg("step", minibatch.step);
+    pass.dispatch_groups(sum.cost(LOAD * f64::from(splits * span)), [groups, 1]);
+
+    let taken = f64::from(pass.update) * f64::from(minibatch.steps) + f64::from(minibatch.step + 1);
+    let adam = kernel("nn/adam")
+        .arg("corrections", BETAS.map(|beta| 1.0 - beta.powf(taken)))
+        .arg("rate", minibatch.rate)
+        .cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(groups));
+    pass.dispatch_groups(adam, [groups, 1]);
+}

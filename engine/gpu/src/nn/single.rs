@@ -1,0 +1,95 @@
+//! Generates one sample's passes through a network, in an invocation's own memory.
+
+use super::Networks;
+use super::layers::{Layer, LayerNorm, Linear};
+use crate::runtime::wgsl::emit;
+
+pub(super) fn infer(networks: &Networks) -> String {
+    let (forward, last) = (forward(networks), networks.head().number + 1);
+    format!("fn infer(network: u32, a0: Inputs) -> Head {{\n{forward}    return a{last};\n}}\n")
+}
+
+/// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
+fn forward(networks: &Networks) -> String {
+    let code = |layer: &Layer| match *layer {
+        Layer::Linear(layer) => linear(layer),
+        Layer::LayerNorm(layer) => layer_norm(layer),
+    };
+    networks.layers.iter().map(code).collect()
+}
+
+fn linear(layer: Linear) -> String {
+    let (number, next, mut code) = (layer.number, layer.number + 1, String::new());
+    emit!(code, "    var a{next} = array<vec4f, {}>();", layer.outputs);
+    for k in 0..layer.inputs {
+        emit!(code, "    let x{number}_{k} = a{number}[{k}];");
+    }
+    emit!(code, "    for (var j = 0u; j < rolled({}u); j++) {{", layer.outputs);
+    emit!(code, "        var y = weights[network + {}u + j];", layer.biases_at);
+    for k in 0..layer.inputs {
+        let at = layer.block_at("j", &format!("{k}u"));
+        emit!(code, "        y = weigh(network + {at}, x{number}_{k}, y);");
+    }
+    let output = if layer.is_activated { "activate(y)" } else { "y" };
+    emit!(code, "        a{next}[j] = {output};\n    }}");
+    code
+}
+
+/// Padding has a sum, a scale and a shift of zero.
+fn layer_norm(LayerNorm { of, at }: LayerNorm) -> String {
+    let (sums, outputs, width) = (format!("a{}", of.number + 1), of.outputs, of.output_width);
+    format!(
+        "    {{
+        var total = vec4f(0.0);
+        for (var j = 0u; j < {outputs}u; j++) {{ total += {sums}[j]; }}
+        let mean = dot(total, vec4f(1.0)) / {width}.0;
+        var squares = 0.0;
+        for (var j = 0u; j < {outputs}u; j++) {{
+            {sums}[j] = ({sums}[j] - mean) * units_below(j, {width}u);
+            squares += dot({sums}[j], {sums}[j]);
+        }}
+        let shrink = inverseSqrt(squares / {width}.0 + NORM_EPSILON);
+        for (var j = 0u; j < {outputs}u; j++) {{
+            let at = network + NORM_AT + {at}u + j;
+            {sums}[j] = activate(weights[at] * {sums}[j] * shrink + weights[at + {outputs}u]);
+        }}
+    }}\n"
+    )
+}
+
+pub(super) fn slopes(networks: &Networks) -> String {
+    let last = networks.head().number + 1;
+    let mut code = String::from(
+        "fn value_and_slopes(network: u32, a0: Inputs, wants_slopes: bool) -> Sloped {\n",
+    );
+    code += &forward(networks);
+    emit!(code, "    if !wants_slopes {{ return Sloped(a{last}[0].x, Inputs()); }}");
+    // Each layer's derivatives take the place of its outputs, or the widest would pass Safari's 8 KB.
+    emit!(code, "    let value = a{last}[0].x;\n    a{last} = Head();\n    a{last}[0].x = 1.0;");
+    emit!(code, "    var by_input = Inputs();");
+    for layer in networks.layers.iter().rev() {
+        let layer = layer.linear().expect("slopes are taken through linear layers alone");
+        let number = layer.number;
+        (0..layer.outputs)
+            .for_each(|j| emit!(code, "    let e{number}_{j} = a{}[{j}];", number + 1));
+        emit!(
+            code,
+            "    for (var k = 0u; k < rolled({}u); k++) {{\n        var sum = vec4f(0.0);",
+            layer.inputs
+        );
+        for j in 0..layer.outputs {
+            let at = layer.block_at(&format!("{j}u"), "k");
+            emit!(
+                code,
+                "        sum = multiply_column(weight_block(network + {at}), e{number}_{j}, sum);"
+            );
+        }
+        match number {
+            0 => emit!(code, "        by_input[k] = sum;\n    }}"),
+            _ => {
+                emit!(code, "        a{number}[k] = sum * activation_slope(a{number}[k]);\n    }}")
+            }
+        }
+    }
+    code + "    return Sloped(value, by_input);\n}\n"
+}

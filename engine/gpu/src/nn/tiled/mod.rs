@@ -1,0 +1,148 @@
+//! Generates the passes that take a row of four samples through the layers, from the 4×4 blocks of
+//! `weights.wgsl`.
+
+mod gradients;
+
+pub(super) use self::gradients::{gradient_jobs, layer_gradients};
+use super::Networks;
+use super::layers::{Layer, LayerNorm, Linear};
+use super::tiles::{Tiling, hold};
+use crate::runtime::Tuning;
+use crate::runtime::wgsl::emit;
+
+pub(super) fn forward(networks: &Networks) -> String {
+    let code = |layer: &Layer| match *layer {
+        Layer::Linear(layer) => linear_forward(layer, networks.tuning),
+        Layer::LayerNorm(layer) => layer_norm("normalize_row", layer),
+    };
+    format!(
+        "fn forward(network: u32, row: u32) {{\n{}}}\n",
+        String::from_iter(networks.layers.iter().map(code))
+    )
+}
+
+/// Nothing needs the derivatives by the first layer's inputs.
+pub(super) fn backward(networks: &Networks) -> String {
+    let code = |layer: &Layer| match *layer {
+        Layer::Linear(layer) => linear_backward(layer, networks.tuning),
+        Layer::LayerNorm(layer) => layer_norm("normalize_row_backward", layer),
+    };
+    let layers = networks.layers[1..].iter().rev();
+    format!("fn backward(network: u32, row: u32) {{\n{}}}\n", String::from_iter(layers.map(code)))
+}
+
+fn linear_forward(layer: Linear, tuning: Tuning) -> String {
+    let activate = if layer.is_activated { "activate" } else { "" };
+    let product = Product {
+        from: (layer.inputs_at, layer.inputs),
+        to: (layer.outputs_at, layer.outputs),
+        start: &|j, unit| format!("vec4f(weights[network + {}u + {j}][{unit}])", layer.biases_at),
+        weights: &|j, unit, k| format!("weights[network + {} + {unit}]", layer.block_at(j, k)),
+        finish: &|sum, _, _| format!("{activate}({sum})"),
+    };
+    product.code(tuning)
+}
+
+/// It goes on back through the activation function that gave the layer its inputs.
+fn linear_backward(layer: Linear, tuning: Tuning) -> String {
+    let product = Product {
+        from: (layer.derivatives_at, layer.outputs),
+        to: (layer.derivatives_at - layer.inputs, layer.inputs),
+        start: &|_, _| "vec4f(0.0)".into(),
+        weights: &|k, unit, j| {
+            format!("weights_on_input(network + {}, {unit})", layer.block_at(j, k))
+        },
+        finish: &|sum, k, unit| {
+            format!(
+                "{sum} * activation_slope(activations[unit_at(row, {}u + {k}, {unit})])",
+                layer.inputs_at
+            )
+        },
+    };
+    product.code(tuning)
+}
+
+/// A call of one of the functions of `layer_norm.wgsl`.
+fn layer_norm(function: &str, LayerNorm { of, at }: LayerNorm) -> String {
+    let Linear { output_width, outputs_at, derivatives_at, .. } = of;
+    format!(
+        "    {function}(network, row, Norm({output_width}u, {outputs_at}u, {derivatives_at}u, {at}u));\n"
+    )
+}
+
+/// Multiplies some blocks of a row by weights, into other blocks of that row. Its parts are given
+/// a target block and a unit within it, as WGSL.
+struct Product<'a> {
+    /// The first block, and how many.
+    from: (u32, u32),
+    to: (u32, u32),
+    /// What the unit's sum starts as.
+    start: &'a dyn Fn(&str, &str) -> String,
+    /// The unit's four weights on a source block, which comes last.
+    weights: &'a dyn Fn(&str, &str, &str) -> String,
+    /// What to store for a sum, which comes first.
+    finish: &'a dyn Fn(&str, &str, &str) -> String,
+}
+
+impl Product<'_> {
+    fn code(&self, tuning: Tuning) -> String {
+        match self.from.1 <= tuning.held_blocks {
+            true => self.holding(),
+            false => self.summing(Tiling::new(self.to.1, tuning.summed_blocks)),
+        }
+    }
+
+    fn source(&self) -> String {
+        format!("block_of(row, {}u + k)", self.from.0)
+    }
+
+    fn holding(&self) -> String {
+        let mut code = format!("    {{\n{}", hold(self.from.1, &self.source()));
+        emit!(code, "    for (var number = 0u; number < rolled({}u); number++) {{", 4 * self.to.1);
+        emit!(code, "        let block = number / 4u;\n        let unit = number % 4u;");
+        emit!(code, "        var sum = {};", (self.start)("block", "unit"));
+        for k in 0..self.from.1 {
+            emit!(
+                code,
+                "        sum = multiply_column(x{k}, {}, sum);",
+                (self.weights)("block", "unit", &format!("{k}u"))
+            );
+        }
+        emit!(code, "        let result = {};", (self.finish)("sum", "block", "unit"));
+        emit!(
+            code,
+            "        activations[after(result, unit_at(row, {}u + block, unit))] = result;",
+            self.to.0
+        );
+        code + "    }\n    }\n"
+    }
+
+    fn summing(&self, tiling: Tiling) -> String {
+        let (mut starts, mut sums, mut stores) = (String::new(), String::new(), String::new());
+        for (place, unit) in
+            (0..tiling.size).flat_map(|place| (0..4).map(move |unit| (place, unit)))
+        {
+            let (sum, block, unit) =
+                (format!("y{place}_{unit}"), tiling.block("tile", place), format!("{unit}u"));
+            emit!(starts, "        var {sum} = {};", (self.start)(&block, &unit));
+            emit!(
+                sums,
+                "            {sum} = multiply_column(x, {}, {sum});",
+                (self.weights)(&block, &unit, "k")
+            );
+            emit!(
+                stores,
+                "        activations[unit_at(row, {}u + {block}, {unit})] = {};",
+                self.to.0,
+                (self.finish)(&sum, &block, &unit)
+            );
+        }
+        let mut code = format!(
+            "    for (var tile = 0u; tile < rolled({}u); tile++) {{\n{starts}",
+            tiling.count
+        );
+        emit!(code, "        for (var k = 0u; k < rolled({}u); k++) {{", self.from.1);
+        emit!(code, "            let x = {};\n{sums}        }}\n{stores}    }}", self.source());
+        code
+    }
+}

@@ -1,0 +1,74 @@
+//! What the generated register tiles share.
+//!
+//! A tile has one of two forms. A *summing* tile keeps a few blocks of results in registers and
+//! loops over their terms, which suits a GPU. A *holding* tile keeps up to 256 operands in variables
+//! and loops over single results. That is twice as fast on lavapipe, where a variable is
+//! cheap, but carrying one around a loop or loading from a buffer is dear.
+
+use std::ops::Range;
+
+use crate::runtime::wgsl::emit;
+
+/// `blocks` cut into equal tiles of at most `most`. The last may hang over the end.
+#[derive(Clone, Copy)]
+pub(super) struct Tiling {
+    blocks: u32,
+    pub(super) count: u32,
+    pub(super) size: u32,
+}
+
+impl Tiling {
+    pub(super) fn new(blocks: u32, most: u32) -> Self {
+        let count = blocks.div_ceil(most);
+        Self { blocks, count, size: blocks.div_ceil(count) }
+    }
+
+    fn can_hang_over(self, place: u32) -> bool {
+        (self.count - 1) * self.size + place >= self.blocks
+    }
+
+    /// The block at `place` of the tile named `tile`. Past the end it repeats the last.
+    pub(super) fn block(self, tile: &str, place: u32) -> String {
+        let block = format!("{tile} * {}u + {place}u", self.size);
+        match self.can_hang_over(place) {
+            true => format!("min({block}, {}u)", self.blocks - 1),
+            false => format!("({block})"),
+        }
+    }
+
+    pub(super) fn is_inside(self, tile: &str, place: u32) -> String {
+        match self.can_hang_over(place) {
+            true => format!("{tile} < {}u", self.count - 1),
+            false => "true".into(),
+        }
+    }
+}
+
+/// Declares and fills the blocks `x0`, `x1`, ...
+pub(super) fn hold(count: u32, block: &str) -> String {
+    let declarations: String =
+        (0..count).map(|k| format!("    var x{k} = ZERO_BLOCK;\n")).collect();
+    declarations + &fill("x", count, block)
+}
+
+/// Fills the variables `{name}0`, `{name}1`, ... with `value`, an expression of their number `k`. The
+/// load is written once and branches put it in place, which compiles many times faster than a load each.
+pub(super) fn fill(name: &str, count: u32, value: &str) -> String {
+    let placing = by_number(0..count, &|k| format!("{name}{k} = loaded;"));
+    let mut code = format!("    for (var k = 0u; k < rolled({count}u); k++) {{\n");
+    emit!(code, "        let loaded = {value};\n        {placing}\n    }}");
+    code
+}
+
+/// Branches to the statement of the number `k`.
+pub(super) fn by_number(numbers: Range<u32>, statement: &dyn Fn(u32) -> String) -> String {
+    let middle = numbers.start.midpoint(numbers.end);
+    match numbers.len() {
+        1 => statement(numbers.start),
+        _ => format!(
+            "if k < {middle}u {{ {} }} else {{ {} }}",
+            by_number(numbers.start..middle, statement),
+            by_number(middle..numbers.end, statement)
+        ),
+    }
+}

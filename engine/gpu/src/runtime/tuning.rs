@@ -1,0 +1,139 @@
+//! Kernel shapes for each kind of adapter. They fix the order of every sum, so they may depend on
+//! one run's shape and on nothing else.
+
+use rollick_core::Adapter;
+use rollick_core::message::Failure;
+
+/// The subgroup of `nn/resident/`. At this size alone, lavapipe broadcasts in one instruction.
+pub(crate) const STRIPE: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tuning {
+    /// Invocations in a workgroup that owns lanes or rows.
+    pub(crate) group: u32,
+    /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident.rs`.
+    pub(crate) resident_weights: u32,
+    /// Rows whose activations lie side by side. See `rows.wgsl`.
+    pub(crate) band_rows: u32,
+    /// The most blocks that a holding tile keeps; 0 for none. See `nn/tiled/`.
+    pub(crate) held_blocks: u32,
+    /// Blocks of results in a summing tile.
+    pub(crate) summed_blocks: u32,
+    /// A weight-gradient workgroup: tiles across, and splits across.
+    pub(crate) gradient_group: [u32; 2],
+    /// The fewest rows worth a split of their own.
+    pub(crate) split_rows: u32,
+    /// Slots that one invocation of the optimiser owns: a power of two, up to `REDUCE_GROUP`.
+    pub(crate) span: u32,
+    /// The most activations that one run keeps at a time.
+    pub(crate) chunk_bytes: u32,
+    /// Invocations that the adapter runs at once: fewer take as long.
+    pub(crate) parallelism: u32,
+    /// What a dispatch costs in itself, in floating-point operations.
+    pub(crate) dispatch_cost: f64,
+}
+
+impl Tuning {
+    /// Measured on lavapipe.
+    pub(crate) const SOFTWARE: Self = Self {
+        group: 16,
+        resident_weights: 0,
+        band_rows: 1,
+        held_blocks: 16,
+        summed_blocks: 2,
+        gradient_group: [8, 1],
+        split_rows: 256,
+        span: 8,
+        chunk_bytes: 32 << 20,
+        parallelism: 32,
+        dispatch_cost: 1e6,
+    };
+
+    /// For lavapipe with subgroups of `STRIPE`. Larger resident networks would take too long to compile.
+    pub(crate) const RESIDENT: Self =
+        Self { resident_weights: 10_000, chunk_bytes: 128 << 20, ..Self::SOFTWARE };
+
+    /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
+    pub(crate) const SWIFTSHADER: Self = Self { held_blocks: 0, split_rows: 64, ..Self::SOFTWARE };
+
+    /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
+    pub(crate) const GPU: Self = Self {
+        group: 64,
+        resident_weights: 0,
+        band_rows: 32,
+        held_blocks: 0,
+        summed_blocks: 4,
+        gradient_group: [8, 8],
+        split_rows: 16,
+        span: 1,
+        chunk_bytes: 96 << 20,
+        parallelism: 8192,
+        dispatch_cost: 1e7,
+    };
+
+    /// The values of `ROLLICK_TUNING`. Each `gpu-` candidate changes one choice of `GPU`, so that
+    /// timing them on a card shows which way to move.
+    pub(crate) const NAMED: [(&str, Self); 13] = [
+        ("software", Self::SOFTWARE),
+        ("resident", Self::RESIDENT),
+        ("swiftshader", Self::SWIFTSHADER),
+        ("gpu", Self::GPU),
+        ("gpu-group-32", Self { group: 32, ..Self::GPU }),
+        ("gpu-group-128", Self { group: 128, ..Self::GPU }),
+        ("gpu-small-tiles", Self { summed_blocks: 2, ..Self::GPU }),
+        ("gpu-large-tiles", Self { summed_blocks: 8, ..Self::GPU }),
+        ("gpu-holding-tiles", Self { held_blocks: 8, ..Self::GPU }),
+        ("gpu-gradients-2x32", Self { gradient_group: [2, 32], ..Self::GPU }),
+        ("gpu-gradients-16x8", Self { gradient_group: [16, 8], ..Self::GPU }),
+        ("gpu-short-splits", Self { split_rows: 4, ..Self::GPU }),
+        ("gpu-small-chunks", Self { chunk_bytes: 32 << 20, ..Self::GPU }),
+    ];
+
+    /// The names of those that an adapter can run.
+    pub(crate) fn names(has_stripes: bool) -> impl Iterator<Item = &'static str> {
+        let runs = move |tuning: Self| has_stripes || tuning.resident_weights == 0;
+        Self::NAMED.into_iter().filter_map(move |(name, tuning)| runs(tuning).then_some(name))
+    }
+
+    pub(crate) fn named(name: &str, has_stripes: bool) -> Result<Self, Failure> {
+        let names: Vec<_> = Self::names(has_stripes).collect();
+        let cause = match Self::NAMED.into_iter().find(|(known, _)| *known == name) {
+            Some((_, tuning)) if names.contains(&name) => return Ok(tuning),
+            Some(_) => format!("needs Vulkan with subgroups of {STRIPE}"),
+            None => "names no tuning".into(),
+        };
+        Err(Failure::NoSuchTuning(format!(
+            "ROLLICK_TUNING is `{name}`, which {cause}. Unset it, or choose one of: {}",
+            names.join(", ")
+        )))
+    }
+
+    /// A browser may withhold the name, and its software adapter is most often SwiftShader.
+    pub(crate) fn of(adapter: &Adapter, has_stripes: bool) -> Self {
+        match adapter.software {
+            true if adapter.name.contains("llvmpipe") && has_stripes => Self::RESIDENT,
+            true if adapter.name.contains("llvmpipe") => Self::SOFTWARE,
+            true => Self::SWIFTSHADER,
+            false => Self::GPU,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tuning_differs_and_has_workgroups_that_compatibility_mode_allows() {
+        for (at, (name, tuning)) in Tuning::NAMED.into_iter().enumerate() {
+            assert!(tuning.group.max(tuning.gradient_group.iter().product()) <= 128, "{name}");
+            assert!(Tuning::NAMED[..at].iter().all(|(_, other)| *other != tuning), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_resident_tuning_is_refused_without_its_subgroups() {
+        assert_eq!(Tuning::named("resident", true), Ok(Tuning::RESIDENT));
+        assert!(Tuning::named("resident", false).unwrap_err().to_string().contains("subgroups"));
+    }
+}

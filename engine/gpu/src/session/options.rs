@@ -1,0 +1,32 @@
+//! What a host asks of the engine as a whole.
+
+use crate::runtime::adapter::{Choice, Wanted};
+
+/// How the engine serves one host.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Keep checkpoints, for `Command::Rewind` and for replays of older policies.
+    pub checkpoints: bool,
+    /// Send `Event::Saved` every few seconds of training, unasked.
+    pub saves: bool,
+    /// Leave `world` drawings empty, which saves compiling them.
+    pub headless: bool,
+    /// Compile nothing for training, and evaluate nothing, until training is asked for.
+    pub only_views: bool,
+    /// Ask for WebGPU's default limits, not the adapter's best.
+    pub default_limits: bool,
+    /// The adapter to open.
+    pub adapter: Choice,
+}
+
+impl Options {
+    /// What the page needs, wherever its engine runs.
+    pub const PAGE: Self = Self {
+        checkpoints: true,
+        saves: true,
+        headless: false,
+        only_views: false,
+        default_limits: false,
+        adapter: Choice { wanted: Wanted::Any, needs_gpu: false },
+    };
+}

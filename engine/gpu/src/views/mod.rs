@@ -1,0 +1,136 @@
+//! Plays and draws episodes for people to look at, on lanes and random streams of their own.
+
+mod audit;
+mod pair;
+mod play;
+mod preview;
+mod recording;
+mod robustness;
+mod table;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use rollick_core::Error;
+use rollick_core::message::{Planner, Start, View, Viewed, Weights};
+use rollick_core::scene::Drawing;
+use rollick_core::tensors::Tensors;
+
+use crate::experience::{Batch, Pass, Shape};
+use crate::runtime::{Buffer, Buffers, Gpu, Pipelines, Refusal, Task, run_now};
+
+const MAX_FRAMES: u32 = 64;
+
+/// Makes a view's answer of the buffers that were read for it.
+pub(crate) type Answer = Box<dyn FnOnce(&[Vec<u32>]) -> Viewed>;
+
+/// All that a view asks of the GPU. It is plain data, which needs no device.
+pub(crate) struct Job {
+    pub(crate) pass: Pass,
+    /// Each is added to the batch's buffers, or takes the place of the one of its name.
+    buffers: Vec<(&'static str, Contents)>,
+    reads: Vec<&'static str>,
+    answer: Answer,
+}
+
+enum Contents {
+    /// The size is in bytes.
+    Zeros(u64),
+    Words(Vec<u32>),
+    /// The buffer that an earlier view left under this key, or else this many bytes of zeros.
+    Kept(&'static str, u64),
+}
+
+/// What carries on from one view to the next. It lasts as long as the expressions do.
+#[derive(Default)]
+pub(crate) struct Viewer {
+    pipelines: Pipelines,
+    kept: HashMap<&'static str, Rc<Buffer>>,
+    /// The frames of the swarm so far, which tell its episodes apart.
+    swarm_frames: u32,
+    /// How the drive that is under way was started, and how the preview plans.
+    drive: Option<Start>,
+    planner: Option<Planner>,
+}
+
+pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
+    match name {
+        "frame" => Some(recording::frame(shape).wgsl()),
+        "table_marks" => Some(table::marks()),
+        _ => shape.generated(name),
+    }
+}
+
+impl Viewer {
+    /// `pass` is over the one run to look at. No buffer may be over `limit` bytes.
+    pub(crate) fn job(&mut self, pass: Pass, view: View, limit: u64) -> Result<Job, Error> {
+        match view {
+            View::Swarm { agents, frames } => self.swarm(pass, "swarm", [agents, frames]),
+            View::Guests { agents, frames, .. } => self.swarm(pass, "guests", [agents, frames]),
+            View::Replay { start, .. } => Ok(play::replay(pass, start)),
+            View::Probe { states } => play::probe(pass, states),
+            View::Visits => Ok(play::visits(pass)),
+            View::Drive { restart, actions } => self.drive(pass, restart, actions),
+            View::Preview { planner, restart, frames } => {
+                self.preview(pass, planner, restart, frames)
+            }
+            View::Pair { number } => pair::job(pass, number),
+            View::Audit => Ok(audit::job(pass)),
+            View::Exact => table::job(pass),
+            View::Robustness(axes) => robustness::job(pass, axes, limit),
+            View::Weights(_) => Ok(weights(pass)),
+        }
+    }
+
+    /// `state` is the batch's own, or a checkpoint's.
+    pub(crate) async fn view(
+        &mut self,
+        gpu: &Gpu,
+        (batch, state): (&Batch, &Buffers),
+        run: u32,
+        view: View,
+    ) -> Result<(Task, Answer), Refusal> {
+        within("the run", run + 1, batch.shape.runs())?;
+        let pass = Pass { runs: run..run + 1, ..batch.shape.pass(0) };
+        let Job { pass, buffers, reads, answer } = self.job(pass, view, gpu.buffer_limit)?;
+        let own = buffers.into_iter().map(|(name, contents)| match contents {
+            Contents::Zeros(bytes) => (name, gpu.buffer(bytes)),
+            Contents::Words(words) => (name, gpu.buffer_of(&words)),
+            Contents::Kept(key, bytes) => {
+                (name, self.kept.entry(key).or_insert_with(|| gpu.buffer(bytes)).clone())
+            }
+        });
+        let buffers = batch.buffers.with(state.0.clone()).with(own);
+        let generate = |name: &str| generated(&batch.shape, name);
+        let task = self.pipelines.task(gpu, pass, &buffers, &generate).await?;
+        Ok((reads.into_iter().fold(task, |task, name| task.reading(&buffers[name])), answer))
+    }
+
+    /// The shapes of the environment without its agents.
+    pub(crate) async fn world(&mut self, gpu: &Gpu, batch: &Batch) -> Result<Drawing, Refusal> {
+        let mut pass = Pass { runs: 0..1, ..batch.shape.pass(0) };
+        let shapes = gpu.buffer(recording::draw_world(&mut pass, 0));
+        let buffers = batch.buffers.with([("shapes", shapes.clone())]);
+        let task =
+            self.pipelines.task(gpu, pass, &buffers, &|name| generated(&batch.shape, name)).await?;
+        Ok(recording::drawing(bytemuck::cast_slice(&run_now(gpu, task.reading(&shapes)).await?[0])))
+    }
+}
+
+fn weights(pass: Pass) -> Job {
+    let shape = pass.shape.clone();
+    let answer = move |reads: &[Vec<u32>]| {
+        let mut tensors = Tensors::default();
+        shape.array("weights").pack(shape.runs(), &reads[0], &mut tensors);
+        let sha256 = shape.networks.hashes(bytemuck::cast_slice(&reads[0]));
+        Viewed::Weights(Weights { tensors: tensors.to_bytes().into(), sha256 })
+    };
+    Job { pass, buffers: Vec::new(), reads: vec!["weights"], answer: Box::new(answer) }
+}
+
+fn within(name: &str, count: u32, most: u32) -> Result<u32, Error> {
+    match (1..=most).contains(&count) {
+        true => Ok(count),
+        false => Err(Error::new(format!("a view needs {name} from 1 to {most}, not {count}"))),
+    }
+}

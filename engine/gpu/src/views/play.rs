@@ -1,0 +1,142 @@
+//! The views in which the policy plays: swarms, replays, probes, visits and drives.
+
+use rollick_core::Result;
+use rollick_core::message::{Replay, Sprite, Start, Viewed};
+use rollick_core::metrics::EpisodeId;
+
+use super::recording::{Recording, lane_bytes};
+use super::{Contents, Job, MAX_FRAMES, Viewer, within};
+use crate::environment::{action_blocks, state_blocks};
+use crate::experience::Pass;
+use crate::runtime::Kernel;
+
+const MAX_AGENTS: u32 = 512;
+const MAX_REPLAY_STEPS: u32 = 2_000;
+const MAX_PROBES: u32 = 16_384;
+const MAX_ACTIONS: u32 = 1_024;
+const VISITORS: u32 = 16;
+const MAX_VISIT_STEPS: u32 = 500;
+const MAX_VISITS: u32 = 3_000;
+
+/// What `play.wgsl` is asked to do.
+#[derive(Default)]
+struct Script {
+    /// The key and the number of lanes that carry on from an earlier view. Otherwise they are fresh.
+    kept: Option<(&'static str, u32)>,
+    /// Agents explore, and start afresh when an episode ends.
+    is_swarm: bool,
+    /// Unstarted lanes begin this evaluation episode, or else each at its own of `states`.
+    start: EpisodeId,
+    states: Vec<Vec<f32>>,
+    /// If there are any, lane 0 takes these, and lanes play on past the end of an episode.
+    actions: Vec<Vec<f32>>,
+}
+
+impl Script {
+    fn job(
+        self,
+        mut pass: Pass,
+        (lanes, steps, focused): (u32, u32, Option<u32>),
+        answer: impl FnOnce(&Recording, &[Vec<u32>]) -> Viewed + 'static,
+    ) -> Job {
+        let padded = |rows: &[Vec<f32>], blocks: u32| -> Vec<u32> {
+            let rows = rows.iter().map(|row| row.iter().chain(&[0.0; 3]).take(4 * blocks as usize));
+            rows.flatten().map(|number| number.to_bits()).collect()
+        };
+        let mut script = padded(&self.states, state_blocks(&pass.shape.plan));
+        script.resize(4 * (lanes * state_blocks(&pass.shape.plan)) as usize, 0);
+        script.extend(padded(&self.actions, action_blocks(&pass.shape.plan)));
+
+        let kernel = Kernel::new("views/play")
+            .arg("lanes", lanes)
+            .arg("episode", self.start.index)
+            .arg("is_swarm", self.is_swarm)
+            .arg("has_scripted_starts", !self.states.is_empty())
+            .arg("is_driven", !self.actions.is_empty());
+        pass.update = self.start.updates;
+        pass.dispatch_steps(kernel.cost(4.0 * pass.shape.step_cost()), lanes, steps);
+        let contents = match self.kept {
+            Some((key, count)) => Contents::Kept(key, lane_bytes(&pass, count)),
+            None => Contents::Zeros(lane_bytes(&pass, lanes)),
+        };
+        let buffers = vec![("lanes", contents), ("script", Contents::Words(script))];
+        Recording::new(&pass, lanes, steps, focused).job(pass, buffers, answer)
+    }
+}
+
+impl Viewer {
+    pub(super) fn swarm(&mut self, pass: Pass, key: &'static str, size: [u32; 2]) -> Result<Job> {
+        let agents = within("agents", size[0], MAX_AGENTS)?;
+        let frames = within("frames", size[1], MAX_FRAMES)?;
+        let start = EpisodeId { updates: self.swarm_frames, index: 0 };
+        self.swarm_frames = self.swarm_frames.wrapping_add(frames);
+        let script =
+            Script { kept: Some((key, MAX_AGENTS)), is_swarm: true, start, ..Script::default() };
+        Ok(script.job(pass, (agents, frames, Some(1)), move |recording, reads| {
+            let sprite = |step, lane| Sprite {
+                t: recording.t(reads, step, lane).saturating_sub(1),
+                drawing: recording.drawing(reads, step, lane),
+            };
+            let sprites = |step| (0..agents).map(|lane| sprite(step, lane)).collect();
+            Viewed::Swarm((0..frames).map(sprites).collect())
+        }))
+    }
+
+    /// The user has the first lane, and the policy's ghost the second.
+    pub(super) fn drive(
+        &mut self,
+        pass: Pass,
+        restart: Option<Start>,
+        actions: Vec<Vec<f32>>,
+    ) -> Result<Job> {
+        let (environment, steps) =
+            (&pass.shape.plan.environment, within("actions", actions.len() as u32, MAX_ACTIONS)?);
+        actions.iter().try_for_each(|action| environment.check_action(action))?;
+        if let Some(Start::State(state, _)) = &restart {
+            environment.check_state(state)?;
+        }
+        if restart.is_some() {
+            self.kept.remove("drive");
+            self.drive = restart;
+        }
+        let (start, states) = match self.drive.clone() {
+            Some(Start::State(state, id)) => (id, vec![state; 2]),
+            Some(Start::Episode(id)) => (id, Vec::new()),
+            None => Default::default(),
+        };
+        let script =
+            Script { kept: Some(("drive", 2)), start, states, actions, ..Script::default() };
+        Ok(script.job(pass, (2, steps, Some(2)), |recording, reads| Viewed::Drive {
+            user: recording.played(reads, 0),
+            ghost: recording.played(reads, 1),
+        }))
+    }
+}
+
+pub(super) fn replay(pass: Pass, start: EpisodeId) -> Job {
+    let steps = pass.shape.plan.experiment.env.max_steps.min(MAX_REPLAY_STEPS);
+    let script = Script { start, ..Script::default() };
+    script.job(pass, (1, steps, Some(1)), |recording, reads| {
+        Viewed::Replay(Replay::of(recording.played(reads, 0)))
+    })
+}
+
+pub(super) fn probe(pass: Pass, states: Vec<Vec<f32>>) -> Result<Job> {
+    let count = within("states", states.len() as u32, MAX_PROBES)?;
+    states.iter().try_for_each(|state| pass.shape.plan.environment.check_state(state))?;
+    let script = Script { states, ..Script::default() };
+    Ok(script.job(pass, (count, 1, None), move |recording, reads| {
+        Viewed::Probe((0..count).flat_map(|lane| recording.played(reads, lane)).collect())
+    }))
+}
+
+pub(super) fn visits(pass: Pass) -> Job {
+    let steps = pass.shape.plan.experiment.env.max_steps.min(MAX_VISIT_STEPS);
+    let script = Script { is_swarm: true, ..Script::default() };
+    script.job(pass, (VISITORS, steps, None), move |recording, reads| {
+        // An odd stride meets both phases of a policy that alternates.
+        let stride = (VISITORS * steps).div_ceil(MAX_VISITS) | 1;
+        let state = |pick| recording.state(reads, pick % steps, pick / steps);
+        Viewed::Visits((0..VISITORS * steps).step_by(stride as usize).map(state).collect())
+    })
+}

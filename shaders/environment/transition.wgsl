@@ -1,0 +1,169 @@
+// One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
+// compose these, each with its own source of actions.
+#import nn/weights environment/lane environment/expression generated/environment generated/learned_reward
+
+// What expressions read.
+struct Moment {
+    state: State,
+    signals: Signals,
+    params: Params,
+    action: Controls,
+    raw_action: Controls,
+    t: f32,
+    gamma: f32,
+    terminated: bool,
+    truncated: bool,
+    starting: bool,
+    learned: f32,
+}
+
+// What they make of it.
+struct Feedback {
+    terms: Terms,
+    score: f32,
+    reward: f32,
+    terminated: bool,
+    truncated: bool,
+    fault: u32,
+    // The one that took effect, after any delay and within its bounds.
+    action: Controls,
+}
+
+// 1 where a curriculum starts, and 0 at its target. Evaluation leaves it at 0.
+var<private> ease: f32;
+
+fn enter_stage(run: u32) {
+    if CURRICULUM {
+        ease = f32(settings[run].stages - runs[run].stage) / f32(settings[run].stages);
+    }
+}
+
+// `spread` is 1 to draw from the parameter's range, and 0 for its midpoint.
+fn draw_param(run: u32, index: u32, spread: f32, rng: ptr<function, Rng>) -> f32 {
+    var range = settings[run].params[index];
+    if CURRICULUM {
+        range += ease * (settings[run].easy_params[index] - range);
+    }
+    return range.x + (range.y - range.x) * (0.5 + spread * (random(rng) - 0.5));
+}
+
+// One key always gives the same place within each range, so an edit can be applied mid-episode.
+fn episode_params(run: u32, key: vec4u, spread: f32) -> Params {
+    var rng = stream_of(key, PARAMS_STREAM, 0u);
+    return draw_params(run, spread, &rng);
+}
+
+fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
+    let signals = measure(state, params);
+    let gamma = settings[run].gamma;
+    let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0);
+    var memory = Memory();
+    let fault = first_fault(select(BAD_STATE, 0u, state_is_finite(state)), apply_expressions(moment, &memory).fault);
+    var lane = Lane();
+    lane.key = key;
+    lane.phase = select(PLAYING, FAULTED, fault != 0u);
+    lane.fault = fault;
+    lane.state = state;
+    lane.params = params;
+    lane.memory = memory;
+    return lane;
+}
+
+fn begin_episode(run: u32, key: vec4u) -> Lane {
+    let params = episode_params(run, key, 1.0);
+    var rng = stream_of(key, RESET_STREAM, 0u);
+    return begin_at(run, key, params, reset(params, &rng));
+}
+
+// `chosen` is in the environment's units. Leaves the lane in the state that the step led to, even when
+// the episode has ended.
+fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {
+    let params = (*lane).params;
+    var memory = (*lane).memory;
+    let raw_action = delayed(chosen, (*lane).t == 0u, &memory);
+    let action = clamp_controls(raw_action);
+    var rng = stream_of((*lane).key, STEP_STREAM, (*lane).t);
+    let outcome = step((*lane).state, to_action(action), params, &rng);
+    let t = (*lane).t + 1u;
+    let out_of_time = t >= settings[run].max_steps || t == (*lane).cut;
+
+    let moment = Moment(
+        outcome.state,
+        measure(outcome.state, params),
+        params,
+        action,
+        raw_action,
+        f32(t),
+        settings[run].gamma,
+        outcome.terminated,
+        out_of_time,
+        false,
+        learned_reward(run, outcome.state, params, action),
+    );
+    var feedback = apply_expressions(moment, &memory);
+    let score = add_compensated(vec4f((*lane).score), vec4f((*lane).score_error), vec4f(feedback.score));
+    (*lane).score = score.sum.x;
+    (*lane).score_error = score.error.x;
+    var sums_are_finite = is_finite((*lane).score);
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        feedback.reward += dot(settings[run].term_weights[block], feedback.terms[block]);
+        let terms = add_compensated((*lane).terms[block], (*lane).term_errors[block], feedback.terms[block]);
+        (*lane).terms[block] = terms.sum;
+        (*lane).term_errors[block] = terms.error;
+        sums_are_finite = sums_are_finite && all_finite((*lane).terms[block]);
+    }
+    feedback.fault = first_fault(select(BAD_STATE, 0u, state_is_finite(outcome.state)), feedback.fault);
+    if !sums_are_finite || !is_finite(feedback.reward) {
+        feedback.fault = first_fault(feedback.fault, BAD_TOTAL);
+    }
+
+    (*lane).state = outcome.state;
+    (*lane).memory = memory;
+    (*lane).t = t;
+    (*lane).fault = feedback.fault;
+    let phase = select(PLAYING, ENDED, feedback.terminated || feedback.truncated);
+    (*lane).phase = select(phase, FAULTED, feedback.fault != 0u);
+    return feedback;
+}
+
+// What the policy is shown. One moment always has the same noise.
+fn observation_of(run: u32, lane: Lane) -> Inputs {
+    var seen = exact_observation(lane);
+    if NOISY {
+        var rng = stream_of(lane.key, NOISE_STREAM, lane.t);
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            let noise = settings[run].observation_noise[min(block, 31u)] * units_below(block, OBSERVATIONS);
+            let deviation = select(noise, -noise * abs(seen[block]), noise < vec4f(0.0));
+            seen[block] += deviation * random_normal4(&rng);
+        }
+    }
+    return seen;
+}
+
+// Faults the lane unless all of `seen` is finite: a normaliser's clamp would make a number of anything.
+fn require_finite(lane: ptr<function, Lane>, seen: Inputs) {
+    var values = seen;
+    var first = OBSERVATIONS;
+    for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        let value = values[block];
+        let is_sound = vec4(is_finite(value.x), is_finite(value.y), is_finite(value.z), is_finite(value.w));
+        let bad = select(4u * block + vec4u(0u, 1u, 2u, 3u), vec4u(OBSERVATIONS), is_sound);
+        first = min(first, min(min(bad.x, bad.y), min(bad.z, bad.w)));
+    }
+    if first < OBSERVATIONS && (*lane).phase != FAULTED {
+        (*lane).phase = FAULTED;
+        (*lane).fault = naming(BAD_OBSERVATION, first);
+    }
+}
+
+// An observation that a network will be given.
+fn checked_observation(run: u32, lane: ptr<function, Lane>) -> Inputs {
+    let seen = observation_of(run, *lane);
+    require_finite(lane, seen);
+    return seen;
+}
+
+// 1 for each of a block's terms that has its bit in `terms`.
+fn terms_among(terms: u32, block: u32) -> vec4f {
+    return vec4f((vec4u(terms) >> (4u * block + vec4u(0u, 1u, 2u, 3u))) & vec4u(1u));
+}

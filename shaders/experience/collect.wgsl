@@ -1,0 +1,139 @@
+// Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
+// One invocation owns one lane of one run. An EPISODIC learner's lanes play one episode and then wait.
+#import environment/transition generated/infer_together generated/policy generated/record
+#reads settings runs weights
+#writes lanes tallies
+
+// One step, for `record` to keep what the learner needs of.
+struct Experience {
+    raw_observation: Inputs,
+    observation: Inputs,
+    decision: Decision,
+    feedback: Feedback,
+}
+
+fn invoke(run: u32, group: vec2u, local: u32) {
+    if runs[run].status != TRAINING {
+        return;
+    }
+    // Invocations may share a network's work, so those with nothing to play still go as far as the network.
+    let is_spare = group.x * GROUP + local >= LANES;
+    let index = min(group.x * GROUP + local, LANES - 1u);
+    hold_weights(acting_network(run, group.x * GROUP), local);
+    let slot = run * LANES + index;
+    var lane = lanes[slot];
+    enter_stage(run);
+    lane.params = episode_params(run, lane.key, 1.0);
+    var tally = array<vec4f, TALLY_SIZE>();
+    if args.first > 0u {
+        for (var block = 0u; block < TALLY_SIZE; block++) {
+            tally[block] = tallies[slot * TALLY_SIZE + block];
+        }
+    } else if !EPISODIC && args.update == settings[run].restarted_at {
+        lane.discounted_return = repriced_return(run, lane);
+    }
+
+    for (var now = args.first; now < args.first + args.count; now++) {
+        if select(lane.phase == UNSTARTED || lane.phase == ENDED, now == 0u, EPISODIC) {
+            lane = next_episode(run, index, now, lane.phase == UNSTARTED && !EPISODIC);
+        }
+        if EPISODIC && !any_together(lane.phase == PLAYING) {
+            break;
+        }
+        var raw = observation_of(run, lane);
+        let observation = normalize_observation(run, raw);
+        let head = infer_together(acting_network(run, select(index, group.x * GROUP, GROUP_SIZE % GROUP == 0u)), observation);
+        if lane.phase == PLAYING {
+            require_finite(&lane, raw);
+        }
+        if is_spare || lane.phase != PLAYING {
+            continue;
+        }
+        // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
+        let own_key = lane.key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
+        let decision = sample_action(run, head, own_key, lane.t);
+        var feedback = transition(run, &lane, to_env_units(decision.action));
+        record(run, index, now, Experience(raw, observation, decision, feedback), &lane);
+
+        if EPISODIC {
+            add_to_return(run, &lane, feedback.terms);
+        } else {
+            lane.discounted_return = settings[run].gamma * lane.discounted_return + feedback.reward;
+        }
+        let is_first = tally[TALLY_STEPS].x == 0.0;
+        tally[TALLY_STEPS] += vec4f(1.0, f32(feedback.reward < 0.0), 0.0, 0.0);
+        for (var block = 0u; block < INPUT_BLOCKS + 1u; block++) {
+            let value = select(raw[min(block, INPUT_BLOCKS - 1u)], vec4f(lane.discounted_return), block == INPUT_BLOCKS);
+            let pivot = select(tally[TALLY_PIVOTS + block], value, is_first);
+            tally[TALLY_PIVOTS + block] = pivot;
+            tally[TALLY_OFFSETS + block] += value - pivot;
+            tally[TALLY_SQUARES + block] += (value - pivot) * (value - pivot);
+        }
+        // An episode that staggering cut short would drag the curves down.
+        let whole = lane.phase == ENDED && (feedback.terminated || lane.t != lane.cut);
+        tally[TALLY_EPISODES] += select(vec4f(0.0), vec4f(1.0, f32(lane.t), lane.score, 0.0), whole);
+        for (var block = 0u; block < TERM_BLOCKS; block++) {
+            tally[TALLY_TERM_SUMS + block] += select(vec4f(0.0), lane.terms[block], whole);
+            tally[TALLY_TERM_SIZES + block] += abs(feedback.terms[block]);
+        }
+    }
+
+    if is_spare {
+        return;
+    }
+    tally[TALLY_STEPS].z = f32(lane.phase == FAULTED);
+    for (var block = 0u; block < TALLY_SIZE; block++) {
+        tallies[slot * TALLY_SIZE + block] = tally[block];
+    }
+    lanes[slot] = lane;
+}
+
+// For a learner that sees only whole returns, every episode ends for good. A potential then sums to minus
+// its first value, which all that are compared share. It is left out, since it could add only rounding.
+fn add_to_return(run: u32, lane: ptr<function, Lane>, paid: Terms) {
+    var terms = paid;
+    var step = vec2f(0.0);
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        let prices = settings[run].term_weights[block] * (1.0 - terms_among(POTENTIAL_TERMS, block));
+        step += vec2f(dot(prices, terms[block]), dot(abs(prices), abs(terms[block])));
+    }
+    step *= power_by_logarithm(settings[run].gamma, f32((*lane).t - 1u));
+    let total = add_compensated(vec4f((*lane).discounted_return), vec4f((*lane).return_error), step.xxxx);
+    (*lane).discounted_return = total.sum.x;
+    (*lane).return_error = total.error.x;
+    (*lane).return_size += step.y;
+}
+
+// What the discounted return so far would be at the present weights, had every step paid the same.
+fn repriced_return(run: u32, lane: Lane) -> f32 {
+    var terms = lane.terms;
+    var paid = 0.0;
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        paid += dot(settings[run].term_weights[block], terms[block]);
+    }
+    let steps = f32(max(lane.t, 1u));
+    let gamma = min(settings[run].gamma, 0.9999);
+    return paid / steps * (1.0 - power_by_logarithm(gamma, steps)) / (1.0 - gamma);
+}
+
+// Each member of a population has a group of lanes.
+fn acting_network(run: u32, index: u32) -> u32 {
+    return network_at(run, select(ACTOR, FIRST_MEMBER + index / GROUP_SIZE, MEMBERS > 0u));
+}
+
+// Lanes with the same number play the same episode: a group's lanes, or one lane of every member.
+fn episode_number(index: u32) -> u32 {
+    return select(index, select(index / GROUP_SIZE, index % GROUP_SIZE, MEMBERS > 0u), EPISODIC);
+}
+
+// A lane's first episode is cut at a random step. Otherwise lanes with episodes of one length would
+// stay in step for ever, and each rollout would show only one part of an episode.
+fn next_episode(run: u32, index: u32, now: u32, is_first: bool) -> Lane {
+    let key = key_for(settings[run].seed, FOR_TRAINING, episode_number(index), args.update * HORIZON + now);
+    var lane = begin_episode(run, key);
+    if is_first {
+        var rng = stream_of(key, STAGGER_STREAM, 0u);
+        lane.cut = u32(random(&rng) * f32(settings[run].max_steps));
+    }
+    return lane;
+}

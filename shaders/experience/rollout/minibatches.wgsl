@@ -1,0 +1,31 @@
+// Minibatches that are dealt from the rollout.
+#import experience/rollout/sample
+#reads rollout
+
+fn sample_at(run: u32, place: u32) -> u32 {
+    return run * SAMPLES + rollout[run * SAMPLES + place].shuffled;
+}
+
+fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f {
+    return rollout[sample].observation[block];
+}
+
+fn actions_of(s: vec4u, output: u32) -> vec4f {
+    let block = min(output / 4u, ACTION_BLOCKS - 1u);
+    return vec4f(
+        rollout[s.x].action[block][output % 4u],
+        rollout[s.y].action[block][output % 4u],
+        rollout[s.z].action[block][output % 4u],
+        rollout[s.w].action[block][output % 4u],
+    );
+}
+
+// How many of `samples` the minibatch `index` gets. The first ones take one more if they must.
+fn dealt_to(index: u32, samples: u32) -> u32 {
+    return (samples + MINIBATCHES - 1u - index) / MINIBATCHES;
+}
+
+// The first place of a rollout's minibatch.
+fn minibatch_start(index: u32) -> u32 {
+    return index * (SAMPLES / MINIBATCHES) + min(index, SAMPLES % MINIBATCHES);
+}

@@ -1,0 +1,31 @@
+// The value of each sample, and of the next observation where one is bootstrapped, by a resident network.
+// One workgroup owns `args.per_group` samples.
+#import experience/rollout/sample generated/policy generated/infer_together
+#reads runs weights
+#writes rollout
+
+fn invoke(run: u32, group: vec2u, local: u32) {
+    if runs[run].status != TRAINING {
+        return;
+    }
+    hold_weights(network_at(run, VALUER), local);
+    let end = min((group.x + 1u) * args.per_group, args.count);
+    for (var first = group.x * args.per_group; first < end; first += GROUP) {
+        let sample = run * SAMPLES + min(first + local, end - 1u);
+        let is_bootstrapped = rollout[sample].ending == BOOTSTRAPPED;
+        // A loop, so that the network's code is there only once.
+        let passes = 1u + u32(any_together(is_bootstrapped));
+        for (var next = 0u; next < passes; next++) {
+            var observation = rollout[sample].observation;
+            if next == 1u && is_bootstrapped {
+                observation = rollout[sample].next_observation;
+            }
+            let value = value_of(infer_together(network_at(run, VALUER), observation));
+            if next == 1u {
+                rollout[sample].next_value = value;
+            } else {
+                rollout[sample].value = value;
+            }
+        }
+    }
+}

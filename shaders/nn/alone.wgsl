@@ -1,9 +1,0 @@
-// Where each invocation takes its sample through a network by itself, there is nothing to share.
-
-fn hold_weights(network: u32, local: u32) {}
-
-fn hold_for_backward(network: u32) {}
-
-fn any_together(flag: bool) -> bool {
-    return flag;
-}

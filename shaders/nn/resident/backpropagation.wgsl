@@ -1,0 +1,79 @@
+// The whole gradient of a chunk's loss, with every weight, activation and sum in variables.
+// One workgroup owns one split of one network. The x axis counts splits, and the y axis networks.
+#import nn/loss nn/gradients nn/resident/stripes
+#reads settings runs weights
+#writes gradients
+
+fn invoke(run: u32, group: vec2u, local: u32) {
+    let network = args.first_network + group.y;
+    if runs[run].status != TRAINING {
+        return;
+    }
+    hold_weights(network_at(run, network), local);
+    hold_for_backward(network_at(run, network));
+
+    // Of the head's biases, the log deviations and the statistics, in the order of their slots.
+    var sums = array<vec4f, 2u * HEAD_BLOCKS + 1u>();
+    let count = chunk_size(run);
+    let turns = (count + SPLITS * GROUP - 1u) / (SPLITS * GROUP);
+    for (var turn = 0u; turn < turns; turn++) {
+        let first = (group.x * turns + turn) * GROUP;
+        let sample = sample_at(run, args.first + min(first + local, count - 1u));
+        var observation = Inputs();
+        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+            observation[block] = input_block(run, network, sample, block);
+        }
+        var head = infer_together(network_at(run, network), observation);
+
+        // The loss is written for four samples, and the compiler drops three.
+        var blocks = HeadBlocks();
+        for (var block = 0u; block < HEAD_BLOCKS; block++) {
+            blocks[block] = transpose(mat4x4f(head[block], head[block], head[block], head[block]));
+        }
+        var found = differentiate(run, network, vec4u(sample), blocks);
+        // The sample's share of the minibatch's mean. One past its end has none.
+        let share = f32(first + local < count) / f32(minibatch_size(run));
+        var by_head = Head();
+        for (var block = 0u; block < HEAD_BLOCKS; block++) {
+            by_head[block] = share * transpose(found.head[block])[0];
+            sums[block] += by_head[block];
+            sums[HEAD_BLOCKS + block] += share * transpose(found.log_std[block])[0];
+        }
+        sums[2u * HEAD_BLOCKS] += share * transpose(found.statistics)[0];
+        backward(by_head);
+        add_to_gradient(observation, by_head);
+    }
+
+    let partials = partials_at(run, group.x, group.y);
+    store_gradient(partials);
+    for (var slot = 0u; slot <= 2u * HEAD_BLOCKS; slot++) {
+        let total = stripe_sum(sums[slot]);
+        if local == 0u {
+            add_output_partials(partials + LOG_STD_AT - HEAD_BLOCKS + slot, 0u, total, true);
+        }
+    }
+}
+
+// These three undo `weights_by_output`, `weights_by_input` and `bias_of`. In the last two, invocations
+// write different parts of one vec4, which Vulkan allows.
+fn add_by_output(partials: u32, layer: Layer, k: u32, sums: vec4f) {
+    let unit = unit_of(k / layer.inputs);
+    if unit < 4u * layer.outputs {
+        add_output_partials(partials + weight_block_at(layer, unit / 4u, k % layer.inputs), unit % 4u, sums, true);
+    }
+}
+
+fn add_by_input(partials: u32, layer: Layer, k: u32, sums: vec4f) {
+    let unit = unit_of(k / layer.outputs);
+    if unit < 4u * layer.inputs {
+        add_input_partials(partials + weight_block_at(layer, k % layer.outputs, unit / 4u), unit % 4u, sums, true);
+    }
+}
+
+fn add_bias(partials: u32, layer: Layer, stripe: u32, sum: f32) {
+    let unit = unit_of(stripe);
+    if unit < 4u * layer.outputs {
+        let at = partials + layer.biases_at + unit / 4u;
+        gradients[at][unit % 4u] = sum + select(gradients[at][unit % 4u], 0.0, is_first_chunk());
+    }
+}
