@@ -9,7 +9,7 @@
 
 alias HeadBlocks = array<mat4x4f, HEAD_BLOCKS>;
 
-// Of each sample's own loss, in activation blocks.
+// These are derivatives of each sample's own loss, in activation blocks.
 struct Derivatives {
     head: HeadBlocks,
     log_std: HeadBlocks,

@@ -27,9 +27,8 @@ fn every_function() -> String {
         };
         let arguments: Vec<_> = function.arguments.iter().map(argument).collect();
         let (name, arguments) = (function.name, arguments.join(", "));
-        toml += &format!(
-            "reward.{name} = {{ expr = 'length({name}({arguments}))', observe = true }}\n"
-        );
+        let expr = format!("length({name}({arguments}))");
+        toml += &format!("reward.{name} = {{ expr = '{expr}', observe = true }}\n");
     }
     toml + "reward.huge.potential = '3.4028235e38 * 3e38 / 0'\nend.terminate = 't > 9'\n"
 }
@@ -88,28 +87,27 @@ pub(crate) fn sources(shapes: Vec<(String, Shape)>) -> BTreeMap<String, Source> 
     let mut add = |name: &str, kernels: Vec<Rc<Kernel>>, generate: Generate| {
         for (source, kernel) in kernels.iter().map(|kernel| (link(kernel, generate), kernel)) {
             let files = [&[kernel.file], &kernel.imports[..]].concat().join("+").replace('/', ".");
-            sources.extend(
-                seen.insert(source.code.clone()).then(|| (format!("{name}/{files}"), source)),
-            );
+            if seen.insert(source.code.clone()) {
+                sources.insert(format!("{name}/{files}"), source);
+            }
         }
     };
     add("start", known_answers::pass(Tuning::GPU).kernels, &|_| Some(String::new()));
     add("start", profile::peak_pass(Tuning::GPU, 1).kernels, &profile::peak_declarations);
     for (name, shape) in shapes {
-        let of_views = |module: &str| views::generated(&shape, module);
-        add(&name, kernels(shape.clone()), &|one| {
-            of_views(one).or_else(|| cloning::generated(&shape, one))
-        });
+        let generate = |module: &str| {
+            views::generated(&shape, module).or_else(|| cloning::generated(&shape, module))
+        };
+        add(&name, kernels(shape.clone()), &generate);
     }
     sources
 }
 
 /// The shapes of `plans`, for each kind of adapter that a browser may have.
 pub(crate) fn browser_shapes() -> Result<Vec<(String, Shape)>> {
+    let is_in_browsers = |kind: &str| ["software", "swiftshader", "gpu"].contains(&kind);
     let shapes = plans()?.into_iter().flat_map(|(name, plan)| {
-        let all = Tuning::NAMED
-            .into_iter()
-            .filter(|(kind, _)| ["software", "swiftshader", "gpu"].contains(kind));
+        let all = Tuning::NAMED.into_iter().filter(|(kind, _)| is_in_browsers(kind));
         all.map(move |(kind, tuning)| (format!("{name}/{kind}"), shape_of([plan.clone()], tuning)))
     });
     Ok(shapes.collect())

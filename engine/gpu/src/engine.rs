@@ -24,7 +24,7 @@ enum Owner {
 
 /// What a submission was for.
 enum Tag {
-    /// Not a task's last, or one whose results are no longer wanted.
+    /// It is not a task's last, or is one whose results are no longer wanted.
     Part {
         update_of: Option<Owner>,
     },
@@ -45,21 +45,17 @@ impl Tag {
     }
 }
 
-/// From where an engine's work can go on with another device.
+/// An engine's work can go on from this with another device.
 pub(crate) struct Recovery {
     origin: Option<Origin>,
     sweep: Option<(SweepFile, Option<Goal>)>,
 }
 
 impl Recovery {
-    /// Unless there is nothing to go on with.
+    /// The steps that are kept, unless there is nothing to go on with.
     pub(crate) fn steps(&self) -> Option<u64> {
-        let each = self
-            .origin
-            .iter()
-            .map(Origin::steps)
-            .chain(self.sweep.iter().map(|(file, _)| file.steps()));
-        each.reduce(|a, b| a + b)
+        let of_sweep = self.sweep.iter().map(|(file, _)| file.steps());
+        self.origin.iter().map(Origin::steps).chain(of_sweep).reduce(|a, b| a + b)
     }
 }
 
@@ -72,20 +68,19 @@ pub(crate) struct Engine {
     /// Tasks that are not yet submitted in full. Views go ahead of training.
     views: VecDeque<(Task, Tag)>,
     training: Option<(Task, Tag)>,
-    /// So that a stream of views cannot starve training.
+    /// Views and training take turns, so that a stream of views cannot starve training.
     is_views_turn: bool,
 }
 
 impl Engine {
     pub(crate) fn new(gpu: Gpu, options: Options) -> Self {
-        let (gpu, submissions, views) = (Rc::new(gpu), Submissions::new(), VecDeque::new());
         Self {
-            gpu,
+            gpu: Rc::new(gpu),
             options,
-            submissions,
+            submissions: Submissions::new(),
             session: None,
             sweep: None,
-            views,
+            views: VecDeque::new(),
             training: None,
             is_views_turn: true,
         }
@@ -228,20 +223,13 @@ impl Engine {
                 };
             }
             Command::Sweep(command) => {
-                return match self.obey_for_sweep(command, emit).await {
-                    Err(Refusal::Wrong(error)) => {
-                        emit(Event::Sweep(SweepEvent::Refused(error)));
-                        Ok(())
-                    }
-                    obeyed => obeyed,
-                };
+                if let Err(error) = Refusal::split(self.obey_for_sweep(command, emit).await)? {
+                    emit(Event::Sweep(SweepEvent::Refused(error)));
+                }
+                return Ok(());
             }
             Command::Benchmark(experiment) => {
-                let timing = match benchmark::time(&self.gpu, *experiment).await {
-                    Ok(timing) => Ok(timing),
-                    Err(Refusal::Wrong(error)) => Err(error),
-                    Err(failure) => return Err(failure),
-                };
+                let timing = Refusal::split(benchmark::time(&self.gpu, *experiment).await)?;
                 emit(Event::Benchmarked(timing));
                 return Ok(());
             }
@@ -274,12 +262,10 @@ impl Engine {
                 forget_training(Owner::Session, &mut self.training, &mut self.submissions);
                 session.rewind(updates, emit).await?;
             }
-            Command::View { id, run, view } => match session.view(run, view).await {
+            Command::View { id, run, view } => match Refusal::split(session.view(run, view).await)?
+            {
                 Ok((task, answer)) => self.views.push_back((task, Tag::View { id, answer })),
-                Err(Refusal::Wrong(error)) => {
-                    emit(Event::Viewed { id, viewed: Viewed::Refused(error) })
-                }
-                Err(failure) => return Err(failure),
+                Err(error) => emit(Event::Viewed { id, viewed: Viewed::Refused(error) }),
             },
         }
         Ok(())
@@ -293,10 +279,8 @@ impl Engine {
         match (command, &mut self.sweep) {
             (SweepCommand::Load(experiment), _) => {
                 let experiment = Plan::new(*experiment)?.experiment;
-                self.take_up(
-                    SweepFile::new(experiment.with_sweep(experiment.sweep.clone())?, Shard::WHOLE)?,
-                    emit,
-                )?;
+                let checked = experiment.with_sweep(experiment.sweep.clone())?;
+                self.take_up(SweepFile::new(checked, Shard::WHOLE)?, emit)?;
             }
             (SweepCommand::Open(bytes), _) => self.take_up(SweepFile::read(&bytes)?, emit)?,
             (_, None) => Err(Error::new("no sweep is loaded"))?,
@@ -362,20 +346,12 @@ fn forget_training(
 ) {
     let is_owned = |tag: &Tag| matches!(tag, Tag::Training(of, _) | Tag::Part { update_of: Some(of) } if *of == owner);
     training.take_if(|(_, tag)| is_owned(tag));
-    submissions
-        .tags()
-        .filter(|tag| is_owned(tag))
-        .for_each(|tag| *tag = Tag::Part { update_of: None });
+    for tag in submissions.tags().filter(|tag| is_owned(tag)) {
+        *tag = Tag::Part { update_of: None };
+    }
 }
 
 /// Tells the host of a wrong command, and passes a failure on.
 fn report<T>(result: Result<T, Refusal>, emit: Emit) -> Result<Option<T>, Failure> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Refusal::Wrong(error)) => {
-            emit(Event::Refused(error));
-            Ok(None)
-        }
-        Err(Refusal::Failed(failure)) => Err(failure),
-    }
+    Ok(Refusal::split(result)?.map_err(|error| emit(Event::Refused(error))).ok())
 }

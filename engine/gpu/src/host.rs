@@ -59,14 +59,11 @@ pub async fn serve(
 pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<Vec<Command>>) {
     let (sender, mut commands) = futures::channel::mpsc::unbounded();
     let emit = |event| {
-        if !sender.is_closed() {
-            match answer(event) {
-                Some(commands) => {
-                    commands.into_iter().for_each(|command| drop(sender.unbounded_send(command)))
-                }
-                None => sender.close_channel(),
-            }
+        if sender.is_closed() {
+            return;
         }
+        let Some(commands) = answer(event) else { return sender.close_channel() };
+        commands.into_iter().for_each(|command| drop(sender.unbounded_send(command)));
     };
     // The receiver must outlive a failure, or the channel would be closed when that is told.
     serve(options, &mut commands, emit).await;

@@ -1,7 +1,7 @@
 // The reward that is learned from preferences. `reward_inputs` gives what its networks see of a step.
 #import generated/infer generated/reward_inputs
 
-// For a kernel that has no use for it.
+// A kernel that has no use for the learned reward sets this.
 var<private> skips_learned_reward: bool;
 
 // Before the first answer its networks are random, and a planner would seek their noise.

@@ -35,7 +35,7 @@ fn steer(run: u32, constraint: u32, latest: f32, ended: f32) {
     let gains = settings[run].constraints[constraint].yzw;
     let before = runs[run].costs[at];
     let cost = mix(before, latest, ended / (ended + STEADY_EPISODES));
-    // In shares of the larger of the two, so that the gains suit a cost in any units.
+    // Errors are in shares of the larger of cost and limit, so that the gains suit a cost in any units.
     let unit = max(max(abs(cost), abs(limit)), 1e-18);
     let excess = (cost - limit) / unit;
     let integral = clamp(runs[run].integrals[at] + gains.y * excess, 0.0, MAX_INTEGRAL);

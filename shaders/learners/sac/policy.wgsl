@@ -7,7 +7,7 @@ const LOG_STD_RANGE = vec2f(-20.0, 2.0);
 // Keeps the logarithm finite where tanh has reached 1.
 const SQUASH_FLOOR = 1e-6;
 
-// Of four controls, or of one control in four samples.
+// It holds four controls, or one control in four samples.
 struct Squashed {
     action: vec4f,
     log_prob: vec4f,

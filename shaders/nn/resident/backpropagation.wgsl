@@ -12,7 +12,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     hold_weights(network_at(run, network), local);
     hold_for_backward(network_at(run, network));
 
-    // Of the head's biases, the log deviations and the statistics, in the order of their slots.
+    // These sum the head's biases, the log deviations and the statistics, in the order of their slots.
     var sums = array<vec4f, 2u * HEAD_BLOCKS + 1u>();
     let count = chunk_size(run);
     let turns = (count + SPLITS * GROUP - 1u) / (SPLITS * GROUP);

@@ -6,10 +6,10 @@
 #import nn/weights
 
 struct Layer {
-    // In blocks.
+    // These are in blocks.
     inputs: u32,
     outputs: u32,
-    // In vec4s from the network's start.
+    // These are in vec4s from the network's start.
     weights_at: u32,
     biases_at: u32,
 }

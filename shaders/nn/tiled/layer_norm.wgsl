@@ -6,7 +6,7 @@
 
 struct Norm {
     width: u32,
-    // In blocks from a row's start.
+    // These are in blocks from a row's start.
     outputs_at: u32,
     derivatives_at: u32,
     // Its scales and then its shifts, in blocks among those of all LayerNorms.

@@ -4,9 +4,9 @@
 #reads settings lanes
 #writes plan
 
-// As a share of the best return's lead over the mean, so that a reward's size makes no difference.
+// This is a share of the best return's lead over the mean, so that a reward's size makes no difference.
 const TEMPERATURE = 0.03;
-// In temperatures below the best, from where a variation counts for nothing.
+// A variation that is this many temperatures below the best counts for nothing.
 const NEGLIGIBLE = 8.0;
 
 fn invoke(run: u32, group: vec2u, local: u32) {
@@ -48,8 +48,8 @@ fn counts(run: u32, lane: u32, least_excess: f32) -> bool {
     return lanes[lane].phase != FAULTED && (CONSTRAINTS == 0u || excess_cost(run, lane) <= 1.00001 * least_excess);
 }
 
-// In shares of each limit. What is left of a limit is spread evenly over the steps that are left, and a
-// variation that ends the episode may spend it all.
+// The excess is in shares of each limit. What is left of a limit is spread evenly over the steps that are
+// left, and a variation that ends the episode may spend it all.
 fn excess_cost(run: u32, lane: u32) -> f32 {
     let left = f32(max(settings[run].max_steps, lanes[0].t + 1u) - lanes[0].t);
     let share = select(f32(lanes[lane].t - lanes[0].t) / left, 1.0, lanes[lane].phase == ENDED);

@@ -20,7 +20,7 @@ async fn prepare(gpu: &Gpu, experiment: Experiment) -> Result<(Batch, Trainer), 
     admit(gpu, &shape.plan.environment).await?;
     shape.check_fits(gpu.buffer_limit)?;
     let batch = Batch::new(gpu, shape.into());
-    let trainer = Trainer::new(gpu, &batch, 0, |_, _| {}).await?;
+    let trainer = Trainer::new(gpu, &batch, 0, &mut drop).await?;
     Ok((batch, trainer))
 }
 

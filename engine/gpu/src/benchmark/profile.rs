@@ -15,7 +15,7 @@ use crate::runtime::{
 };
 
 const SECONDS: f64 = 3.0;
-/// In floating-point operations: what one submission may cost.
+/// One submission may cost this many floating-point operations.
 const BUDGET: f64 = 4e9;
 /// A turn of the peak's kernel has this many multiply-adds for each of its twelve sums.
 const UNROLLED: u32 = 16;
@@ -32,7 +32,7 @@ pub struct Profile {
     pub peak_gflops: f64,
 }
 
-/// For one update.
+/// What one kernel takes in one update.
 #[derive(Clone, Debug)]
 pub struct KernelTime {
     /// It follows from the name of the kernel's file.
@@ -52,13 +52,8 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
     let (batch, mut trainer) = super::prepare(gpu, experiment).await?;
     let mut kernels = IndexMap::<_, KernelTime>::new();
     for Dispatch { kernel, flops, .. } in update::learning(&batch.shape, 0).dispatches {
-        let name = kernel.name();
-        let time = kernels.entry(kernel.file).or_insert(KernelTime {
-            name,
-            dispatches: 0,
-            seconds: 0.0,
-            flops: 0.0,
-        });
+        let unused = KernelTime { name: kernel.name(), dispatches: 0, seconds: 0.0, flops: 0.0 };
+        let time = kernels.entry(kernel.file).or_insert(unused);
         time.dispatches += 1;
         time.flops += flops * f64::from(batch.shape.runs());
     }
@@ -74,20 +69,16 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
         }
     }
     kernels.values_mut().for_each(|time| time.seconds /= f64::from(updates));
-    Ok(Profile {
-        kernels: kernels.into_values().collect(),
-        peak_gflops: peak(&stopwatch).await? / 1e9,
-    })
+    let peak_gflops = peak(&stopwatch).await? / 1e9;
+    Ok(Profile { kernels: kernels.into_values().collect(), peak_gflops })
 }
 
 pub(crate) fn peak_pass(tuning: Tuning, invocations: u32) -> Pass<()> {
     let mut pass = Pass::new(().into(), tuning, 0..1, 0);
     let kernel =
         Kernel::new("runtime/peak").arg("turns", PEAK_TURNS).arg("scale", 0.5).arg("shift", 1.0);
-    pass.dispatch(
-        kernel.group(MAX_GROUP).cost(f64::from(2 * 12 * UNROLLED * PEAK_TURNS)),
-        invocations,
-    );
+    let cost = f64::from(2 * 12 * UNROLLED * PEAK_TURNS);
+    pass.dispatch(kernel.group(MAX_GROUP).cost(cost), invocations);
     pass
 }
 
@@ -124,11 +115,8 @@ impl<'a> Stopwatch<'a> {
         let count = 2 * MAX_DISPATCHES as u32;
         let descriptor =
             wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
-        Self {
-            gpu,
-            queries: gpu.device.create_query_set(&descriptor),
-            stamps: gpu.query_buffer(count),
-        }
+        let queries = gpu.device.create_query_set(&descriptor);
+        Self { gpu, queries, stamps: gpu.query_buffer(count) }
     }
 
     /// Runs `task`, and gives the file and the seconds of each dispatch.

@@ -53,11 +53,8 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
 
 pub(super) fn apply(plan: &Plan) -> String {
     let program = &plan.program;
-    let mut writer = Writer { plan, code: String::new(), can_fault: Vec::new() };
-    emit!(
-        writer.code,
-        "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {{"
-    );
+    let code = "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {\n";
+    let mut writer = Writer { plan, code: code.into(), can_fault: Vec::new() };
     emit!(writer.code, "    var fault = 0u;");
     for (number, output) in program.outputs.iter().enumerate() {
         for id in program.ops_of(number) {
@@ -69,19 +66,13 @@ pub(super) fn apply(plan: &Plan) -> String {
             Program::TRUNCATE => "truncated",
             _ => continue,
         };
-        emit!(
-            writer.code,
-            "    let {ending} = !m.starting && (m.{ending} || v{} != 0.0);",
-            output.value
-        );
+        let value = output.value;
+        emit!(writer.code, "    let {ending} = !m.starting && (m.{ending} || v{value} != 0.0);");
     }
     let terms = packed(program.terms().iter().map(|term| format!("v{}", term.value)));
     let score = program.outputs[Program::SCORE].value;
-    emit!(
-        writer.code,
-        "    return Feedback({terms}, v{score}, 0.0, terminated, truncated, fault, m.action);\n}}"
-    );
-    writer.code
+    let fields = format!("{terms}, v{score}, 0.0, terminated, truncated, fault, m.action");
+    format!("{}    return Feedback({fields});\n}}\n", writer.code)
 }
 
 struct Writer<'a> {
@@ -95,7 +86,7 @@ impl Writer<'_> {
         self.can_fault[id].then(|| format!("c{id}"))
     }
 
-    /// For an operand of what could make a number of a NaN, as a comparison or a clamp does.
+    /// It is for an operand of what could make a number of a NaN, as a comparison or a clamp does.
     fn cause_or_nan(&self, id: Id) -> Option<String> {
         let can_be_nan = match self.plan.program.ops[id] {
             Op::Unary(op, _) => passes_nan_on(op),
@@ -140,16 +131,11 @@ impl Writer<'_> {
             }
             Op::Memory { kind, slot, operand } => {
                 // Only `prev` reads its operand at a reset.
-                self.require(
-                    operand,
-                    output,
-                    if kind == Memory::Prev { "true" } else { "!m.starting" },
-                );
+                let when = if kind == Memory::Prev { "true" } else { "!m.starting" };
+                self.require(operand, output, when);
                 let function = format!("op_{kind:?}").to_lowercase();
-                emit!(
-                    self.code,
-                    "    let m{id} = {function}((*memory)[{slot}], v{operand}, m.starting);"
-                );
+                let call = format!("{function}((*memory)[{slot}], v{operand}, m.starting)");
+                emit!(self.code, "    let m{id} = {call};");
                 emit!(self.code, "    (*memory)[{slot}] = m{id}.y;");
                 (format!("m{id}.x"), None)
             }

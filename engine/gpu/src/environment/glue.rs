@@ -43,13 +43,8 @@ fn delay(plan: &Plan) -> String {
     );
     let mut vacant: Vec<_> = (0..width).map(|index| unpacked("due", index)).collect();
     for (index, slot) in (0..width).cycle().zip(plan.program.slots..plan.memory_slots()) {
-        let waiting = format!("(*memory)[{slot}]");
-        emit!(
-            code,
-            "    {} = select({waiting}, {}, is_first);",
-            vacant[index],
-            unpacked("chosen", index)
-        );
+        let (waiting, chosen) = (format!("(*memory)[{slot}]"), unpacked("chosen", index));
+        emit!(code, "    {} = select({waiting}, {chosen}, is_first);", vacant[index]);
         vacant[index] = waiting;
     }
     for (index, place) in vacant.iter().enumerate() {
@@ -109,10 +104,8 @@ pub(super) fn numbering(plan: &Plan) -> String {
     for (_, value) in plan.environment.lasting_state() {
         let (field, [low, high], levels) = (&value.access, value.range.map(float), value.levels());
         emit!(to_state, "    s.{field} = f32(number / {stride}u % {levels}u) + {low};");
-        emit!(
-            to_number,
-            "    if s.{field} != clamp(floor(s.{field}), {low}, {high}) {{ return OFF_THE_TABLE; }}"
-        );
+        let nearest = format!("clamp(floor(s.{field}), {low}, {high})");
+        emit!(to_number, "    if s.{field} != {nearest} {{ return OFF_THE_TABLE; }}");
         emit!(to_number, "    number += (s.{field} - {low}) * {stride}.0;");
         stride *= levels;
     }
@@ -123,37 +116,20 @@ pub(super) fn numbering(plan: &Plan) -> String {
 /// is scaled so that its declared range runs from -1 to 1, which no training changes.
 pub(crate) fn reward_inputs(plan: &Plan, input_width: usize) -> String {
     let environment = &plan.environment;
-    let scaled = |value: String, [low, high]: [f32; 2]| {
-        format!(
-            "({value} - {}) * {}",
-            float((high + low) / 2.0),
-            float(2.0 / (high - low).max(1e-18))
-        )
+    let scaled = |array, at, [low, high]: [f32; 2]| {
+        let (middle, scale) = (float((high + low) / 2.0), float(2.0 / (high - low).max(1e-18)));
+        format!("({} - {middle}) * {scale}", unpacked(array, at))
     };
-    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
-    let observations = environment
-        .observation
-        .values()
-        .enumerate()
-        .map(|(at, value)| scaled(unpacked("seen", at), value.range));
-    let controls = environment
-        .controls
-        .values()
-        .enumerate()
-        .map(|(at, control)| scaled(unpacked("action", at), control.range));
+    let (observation, controls) = (&environment.observation, &environment.controls);
+    let seen = observation.values().map(|value| format!("seen.{}", value.access));
+    let numbers = (0..).zip(observation.values()).map(|(at, one)| scaled("seen", at, one.range));
+    let controls = (0..).zip(controls.values()).map(|(at, one)| scaled("action", at, one.range));
     let choices =
         (0..environment.choices.len()).map(|choice| format!("f32(action[0].x == {choice}.0)"));
     let mut code = String::from("fn observed(state: State, params: Params) -> Inputs {\n");
-    emit!(
-        code,
-        "    let seen = observe(state, params);\n    return {};\n}}",
-        inputs(input_width, seen)
-    );
+    emit!(code, "    let seen = observe(state, params);");
+    emit!(code, "    return {};\n}}", inputs(input_width, seen));
     emit!(code, "fn reward_inputs(seen: Inputs, action: Controls) -> Inputs {{");
-    emit!(
-        code,
-        "    return {};\n}}",
-        inputs(input_width, observations.chain(controls).chain(choices))
-    );
+    emit!(code, "    return {};\n}}", inputs(input_width, numbers.chain(controls).chain(choices)));
     code
 }

@@ -48,12 +48,9 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
         .field("return_size", Type::F32)
         .saved("score", Type::F32, "lane.score", &[])
         .saved("discounted_return", Type::F32, "lane.discounted_return", &[]);
-    let mut lane = with_state_and_params(header, plan).saved(
-        "memory",
-        Type::F32.array(memory_slots(plan)),
-        "lane.memory",
-        &[plan.memory_slots()],
-    );
+    let memory = Type::F32.array(memory_slots(plan));
+    let mut lane = with_state_and_params(header, plan);
+    lane = lane.saved("memory", memory, "lane.memory", &[plan.memory_slots()]);
     for (at, name) in environment.state.keys().enumerate() {
         lane = lane.saving("state", at, &format!("lane.state.{name}"), &[]);
     }

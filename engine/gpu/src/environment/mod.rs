@@ -72,21 +72,15 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
     Some(match name {
         "interface" => environment.interface(),
         "environment" => {
-            let parts = [
-                DrawnShape::layout().wgsl(),
-                glue::glue(plan, input_width),
-                expressions::apply(plan),
-            ];
-            format!("#import generated/world environment/pen\n{}", parts.concat())
+            let (shape, glue) = (DrawnShape::layout().wgsl(), glue::glue(plan, input_width));
+            let expressions = expressions::apply(plan);
+            format!("#import generated/world environment/pen\n{shape}{glue}{expressions}")
         }
         "world" => {
             let is_trusted = !environment.is_own() || environment.inspected.get().is_some();
             assert!(is_trusted, "an environment is admitted before it is linked");
-            let shader = environment.shader().expect("environments are inspected or tested");
-            format!(
-                "#import runtime/math runtime/random generated/interface\n#verbatim\n{}",
-                shader.text
-            )
+            let text = environment.shader().expect("environments are inspected or tested").text;
+            format!("#import runtime/math runtime/random generated/interface\n#verbatim\n{text}")
         }
         "scripted_state" => glue::scripted_state(plan),
         "signal_check" => glue::first_bad_signal(plan),

@@ -66,9 +66,9 @@ impl Batch {
 
     /// Clears the controller of a constraint whose cost is no longer the same thing.
     pub(crate) fn forget_cost(&self, gpu: &Gpu, run: usize, constraint: usize) {
-        CONTROLLER
-            .into_iter()
-            .for_each(|(field, _)| self.set(gpu, run, (field, 1 + constraint), 0));
+        for (field, _) in CONTROLLER {
+            self.set(gpu, run, (field, 1 + constraint), 0);
+        }
     }
 
     /// A state to look at, with the weights of a safetensors file in place of its own.

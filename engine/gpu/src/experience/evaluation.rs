@@ -66,10 +66,8 @@ pub(crate) fn episodes(shape: &Shape, runs: &[Run], words: &[u32]) -> Vec<Vec<Ep
         let episode = |(index, record): (u32, &[u32])| {
             let [score, length, terms] =
                 ["score", "length", "terms"].map(|name| layout.floats(record, name));
-            Episode {
-                id: EpisodeId { updates: run.updates, index },
-                totals: shape.totals(score[0], length[0], terms),
-            }
+            let id = EpisodeId { updates: run.updates, index };
+            Episode { id, totals: shape.totals(score[0], length[0], terms) }
         };
         (0..).zip(records.chunks(layout.words())).map(episode).collect()
     };
@@ -81,12 +79,9 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
     let mean = |of: &dyn Fn(&Totals) -> f32| {
         (episodes.iter().map(|episode| f64::from(of(&episode.totals))).sum::<f64>() / count) as f32
     };
-    let terms = (0..episodes[0].totals.terms.len()).map(|term| mean(&|totals| totals.terms[term]));
-    let costs = episodes[0]
-        .totals
-        .costs
-        .keys()
-        .map(|name| (name.clone(), mean(&|totals| totals.costs[name])));
+    let first = &episodes[0].totals;
+    let terms = (0..first.terms.len()).map(|term| mean(&|totals| totals.terms[term]));
+    let costs = first.costs.keys().map(|name| (name.clone(), mean(&|totals| totals.costs[name])));
     let variance = f64::from(mean(&|totals| (totals.score - run.score).powi(2)));
 
     let mut ranked: Vec<_> = episodes.iter().collect();

@@ -29,10 +29,8 @@ impl Shape {
     }
 
     pub(crate) fn array(&self, name: &str) -> Array {
-        self.arrays()
-            .into_iter()
-            .find(|array| array.name == name)
-            .expect("the shape has this buffer")
+        let found = self.arrays().into_iter().find(|array| array.name == name);
+        found.expect("the shape has this buffer")
     }
 
     pub(crate) fn state_arrays(&self) -> Vec<Array> {
@@ -92,10 +90,8 @@ impl Shape {
             ("replayed_terms", _) if learns_reward => "experience/replay/relabelled_terms",
             ("replayed_terms", _) => "experience/replay/stored_terms",
             _ => {
-                return self
-                    .networks
-                    .generated(name)
-                    .or_else(|| environment::generated(plan, width, name));
+                let of_environment = || environment::generated(plan, width, name);
+                return self.networks.generated(name).or_else(of_environment);
             }
         };
         Some(format!("#import {module}\n"))

@@ -32,9 +32,8 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
 /// Every lane plays the current policy: for `horizon` steps, or for one episode.
 pub(crate) fn collect(pass: &mut Pass) {
     let shape = pass.shape.clone();
-    let collect = Kernel::new("experience/collect")
-        .group(shape.networks.group())
-        .cost(2.0 * shape.step_cost());
+    let cost = 2.0 * shape.step_cost();
+    let collect = Kernel::new("experience/collect").group(shape.networks.group()).cost(cost);
     let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);
     pass.dispatch_steps(collect.flops(flops), shape.lanes(), shape.horizon());
 
@@ -53,18 +52,14 @@ pub(super) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     let means = Vec::from_iter(run.term_sums.as_flattened().iter().map(|sum| sum / count));
     let (samples, is_episodic) = (shape.samples() as f32, shape.is_episodic());
     let played = if is_episodic { length } else { samples };
+    let term_sizes = &run.term_sizes.as_flattened()[..shape.terms()];
+    let played_share = is_episodic.then(|| (PLAYED_SHARE.into(), played / samples));
     Metrics {
         episodes: (count > 0.0).then(|| shape.totals(score / count, length / count, &means)),
         episode_count: count as u32,
-        term_sizes: run.term_sizes.as_flattened()[..shape.terms()]
-            .iter()
-            .map(|sum| sum / played)
-            .collect(),
+        term_sizes: term_sizes.iter().map(|sum| sum / played).collect(),
         negative_share: run.negative_steps / played,
-        measures: is_episodic
-            .then(|| (PLAYED_SHARE.into(), played / samples))
-            .into_iter()
-            .collect(),
+        measures: played_share.into_iter().collect(),
         ..Metrics::default()
     }
 }

@@ -33,18 +33,14 @@ fn pair_steps(plan: &Plan) -> u32 {
 
 /// A sample is one step of one clip.
 pub(super) fn minibatch_size(plan: &Plan) -> u32 {
-    u32::from(plan.experiment.learns_reward())
-        * plan.experiment.preferences.pairs
-        * pair_steps(plan)
+    let experiment = &plan.experiment;
+    if experiment.learns_reward() { experiment.preferences.pairs * pair_steps(plan) } else { 0 }
 }
 
 /// The most steps before a clip begins.
 fn lead_in(plan: &Plan) -> u32 {
-    plan.experiment
-        .env
-        .max_steps
-        .saturating_sub(plan.experiment.preferences.clip_steps)
-        .min(MAX_LEAD_IN)
+    let experiment = &plan.experiment;
+    experiment.env.max_steps.saturating_sub(experiment.preferences.clip_steps).min(MAX_LEAD_IN)
 }
 
 /// The most pairs that a network rates at once.
@@ -71,16 +67,12 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
         return Vec::new();
     }
     let clip_blocks = preferences.clip_steps * shape.networks.input_blocks();
+    let clips = [2, preferences.clip_steps as usize, plan.reward_inputs()];
     let pair = Layout::new("Pair")
         // It is the chance that the first clip is the better.
         .saved("label", Type::F32, "pairs.label", &[])
         .saved("steps", Type::F32.array(2), "pairs.steps", &[2])
-        .saved(
-            "inputs",
-            Type::blocks(2 * clip_blocks),
-            "pairs.clips",
-            &[2, preferences.clip_steps as usize, plan.reward_inputs()],
-        );
+        .saved("inputs", Type::blocks(2 * clip_blocks), "pairs.clips", &clips);
     // Its rewards are each network's sum over it, and then a scripted teacher's.
     let clip = Layout::new("Clip").field("rewards", Type::VEC4F).field("steps", Type::U32);
     // It is how much more reward a pair's first clip has than its second, and what each step adds to that.
@@ -124,10 +116,8 @@ pub(crate) fn learn(pass: &mut Pass) {
 /// Plays `count` clips of the exploring policy. `purpose` is the module that says where they go, and each
 /// `round` of an update has other clips.
 pub(crate) fn play_clips(pass: &mut Pass, purpose: &'static str, count: u32, round: u32) {
-    let kernel = Kernel::new("experience/preferences/clips")
-        .import(purpose)
-        .arg("clips", count)
-        .arg("round", round);
+    let kernel = Kernel::new("experience/preferences/clips").import(purpose);
+    let kernel = kernel.arg("clips", count).arg("round", round);
     let steps = lead_in(&pass.shape.plan) + pass.shape.plan.experiment.preferences.clip_steps;
     pass.dispatch_steps(kernel.cost(2.0 * pass.shape.step_cost()), count, steps);
 }

@@ -6,16 +6,12 @@ use crate::runtime::{Array, Layout, Type};
 
 pub(super) fn array(shape: &Shape) -> Array {
     let (plan, inputs) = (&shape.plan, Type::blocks(shape.networks.input_blocks()));
+    let action = Type::blocks(action_blocks(plan));
     let transition = Layout::new("Transition")
         .saved("observation", inputs, "replay.observation", &[plan.observations()])
         .saved("next_observation", inputs, "replay.next_observation", &[plan.observations()])
         // It is in the policy's units.
-        .saved(
-            "action",
-            Type::blocks(action_blocks(plan)),
-            "replay.action",
-            &[plan.environment.action_width()],
-        )
+        .saved("action", action, "replay.action", &[plan.environment.action_width()])
         .saved("terms", Type::blocks(term_blocks(plan)), "replay.terms", &[shape.terms()])
         // It is 0 after a termination, and else 1.
         .saved("goes_on", Type::F32, "replay.goes_on", &[]);

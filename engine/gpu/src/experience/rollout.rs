@@ -55,19 +55,14 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
     if networks.are_resident() {
-        nn::infer(
-            pass,
-            Kernel::new("experience/rollout/resident/values").flops(flops(samples)),
-            [samples, 1],
-        );
+        let values = Kernel::new("experience/rollout/resident/values");
+        nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
     } else {
         // One network alone runs, so it has the rows of all.
-        for (first, count) in
-            chunks(0..samples, 4 * networks.workload.stepped * networks.chunk_rows())
-        {
-            let values = Kernel::new("experience/rollout/tiled/values")
-                .arg("first", first)
-                .arg("count", count);
+        let most = 4 * networks.workload.stepped * networks.chunk_rows();
+        for (first, count) in chunks(0..samples, most) {
+            let values = Kernel::new("experience/rollout/tiled/values");
+            let values = values.arg("first", first).arg("count", count);
             pass.dispatch(values.cost(networks.row_cost()).flops(flops(count)), count.div_ceil(4));
         }
     }

@@ -226,10 +226,8 @@ impl Pass {
         let most = ((1 << 21) / self.shape.step_cost() as u32).min(looping).clamp(1, 128);
         for (first, count) in chunks(0..steps, most) {
             let [cost, flops] = [kernel.cost, kernel.flops].map(|each| each * f64::from(count));
-            self.dispatch(
-                kernel.clone().arg("first", first).arg("count", count).cost(cost).flops(flops),
-                lanes,
-            );
+            let part = kernel.clone().arg("first", first).arg("count", count);
+            self.dispatch(part.cost(cost).flops(flops), lanes);
         }
     }
 }

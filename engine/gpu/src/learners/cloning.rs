@@ -30,15 +30,12 @@ pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
 /// Learns from the `count` records of the buffer `shown`. Each step of the optimiser is an update of its own.
 pub(crate) fn pass(shape: &Rc<Shape>, count: u32) -> Pass {
     let (mut pass, start) = (shape.pass(0), &shape.plan.experiment.start);
+    let loss = Kernel::new("learners/cloning").arg("demonstrations", count);
     for step in 0..start.cloning_steps {
         let rate = start.cloning_rate * (1.0 - f64::from(step) / f64::from(start.cloning_steps));
         let minibatch = Minibatch { rate, ..Minibatch::new(0..1, Shape::CLONING_SAMPLES, 0, 1) };
         pass.update = step;
-        optimiser::descend(
-            &mut pass,
-            Kernel::new("learners/cloning").arg("demonstrations", count),
-            &minibatch,
-        );
+        optimiser::descend(&mut pass, loss.clone(), &minibatch);
     }
     pass
 }
@@ -82,11 +79,8 @@ pub(crate) fn records(
     let layout = demonstration(shape);
     let mut words = vec![0; shown.steps().count() * layout.words()];
     for (record, (observation, action)) in words.chunks_mut(layout.words()).zip(shown.steps()) {
-        layout.put(
-            record,
-            "observation",
-            &Vec::from_iter(observation.iter().enumerate().map(normalised)),
-        );
+        let seen = Vec::from_iter(observation.iter().enumerate().map(normalised));
+        layout.put(record, "observation", &seen);
         layout.put(record, "action", &Vec::from_iter(action.iter().enumerate().map(wanted)));
     }
     words

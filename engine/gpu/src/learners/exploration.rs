@@ -25,10 +25,9 @@ pub(super) fn restore_noise(pass: &mut Pass, deviations: usize) {
 /// Halves the actor's last layer in those runs of which the module `test` says `has_collapsed`.
 pub(super) fn shrink_head(pass: &mut Pass, test: &'static str) {
     if is_within(pass, SHRINKING_UPDATES) {
-        let kernel = Kernel::new("learners/exploration/shrink_head")
-            .import(test)
-            .arg("updates", SHRINKING_UPDATES);
-        let kernel = kernel.arg("optimiser_steps", pass.shape.optimiser_steps() as f32);
+        let steps = pass.shape.optimiser_steps() as f32;
+        let kernel = Kernel::new("learners/exploration/shrink_head").import(test);
+        let kernel = kernel.arg("updates", SHRINKING_UPDATES).arg("optimiser_steps", steps);
         pass.dispatch(kernel, pass.shape.networks.size());
     }
 }

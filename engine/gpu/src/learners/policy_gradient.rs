@@ -15,12 +15,8 @@ pub(super) fn spec(plan: &Plan, policy: &'static str) -> Spec {
     let log_std = ("log_std", outputs, plan.experiment.learner.action_std.ln());
     let parameters = (!plan.environment.is_discrete()).then_some(log_std);
     let copies = Vec::from_iter(plan.is_anchored().then_some(("reference", "actor")));
-    Spec {
-        networks: vec![Network { parameters, ..actor(plan, outputs) }],
-        copies,
-        policy,
-        ..Spec::default()
-    }
+    let networks = vec![Network { parameters, ..actor(plan, outputs) }];
+    Spec { networks, copies, policy, ..Spec::default() }
 }
 
 pub(super) fn settings(plan: &Plan, [clip_low, clip_high]: [f64; 2], common: Record) -> Record {
@@ -43,11 +39,8 @@ pub(super) fn score_by_reference(pass: &mut Pass) {
     if pass.shape.plans().any(has_penalty) {
         let samples = pass.shape.samples();
         let flops = f64::from(samples) * pass.shape.networks.flops([0]);
-        nn::infer(
-            pass,
-            Kernel::new("learners/policy_gradient/reference").flops(flops),
-            [samples, 1],
-        );
+        let kernel = Kernel::new("learners/policy_gradient/reference");
+        nn::infer(pass, kernel.flops(flops), [samples, 1]);
     }
 }
 
@@ -72,7 +65,7 @@ pub(super) fn explore_again(pass: &mut Pass) {
 pub(super) fn report(shape: &Shape, run: &Run, metrics: &mut Metrics) {
     [metrics.policy_loss, metrics.entropy, metrics.approx_kl, metrics.clipfrac] =
         run.statistics(0, shape.optimiser_steps()).map(Some);
-    metrics
-        .measures
-        .extend(has_penalty(&shape.plan).then(|| (REFERENCE_KL.into(), run.reference_kl)));
+    if has_penalty(&shape.plan) {
+        metrics.measures.insert(REFERENCE_KL.into(), run.reference_kl);
+    }
 }

@@ -77,7 +77,7 @@ pub(crate) struct Workload {
 /// so that one kernel serves them all. `weights.wgsl` describes the layout.
 #[derive(Clone)]
 pub(crate) struct Networks {
-    /// In the order of their weights: first those that are trained, and then the copies.
+    /// They are in the order of their weights: first those that are trained, and then the copies.
     pub(crate) list: Vec<Network>,
     pub(crate) workload: Workload,
     layers: Vec<Layer>,
@@ -106,6 +106,11 @@ impl Networks {
         self.linears().next_back().expect("a network has a linear layer")
     }
 
+    /// The inputs of the first network, which are all observed.
+    fn observations(&self) -> usize {
+        self.list[0].sides().next().map_or(0, |(inputs, _)| inputs)
+    }
+
     /// The most inputs of any network.
     pub(crate) fn input_width(&self) -> usize {
         self.first().input_width as usize
@@ -127,7 +132,7 @@ impl Networks {
         self.head().biases_at + self.head().outputs
     }
 
-    /// Those of all LayerNorms' scales and shifts.
+    /// The blocks of all LayerNorms' scales and shifts.
     fn norm_blocks(&self) -> u32 {
         self.layers.iter().map(Layer::norm_blocks).sum()
     }
@@ -142,7 +147,7 @@ impl Networks {
         self.list.iter().filter(|network| network.original.is_none()).count() as u32
     }
 
-    /// Those of one sample's forward pass, padding included.
+    /// The multiplications of one sample's forward pass, padding included.
     pub(crate) fn multiplications(&self) -> u32 {
         4 * self.first().biases_at
     }

@@ -125,10 +125,8 @@ impl Networks {
             emit!(code, "    if slot < {}u {{", weights_at + 4 * inputs * outputs);
             emit!(code, "        let block = (slot - {weights_at}u) / 4u;");
             emit!(code, "        let row = block / {inputs}u * 4u + slot % 4u;");
-            emit!(
-                code,
-                "        return f32(row < {rows}u) * units_below(block % {inputs}u, {columns}u);\n    }}"
-            );
+            let columns = format!("units_below(block % {inputs}u, {columns}u)");
+            emit!(code, "        return f32(row < {rows}u) * {columns};\n    }}");
         }
         for (Linear { outputs, biases_at, .. }, (_, rows)) in layers() {
             let used = format!("units_below(slot - {biases_at}u, {rows}u)");

@@ -36,9 +36,7 @@ fn layers(networks: &Networks) -> (Vec<Linear>, Linear) {
 pub(super) fn forward(networks: &Networks) -> String {
     let (hidden, head) = layers(networks);
     let (mut code, mut loads) = (String::new(), String::new());
-    for &Linear { number: n, inputs, outputs, weights_at, biases_at, .. } in
-        hidden.iter().chain([&head])
-    {
+    for Linear { number: n, inputs, outputs, weights_at, biases_at, .. } in networks.linears() {
         emit!(code, "const layer{n} = Layer({inputs}u, {outputs}u, {weights_at}u, {biases_at}u);");
     }
     for layer in &hidden {
@@ -48,16 +46,11 @@ pub(super) fn forward(networks: &Networks) -> String {
         loads += &layer.hold(&mut code, "bias", stripes, "bias_of");
     }
     loads += &head.hold(&mut code, "in", head.by_input(), "weights_by_input");
-    emit!(
-        code,
-        "fn hold_weights(network: u32, local: u32) {{\n    stripe_place = local;\n{loads}}}"
-    );
+    emit!(code, "fn hold_weights(network: u32, local: u32) {{");
+    emit!(code, "    stripe_place = local;\n{loads}}}");
 
-    emit!(
-        code,
-        "fn infer_together(network: u32, observation: Inputs) -> Head {{\n    var head = Head();"
-    );
-    emit!(code, "    {EACH_SAMPLE} {{");
+    emit!(code, "fn infer_together(network: u32, observation: Inputs) -> Head {{");
+    emit!(code, "    var head = Head();\n    {EACH_SAMPLE} {{");
     code.extend(hidden.iter().map(|layer| layer.forward()));
     code += &head.head_forward();
     emit!(code, "    {}\n    }}", by_sample(&hidden, "y", |all, one| format!("{all} = {one};")));
@@ -83,44 +76,32 @@ pub(super) fn backward(networks: &Networks) -> String {
 
     emit!(code, "fn backward(by_head: Head) {{\n    {EACH_SAMPLE} {{\n{outputs}");
     emit!(code, "    {}", by_sample(&hidden, "y", |all, one| format!("{one} = {all};")));
-    code += &head
-        .backward(|unit| format!("subgroupShuffle({}, k)", unpacked("by_head", unit as usize)));
+    code += &head.backward(|unit| of_sample("by_head", unit));
     for layer in hidden[1..].iter().rev() {
         code += &layer.backward(|unit| broadcast(&format!("d{}_", layer.number), 0, unit));
     }
-    emit!(
-        code,
-        "    {}\n    }}\n}}",
-        by_sample(&hidden, "d", |all, one| format!("{all} = {one};"))
-    );
-    code
+    let stores = by_sample(&hidden, "d", |all, one| format!("{all} = {one};"));
+    format!("{code}    {stores}\n    }}\n}}\n")
 }
 
 /// Defines `value_and_slopes`, from `infer_together` and `backward`.
 pub(super) fn slopes(networks: &Networks) -> String {
-    let first = layers(networks).0[0];
-    let mut code = String::from(
-        "fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {\n",
+    let (first, mut code) = (networks.first(), String::new());
+    emit!(
+        code,
+        "fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {{"
     );
     emit!(code, "    var found = Sloped(infer_together(network, inputs)[0].x, Inputs());");
     emit!(code, "    if !wants_slopes {{ return found; }}");
     emit!(code, "    var by_head = Head();\n    by_head[0].x = 1.0;\n    backward(by_head);");
-    let observations = networks.list[0].sides().next().map_or(0, |(inputs, _)| inputs as u32);
-    for block in observations / 4..first.inputs {
+    for block in networks.observations() as u32 / 4..first.inputs {
         for sample in 0..STRIPE {
-            let term = |j| {
-                format!(
-                    "out0_{} * all_d0_{}",
-                    j * first.inputs + block,
-                    sample * first.stripes().end + j
-                )
-            };
+            let start = sample * first.stripes().end;
+            let term = |j| format!("out0_{} * all_d0_{}", j * first.inputs + block, start + j);
             let sum = first.stripes().map(term).collect::<Vec<_>>().join(" + ");
             let slope = format!("found.by_input[{block}]");
-            emit!(
-                code,
-                "    {slope} = select({slope}, stripe_sum({sum}), stripe_place == {sample}u);"
-            );
+            let is_own = format!("stripe_place == {sample}u");
+            emit!(code, "    {slope} = select({slope}, stripe_sum({sum}), {is_own});");
         }
     }
     code + "    return found;\n}\n"
@@ -174,12 +155,17 @@ fn declare(name: &str, kind: &str, count: u32) -> String {
     (0..count).map(|k| format!("var<private> {name}{k}: {kind};\n")).collect()
 }
 
+/// One number of the array `name` of sample `k`, in every invocation.
+fn of_sample(name: &str, unit: u32) -> String {
+    format!("subgroupShuffle({}, k)", unpacked(name, unit as usize))
+}
+
 /// One unit of the striped variables that start at `{name}{first}`, in every invocation.
 fn broadcast(name: &str, first: u32, unit: u32) -> String {
     format!("subgroupBroadcast({name}{}, {}u)", first + unit / STRIPE, unit % STRIPE)
 }
 
-/// Of vec4s that hold `blocks` for each stripe: the number between a stripe and a unit of the other side.
+/// The number between a stripe and a unit of the other side, among vec4s that hold `blocks` for each stripe.
 fn held(name: &str, blocks: u32, stripe: u32, unit: u32) -> String {
     format!("{name}{}[{}]", stripe * blocks + unit / 4, unit % 4)
 }
@@ -276,16 +262,14 @@ impl Linear {
     fn forward(self) -> String {
         let n = self.number;
         let input = |unit| match n {
-            0 => format!("subgroupShuffle({}, k)", unpacked("observation", unit as usize)),
+            0 => of_sample("observation", unit),
             _ => broadcast(&format!("y{}_", n - 1), 0, unit),
         };
         let weights = (&*format!("out{n}_"), self.stripes().end);
         let mut code = products(&format!("pair{n}_"), weights, self.input_width, input);
         for j in self.stripes() {
-            emit!(
-                code,
-                "    let y{n}_{j} = activate(vec4f(pair{n}_{j}.x + pair{n}_{j}.y + bias{n}_{j})).x;"
-            );
+            let sum = format!("pair{n}_{j}.x + pair{n}_{j}.y + bias{n}_{j}");
+            emit!(code, "    let y{n}_{j} = activate(vec4f({sum})).x;");
         }
         code
     }
@@ -315,12 +299,7 @@ impl Linear {
     }
 
     fn by_input_products(self, derivative: impl Fn(u32, u32) -> String) -> String {
-        let inputs = format!("all_y{}_", self.number - 1);
-        outer_products(
-            self.number,
-            (&inputs, stripes(self.inputs).end),
-            self.output_width,
-            derivative,
-        )
+        let inputs = (&*format!("all_y{}_", self.number - 1), stripes(self.inputs).end);
+        outer_products(self.number, inputs, self.output_width, derivative)
     }
 }

@@ -58,10 +58,8 @@ fn layer_norm(LayerNorm { of, at }: LayerNorm) -> String {
 }
 
 pub(super) fn slopes(networks: &Networks) -> String {
-    let last = networks.head().number + 1;
-    let mut code = String::from(
-        "fn value_and_slopes(network: u32, a0: Inputs, wants_slopes: bool) -> Sloped {\n",
-    );
+    let (last, mut code) = (networks.head().number + 1, String::new());
+    emit!(code, "fn value_and_slopes(network: u32, a0: Inputs, wants_slopes: bool) -> Sloped {{");
     code += &forward(networks);
     emit!(code, "    if !wants_slopes {{ return Sloped(a{last}[0].x, Inputs()); }}");
     // Each layer's derivatives take the place of its outputs, or the widest would pass Safari's 8 KB.
@@ -70,26 +68,21 @@ pub(super) fn slopes(networks: &Networks) -> String {
     for layer in networks.layers.iter().rev() {
         let layer = layer.linear().expect("slopes are taken through linear layers alone");
         let number = layer.number;
-        (0..layer.outputs)
-            .for_each(|j| emit!(code, "    let e{number}_{j} = a{}[{j}];", number + 1));
-        emit!(
-            code,
-            "    for (var k = 0u; k < rolled({}u); k++) {{\n        var sum = vec4f(0.0);",
-            layer.inputs
-        );
         for j in 0..layer.outputs {
-            let at = layer.block_at(&format!("{j}u"), "k");
-            emit!(
-                code,
-                "        sum = multiply_column(weight_block(network + {at}), e{number}_{j}, sum);"
-            );
+            emit!(code, "    let e{number}_{j} = a{}[{j}];", number + 1);
+        }
+        emit!(code, "    for (var k = 0u; k < rolled({}u); k++) {{", layer.inputs);
+        emit!(code, "        var sum = vec4f(0.0);");
+        for j in 0..layer.outputs {
+            let block =
+                format!("weight_block(network + {})", layer.block_at(&format!("{j}u"), "k"));
+            emit!(code, "        sum = multiply_column({block}, e{number}_{j}, sum);");
         }
         match number {
-            0 => emit!(code, "        by_input[k] = sum;\n    }}"),
-            _ => {
-                emit!(code, "        a{number}[k] = sum * activation_slope(a{number}[k]);\n    }}")
-            }
+            0 => emit!(code, "        by_input[k] = sum;"),
+            _ => emit!(code, "        a{number}[k] = sum * activation_slope(a{number}[k]);"),
         }
+        emit!(code, "    }}");
     }
     code + "    return Sloped(value, by_input);\n}\n"
 }

@@ -47,18 +47,12 @@ impl Networks {
     /// All that a run has learned: its networks, and the means and variances that normalise their inputs.
     pub(crate) fn weights(&self) -> Layout {
         let count = self.list.len() as u32 + self.workload.members;
-        let observations = self.list[0].sides().next().map_or(0, |(inputs, _)| inputs);
+        let (inputs, shape) = (Type::blocks(self.input_blocks()), [self.observations()]);
         let mut layout =
             Layout::flat("WEIGHTS").field("networks", Type::blocks(count * self.size()));
         layout.tensors.extend(self.parameters().into_iter().map(|(tensor, _)| tensor));
-        layout
-            .saved("means", Type::blocks(self.input_blocks()), "observation.mean", &[observations])
-            .saved(
-                "variances",
-                Type::blocks(self.input_blocks()),
-                "observation.variance",
-                &[observations],
-            )
+        layout = layout.saved("means", inputs, "observation.mean", &shape);
+        layout.saved("variances", inputs, "observation.variance", &shape)
     }
 
     fn parameters(&self) -> Vec<(Tensor, Initial)> {
@@ -87,15 +81,11 @@ impl Networks {
                     all.extend(second.into_iter().flat_map(|name| part(name, half..outputs)));
                 }
                 (Declared::LayerNorm { name, width }, Layer::LayerNorm(norm)) => {
-                    let at =
-                        start + 4 * (self.log_std_at() + self.head_blocks() + norm.at) as usize;
-                    all.push(vector(named(name) + ".weight", at, *width, 1.0));
-                    all.push(vector(
-                        named(name) + ".bias",
-                        at + width.next_multiple_of(4),
-                        *width,
-                        0.0,
-                    ));
+                    let block = self.log_std_at() + self.head_blocks() + norm.at;
+                    let scales_at = start + 4 * block as usize;
+                    let shifts_at = scales_at + width.next_multiple_of(4);
+                    all.push(vector(named(name) + ".weight", scales_at, *width, 1.0));
+                    all.push(vector(named(name) + ".bias", shifts_at, *width, 0.0));
                 }
                 _ => panic!("`{}` has other kinds of layer than the first network", network.name),
             }

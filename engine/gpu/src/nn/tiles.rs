@@ -23,6 +23,11 @@ impl Tiling {
         Self { blocks, count, size: blocks.div_ceil(count) }
     }
 
+    /// Each place of a tile, with each of its block's four units.
+    pub(super) fn units(self) -> impl Iterator<Item = (u32, u32)> {
+        (0..4 * self.size).map(|number| (number / 4, number % 4))
+    }
+
     fn can_hang_over(self, place: u32) -> bool {
         (self.count - 1) * self.size + place >= self.blocks
     }
@@ -44,6 +49,13 @@ impl Tiling {
     }
 }
 
+/// Opens a loop over each `unit` of each `block`.
+pub(super) fn each_unit(blocks: u32) -> String {
+    let units = 4 * blocks;
+    let code = format!("    for (var number = 0u; number < rolled({units}u); number++) {{\n");
+    code + "        let block = number / 4u;\n        let unit = number % 4u;\n"
+}
+
 /// Declares and fills the blocks `x0`, `x1`, ...
 pub(super) fn hold(count: u32, block: &str) -> String {
     let declarations: String =
@@ -62,13 +74,11 @@ pub(super) fn fill(name: &str, count: u32, value: &str) -> String {
 
 /// Branches to the statement of the number `k`.
 pub(super) fn by_number(numbers: Range<u32>, statement: &dyn Fn(u32) -> String) -> String {
-    let middle = numbers.start.midpoint(numbers.end);
-    match numbers.len() {
-        1 => statement(numbers.start),
-        _ => format!(
-            "if k < {middle}u {{ {} }} else {{ {} }}",
-            by_number(numbers.start..middle, statement),
-            by_number(middle..numbers.end, statement)
-        ),
+    if numbers.len() == 1 {
+        return statement(numbers.start);
     }
+    let middle = numbers.start.midpoint(numbers.end);
+    let low = by_number(numbers.start..middle, statement);
+    let high = by_number(middle..numbers.end, statement);
+    format!("if k < {middle}u {{ {low} }} else {{ {high} }}")
 }

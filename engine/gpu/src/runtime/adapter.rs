@@ -117,7 +117,7 @@ fn own_tuning(adapter: &wgpu::Adapter) -> Tuning {
     Tuning::of(&describe_alone(adapter), has_stripes(adapter))
 }
 
-/// Whether it can run `resident_loss.wgsl`.
+/// Whether it can run the kernels of `nn/resident/`.
 fn has_stripes(adapter: &wgpu::Adapter) -> bool {
     let info = adapter.get_info();
     info.backend == wgpu::Backend::Vulkan

@@ -103,10 +103,6 @@ impl Buffers {
     pub(crate) fn zeros_like(&self, gpu: &Gpu) -> Self {
         Self(self.0.iter().map(|(name, buffer)| (*name, gpu.buffer(buffer.0.size()))).collect())
     }
-
-    pub(crate) fn copies_to(&self, others: &Self) -> Vec<(Rc<Buffer>, Rc<Buffer>)> {
-        self.0.iter().map(|(name, buffer)| (buffer.clone(), others[name].clone())).collect()
-    }
 }
 
 impl Index<&str> for Buffers {

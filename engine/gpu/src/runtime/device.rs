@@ -134,10 +134,6 @@ pub(crate) fn gpu_failure(error: impl std::fmt::Display) -> Failure {
 
 fn raw_buffer(device: &wgpu::Device, size: u64, usage: Usage) -> wgpu::Buffer {
     let usage = usage | Usage::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
+    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+    device.create_buffer(&descriptor)
 }

@@ -30,9 +30,8 @@ pub(crate) fn pass(tuning: Tuning) -> Pass<()> {
 pub(crate) async fn check(gpu: &Gpu) -> Result<(), Failure> {
     let results = gpu.buffer(16 * answers().len() as u64);
     let buffers = Buffers([("results", results.clone())].into());
-    let task = Pipelines::default()
-        .task(gpu, pass(gpu.tuning), &buffers, &|_| Some(String::new()))
-        .await?;
+    let generate = |_: &str| Some(String::new());
+    let task = Pipelines::default().task(gpu, pass(gpu.tuning), &buffers, &generate).await?;
     let reads = run_now(gpu, task.reading(&results)).await?;
     let given: &[[f32; 4]] = bytemuck::cast_slice(&reads[0]);
     for ((name, known), given) in answers().into_iter().zip(given) {

@@ -39,3 +39,14 @@ pub enum Refusal {
     #[error(transparent)]
     Failed(#[from] Failure),
 }
+
+impl Refusal {
+    /// The outer error ends the engine, and the inner one is for the host to hear of.
+    pub(crate) fn split<T>(result: Result<T, Self>) -> Result<Result<T, Error>, Failure> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Wrong(error)) => Ok(Err(error)),
+            Err(Self::Failed(failure)) => Err(failure),
+        }
+    }
+}

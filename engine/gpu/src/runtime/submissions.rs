@@ -19,7 +19,7 @@ const MAX_IN_FLIGHT: usize = 256;
 /// The submissions that views may have in flight, whatever the rate says: at first, and at the most.
 const FIRST_WINDOW: usize = 8;
 const MAX_WINDOW: usize = 64;
-/// In floating-point operations a second: what is assumed of an adapter before it is timed.
+/// This many floating-point operations a second are assumed of an adapter before it is timed.
 const SLOWEST_RATE: f64 = 2e8;
 /// Larger staging buffers are freed after use.
 const MAX_KEPT_STAGING_BYTES: u64 = 4 << 20;
@@ -49,7 +49,7 @@ struct Submission<T> {
     tag: T,
     index: Option<wgpu::SubmissionIndex>,
     staging: Buffer,
-    /// In bytes of `staging`.
+    /// These are in bytes of `staging`.
     reads: Vec<Range<u64>>,
     mapped: oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>,
     sent: Instant,
@@ -138,16 +138,10 @@ impl<T> Submissions<T> {
         let sent = Instant::now();
         let index = gpu.queue.submit([encoder.finish()]);
         let span = self.completed..self.submitted;
-        self.in_flight.push_back(Submission {
-            tag: tag(is_last),
-            index,
-            staging,
-            reads,
-            mapped,
-            sent,
-            span,
-            fills_window: self.in_flight.len() >= self.window / 2,
-        });
+        let (tag, fills_window) = (tag(is_last), self.in_flight.len() >= self.window / 2);
+        let submission =
+            Submission { tag, index, staging, reads, mapped, sent, span, fills_window };
+        self.in_flight.push_back(submission);
         is_last
     }
 

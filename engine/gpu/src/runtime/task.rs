@@ -29,6 +29,12 @@ pub(crate) struct Bindings {
 }
 
 impl Task {
+    /// It copies each of `from` to the buffer of its name in `to`.
+    pub(crate) fn copying(mut self, from: &Buffers, to: &Buffers) -> Self {
+        self.copies.extend(from.0.iter().map(|(name, one)| (one.clone(), to[name].clone())));
+        self
+    }
+
     pub(crate) fn reading(mut self, buffer: &Rc<Buffer>) -> Self {
         self.reads.push((buffer.clone(), 0..buffer.0.size()));
         self
@@ -58,19 +64,14 @@ impl<'a> Encoding<'a> {
         Some(dispatch)
     }
 
-    pub(crate) fn add(
-        &mut self,
-        compute: &mut wgpu::ComputePass,
-        task: &Task,
-        dispatch: &Dispatch,
-    ) {
+    pub(crate) fn add(&mut self, pass: &mut wgpu::ComputePass, task: &Task, dispatch: &Dispatch) {
         let Dispatch { kernel, args, origin, grid: [x, y, z], .. } = dispatch;
         let found =
             task.bindings.groups.iter().find(|(pipeline, _)| pipeline.kernel.is_like(kernel));
         let ((pipeline, group), at) = (found.expect("a task's kernels are bound"), self.args.len());
-        compute.set_pipeline(&pipeline.compiled);
-        compute.set_bind_group(0, group, &[4 * at as u32]);
-        compute.dispatch_workgroups(*x, *y, *z);
+        pass.set_pipeline(&pipeline.compiled);
+        pass.set_bind_group(0, group, &[4 * at as u32]);
+        pass.dispatch_workgroups(*x, *y, *z);
         self.args.extend(args);
         kernel.args.layout.put(&mut self.args[at..], "origin", origin);
         self.args.resize(at + ARGS_STRIDE / 4, 0);

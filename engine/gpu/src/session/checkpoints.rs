@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 256 << 20;
 /// The newest are never thinned, so that a host can still ask for what it was just told of.
 const NEWEST: usize = 2;
 
-/// Taken after an update and before any edit of the next, unless it comes from a run file.
+/// It is taken after an update and before any edit of the next, unless it comes from a run file.
 #[derive(Clone)]
 pub(super) struct Checkpoint {
     pub(super) updates: u32,

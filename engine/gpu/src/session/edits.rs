@@ -53,9 +53,8 @@ impl Session {
         let to_come = self.record.edit.split_off(self.edits_made);
         if effect == Effect::Nothing {
             // One that is due already is what these settings take back.
-            self.record
-                .edit
-                .extend(to_come.into_iter().filter(|edit| edit.update > self.scheduled));
+            let later = to_come.into_iter().filter(|edit| edit.update > self.scheduled);
+            self.record.edit.extend(later);
             return self.announce(emit).await;
         }
         self.record.edit.push(Edit { update: self.scheduled, set });
@@ -79,10 +78,8 @@ impl Session {
                 }
                 let costs =
                     old.experiment.constraint.values().zip(new.experiment.constraint.values());
-                for (constraint, _) in
-                    costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr)
-                {
-                    runs.iter().for_each(|&run| self.batch.forget_cost(&self.gpu, run, constraint));
+                for (at, _) in costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr) {
+                    runs.iter().for_each(|&run| self.batch.forget_cost(&self.gpu, run, at));
                 }
             }
             match before.plan.change_to(&after.plan).0 {
@@ -97,12 +94,8 @@ impl Session {
     pub(super) async fn announce(&mut self, emit: Emit<'_>) -> Result<(), Refusal> {
         self.is_ledger_behind = true;
         let (experiment, current) = self.experiments();
-        emit(Event::Edited {
-            update: self.scheduled,
-            experiment,
-            current,
-            world: self.world().await?,
-        });
+        let world = self.world().await?;
+        emit(Event::Edited { update: self.scheduled, experiment, current, world });
         Ok(())
     }
 }

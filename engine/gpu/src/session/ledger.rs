@@ -6,7 +6,7 @@ use rollick_core::Error;
 use rollick_core::advice::{Adviser, Verdict};
 use rollick_core::experiment::Rename;
 use rollick_core::message::{Event, Failure};
-use rollick_core::metrics::{Metrics, Outcome, Report, Stop};
+use rollick_core::metrics::{Outcome, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
@@ -16,10 +16,10 @@ use crate::runtime::{Gpu, Task, run_now};
 
 #[derive(Clone)]
 pub(super) struct Ledger {
-    /// Spent on updates.
+    /// This is the time that was spent on updates.
     pub(super) seconds: f64,
     runs: Vec<Account>,
-    /// Has the settings that the latest results were made under.
+    /// It has the settings that the latest results were made under.
     shape: Rc<Shape>,
     adviser: Adviser,
     /// Of an update's samples, the share that the latest one learned from.
@@ -68,7 +68,7 @@ impl Ledger {
         (self.training_share() - waiting as f64 / self.runs.len() as f64) * self.kept_share
     }
 
-    /// That each run has played.
+    /// The steps that each run has played.
     fn steps(&self, runs: &[Run]) -> Vec<u64> {
         let of = |(account, run): (&Account, &Run)| {
             account.steps(run.updates, &self.shape.plan.experiment)
@@ -80,22 +80,16 @@ impl Ledger {
     pub(super) fn note_settings(&mut self, shape: &Rc<Shape>, emit: Emit) {
         let before = std::mem::replace(&mut self.shape, shape.clone());
         if !Rc::ptr_eq(&before, shape) {
-            for (account, ((old, _), (new, _))) in
-                self.runs.iter_mut().zip(before.seeds().zip(shape.seeds()))
-            {
+            let plans = before.seeds().zip(shape.seeds());
+            for (account, ((old, _), (new, _))) in self.runs.iter_mut().zip(plans) {
                 account.watch.edited(&old.experiment, &new.experiment);
             }
             self.advise(|adviser, shape| adviser.edited(&before.plan, &shape.plan), emit);
         }
     }
 
-    pub(super) fn note_update(
-        &mut self,
-        shape: &Rc<Shape>,
-        updates: u32,
-        runs: &[Run],
-        emit: Emit,
-    ) {
+    pub(super) fn note_update(&mut self, batch: &Batch, updates: u32, runs: &[Run], emit: Emit) {
+        let shape = &batch.shape;
         self.note_settings(shape, emit);
         if shape.is_episodic() {
             let kept = runs.iter().map(|run| f64::from(run.kept)).fold(f64::MAX, f64::min);
@@ -110,14 +104,14 @@ impl Ledger {
         for (plan, own) in shape.parts() {
             let shape = shape.of(plan);
             let of = |run: &Run| {
-                let metrics = update::metrics(&shape, run);
-                match play::ended_only_the_shortest(&shape, updates - 1, run) {
-                    true => Metrics { episodes: None, episode_count: 0, ..metrics },
-                    false => metrics,
+                let mut metrics =
+                    (run.status == Run::TRAINING).then(|| update::metrics(&shape, run))?;
+                if play::ended_only_the_shortest(&shape, updates - 1, run) {
+                    (metrics.episodes, metrics.episode_count) = (None, 0);
                 }
+                Some(metrics)
             };
-            metrics
-                .extend(runs[own].iter().map(|run| (run.status == Run::TRAINING).then(|| of(run))));
+            metrics.extend(runs[own].iter().map(of));
         }
         let runs = metrics;
         // Updates that were in flight when the last run stopped did nothing.
@@ -135,10 +129,10 @@ impl Ledger {
         shape: &Rc<Shape>,
         updates: u32,
         is_regular: bool,
-        runs: &[Run],
-        results: &[u32],
+        reads: &[Vec<u32>],
         emit: Emit,
     ) {
+        let (runs, results) = (bytemuck::cast_slice(&reads[0]), &reads[1]);
         self.note_settings(shape, emit);
         let (prices, steps_by_run) = (shape.plan.experiment.prices(), self.steps(runs));
         let (mut evaluations, mut alerts) = (vec![None; runs.len()], Vec::new());
@@ -158,28 +152,18 @@ impl Ledger {
                 continue;
             }
             let steps = steps_by_run[index];
-            match (is_regular && is_new)
-                .then(|| account.watch.observe(experiment, steps, &evaluation, &episodes))
-            {
-                Some(Verdict::Raised(alert)) => {
-                    alerts.push(Event::Alert { run: index as u32, alert: Some(alert) })
-                }
-                Some(Verdict::Withdrawn) => {
-                    alerts.push(Event::Alert { run: index as u32, alert: None })
-                }
+            let watch = || account.watch.observe(experiment, steps, &evaluation, &episodes);
+            let mut tell = |alert| alerts.push(Event::Alert { run: index as u32, alert });
+            match (is_regular && is_new).then(watch) {
+                Some(Verdict::Raised(alert)) => tell(Some(alert)),
+                Some(Verdict::Withdrawn) => tell(None),
                 Some(Verdict::Unchanged) | None => {}
             }
             evaluations[index] = Some(evaluation);
         }
         if evaluations.iter().any(Option::is_some) {
-            let seconds = self.seconds;
-            emit(Event::Evaluated(Report {
-                updates,
-                steps_by_run,
-                seconds,
-                prices,
-                runs: evaluations,
-            }));
+            let (seconds, runs) = (self.seconds, evaluations);
+            emit(Event::Evaluated(Report { updates, steps_by_run, seconds, prices, runs }));
         }
         alerts.into_iter().for_each(emit);
     }
@@ -203,15 +187,11 @@ impl Ledger {
             };
             let mut stop = if run.status == Run::REACHED { Stop::Reached } else { Stop::Diverged };
             if let Some(lanes) = faulted_lanes.map(|name| shape.array(name)) {
-                let reads = vec![(
-                    batch.buffers[lanes.name].clone(),
-                    lanes.bytes(index)..lanes.bytes(index + 1),
-                )];
+                let bytes = lanes.bytes(index)..lanes.bytes(index + 1);
+                let reads = vec![(batch.buffers[lanes.name].clone(), bytes)];
                 let words = run_now(gpu, Task { reads, ..Task::default() }).await?;
-                let mut each = words[0].chunks(lanes.record.words());
-                stop = each
-                    .find_map(|one| lane::bad_step(&shape.plan, &lanes.record, one))
-                    .unwrap_or(stop);
+                let bad_step = |one| lane::bad_step(&shape.plan, &lanes.record, one);
+                stop = words[0].chunks(lanes.record.words()).find_map(bad_step).unwrap_or(stop);
             }
             account.stop = Some(stop.clone());
             emit(Event::Stopped { run: index, stop });
@@ -219,31 +199,27 @@ impl Ledger {
         Ok(())
     }
 
-    pub(super) fn saved_runs(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<SavedRun> {
-        let each_run = self.runs.iter().cloned().zip(runs).zip(shape.networks.hashes(weights));
-        (each_run.zip(shape.seeds()))
-            .map(|(((account, run), weights_sha256), (_, seed))| SavedRun {
-                seed,
-                updates: run.updates,
-                weights_sha256,
-                account,
-            })
-            .collect()
+    /// `reads` begin with the buffers `runs` and `weights`.
+    pub(super) fn saved_runs(&self, shape: &Shape, reads: &[Vec<u32>]) -> Vec<SavedRun> {
+        let runs: &[Run] = bytemuck::cast_slice(&reads[0]);
+        let hashes = shape.networks.hashes(bytemuck::cast_slice(&reads[1]));
+        let saved = |(index, ((_, seed), weights_sha256)): (usize, _)| {
+            let account = self.runs[index].clone();
+            SavedRun { seed, updates: runs[index].updates, weights_sha256, account }
+        };
+        shape.seeds().zip(hashes).enumerate().map(saved).collect()
     }
 
-    pub(super) fn outcomes(&self, shape: &Shape, runs: &[Run], weights: &[f32]) -> Vec<Outcome> {
+    pub(super) fn outcomes(&self, shape: &Shape, reads: &[Vec<u32>]) -> Vec<Outcome> {
         let outcome = |run: SavedRun| run.outcome(&shape.plan.experiment);
-        self.saved_runs(shape, runs, weights).into_iter().map(outcome).collect()
+        self.saved_runs(shape, reads).into_iter().map(outcome).collect()
     }
 
     /// Takes up the accounts of run files, and tells the host what still holds.
     pub(super) fn restore(&mut self, files: &[RunFile], emit: Emit) {
         self.seconds = files[0].manifest.seconds;
-        self.runs = files
-            .iter()
-            .flat_map(|file| &file.manifest.runs)
-            .map(|run| run.account.clone())
-            .collect();
+        let runs = files.iter().flat_map(|file| &file.manifest.runs);
+        self.runs = runs.map(|run| run.account.clone()).collect();
         self.retell(emit);
     }
 
@@ -251,10 +227,8 @@ impl Ledger {
     pub(super) fn retell(&self, emit: Emit) {
         emit(Event::Hints(self.adviser.hints()));
         for (run, account) in (0..).zip(&self.runs) {
-            let alert = account
-                .watch
-                .alert_in_force()
-                .map(|alert| Event::Alert { run, alert: Some(alert.clone()) });
+            let alert = account.watch.alert_in_force().cloned();
+            let alert = alert.map(|alert| Event::Alert { run, alert: Some(alert) });
             let stop = account.stop.clone().map(|stop| Event::Stopped { run, stop });
             alert.into_iter().chain(stop).for_each(&mut *emit);
         }

@@ -61,12 +61,12 @@ pub(crate) struct Session {
     options: Options,
     /// The starting values and every edit, made or still to come.
     record: Experiment,
-    /// The same for the other variants of a sweep's batch, which is never edited live or rewound.
+    /// The records of the other variants of a sweep's batch, which is never edited live or rewound.
     other_records: Vec<Experiment>,
     edits_made: usize,
-    /// Has the settings that now hold.
+    /// It has the settings that now hold.
     batch: Rc<Batch>,
-    /// Compiled when first needed.
+    /// It is compiled when first needed.
     trainer: Option<Trainer>,
     viewer: Viewer,
     pub(crate) mode: Mode,
@@ -79,7 +79,7 @@ pub(crate) struct Session {
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
-    /// Settings have changed since it last heard of them in a pause.
+    /// Settings have changed since the ledger last heard of them in a pause.
     is_ledger_behind: bool,
     logs: Logs,
     checkpoints: Checkpoints,
@@ -112,8 +112,8 @@ impl Session {
         }
     }
 
-    /// Untrained. `edits_made` is `None` for a fresh start. Otherwise a run file's state will be written
-    /// over this one, and `shape` has the settings that hold once so many of each record's edits are made.
+    /// The session is untrained. `edits_made` is `None` for a fresh start. Otherwise a run file's state will
+    /// be written over this one, and `shape` has the settings that hold once so many edits are made.
     async fn start(
         gpu: &Rc<Gpu>,
         options: Options,
@@ -168,7 +168,7 @@ impl Session {
         let trainer = async {
             match options.only_views {
                 true => Ok(None),
-                false => Ok(Some(compile_trainer(gpu, &batch, 0, emit).await?)),
+                false => Ok(Some(Trainer::new(gpu, &batch, 0, emit).await?)),
             }
         };
         let (world, trainer) = futures::try_join!(session.world(), trainer)?;
@@ -182,7 +182,7 @@ impl Session {
     async fn task(&mut self, pass: Pass, emit: Emit<'_>) -> Result<Task, Failure> {
         let trainer = match self.trainer.take() {
             Some(trainer) => trainer,
-            None => compile_trainer(&self.gpu, &self.batch, self.scheduled, emit).await?,
+            None => Trainer::new(&self.gpu, &self.batch, self.scheduled, emit).await?,
         };
         self.trainer.insert(trainer).task(&self.gpu, &self.batch, pass).await
     }
@@ -226,8 +226,7 @@ impl Session {
         let mut shape = Shape::clone(&shape);
         shape.plan.take_labels(&self.record)?;
         self.reshape(Rc::new(shape));
-        run_now(&self.gpu, Task { copies: state.copies_to(&self.batch.state), ..Task::default() })
-            .await?;
+        run_now(&self.gpu, Task::default().copying(&state, &self.batch.state)).await?;
 
         self.record.edit.truncate(edits_made);
         self.record.teaching.rewind(updates);
@@ -243,19 +242,15 @@ impl Session {
         Ok(())
     }
 
-    /// The one that repeats the run, and the settings that now hold.
+    /// The experiment that repeats the run, and the settings that now hold.
     fn experiments(&self) -> (Box<Experiment>, Box<Experiment>) {
         // Endless training can be edited after its last step, which a repeat must reach.
         let updates =
             self.record.edit[..self.edits_made].last().map_or(0, |edit| u64::from(edit.update) + 1);
         let steps = self.record.steps.max(updates * self.record.steps_per_update());
-        (
-            Box::new(Experiment { steps, ..self.record.clone() }),
-            Box::new(Experiment {
-                teaching: self.record.teaching.folded(),
-                ..self.batch.shape.plan.experiment.clone()
-            }),
-        )
+        let teaching = self.record.teaching.folded();
+        let current = Experiment { teaching, ..self.batch.shape.plan.experiment.clone() };
+        (Box::new(Experiment { steps, ..self.record.clone() }), Box::new(current))
     }
 
     pub(crate) fn add_training_time(&mut self, seconds: f64) {
@@ -272,58 +267,28 @@ impl Session {
         let runs = || bytemuck::cast_slice(&reads[0]);
         match pending {
             Pending::Update { batch, updates } => {
-                self.ledger.note_update(
-                    &batch.shape,
-                    updates,
-                    runs(),
-                    &mut self.logs.keeping(&batch.shape, emit),
-                );
+                let emit = &mut self.logs.keeping(&batch.shape, emit);
+                self.ledger.note_update(&batch, updates, runs(), emit);
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
             }
             Pending::Evaluation { batch, updates, is_regular, snapshot } => {
-                self.ledger.note_evaluation(
-                    &batch.shape,
-                    updates,
-                    is_regular,
-                    runs(),
-                    &reads[1],
-                    &mut self.logs.keeping(&batch.shape, emit),
-                );
+                let emit = &mut self.logs.keeping(&batch.shape, emit);
+                self.ledger.note_evaluation(&batch.shape, updates, is_regular, reads, emit);
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
-                if let Some(state) = snapshot {
-                    let (shape, ledger) = (batch.shape.clone(), self.ledger.clone());
-                    let edits_made = self.record.edit.partition_point(|edit| edit.update < updates);
-                    self.checkpoints.add(Checkpoint {
-                        updates,
-                        edits_made,
-                        shape,
-                        state,
-                        ledger,
-                        is_regular,
-                    });
-                    emit(Event::Checkpoints(self.checkpoints.updates()));
-                }
+                let Some(state) = snapshot else { return Ok(()) };
+                let (shape, ledger) = (batch.shape.clone(), self.ledger.clone());
+                let edits_made = self.record.edit.partition_point(|edit| edit.update < updates);
+                let taken = Checkpoint { updates, edits_made, shape, state, ledger, is_regular };
+                self.checkpoints.add(taken);
+                emit(Event::Checkpoints(self.checkpoints.updates()));
             }
             Pending::Save(save) => self.conclude_save(*save, reads, emit),
             Pending::Settings(shape) => self.ledger.note_settings(&shape, emit),
             Pending::Pause => emit(Event::Paused),
             Pending::Finish => {
-                emit(Event::Finished(self.ledger.outcomes(
-                    &self.batch.shape,
-                    runs(),
-                    bytemuck::cast_slice(&reads[1]),
-                )));
+                emit(Event::Finished(self.ledger.outcomes(&self.batch.shape, reads)))
             }
         }
         Ok(())
     }
-}
-
-async fn compile_trainer(
-    gpu: &Gpu,
-    batch: &Batch,
-    update: u32,
-    emit: Emit<'_>,
-) -> Result<Trainer, Failure> {
-    Trainer::new(gpu, batch, update, |done, total| emit(Event::Compiling { done, total })).await
 }

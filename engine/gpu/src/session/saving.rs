@@ -1,15 +1,13 @@
 //! From a session to a run file, and back.
 
-use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rollick_core::log::Log;
 use rollick_core::message::{Event, Saved};
 use rollick_core::metrics::Stop;
 use rollick_core::run_file::{Manifest, RunFile};
 use rollick_core::tensors::Tensors;
-use rollick_core::{Error, Experiment, Plan};
+use rollick_core::{Error, Experiment};
 use web_time::Instant;
 
 use super::checkpoints::Checkpoint;
@@ -35,7 +33,7 @@ pub(super) struct Saving {
     asked: Option<u32>,
     /// The latest request that is not yet answered.
     awaited: Option<u32>,
-    /// None while one is under way.
+    /// It is `None` while a save is under way.
     due: Option<Instant>,
     /// One is wanted, whatever the time and the mode.
     is_urgent: bool,
@@ -45,13 +43,8 @@ pub(super) struct Saving {
 
 impl Default for Saving {
     fn default() -> Self {
-        Self {
-            asked: None,
-            awaited: None,
-            due: Some(Instant::now() + SHORTEST_INTERVAL),
-            is_urgent: false,
-            latest: Vec::new(),
-        }
+        let due = Some(Instant::now() + SHORTEST_INTERVAL);
+        Self { asked: None, awaited: None, due, is_urgent: false, latest: Vec::new() }
     }
 }
 
@@ -109,49 +102,38 @@ impl Session {
         let experiments = [experiment].into_iter().chain(self.other_records.clone()).collect();
         (self.saving.due, self.saving.is_urgent) = (None, false);
         let (id, updates, edits_made) = (self.saving.asked.take(), self.scheduled, self.edits_made);
-        Some(Next::Task(
-            task.into(),
-            Pending::Save(Box::new(Save { id, shape, experiments, updates, edits_made })),
-        ))
+        let save = Save { id, shape, experiments, updates, edits_made };
+        Some(Next::Task(task.into(), Pending::Save(save.into())))
     }
 
     /// `reads` are the state's buffers. Everything that was handed out before has been concluded.
     pub(super) fn conclude_save(&mut self, save: Save, reads: &[Vec<u32>], emit: Emit) {
-        let (started, Save { id, shape, experiments, updates, edits_made }) =
-            (Instant::now(), save);
+        let Save { id, shape, experiments, updates, edits_made } = save;
+        let started = Instant::now();
         self.ledger.note_settings(&shape, emit);
-        let saved_runs = self.ledger.saved_runs(
-            &shape,
-            bytemuck::cast_slice(&reads[0]),
-            bytemuck::cast_slice(&reads[1]),
-        );
-        let arrays = shape.state_arrays();
-        let file =
-            |(((plan, runs), experiment), log): (((&Plan, Range<usize>), Experiment), &Log)| {
-                let (mut weights, mut state) = (Tensors::default(), Tensors::default());
-                for (array, buffer) in arrays.iter().zip(reads) {
-                    let each = buffer.len() / saved_runs.len();
-                    let tensors = if array.name == "weights" { &mut weights } else { &mut state };
-                    array.pack(
-                        plan.experiment.seeds,
-                        &buffer[each * runs.start..each * runs.end],
-                        tensors,
-                    );
-                }
-                let own_runs = saved_runs[runs].to_vec();
-                let manifest = Manifest {
-                    format: Manifest::FORMAT,
-                    version: env!("CARGO_PKG_VERSION").into(),
-                    environment_version: plan.environment.version,
-                    updates: own_runs.iter().map(|run| run.updates).fold(updates, u32::max),
-                    edits_made,
-                    seconds: self.ledger.seconds,
-                    adapter: self.gpu.adapter.clone(),
-                    runs: own_runs,
-                };
-                RunFile { manifest, experiment, metrics: log.entries(), weights, state }
+        let saved_runs = self.ledger.saved_runs(&shape, reads);
+        let (arrays, mut files) = (shape.state_arrays(), Vec::new());
+        for (((plan, runs), experiment), log) in shape.parts().zip(experiments).zip(&self.logs.0) {
+            let (mut weights, mut state) = (Tensors::default(), Tensors::default());
+            for (array, buffer) in arrays.iter().zip(reads) {
+                let each = buffer.len() / saved_runs.len();
+                let own = &buffer[each * runs.start..each * runs.end];
+                let tensors = if array.name == "weights" { &mut weights } else { &mut state };
+                array.pack(plan.experiment.seeds, own, tensors);
+            }
+            let own_runs = saved_runs[runs].to_vec();
+            let manifest = Manifest {
+                format: Manifest::FORMAT,
+                version: env!("CARGO_PKG_VERSION").into(),
+                environment_version: plan.environment.version,
+                updates: own_runs.iter().map(|run| run.updates).fold(updates, u32::max),
+                edits_made,
+                seconds: self.ledger.seconds,
+                adapter: self.gpu.adapter.clone(),
+                runs: own_runs,
             };
-        let files: Vec<_> = shape.parts().zip(experiments).zip(&self.logs.0).map(file).collect();
+            files.push(RunFile { manifest, experiment, metrics: log.entries(), weights, state });
+        }
         if id.is_some() || self.options.saves {
             emit(Event::Saved(Saved::of(&files[0], id)));
         }
@@ -160,7 +142,7 @@ impl Session {
         self.saving.due = Some(Instant::now() + SHORTEST_INTERVAL.max(REST * started.elapsed()));
     }
 
-    /// From where it goes on after its device is lost. Edits since are made again at their updates.
+    /// It goes on from this after its device is lost. Edits since are made again at their updates.
     pub(crate) fn into_origin(self) -> Origin {
         match self.saving.latest.into_iter().next() {
             Some(file) => Origin::Saved(vec![RunFile { experiment: self.record, ..file }]),
@@ -174,10 +156,8 @@ impl Session {
         files: Vec<RunFile>,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
-        let shape = learners::shape_of(
-            files.iter().map(RunFile::plan).collect::<Result<Vec<_>, _>>()?,
-            gpu.tuning,
-        );
+        let plans = files.iter().map(RunFile::plan).collect::<Result<Vec<_>, _>>()?;
+        let shape = learners::shape_of(plans, gpu.tuning);
         // A small file must not make a large buffer before it is refused.
         shape.check_fits(gpu.buffer_limit)?;
         let mut buffers = vec![Vec::new(); shape.state_arrays().len()];
@@ -204,25 +184,14 @@ impl Session {
         let current = Box::new(shape.plan.experiment.clone());
         let evaluations =
             file.manifest.runs.iter().map(|run| run.account.evaluation.clone()).collect();
-        emit(Event::Restored {
-            updates,
-            edits_made,
-            current,
-            metrics: session.logs.0[0].entries(),
-            evaluations,
-        });
+        let metrics = session.logs.0[0].entries();
+        emit(Event::Restored { updates, edits_made, current, metrics, evaluations });
         session.ledger.restore(&files, emit);
         if options.checkpoints {
-            let (copy, ledger) = (state.zeros_like(gpu), session.ledger.clone());
-            run_now(gpu, Task { copies: state.copies_to(&copy), ..Task::default() }).await?;
-            session.checkpoints.add(Checkpoint {
-                updates,
-                edits_made,
-                shape,
-                state: copy,
-                ledger,
-                is_regular: true,
-            });
+            let (state, ledger) = (state.zeros_like(gpu), session.ledger.clone());
+            run_now(gpu, Task::default().copying(&session.batch.state, &state)).await?;
+            let taken = Checkpoint { updates, edits_made, shape, state, ledger, is_regular: true };
+            session.checkpoints.add(taken);
             emit(Event::Checkpoints(session.checkpoints.updates()));
         }
         session.saving.latest = files;
@@ -231,12 +200,8 @@ impl Session {
 
     /// What has been saved, or is being saved, belongs to training that is forgotten.
     pub(super) fn forget_saves(&mut self) {
-        self.saving = Saving {
-            asked: self.saving.awaited,
-            awaited: self.saving.awaited,
-            due: Some(Instant::now()),
-            ..Saving::default()
-        };
+        let (awaited, due) = (self.saving.awaited, Some(Instant::now()));
+        self.saving = Saving { asked: awaited, awaited, due, ..Saving::default() };
     }
 }
 
@@ -260,9 +225,8 @@ fn unpack(file: &RunFile, shape: &Shape) -> Result<Vec<Vec<u32>>, Error> {
     let mut buffers: Vec<_> =
         shape.state_arrays().into_iter().map(unpack).collect::<Result<_, _>>()?;
     let resumes_at = file.resumes_at();
-    for (run, saved) in
-        bytemuck::cast_slice_mut::<_, Run>(&mut buffers[0]).iter_mut().zip(&file.manifest.runs)
-    {
+    let runs: &mut [Run] = bytemuck::cast_slice_mut(&mut buffers[0]);
+    for (run, saved) in runs.iter_mut().zip(&file.manifest.runs) {
         run.updates = saved.updates;
         run.status = match saved.account.stop {
             None if saved.updates > resumes_at => Run::WAITING,

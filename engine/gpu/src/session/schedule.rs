@@ -46,20 +46,17 @@ impl Session {
             Mode::Training(goal) => Some(goal),
             _ => None,
         };
-        let last_update = if goal.is_some_and(|goal| goal.endless) {
-            limits::UPDATES
-        } else {
-            experiment.updates()
-        };
-        let is_finishing = self.mode == Mode::Finishing
-            || goal.is_some()
-                && (u64::from(self.scheduled) >= last_update
-                    || self.ledger.training_share() == 0.0);
+        let is_endless = goal.is_some_and(|goal| goal.endless);
+        let last_update = if is_endless { limits::UPDATES } else { experiment.updates() };
+        let is_over =
+            u64::from(self.scheduled) >= last_update || self.ledger.training_share() == 0.0;
+        let is_finishing = self.mode == Mode::Finishing || goal.is_some() && is_over;
         let is_regular =
             self.scheduled.is_multiple_of(experiment.evaluation.every) && !self.options.only_views;
 
         // A run file's evaluation is made again only for a goal, which may stop there.
         let is_repeat = self.restored_at == Some(self.scheduled);
+        let is_wanted = is_regular && (!is_repeat || goal.is_some()) || is_finishing;
 
         let purpose = match self.evaluated {
             // The policy has had its evaluation, and has not trained under what was edited since.
@@ -67,11 +64,7 @@ impl Session {
             None | Some(Purpose::Pause) if self.mode == Mode::Finishing => {
                 Some(Purpose::Final(self.until))
             }
-            None | Some(Purpose::Pause)
-                if is_regular && (!is_repeat || goal.is_some()) || is_finishing =>
-            {
-                Some(Purpose::MayStop(self.until))
-            }
+            None | Some(Purpose::Pause) if is_wanted => Some(Purpose::MayStop(self.until)),
             None if self.mode == Mode::Pausing => Some(Purpose::Pause),
             _ => None,
         };
@@ -85,9 +78,8 @@ impl Session {
 
         if is_finishing {
             self.mode = Mode::Paused;
-            let task = Task::default()
-                .reading(&self.batch.state["runs"])
-                .reading(&self.batch.state["weights"]);
+            let state = &self.batch.state;
+            let task = Task::default().reading(&state["runs"]).reading(&state["weights"]);
             return Ok(Next::Task(task.into(), Pending::Finish));
         }
         match self.mode {
@@ -111,12 +103,8 @@ impl Session {
         }
         self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
-        let task = self
-            .task(
-                update::pass(&batch.shape, update, self.record.teaching.last_change(update)),
-                emit,
-            )
-            .await?;
+        let pass = update::pass(&batch.shape, update, self.record.teaching.last_change(update));
+        let task = self.task(pass, emit).await?;
         let waiting = self.ahead.iter().filter(|(_, updates)| *updates > update).count();
         let task = Task { sure_share: self.ledger.sure_share(waiting), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
@@ -137,12 +125,12 @@ impl Session {
         let (batch, updates) = (self.batch.clone(), self.scheduled);
         let mut pass = batch.shape.pass(updates);
         evaluation::play(&mut pass, purpose);
-        let mut task = self.task(pass, emit).await?.reading(&batch.buffers["episodes"]);
+        let task = self.task(pass, emit).await?.reading(&batch.buffers["episodes"]);
         // A checkpoint must hold no edit of the coming update.
         let wants_snapshot =
             self.options.checkpoints && self.evaluated.is_none() && !self.is_edited();
         let snapshot = wants_snapshot.then(|| batch.state.zeros_like(&self.gpu));
-        task.copies.extend(snapshot.iter().flat_map(|snapshot| batch.state.copies_to(snapshot)));
+        let task = snapshot.iter().fold(task, |task, to| task.copying(&batch.state, to));
         self.evaluated = Some(purpose);
         Ok(Next::Task(task.into(), Pending::Evaluation { batch, updates, is_regular, snapshot }))
     }

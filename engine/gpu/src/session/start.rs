@@ -1,20 +1,20 @@
 //! Begins a run from a saved policy, or from a clone of demonstrations. Either fixes the observation
 //! normaliser for good, and is the policy that a KL penalty keeps close to.
 
+use rollick_core::Error;
 use rollick_core::experiment::Beginning;
 use rollick_core::experiment::teaching::Policy;
 use rollick_core::message::Failure;
-use rollick_core::{Error, Result};
 
 use crate::experience::{Batch, Shape};
 use crate::learners::cloning;
 use crate::runtime::{Gpu, Pipelines, Refusal, Task, run_now};
 
 /// `batch` is untrained, and its teaching has been checked.
-pub(super) async fn begin(gpu: &Gpu, batch: &Batch) -> std::result::Result<(), Refusal> {
+pub(super) async fn begin(gpu: &Gpu, batch: &Batch) -> Result<(), Refusal> {
     let (shape, experiment) = (&batch.shape, &batch.shape.plan.experiment);
-    match (experiment.start.from, &experiment.teaching.demonstrations, &experiment.teaching.policy)
-    {
+    let teaching = &experiment.teaching;
+    match (experiment.start.from, &teaching.demonstrations, &teaching.policy) {
         (Beginning::Demonstrations, Some(shown), _) => {
             let normaliser = cloning::normaliser(shape, shown);
             let named = ["observation.mean", "observation.variance"].map(String::from);
@@ -38,11 +38,8 @@ fn write_weights(gpu: &Gpu, batch: &Batch, mut all: Vec<f32>, given: &[(String, 
     let (networks, layout) = (&batch.shape.networks, batch.shape.networks.weights());
     for weights in all.chunks_mut(layout.words()) {
         for (name, values) in given {
-            let places = layout
-                .tensors
-                .iter()
-                .filter(|tensor| tensor.name == *name)
-                .flat_map(|tensor| tensor.places());
+            let tensor = layout.tensors.iter().filter(|tensor| tensor.name == *name);
+            let places = tensor.flat_map(|tensor| tensor.places());
             places.zip(values).for_each(|(place, &value)| weights[place] = value);
         }
         networks.copy_originals(weights);
@@ -50,20 +47,15 @@ fn write_weights(gpu: &Gpu, batch: &Batch, mut all: Vec<f32>, given: &[(String, 
     gpu.write(&batch.state["weights"], &all);
 }
 
-fn tensors_of(shape: &Shape, policy: &Policy) -> Result<Vec<(String, Vec<f32>)>> {
+fn tensors_of(shape: &Shape, policy: &Policy) -> Result<Vec<(String, Vec<f32>)>, Error> {
     let mut given = Vec::new();
     for tensor in shape.networks.weights().tensors {
         let is_needed =
             tensor.name.starts_with("actor.") || tensor.name.starts_with("observation.");
-        let found = policy
-            .tensors
-            .0
-            .get(&tensor.name)
-            .map(|found| bytemuck::cast_slice::<_, f32>(&found.words));
-        match found.filter(|found| {
-            found.len() == tensor.shape.iter().product::<usize>()
-                && found.iter().all(|x| x.is_finite())
-        }) {
+        let count = tensor.shape.iter().product::<usize>();
+        let found = policy.tensors.0.get(&tensor.name);
+        let values = found.map(|found| bytemuck::cast_slice::<_, f32>(&found.words));
+        match values.filter(|all| all.len() == count && all.iter().all(|x| x.is_finite())) {
             Some(values) => given.push((tensor.name, values.into())),
             None if is_needed => {
                 return Err(Error::new(format!("the saved policy's `{}` is damaged", tensor.name)));
@@ -80,7 +72,7 @@ async fn clone_behaviour(
     batch: &Batch,
     records: &[u32],
     count: u32,
-) -> std::result::Result<Vec<f32>, Failure> {
+) -> Result<Vec<f32>, Failure> {
     // It has moments of its own, so that the learner's optimiser starts afresh.
     let moments = gpu.buffer(batch.state["optimiser"].0.size());
     let buffers = batch.buffers.with([("shown", gpu.buffer_of(records)), ("optimiser", moments)]);

@@ -1,7 +1,8 @@
 //! Makes tasks of a batch's updates and evaluations.
 
-use rollick_core::message::Failure;
+use rollick_core::message::{Event, Failure};
 
+use super::Emit;
 use crate::experience::evaluation::{self, Purpose};
 use crate::experience::{Batch, Pass, Run, update};
 use crate::runtime::{Gpu, Pipelines, Task};
@@ -10,13 +11,14 @@ use crate::runtime::{Gpu, Pipelines, Task};
 pub(crate) struct Trainer(Pipelines);
 
 impl Trainer {
-    /// Compiles the kernels of this update and of an evaluation. `progress` is told how many are ready, of how many.
+    /// Compiles the kernels of this update and of an evaluation, and tells the host how far that has come.
     pub(crate) async fn new(
         gpu: &Gpu,
         batch: &Batch,
         update: u32,
-        progress: impl FnMut(u32, u32),
+        emit: Emit<'_>,
     ) -> Result<Self, Failure> {
+        let progress = |done, total| emit(Event::Compiling { done, total });
         let mut pass = update::pass(&batch.shape, update, 0);
         evaluation::play(&mut pass, Purpose::Pause);
         let frozen = gpu.buffer_of(&[Run { status: Run::REACHED, ..Run::default() }]);

@@ -27,3 +27,4 @@ mod shuffle;
 mod start;
 pub(crate) mod support;
 mod sweeps;
+mod views;

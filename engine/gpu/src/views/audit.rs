@@ -45,23 +45,18 @@ fn review(recording: &Recording, reads: &[Vec<u32>]) -> Viewed {
         }
     }
     let (agents, world) = bytemuck::cast_slice(&reads[1]).split_at(recording.slots() as usize);
-    let (Shapes { crowd, focus }, is_cut) =
-        (environment.shapes, |slot: &DrawnShape| slot.is_cut != 0);
-    let of_drawings = [
-        (
-            agents.iter().any(is_cut),
-            format!(
-                "`draw_agent` draws more than `shapes` allows: {crowd} in a crowd, and {focus} in focus"
-            ),
-        ),
-        (world.iter().any(is_cut), format!("`draw_world` draws more than {WORLD_SHAPES} shapes")),
-        (
-            !drawing(world).iter().all(Shape::is_finite),
-            "a shape of `draw_world` is not finite".into(),
-        ),
-    ];
+    let Shapes { crowd, focus } = environment.shapes;
+    let is_cut = |slots: &[DrawnShape]| slots.iter().any(|slot| slot.is_cut != 0);
     let mut findings = findings(environment, &trials);
-    findings
-        .extend(of_drawings.into_iter().filter_map(|(holds, finding)| holds.then_some(finding)));
+    if is_cut(agents) {
+        let allowed = format!("{crowd} in a crowd, and {focus} in focus");
+        findings.push(format!("`draw_agent` draws more than `shapes` allows: {allowed}"));
+    }
+    if is_cut(world) {
+        findings.push(format!("`draw_world` draws more than {WORLD_SHAPES} shapes"));
+    }
+    if !drawing(world).iter().all(Shape::is_finite) {
+        findings.push("a shape of `draw_world` is not finite".into());
+    }
     Viewed::Audit { steps: trials.iter().map(|trial| trial.steps.len() as u32).sum(), findings }
 }

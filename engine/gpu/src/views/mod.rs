@@ -90,7 +90,7 @@ impl Viewer {
         run: u32,
         view: View,
     ) -> Result<(Task, Answer), Refusal> {
-        within("the run", run + 1, batch.shape.runs())?;
+        within("the run", run.saturating_add(1), batch.shape.runs())?;
         let pass = Pass { runs: run..run + 1, ..batch.shape.pass(0) };
         let Job { pass, buffers, reads, answer } = self.job(pass, view, gpu.buffer_limit)?;
         let own = buffers.into_iter().map(|(name, contents)| match contents {
@@ -129,8 +129,6 @@ fn weights(pass: Pass) -> Job {
 }
 
 fn within(name: &str, count: u32, most: u32) -> Result<u32, Error> {
-    match (1..=most).contains(&count) {
-        true => Ok(count),
-        false => Err(Error::new(format!("a view needs {name} from 1 to {most}, not {count}"))),
-    }
+    let error = || Error::new(format!("a view needs {name} from 1 to {most}, not {count}"));
+    (1..=most).contains(&count).then_some(count).ok_or_else(error)
 }

@@ -85,8 +85,8 @@ impl Recording {
         if let Some(focused) = self.focused {
             let kernel = draw_kernel(&self.shape, "views/draw_agents").arg("count", count);
             pass.dispatch(kernel.arg("lanes", self.lanes).arg("focused", focused), count);
-            buffers
-                .push(("shapes", Contents::Zeros(DrawnShape::layout().bytes(self.slots().max(1)))));
+            let bytes = DrawnShape::layout().bytes(self.slots().max(1));
+            buffers.push(("shapes", Contents::Zeros(bytes)));
             reads.push("shapes");
         }
         Job { pass, buffers, reads, answer: Box::new(move |reads| answer(&self, reads)) }

@@ -15,17 +15,16 @@ const UPDATE: u32 = u32::MAX;
 
 pub(super) fn job(mut pass: Pass, axes: Vec<Axis>, limit: u64) -> Result<Job> {
     let (shape, run, points) = (pass.shape.clone(), pass.runs.start, robustness::points(&axes)?);
-    let (own, mut words) =
-        (settings::of(shape.learner, &shape.plan, shape.plan.experiment.seed + run), Vec::new());
+    let own = settings::of(shape.learner, &shape.plan, shape.plan.experiment.seed + run);
+    let mut words = Vec::new();
     for values in &points {
         let mut settings = own.words.clone();
         let params: &mut [[f32; 2]] =
             bytemuck::cast_slice_mut(&mut settings[own.layout.range("params")]);
         for (Axis { param, .. }, value) in axes.iter().zip(values) {
-            let index = shape.plan.environment.params.get_index_of(param);
-            params
-                [index.ok_or_else(|| Error::new(format!("there is no parameter `{param}`")))?] =
-                [*value as f32; 2];
+            let unknown = || Error::new(format!("there is no parameter `{param}`"));
+            let index = shape.plan.environment.params.get_index_of(param).ok_or_else(unknown)?;
+            params[index] = [*value as f32; 2];
         }
         words.extend(settings);
     }
@@ -51,9 +50,6 @@ fn results(plan: &Plan, axes: Vec<Axis>, points: &[Run]) -> Robustness {
         let (culprit, cause) = describe_fault(plan, point.fault, &[]);
         format!("{culprit} {cause}")
     });
-    Robustness {
-        axes,
-        scores: points.iter().map(|point| (point.evaluated != 0).then_some(point.score)).collect(),
-        fault,
-    }
+    let scores = points.iter().map(|point| (point.evaluated != 0).then_some(point.score));
+    Robustness { axes, scores: scores.collect(), fault }
 }

@@ -16,8 +16,8 @@ pub(super) struct Ppo;
 
 impl Learner for Ppo {
     fn spec(&self, plan: &Plan) -> Spec {
-        let (learner, mut spec) =
-            (&plan.experiment.learner, policy_gradient::spec(plan, "learners/ppo/policy"));
+        let learner = &plan.experiment.learner;
+        let mut spec = policy_gradient::spec(plan, "learners/ppo/policy");
         let layers = learner.layers(plan.observations(), 1 + plan.experiment.constraint.len());
         spec.networks.push(Network::new("critic", layers, learner.value_head_gain));
         spec
@@ -57,17 +57,13 @@ impl Learner for Ppo {
             run.statistics(1, shape.optimiser_steps());
         let return_variance = mean_square_return - mean_return * mean_return;
         metrics.value_loss = Some(value_loss);
-        metrics.explained_variance = Some(if return_variance > 0.0 {
-            1.0 - advantage_variance / return_variance
-        } else {
-            0.0
-        });
-        for ((name, constraint), price) in
-            shape.plan.experiment.constraint.iter().zip(&run.measures[1..])
-        {
-            metrics
-                .measures
-                .extend([(limit_of(name), constraint.limit as f32), (multiplier_of(name), *price)]);
+        let unexplained =
+            if return_variance > 0.0 { advantage_variance / return_variance } else { 1.0 };
+        metrics.explained_variance = Some(1.0 - unexplained);
+        let constraints = &shape.plan.experiment.constraint;
+        for ((name, constraint), price) in constraints.iter().zip(&run.measures[1..]) {
+            metrics.measures.insert(limit_of(name), constraint.limit as f32);
+            metrics.measures.insert(multiplier_of(name), *price);
         }
     }
 }

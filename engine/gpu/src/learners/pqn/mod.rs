@@ -20,14 +20,12 @@ impl Learner for Pqn {
 
     fn settings(&self, plan: &Plan, common: Record) -> Record {
         let own = &plan.experiment.learner.own.pqn;
+        // This is the share of the way from the start to the end that each update goes.
+        let rate = plan.experiment.steps_per_update() as f64 / own.epsilon_steps as f64;
         common
             .with("epsilon_start", own.epsilon_start)
             .with("epsilon_end", own.epsilon_end)
-            // This is the share of the way between the two that each update goes.
-            .with(
-                "epsilon_rate",
-                plan.experiment.steps_per_update() as f64 / own.epsilon_steps as f64,
-            )
+            .with("epsilon_rate", rate)
     }
 
     fn update(&self, pass: &mut Pass) {

@@ -15,13 +15,10 @@ pub(super) struct Sac;
 
 impl Learner for Sac {
     fn spec(&self, plan: &Plan) -> Spec {
+        let log_temperature = plan.experiment.learner.own.sac.temperature.ln();
         let actor = Network {
             second_head: Some("spread"),
-            parameters: Some((
-                "log_temperature",
-                1,
-                plan.experiment.learner.own.sac.temperature.ln(),
-            )),
+            parameters: Some(("log_temperature", 1, log_temperature)),
             ..actor(plan, 2 * plan.environment.policy_outputs())
         };
         let (networks, copies) =

@@ -3,13 +3,13 @@
 
 use crate::nn::Networks;
 use crate::nn::layers::Linear;
-use crate::nn::tiles::{Tiling, hold};
+use crate::nn::tiles::{Tiling, each_unit, hold};
 use crate::runtime::wgsl::emit;
 
 struct Gradient {
     layer: Linear,
     inputs_are_wide: bool,
-    /// In blocks.
+    /// Both sides are in blocks.
     wide: u32,
     narrow: Tiling,
     /// Workgroups across the wide side.
@@ -20,21 +20,13 @@ fn gradients(networks: &Networks) -> impl Iterator<Item = Gradient> {
     let tuning = networks.tuning;
     networks.linears().map(move |layer| {
         let inputs_are_wide = layer == networks.head();
-        let (wide, narrow) = if inputs_are_wide {
-            (layer.inputs, layer.outputs)
-        } else {
-            (layer.outputs, layer.inputs)
+        let (wide, narrow) = match inputs_are_wide {
+            true => (layer.inputs, layer.outputs),
+            false => (layer.outputs, layer.inputs),
         };
-        Gradient {
-            layer,
-            inputs_are_wide,
-            wide,
-            narrow: Tiling::new(
-                narrow,
-                if tuning.held_blocks > 0 { narrow } else { tuning.summed_blocks },
-            ),
-            groups: wide.div_ceil(tuning.gradient_group[0]),
-        }
+        let most = if tuning.held_blocks > 0 { narrow } else { tuning.summed_blocks };
+        let groups = wide.div_ceil(tuning.gradient_group[0]);
+        Gradient { layer, inputs_are_wide, wide, narrow: Tiling::new(narrow, most), groups }
     })
 }
 
@@ -90,58 +82,38 @@ impl Gradient {
     fn holding(&self, rows: u32) -> String {
         let (wide_at, narrow_at) = self.sides_at();
         // An empty split still takes one turn, to write its zeros.
+        let end = "max(split.end, split.first + 1u)";
         let mut code = String::new();
-        emit!(
-            code,
-            "    for (var row = split.first; row < max(split.end, split.first + 1u); row += {rows}u * SPLITS) {{"
-        );
+        emit!(code, "    for (var row = split.first; row < {end}; row += {rows}u * SPLITS) {{");
         code += &hold(rows, &format!("by_sample(split, row + k * SPLITS, {wide_at}u + wide)"));
         for k in 0..rows {
             emit!(code, "    bias += x{k} * vec4f(1.0);");
         }
-        emit!(
-            code,
-            "    for (var number = 0u; number < rolled({}u); number++) {{",
-            4 * self.narrow.size
-        );
-        emit!(
-            code,
-            "        let block = number / 4u;\n        let unit = number % 4u;\n        var sum = vec4f(0.0);"
-        );
+        code += &each_unit(self.narrow.size);
+        emit!(code, "        var sum = vec4f(0.0);");
         for k in 0..rows {
-            let samples = format!(
-                "activations[unit_at(split_row_at(split, row + {k}u * SPLITS), {narrow_at}u + block, unit)]"
-            );
+            let row = format!("split_row_at(split, row + {k}u * SPLITS)");
+            let samples = format!("activations[unit_at({row}, {narrow_at}u + block, unit)]");
             emit!(code, "        sum = multiply_column(x{k}, {samples}, sum);");
         }
-        emit!(
-            code,
-            "        {}\n    }}\n    }}",
-            self.store("block", "unit", "sum", "row == split.first")
-        );
-        code
+        let store = self.store("block", "unit", "sum", "row == split.first");
+        format!("{code}        {store}\n    }}\n    }}\n")
     }
 
     fn summing(&self) -> String {
         let (wide_at, narrow_at) = self.sides_at();
         let (mut starts, mut sums, mut stores) = (String::new(), String::new(), String::new());
-        for (place, unit) in
-            (0..self.narrow.size).flat_map(|place| (0..4).map(move |unit| (place, unit)))
-        {
+        for (place, unit) in self.narrow.units() {
             let (sum, block) = (format!("g{place}_{unit}"), self.narrow.block("narrow", place));
+            let at = format!("unit_at(split_row_at(split, row), {narrow_at}u + {block}, {unit}u)");
             emit!(starts, "    var {sum} = vec4f(0.0);");
-            emit!(
-                sums,
-                "        {sum} = multiply_column(x, activations[unit_at(split_row_at(split, row), {narrow_at}u + {block}, {unit}u)], {sum});"
-            );
+            emit!(sums, "        {sum} = multiply_column(x, activations[{at}], {sum});");
             let store = self.store(&block, &format!("{unit}u"), &sum, "true");
             emit!(stores, "    if {} {{ {store} }}", self.narrow.is_inside("narrow", place));
         }
         emit!(starts, "    for (var row = split.first; row < split.end; row += SPLITS) {{");
-        emit!(
-            starts,
-            "        let x = by_sample(split, row, {wide_at}u + wide);\n        bias += x * vec4f(1.0);"
-        );
+        emit!(starts, "        let x = by_sample(split, row, {wide_at}u + wide);");
+        emit!(starts, "        bias += x * vec4f(1.0);");
         format!("{starts}{sums}    }}\n{stores}")
     }
 }

@@ -6,7 +6,7 @@ mod gradients;
 pub(super) use self::gradients::{gradient_jobs, layer_gradients};
 use super::Networks;
 use super::layers::{Layer, LayerNorm, Linear};
-use super::tiles::{Tiling, hold};
+use super::tiles::{Tiling, each_unit, hold};
 use crate::runtime::Tuning;
 use crate::runtime::wgsl::emit;
 
@@ -15,10 +15,8 @@ pub(super) fn forward(networks: &Networks) -> String {
         Layer::Linear(layer) => linear_forward(layer, networks.tuning),
         Layer::LayerNorm(layer) => layer_norm("normalize_row", layer),
     };
-    format!(
-        "fn forward(network: u32, row: u32) {{\n{}}}\n",
-        String::from_iter(networks.layers.iter().map(code))
-    )
+    let layers = networks.layers.iter();
+    format!("fn forward(network: u32, row: u32) {{\n{}}}\n", String::from_iter(layers.map(code)))
 }
 
 /// Nothing needs the derivatives by the first layer's inputs.
@@ -53,10 +51,8 @@ fn linear_backward(layer: Linear, tuning: Tuning) -> String {
             format!("weights_on_input(network + {}, {unit})", layer.block_at(j, k))
         },
         finish: &|sum, k, unit| {
-            format!(
-                "{sum} * activation_slope(activations[unit_at(row, {}u + {k}, {unit})])",
-                layer.inputs_at
-            )
+            let at = format!("unit_at(row, {}u + {k}, {unit})", layer.inputs_at);
+            format!("{sum} * activation_slope(activations[{at}])")
         },
     };
     product.code(tuning)
@@ -65,9 +61,8 @@ fn linear_backward(layer: Linear, tuning: Tuning) -> String {
 /// A call of one of the functions of `layer_norm.wgsl`.
 fn layer_norm(function: &str, LayerNorm { of, at }: LayerNorm) -> String {
     let Linear { output_width, outputs_at, derivatives_at, .. } = of;
-    format!(
-        "    {function}(network, row, Norm({output_width}u, {outputs_at}u, {derivatives_at}u, {at}u));\n"
-    )
+    let norm = format!("Norm({output_width}u, {outputs_at}u, {derivatives_at}u, {at}u)");
+    format!("    {function}(network, row, {norm});\n")
 }
 
 /// Multiplies some blocks of a row by weights, into other blocks of that row. Its parts are given
@@ -98,49 +93,32 @@ impl Product<'_> {
 
     fn holding(&self) -> String {
         let mut code = format!("    {{\n{}", hold(self.from.1, &self.source()));
-        emit!(code, "    for (var number = 0u; number < rolled({}u); number++) {{", 4 * self.to.1);
-        emit!(code, "        let block = number / 4u;\n        let unit = number % 4u;");
+        code += &each_unit(self.to.1);
         emit!(code, "        var sum = {};", (self.start)("block", "unit"));
         for k in 0..self.from.1 {
-            emit!(
-                code,
-                "        sum = multiply_column(x{k}, {}, sum);",
-                (self.weights)("block", "unit", &format!("{k}u"))
-            );
+            let weights = (self.weights)("block", "unit", &format!("{k}u"));
+            emit!(code, "        sum = multiply_column(x{k}, {weights}, sum);");
         }
         emit!(code, "        let result = {};", (self.finish)("sum", "block", "unit"));
-        emit!(
-            code,
-            "        activations[after(result, unit_at(row, {}u + block, unit))] = result;",
-            self.to.0
-        );
+        let at = format!("unit_at(row, {}u + block, unit)", self.to.0);
+        emit!(code, "        activations[after(result, {at})] = result;");
         code + "    }\n    }\n"
     }
 
     fn summing(&self, tiling: Tiling) -> String {
         let (mut starts, mut sums, mut stores) = (String::new(), String::new(), String::new());
-        for (place, unit) in
-            (0..tiling.size).flat_map(|place| (0..4).map(move |unit| (place, unit)))
-        {
-            let (sum, block, unit) =
-                (format!("y{place}_{unit}"), tiling.block("tile", place), format!("{unit}u"));
+        for (place, unit) in tiling.units() {
+            let sum = format!("y{place}_{unit}");
+            let (block, unit) = (tiling.block("tile", place), format!("{unit}u"));
+            let weights = (self.weights)(&block, &unit, "k");
+            let at = format!("unit_at(row, {}u + {block}, {unit})", self.to.0);
             emit!(starts, "        var {sum} = {};", (self.start)(&block, &unit));
-            emit!(
-                sums,
-                "            {sum} = multiply_column(x, {}, {sum});",
-                (self.weights)(&block, &unit, "k")
-            );
-            emit!(
-                stores,
-                "        activations[unit_at(row, {}u + {block}, {unit})] = {};",
-                self.to.0,
-                (self.finish)(&sum, &block, &unit)
-            );
+            emit!(sums, "            {sum} = multiply_column(x, {weights}, {sum});");
+            emit!(stores, "        activations[{at}] = {};", (self.finish)(&sum, &block, &unit));
         }
-        let mut code = format!(
-            "    for (var tile = 0u; tile < rolled({}u); tile++) {{\n{starts}",
-            tiling.count
-        );
+        let tiles = tiling.count;
+        let mut code =
+            format!("    for (var tile = 0u; tile < rolled({tiles}u); tile++) {{\n{starts}");
         emit!(code, "        for (var k = 0u; k < rolled({}u); k++) {{", self.from.1);
         emit!(code, "            let x = {};\n{sums}        }}\n{stores}    }}", self.source());
         code

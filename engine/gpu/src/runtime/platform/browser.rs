@@ -64,9 +64,7 @@ pub(crate) async fn compile(job: Job, source: &str) -> Result<wgpu::ComputePipel
     if let Some(error) = fault.await {
         return Err(error.to_string());
     }
-    answer_next_with(
-        device,
-        compiled.await.map_err(|cause| cause.as_string().unwrap_or_default())?,
-    );
+    let pipeline = compiled.await.map_err(|cause| cause.as_string().unwrap_or_default())?;
+    answer_next_with(device, pipeline);
     Ok(job.pipeline(&module))
 }

@@ -8,23 +8,19 @@ pub(crate) mod fxc;
 mod native;
 
 #[cfg(target_arch = "wasm32")]
-pub(crate) use self::browser::{
+use self::browser as current;
+pub(crate) use self::current::{
     LISTS_ADAPTERS, compile, compiles_at_once, inspect, name_of, wait_for,
 };
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use self::native::{
-    LISTS_ADAPTERS, compile, compiles_at_once, inspect, name_of, wait_for,
-};
+use self::native as current;
 
 /// The two steps of making one pipeline. Each reports its faults to the device's error scope.
 pub(crate) struct Job {
     pub(crate) device: wgpu::Device,
     pub(crate) layout: wgpu::PipelineLayout,
     pub(crate) label: String,
-    #[cfg_attr(
-        target_arch = "wasm32",
-        expect(dead_code, reason = "a browser sees to that itself")
-    )]
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser sees to it"))]
     pub(crate) suits_fxc: bool,
 }
 

@@ -7,8 +7,7 @@ use futures::channel::oneshot;
 use rollick_core::environment::{Inspection, Source};
 use wgpu::naga::front::wgsl;
 
-use super::Job;
-use super::fxc;
+use super::{Job, fxc};
 
 pub(crate) const LISTS_ADAPTERS: bool = true;
 /// Compilers recurse on nesting, and this is what a program's main thread has on Linux.

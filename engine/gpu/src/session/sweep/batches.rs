@@ -30,18 +30,13 @@ pub(super) fn deal(gpu: &Gpu, file: &SweepFile) -> Result<VecDeque<Vec<Part>>> {
     let (variants, seeds) = (file.experiment.variants()?, file.experiment.seeds);
     let fresh = file.missing().into_iter().map(|runs| {
         let variant = &variants[(runs.start / seeds) as usize];
-        let experiment = Experiment {
-            seed: variant.seed + runs.start % seeds,
-            seeds: runs.len() as u32,
-            ..variant.clone()
-        };
+        let (seed, seeds) = (variant.seed + runs.start % seeds, runs.len() as u32);
+        let experiment = Experiment { seed, seeds, ..variant.clone() };
         (None, Part { first: runs.start, experiment })
     });
     let begun = file.parts.iter().filter(|(_, part)| !part.is_finished()).map(|(&first, part)| {
-        (
-            Some((part.resumes_at(), part.manifest.edits_made)),
-            Part { first, experiment: part.experiment.clone() },
-        )
+        let progress = (part.resumes_at(), part.manifest.edits_made);
+        (Some(progress), Part { first, experiment: part.experiment.clone() })
     });
     let mut alike = IndexMap::<_, Vec<Part>>::new();
     for (progress, part) in begun.chain(fresh) {
@@ -66,12 +61,12 @@ pub(super) fn deal(gpu: &Gpu, file: &SweepFile) -> Result<VecDeque<Vec<Part>>> {
         }
     }
     if kept_bytes > limits::RUN_FILE_BYTES {
+        let size = kept_bytes >> 20;
         let message = format!(
-            "the runs of this sweep would take {} MiB, over the limit of 2 GiB for a run file",
-            kept_bytes >> 20
+            "the runs of this sweep would take {size} MiB, over the limit of 2 GiB for a run file"
         );
-        return Err(Error::new(message)
-            .with_help("lower `env.count` or `learner.hidden`, or train it in shards"));
+        let help = "lower `env.count` or `learner.hidden`, or train it in shards";
+        return Err(Error::new(message).with_help(help));
     }
     Ok(batches)
 }

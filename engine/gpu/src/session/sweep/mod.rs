@@ -9,7 +9,7 @@ use std::time::Duration;
 use rollick_core::message::{Event, Failure, Goal, SweepEvent};
 use rollick_core::metrics::Point;
 use rollick_core::run_file::{RunFile, SweepFile};
-use rollick_core::{Experiment, Result};
+use rollick_core::{Error, Experiment};
 use web_time::Instant;
 
 use self::batches::Part;
@@ -22,7 +22,7 @@ const SHORTEST_REST: Duration = Duration::from_secs(2);
 
 pub(crate) struct Sweep {
     pub(crate) file: SweepFile,
-    /// While it is to be trained.
+    /// It has one while it is to be trained.
     pub(crate) goal: Option<Goal>,
     waiting: VecDeque<Vec<Part>>,
     current: Option<Current>,
@@ -36,13 +36,13 @@ struct Current {
     parts: Vec<Part>,
     /// Each run's place in the sweep.
     runs: Vec<u32>,
-    /// Over its runs.
+    /// These are summed over its runs.
     steps: u64,
     /// Its next save is its last.
     is_closing: bool,
 }
 
-/// Over all runs.
+/// Its figures are summed over all runs.
 struct Tally {
     played: u64,
     /// The most steps that the updates could have: those that are done, and those to come.
@@ -52,7 +52,12 @@ struct Tally {
 }
 
 impl Sweep {
-    pub(crate) fn open(gpu: &Gpu, options: Options, file: SweepFile, emit: Emit) -> Result<Self> {
+    pub(crate) fn open(
+        gpu: &Gpu,
+        options: Options,
+        file: SweepFile,
+        emit: Emit,
+    ) -> Result<Self, Error> {
         let waiting = batches::deal(gpu, &file)?;
         let budget = |experiment: &Experiment, updates: u64| {
             (updates * experiment.steps_per_update()).saturating_mul(experiment.seeds.into())
@@ -68,21 +73,12 @@ impl Sweep {
             left: waiting.iter().flatten().map(left).fold(0, u64::saturating_add),
             seconds: 0.0,
         };
-        emit(Event::Sweep(SweepEvent::Opened {
-            experiment: file.experiment.clone().into(),
-            batches: waiting.len() as u32,
-        }));
+        let (experiment, batches) = (file.experiment.clone().into(), waiting.len() as u32);
+        emit(Event::Sweep(SweepEvent::Opened { experiment, batches }));
         emit(Event::Sweep(SweepEvent::Results(file.results())));
         emit(tally.event());
-        Ok(Self {
-            file,
-            goal: None,
-            waiting,
-            current: None,
-            wants_files: options.saves,
-            next_file: Instant::now(),
-            tally,
-        })
+        let (wants_files, next_file) = (options.saves, Instant::now());
+        Ok(Self { file, goal: None, waiting, current: None, wants_files, next_file, tally })
     }
 
     pub(crate) fn stop(&mut self, emit: Emit) {
@@ -103,58 +99,38 @@ impl Sweep {
 
     pub(crate) fn save(&mut self, is_asked: bool, emit: Emit) {
         let started = Instant::now();
-        emit(Event::Sweep(SweepEvent::Saved {
-            is_asked,
-            steps: self.file.steps(),
-            file: self.file.to_bytes().into(),
-        }));
+        let (steps, file) = (self.file.steps(), self.file.to_bytes().into());
+        emit(Event::Sweep(SweepEvent::Saved { is_asked, steps, file }));
         self.next_file = Instant::now() + SHORTEST_REST.max(REST * started.elapsed());
     }
 
     /// A refusal ends the sweep, and is reported here.
-    pub(crate) async fn next(
-        &mut self,
-        gpu: &Rc<Gpu>,
-        emit: Emit<'_>,
-    ) -> std::result::Result<Next, Failure> {
-        match self.advance(gpu, emit).await {
-            Ok(next) => Ok(next),
-            Err(Refusal::Failed(failure)) => Err(failure),
-            Err(Refusal::Wrong(error)) => {
-                self.goal = None;
-                self.current
-                    .take()
-                    .into_iter()
-                    .for_each(|current| self.waiting.push_front(current.parts));
-                emit(Event::Sweep(SweepEvent::Refused(error)));
-                Ok(Next::Idle)
+    pub(crate) async fn next(&mut self, gpu: &Rc<Gpu>, emit: Emit<'_>) -> Result<Next, Failure> {
+        Ok(Refusal::split(self.advance(gpu, emit).await)?.unwrap_or_else(|error| {
+            self.goal = None;
+            if let Some(current) = self.current.take() {
+                self.waiting.push_front(current.parts);
             }
-        }
+            emit(Event::Sweep(SweepEvent::Refused(error)));
+            Next::Idle
+        }))
     }
 
-    async fn advance(
-        &mut self,
-        gpu: &Rc<Gpu>,
-        emit: Emit<'_>,
-    ) -> std::result::Result<Next, Refusal> {
+    async fn advance(&mut self, gpu: &Rc<Gpu>, emit: Emit<'_>) -> Result<Next, Refusal> {
         while let (None, Some(goal)) = (&self.current, self.goal) {
             let Some(mut parts) = self.waiting.pop_front() else {
                 self.end(emit);
                 break;
             };
-            let (origin, options) = (
-                batches::origin(&self.file, &parts),
-                Options { headless: true, ..Options::default() },
-            );
+            let origin = batches::origin(&self.file, &parts);
+            let options = Options { headless: true, ..Options::default() };
             let saved = parts.iter().filter_map(|part| self.file.parts.get(&part.first));
             let steps = saved.map(RunFile::all_steps).sum();
             match Session::load(gpu, options, origin, &mut drop).await {
                 Ok(mut session) => {
                     session.train(goal);
-                    let runs = parts
-                        .iter()
-                        .flat_map(|part| part.first..part.first + part.experiment.seeds)
-                        .collect();
+                    let runs_of = |part: &Part| part.first..part.first + part.experiment.seeds;
+                    let runs = parts.iter().flat_map(runs_of).collect();
                     self.current = Some(Current { session, parts, runs, steps, is_closing: false });
                 }
                 // The adapter may have too little memory free.
@@ -184,14 +160,12 @@ impl Sweep {
         pending: Pending,
         reads: &[Vec<u32>],
         emit: Emit<'_>,
-    ) -> std::result::Result<(), Failure> {
+    ) -> Result<(), Failure> {
         let Some(Current { session, parts, runs, steps, is_closing }) = &mut self.current else {
             return Ok(());
         };
-        let (is_save, is_end) = (
-            matches!(pending, Pending::Save(_)),
-            matches!(pending, Pending::Pause | Pending::Finish),
-        );
+        let is_save = matches!(pending, Pending::Save(_));
+        let is_end = matches!(pending, Pending::Pause | Pending::Finish);
         let mut relay = |event| match event {
             Event::Progress(progress) => {
                 let played = progress.steps_by_run.iter().sum();
@@ -228,9 +202,8 @@ impl Sweep {
             || current.parts.iter().map(|part| part.first).zip(current.session.latest_files());
         self.file.parts.extend(files().map(|(first, file)| (first, file.clone())));
         if current.is_closing {
-            emit(Event::Sweep(SweepEvent::Results(
-                files().flat_map(|(first, file)| file.results(first)).collect(),
-            )));
+            let results = files().flat_map(|(first, file)| file.results(first));
+            emit(Event::Sweep(SweepEvent::Results(results.collect())));
         }
         if let Some(Current { mut parts, .. }) = self.current.take_if(|current| current.is_closing)
         {
