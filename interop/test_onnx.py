@@ -10,7 +10,7 @@ SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --
 
 def exported(rollick, source):
     rollick(f"train {source} {SMALL} --out run.rollick")
-    rollick("export run.rollick --onnx policy.onnx --force")
+    rollick("export run.rollick --onnx policy.onnx")
     return onnxruntime.InferenceSession("policy.onnx")
 
 
