@@ -9,6 +9,7 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "learner-pqn-cartpole", run: || preset("pqn", "cartpole", 475.0) },
     Check { name: "learner-pqn-acrobot", run: || preset("pqn", "acrobot", -90.0) },
     Check { name: "learner-sac-pendulum", run: || preset("sac", "pendulum", -170.0) },
+    Check { name: "learner-td3-pendulum", run: || preset("td3", "pendulum", -170.0) },
     Check { name: "learner-es-acrobot", run: || preset("es", "acrobot", -90.0) },
     Check {
         name: "learner-es-mountain-car",

@@ -10,6 +10,7 @@ mod policy_gradient;
 mod ppo;
 mod pqn;
 mod sac;
+mod td3;
 
 use rollick_core::Plan;
 use rollick_core::experiment::LearnerKind;
@@ -23,6 +24,7 @@ fn learner(kind: LearnerKind) -> &'static dyn Learner {
         LearnerKind::Grpo => &grpo::Grpo,
         LearnerKind::Pqn => &pqn::Pqn,
         LearnerKind::Sac => &sac::Sac,
+        LearnerKind::Td3 => &td3::Td3,
         LearnerKind::Es => &es::Es,
     }
 }

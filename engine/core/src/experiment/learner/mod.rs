@@ -8,6 +8,7 @@ mod pqn;
 mod sac;
 mod settings;
 mod spec;
+mod td3;
 
 pub use self::grpo::{Average, Baseline};
 pub use self::network::{Activation, Layer};
@@ -21,5 +22,6 @@ learners! {
     Grpo: grpo,
     Pqn: pqn,
     Sac: sac,
+    Td3: td3,
     Es: es,
 }
