@@ -60,6 +60,26 @@ fn the_settings_tables_match_the_declarations() {
 }
 
 #[test]
+fn every_line_of_code_in_the_guide_to_extending_is_in_the_source() {
+    let source = [
+        include_str!("../../src/experiment/learner/td3.rs"),
+        include_str!("../../../gpu/src/learners/td3/mod.rs"),
+        include_str!("../../../gpu/src/learners/es/mod.rs"),
+        include_str!("../../../gpu/src/experience/rollout.rs"),
+        include_str!("../../../gpu/src/views/preview.rs"),
+        include_str!("../../../../shaders/learners/td3/critic_loss.wgsl"),
+        include_str!("../../../../shaders/learners/es/fitness.wgsl"),
+    ];
+    let source = String::from_iter(source.concat().split_whitespace());
+    let blocks = include_str!("../../../../docs/extending.md").split("```").skip(1).step_by(2);
+    let lines: Vec<_> = blocks.flat_map(|block| block.lines().skip(1)).collect();
+    assert!(lines.len() > 30);
+    for line in lines.into_iter().filter(|line| line.trim() != "// ...") {
+        assert!(source.contains(&String::from_iter(line.split_whitespace())), "{line}");
+    }
+}
+
+#[test]
 fn every_example_is_an_experiment() {
     let others = [
         include_str!("../../../../docs/learners.md"),
