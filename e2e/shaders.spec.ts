@@ -16,8 +16,8 @@ test.beforeEach(async ({ page, site }) => {
   await page.goto(site);
 });
 
-test("every composed shader compiles", async ({ page }) => {
-  const shaders = composedShaders();
+test("every kernel of the catalogue compiles", async ({ page }) => {
+  const shaders = catalogue();
   expect(shaders.some((shader) => shader.withPipelines)).toBe(true);
   expect(await page.evaluate(compilationFaults, shaders)).toEqual([]);
 });
@@ -38,7 +38,7 @@ interface Shader {
   withPipelines?: boolean;
 }
 
-function composedShaders(): Shader[] {
+function catalogue(): Shader[] {
   const json = execFileSync("target/debug/examples/shaders", {
     encoding: "utf8",
     maxBuffer: Infinity,
