@@ -1,5 +1,5 @@
 // One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
-// compose these, each with its own source of actions.
+// import these, each with its own source of actions.
 #import nn/weights environment/lane environment/expression generated/environment generated/learned_reward
 
 // What expressions read.

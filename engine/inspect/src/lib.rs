@@ -1,5 +1,5 @@
 //! Decides whether an environment's WGSL is safe to compile and run, whoever wrote it. What it checks is
-//! the very text that kernels are composed of.
+//! the very text that is linked into kernels.
 //!
 //! Internal: nothing here is a promised API.
 

@@ -33,7 +33,7 @@ impl Job {
             ..wgpu::ShaderRuntimeChecks::checked()
         };
         // SAFETY: every loop in the engine's own WGSL ends, and expressions have no loops. A user's
-        // environment is composed only once an inspection has bounded its loops.
+        // environment is linked only once an inspection has bounded its loops.
         #[allow(unsafe_code)]
         unsafe {
             self.device.create_shader_module_trusted(descriptor, checks)
