@@ -69,7 +69,9 @@ def test_every_other_learner_gives_the_engines_controls(rollick):
     assert "sac" in kinds
     for kind in sorted(set(kinds) - {"ppo", "pqn"}):
         sets = f"--set learner.kind={kind} --set learner.minibatches=8 --force"
-        sets += " --set learner.minibatch_size=32 --set learner.learning_rate=0.01"
+        # `es` takes one step in an update.
+        rate = 0.1 if kind == "es" else 0.01
+        sets += f" --set learner.minibatch_size=32 --set learner.learning_rate={rate}"
         policy = exported(rollick, f"pendulum {sets} --set env.max_steps=20")
         (actions,) = policy.run(["action"], {"observation": observations})
 
