@@ -82,6 +82,8 @@ test_all() {
   need_wasm_target
   need_vulkan
   export RUSTC_WORKSPACE_WRAPPER=$PWD/scripts/lint-and-compile
+  # The desktop app reads the site from this folder, if the folder was there when it was compiled.
+  mkdir -p dist
   # Each of these has stretches that would leave a core idle.
   together native_half web_half
   together readers_step browsers_step
