@@ -1,7 +1,7 @@
 //! What the generated register tiles share.
 //!
 //! A tile has one of two forms. A *summing* tile keeps a few blocks of results in registers and
-//! loops over their terms, which suits a GPU. A *holding* tile keeps up to 256 operands in variables
+//! loops over their terms, which suits a GPU. A *holding* tile keeps up to 512 operands in variables
 //! and loops over single results. That is twice as fast on lavapipe, where a variable is
 //! cheap, but carrying one around a loop or loading from a buffer is dear.
 

@@ -15,8 +15,10 @@ pub(crate) struct Tuning {
     pub(crate) resident_weights: u32,
     /// Rows whose activations lie side by side. See `rows.wgsl`.
     pub(crate) band_rows: u32,
-    /// The most blocks that a holding tile keeps; 0 for none. See `nn/tiled/`.
+    /// The most blocks that a holding tile of a layer keeps; 0 for none. See `nn/tiles.rs`.
     pub(crate) held_blocks: u32,
+    /// The rows that a holding tile of a weight gradient keeps; 0 for none.
+    pub(crate) held_rows: u32,
     /// Blocks of results in a summing tile.
     pub(crate) summed_blocks: u32,
     /// A weight-gradient workgroup: tiles across, and splits across.
@@ -39,7 +41,8 @@ impl Tuning {
         group: 16,
         resident_weights: 0,
         band_rows: 1,
-        held_blocks: 16,
+        held_blocks: 32,
+        held_rows: 16,
         summed_blocks: 2,
         gradient_group: [8, 1],
         split_rows: 256,
@@ -54,7 +57,8 @@ impl Tuning {
         Self { resident_weights: 10_000, chunk_bytes: 128 << 20, ..Self::SOFTWARE };
 
     /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
-    pub(crate) const SWIFTSHADER: Self = Self { held_blocks: 0, split_rows: 64, ..Self::SOFTWARE };
+    pub(crate) const SWIFTSHADER: Self =
+        Self { held_blocks: 0, held_rows: 0, split_rows: 64, ..Self::SOFTWARE };
 
     /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
@@ -62,6 +66,7 @@ impl Tuning {
         resident_weights: 0,
         band_rows: 32,
         held_blocks: 0,
+        held_rows: 0,
         summed_blocks: 4,
         gradient_group: [8, 8],
         split_rows: 16,
@@ -82,7 +87,7 @@ impl Tuning {
         ("gpu-group-128", Self { group: 128, ..Self::GPU }),
         ("gpu-small-tiles", Self { summed_blocks: 2, ..Self::GPU }),
         ("gpu-large-tiles", Self { summed_blocks: 8, ..Self::GPU }),
-        ("gpu-holding-tiles", Self { held_blocks: 8, ..Self::GPU }),
+        ("gpu-holding-tiles", Self { held_blocks: 8, held_rows: 8, ..Self::GPU }),
         ("gpu-gradients-2x32", Self { gradient_group: [2, 32], ..Self::GPU }),
         ("gpu-gradients-16x8", Self { gradient_group: [16, 8], ..Self::GPU }),
         ("gpu-short-splits", Self { split_rows: 4, ..Self::GPU }),

@@ -25,13 +25,19 @@ const MULTIPLIERS: [f32; 3] = [0.5, 0.0, 1.75];
 #[test]
 fn a_tanh_network_of_width_13_has_the_twins_outputs_and_slopes() {
     let plan = plan(Actions::Choices(6), &[13, 13], Activation::Tanh);
-    check(&plan, |tuning| tuning);
+    check(&plan, every_back_end);
 }
 
 #[test]
 fn a_ragged_relu_network_has_the_twins_outputs_and_slopes_over_several_chunks() {
     let plan = plan(Actions::Controls(5), &[13, 77, 6, 9], Activation::Relu);
-    check(&plan, |tuning| in_chunks(&plan, tuning, LAST_MINIBATCH));
+    check(&plan, |own| every_back_end(own).map(|tuning| in_chunks(&plan, tuning, LAST_MINIBATCH)));
+}
+
+#[test]
+fn layers_wider_than_a_tile_have_the_twins_outputs_and_slopes() {
+    let plan = plan(Actions::Controls(2), &[19, 26], Activation::Tanh);
+    check(&plan, |_| [Tuning { held_blocks: 3, held_rows: 0, ..Tuning::SOFTWARE }]);
 }
 
 #[test]
@@ -41,7 +47,7 @@ fn a_critic_of_three_costs_and_its_actor_have_the_twins_outputs_and_slopes() {
     for name in ["first", "second", "third"] {
         add_constraint(&mut experiment, name, "wander");
     }
-    check(&Plan::with_environment(experiment, environment).unwrap(), |tuning| tuning);
+    check(&Plan::with_environment(experiment, environment).unwrap(), every_back_end);
 }
 
 fn plan(actions: Actions, hidden: &[u32], activation: Activation) -> Plan {
@@ -54,11 +60,14 @@ fn plan(actions: Actions, hidden: &[u32], activation: Activation) -> Plan {
     })
 }
 
-fn check(plan: &Plan, adjust: impl Fn(Tuning) -> Tuning) {
+/// Only lavapipe can run the resident passes, and there they are its own.
+fn every_back_end(own: Tuning) -> [Tuning; 3] {
+    [Tuning::SOFTWARE, Tuning::GPU, own]
+}
+
+fn check<const N: usize>(plan: &Plan, tunings: impl Fn(Tuning) -> [Tuning; N]) {
     let (gpu, mut rng) = (open_gpu(), Rng::with_seed(13));
-    // Only lavapipe can run the resident passes, and there they are its own.
-    let tunings = [Tuning::SOFTWARE, Tuning::GPU, gpu.tuning].map(adjust);
-    let rigs = tunings.map(|tuning| Rig::tuned(&gpu, plan.clone(), tuning));
+    let rigs = tunings(gpu.tuning).map(|tuning| Rig::tuned(&gpu, plan.clone(), tuning));
     let twin = random_twin(rigs[0].shape(), &mut rng);
     let multipliers = &MULTIPLIERS[..plan.experiment.constraint.len()];
     let sample = |_| Sample {

@@ -24,7 +24,7 @@ fn gradients(networks: &Networks) -> impl Iterator<Item = Gradient> {
             true => (layer.inputs, layer.outputs),
             false => (layer.outputs, layer.inputs),
         };
-        let most = if tuning.held_blocks > 0 { narrow } else { tuning.summed_blocks };
+        let most = if tuning.held_rows > 0 { narrow } else { tuning.summed_blocks };
         let groups = wide.div_ceil(tuning.gradient_group[0]);
         Gradient { layer, inputs_are_wide, wide, narrow: Tiling::new(narrow, most), groups }
     })
@@ -45,7 +45,7 @@ pub(crate) fn layer_gradients(networks: &Networks) -> String {
     for gradient in gradients(networks) {
         let (start, groups) = (jobs, gradient.groups);
         jobs += groups * gradient.narrow.count;
-        let tile = match networks.tuning.held_blocks {
+        let tile = match networks.tuning.held_rows {
             0 => gradient.summing(),
             rows => gradient.holding(rows),
         };

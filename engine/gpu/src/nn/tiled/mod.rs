@@ -81,28 +81,36 @@ struct Product<'a> {
 
 impl Product<'_> {
     fn code(&self, tuning: Tuning) -> String {
-        match self.from.1 <= tuning.held_blocks {
-            true => self.holding(),
+        // Results that fit one summing tile need the source only once, so holding it gains nothing.
+        match tuning.held_blocks > 0 && self.to.1 > tuning.summed_blocks {
+            true => self.holding(Tiling::new(self.from.1, tuning.held_blocks)),
             false => self.summing(Tiling::new(self.to.1, tuning.summed_blocks)),
         }
     }
 
-    fn source(&self) -> String {
-        format!("block_of(row, {}u + k)", self.from.0)
-    }
-
-    fn holding(&self) -> String {
-        let mut code = format!("    {{\n{}", hold(self.from.1, &self.source()));
-        code += &each_unit(self.to.1);
+    /// Between one tile of the source and the next, the sums wait where the results will be.
+    fn holding(&self, tiling: Tiling) -> String {
+        let (Tiling { count, size, .. }, (first, blocks)) = (tiling, self.from);
+        let mut source =
+            format!("block_of(row, {first}u + min(tile * {size}u + k, {}u))", blocks - 1);
+        if count * size > blocks {
+            source = format!("f32(tile * {size}u + k < {blocks}u) * {source}");
+        }
+        let mut code = match count {
+            1 => "    {\n    const tile = 0u;\n".into(),
+            _ => format!("    for (var tile = 0u; tile < rolled({count}u); tile++) {{\n"),
+        };
+        code += &(hold(size, &source) + &each_unit(self.to.1));
+        emit!(code, "        let at = unit_at(row, {}u + block, unit);", self.to.0);
         emit!(code, "        var sum = {};", (self.start)("block", "unit"));
-        for k in 0..self.from.1 {
-            let weights = (self.weights)("block", "unit", &format!("{k}u"));
+        emit!(code, "        if tile > 0u {{ sum = activations[at]; }}");
+        for k in 0..size {
+            let weights = (self.weights)("block", "unit", &tiling.block("tile", k));
             emit!(code, "        sum = multiply_column(x{k}, {weights}, sum);");
         }
-        emit!(code, "        let result = {};", (self.finish)("sum", "block", "unit"));
-        let at = format!("unit_at(row, {}u + block, unit)", self.to.0);
-        emit!(code, "        activations[after(result, {at})] = result;");
-        code + "    }\n    }\n"
+        let result = (self.finish)("sum", "block", "unit");
+        emit!(code, "        if tile == {}u {{ sum = {result}; }}", count - 1);
+        code + "        activations[after(sum, at)] = sum;\n    }\n    }\n"
     }
 
     fn summing(&self, tiling: Tiling) -> String {
@@ -120,7 +128,8 @@ impl Product<'_> {
         let mut code =
             format!("    for (var tile = 0u; tile < rolled({tiles}u); tile++) {{\n{starts}");
         emit!(code, "        for (var k = 0u; k < rolled({}u); k++) {{", self.from.1);
-        emit!(code, "            let x = {};\n{sums}        }}\n{stores}    }}", self.source());
+        emit!(code, "            let x = block_of(row, {}u + k);", self.from.0);
+        emit!(code, "{sums}        }}\n{stores}    }}");
         code
     }
 }
