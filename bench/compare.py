@@ -56,16 +56,20 @@ def show(title: str, samples: Samples, digits: int) -> None:
         print(f"  {name:8}{spread(values, digits)}{beside}", flush=True)
 
 
-def matched(rounds: int, lanes: int = 4096, peers: tuple[str, ...] = ("jax", "sb3")) -> None:
-    ours = f"bench cartpole-ppo --set env.count={lanes}"
+def matched(
+    rounds: int, lanes: int = 4096, peers: tuple[str, ...] = ("jax", "sb3"), width: int = 64
+) -> None:
+    ours = f"bench cartpole-ppo --set env.count={lanes} --set learner.hidden=[{width},{width}]"
     update = 32 * lanes
-    # A GPU needs many more updates than 10 to give a time worth reading.
-    updates = max(10, round(5 * rollick(ours).report["steps_per_second"] / update))
+    # About five seconds, whatever the adapter and the width.
+    speed = rollick(f"{ours} --set steps={2 * update}").report["steps_per_second"]
+    updates = max(3, round(5 * speed / update))
 
     def theirs(name: str) -> Callable[[int], float]:
         # SB3 steps its environments on the CPU, whatever the adapter.
         count = updates if name == "jax" else 10
         flags = f"--envs {lanes} --reward-scale 0.1 --steps {count * update} --eval-every {count}"
+        flags += f" --hidden {width}"
         return lambda seed: peer(name, f"{flags} --seed {seed}").report["steps_per_s"]
 
     def trial(seed: int) -> float:
@@ -76,7 +80,12 @@ def matched(rounds: int, lanes: int = 4096, peers: tuple[str, ...] = ("jax", "sb
         name: theirs(name) for name in installed_peers() if name in peers
     }
     samples = in_turn(trials, range(SEEDS[0], SEEDS[0] + rounds))
-    show(f"Matched PPO with {lanes:,} lanes, steps a second", samples, 0)
+    show(f"Matched PPO with {lanes:,} lanes and width {width}, steps a second", samples, 0)
+
+
+def widths(rounds: int) -> None:
+    for width in [32, 64, 96, 128, 256]:
+        matched(rounds, peers=("jax",), width=width)
 
 
 def solve(task: str) -> None:
@@ -240,6 +249,7 @@ def describe_machine() -> bool:
 
 ANYWHERE: dict[str, Callable[[int], None]] = {
     "matched": matched,
+    "widths": widths,
     "cartpole": lambda _: solve("cartpole"),
     "pendulum": lambda _: solve("pendulum"),
     "sac": sac,
