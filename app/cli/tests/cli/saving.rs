@@ -44,7 +44,7 @@ fn a_change_to_a_run_file_is_an_edit_that_repeats() {
     assert_ne!(folder.runs("train e.toml --set steps=2048"), changed);
     assert_refuses(
         &mut folder.rollick("train a.rollick --set learner.hidden=[4]"),
-        &["fresh start"],
+        &["changing `learner.hidden` needs a fresh start"],
     );
 }
 

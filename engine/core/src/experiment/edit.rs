@@ -226,7 +226,7 @@ fn changes_terms(key: &str) -> bool {
     }
 }
 
-pub(super) fn effect_of(key: &str) -> Effect {
+pub(crate) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
         ["env", "params", _] => return Effect::Live,

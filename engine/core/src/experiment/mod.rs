@@ -26,6 +26,7 @@ use toml::{Table, Value};
 
 pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
+pub(crate) use self::edit::effect_of;
 pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
 use self::field::settings;

@@ -17,7 +17,7 @@ pub use self::shard::Shard;
 pub use self::sweep::SweepFile;
 use crate::error::damaged;
 use crate::experiment::teaching::Teaching;
-use crate::experiment::{Edit, Effect, Override};
+use crate::experiment::{Edit, Effect, Override, effect_of};
 use crate::log::{Entry, Phase};
 use crate::metrics::{Point, RunResult, Spread, Stop};
 use crate::tensors::Tensors;
@@ -225,9 +225,14 @@ impl RunFile {
 fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
     let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
     let wanted = Plan::new(Experiment { teaching: now.experiment.teaching.clone(), ..wanted })?;
-    if now.change_to(&wanted).0 == Effect::Restart || !wanted.experiment.sweep.is_empty() {
-        return Err(Error::new("that change needs a fresh start, so a run file cannot take it")
-            .with_help("to start over with it, add `--repeat` to `rollick train`"));
+    let (effect, changed) = now.change_to(&wanted);
+    if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
+        let cause = changed.keys().find(|key| effect_of(key) == Effect::Restart);
+        let change = cause.map_or("that change".into(), |key| format!("changing `{key}`"));
+        return Err(Error::new(format!(
+            "{change} needs a fresh start, so a run file cannot take it"
+        ))
+        .with_help("to start over with it, add `--repeat` to `rollick train`"));
     }
     Ok(wanted)
 }
