@@ -38,7 +38,7 @@ settings! {
         target_noise: f64 = 0.2, Magnitude(0.0, 10.0), Live;
         /// The most that this noise can be.
         target_noise_clip: f64 = 0.5, Magnitude(0.0, 10.0), Live;
-        /// The critics' optimiser steps for each of the actor's and the target networks'.
+        /// The actor and the target networks move once in this many steps of the critics.
         policy_delay: u32 = 2, Whole(1, 64), Restart;
     }
 }
