@@ -82,10 +82,10 @@ test_all() {
   need_wasm_target
   need_vulkan
   export RUSTC_WORKSPACE_WRAPPER=$PWD/scripts/lint-and-compile
-  # The desktop app reads the site from this folder, if the folder was there when it was compiled.
-  mkdir -p dist
   # Each of these has stretches that would leave a core idle.
   together native_half web_half
+  # The desktop app embeds the site, which was not there when it was first built.
+  step "Build the page into the desktop app" cargo build "${native[@]}" --all-targets
   together readers_step browsers_step
 }
 
