@@ -131,9 +131,10 @@ def steady_rate(lanes: int, rate_of: Callable[[int], float]) -> float:
     return rate
 
 
-def matched_rate(part: Part, lanes: int, **variables: str) -> float:
+def matched_rate(part: Part, lanes: int, width: int = 64, **variables: str) -> float:
     def rate_of(updates: int) -> float:
         sets = f"--set env.count={lanes} --set steps={updates * HORIZON * lanes}"
+        sets += f" --set learner.hidden=[{width},{width}]"
         return float(part.rollick(f"bench cartpole-ppo {sets}", **variables)["steps_per_second"])
 
     return steady_rate(lanes, rate_of)
@@ -226,18 +227,35 @@ def profile(part: Part) -> None:
 
 def tunings(part: Part) -> None:
     lanes = 16_384 if part.has_gpu else 128
-    # The candidates for a GPU come first, since a software adapter's tunings are only a foil.
-    names = sorted(part.tunings, key=lambda name: not name.startswith("gpu"))
-    rates = [
-        part.attempt(name, partial(matched_rate, part, lanes, ROLLICK_TUNING=name))
-        for name in names
-    ]
-    # A preset has small minibatches, and its score shows whether a tuning computes rightly.
-    part.table("Tuning", f"Matched PPO, {lanes:,} lanes", "racer-laps", "Its score")
-    for name, rate in zip(names, rates):
-        work = partial(train, part, "racer-laps", ROLLICK_TUNING=name)
-        run = part.attempt(f"racer-laps on {name}", work) or {}
-        part.row(name, rate, run.get("steps_per_second"), run.get("score"))
+    names = [name for name in part.tunings if name.startswith("gpu")]
+
+    def rates(width: int) -> list[float | None]:
+        work = partial(matched_rate, part, lanes, width)
+        return [
+            part.attempt(f"width {width} on {name}", partial(work, ROLLICK_TUNING=name))
+            for name in names
+        ]
+
+    def runs(example: str) -> list[dict[str, Any]]:
+        work = partial(train, part, example)
+        return [
+            part.attempt(f"{example} on {name}", partial(work, ROLLICK_TUNING=name)) or {}
+            for name in names
+        ]
+
+    # Presets have small minibatches, and a score shows whether a tuning computes rightly.
+    columns = zip(names, rates(64), runs("cartpole"), runs("racer-laps"), rates(256))
+    part.table(
+        "Tuning",
+        f"Matched PPO, {lanes:,} lanes",
+        "At width 256",
+        "cartpole",
+        "racer-laps",
+        "Its score",
+    )
+    for name, narrow, cartpole, racer, wide in columns:
+        speeds = (run.get("steps_per_second") for run in (cartpole, racer))
+        part.row(name, narrow, wide, *speeds, racer.get("score"))
 
 
 PARTS: dict[str, tuple[Callable[[Part], None], str, int]] = {

@@ -1,8 +1,8 @@
 // Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
-// One invocation owns one lane of one run. An EPISODIC learner's lanes play one episode and then wait.
-#import environment/transition generated/infer_together generated/policy generated/record
+// A workgroup owns TOGETHER lanes of one run. An EPISODIC learner's lanes play one episode and then wait.
+#import environment/transition experience/tally generated/infer_together generated/policy generated/record
 #reads settings runs weights
-#writes lanes tallies
+#writes lanes
 
 // One step, for `record` to keep what the learner needs of.
 struct Experience {
@@ -17,75 +17,61 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         return;
     }
     // Invocations may share a network's work, so those with nothing to play still go as far as the network.
-    let is_spare = group.x * GROUP + local >= LANES;
-    let index = min(group.x * GROUP + local, LANES - 1u);
-    hold_weights(acting_network(run, group.x * GROUP), local);
+    let is_spare = local >= TOGETHER || group.x * TOGETHER + local >= LANES;
+    let index = min(group.x * TOGETHER + min(local, TOGETHER - 1u), LANES - 1u);
+    hold_weights(acting_network(run, group.x * TOGETHER), local);
     let slot = run * LANES + index;
     var lane = lanes[slot];
     enter_stage(run);
     lane.params = episode_params(run, lane.key, 1.0);
-    var tally = array<vec4f, TALLY_SIZE>();
-    if args.first > 0u {
-        for (var block = 0u; block < TALLY_SIZE; block++) {
-            tally[block] = tallies[slot * TALLY_SIZE + block];
-        }
-    } else if !EPISODIC && args.update == settings[run].restarted_at {
+    if !is_spare {
+        open_tally(slot, args.first == 0u);
+    }
+    if args.first == 0u && !EPISODIC && args.update == settings[run].restarted_at {
         lane.discounted_return = repriced_return(run, lane);
     }
 
     for (var now = args.first; now < args.first + args.count; now++) {
-        if select(lane.phase == UNSTARTED || lane.phase == ENDED, now == 0u, EPISODIC) {
+        if !is_spare && select(lane.phase == UNSTARTED || lane.phase == ENDED, now == 0u, EPISODIC) {
             lane = next_episode(run, index, now, lane.phase == UNSTARTED && !EPISODIC);
         }
-        if EPISODIC && !any_together(lane.phase == PLAYING) {
+        if EPISODIC && !any_together(!is_spare && lane.phase == PLAYING) {
             break;
         }
-        var raw = observation_of(run, lane);
-        let observation = normalize_observation(run, raw);
-        let head = infer_together(acting_network(run, select(index, group.x * GROUP, GROUP_SIZE % GROUP == 0u)), observation);
-        if lane.phase == PLAYING {
+        var raw = Inputs();
+        var observation = Inputs();
+        if local < TOGETHER {
+            raw = observation_of(run, lane);
+            observation = normalize_observation(run, raw);
+        }
+        let head = infer_together(acting_network(run, select(index, group.x * TOGETHER, GROUP_SIZE % TOGETHER == 0u)), observation);
+        if !is_spare && lane.phase == PLAYING {
             require_finite(&lane, raw);
         }
-        if is_spare || lane.phase != PLAYING {
-            continue;
-        }
-        // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
-        let own_key = lane.key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
-        let decision = sample_action(run, head, own_key, lane.t);
-        var feedback = transition(run, &lane, to_env_units(decision.action));
-        record(run, index, now, Experience(raw, observation, decision, feedback), &lane);
-
-        if EPISODIC {
-            add_to_return(run, &lane, feedback.terms);
-        } else {
-            lane.discounted_return = settings[run].gamma * lane.discounted_return + feedback.reward;
-        }
-        let is_first = tally[TALLY_STEPS].x == 0.0;
-        tally[TALLY_STEPS] += vec4f(1.0, f32(feedback.reward < 0.0), 0.0, 0.0);
-        for (var block = 0u; block < INPUT_BLOCKS + 1u; block++) {
-            let value = select(raw[min(block, INPUT_BLOCKS - 1u)], vec4f(lane.discounted_return), block == INPUT_BLOCKS);
-            let pivot = select(tally[TALLY_PIVOTS + block], value, is_first);
-            tally[TALLY_PIVOTS + block] = pivot;
-            tally[TALLY_OFFSETS + block] += value - pivot;
-            tally[TALLY_SQUARES + block] += (value - pivot) * (value - pivot);
-        }
-        // An episode that staggering cut short would drag the curves down.
-        let whole = lane.phase == ENDED && (feedback.terminated || lane.t != lane.cut);
-        tally[TALLY_EPISODES] += select(vec4f(0.0), vec4f(1.0, f32(lane.t), lane.score, 0.0), whole);
-        for (var block = 0u; block < TERM_BLOCKS; block++) {
-            tally[TALLY_TERM_SUMS + block] += select(vec4f(0.0), lane.terms[block], whole);
-            tally[TALLY_TERM_SIZES + block] += abs(feedback.terms[block]);
+        if !is_spare && lane.phase == PLAYING {
+            let feedback = play_step(run, index, now, raw, observation, head, &lane);
+            add_to_tally(slot, lane, raw, feedback);
         }
     }
 
-    if is_spare {
-        return;
+    if !is_spare {
+        close_tally(slot, lane);
+        lanes[slot] = lane;
     }
-    tally[TALLY_STEPS].z = f32(lane.phase == FAULTED);
-    for (var block = 0u; block < TALLY_SIZE; block++) {
-        tallies[slot * TALLY_SIZE + block] = tally[block];
+}
+
+fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Inputs, head: Head, lane: ptr<function, Lane>) -> Feedback {
+    // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
+    let own_key = (*lane).key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
+    let decision = sample_action(run, head, own_key, (*lane).t);
+    let feedback = transition(run, lane, to_env_units(decision.action));
+    record(run, index, now, Experience(raw, observation, decision, feedback), lane);
+    if EPISODIC {
+        add_to_return(run, lane, feedback.terms);
+    } else {
+        (*lane).discounted_return = settings[run].gamma * (*lane).discounted_return + feedback.reward;
     }
-    lanes[slot] = lane;
+    return feedback;
 }
 
 // For a learner that sees only whole returns, every episode ends for good. A potential then sums to minus

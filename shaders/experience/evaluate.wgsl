@@ -1,18 +1,19 @@
-// Plays a range of steps of an evaluation, with no exploration noise. One invocation owns one
-// episode, and stops when it ends, so long episodes count as much as short ones.
-#import environment/transition generated/infer generated/policy
+// Plays a range of steps of an evaluation, with no exploration noise. A workgroup owns TOGETHER
+// episodes, and each stops when it ends, so long episodes count as much as short ones.
+#import environment/transition generated/infer_in_step generated/policy
 #reads settings runs weights
 #writes evaluation_lanes
 
 fn invoke(run: u32, group: vec2u, local: u32) {
-    let index = group.x * GROUP + local;
     let status = runs[run].status;
     let joins = status == WAITING && args.takes_waiting != 0u;
-    if index >= EPISODES || (status != TRAINING && status != DIVERGED && !joins) {
+    if status != TRAINING && status != DIVERGED && !joins {
         return;
     }
+    let is_spare = local >= TOGETHER || group.x * TOGETHER + local >= EPISODES;
+    let index = min(group.x * TOGETHER + local, EPISODES - 1u);
     var lane = evaluation_lanes[run * EPISODES + index];
-    if args.first == 0u {
+    if args.first == 0u && !is_spare {
         // How many updates pass before the host hears of a divergence depends on timing.
         let updates = select(args.update, runs[run].updates, status != TRAINING);
         let is_test = CURRICULUM && args.is_stage_test != 0u;
@@ -23,16 +24,22 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         lane = begin_episode(run, key_for(settings[run].seed, purpose, index, updates));
     }
     let policy = select(run, args.policy, args.shares_policy != 0u);
+    hold_weights(network_at(policy, ACTOR), local);
     for (var taken = 0u; taken < args.count; taken++) {
-        if lane.phase != PLAYING {
+        var observation = Inputs();
+        if !is_spare && lane.phase == PLAYING {
+            observation = normalize_observation(policy, checked_observation(run, &lane));
+        }
+        let plays = !is_spare && lane.phase == PLAYING;
+        if !any_together(plays) {
             break;
         }
-        let seen = checked_observation(run, &lane);
-        if lane.phase == FAULTED {
-            break;
+        let head = infer_together(network_at(policy, ACTOR), observation);
+        if plays {
+            transition(run, &lane, to_env_units(best_action(head)));
         }
-        let head = infer(network_at(policy, ACTOR), normalize_observation(policy, seen));
-        transition(run, &lane, to_env_units(best_action(head)));
     }
-    evaluation_lanes[run * EPISODES + index] = lane;
+    if !is_spare {
+        evaluation_lanes[run * EPISODES + index] = lane;
+    }
 }

@@ -81,7 +81,7 @@ fn tallied(run: u32, lane: u32, block: u32) -> vec4f {
 
 fn sum_lanes(run: u32, local: u32, block: u32) -> vec4f {
     var sum = vec4f(0.0);
-    for (var lane = local; lane < rolled(LANES); lane += GROUP) {
+    for (var lane = local; lane < rolled(TALLIED); lane += GROUP) {
         sum += tallied(run, lane, block);
     }
     return workgroup_sum(local, sum);
@@ -97,7 +97,7 @@ fn rollout_moments(run: u32, local: u32, block: u32, steps: f32) -> Moments {
     let pivot = tallied(run, 0u, TALLY_PIVOTS + block);
     var offsets = vec4f(0.0);
     var squares = vec4f(0.0);
-    for (var lane = local; lane < rolled(LANES); lane += GROUP) {
+    for (var lane = local; lane < rolled(TALLIED); lane += GROUP) {
         let shift = tallied(run, lane, TALLY_PIVOTS + block) - pivot;
         let own = tallied(run, lane, TALLY_OFFSETS + block);
         let moved = own + tallied(run, lane, TALLY_STEPS).x * shift;

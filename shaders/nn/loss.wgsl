@@ -36,3 +36,26 @@ fn weighted(unweighted: Derivatives, share: vec4f) -> Derivatives {
     found.statistics = scaled(found.statistics, share);
     return found;
 }
+
+// The same for one sample alone.
+struct OwnDerivatives {
+    head: Head,
+    log_std: Head,
+    statistics: vec4f,
+}
+
+// A loss is written for four samples, and the compiler drops three. `share` is the sample's in the minibatch's mean.
+fn differentiate_one(run: u32, network: u32, sample: u32, outputs: Head, share: f32) -> OwnDerivatives {
+    var head = outputs;
+    var blocks = HeadBlocks();
+    for (var block = 0u; block < HEAD_BLOCKS; block++) {
+        blocks[block] = by_unit(head[block], head[block], head[block], head[block]);
+    }
+    var found = differentiate(run, network, vec4u(sample), blocks);
+    var own = OwnDerivatives(Head(), Head(), share * transpose(found.statistics)[0]);
+    for (var block = 0u; block < HEAD_BLOCKS; block++) {
+        own.head[block] = share * transpose(found.head[block])[0];
+        own.log_std[block] = share * transpose(found.log_std[block])[0];
+    }
+    return own;
+}

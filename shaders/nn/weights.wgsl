@@ -75,3 +75,9 @@ fn activation_slope(y: vec4f) -> vec4f {
     }
     return 1.0 - y * y;
 }
+
+// An invocation's sample, of the TOGETHER from `first` that its workgroup takes through a network. Past those, or
+// past `end`, it repeats the last. An invocation past TOGETHER is given no result.
+fn place_of(first: u32, local: u32, end: u32) -> u32 {
+    return min(first + select(local, min(local, TOGETHER - 1u), TOGETHER < GROUP), end - 1u);
+}

@@ -50,6 +50,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     };
     Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
     add("wide", WIDE)?;
+    add("large", "env = { id = 'cartpole', count = 8192 }")?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {
@@ -105,10 +106,13 @@ pub(crate) fn sources(shapes: Vec<(String, Shape)>) -> BTreeMap<String, Source> 
 
 /// The shapes of `plans`, for each kind of adapter that a browser may have.
 pub(crate) fn browser_shapes() -> Result<Vec<(String, Shape)>> {
-    let is_in_browsers = |kind: &str| ["software", "swiftshader", "gpu"].contains(&kind);
+    let kinds = [
+        ("software", Tuning::SOFTWARE),
+        ("swiftshader", Tuning::SWIFTSHADER),
+        ("gpu", Tuning::LEAST_GPU),
+    ];
     let shapes = plans()?.into_iter().flat_map(|(name, plan)| {
-        let all = Tuning::NAMED.into_iter().filter(|(kind, _)| is_in_browsers(kind));
-        all.map(move |(kind, tuning)| (format!("{name}/{kind}"), shape_of([plan.clone()], tuning)))
+        kinds.map(|(kind, tuning)| (format!("{name}/{kind}"), shape_of([plan.clone()], tuning)))
     });
     Ok(shapes.collect())
 }

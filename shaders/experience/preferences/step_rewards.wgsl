@@ -12,8 +12,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let network = network_at(run, REWARD1 + group.y);
     hold_weights(network, local);
     let end = min((group.x + 1u) * args.per_group, count);
-    for (var first = group.x * args.per_group; first < end; first += GROUP) {
-        let sample = min(first + local, end - 1u);
+    for (var first = group.x * args.per_group; first < end; first += TOGETHER) {
+        let sample = place_of(first, local, end);
         let pair = drawn_pair(run, group.y, sample / PAIR_STEPS);
         let step = sample % PAIR_STEPS;
         var inputs = Inputs();
@@ -21,6 +21,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             inputs[block] = pairs[pair].inputs[step * INPUT_BLOCKS + block];
         }
         let signed_reward = side_of(pair, step) * infer_together(network, inputs)[0].x;
-        leads[lead_at(run, group.y, sample / PAIR_STEPS)].steps[step] = signed_reward;
+        if local < TOGETHER {
+            leads[lead_at(run, group.y, sample / PAIR_STEPS)].steps[step] = signed_reward;
+        }
     }
 }

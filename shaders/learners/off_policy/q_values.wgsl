@@ -17,8 +17,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         hold_for_backward(network);
     }
     let end = min((group.x + 1u) * args.per_group, args.count);
-    for (var first = group.x * args.per_group; first < end; first += GROUP) {
-        let sample = run * args.count + min(first + local, end - 1u);
+    for (var first = group.x * args.per_group; first < end; first += TOGETHER) {
+        let sample = run * args.count + place_of(first, local, end);
         var inputs = Inputs();
         if is_target {
             inputs = minibatch[sample].next;
@@ -26,9 +26,11 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             inputs = minibatch[sample].fresh;
         }
         var found = value_and_slopes(network, inputs, !is_target);
-        minibatch[sample].values[critic] = found.value;
-        for (var block = 0u; !is_target && block < INPUT_BLOCKS; block++) {
-            minibatch[sample].slopes[critic * INPUT_BLOCKS + block] = found.by_input[block];
+        if local < TOGETHER {
+            minibatch[sample].values[critic] = found.value;
+            for (var block = 0u; !is_target && block < INPUT_BLOCKS; block++) {
+                minibatch[sample].slopes[critic * INPUT_BLOCKS + block] = found.by_input[block];
+            }
         }
     }
 }

@@ -12,8 +12,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let network = network_at(run, select(ACTOR, NEXT_ACTOR, is_next));
     hold_weights(network, local);
     let end = min((group.x + 1u) * args.per_group, args.count);
-    for (var first = group.x * args.per_group; first < end; first += GROUP) {
-        let place = min(first + local, end - 1u);
+    for (var first = group.x * args.per_group; first < end; first += TOGETHER) {
+        let place = place_of(first, local, end);
         let key = key_for(settings[run].seed, FOR_REPLAY, place, args.update * MINIBATCHES + args.index);
         let stored = run * REPLAY_SIZE + key.x % stored_count(run);
         var raw = replay[stored].observation;
@@ -26,10 +26,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         let decision = fresh_action(run, infer_together(network, seen), noise, is_next);
 
         let sample = run * args.count + place;
-        if is_next {
+        if local < TOGETHER && is_next {
             minibatch[sample].next = with_action(seen, decision.action);
             minibatch[sample].outcome = vec4f(reward_of(run, stored), replay[stored].goes_on, decision.log_prob, 0.0);
-        } else {
+        } else if local < TOGETHER {
             minibatch[sample].fresh = with_action(seen, decision.action);
             minibatch[sample].taken = with_action(seen, replay[stored].action);
             minibatch[sample].noise = noise;

@@ -10,10 +10,12 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     hold_weights(network_at(run, REFERENCE), local);
     let end = min((group.x + 1u) * args.per_group, SAMPLES);
-    for (var first = group.x * args.per_group; first < end; first += GROUP) {
-        let sample = run * SAMPLES + min(first + local, end - 1u);
+    for (var first = group.x * args.per_group; first < end; first += TOGETHER) {
+        let sample = run * SAMPLES + place_of(first, local, end);
         let head = infer_together(network_at(run, REFERENCE), rollout[sample].observation);
-        rollout[sample].reference_log_prob = log_prob_of(run, head, rollout[sample].action);
+        if local < TOGETHER {
+            rollout[sample].reference_log_prob = log_prob_of(run, head, rollout[sample].action);
+        }
     }
 }
 

@@ -1,10 +1,9 @@
-// PPO's loss. Every vec4 here runs over the four samples `s`. `args.index` is the minibatch's number
-// in its epoch.
-#import learners/policy_gradient/clipped
+// PPO's loss. Every vec4 here runs over the four samples `s`.
+#import learners/policy_gradient/clipped learners/ppo/advantages
 #reads advantage_moments
 
 fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
-    let moments = advantage_moments[run * MINIBATCHES + args.index];
+    let moments = advantage_moments[moments_at(run, minibatch_index())];
     if network == CRITIC {
         return value_loss(run, s, head[0], moments.z);
     }
@@ -30,7 +29,7 @@ fn value_loss(run: u32, s: vec4u, values: mat4x4f, mean_advantage: f32) -> Deriv
     let surprise = advantages[0] - mean_advantage;
 
     var found = Derivatives();
-    for (var kind = 0u; kind <= CONSTRAINTS; kind++) {
+    for (var kind = 0u; kind < 1u + CONSTRAINTS; kind++) {
         found.head[0][kind] = 2.0 * settings[run].value_coef * errors[kind];
     }
     found.statistics = mat4x4f(errors[0] * errors[0], offset, offset * offset, surprise * surprise);

@@ -82,8 +82,8 @@ fn a_tuning_that_is_asked_for_is_reported_and_an_unknown_one_is_refused() {
         let mut command = rollick(&["bench", "cartpole", "--set", "steps=1", "--json"]);
         command.env("ROLLICK_TUNING", tuning).assert()
     };
-    let report = json(&bench("gpu-group-32").success());
-    assert_says(report["driver"].as_str().unwrap(), &["[tuning gpu-group-32]"]);
+    let report = json(&bench("gpu-16k").success());
+    assert_says(report["driver"].as_str().unwrap(), &["[tuning gpu-16k]"]);
     assert_says(stderr(&bench("gnu").code(1)), &["ROLLICK_TUNING is `gnu`", "swiftshader, gpu,"]);
 }
 

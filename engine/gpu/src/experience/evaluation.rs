@@ -48,8 +48,13 @@ pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
     let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
     let evaluate = kernel("experience/evaluate")
         .arg("shares_policy", policy.is_some())
-        .arg("policy", policy.unwrap_or(0));
-    pass.dispatch_steps(evaluate.cost(2.0 * pass.shape.step_cost()), episodes, steps);
+        .arg("policy", policy.unwrap_or(0))
+        .cost(2.0 * pass.shape.step_cost());
+    let (evaluate, invocations) = match pass.shape.networks.are_fused() {
+        true => pass.shape.networks.share_out(evaluate, episodes),
+        false => (evaluate, episodes),
+    };
+    pass.dispatch_steps(evaluate, invocations, steps);
 
     let sum = kernel("experience/sum_episodes")
         .arg("may_stop", goal.is_some())

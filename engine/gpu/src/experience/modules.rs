@@ -46,6 +46,7 @@ impl Shape {
         let (experiment, learner) = (&self.plan.experiment, &self.plan.experiment.learner);
         let sizes = constants! {
             LANES = self.lanes(),
+            TALLIED = play::tallied(self),
             EPISODES = self.episodes(),
             HORIZON = self.horizon(),
             SAMPLES = self.samples(),

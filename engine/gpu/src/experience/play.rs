@@ -32,13 +32,23 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
 /// Every lane plays the current policy: for `horizon` steps, or for one episode.
 pub(crate) fn collect(pass: &mut Pass) {
     let shape = pass.shape.clone();
-    let cost = 2.0 * shape.step_cost();
-    let collect = Kernel::new("experience/collect").group(shape.networks.group()).cost(cost);
     let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);
-    pass.dispatch_steps(collect.flops(flops), shape.lanes(), shape.horizon());
+    let collect = Kernel::new("experience/collect").cost(2.0 * shape.step_cost()).flops(flops);
+    let (collect, invocations) = shape.networks.share_out(collect, shape.lanes());
+    pass.dispatch_steps(collect, invocations, shape.horizon());
 
-    let cost = 8.0 * LOAD * f64::from(shape.lanes().div_ceil(MAX_GROUP));
+    let (lanes, tallied) = (shape.lanes(), tallied(&shape));
+    if lanes > tallied {
+        let cost = 8.0 * LOAD * f64::from(lanes.div_ceil(tallied));
+        pass.dispatch(Kernel::new("experience/fold_tallies").cost(cost), tallied);
+    }
+    let cost = 8.0 * LOAD * f64::from(tallied.div_ceil(MAX_GROUP));
     pass.dispatch(Kernel::new("experience/sum_tallies").group(MAX_GROUP).cost(cost), 1);
+}
+
+/// The lanes whose tallies one workgroup sums. Those of the others are folded into them first.
+pub(super) fn tallied(shape: &Shape) -> u32 {
+    shape.lanes().min(1024)
 }
 
 /// The steps of the latest rollout, for a learner whose lanes play one episode each.

@@ -4,7 +4,7 @@ use rollick_core::experiment::Experience;
 
 use super::{Pass, Shape};
 use crate::environment::action_blocks;
-use crate::nn::{self, Minibatch, REDUCE_GROUP};
+use crate::nn::{self, Minibatch, REDUCE_GROUP, optimiser};
 use crate::runtime::wgsl::constants;
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type, chunks};
 
@@ -54,8 +54,8 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let shape = pass.shape.clone();
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
-    if networks.are_resident() {
-        let values = Kernel::new("experience/rollout/resident/values");
+    if networks.are_resident() || networks.are_fused() {
+        let values = Kernel::new("experience/rollout/values");
         nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
     } else {
         // One network alone runs, so it has the rows of all.
@@ -73,6 +73,12 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
 pub(crate) fn shuffle(pass: &mut Pass, epoch: u32) {
     let kernel = Kernel::new("experience/rollout/shuffle").arg("epoch", epoch);
     pass.dispatch(kernel.group(REDUCE_GROUP).cost(2.0 * LOAD), pass.shape.samples());
+}
+
+/// Takes a step of the optimiser down `loss` for each minibatch of an epoch.
+pub(crate) fn descend(pass: &mut Pass, loss: &'static str, epoch: u32) {
+    let minibatches = minibatches(&pass.shape, epoch);
+    optimiser::descend_each(pass, Kernel::new(loss), &minibatches, "experience/rollout/epoch");
 }
 
 /// The first ones take one sample more when they cannot all be equal.

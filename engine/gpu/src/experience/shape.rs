@@ -61,6 +61,7 @@ impl Shape {
         let workload = Workload {
             stepped: spec.networks.len().max(ensemble.len()) as u32,
             samples: minibatches(&plan).1.max(taught),
+            has_epochs: plan.experiment.learner.kind.uses("epochs"),
             members: spec.members,
             member_lanes: plan.experiment.learner.group_size,
         };

@@ -5,7 +5,9 @@
 //! | `single` | One sample in an invocation's own memory, for rollouts and views |
 //! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
 //! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
+//! | `fused` | A workgroup's samples with their activations in workgroup memory, for both, on GPUs |
 
+mod fused;
 mod layers;
 mod modules;
 pub(crate) mod optimiser;
@@ -25,6 +27,10 @@ use crate::runtime::{Kernel, LOAD, Pass, STRIPE, Tuning};
 pub(crate) const REDUCE_GROUP: u32 = 64;
 const MAX_SPLITS: u32 = 128;
 const MAX_PARTIALS_BYTES: u32 = 16 << 20;
+/// An invocation that shares a slot sums at least this many splits.
+const SUMMED_SPLITS: u32 = 8;
+/// So many invocations fill a card.
+const MAX_SUMMERS: u32 = 1 << 16;
 /// A resident split takes as long to load and store as to do about 12 rows.
 const RESIDENT_SPLIT_ROWS: u32 = 256;
 const MAX_RESIDENT_SPLITS: u32 = 16;
@@ -67,6 +73,8 @@ pub(crate) struct Workload {
     /// The networks and the samples of one optimiser step.
     pub(crate) stepped: u32,
     pub(crate) samples: u32,
+    /// Whether its steps come in epochs, with no other kernel between them.
+    pub(crate) has_epochs: bool,
     /// Copies of the first network, which follow the others and are made anew for each update.
     pub(crate) members: u32,
     /// How many neighbouring lanes share a member.
@@ -173,9 +181,33 @@ impl Networks {
             && resident::can_run(&self.layers)
     }
 
+    /// Whether the fused back end runs them.
+    pub(crate) fn are_fused(&self) -> bool {
+        let (block, Workload { members, member_lanes, .. }) =
+            (fused::block_size(self), self.workload);
+        block > 0 && (members == 0 || member_lanes.is_multiple_of(block))
+    }
+
     /// The workgroup of a kernel that calls `infer_together`.
     pub(crate) fn group(&self) -> u32 {
-        if self.are_resident() { STRIPE } else { self.tuning.group }
+        match (self.are_fused(), self.are_resident()) {
+            (true, _) => self.tuning.block_group,
+            (_, true) => STRIPE,
+            _ => self.tuning.group,
+        }
+    }
+
+    /// The samples that such a workgroup has at a time, which are those of its first invocations.
+    pub(crate) fn together(&self) -> u32 {
+        if self.are_fused() { fused::block_size(self) } else { self.group() }
+    }
+
+    /// Gives a kernel that imports `infer_together` its workgroup, and finds its invocations for so many samples.
+    /// Its cost must be that of one sample.
+    pub(crate) fn share_out(&self, kernel: Kernel, samples: u32) -> (Kernel, u32) {
+        let (group, together) = (self.group(), self.together());
+        let cost = kernel.cost * f64::from(together) / f64::from(group);
+        (kernel.group(group).cost(cost), samples.div_ceil(together) * group)
     }
 
     /// The rows of activations that each network has room for. Larger minibatches go in chunks.
@@ -191,6 +223,9 @@ impl Networks {
 
     /// The partial sums that a weight's gradient is split into.
     fn splits(&self) -> u32 {
+        if self.are_fused() {
+            return fused::splits(self);
+        }
         if self.are_resident() {
             return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
         }
@@ -204,7 +239,15 @@ impl Networks {
     }
 
     fn slot_groups(&self) -> u32 {
-        self.slots().div_ceil(REDUCE_GROUP)
+        self.slots().div_ceil(REDUCE_GROUP / self.summers())
+    }
+
+    /// The invocations that share the sum of one slot's splits, where there are too few slots to fill the adapter.
+    fn summers(&self) -> u32 {
+        // An invocation that owns several slots shares none.
+        let most = if self.tuning.span > 1 { 1 } else { REDUCE_GROUP / 4 };
+        let wanted = (self.splits() / SUMMED_SPLITS).min(MAX_SUMMERS / self.slots());
+        1 << wanted.clamp(1, most).ilog2()
     }
 }
 
@@ -212,9 +255,10 @@ impl Networks {
 /// `args.per_group` of the `args.count` samples.
 pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
     let networks = pass.shape.networks();
-    let group = networks.group();
-    let per_group = if networks.are_resident() { samples.min(HELD_SAMPLES) } else { group };
-    let cost = networks.row_cost() / 2.0 * f64::from(per_group.div_ceil(group));
+    let (group, together) = (networks.group(), networks.together());
+    let per_group = if networks.are_resident() { samples.min(HELD_SAMPLES) } else { together };
+    let cost = networks.row_cost() / 2.0 * f64::from(per_group.next_multiple_of(together))
+        / f64::from(group);
     let kernel = kernel.group(group).cost(cost).arg("count", samples).arg("per_group", per_group);
     pass.dispatch_groups(kernel, [samples.div_ceil(per_group), rows]);
 }

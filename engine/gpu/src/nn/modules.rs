@@ -3,7 +3,7 @@
 use rollick_core::experiment;
 
 use super::layers::Linear;
-use super::{Networks, optimiser, resident, single, tiled};
+use super::{Networks, fused, optimiser, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
 use crate::runtime::{Array, Layout, Tensor, Type};
 
@@ -54,7 +54,7 @@ impl Networks {
             Array::new("optimiser", self.moments()).state().if_too_large("the optimiser", NARROWER),
             Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
         ];
-        arrays.extend((!self.are_resident()).then_some(activations));
+        arrays.extend((!self.are_resident() && !self.are_fused()).then_some(activations));
         arrays
     }
 
@@ -71,6 +71,7 @@ impl Networks {
             FIRST_MEMBER = self.list.len(),
             MEMBERS = self.workload.members,
             STEPPED = self.workload.stepped,
+            FUSED = self.are_fused(),
             RELU = self.is_relu(),
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
             BAND_ROWS = tuning.band_rows,
@@ -79,10 +80,15 @@ impl Networks {
             SPLITS_ACROSS = tuning.gradient_group[1],
             SPLITS = self.splits(),
             SPAN = tuning.span,
+            SUMMERS = self.summers(),
             SLOT_GROUPS = self.slot_groups(),
             BETA1 = optimiser::BETAS[0],
             BETA2 = optimiser::BETAS[1],
         };
+        match self.are_fused() {
+            true => code += &constants!(TOGETHER = self.together()),
+            false => emit!(code, "const TOGETHER = GROUP;"),
+        }
         for (number, network) in self.list.iter().enumerate() {
             emit!(code, "const {} = {number}u;", network.name.to_uppercase());
         }
@@ -91,6 +97,9 @@ impl Networks {
 
     /// Each module defines the same functions whichever back end it is for.
     pub(crate) fn generated(&self, name: &str) -> Option<String> {
+        if let Some(text) = self.are_fused().then(|| fused::generated(self, name)).flatten() {
+            return Some(text);
+        }
         let import = |names: &str| format!("#import {names}\n");
         Some(match (name, self.are_resident()) {
             // `infer` takes one sample through a network.
@@ -98,6 +107,8 @@ impl Networks {
             // A workgroup calls `hold_weights` once, and then `infer_together` with a sample for each invocation.
             ("infer_together", false) => import("nn/single/together"),
             ("infer_together", true) => import("nn/resident/stripes") + &resident::forward(self),
+            // This is the same for a few lanes, which are not worth making a network resident for.
+            ("infer_in_step", _) => import("nn/single/together"),
             // `value_and_slopes` is called likewise, and after `hold_for_backward` if slopes are wanted.
             ("slopes", false) => {
                 import("nn/slopes generated/infer_together") + &single::slopes(self)

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Model, REDUCE_GROUP, tiled};
+use super::{Model, REDUCE_GROUP, fused, tiled};
 use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
+/// The most floating-point operations of a workgroup that owns a run, in one dispatch.
+const MAX_OWNED_COST: f64 = 4e8;
 
 /// What one step of the optimiser learns from.
 pub(crate) struct Minibatch {
@@ -40,6 +42,11 @@ impl Minibatch {
             .arg("count", count)
     }
 
+    fn with_rates(&self, kernel: Kernel, update: u32) -> Kernel {
+        let taken = f64::from(update) * f64::from(self.steps) + f64::from(self.step + 1);
+        kernel.arg("corrections", BETAS.map(|beta| 1.0 - beta.powf(taken))).arg("rate", self.rate)
+    }
+
     fn of_networks(&self, kernel: Kernel) -> Kernel {
         kernel.arg("first_network", self.networks.start).arg("networks", self.networks.len() as u32)
     }
@@ -55,7 +62,11 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
         // The way forward, the way back and the weights' gradient each take this many operations.
         let flops = f64::from(count) * networks.flops(minibatch.networks.clone());
         let loss = minibatch.chunk(loss.clone(), (first, count)).group(networks.group());
-        if networks.are_resident() {
+        if networks.are_fused() {
+            let loss =
+                loss.import("nn/fused/splits").cost(3.0 * split_cost / f64::from(networks.group()));
+            pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+        } else if networks.are_resident() {
             let loss = loss.cost(split_cost / f64::from(STRIPE));
             pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
         } else {
@@ -71,18 +82,41 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
     step(pass, minibatch);
 }
 
+/// Takes a step for each of an epoch's minibatches. Where those are small, a workgroup takes many steps in one
+/// dispatch, by the module `epoch`.
+pub(crate) fn descend_each(
+    pass: &mut Pass<impl Model>,
+    loss: Kernel,
+    minibatches: &[Minibatch],
+    epoch: &'static str,
+) {
+    let shape = pass.shape.clone();
+    let (networks, cost) = (shape.networks(), fused::step_cost(shape.networks()));
+    if !networks.are_fused() || !fused::is_owned(networks) {
+        return minibatches.iter().for_each(|one| descend(pass, loss.clone(), one));
+    }
+    for steps in minibatches.chunks((MAX_OWNED_COST / cost).max(1.0) as usize) {
+        let (first, group) = (&steps[0], networks.group());
+        let samples: usize = steps.iter().map(|one| one.places.len()).sum();
+        let kernel = first.with_rates(first.of_networks(loss.clone().import(epoch)), pass.update);
+        let kernel = (kernel.arg("index", first.index).arg("step", first.step))
+            .arg("minibatches", steps.len() as u32)
+            .cost(cost * steps.len() as f64 / f64::from(group))
+            .flops(3.0 * samples as f64 * networks.flops(first.networks.clone()));
+        pass.dispatch_groups(kernel.group(group), [1, 1]);
+    }
+}
+
 /// Takes one step of Adam down the gradient whose partial sums are in `gradients`.
 pub(crate) fn step(pass: &mut Pass<impl Model>, minibatch: &Minibatch) {
     let (networks, span) = (pass.shape.networks(), pass.tuning.span);
     let (splits, groups) = (networks.splits(), networks.slot_groups());
     let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(REDUCE_GROUP / span);
     let sum = kernel("nn/sum_gradients").arg("step", minibatch.step);
-    pass.dispatch_groups(sum.cost(LOAD * f64::from(splits * span)), [groups, 1]);
-
-    let taken = f64::from(pass.update) * f64::from(minibatch.steps) + f64::from(minibatch.step + 1);
-    let adam = kernel("nn/adam")
-        .arg("corrections", BETAS.map(|beta| 1.0 - beta.powf(taken)))
-        .arg("rate", minibatch.rate)
-        .cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(groups));
-    pass.dispatch_groups(adam, [groups, 1]);
+    let sum = sum.cost(LOAD * f64::from(splits.div_ceil(networks.summers()) * span));
+    let adam = minibatch.with_rates(kernel("nn/adam"), pass.update);
+    let adam = adam.cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(groups.min(128)));
+    let weight_groups = networks.slots().div_ceil(REDUCE_GROUP);
+    pass.dispatch_groups(sum, [groups, 1]);
+    pass.dispatch_groups(adam, [weight_groups, 1]);
 }

@@ -6,13 +6,23 @@ use rollick_core::message::Failure;
 
 /// The subgroup of `nn/resident/`. At this size alone, lavapipe broadcasts in one instruction.
 pub(crate) const STRIPE: u32 = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
     pub(crate) group: u32,
     /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident.rs`.
     pub(crate) resident_weights: u32,
+    /// The workgroup memory that a fused kernel may use; 0 for no such kernels. See `nn/fused.rs`.
+    pub(crate) workgroup_bytes: u32,
+    /// Invocations in a workgroup that takes a block of samples through a network.
+    pub(crate) block_group: u32,
+    /// The most samples in a block: where a minibatch has enough to fill a card with them, and where not.
+    pub(crate) large_block: u32,
+    pub(crate) small_block: u32,
+    /// The most workgroups that share one network's minibatch.
+    pub(crate) block_splits: u32,
+    /// A workgroup owns a run if a minibatch costs at most this many floating-point operations.
+    pub(crate) owned_cost: f64,
     /// Rows whose activations lie side by side. See `rows.wgsl`.
     pub(crate) band_rows: u32,
     /// The most blocks that a holding tile of a layer keeps; 0 for none. See `nn/tiles.rs`.
@@ -40,6 +50,12 @@ impl Tuning {
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
         resident_weights: 0,
+        workgroup_bytes: 0,
+        block_group: 0,
+        large_block: 0,
+        small_block: 0,
+        block_splits: 0,
+        owned_cost: 0.0,
         band_rows: 1,
         held_blocks: 32,
         held_rows: 16,
@@ -60,10 +76,16 @@ impl Tuning {
     pub(crate) const SWIFTSHADER: Self =
         Self { held_blocks: 0, held_rows: 0, split_rows: 64, ..Self::SOFTWARE };
 
-    /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
+    /// Untimed. Networks are fused, in tiles that fit 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
         resident_weights: 0,
+        workgroup_bytes: 48 << 10,
+        block_group: 128,
+        large_block: 64,
+        small_block: 32,
+        block_splits: 256,
+        owned_cost: 1.2e7,
         band_rows: 32,
         held_blocks: 0,
         held_rows: 0,
@@ -71,28 +93,36 @@ impl Tuning {
         gradient_group: [8, 8],
         split_rows: 16,
         span: 1,
-        chunk_bytes: 96 << 20,
+        chunk_bytes: 512 << 20,
         parallelism: 8192,
         dispatch_cost: 1e7,
     };
 
+    /// With the workgroup memory that every WebGPU adapter has.
+    pub(crate) const LEAST_GPU: Self = Self::GPU.within(16 << 10);
+
     /// The values of `ROLLICK_TUNING`. Each `gpu-` candidate changes one choice of `GPU`, so that
     /// timing them on a card shows which way to move.
-    pub(crate) const NAMED: [(&str, Self); 13] = [
+    pub(crate) const NAMED: [(&str, Self); 11] = [
         ("software", Self::SOFTWARE),
         ("resident", Self::RESIDENT),
         ("swiftshader", Self::SWIFTSHADER),
         ("gpu", Self::GPU),
-        ("gpu-group-32", Self { group: 32, ..Self::GPU }),
-        ("gpu-group-128", Self { group: 128, ..Self::GPU }),
-        ("gpu-small-tiles", Self { summed_blocks: 2, ..Self::GPU }),
-        ("gpu-large-tiles", Self { summed_blocks: 8, ..Self::GPU }),
-        ("gpu-holding-tiles", Self { held_blocks: 8, held_rows: 8, ..Self::GPU }),
-        ("gpu-gradients-2x32", Self { gradient_group: [2, 32], ..Self::GPU }),
-        ("gpu-gradients-16x8", Self { gradient_group: [16, 8], ..Self::GPU }),
-        ("gpu-short-splits", Self { split_rows: 4, ..Self::GPU }),
-        ("gpu-small-chunks", Self { chunk_bytes: 32 << 20, ..Self::GPU }),
+        ("gpu-tiled", Self { chunk_bytes: 96 << 20, ..Self::GPU.within(0) }),
+        ("gpu-unowned", Self { owned_cost: 0.0, ..Self::GPU }),
+        ("gpu-16k", Self::LEAST_GPU),
+        ("gpu-group-64", Self { block_group: 64, ..Self::GPU }),
+        ("gpu-small-blocks", Self { large_block: 32, small_block: 16, ..Self::GPU }),
+        ("gpu-few-splits", Self { block_splits: 128, ..Self::GPU }),
+        ("gpu-many-splits", Self { block_splits: 512, ..Self::GPU }),
     ];
+
+    /// For a device that allows a workgroup this much memory.
+    pub(crate) const fn within(self, bytes: u32) -> Self {
+        let workgroup_bytes =
+            if bytes < self.workgroup_bytes { bytes } else { self.workgroup_bytes };
+        Self { workgroup_bytes, ..self }
+    }
 
     /// The names of those that an adapter can run.
     pub(crate) fn names(has_stripes: bool) -> impl Iterator<Item = &'static str> {
@@ -131,7 +161,8 @@ mod tests {
     #[test]
     fn every_tuning_differs_and_has_workgroups_that_compatibility_mode_allows() {
         for (at, (name, tuning)) in Tuning::NAMED.into_iter().enumerate() {
-            assert!(tuning.group.max(tuning.gradient_group.iter().product()) <= 128, "{name}");
+            let groups = [tuning.group, tuning.block_group, tuning.gradient_group.iter().product()];
+            assert!(groups.iter().all(|&group| group <= 128), "{name}");
             assert!(Tuning::NAMED[..at].iter().all(|(_, other)| *other != tuning), "{name}");
         }
     }

@@ -134,7 +134,7 @@ fn every_kernel_of_every_learner_and_world_suits_every_back_end() {
             plans.push((format!("{}-{}", world.id, kind.name()), plan));
         }
     }
-    let shapes = plans.into_iter().map(|(name, plan)| (name, shape_of([plan], Tuning::GPU)));
+    let shapes = plans.into_iter().map(|(name, plan)| (name, shape_of([plan], Tuning::LEAST_GPU)));
     let sources = catalogue::sources(shapes.collect());
     assert!(sources.len() > 500, "{}", sources.len());
     for (name, source) in sources {
@@ -192,7 +192,7 @@ fn the_widest_kernels_fit_safari() {
         }
         let experiment = toml.parse::<rollick_core::Table>().unwrap().try_into().unwrap();
         let plan = Plan::with_environment(experiment, world).unwrap();
-        shapes.push((kind.name().into(), shape_of([plan], Tuning::GPU)));
+        shapes.push((kind.name().into(), shape_of([plan], Tuning::LEAST_GPU)));
     }
     for (name, source) in catalogue::sources(shapes) {
         assert_eq!(faults(&parse(&source.code)), [""; 0], "{name}");

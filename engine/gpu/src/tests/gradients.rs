@@ -1,4 +1,4 @@
-//! The tiled and the resident passes against the twin and its finite differences, on sizes that fill no tile.
+//! Every back end's passes against the twin and its finite differences, on sizes that fill no tile.
 
 use fastrand::Rng;
 use rollick_core::Plan;
@@ -25,7 +25,8 @@ const MULTIPLIERS: [f32; 3] = [0.5, 0.0, 1.75];
 #[test]
 fn a_tanh_network_of_width_13_has_the_twins_outputs_and_slopes() {
     let plan = plan(Actions::Choices(6), &[13, 13], Activation::Tanh);
-    check(&plan, every_back_end);
+    // With no workgroup memory, a GPU's networks run in tiles.
+    check(&plan, |own| [Tuning::SOFTWARE, Tuning::GPU, Tuning::GPU.within(0), own]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod cutting;
 mod determinism;
 mod evaluation;
 mod exact;
+mod fused;
 mod gradients;
 mod guests;
 mod layouts;

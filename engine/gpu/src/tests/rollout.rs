@@ -187,6 +187,11 @@ fn actions_spread_by_the_deviation_that_holds() {
 #[test]
 fn the_observation_normaliser_holds_the_moments_of_all_rollouts() {
     let gpu = open_gpu();
+    // So many lanes' tallies are folded before they are summed.
+    let vary_lifespans = |experiment: &mut Experiment| {
+        vary_lifespans(experiment);
+        experiment.env.count = 2500;
+    };
     let raw = play(&rig(&gpu, vary_lifespans), 3);
     // The probe ignores actions, so this meets the same states.
     let rig = rig(&gpu, |experiment| {
@@ -195,6 +200,10 @@ fn the_observation_normaliser_holds_the_moments_of_all_rollouts() {
     });
     play(&rig, 3);
 
+    let ended = raw[2 * raw.len() / 3..].iter().filter(|sample| {
+        sample.ending == TERMINAL || sample.observation[CLOCK] as u32 + 1 == MAX_STEPS
+    });
+    assert_eq!(update::metrics(rig.shape(), &rig.record()).episode_count as usize, ended.count());
     let weights = rig.weights();
     for (index, name) in PROBE_STATE.into_iter().enumerate() {
         let seen: Vec<_> = raw.iter().map(|sample| sample.observation[index].into()).collect();

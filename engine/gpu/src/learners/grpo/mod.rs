@@ -9,7 +9,7 @@ use rollick_core::metrics::{EQUAL_GROUPS, Metrics, PASS_AT_1, PASS_AT_K};
 
 use super::policy_gradient;
 use crate::experience::{Learner, Pass, Run, Shape, Spec, play, rollout};
-use crate::nn::{REDUCE_GROUP, optimiser};
+use crate::nn::REDUCE_GROUP;
 use crate::runtime::{Array, Kernel, LOAD, Layout, Record, Type};
 
 pub(super) struct Grpo;
@@ -42,9 +42,7 @@ impl Learner for Grpo {
         policy_gradient::score_by_reference(pass);
         for epoch in 0..pass.shape.plan.experiment.learner.epochs {
             deal_samples(pass, epoch);
-            for minibatch in rollout::minibatches(&pass.shape, epoch) {
-                optimiser::descend(pass, Kernel::new("learners/grpo/loss"), &minibatch);
-            }
+            rollout::descend(pass, "learners/grpo/loss", epoch);
         }
         policy_gradient::measure_reference_kl(pass);
         policy_gradient::explore_again(pass);

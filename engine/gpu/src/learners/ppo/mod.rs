@@ -7,10 +7,12 @@ use rollick_core::Plan;
 use rollick_core::metrics::{Metrics, limit_of, multiplier_of};
 
 use super::policy_gradient;
-use crate::experience::rollout::{self, REDUCED_SAMPLES};
-use crate::experience::{Learner, Pass, Run, Shape, Spec, play};
-use crate::nn::{Network, optimiser};
-use crate::runtime::{Array, Kernel, LOAD, Layout, MAX_GROUP, Record, Type, chunks};
+use crate::experience::{Learner, Pass, Run, Shape, Spec, play, rollout};
+use crate::nn::Network;
+use crate::runtime::{Array, Kernel, LOAD, Layout, MAX_GROUP, Record, Type};
+
+/// One workgroup sums the advantages of at most this many samples.
+const PART_SAMPLES: u32 = 2048;
 
 pub(super) struct Ppo;
 
@@ -31,7 +33,8 @@ impl Learner for Ppo {
     }
 
     fn arrays(&self, shape: &Shape) -> Vec<Array> {
-        let moments = Layout::flat("MOMENTS").field("sums", Type::VEC4F);
+        let moments = Layout::flat("MOMENTS").field("moments", Type::VEC4F);
+        let moments = moments.field("parts", Type::blocks(parts(shape)));
         vec![Array::of("advantage_moments", shape.minibatches(), moments)]
     }
 
@@ -43,9 +46,7 @@ impl Learner for Ppo {
         for epoch in 0..pass.shape.plan.experiment.learner.epochs {
             rollout::shuffle(pass, epoch);
             measure_advantages(pass);
-            for minibatch in rollout::minibatches(&pass.shape, epoch) {
-                optimiser::descend(pass, Kernel::new("learners/ppo/loss"), &minibatch);
-            }
+            rollout::descend(pass, "learners/ppo/loss", epoch);
         }
         policy_gradient::measure_reference_kl(pass);
         policy_gradient::explore_again(pass);
@@ -74,11 +75,21 @@ fn steer_multipliers(pass: &mut Pass) {
     }
 }
 
+fn parts(shape: &Shape) -> u32 {
+    shape.minibatch_size().div_ceil(PART_SAMPLES)
+}
+
 fn measure_advantages(pass: &mut Pass) {
-    for (first, count) in chunks(0..pass.shape.minibatch_size(), REDUCED_SAMPLES) {
-        let kernel =
-            Kernel::new("learners/ppo/minibatch_moments").arg("first", first).arg("count", count);
-        let cost = 2.0 * LOAD * f64::from(count.div_ceil(MAX_GROUP));
-        pass.dispatch_groups(kernel.group(MAX_GROUP).cost(cost), [pass.shape.minibatches(), 1]);
+    let (parts, minibatches) = (parts(&pass.shape), pass.shape.minibatches());
+    let kernel = |file, loads: u32| {
+        Kernel::new(file).group(MAX_GROUP).cost(2.0 * LOAD * f64::from(loads.div_ceil(MAX_GROUP)))
+    };
+    if parts > 1 {
+        pass.dispatch_groups(
+            kernel("learners/ppo/sum_advantages", PART_SAMPLES),
+            [parts, minibatches],
+        );
     }
+    let loads = if parts > 1 { parts } else { pass.shape.minibatch_size() };
+    pass.dispatch_groups(kernel("learners/ppo/minibatch_moments", loads), [minibatches, 1]);
 }

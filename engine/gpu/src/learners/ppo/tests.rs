@@ -11,7 +11,7 @@ use crate::tests::support::rig::{Rig, open_gpu};
 use crate::tests::support::sample::Sample;
 use crate::tests::support::tasks::{Actions, PROBE_STATE, add_constraint, probe};
 use crate::tests::support::twin::log_softmax;
-use crate::tests::support::{assert_close, variance};
+use crate::tests::support::{assert_close, mean, variance};
 
 const BATCH: usize = 32;
 
@@ -177,4 +177,30 @@ fn measure(rig: &Rig, samples: &[Sample]) -> Metrics {
     rig.set_samples(samples);
     rig.differentiate();
     update::metrics(rig.shape(), &rig.record())
+}
+
+#[test]
+fn the_parts_of_large_minibatches_add_up_to_the_moments_of_their_advantages() {
+    const SAMPLES: usize = 9001;
+    let plan = probe(Actions::Choices(2), |experiment| {
+        experiment.env.count = SAMPLES as u32;
+        (experiment.learner.horizon, experiment.learner.minibatches) = (1, 2);
+    });
+    let (gpu, mut rng) = (open_gpu(), fastrand::Rng::with_seed(3));
+    let rig = Rig::new(&gpu, plan);
+    let sample = |_| Sample { advantage: 100.0 + rng.f32(), ..Sample::default() };
+    rig.set_samples(&Vec::from_iter((0..SAMPLES).map(sample)));
+
+    rig.run_only(0, &["Shuffle", "SumAdvantages", "MinibatchMoments"]);
+
+    let (samples, found) =
+        (rig.samples(), rig.read::<f32>(&rig.batch.buffers["advantage_moments"]));
+    let advantage = |place: &Sample| f64::from(samples[place.shuffled as usize].advantage);
+    for (places, got) in samples.chunks(SAMPLES.div_ceil(2)).zip(found.chunks(found.len() / 2)) {
+        let (advantages, count) =
+            (Vec::from_iter(places.iter().map(advantage)), places.len() as f64);
+        let (deviation, centre) =
+            ((variance(&advantages) * count / (count - 1.0)).sqrt(), mean(advantages));
+        assert_close("moments", &got[..3], &[centre, deviation, centre]);
+    }
 }

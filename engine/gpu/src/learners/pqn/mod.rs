@@ -7,8 +7,7 @@ use rollick_core::Plan;
 use rollick_core::metrics::{EPSILON, Metrics, Q_VALUE};
 
 use crate::experience::{Learner, Pass, Run, Shape, Spec, actor, play, rollout};
-use crate::nn::optimiser;
-use crate::runtime::{Kernel, Record};
+use crate::runtime::Record;
 
 pub(super) struct Pqn;
 
@@ -34,9 +33,7 @@ impl Learner for Pqn {
         rollout::estimate_advantages(pass);
         for epoch in 0..pass.shape.plan.experiment.learner.epochs {
             rollout::shuffle(pass, epoch);
-            for minibatch in rollout::minibatches(&pass.shape, epoch) {
-                optimiser::descend(pass, Kernel::new("learners/pqn/loss"), &minibatch);
-            }
+            rollout::descend(pass, "learners/pqn/loss", epoch);
         }
     }
 

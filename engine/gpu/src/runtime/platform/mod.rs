@@ -46,7 +46,11 @@ impl Job {
             layout: Some(&self.layout),
             module,
             entry_point: Some("main"),
-            compilation_options: Default::default(),
+            // Kernels write workgroup memory before they read it, and on some back ends one invocation would zero it all.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

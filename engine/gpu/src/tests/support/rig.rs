@@ -39,7 +39,13 @@ impl<'a> Rig<'a> {
         Self::tuned(gpu, plan, gpu.tuning)
     }
 
+    /// No workgroup owns a run, so a test can look between a gradient and its step.
     pub(crate) fn tuned(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
+        Self::exactly(gpu, plan, Tuning { owned_cost: 0.0, ..tuning })
+    }
+
+    pub(crate) fn exactly(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
+        let tuning = tuning.within(gpu.device.limits().max_compute_workgroup_storage_size);
         Self { gpu, batch: Batch::new(gpu, shape_of([plan], tuning).into()) }
     }
 

@@ -1,4 +1,4 @@
-// The value of each sample, and of the next observation where one is bootstrapped, by a resident network.
+// The value of each sample, and of the next observation where one is bootstrapped.
 // One workgroup owns `args.per_group` samples.
 #import experience/rollout/sample generated/policy generated/infer_together
 #reads runs weights
@@ -10,8 +10,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     hold_weights(network_at(run, VALUER), local);
     let end = min((group.x + 1u) * args.per_group, args.count);
-    for (var first = group.x * args.per_group; first < end; first += GROUP) {
-        let sample = run * SAMPLES + min(first + local, end - 1u);
+    for (var first = group.x * args.per_group; first < end; first += TOGETHER) {
+        let sample = run * SAMPLES + place_of(first, local, end);
         let is_bootstrapped = rollout[sample].ending == BOOTSTRAPPED;
         // A loop, so that the network's code is there only once.
         let passes = 1u + u32(any_together(is_bootstrapped));
@@ -21,9 +21,9 @@ fn invoke(run: u32, group: vec2u, local: u32) {
                 observation = rollout[sample].next_observation;
             }
             let value = value_of(infer_together(network_at(run, VALUER), observation));
-            if next == 1u {
+            if local < TOGETHER && next == 1u {
                 rollout[sample].next_value = value;
-            } else {
+            } else if local < TOGETHER {
                 rollout[sample].value = value;
             }
         }

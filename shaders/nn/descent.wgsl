@@ -1,0 +1,39 @@
+// What a step of Adam does to a run. Networks and weights count from `args.first_network`.
+#import nn/weights nn/annealing
+#reads settings
+#writes runs weights optimiser
+
+const ADAM_EPSILON = 1e-5;
+
+// Adds a loss's statistics to those of the update, whose `step` this is, and returns the sums.
+fn add_statistics(run: u32, network: u32, step: u32, statistics: vec4f) -> vec4f {
+    var sums = statistics;
+    if step > 0u {
+        sums += runs[run].losses[args.first_network + network];
+    }
+    runs[run].losses[args.first_network + network] = sums;
+    return sums;
+}
+
+// What clips a gradient of this length.
+fn shortening(run: u32, norm: f32) -> f32 {
+    return min(1.0, settings[run].max_grad_norm / (norm + 1e-6));
+}
+
+fn descend(run: u32, index: u32, gradient: vec4f, corrections: vec2f) {
+    let place = args.first_network * NETWORK_SIZE + index;
+    let first_at = run * OPTIMISER_SIZE + OPTIMISER_FIRST + place;
+    let second_at = run * OPTIMISER_SIZE + OPTIMISER_SECOND + place;
+    let first = BETA1 * optimiser[first_at] + (1.0 - BETA1) * gradient;
+    let second = BETA2 * optimiser[second_at] + (1.0 - BETA2) * gradient * gradient;
+    optimiser[first_at] = first;
+    optimiser[second_at] = second;
+
+    let rate = select(settings[run].learning_rate * annealed(run), args.rate, args.rate > 0.0) / corrections.x;
+    let weight_at = network_at(run, 0u) + place;
+    var weight = weights[weight_at] - rate * first / (sqrt(second / corrections.y) + ADAM_EPSILON);
+    if place >= LOG_STD_AT && place < LOG_STD_AT + HEAD_BLOCKS {
+        weight = clamp(weight, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
+    }
+    weights[weight_at] = weight;
+}
