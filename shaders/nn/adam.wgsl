@@ -1,5 +1,5 @@
 // Clips the gradient's length and takes one step of Adam. One invocation owns SPAN vec4s of weights.
-#import runtime/reduce nn/descent
+#import runtime/reduce nn/gradients nn/descent
 #reads gradients
 
 // An invocation adds up this many parts sooner than a workgroup shares them out.
@@ -42,7 +42,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     for (var turn = 0u; turn < rolled(SPAN); turn++) {
         let index = start + turn * GROUP;
         if index < end {
-            let gradient = gradients[run * GRADIENTS_SIZE + GRADIENTS_SUM + index + index / NETWORK_SIZE];
+            let gradient = gradients[partials_at(run, 0u, 0u) + index + index / NETWORK_SIZE];
             descend(run, index, shortened * gradient, args.corrections);
         }
     }

@@ -1,7 +1,7 @@
 // Where gradients are kept on their way to the optimiser.
 //
-// Partial sums are [split][network][slot], and their sum is [network][slot]. A network's slots are its weights
-// and one more, for its loss's statistics. Networks count from `args.first_network`.
+// Partial sums are [split][network][slot], and their sum takes the first split's place. A network's slots
+// are its weights and one more, for its loss's statistics. Networks count from `args.first_network`.
 
 const SLOTS = NETWORK_SIZE + 1u;
 

@@ -6,9 +6,9 @@
 // The slots that a workgroup has at a time.
 const ACROSS = GROUP / SUMMERS;
 
-// Returns what the slot adds to the squared length.
-fn sum_slot(run: u32, slot: u32, local: u32) -> vec4f {
-    let is_wanted = slot < args.networks * SLOTS && runs[run].status == TRAINING;
+// Returns what the slot adds to the squared length. The sum takes the place of the first split.
+fn sum_slot(run: u32, slot: u32, local: u32, is_training: bool) -> vec4f {
+    let is_wanted = slot < args.networks * SLOTS && is_training;
     var sum = vec4f(0.0);
     if is_wanted {
         for (var split = select(0u, local / ACROSS, SUMMERS > 1u); split < rolled(SPLITS); split += SUMMERS) {
@@ -21,23 +21,32 @@ fn sum_slot(run: u32, slot: u32, local: u32) -> vec4f {
     if !is_wanted || local >= ACROSS {
         return vec4f(0.0);
     }
-    if slot % SLOTS < NETWORK_SIZE {
-        gradients[run * GRADIENTS_SIZE + GRADIENTS_SUM + slot] = sum;
-        return sum * sum;
+    if slot % SLOTS == NETWORK_SIZE {
+        add_statistics(run, slot / SLOTS, args.step, sum);
+        return vec4f(0.0);
     }
-    add_statistics(run, slot / SLOTS, args.step, sum);
-    return vec4f(0.0);
+    if SPLITS > 1u {
+        gradients[partials_at(run, 0u, 0u) + slot] = sum;
+    }
+    return sum * sum;
 }
 
 fn invoke(run: u32, group: vec2u, local: u32) {
-    var squares: array<vec4f, SPAN>;
+    let is_training = runs[run].status == TRAINING;
+    // Only constants index these, so they stay in registers.
+    var squares = array<vec4f, SPAN>();
     for (var turn = 0u; turn < rolled(SPAN); turn++) {
-        squares[turn] = sum_slot(run, (group.x * SPAN + turn) * ACROSS + select(local, local % ACROSS, SUMMERS > 1u), local);
+        let slot = (group.x * SPAN + turn) * ACROSS + select(local, local % ACROSS, SUMMERS > 1u);
+        let square = sum_slot(run, slot, local, is_training);
+        for (var each = 0u; each < SPAN; each++) {
+            squares[each] = select(squares[each], square, each == turn);
+        }
     }
     // The first levels of `workgroup_sum`'s tree, so that SPAN changes no result.
-    for (var half = SPAN / 2u; half > 0u; half /= 2u) {
-        for (var turn = 0u; turn < half; turn++) {
-            squares[turn] += squares[turn + half];
+    for (var level = 0u; level < countTrailingZeros(SPAN); level++) {
+        let half = SPAN >> (level + 1u);
+        for (var turn = 0u; turn < SPAN / 2u; turn++) {
+            squares[turn] += select(vec4f(0.0), squares[turn + half], turn < half);
         }
     }
     let total = workgroup_sum(local, squares[0]);

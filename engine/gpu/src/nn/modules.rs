@@ -40,7 +40,6 @@ impl Networks {
     pub(crate) fn gradients(&self) -> Layout {
         Layout::flat("GRADIENTS")
             .field("partials", Type::blocks(self.splits() * self.slots()))
-            .field("sum", Type::blocks(self.slots()))
             .field("squares", Type::blocks(self.slot_groups()))
     }
 

@@ -183,7 +183,7 @@ impl<'a> Rig<'a> {
     /// Of the networks that the latest minibatch trained.
     pub(crate) fn gradient_of(&self, networks: Range<u32>) -> Tensors {
         let gradients = self.read(&self.batch.buffers["gradients"]);
-        let sum = &gradients[self.shape().networks.gradients().range("sum")];
+        let sum = &gradients[self.shape().networks.gradients().range("partials")];
         let [first, end] = [networks.start, networks.end]
             .map(|at| (4 * at * self.shape().networks.size()) as usize);
         self.gather(|place| (first..end).contains(&place).then(|| sum[self.slot_of(place - first)]))
