@@ -11,7 +11,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         return;
     }
     let is_spare = local >= TOGETHER || group.x * TOGETHER + local >= EPISODES;
-    let index = min(group.x * TOGETHER + local, EPISODES - 1u);
+    let index = min(group.x * TOGETHER + min(local, TOGETHER - 1u), EPISODES - 1u);
     var lane = evaluation_lanes[run * EPISODES + index];
     if args.first == 0u && !is_spare {
         // How many updates pass before the host hears of a divergence depends on timing.

@@ -42,7 +42,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             squares[each] = select(squares[each], square, each == turn);
         }
     }
-    // The first levels of `workgroup_sum`'s tree, so that SPAN changes no result.
+    // The first levels of `workgroup_sum`'s tree.
     for (var level = 0u; level < countTrailingZeros(SPAN); level++) {
         let half = SPAN >> (level + 1u);
         for (var turn = 0u; turn < SPAN / 2u; turn++) {

@@ -1,8 +1,8 @@
 //! Generates the passes that take a workgroup's block of samples through the layers, as `fused/block.wgsl`
 //! describes. A product's sums have the order of `single`'s, so a replay repeats an evaluation to the bit.
 
-use super::Networks;
 use super::layers::{Layer, LayerNorm, Linear};
+use super::{Networks, Workload};
 use crate::runtime::wgsl::{constants, emit};
 
 /// The vec4s of sums in a tile. With their operands, they fit in 128 registers.
@@ -10,9 +10,13 @@ const MAX_TILE: u32 = 8;
 /// A turn of a tile's loop has about this many multiply-adds, to cover the wait for its loads.
 const TURN: u32 = 256;
 const MAX_UNROLLED: u32 = 8;
-const MAX_PARTIALS_BYTES: u32 = 64 << 20;
-/// A split has a whole gradient of its own, which fewer samples are not worth.
-const MIN_SPLIT_SAMPLES: u32 = 16;
+const MAX_PARTIALS_BYTES: u32 = 48 << 20;
+/// Each block rewrites a whole gradient. With fewer samples than this, tiles move fewer bytes.
+const WORTHWHILE_BLOCK: u32 = 16;
+/// With this many samples, tiles fill a card. With fewer, any block is sooner done.
+const MANY_SAMPLES: u32 = 4096;
+/// A chunk keeps no activations, and so is this much larger than one of tiles.
+pub(super) const CHUNK_FACTOR: u32 = 4;
 
 /// The blocks of a sample's row, but for its inputs.
 fn summed_blocks(networks: &Networks) -> u32 {
@@ -49,11 +53,20 @@ pub(super) fn block_size(networks: &Networks) -> u32 {
     (room / (16 * stride(networks))).checked_ilog2().map_or(0, |most| wanted.min(1 << most))
 }
 
+pub(super) fn can_run(networks: &Networks) -> bool {
+    let (block, Workload { samples, members, member_lanes, .. }) =
+        (block_size(networks), networks.workload);
+    let least = if samples < MANY_SAMPLES { 1 } else { WORTHWHILE_BLOCK };
+    // A workgroup runs one network, so its lanes must all belong to one member.
+    block >= least && (members == 0 || member_lanes.is_multiple_of(block))
+}
+
 /// The workgroups that share one network's chunk of a minibatch.
 pub(super) fn splits(networks: &Networks) -> u32 {
     let most = (MAX_PARTIALS_BYTES / (16 * networks.slots())).min(networks.tuning.block_splits);
-    let wanted = (4 * networks.chunk_rows()).div_ceil(networks.together().max(MIN_SPLIT_SAMPLES));
-    wanted.min(most).max(1)
+    // Partial sums then take no more room than tiles' activations would, so as many runs fit in a buffer.
+    let least = networks.size().div_ceil(networks.row().words() as u32 / 4);
+    (4 * networks.chunk_rows() / networks.together().max(least)).min(most).max(1)
 }
 
 pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {

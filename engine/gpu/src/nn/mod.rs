@@ -183,9 +183,7 @@ impl Networks {
 
     /// Whether the fused back end runs them.
     pub(crate) fn are_fused(&self) -> bool {
-        let (block, Workload { members, member_lanes, .. }) =
-            (fused::block_size(self), self.workload);
-        block > 0 && (members == 0 || member_lanes.is_multiple_of(block))
+        fused::can_run(self)
     }
 
     /// The workgroup of a kernel that calls `infer_together`.
@@ -212,7 +210,9 @@ impl Networks {
 
     /// The rows of activations that each network has room for. Larger minibatches go in chunks.
     pub(crate) fn chunk_rows(&self) -> u32 {
-        let most = self.tuning.chunk_bytes / self.row().bytes(4 * self.workload.stepped) as u32;
+        let bytes =
+            self.tuning.chunk_bytes * if self.are_fused() { fused::CHUNK_FACTOR } else { 1 };
+        let most = bytes / self.row().bytes(4 * self.workload.stepped) as u32;
         // A power of two leaves the usual minibatch sizes with no small chunk at the end.
         self.workload.samples.div_ceil(4).min(1 << most.ilog2())
     }

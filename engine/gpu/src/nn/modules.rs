@@ -103,7 +103,7 @@ impl Networks {
         Some(match (name, self.are_resident()) {
             // `infer` takes one sample through a network.
             ("infer", _) => import("nn/weights") + &single::infer(self),
-            // A workgroup calls `hold_weights` once, and then `infer_together` with a sample for each invocation.
+            // A workgroup calls `hold_weights` once, and then `infer_together` with TOGETHER samples at a time.
             ("infer_together", false) => import("nn/single/together"),
             ("infer_together", true) => import("nn/resident/stripes") + &resident::forward(self),
             // This is the same for a few lanes, which are not worth making a network resident for.

@@ -54,16 +54,14 @@ impl Gpu {
             required_limits.max_storage_buffer_binding_size =
                 adapter.limits().max_storage_buffer_binding_size;
         }
-        let tuning = adapter::tuning(&adapter)?;
-        if !default_limits {
-            let room = adapter.limits().max_compute_workgroup_storage_size;
-            required_limits.max_compute_workgroup_storage_size = room;
-        }
-        let room = required_limits.max_compute_workgroup_storage_size;
+        // It decides the order of sums, so it is the adapter's own even under the default limits.
+        let room = adapter.limits().max_compute_workgroup_storage_size;
+        required_limits.max_compute_workgroup_storage_size = room;
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)
             .min(MAX_BUFFER_BYTES);
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let tuning = adapter::tuning(&adapter)?;
         let mut required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         required_features.set(wgpu::Features::SUBGROUP, tuning.resident_weights > 0);
         let descriptor = wgpu::DeviceDescriptor {

@@ -6,6 +6,7 @@ use rollick_core::message::Failure;
 
 /// The subgroup of `nn/resident/`. At this size alone, lavapipe broadcasts in one instruction.
 pub(crate) const STRIPE: u32 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
@@ -93,7 +94,7 @@ impl Tuning {
         gradient_group: [8, 8],
         split_rows: 16,
         span: 1,
-        chunk_bytes: 512 << 20,
+        chunk_bytes: 96 << 20,
         parallelism: 8192,
         dispatch_cost: 1e7,
     };
@@ -108,7 +109,7 @@ impl Tuning {
         ("resident", Self::RESIDENT),
         ("swiftshader", Self::SWIFTSHADER),
         ("gpu", Self::GPU),
-        ("gpu-tiled", Self { chunk_bytes: 96 << 20, ..Self::GPU.within(0) }),
+        ("gpu-tiled", Self::GPU.within(0)),
         ("gpu-unowned", Self { owned_cost: 0.0, ..Self::GPU }),
         ("gpu-16k", Self::LEAST_GPU),
         ("gpu-group-64", Self { block_group: 64, ..Self::GPU }),

@@ -82,3 +82,21 @@ fn a_block_of_episodes_is_evaluated_as_each_would_be_alone() {
     assert!(alone.iter().any(|&figure| figure != 0.0));
     assert_eq!(alone, together);
 }
+
+#[test]
+fn as_many_runs_fit_in_a_buffer_as_do_in_tiles() {
+    for (world, width, minibatches) in
+        [("cartpole", 256, 64), ("walker", 256, 16), ("walker", 64, 1), ("pendulum", 128, 1)]
+    {
+        let set = [
+            format!("learner.hidden=[{width}, {width}]"),
+            format!("learner.minibatches={minibatches}"),
+        ];
+        let plan = Plan::new(preset(world, &[&set[0], &set[1]])).unwrap();
+        let [tiled, fused] = [Tuning::GPU.within(0), Tuning::GPU].map(|tuning| {
+            let arrays = shape_of([plan.clone()], tuning).networks.arrays();
+            arrays.iter().map(|array| array.bytes(1)).max()
+        });
+        assert!(fused <= tiled, "{world} with {set:?}: {fused:?} bytes, and {tiled:?} in tiles");
+    }
+}
