@@ -7,7 +7,7 @@
 #import nn/weights
 
 fn row_at(run: u32, network: u32, row: u32) -> u32 {
-    let band = (run * STEPPED + network) * CHUNK_BANDS + row / BAND_ROWS;
+    let band = run * BANDS + network * CHUNK_BANDS + row / BAND_ROWS;
     return band * 4u * ROW_SIZE * BAND_ROWS + row % BAND_ROWS;
 }
 

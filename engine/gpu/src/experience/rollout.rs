@@ -57,6 +57,9 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     if networks.are_resident() {
         let values = Kernel::new("experience/rollout/resident/values");
         nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
+    } else if networks.are_banded() {
+        let values = Kernel::new("experience/rollout/banded/values");
+        nn::banded::infer(pass, values.flops(flops(samples)), [samples, 1]);
     } else {
         // One network alone runs, so it has the rows of all.
         let most = 4 * networks.workload.stepped * networks.chunk_rows();

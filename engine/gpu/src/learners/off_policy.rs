@@ -7,7 +7,7 @@ use rollick_core::metrics::{Metrics, Q_VALUE, REPLAY_STORED};
 
 use crate::environment::action_blocks;
 use crate::experience::{Pass, Run, Shape, replay};
-use crate::nn::{self, Network, REDUCE_GROUP};
+use crate::nn::{self, Network, REDUCE_GROUP, banded};
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type};
 
 /// The critics' numbers among the networks, where they follow the actor.
@@ -46,8 +46,12 @@ pub(super) fn minibatch(shape: &Shape) -> Array {
 /// Samples the minibatch of this step, with fresh actions at both ends of each transition.
 pub(super) fn sample_replay(pass: &mut Pass, step: u32) {
     let size = pass.shape.minibatch_size();
-    let kernel = Kernel::new("learners/off_policy/sample_replay").arg("index", step);
-    nn::infer(pass, kernel.flops(f64::from(2 * size) * pass.shape.networks.flops([0])), [size, 2]);
+    let flops = f64::from(2 * size) * pass.shape.networks.flops([0]);
+    let kernel = |file| Kernel::new(file).arg("index", step).flops(flops);
+    match pass.shape.networks.are_banded() {
+        true => banded::infer(pass, kernel("learners/off_policy/banded/sample_replay"), [size, 2]),
+        false => nn::infer(pass, kernel("learners/off_policy/sample_replay"), [size, 2]),
+    }
 }
 
 /// Critics 0 and 1 value the fresh actions and find their slopes. Their targets, 2 and 3, value the next ones.
@@ -55,8 +59,12 @@ pub(super) fn q_values(pass: &mut Pass, critics: Range<u32>) {
     let size = pass.shape.minibatch_size();
     let passes: u32 = critics.clone().map(|critic| if critic < 2 { 2 } else { 1 }).sum();
     let flops = f64::from(passes * size) * pass.shape.networks.flops([CRITICS.start]);
-    let kernel = Kernel::new("learners/off_policy/q_values").arg("first_critic", critics.start);
-    nn::infer(pass, kernel.flops(flops), [size, critics.len() as u32]);
+    let kernel = |file| Kernel::new(file).arg("first_critic", critics.start).flops(flops);
+    let grid = [size, critics.len() as u32];
+    match pass.shape.networks.are_banded() {
+        true => banded::infer(pass, kernel("learners/off_policy/banded/q_values"), grid),
+        false => nn::infer(pass, kernel("learners/off_policy/q_values"), grid),
+    }
 }
 
 /// Moves every copy towards its original, by the setting `target_rate`. The originals must be neighbours.

@@ -4,8 +4,10 @@
 //! | --- | --- |
 //! | `single` | One sample in an invocation's own memory, for rollouts and views |
 //! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
+//! | `banded` | Seven samples in an invocation, for learning, where lavapipe cannot keep a network resident |
 //! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
 
+pub(crate) mod banded;
 mod layers;
 mod modules;
 pub(crate) mod optimiser;
@@ -173,6 +175,11 @@ impl Networks {
             && resident::can_run(&self.layers)
     }
 
+    /// Whether the banded back end runs them, in place of the tiled one.
+    pub(crate) fn are_banded(&self) -> bool {
+        self.tuning.banded_bytes > 0 && !self.are_resident()
+    }
+
     /// The workgroup of a kernel that calls `infer_together`.
     pub(crate) fn group(&self) -> u32 {
         if self.are_resident() { STRIPE } else { self.tuning.group }
@@ -180,13 +187,24 @@ impl Networks {
 
     /// The rows of activations that each network has room for. Larger minibatches go in chunks.
     pub(crate) fn chunk_rows(&self) -> u32 {
-        let most = self.tuning.chunk_bytes / self.row().bytes(4 * self.workload.stepped) as u32;
+        let Tuning { chunk_bytes, banded_bytes, .. } = self.tuning;
+        let bytes = if self.are_banded() { chunk_bytes.min(banded_bytes) } else { chunk_bytes };
+        let most = bytes / self.row().bytes(4 * self.workload.stepped) as u32;
         // A power of two leaves the usual minibatch sizes with no small chunk at the end.
         self.workload.samples.div_ceil(4).min(1 << most.ilog2())
     }
 
     fn chunk_bands(&self) -> u32 {
         self.chunk_rows().div_ceil(self.tuning.band_rows)
+    }
+
+    /// The bands that a run has room for. Kernels that only infer need one for each network.
+    fn bands(&self) -> u32 {
+        (self.workload.stepped * self.chunk_bands()).max(if self.are_banded() {
+            self.list.len() as u32
+        } else {
+            0
+        })
     }
 
     /// The partial sums that a weight's gradient is split into.

@@ -3,7 +3,7 @@
 use rollick_core::experiment;
 
 use super::layers::Linear;
-use super::{Networks, optimiser, resident, single, tiled};
+use super::{Networks, banded, optimiser, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
 use crate::runtime::{Array, Layout, Tensor, Type};
 
@@ -18,6 +18,7 @@ impl Networks {
             .field("log_std_derivatives", Type::blocks(self.head_blocks()))
             .field("norm_derivatives", Type::blocks(self.norm_blocks()))
             .field("statistics", Type::VEC4F)
+            .field("band_sums", Type::blocks(self.band_sum_blocks()))
     }
 
     /// Adam's moments of each weight that it changes.
@@ -45,7 +46,7 @@ impl Networks {
     }
 
     pub(crate) fn arrays(&self) -> Vec<Array> {
-        let rows = self.workload.stepped * self.chunk_bands() * self.tuning.band_rows;
+        let rows = self.bands() * self.tuning.band_rows;
         let fewer_rows = "lower `seeds` or `learner.hidden`, or raise `learner.minibatches`";
         let activations = Array::of("activations", 4 * rows, self.row())
             .if_too_large("the activations", fewer_rows);
@@ -62,6 +63,7 @@ impl Networks {
         let (head, tuning) = (self.head(), self.tuning);
         let mut code = constants! {
             INPUT_BLOCKS = self.input_blocks(),
+            FIRST_WEIGHTS = self.first_weights(),
             HEAD_BLOCKS = head.outputs,
             HEAD_AT = head.outputs_at,
             HEAD_WEIGHTS_AT = head.weights_at,
@@ -75,6 +77,7 @@ impl Networks {
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
             BAND_ROWS = tuning.band_rows,
             CHUNK_BANDS = self.chunk_bands(),
+            BANDS = self.bands(),
             TILES_ACROSS = tuning.gradient_group[0],
             SPLITS_ACROSS = tuning.gradient_group[1],
             SPLITS = self.splits(),
@@ -92,6 +95,9 @@ impl Networks {
     /// Each module defines the same functions whichever back end it is for.
     pub(crate) fn generated(&self, name: &str) -> Option<String> {
         let import = |names: &str| format!("#import {names}\n");
+        if let Some(text) = self.are_banded().then(|| banded::generated(self, name)).flatten() {
+            return Some(text);
+        }
         Some(match (name, self.are_resident()) {
             // `infer` takes one sample through a network.
             ("infer", _) => import("nn/weights") + &single::infer(self),

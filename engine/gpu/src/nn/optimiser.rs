@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Model, REDUCE_GROUP, tiled};
+use super::{Model, REDUCE_GROUP, banded, tiled};
 use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
@@ -58,6 +58,8 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
         if networks.are_resident() {
             let loss = loss.cost(split_cost / f64::from(STRIPE));
             pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+        } else if networks.are_banded() {
+            banded::differentiate(pass, loss, minibatch, (first, count), flops);
         } else {
             let loss = loss.cost(2.0 * networks.row_cost());
             pass.dispatch_rows(loss.flops(2.0 * flops), [count.div_ceil(4), rows]);

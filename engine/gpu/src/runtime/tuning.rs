@@ -13,6 +13,9 @@ pub(crate) struct Tuning {
     pub(crate) group: u32,
     /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident.rs`.
     pub(crate) resident_weights: u32,
+    /// The most activations that one run keeps at a time in `nn/banded/`, which takes the networks that are
+    /// not resident; 0 to leave those to tiles.
+    pub(crate) banded_bytes: u32,
     /// Rows whose activations lie side by side. See `rows.wgsl`.
     pub(crate) band_rows: u32,
     /// The most blocks that a holding tile of a layer keeps; 0 for none. See `nn/tiles.rs`.
@@ -40,6 +43,7 @@ impl Tuning {
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
         resident_weights: 0,
+        banded_bytes: 0,
         band_rows: 1,
         held_blocks: 32,
         held_rows: 16,
@@ -53,8 +57,13 @@ impl Tuning {
     };
 
     /// For lavapipe with subgroups of `STRIPE`. Larger resident networks would take too long to compile.
-    pub(crate) const RESIDENT: Self =
-        Self { resident_weights: 10_000, chunk_bytes: 128 << 20, ..Self::SOFTWARE };
+    pub(crate) const RESIDENT: Self = Self {
+        resident_weights: 10_000,
+        banded_bytes: 16 << 20,
+        band_rows: 14,
+        chunk_bytes: 128 << 20,
+        ..Self::SOFTWARE
+    };
 
     /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
     pub(crate) const SWIFTSHADER: Self =
@@ -64,6 +73,7 @@ impl Tuning {
     pub(crate) const GPU: Self = Self {
         group: 64,
         resident_weights: 0,
+        banded_bytes: 0,
         band_rows: 32,
         held_blocks: 0,
         held_rows: 0,

@@ -1,0 +1,87 @@
+//! The back end for networks that lavapipe cannot keep resident. A workgroup takes a band of samples through
+//! the layers, and a second kernel sums the weights' gradients.
+//!
+//! Lavapipe takes 14 cycles to load a number for each invocation, and 17 to store one. A load that they all
+//! share hides behind seven multiplications. So an invocation has seven samples, and holds up to 128 of a
+//! layer's inputs for each. That is 28 kB of variables, which just fits a processor's first cache.
+
+mod gradients;
+mod passes;
+mod sweep;
+
+use super::{Minibatch, Model, Networks};
+use crate::runtime::{Kernel, Pass, STRIPE, chunks};
+
+/// The modules that differ from the tiled back end's.
+pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
+    let (imports, code) = match name {
+        "forward" => ("nn/banded/layer_norm", passes::forward(networks)),
+        "slopes" => ("generated/forward", passes::slopes(networks)),
+        "backpropagation" => {
+            ("nn/banded/backpropagation generated/forward", passes::backward(networks))
+        }
+        "layer_gradients" => return Some(gradients::layer_gradients(networks)),
+        _ => return None,
+    };
+    Some(format!("#import {imports}\n{code}"))
+}
+
+impl Networks {
+    /// The samples of a band.
+    fn band(&self) -> u32 {
+        4 * self.tuning.band_rows
+    }
+
+    /// The slots that a band sums by itself. See `sums.wgsl`.
+    fn band_sums(&self) -> u32 {
+        self.size() + 1 - (self.head().weights_at - self.first_weights())
+    }
+
+    /// The blocks of a row that make room for those.
+    pub(super) fn band_sum_blocks(&self) -> u32 {
+        if self.are_banded() { self.band_sums().div_ceil(self.band()) } else { 0 }
+    }
+
+    /// The vec4s of the first layer's weights.
+    pub(super) fn first_weights(&self) -> u32 {
+        4 * self.first().inputs * self.first().outputs
+    }
+
+    /// Roughly what an invocation pays to take its samples forward.
+    fn band_cost(&self) -> f64 {
+        self.row_cost() * f64::from(self.tuning.band_rows) / f64::from(STRIPE)
+    }
+}
+
+/// Dispatches a kernel of `bands.wgsl` on `samples` for each of `rows`, as many at a time as there is room for.
+/// It is given `args.count` of the `args.size` samples from `args.first`, and `args.bands` of room for each row.
+pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
+    let networks = pass.shape.networks();
+    let (band, bands) = (networks.band(), networks.bands() / rows);
+    let kernel = kernel.group(STRIPE).cost(networks.band_cost()).arg("size", samples);
+    for (first, count) in chunks(0..samples, bands * band) {
+        let flops = kernel.flops * f64::from(count) / f64::from(samples);
+        let chunk = kernel.clone().arg("first", first).arg("count", count).arg("bands", bands);
+        pass.dispatch_groups(chunk.flops(flops), [count.div_ceil(band), rows]);
+    }
+}
+
+/// Adds a chunk's gradient to the partial sums. `flops` are those of its way forward.
+pub(super) fn differentiate(
+    pass: &mut Pass<impl Model>,
+    loss: Kernel,
+    minibatch: &Minibatch,
+    (first, count): (u32, u32),
+    flops: f64,
+) {
+    let shape = pass.shape.clone();
+    let (networks, rows) = (shape.networks(), minibatch.networks.len() as u32);
+    let (bands, splits) = (count.div_ceil(networks.band()), networks.splits());
+    let loss = loss.group(STRIPE).cost(2.0 * networks.band_cost());
+    pass.dispatch_groups(loss.flops(2.0 * flops), [bands, rows]);
+
+    let (tiles, jobs) = gradients::jobs(networks);
+    let cost = networks.band_cost() * f64::from(bands.div_ceil(splits)) / f64::from(tiles.max(1));
+    let sums = minibatch.chunk(Kernel::new("nn/banded/weight_gradients"), (first, count));
+    pass.dispatch_groups(sums.group(STRIPE).cost(cost).flops(flops), [jobs, rows * splits]);
+}
