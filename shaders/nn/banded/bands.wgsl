@@ -2,13 +2,7 @@
 //
 // A workgroup owns one band of `rows.wgsl`, and each invocation has TURNS of its samples: every GROUP-th
 // from `local`. So invocations write different parts of one vec4, which Vulkan allows.
-#import nn/tiled/rows
-
-const BAND = 4u * BAND_ROWS;
-const TURNS = BAND / GROUP;
-
-// One unit's value in each of an invocation's samples. Compilers drop those past TURNS, which nothing stores.
-alias Unit = mat2x4f;
+#import nn/tiled/rows nn/banded/units
 
 // Where an invocation's first sample is.
 struct Band {
@@ -86,50 +80,10 @@ fn store_unit(band: Band, first: u32, unit: u32, given: Unit) {
     }
 }
 
-// The same sums, which a store that never happens makes the compiler finish here. Left alone, it makes all of
-// a product's loads first, and the processor cannot overlap them with the multiplications.
-fn settled(sums: Unit) -> Unit {
-    if args.zero != 0u {
-        activations[0].x = subgroupBroadcast(over_turns(sums), 0u);
-    }
-    return sums;
+fn load_input(band: Band, unit: u32) -> Unit {
+    return load_unit(band, 0u, unit);
 }
 
-fn over_turns(given: Unit) -> f32 {
-    var values = given;
-    var sum = values[0].x;
-    for (var turn = 1u; turn < TURNS; turn++) {
-        sum += values[turn / 4u][turn % 4u];
-    }
-    return sum;
-}
-
-fn everywhere(value: f32) -> Unit {
-    return Unit(vec4f(value), vec4f(value));
-}
-
-fn times(a: Unit, b: Unit) -> Unit {
-    return Unit(a[0] * b[0], a[1] * b[1]);
-}
-
-fn add_weighted(x: Unit, weight: f32, sum: Unit) -> Unit {
-    return Unit(fma(x[0], vec4f(weight), sum[0]), fma(x[1], vec4f(weight), sum[1]));
-}
-
-fn add_block(a: Unit, b: Unit, c: Unit, d: Unit, four: vec4f, sum: Unit) -> Unit {
-    return add_weighted(d, four.w, add_weighted(c, four.z, add_weighted(b, four.y, add_weighted(a, four.x, sum))));
-}
-
-fn activated(x: Unit) -> Unit {
-    return Unit(activate(x[0]), activate(x[1]));
-}
-
-// From the derivatives by an activation's outputs to those by what it was given.
-fn through_activation(by_outputs: Unit, outputs: Unit) -> Unit {
-    return times(by_outputs, Unit(activation_slope(outputs[0]), activation_slope(outputs[1])));
-}
-
-// One of the numbers that start at the vec4 `at`.
-fn number_at(at: u32, unit: u32) -> f32 {
-    return weights[at + unit / 4u][unit % 4u];
+fn store_head(band: Band, unit: u32, values: Unit) {
+    store_unit(band, HEAD_AT, unit, values);
 }

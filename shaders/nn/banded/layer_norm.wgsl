@@ -1,5 +1,5 @@
 // LayerNorm between a hidden layer's sums and its activation, a unit at a time, for an invocation's samples.
-#import nn/banded/bands
+#import nn/banded/units
 
 // Sums are taken about the first unit, so that a small variance is not lost beside a large mean.
 struct Moments {

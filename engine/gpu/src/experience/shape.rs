@@ -222,7 +222,8 @@ impl Pass {
     pub(crate) fn dispatch_steps(&mut self, kernel: Kernel, lanes: u32, steps: u32) {
         // This bounds a dispatch's time, and keeps clear of lavapipe 22, which ends an invocation's loops
         // after 65,535 iterations in all.
-        let looping = 30_000 / (1 + self.shape.plan.environment.work().turns as u32);
+        let turns = self.shape.plan.environment.work().turns as u32;
+        let looping = 30_000 / (1 + turns + self.shape.networks.unit_turns());
         let most = ((1 << 21) / self.shape.step_cost() as u32).min(looping).clamp(1, 128);
         for (first, count) in chunks(0..steps, most) {
             let [cost, flops] = [kernel.cost, kernel.flops].map(|each| each * f64::from(count));

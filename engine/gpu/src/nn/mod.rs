@@ -182,6 +182,9 @@ impl Networks {
 
     /// The workgroup of a kernel that calls `infer_together`.
     pub(crate) fn group(&self) -> u32 {
+        if self.share_a_band() {
+            return self.band();
+        }
         if self.are_resident() { STRIPE } else { self.tuning.group }
     }
 

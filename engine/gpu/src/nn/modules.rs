@@ -5,7 +5,7 @@ use rollick_core::experiment;
 use super::layers::Linear;
 use super::{Networks, banded, optimiser, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
-use crate::runtime::{Array, Layout, Tensor, Type};
+use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
 
 const NARROWER: &str = "lower `seeds` or `learner.hidden`";
 
@@ -75,6 +75,8 @@ impl Networks {
             STEPPED = self.workload.stepped,
             RELU = self.is_relu(),
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
+            STRIPE = STRIPE,
+            HELD_BLOCKS = self.widest_hidden().min(tuning.held_blocks),
             BAND_ROWS = tuning.band_rows,
             CHUNK_BANDS = self.chunk_bands(),
             BANDS = self.bands(),

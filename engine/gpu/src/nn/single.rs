@@ -12,6 +12,7 @@ pub(super) fn infer(networks: &Networks) -> String {
 /// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
 fn forward(networks: &Networks) -> String {
     let code = |layer: &Layer| match *layer {
+        Layer::Linear(layer) if networks.are_banded() => linear_by_unit(layer),
         Layer::Linear(layer) => linear(layer),
         Layer::LayerNorm(layer) => layer_norm(layer),
     };
@@ -32,6 +33,38 @@ fn linear(layer: Linear) -> String {
     }
     let output = if layer.is_activated { "activate(y)" } else { "y" };
     emit!(code, "        a{next}[j] = {output};\n    }}");
+    code
+}
+
+/// It writes out one output's sum in place of four, which lavapipe compiles four times as fast.
+fn linear_by_unit(layer: Linear) -> String {
+    let (number, next, mut code) = (layer.number, layer.number + 1, String::new());
+    emit!(code, "    var a{next} = array<vec4f, {}>();", layer.outputs);
+    for k in 0..layer.inputs {
+        emit!(code, "    let x{number}_{k} = a{number}[{k}];");
+    }
+    emit!(code, "    for (var j = 0u; j < rolled({}u); j++) {{", layer.outputs);
+    emit!(code, "        var y = weights[network + {}u + j];", layer.biases_at);
+    emit!(
+        code,
+        "        for (var unit = 0u; unit < rolled({}u); unit++) {{",
+        layer.output_width.min(4)
+    );
+    emit!(code, "            let at = network + {} + unit;", layer.block_at("j", "0u"));
+    emit!(code, "            var sum = vec4f(0.0);");
+    for k in 0..layer.inputs {
+        emit!(code, "            sum = fma(weights[at + {}u], x{number}_{k}, sum);", 4 * k);
+        // As in `add_held`, a store that never happens keeps the loads among the multiplications.
+        if k % 2 == 1 {
+            emit!(code, "            if args.zero != 0u {{ a{next}[0] = sum * sum + sum; }}");
+        }
+    }
+    emit!(
+        code,
+        "            y += select(vec4f(0.0), vec4f(dot(sum, vec4f(1.0))), vec4u(0u, 1u, 2u, 3u) == vec4u(unit));"
+    );
+    let output = if layer.is_activated { "activate(y)" } else { "y" };
+    emit!(code, "        }}\n        a{next}[j] = {output};\n    }}");
     code
 }
 

@@ -9,13 +9,24 @@ mod gradients;
 mod passes;
 mod sweep;
 
+use super::layers::Linear;
 use super::{Minibatch, Model, Networks};
+use crate::runtime::wgsl::constants;
 use crate::runtime::{Kernel, Pass, STRIPE, chunks};
+
+/// With more for each sample, `together.wgsl` would pass WebGPU's 16 kB of workgroup memory.
+const MAX_EXCHANGED_BLOCKS: u32 = 16;
 
 /// The modules that differ from the tiled back end's.
 pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
     let (imports, code) = match name {
-        "forward" => ("nn/banded/layer_norm", passes::forward(networks)),
+        "forward" => {
+            let forward = passes::forward(networks, |layer| passes::places_in_row(networks, layer));
+            ("nn/banded/bands nn/banded/layer_norm", forward)
+        }
+        "infer_together" if networks.share_a_band() => {
+            ("nn/banded/together nn/banded/layer_norm", together(networks))
+        }
         "slopes" => ("generated/forward", passes::slopes(networks)),
         "backpropagation" => {
             ("nn/banded/backpropagation generated/forward", passes::backward(networks))
@@ -26,9 +37,39 @@ pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
     Some(format!("#import {imports}\n{code}"))
 }
 
+/// The pass of `together.wgsl`. It keeps nothing, so layers take turns in two places.
+fn together(networks: &Networks) -> String {
+    let widest = networks.widest_hidden();
+    let places = if networks.head().number > 2 || networks.norm_blocks() > 0 { 2 } else { 1 };
+    let place = |layer: Linear| format!("{}u", (layer.number as u32 + 1) % places * widest);
+    constants!(SPILLED_BLOCKS = places * widest)
+        + &passes::forward(networks, |layer| [place(layer), place(layer)])
+}
+
 impl Networks {
+    /// Whether `infer_together` takes a workgroup's samples as one band. Members of a population do not share weights.
+    pub(super) fn share_a_band(&self) -> bool {
+        let exchanged = self.input_blocks().max(self.head_blocks());
+        self.are_banded() && self.workload.members == 0 && exchanged <= MAX_EXCHANGED_BLOCKS
+    }
+
+    /// The blocks of the widest hidden layer.
+    pub(super) fn widest_hidden(&self) -> u32 {
+        self.linears()
+            .skip(1)
+            .map(|layer| layer.inputs)
+            .max()
+            .expect("a network has a hidden layer")
+    }
+
+    /// At most how many turns the loops over units take, for one sample of a rollout.
+    pub(crate) fn unit_turns(&self) -> u32 {
+        let units: u32 = self.linears().map(|layer| 4 * layer.outputs).sum();
+        if self.are_banded() { 3 * units } else { 0 }
+    }
+
     /// The samples of a band.
-    fn band(&self) -> u32 {
+    pub(super) fn band(&self) -> u32 {
         4 * self.tuning.band_rows
     }
 

@@ -5,19 +5,26 @@ use crate::nn::Networks;
 use crate::nn::layers::{Layer, LayerNorm, Linear};
 use crate::runtime::wgsl::emit;
 
+/// Where a row of `bands.wgsl` keeps a layer's outputs, and the sums that its LayerNorm takes.
+pub(super) fn places_in_row(networks: &Networks, layer: Linear) -> [String; 2] {
+    let sums_at = norm_of(networks, layer).map(LayerNorm::sums_at);
+    [format!("{}u", layer.outputs_at), sums_at.unwrap_or_default()]
+}
+
 /// Defines `forward`, from the inputs to the head. The way back needs what it stores if `is_kept`.
-pub(super) fn forward(networks: &Networks) -> String {
+/// `places` gives the blocks at which a layer's outputs are stored, and the sums that its LayerNorm takes.
+pub(super) fn forward(networks: &Networks, places: impl Fn(Linear) -> [String; 2]) -> String {
     let (first, head, mut code) = (networks.first(), networks.head(), String::new());
-    let input = |k| format!("load_unit(band, 0u, {k}u)");
+    let input = |k| format!("load_input(band, {k}u)");
     let mut sweep = Sweep::from_few(Matrix::forth(first), first.input_width, input);
     for layer in networks.linears().take(head.number) {
-        let at = format!("{}u", layer.outputs_at);
+        let [at, sums_at] = places(layer);
         if layer != first {
             sweep.multiply(Matrix::forth(layer), networks.tuning.held_blocks, &at);
         }
         if let Some(norm) = norm_of(networks, layer) {
             emit!(code, "var<private> spread{}: Spread;", layer.number);
-            norm.forward(&mut sweep);
+            norm.forward(&mut sweep, &sums_at);
         }
         sweep.then("y = activated(y);");
         let feeds_head = layer.number + 1 == head.number;
@@ -28,7 +35,7 @@ pub(super) fn forward(networks: &Networks) -> String {
             sweep.then(&format!("if is_kept {{ store_unit(band, {at}, unit, y); }}"));
         }
     }
-    let body = sweep.into_few(Matrix::forth(head), 0..head.output_width, "HEAD_AT");
+    let body = sweep.into_few(Matrix::forth(head), 0..head.output_width, "store_head(band, k, y);");
     format!("{code}fn forward(network: u32, band: Band, is_kept: bool) {{\n{body}}}\n")
 }
 
@@ -63,7 +70,7 @@ pub(super) fn backward(networks: &Networks) -> String {
     }
     for k in 0..first.input_width {
         let slot = first.block_at("unit / 4u", &format!("{}u", k / 4));
-        sweep.keep(&format!("input{k}"), "0u", k);
+        sweep.declare(&format!("input{k}"), &format!("load_input(band, {k}u)"));
         sweep.then(&format!(
             "set_first_sum(band, {slot} + unit % 4u, {}u, over_turns(times(y, input{k})));",
             k % 4
@@ -87,7 +94,7 @@ pub(super) fn slopes(networks: &Networks) -> String {
         }
     }
     let inputs = networks.observations() as u32..first.input_width;
-    let body = sweep.into_few(Matrix::back(first), inputs, "0u");
+    let body = sweep.into_few(Matrix::back(first), inputs, "store_unit(band, 0u, k, y);");
     format!("fn find_slopes(network: u32, band: Band) {{\n{body}}}\n")
 }
 
@@ -138,14 +145,14 @@ impl LayerNorm {
         self.normalize(&format!("load_unit(band, {}, unit)", self.sums_at()))
     }
 
-    fn forward(self, sweep: &mut Sweep) {
+    fn forward(self, sweep: &mut Sweep, sums_at: &str) {
         let (n, width) = (self.of.number, self.of.output_width);
         sweep.declare(&format!("moments{n}"), "Moments()");
         sweep.then(&format!(
             "if unit < {width}u {{ moments{n} = with_unit(moments{n}, unit, y); }}"
         ));
-        sweep.store(&self.sums_at());
-        sweep.resume(&format!("spread{n} = spread_of(moments{n}, {width}.0);"), &self.sums_at());
+        sweep.store(sums_at);
+        sweep.resume(&format!("spread{n} = spread_of(moments{n}, {width}.0);"), sums_at);
         sweep.then(&self.normalize("y"));
         sweep.then("y = add_weighted(normal, scale, shift);");
     }

@@ -1,6 +1,8 @@
 //! Writes a pass as loops over units, with as many steps in each loop as can share it. A value that goes
 //! straight from one step to the next costs no store and no load.
 
+use std::ops::Range;
+
 use crate::nn::layers::Linear;
 use crate::nn::tiles::{Tiling, by_number};
 use crate::runtime::wgsl::emit;
@@ -90,11 +92,6 @@ impl Sweep {
         emit!(self.declarations, "    var {name} = {value};");
     }
 
-    /// Loads a unit once, ahead of every loop.
-    pub(super) fn keep(&mut self, name: &str, at: &str, unit: u32) {
-        emit!(self.declarations, "    let {name} = load_unit(band, {at}, {unit}u);");
-    }
-
     pub(super) fn then(&mut self, step: &str) {
         emit!(self.steps, "        {step}");
     }
@@ -124,24 +121,21 @@ impl Sweep {
             1 => emit!(code, "    {{\n    const tile = 0u;"),
             _ => emit!(code, "    for (var tile = 0u; tile < rolled({count}u); tile++) {{"),
         }
-        // The last tile starts early enough to end with the layer, and holds zeros for what it has already seen.
+        // The last tile starts early enough to end with the layer, and gives no weight to what was already seen.
         emit!(code, "    let first = min(tile * {size}u, {}u);", from - size);
-        (0..4 * size).for_each(|k| emit!(code, "    var x{k} = Unit();"));
-        emit!(
-            code,
-            "    for (var unit = tile * {}u; unit < rolled(4u * (first + {size}u)); unit++) {{",
-            4 * size
-        );
-        emit!(code, "{steps}        let k = unit - 4u * first + (band.part & args.zero);");
-        emit!(code, "        {}\n    }}", by_number(0..4 * size, &|k| format!("x{k} = y;")));
+        let (start, end) = (format!("4u * tile * {size}u"), format!("4u * (first + {size}u)"));
+        emit!(code, "    for (var unit = {start}; unit < rolled({end}); unit++) {{");
+        emit!(code, "{steps}        hold(unit - 4u * first, y);\n    }}");
 
         emit!(code, "    for (var unit = 0u; unit < rolled({}u); unit++) {{", 4 * to);
         emit!(code, "        var y = {};", matrix.start("unit"));
         emit!(code, "        if tile > 0u {{ y = load_unit(band, {at}, unit); }}");
         for k in 0..size {
-            let held = [0, 1, 2, 3].map(|unit| format!("x{}", 4 * k + unit)).join(", ");
-            let weights = matrix.weights(&format!("(first + {k}u)"));
-            emit!(code, "        y = settled(add_block({held}, {weights}, y));");
+            let mut weights = matrix.weights(&format!("(first + {k}u)"));
+            if k < count * size - from {
+                weights += &format!(" * f32(first + {k}u >= tile * {size}u)");
+            }
+            emit!(code, "        y = add_held({k}u, {weights}, y);");
         }
         emit!(
             code,
@@ -151,13 +145,8 @@ impl Sweep {
         (self.units, self.is_in_product) = (4 * to, true);
     }
 
-    /// Ends with a narrow product, and stores these of its results from the block `at`.
-    pub(super) fn into_few(
-        mut self,
-        matrix: Matrix,
-        results: std::ops::Range<u32>,
-        at: &str,
-    ) -> String {
+    /// Ends with a narrow product, and runs `store` on the value `y` of each `k` of these results.
+    pub(super) fn into_few(mut self, matrix: Matrix, results: Range<u32>, store: &str) -> String {
         let mut stores = String::new();
         for k in results.clone() {
             let to = format!("{k}u");
@@ -173,7 +162,7 @@ impl Sweep {
             "        var y = Unit();\n        {}",
             by_number(results, &|k| format!("y = sum{k};"))
         );
-        emit!(stores, "        store_unit(band, {at}, k, y);\n    }}");
+        emit!(stores, "        {store}\n    }}");
         self.finish() + &stores
     }
 

@@ -1,0 +1,63 @@
+// Arithmetic on a band of samples, of which each invocation of a subgroup has seven.
+#import nn/weights
+
+const BAND = TURNS * STRIPE;
+const TURNS = 7u;
+
+// One unit's value in each of an invocation's samples. Compilers drop the eighth, which nothing stores.
+alias Unit = mat2x4f;
+
+// A tile of a product's operands. Read at constant places, an array is as fast as variables, and compiles twice as fast.
+var<private> held_four: array<vec4f, 4u * HELD_BLOCKS>;
+var<private> held_three: array<vec3f, 4u * HELD_BLOCKS>;
+
+fn over_turns(values: Unit) -> f32 {
+    return values[0].x + values[0].y + values[0].z + values[0].w + values[1].x + values[1].y + values[1].z;
+}
+
+fn everywhere(value: f32) -> Unit {
+    return Unit(vec4f(value), vec4f(value));
+}
+
+fn times(a: Unit, b: Unit) -> Unit {
+    return Unit(a[0] * b[0], a[1] * b[1]);
+}
+
+fn add_weighted(x: Unit, weight: f32, sum: Unit) -> Unit {
+    return Unit(fma(x[0], vec4f(weight), sum[0]), fma(x[1], vec4f(weight), sum[1]));
+}
+
+fn hold(place: u32, values: Unit) {
+    held_four[place] = values[0];
+    held_three[place] = values[1].xyz;
+}
+
+fn add_held_unit(place: u32, weight: f32, sum: Unit) -> Unit {
+    return Unit(fma(held_four[place], vec4f(weight), sum[0]), vec4f(fma(held_three[place], vec3f(weight), sum[1].xyz), 0.0));
+}
+
+// Adds a block of held units, each times its weight.
+fn add_held(block: u32, four: vec4f, sum: Unit) -> Unit {
+    let half = add_held_unit(4u * block + 1u, four.y, add_held_unit(4u * block, four.x, sum));
+    let sums = add_held_unit(4u * block + 3u, four.w, add_held_unit(4u * block + 2u, four.z, half));
+    // This never happens, but it makes the compiler finish the sums here. Left alone, it puts all of a product's
+    // loads first, and then the processor cannot overlap them with the multiplications.
+    if args.zero != 0u {
+        held_four[0].x = over_turns(sums);
+    }
+    return sums;
+}
+
+fn activated(x: Unit) -> Unit {
+    return Unit(activate(x[0]), activate(x[1]));
+}
+
+// From the derivatives by an activation's outputs to those by what it was given.
+fn through_activation(by_outputs: Unit, outputs: Unit) -> Unit {
+    return times(by_outputs, Unit(activation_slope(outputs[0]), activation_slope(outputs[1])));
+}
+
+// One of the numbers that start at the vec4 `at`.
+fn number_at(at: u32, unit: u32) -> f32 {
+    return weights[at + unit / 4u][unit % 4u];
+}
