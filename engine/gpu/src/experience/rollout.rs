@@ -54,7 +54,7 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let shape = pass.shape.clone();
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
-    if networks.are_resident() {
+    if networks.are_held() {
         let values = Kernel::new("experience/rollout/resident/values");
         nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
     } else if networks.are_banded() {

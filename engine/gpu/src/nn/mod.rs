@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `single` | One sample in an invocation's own memory, for rollouts and views |
 //! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
+//! | `private` | An invocation's samples through its own copy of the weights, for both, on SwiftShader |
 //! | `banded` | Seven samples in an invocation, for learning, where lavapipe cannot keep a network resident |
 //! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
 
@@ -11,6 +12,7 @@ pub(crate) mod banded;
 mod layers;
 mod modules;
 pub(crate) mod optimiser;
+mod private;
 mod resident;
 mod single;
 mod tensors;
@@ -167,12 +169,24 @@ impl Networks {
 
     /// Whether the resident back end runs them, in place of the other two.
     pub(crate) fn are_resident(&self) -> bool {
+        self.can_be_held(self.tuning.resident_weights) && resident::is_worthwhile(self)
+    }
+
+    /// Whether the private back end runs them, in place of `single` and `tiled`.
+    fn are_private(&self) -> bool {
+        self.can_be_held(self.tuning.private_weights)
+    }
+
+    /// Whether either of those does, so that no activations go through a buffer.
+    pub(crate) fn are_held(&self) -> bool {
+        self.are_resident() || self.are_private()
+    }
+
+    fn can_be_held(&self, most_weights: u32) -> bool {
         // A workgroup holds one network, so its lanes must all belong to one member.
         let is_shared =
             self.workload.members == 0 || self.workload.member_lanes.is_multiple_of(STRIPE);
-        self.multiplications() <= self.tuning.resident_weights
-            && is_shared
-            && resident::can_run(&self.layers)
+        self.multiplications() <= most_weights && is_shared && self.norm_blocks() == 0
     }
 
     /// Whether the banded back end runs them, in place of the tiled one.
@@ -184,6 +198,9 @@ impl Networks {
     pub(crate) fn group(&self) -> u32 {
         if self.share_a_band() {
             return self.band();
+        }
+        if self.are_private() {
+            return private::GROUP;
         }
         if self.are_resident() { STRIPE } else { self.tuning.group }
     }
@@ -212,6 +229,9 @@ impl Networks {
 
     /// The partial sums that a weight's gradient is split into.
     fn splits(&self) -> u32 {
+        if self.are_private() {
+            return private::splits(self);
+        }
         if self.are_resident() {
             return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
         }
@@ -234,7 +254,7 @@ impl Networks {
 pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
     let networks = pass.shape.networks();
     let group = networks.group();
-    let per_group = if networks.are_resident() { samples.min(HELD_SAMPLES) } else { group };
+    let per_group = if networks.are_held() { samples.min(HELD_SAMPLES) } else { group };
     let cost = networks.row_cost() / 2.0 * f64::from(per_group.div_ceil(group));
     let kernel = kernel.group(group).cost(cost).arg("count", samples).arg("per_group", per_group);
     pass.dispatch_groups(kernel, [samples.div_ceil(per_group), rows]);

@@ -3,7 +3,7 @@
 use rollick_core::experiment;
 
 use super::layers::Linear;
-use super::{Networks, banded, optimiser, resident, single, tiled};
+use super::{Networks, banded, optimiser, private, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
 use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
 
@@ -55,7 +55,7 @@ impl Networks {
             Array::new("optimiser", self.moments()).state().if_too_large("the optimiser", NARROWER),
             Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
         ];
-        arrays.extend((!self.are_resident()).then_some(activations));
+        arrays.extend((!self.are_held()).then_some(activations));
         arrays
     }
 
@@ -98,6 +98,9 @@ impl Networks {
     pub(crate) fn generated(&self, name: &str) -> Option<String> {
         let import = |names: &str| format!("#import {names}\n");
         if let Some(text) = self.are_banded().then(|| banded::generated(self, name)).flatten() {
+            return Some(text);
+        }
+        if let Some(text) = self.are_private().then(|| private::generated(self, name)).flatten() {
             return Some(text);
         }
         Some(match (name, self.are_resident()) {

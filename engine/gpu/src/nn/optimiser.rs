@@ -58,6 +58,8 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
         if networks.are_resident() {
             let loss = loss.cost(split_cost / f64::from(STRIPE));
             pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+        } else if networks.are_private() {
+            pass.dispatch_rows(loss.cost(3.0 * split_cost).flops(3.0 * flops), [splits, rows]);
         } else if networks.are_banded() {
             banded::differentiate(pass, loss, minibatch, (first, count), flops);
         } else {

@@ -15,7 +15,7 @@
 use std::ops::Range;
 
 use super::Networks;
-use super::layers::{Layer, Linear};
+use super::layers::Linear;
 use super::tiles::{by_number, fill};
 use crate::runtime::STRIPE;
 use crate::runtime::wgsl::{emit, unpacked};
@@ -23,8 +23,11 @@ use crate::runtime::wgsl::{emit, unpacked};
 /// It loops over the workgroup's samples. Unrolled, the passes would overflow a processor's code cache.
 const EACH_SAMPLE: &str = "for (var k = 0u; k < rolled(GROUP); k++)";
 
-pub(super) fn can_run(layers: &[Layer]) -> bool {
-    layers.iter().all(|layer| layer.linear().is_some())
+/// With more weights between hidden layers, bands are faster, and compile in half the time.
+const MAX_WIDE_WEIGHTS: u32 = 64 * 64;
+
+pub(super) fn is_worthwhile(networks: &Networks) -> bool {
+    4 * (networks.head().weights_at - networks.first_weights()) <= MAX_WIDE_WEIGHTS
 }
 
 /// The hidden layers, and the head.

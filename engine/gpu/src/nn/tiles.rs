@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use crate::runtime::Tuning;
 use crate::runtime::wgsl::emit;
 
 /// `blocks` cut into equal tiles of at most `most`. The last may hang over the end.
@@ -56,11 +57,16 @@ pub(super) fn each_unit(blocks: u32) -> String {
     code + "        let block = number / 4u;\n        let unit = number % 4u;\n"
 }
 
-/// Declares and fills the blocks `x0`, `x1`, ...
-pub(super) fn hold(count: u32, block: &str) -> String {
+/// Declares and fills the blocks `x0`, `x1`, ... `block` is given each one's number, as WGSL.
+pub(super) fn hold(tuning: Tuning, count: u32, block: impl Fn(&str) -> String) -> String {
+    if tuning.holds_values {
+        return (0..count)
+            .map(|k| format!("    let x{k} = {};\n", block(&format!("{k}u"))))
+            .collect();
+    }
     let declarations: String =
         (0..count).map(|k| format!("    var x{k} = ZERO_BLOCK;\n")).collect();
-    declarations + &fill("x", count, block)
+    declarations + &fill("x", count, &block("k"))
 }
 
 /// Fills the variables `{name}0`, `{name}1`, ... with `value`, an expression of their number `k`. The
@@ -74,11 +80,16 @@ pub(super) fn fill(name: &str, count: u32, value: &str) -> String {
 
 /// Branches to the statement of the number `k`.
 pub(super) fn by_number(numbers: Range<u32>, statement: &dyn Fn(u32) -> String) -> String {
+    // Lavapipe would fetch a loop's counter anew for each branch.
+    format!("{{ let key = rolled(k); {} }}", branches(numbers, statement))
+}
+
+fn branches(numbers: Range<u32>, statement: &dyn Fn(u32) -> String) -> String {
     if numbers.len() == 1 {
         return statement(numbers.start);
     }
     let middle = numbers.start.midpoint(numbers.end);
-    let low = by_number(numbers.start..middle, statement);
-    let high = by_number(middle..numbers.end, statement);
-    format!("if k < {middle}u {{ {low} }} else {{ {high} }}")
+    let low = branches(numbers.start..middle, statement);
+    let high = branches(middle..numbers.end, statement);
+    format!("if key < {middle}u {{ {low} }} else {{ {high} }}")
 }

@@ -16,12 +16,16 @@ pub(crate) struct Tuning {
     /// The most activations that one run keeps at a time in `nn/banded/`, which takes the networks that are
     /// not resident; 0 to leave those to tiles.
     pub(crate) banded_bytes: u32,
+    /// The most weights of a network that each invocation keeps a copy of; 0 for none. See `nn/private.rs`.
+    pub(crate) private_weights: u32,
     /// Rows whose activations lie side by side. See `rows.wgsl`.
     pub(crate) band_rows: u32,
     /// The most blocks that a holding tile of a layer keeps; 0 for none. See `nn/tiles.rs`.
     pub(crate) held_blocks: u32,
     /// The rows that a holding tile of a weight gradient keeps; 0 for none.
     pub(crate) held_rows: u32,
+    /// Whether holding tiles write out a load for each value, where they would otherwise fill variables in a loop.
+    pub(crate) holds_values: bool,
     /// Blocks of results in a summing tile.
     pub(crate) summed_blocks: u32,
     /// A weight-gradient workgroup: tiles across, and splits across.
@@ -44,9 +48,11 @@ impl Tuning {
         group: 16,
         resident_weights: 0,
         banded_bytes: 0,
+        private_weights: 0,
         band_rows: 1,
         held_blocks: 32,
         held_rows: 16,
+        holds_values: false,
         summed_blocks: 2,
         gradient_group: [8, 1],
         split_rows: 256,
@@ -65,18 +71,26 @@ impl Tuning {
         ..Self::SOFTWARE
     };
 
-    /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
-    pub(crate) const SWIFTSHADER: Self =
-        Self { held_blocks: 0, held_rows: 0, split_rows: 64, ..Self::SOFTWARE };
+    /// Measured on SwiftShader, Chromium's software adapter, where variables are dear and compiling is quick.
+    pub(crate) const SWIFTSHADER: Self = Self {
+        held_blocks: 16,
+        held_rows: 0,
+        holds_values: true,
+        private_weights: 2_500,
+        split_rows: 64,
+        ..Self::SOFTWARE
+    };
 
     /// Untimed. Tiles fit in 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
         resident_weights: 0,
         banded_bytes: 0,
+        private_weights: 0,
         band_rows: 32,
         held_blocks: 0,
         held_rows: 0,
+        holds_values: false,
         summed_blocks: 4,
         gradient_group: [8, 8],
         split_rows: 16,

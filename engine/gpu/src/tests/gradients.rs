@@ -1,4 +1,4 @@
-//! The tiled and the resident passes against the twin and its finite differences, on sizes that fill no tile.
+//! Each back end's passes against the twin and its finite differences, on sizes that fill no tile.
 
 use fastrand::Rng;
 use rollick_core::Plan;
@@ -8,7 +8,7 @@ use super::support::assert_close;
 use super::support::rig::{Rig, open_gpu};
 use super::support::sample::Sample;
 use super::support::slopes::{
-    check_padding, check_slopes, in_chunks, random_sample, random_twin, uniform,
+    check_padding, check_slopes, in_chunks, not_held, random_sample, random_twin, uniform,
 };
 use super::support::tasks::{Actions, add_constraint, probe};
 use super::support::twin::Twin;
@@ -36,8 +36,18 @@ fn a_ragged_relu_network_has_the_twins_outputs_and_slopes_over_several_chunks() 
 
 #[test]
 fn layers_wider_than_a_tile_have_the_twins_outputs_and_slopes() {
-    let plan = plan(Actions::Controls(2), &[19, 26], Activation::Tanh);
-    check(&plan, |_| [Tuning { held_blocks: 3, held_rows: 0, ..Tuning::SOFTWARE }]);
+    let plan = plan(Actions::Controls(2), &[19, 26, 5], Activation::Tanh);
+    check(&plan, |own| {
+        let tunings = [Tuning { held_rows: 0, ..Tuning::SOFTWARE }, Tuning::SWIFTSHADER, own];
+        tunings
+            .map(|one| Tuning { held_blocks: 3, ..in_chunks(&plan, not_held(one), LAST_MINIBATCH) })
+    });
+}
+
+#[test]
+fn a_network_in_private_memory_has_the_twins_outputs_and_slopes() {
+    let plan = plan(Actions::Controls(2), &[6, 9], Activation::Tanh);
+    check(&plan, |_| [in_chunks(&plan, Tuning::SWIFTSHADER, LAST_MINIBATCH)]);
 }
 
 #[test]

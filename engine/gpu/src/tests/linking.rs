@@ -7,9 +7,11 @@ use rollick_core::environment::Source;
 use rollick_core::{Experiment, Plan};
 
 use super::support::rig::{Rig, open_gpu};
+use super::support::slopes::not_held;
 use crate::catalogue;
 use crate::environment::admit;
-use crate::runtime::{Kernel, link};
+use crate::learners::shape_of;
+use crate::runtime::{Kernel, Tuning, link};
 
 #[test]
 fn only_what_the_entry_point_reaches_is_kept_and_bound() {
@@ -55,15 +57,16 @@ fn a_world_reaches_what_it_is_offered_and_its_variables_may_have_the_engines_nam
 fn every_function_of_the_engines_shaders_is_in_some_kernel_of_the_catalogue() {
     static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../shaders");
     let mut shapes = catalogue::browser_shapes().unwrap();
-    let resident =
-        shapes.iter().filter(|(name, _)| name.contains("-on-") && name.ends_with("/gpu"));
-    let resident = resident.map(|(name, shape)| {
-        (
-            format!("{name}-resident"),
-            crate::learners::shape_of([shape.plan.clone()], crate::runtime::Tuning::RESIDENT),
-        )
+    let is_varied = |name: &str| name.contains("-on-") || name.starts_with("wide");
+    let learners = shapes.iter().filter(|(name, _)| is_varied(name) && name.ends_with("/gpu"));
+    let tunings = [Tuning::RESIDENT, not_held(Tuning::RESIDENT), Tuning::SWIFTSHADER];
+    let others = learners.flat_map(|(name, shape)| {
+        let tuned = move |(number, tuning)| {
+            (format!("{name}-{number}"), shape_of([shape.plan.clone()], tuning))
+        };
+        tunings.into_iter().enumerate().map(tuned)
     });
-    shapes.extend(Vec::from_iter(resident));
+    shapes.extend(Vec::from_iter(others));
     shapes.retain(|(name, _)| name.contains("/gpu"));
     let sources = catalogue::sources(shapes);
     let kernels = String::from_iter(sources.keys().map(String::as_str));

@@ -74,10 +74,10 @@ fn a_ragged_minibatch_from_a_half_full_buffer_has_the_twins_slopes_and_targets_f
     let rigs = replay::rigs(&gpu, LearnerKind::Sac, |_| ());
     let twin = unsaturated(random_twin(rigs[0].shape(), &mut rng));
     let minibatch = replay::fill(&rigs, &twin, &mut rng);
-    let gradients = rigs.each_ref().map(|rig| {
+    let gradients = Vec::from_iter(rigs.iter().map(|rig| {
         rig.differentiate();
         rig.gradient()
-    });
+    }));
     check_slopes(&gradients, &twin, &mut rng, |twin, moved| {
         mean(minibatch.iter().map(|sampled| loss(twin, moved, sampled)))
     });

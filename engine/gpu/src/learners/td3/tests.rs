@@ -56,7 +56,7 @@ fn both_losses_have_the_twins_values_and_slopes_and_all_three_targets_follow() {
 
     // The critics' step is the update's first, and the actor's its second.
     for (step, networks) in [(0, 1..3), (1, 0..1)] {
-        let gradients = rigs.each_ref().map(|rig| {
+        let gradients = Vec::from_iter(rigs.iter().map(|rig| {
             rig.run(0, |pass| {
                 rig.shape().learner.update(pass);
                 let names = Vec::from_iter(pass.dispatches.iter().map(|one| one.kernel.name()));
@@ -67,7 +67,7 @@ fn both_losses_have_the_twins_values_and_slopes_and_all_three_targets_follow() {
                 });
             });
             rig.gradient_of(networks.clone())
-        });
+        }));
         check_slopes(&gradients, &twin, &mut rng, mean_loss);
     }
     for rig in &rigs {

@@ -4,6 +4,7 @@
 use crate::nn::Networks;
 use crate::nn::layers::Linear;
 use crate::nn::tiles::{Tiling, each_unit, hold};
+use crate::runtime::Tuning;
 use crate::runtime::wgsl::emit;
 
 struct Gradient {
@@ -47,7 +48,7 @@ pub(crate) fn layer_gradients(networks: &Networks) -> String {
         jobs += groups * gradient.narrow.count;
         let tile = match networks.tuning.held_rows {
             0 => gradient.summing(),
-            rows => gradient.holding(rows),
+            _ => gradient.holding(networks.tuning),
         };
         emit!(code, "    if job >= {start}u && job < {jobs}u {{");
         emit!(code, "    let wide = (job - {start}u) % {groups}u * TILES_ACROSS + across;");
@@ -79,13 +80,15 @@ impl Gradient {
         format!("{function}(after({sum}, split.partials + {at}), {unit}, {sum}, {is_first});")
     }
 
-    fn holding(&self, rows: u32) -> String {
-        let (wide_at, narrow_at) = self.sides_at();
+    fn holding(&self, tuning: Tuning) -> String {
+        let ((wide_at, narrow_at), rows) = (self.sides_at(), tuning.held_rows);
         // An empty split still takes one turn, to write its zeros.
         let end = "max(split.end, split.first + 1u)";
         let mut code = String::new();
         emit!(code, "    for (var row = split.first; row < {end}; row += {rows}u * SPLITS) {{");
-        code += &hold(rows, &format!("by_sample(split, row + k * SPLITS, {wide_at}u + wide)"));
+        code += &hold(tuning, rows, |k| {
+            format!("by_sample(split, row + {k} * SPLITS, {wide_at}u + wide)")
+        });
         for k in 0..rows {
             emit!(code, "    bias += x{k} * vec4f(1.0);");
         }

@@ -83,24 +83,28 @@ impl Product<'_> {
     fn code(&self, tuning: Tuning) -> String {
         // Results that fit one summing tile need the source only once, so holding it gains nothing.
         match tuning.held_blocks > 0 && self.to.1 > tuning.summed_blocks {
-            true => self.holding(Tiling::new(self.from.1, tuning.held_blocks)),
+            true => self.holding(tuning),
             false => self.summing(Tiling::new(self.to.1, tuning.summed_blocks)),
         }
     }
 
     /// Between one tile of the source and the next, the sums wait where the results will be.
-    fn holding(&self, tiling: Tiling) -> String {
+    fn holding(&self, tuning: Tuning) -> String {
+        let tiling = Tiling::new(self.from.1, tuning.held_blocks);
         let (Tiling { count, size, .. }, (first, blocks)) = (tiling, self.from);
-        let mut source =
-            format!("block_of(row, {first}u + min(tile * {size}u + k, {}u))", blocks - 1);
-        if count * size > blocks {
-            source = format!("f32(tile * {size}u + k < {blocks}u) * {source}");
-        }
+        let source = |k: &str| {
+            let block =
+                format!("block_of(row, {first}u + min(tile * {size}u + {k}, {}u))", blocks - 1);
+            match count * size > blocks {
+                true => format!("f32(tile * {size}u + {k} < {blocks}u) * {block}"),
+                false => block,
+            }
+        };
         let mut code = match count {
             1 => "    {\n    const tile = 0u;\n".into(),
             _ => format!("    for (var tile = 0u; tile < rolled({count}u); tile++) {{\n"),
         };
-        code += &(hold(size, &source) + &each_unit(self.to.1));
+        code += &(hold(tuning, size, source) + &each_unit(self.to.1));
         emit!(code, "        let at = unit_at(row, {}u + block, unit);", self.to.0);
         emit!(code, "        var sum = {};", (self.start)("block", "unit"));
         emit!(code, "        if tile > 0u {{ sum = activations[at]; }}");

@@ -6,7 +6,7 @@ use rollick_core::experiment::{Activation, Learner, LearnerKind};
 use super::assert_close;
 use super::counters::{ACTION_STREAM, FOR_REPLAY, hash, normals};
 use super::rig::Rig;
-use super::slopes::{in_chunks, uniform};
+use super::slopes::{in_chunks, not_held, uniform};
 use super::tasks::{Actions, add_term, probe};
 use super::twin::Twin;
 use crate::runtime::{Gpu, Tuning};
@@ -32,12 +32,13 @@ pub(crate) struct Sampled {
     pub(crate) noise: [Vec<f64>; 2],
 }
 
-/// One has a GPU's tuning and one the adapter's own. An update is one ragged minibatch, in several chunks.
+/// One has a GPU's tuning and one the adapter's own. SAC, which uses all of the kernels that are
+/// shared, also has the other back ends. An update is one ragged minibatch, in several chunks.
 pub(crate) fn rigs(
     gpu: &Gpu,
     kind: LearnerKind,
     change: impl FnOnce(&mut Learner),
-) -> [Rig<'_>; 2] {
+) -> Vec<Rig<'_>> {
     let plan = probe(Actions::Controls(CONTROLS), |experiment| {
         (experiment.seed, experiment.env.count, experiment.learner.horizon) = (SEED, 7, 3);
         for (name, weight) in ["first", "second"].into_iter().zip(TERM_WEIGHTS) {
@@ -50,8 +51,12 @@ pub(crate) fn rigs(
         (learner.gamma, learner.reward_scale, learner.target_rate) = (0.9, 0.7, 0.25);
         change(learner);
     });
-    [Tuning::GPU, gpu.tuning]
-        .map(|tuning| Rig::tuned(gpu, plan.clone(), in_chunks(&plan, tuning, MINIBATCH as usize)))
+    let mut tunings = vec![Tuning::GPU, gpu.tuning];
+    if kind == LearnerKind::Sac {
+        tunings.extend([not_held(gpu.tuning), Tuning::SWIFTSHADER]);
+    }
+    let rig = |tuning| Rig::tuned(gpu, plan.clone(), in_chunks(&plan, tuning, MINIBATCH as usize));
+    tunings.into_iter().map(rig).collect()
 }
 
 /// Gives each rig the twin's weights and half fills its buffer. Returns the minibatch that they will sample.

@@ -58,6 +58,11 @@ pub(crate) fn in_chunks(plan: &Plan, mut tuning: Tuning, samples: usize) -> Tuni
     tuning
 }
 
+/// It runs small networks as it would large ones. On lavapipe, that is in bands.
+pub(crate) fn not_held(tuning: Tuning) -> Tuning {
+    Tuning { resident_weights: 0, private_weights: 0, ..tuning }
+}
+
 pub(crate) fn uniform(rng: &mut Rng, size: f32) -> f32 {
     size * (2.0 * rng.f32() - 1.0)
 }
