@@ -23,6 +23,7 @@ pub(super) fn splits(networks: &Networks) -> u32 {
 pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
     let (imports, code) = match name {
         "infer_together" => ("nn/private/weights", forward(networks)),
+        "infer_in_step" => ("generated/infer_together", String::new()),
         "slopes" => ("nn/slopes generated/infer_together", slopes(networks)),
         "backpropagation" => {
             ("nn/private/backpropagation generated/infer_together", gradient(networks))

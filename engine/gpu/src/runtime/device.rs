@@ -54,6 +54,9 @@ impl Gpu {
             required_limits.max_storage_buffer_binding_size =
                 adapter.limits().max_storage_buffer_binding_size;
         }
+        // It decides the order of sums, so it is the adapter's own even under the default limits.
+        let room = adapter.limits().max_compute_workgroup_storage_size;
+        required_limits.max_compute_workgroup_storage_size = room;
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)
             .min(MAX_BUFFER_BYTES);
@@ -83,7 +86,7 @@ impl Gpu {
             device,
             queue,
             adapter,
-            tuning,
+            tuning: tuning.within(room),
             buffer_limit,
             args,
             last_interruption: Cell::new(Instant::now()),

@@ -39,7 +39,13 @@ impl<'a> Rig<'a> {
         Self::tuned(gpu, plan, gpu.tuning)
     }
 
+    /// No workgroup owns a run, so a test can look between a gradient and its step.
     pub(crate) fn tuned(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
+        Self::exactly(gpu, plan, Tuning { owned_cost: 0.0, ..tuning })
+    }
+
+    pub(crate) fn exactly(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
+        let tuning = tuning.within(gpu.device.limits().max_compute_workgroup_storage_size);
         Self { gpu, batch: Batch::new(gpu, shape_of([plan], tuning).into()) }
     }
 
@@ -177,7 +183,7 @@ impl<'a> Rig<'a> {
     /// Of the networks that the latest minibatch trained.
     pub(crate) fn gradient_of(&self, networks: Range<u32>) -> Tensors {
         let gradients = self.read(&self.batch.buffers["gradients"]);
-        let sum = &gradients[self.shape().networks.gradients().range("sum")];
+        let sum = &gradients[self.shape().networks.gradients().range("partials")];
         let [first, end] = [networks.start, networks.end]
             .map(|at| (4 * at * self.shape().networks.size()) as usize);
         self.gather(|place| (first..end).contains(&place).then(|| sum[self.slot_of(place - first)]))
