@@ -25,22 +25,16 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     var statistics = vec4f(0.0);
     for (var turn = 0u; turn < rolled(TURNS); turn++) {
         let place = place_in_band(group.x, turn, local);
-        // The loss is written for four samples, and the compiler drops three.
-        var head = head_of(band, turn);
-        var blocks = HeadBlocks();
-        for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            blocks[block] = by_unit(head[block], head[block], head[block], head[block]);
-        }
-        var found = differentiate(run, network, vec4u(sample_at(run, args.first + min(place, count - 1u))), blocks);
-        // The sample's share of the minibatch's mean. One past its end has none.
+        let sample = sample_at(run, args.first + min(place, count - 1u));
+        // One past the chunk's end has no share in the minibatch's mean.
         let share = f32(place < count) / f32(minibatch_size(run));
+        var found = differentiate_one(run, network, sample, head_of(band, turn), share);
         for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            let by_head = share * transpose(found.head[block])[0];
-            store_turn(band, ROW_HEAD_DERIVATIVES + block, turn, by_head);
-            by_biases[block] += by_head;
-            by_log_std[block] += share * transpose(found.log_std[block])[0];
+            store_turn(band, ROW_HEAD_DERIVATIVES + block, turn, found.head[block]);
+            by_biases[block] += found.head[block];
+            by_log_std[block] += found.log_std[block];
         }
-        statistics += share * transpose(found.statistics)[0];
+        statistics += found.statistics;
     }
     for (var unit = 0u; unit < 4u * HEAD_BLOCKS; unit++) {
         set_later_sum(band, LOG_STD_AT - HEAD_BLOCKS, unit, by_biases[unit / 4u][unit % 4u]);

@@ -1,6 +1,6 @@
 // What the banded passes keep for a chunk of samples. The passes are generated.
 //
-// A workgroup owns one band of `rows.wgsl`, and each invocation has TURNS of its samples: every GROUP-th
+// A workgroup is one subgroup. It owns one band of `rows.wgsl`, and an invocation has TURNS of its samples: every GROUP-th
 // from `local`. So invocations write different parts of one vec4, which Vulkan allows.
 #import nn/tiled/rows nn/banded/units
 

@@ -23,21 +23,13 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
             observation[block] = input_block(run, network, sample, block);
         }
-        var head = infer_together(network_at(run, network), observation);
-
-        // The loss is written for four samples, and the compiler drops three.
-        var blocks = HeadBlocks();
+        let head = infer_together(network_at(run, network), observation);
+        var found = differentiate_one(run, network, sample, head, share);
         for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            blocks[block] = by_unit(head[block], head[block], head[block], head[block]);
+            own_sums[LOG_STD_AT + block] += found.log_std[block];
         }
-        var found = differentiate(run, network, vec4u(sample), blocks);
-        var by_head = Head();
-        for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            by_head[block] = share * transpose(found.head[block])[0];
-            own_sums[LOG_STD_AT + block] += share * transpose(found.log_std[block])[0];
-        }
-        own_sums[NETWORK_SIZE] += share * transpose(found.statistics)[0];
-        add_to_gradient(observation, by_head);
+        own_sums[NETWORK_SIZE] += found.statistics;
+        add_to_gradient(observation, found.head);
     }
 
     for (var slot = 0u; slot < rolled(SLOTS); slot++) {

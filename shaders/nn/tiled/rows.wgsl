@@ -3,7 +3,7 @@
 // A row is four samples. Its blocks are the input, each layer's output, and the loss's derivatives.
 //
 // `activations` is [run][network][band][block][unit][row of the band]. A GPU has 32 rows in a band, so
-// that neighbouring invocations use neighbouring addresses. A software adapter has one.
+// that neighbouring invocations use neighbouring addresses. Tiles on a software adapter have one.
 #import nn/weights
 
 fn row_at(run: u32, network: u32, row: u32) -> u32 {

@@ -5,7 +5,7 @@
 //! | `single` | One sample in an invocation's own memory, for rollouts and views |
 //! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
 //! | `private` | An invocation's samples through its own copy of the weights, for both, on SwiftShader |
-//! | `banded` | Seven samples in an invocation, for learning, where lavapipe cannot keep a network resident |
+//! | `banded` | Seven samples in an invocation, for both, where lavapipe does not keep a network resident |
 //! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
 //! | `fused` | A workgroup's samples with their activations in workgroup memory, for both, on GPUs |
 
@@ -197,9 +197,10 @@ impl Networks {
         self.multiplications() <= most_weights && is_shared && self.norm_blocks() == 0
     }
 
-    /// Whether the banded back end runs them, in place of the tiled one.
+    /// Whether the banded back end runs them, in place of the tiled one. A band's samples all have one network,
+    /// so a population has no use for it.
     pub(crate) fn are_banded(&self) -> bool {
-        self.tuning.banded_bytes > 0 && !self.are_resident()
+        self.tuning.banded_bytes > 0 && self.workload.members == 0 && !self.are_resident()
     }
 
     /// Whether the fused back end runs them.
@@ -240,8 +241,11 @@ impl Networks {
             _ => chunk_bytes,
         };
         let most = bytes / self.row().bytes(4 * self.workload.stepped) as u32;
-        // A power of two leaves the usual minibatch sizes with no small chunk at the end.
-        self.workload.samples.div_ceil(4).min(1 << most.ilog2())
+        // Bands go in pairs. Otherwise a power of two leaves the usual minibatch sizes with no small chunk at the end.
+        let pair = 2 * self.tuning.band_rows;
+        let rows =
+            if self.are_banded() && most > pair { most / pair * pair } else { 1 << most.ilog2() };
+        self.workload.samples.div_ceil(4).min(rows)
     }
 
     fn chunk_bands(&self) -> u32 {

@@ -23,11 +23,13 @@ use crate::runtime::wgsl::{emit, unpacked};
 /// It loops over the workgroup's samples. Unrolled, the passes would overflow a processor's code cache.
 const EACH_SAMPLE: &str = "for (var k = 0u; k < rolled(GROUP); k++)";
 
-/// With more weights between hidden layers, bands are faster, and compile in half the time.
+/// With more weights between hidden layers, bands are faster, and compile in half the time. A population
+/// cannot use them.
 const MAX_WIDE_WEIGHTS: u32 = 64 * 64;
 
 pub(super) fn is_worthwhile(networks: &Networks) -> bool {
-    4 * (networks.head().weights_at - networks.first_weights()) <= MAX_WIDE_WEIGHTS
+    let wide_weights = 4 * (networks.head().weights_at - networks.first_weights());
+    wide_weights <= MAX_WIDE_WEIGHTS || networks.workload.members > 0
 }
 
 /// The hidden layers, and the head.

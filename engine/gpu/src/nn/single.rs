@@ -4,6 +4,9 @@ use super::Networks;
 use super::layers::{Layer, LayerNorm, Linear};
 use crate::runtime::wgsl::emit;
 
+/// With more blocks of inputs, lavapipe takes seconds to compile four outputs' sums.
+const MAX_SHORT_BLOCKS: u32 = 16;
+
 pub(super) fn infer(networks: &Networks) -> String {
     let (forward, last) = (forward(networks), networks.head().number + 1);
     format!("fn infer(network: u32, a0: Inputs) -> Head {{\n{forward}    return a{last};\n}}\n")
@@ -12,7 +15,9 @@ pub(super) fn infer(networks: &Networks) -> String {
 /// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
 fn forward(networks: &Networks) -> String {
     let code = |layer: &Layer| match *layer {
-        Layer::Linear(layer) if networks.are_banded() => linear_by_unit(layer),
+        Layer::Linear(layer) if networks.are_banded() && layer.inputs > MAX_SHORT_BLOCKS => {
+            linear_by_unit(layer)
+        }
         Layer::Linear(layer) => linear(layer),
         Layer::LayerNorm(layer) => layer_norm(layer),
     };

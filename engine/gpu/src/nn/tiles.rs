@@ -3,7 +3,8 @@
 //! A tile has one of two forms. A *summing* tile keeps a few blocks of results in registers and
 //! loops over their terms, which suits a GPU. A *holding* tile keeps up to 512 operands in variables
 //! and loops over single results. That is twice as fast on lavapipe, where a variable is
-//! cheap, but carrying one around a loop or loading from a buffer is dear.
+//! cheap, but carrying one around a loop or loading from a buffer is dear. SwiftShader gains likewise
+//! if they are values and not variables.
 
 use std::ops::Range;
 

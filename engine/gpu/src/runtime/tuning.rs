@@ -80,6 +80,7 @@ impl Tuning {
     };
 
     /// For lavapipe with subgroups of `STRIPE`. Larger resident networks would take too long to compile.
+    /// A band is seven samples for each of a subgroup's invocations.
     pub(crate) const RESIDENT: Self = Self {
         resident_weights: 10_000,
         banded_bytes: 16 << 20,
@@ -88,7 +89,8 @@ impl Tuning {
         ..Self::SOFTWARE
     };
 
-    /// Measured on SwiftShader, Chromium's software adapter, where variables are dear and compiling is quick.
+    /// Measured on SwiftShader, Chromium's software adapter, where loads and variables are dear. Its compiler
+    /// crashes on a private network of 4,608 weights, though not on one of 4,080.
     pub(crate) const SWIFTSHADER: Self = Self {
         held_blocks: 16,
         held_rows: 0,

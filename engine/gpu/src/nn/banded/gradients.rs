@@ -96,7 +96,7 @@ fn sum_pair(inputs: u32, band_rows: u32) -> String {
                 )
             });
         }
-        // This is `settled`.
+        // As in `add_held`, a store that never happens keeps the loads among the multiplications.
         let all = each(&|j| format!(" + sum{j}"));
         emit!(
             code,

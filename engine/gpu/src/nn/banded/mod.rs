@@ -3,7 +3,7 @@
 //!
 //! Lavapipe takes 14 cycles to load a number for each invocation, and 17 to store one. A load that they all
 //! share hides behind seven multiplications. So an invocation has seven samples, and holds up to 128 of a
-//! layer's inputs for each. That is 28 kB of variables, which just fits a processor's first cache.
+//! layer's inputs for each. That is 28 kB of private memory, which just fits a processor's first cache.
 
 mod gradients;
 mod passes;
@@ -47,10 +47,10 @@ fn together(networks: &Networks) -> String {
 }
 
 impl Networks {
-    /// Whether `infer_together` takes a workgroup's samples as one band. Members of a population do not share weights.
+    /// Whether `infer_together` takes a workgroup's samples as one band.
     pub(super) fn share_a_band(&self) -> bool {
         let exchanged = self.input_blocks().max(self.head_blocks());
-        self.are_banded() && self.workload.members == 0 && exchanged <= MAX_EXCHANGED_BLOCKS
+        self.are_banded() && exchanged <= MAX_EXCHANGED_BLOCKS
     }
 
     /// The blocks of the widest hidden layer.
