@@ -62,7 +62,10 @@ pub(super) fn q_values(pass: &mut Pass, critics: Range<u32>) {
     let kernel = |file| Kernel::new(file).arg("first_critic", critics.start).flops(flops);
     let grid = [size, critics.len() as u32];
     match pass.shape.networks.are_banded() {
-        true => banded::infer(pass, kernel("learners/off_policy/banded/q_values"), grid),
+        true => {
+            let kernel = kernel("learners/off_policy/banded/q_values").arg("critics", grid[1]);
+            banded::infer(pass, kernel, grid);
+        }
         false => nn::infer(pass, kernel("learners/off_policy/q_values"), grid),
     }
 }

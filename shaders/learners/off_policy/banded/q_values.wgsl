@@ -8,7 +8,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     if runs[run].status != TRAINING {
         return;
     }
-    let critic = args.first_critic + group.y;
+    // Lavapipe gives each thread neighbouring workgroups, so critics alternate with targets, which cost half as much.
+    let critic = select(args.first_critic + group.y, group.y % 2u * 2u + group.y / 2u, args.critics == 4u);
     let is_target = critic >= 2u;
     let network = network_at(run, select(CRITIC1, TARGET1, is_target) + critic % 2u);
     let band = band_of(run, group.y * args.bands + group.x, local);
