@@ -3,11 +3,11 @@
 // A row is four samples. Its blocks are the input, each layer's output, and the loss's derivatives.
 //
 // `activations` is [run][network][band][block][unit][row of the band]. A GPU has 32 rows in a band, so
-// that neighbouring invocations use neighbouring addresses. A software adapter has one.
+// that neighbouring invocations use neighbouring addresses. Tiles on a software adapter have one.
 #import nn/weights
 
 fn row_at(run: u32, network: u32, row: u32) -> u32 {
-    let band = (run * STEPPED + network) * CHUNK_BANDS + row / BAND_ROWS;
+    let band = run * BANDS + network * CHUNK_BANDS + row / BAND_ROWS;
     return band * 4u * ROW_SIZE * BAND_ROWS + row % BAND_ROWS;
 }
 

@@ -54,9 +54,12 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let shape = pass.shape.clone();
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
-    if networks.are_resident() || networks.are_fused() {
+    if networks.are_held() || networks.are_fused() {
         let values = Kernel::new("experience/rollout/values");
         nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
+    } else if networks.are_banded() {
+        let values = Kernel::new("experience/rollout/banded/values");
+        nn::banded::infer(pass, values.flops(flops(samples)), [samples, 1]);
     } else {
         // One network alone runs, so it has the rows of all.
         let most = 4 * networks.workload.stepped * networks.chunk_rows();

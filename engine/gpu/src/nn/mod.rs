@@ -4,13 +4,17 @@
 //! | --- | --- |
 //! | `single` | One sample in an invocation's own memory, for rollouts and views |
 //! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
+//! | `private` | An invocation's samples through its own copy of the weights, for both, on SwiftShader |
+//! | `banded` | Seven samples in an invocation, for both, where lavapipe does not keep a network resident |
 //! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
 //! | `fused` | A workgroup's samples with their activations in workgroup memory, for both, on GPUs |
 
+pub(crate) mod banded;
 mod fused;
 mod layers;
 mod modules;
 pub(crate) mod optimiser;
+mod private;
 mod resident;
 mod single;
 mod tensors;
@@ -173,12 +177,30 @@ impl Networks {
 
     /// Whether the resident back end runs them, in place of the other two.
     pub(crate) fn are_resident(&self) -> bool {
+        self.can_be_held(self.tuning.resident_weights) && resident::is_worthwhile(self)
+    }
+
+    /// Whether the private back end runs them, in place of `single` and `tiled`.
+    fn are_private(&self) -> bool {
+        self.can_be_held(self.tuning.private_weights)
+    }
+
+    /// Whether either of those does, so that no activations go through a buffer.
+    pub(crate) fn are_held(&self) -> bool {
+        self.are_resident() || self.are_private()
+    }
+
+    fn can_be_held(&self, most_weights: u32) -> bool {
         // A workgroup holds one network, so its lanes must all belong to one member.
         let is_shared =
             self.workload.members == 0 || self.workload.member_lanes.is_multiple_of(STRIPE);
-        self.multiplications() <= self.tuning.resident_weights
-            && is_shared
-            && resident::can_run(&self.layers)
+        self.multiplications() <= most_weights && is_shared && self.norm_blocks() == 0
+    }
+
+    /// Whether the banded back end runs them, in place of the tiled one. A band's samples all have one network,
+    /// so a population has no use for it.
+    pub(crate) fn are_banded(&self) -> bool {
+        self.tuning.banded_bytes > 0 && self.workload.members == 0 && !self.are_resident()
     }
 
     /// Whether the fused back end runs them.
@@ -188,10 +210,12 @@ impl Networks {
 
     /// The workgroup of a kernel that calls `infer_together`.
     pub(crate) fn group(&self) -> u32 {
-        match (self.are_fused(), self.are_resident()) {
-            (true, _) => self.tuning.block_group,
-            (_, true) => STRIPE,
-            _ => self.tuning.group,
+        match () {
+            () if self.are_fused() => self.tuning.block_group,
+            () if self.are_resident() => STRIPE,
+            () if self.are_private() => private::GROUP,
+            () if self.share_a_band() => self.band(),
+            () => self.tuning.group,
         }
     }
 
@@ -210,21 +234,37 @@ impl Networks {
 
     /// The rows of activations that each network has room for. Larger minibatches go in chunks.
     pub(crate) fn chunk_rows(&self) -> u32 {
-        let bytes =
-            self.tuning.chunk_bytes * if self.are_fused() { fused::CHUNK_FACTOR } else { 1 };
+        let Tuning { chunk_bytes, banded_bytes, .. } = self.tuning;
+        let bytes = match (self.are_fused(), self.are_banded()) {
+            (true, _) => chunk_bytes * fused::CHUNK_FACTOR,
+            (_, true) => chunk_bytes.min(banded_bytes),
+            _ => chunk_bytes,
+        };
         let most = bytes / self.row().bytes(4 * self.workload.stepped) as u32;
-        // A power of two leaves the usual minibatch sizes with no small chunk at the end.
-        self.workload.samples.div_ceil(4).min(1 << most.ilog2())
+        // Bands go in pairs. Otherwise a power of two leaves the usual minibatch sizes with no small chunk at the end.
+        let pair = 2 * self.tuning.band_rows;
+        let rows =
+            if self.are_banded() && most > pair { most / pair * pair } else { 1 << most.ilog2() };
+        self.workload.samples.div_ceil(4).min(rows)
     }
 
     fn chunk_bands(&self) -> u32 {
         self.chunk_rows().div_ceil(self.tuning.band_rows)
     }
 
+    /// The bands that a run has room for. Kernels that only infer need one for each network.
+    fn bands(&self) -> u32 {
+        let least = if self.are_banded() { self.list.len() as u32 } else { 0 };
+        least.max(self.workload.stepped * self.chunk_bands())
+    }
+
     /// The partial sums that a weight's gradient is split into.
     fn splits(&self) -> u32 {
         if self.are_fused() {
             return fused::splits(self);
+        }
+        if self.are_private() {
+            return private::splits(self);
         }
         if self.are_resident() {
             return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
@@ -256,7 +296,7 @@ impl Networks {
 pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
     let networks = pass.shape.networks();
     let (group, together) = (networks.group(), networks.together());
-    let per_group = if networks.are_resident() { samples.min(HELD_SAMPLES) } else { together };
+    let per_group = if networks.are_held() { samples.min(HELD_SAMPLES) } else { together };
     let cost = networks.row_cost() / 2.0 * f64::from(per_group.next_multiple_of(together))
         / f64::from(group);
     let kernel = kernel.group(group).cost(cost).arg("count", samples).arg("per_group", per_group);

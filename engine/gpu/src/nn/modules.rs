@@ -3,9 +3,9 @@
 use rollick_core::experiment;
 
 use super::layers::Linear;
-use super::{Networks, fused, optimiser, resident, single, tiled};
+use super::{Networks, banded, fused, optimiser, private, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
-use crate::runtime::{Array, Layout, Tensor, Type};
+use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
 
 const NARROWER: &str = "lower `seeds` or `learner.hidden`";
 
@@ -18,6 +18,7 @@ impl Networks {
             .field("log_std_derivatives", Type::blocks(self.head_blocks()))
             .field("norm_derivatives", Type::blocks(self.norm_blocks()))
             .field("statistics", Type::VEC4F)
+            .field("band_sums", Type::blocks(self.band_sum_blocks()))
     }
 
     /// Adam's moments of each weight that it changes.
@@ -44,7 +45,7 @@ impl Networks {
     }
 
     pub(crate) fn arrays(&self) -> Vec<Array> {
-        let rows = self.workload.stepped * self.chunk_bands() * self.tuning.band_rows;
+        let rows = self.bands() * self.tuning.band_rows;
         let fewer_rows = "lower `seeds` or `learner.hidden`, or raise `learner.minibatches`";
         let activations = Array::of("activations", 4 * rows, self.row())
             .if_too_large("the activations", fewer_rows);
@@ -53,7 +54,7 @@ impl Networks {
             Array::new("optimiser", self.moments()).state().if_too_large("the optimiser", NARROWER),
             Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
         ];
-        arrays.extend((!self.are_resident() && !self.are_fused()).then_some(activations));
+        arrays.extend((!self.are_held() && !self.are_fused()).then_some(activations));
         arrays
     }
 
@@ -61,6 +62,7 @@ impl Networks {
         let (head, tuning) = (self.head(), self.tuning);
         let mut code = constants! {
             INPUT_BLOCKS = self.input_blocks(),
+            FIRST_WEIGHTS = self.first_weights(),
             HEAD_BLOCKS = head.outputs,
             HEAD_AT = head.outputs_at,
             HEAD_WEIGHTS_AT = head.weights_at,
@@ -73,8 +75,11 @@ impl Networks {
             FUSED = self.are_fused(),
             RELU = self.is_relu(),
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
+            STRIPE = STRIPE,
+            HELD_BLOCKS = self.widest_hidden().min(tuning.held_blocks),
             BAND_ROWS = tuning.band_rows,
             CHUNK_BANDS = self.chunk_bands(),
+            BANDS = self.bands(),
             TILES_ACROSS = tuning.gradient_group[0],
             SPLITS_ACROSS = tuning.gradient_group[1],
             SPLITS = self.splits(),
@@ -100,6 +105,12 @@ impl Networks {
             return Some(text);
         }
         let import = |names: &str| format!("#import {names}\n");
+        if let Some(text) = self.are_banded().then(|| banded::generated(self, name)).flatten() {
+            return Some(text);
+        }
+        if let Some(text) = self.are_private().then(|| private::generated(self, name)).flatten() {
+            return Some(text);
+        }
         Some(match (name, self.are_resident()) {
             // `infer` takes one sample through a network.
             ("infer", _) => import("nn/weights") + &single::infer(self),

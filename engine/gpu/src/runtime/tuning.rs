@@ -13,6 +13,11 @@ pub(crate) struct Tuning {
     pub(crate) group: u32,
     /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident.rs`.
     pub(crate) resident_weights: u32,
+    /// The most activations that one run keeps at a time in `nn/banded/`, which takes the networks that are
+    /// not resident; 0 to leave those to tiles.
+    pub(crate) banded_bytes: u32,
+    /// The most weights of a network that each invocation keeps a copy of; 0 for none. See `nn/private.rs`.
+    pub(crate) private_weights: u32,
     /// The workgroup memory that a fused kernel may use; 0 for no such kernels. See `nn/fused.rs`.
     pub(crate) workgroup_bytes: u32,
     /// Invocations in a workgroup that takes a block of samples through a network.
@@ -30,6 +35,8 @@ pub(crate) struct Tuning {
     pub(crate) held_blocks: u32,
     /// The rows that a holding tile of a weight gradient keeps; 0 for none.
     pub(crate) held_rows: u32,
+    /// Whether holding tiles write out a load for each value, where they would otherwise fill variables in a loop.
+    pub(crate) holds_values: bool,
     /// Blocks of results in a summing tile.
     pub(crate) summed_blocks: u32,
     /// A weight-gradient workgroup: tiles across, and splits across.
@@ -51,6 +58,8 @@ impl Tuning {
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
         resident_weights: 0,
+        banded_bytes: 0,
+        private_weights: 0,
         workgroup_bytes: 0,
         block_group: 0,
         large_block: 0,
@@ -60,6 +69,7 @@ impl Tuning {
         band_rows: 1,
         held_blocks: 32,
         held_rows: 16,
+        holds_values: false,
         summed_blocks: 2,
         gradient_group: [8, 1],
         split_rows: 256,
@@ -70,17 +80,32 @@ impl Tuning {
     };
 
     /// For lavapipe with subgroups of `STRIPE`. Larger resident networks would take too long to compile.
-    pub(crate) const RESIDENT: Self =
-        Self { resident_weights: 10_000, chunk_bytes: 128 << 20, ..Self::SOFTWARE };
+    /// A band is seven samples for each of a subgroup's invocations.
+    pub(crate) const RESIDENT: Self = Self {
+        resident_weights: 10_000,
+        banded_bytes: 16 << 20,
+        band_rows: 14,
+        chunk_bytes: 128 << 20,
+        ..Self::SOFTWARE
+    };
 
-    /// Measured on SwiftShader, Chromium's software adapter, where holding tiles are half as fast.
-    pub(crate) const SWIFTSHADER: Self =
-        Self { held_blocks: 0, held_rows: 0, split_rows: 64, ..Self::SOFTWARE };
+    /// Measured on SwiftShader, Chromium's software adapter, where loads and variables are dear. Its compiler
+    /// crashes on a private network of 4,608 weights, though not on one of 4,080.
+    pub(crate) const SWIFTSHADER: Self = Self {
+        held_blocks: 16,
+        held_rows: 0,
+        holds_values: true,
+        private_weights: 2_500,
+        split_rows: 64,
+        ..Self::SOFTWARE
+    };
 
     /// Untimed. Networks are fused, in tiles that fit 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
         resident_weights: 0,
+        banded_bytes: 0,
+        private_weights: 0,
         workgroup_bytes: 48 << 10,
         block_group: 128,
         large_block: 64,
@@ -90,6 +115,7 @@ impl Tuning {
         band_rows: 32,
         held_blocks: 0,
         held_rows: 0,
+        holds_values: false,
         summed_blocks: 4,
         gradient_group: [8, 8],
         split_rows: 16,
