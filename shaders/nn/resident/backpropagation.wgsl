@@ -23,25 +23,16 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
             observation[block] = input_block(run, network, sample, block);
         }
-        var head = infer_together(network_at(run, network), observation);
-
-        // The loss is written for four samples, and the compiler drops three.
-        var blocks = HeadBlocks();
-        for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            blocks[block] = transpose(mat4x4f(head[block], head[block], head[block], head[block]));
-        }
-        var found = differentiate(run, network, vec4u(sample), blocks);
+        let head = infer_together(network_at(run, network), observation);
         // The sample's share of the minibatch's mean. One past its end has none.
-        let share = f32(first + local < count) / f32(minibatch_size(run));
-        var by_head = Head();
+        var found = differentiate_one(run, network, sample, head, f32(first + local < count) / f32(minibatch_size(run)));
         for (var block = 0u; block < HEAD_BLOCKS; block++) {
-            by_head[block] = share * transpose(found.head[block])[0];
-            sums[block] += by_head[block];
-            sums[HEAD_BLOCKS + block] += share * transpose(found.log_std[block])[0];
+            sums[block] += found.head[block];
+            sums[HEAD_BLOCKS + block] += found.log_std[block];
         }
-        sums[2u * HEAD_BLOCKS] += share * transpose(found.statistics)[0];
-        backward(by_head);
-        add_to_gradient(observation, by_head);
+        sums[2u * HEAD_BLOCKS] += found.statistics;
+        backward(found.head);
+        add_to_gradient(observation, found.head);
     }
 
     let partials = partials_at(run, group.x, group.y);

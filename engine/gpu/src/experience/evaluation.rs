@@ -4,7 +4,7 @@ use rollick_core::metrics::{Episode, EpisodeId, Evaluation, Totals};
 
 use super::{Pass, Run, Shape};
 use crate::environment::{lane, term_blocks};
-use crate::nn::REDUCE_GROUP;
+use crate::nn::{BackEnd, REDUCE_GROUP};
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type};
 
 /// What an evaluation is for, and so what it may do to a run.
@@ -50,9 +50,9 @@ pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
         .arg("shares_policy", policy.is_some())
         .arg("policy", policy.unwrap_or(0))
         .cost(2.0 * pass.shape.step_cost());
-    let (evaluate, invocations) = match pass.shape.networks.are_fused() {
-        true => pass.shape.networks.share_out(evaluate, episodes),
-        false => (evaluate, episodes),
+    let (evaluate, invocations) = match pass.shape.networks.back_end {
+        BackEnd::Fused => pass.shape.networks.share_out(evaluate, episodes),
+        _ => (evaluate, episodes),
     };
     pass.dispatch_steps(evaluate, invocations, steps);
 

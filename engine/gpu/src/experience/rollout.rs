@@ -4,7 +4,7 @@ use rollick_core::experiment::Experience;
 
 use super::{Pass, Shape};
 use crate::environment::action_blocks;
-use crate::nn::{self, Minibatch, REDUCE_GROUP, optimiser};
+use crate::nn::{self, BackEnd, Minibatch, REDUCE_GROUP, optimiser};
 use crate::runtime::wgsl::constants;
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type, chunks};
 
@@ -54,19 +54,26 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let shape = pass.shape.clone();
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
-    if networks.are_held() || networks.are_fused() {
-        let values = Kernel::new("experience/rollout/values");
-        nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
-    } else if networks.are_banded() {
-        let values = Kernel::new("experience/rollout/banded/values");
-        nn::banded::infer(pass, values.flops(flops(samples)), [samples, 1]);
-    } else {
-        // One network alone runs, so it has the rows of all.
-        let most = 4 * networks.workload.stepped * networks.chunk_rows();
-        for (first, count) in chunks(0..samples, most) {
-            let values = Kernel::new("experience/rollout/tiled/values");
-            let values = values.arg("first", first).arg("count", count);
-            pass.dispatch(values.cost(networks.row_cost()).flops(flops(count)), count.div_ceil(4));
+    match networks.back_end {
+        BackEnd::Fused | BackEnd::Resident | BackEnd::Private => {
+            let values = Kernel::new("experience/rollout/values");
+            nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
+        }
+        BackEnd::Banded => {
+            let values = Kernel::new("experience/rollout/banded/values");
+            nn::banded::infer(pass, values.flops(flops(samples)), [samples, 1]);
+        }
+        BackEnd::Tiled => {
+            // One network alone runs, so it has the rows of all.
+            let most = 4 * networks.workload.stepped * networks.chunk_rows();
+            for (first, count) in chunks(0..samples, most) {
+                let values = Kernel::new("experience/rollout/tiled/values");
+                let values = values.arg("first", first).arg("count", count);
+                pass.dispatch(
+                    values.cost(networks.row_cost()).flops(flops(count)),
+                    count.div_ceil(4),
+                );
+            }
         }
     }
     let cost = 4.0 * LOAD * f64::from(shape.horizon());

@@ -7,7 +7,7 @@ use rollick_core::metrics::{Metrics, Q_VALUE, REPLAY_STORED};
 
 use crate::environment::action_blocks;
 use crate::experience::{Pass, Run, Shape, replay};
-use crate::nn::{self, Network, REDUCE_GROUP, banded};
+use crate::nn::{self, BackEnd, Network, REDUCE_GROUP, banded};
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type};
 
 /// The critics' numbers among the networks, where they follow the actor.
@@ -48,9 +48,11 @@ pub(super) fn sample_replay(pass: &mut Pass, step: u32) {
     let size = pass.shape.minibatch_size();
     let flops = f64::from(2 * size) * pass.shape.networks.flops([0]);
     let kernel = |file| Kernel::new(file).arg("index", step).flops(flops);
-    match pass.shape.networks.are_banded() {
-        true => banded::infer(pass, kernel("learners/off_policy/banded/sample_replay"), [size, 2]),
-        false => nn::infer(pass, kernel("learners/off_policy/sample_replay"), [size, 2]),
+    match pass.shape.networks.back_end {
+        BackEnd::Banded => {
+            banded::infer(pass, kernel("learners/off_policy/banded/sample_replay"), [size, 2])
+        }
+        _ => nn::infer(pass, kernel("learners/off_policy/sample_replay"), [size, 2]),
     }
 }
 
@@ -61,12 +63,12 @@ pub(super) fn q_values(pass: &mut Pass, critics: Range<u32>) {
     let flops = f64::from(passes * size) * pass.shape.networks.flops([CRITICS.start]);
     let kernel = |file| Kernel::new(file).arg("first_critic", critics.start).flops(flops);
     let grid = [size, critics.len() as u32];
-    match pass.shape.networks.are_banded() {
-        true => {
+    match pass.shape.networks.back_end {
+        BackEnd::Banded => {
             let kernel = kernel("learners/off_policy/banded/q_values").arg("critics", grid[1]);
             banded::infer(pass, kernel, grid);
         }
-        false => nn::infer(pass, kernel("learners/off_policy/q_values"), grid),
+        _ => nn::infer(pass, kernel("learners/off_policy/q_values"), grid),
     }
 }
 

@@ -1,14 +1,6 @@
 //! Networks: where their weights lie, the back ends that run their layers, and the optimiser.
-//!
-//! | Back end | Runs |
-//! | --- | --- |
-//! | `single` | One sample in an invocation's own memory, for rollouts and views |
-//! | `tiled` | Four samples in an invocation, with activations in a buffer, for learning |
-//! | `private` | An invocation's samples through its own copy of the weights, for both, on SwiftShader |
-//! | `banded` | Seven samples in an invocation, for both, where lavapipe does not keep a network resident |
-//! | `resident` | A workgroup's samples with every weight in variables, for both, on lavapipe |
-//! | `fused` | A workgroup's samples with their activations in workgroup memory, for both, on GPUs |
 
+mod back_end;
 pub(crate) mod banded;
 mod fused;
 mod layers;
@@ -23,23 +15,13 @@ mod tiles;
 
 use rollick_core::experiment::{self, Activation};
 
+pub(crate) use self::back_end::{BackEnd, infer};
 use self::layers::{Layer, Linear};
 pub(crate) use self::optimiser::Minibatch;
-use crate::runtime::{Kernel, LOAD, Pass, STRIPE, Tuning};
+use crate::runtime::{LOAD, Tuning};
 
 /// Invocations in a workgroup that sums over its members.
 pub(crate) const REDUCE_GROUP: u32 = 64;
-const MAX_SPLITS: u32 = 128;
-const MAX_PARTIALS_BYTES: u32 = 16 << 20;
-/// An invocation that shares a slot sums at least this many splits.
-const SUMMED_SPLITS: u32 = 8;
-/// So many invocations fill a card.
-const MAX_SUMMERS: u32 = 1 << 16;
-/// A resident split takes as long to load and store as to do about 12 rows.
-const RESIDENT_SPLIT_ROWS: u32 = 256;
-const MAX_RESIDENT_SPLITS: u32 = 16;
-/// A workgroup that holds a network takes this many samples, to be worth loading it.
-const HELD_SAMPLES: u32 = 1024;
 
 #[derive(Clone)]
 pub(crate) struct Network {
@@ -92,6 +74,7 @@ pub(crate) struct Networks {
     /// They are in the order of their weights: first those that are trained, and then the copies.
     pub(crate) list: Vec<Network>,
     pub(crate) workload: Workload,
+    pub(crate) back_end: BackEnd,
     layers: Vec<Layer>,
     tuning: Tuning,
 }
@@ -103,7 +86,9 @@ pub(crate) trait Model {
 
 impl Networks {
     pub(crate) fn new(list: Vec<Network>, workload: Workload, tuning: Tuning) -> Self {
-        Self { layers: layers::place(&list), list, workload, tuning }
+        let layers = layers::place(&list);
+        let networks = Self { list, workload, back_end: BackEnd::Tiled, layers, tuning };
+        Self { back_end: BackEnd::of(&networks), ..networks }
     }
 
     fn linears(&self) -> impl DoubleEndedIterator<Item = Linear> {
@@ -174,131 +159,4 @@ impl Networks {
     pub(crate) fn row_cost(&self) -> f64 {
         f64::from(8 * self.multiplications()) + 32.0 * LOAD
     }
-
-    /// Whether the resident back end runs them, in place of the other two.
-    pub(crate) fn are_resident(&self) -> bool {
-        self.can_be_held(self.tuning.resident_weights) && resident::is_worthwhile(self)
-    }
-
-    /// Whether the private back end runs them, in place of `single` and `tiled`.
-    fn are_private(&self) -> bool {
-        self.can_be_held(self.tuning.private_weights)
-    }
-
-    /// Whether either of those does, so that no activations go through a buffer.
-    pub(crate) fn are_held(&self) -> bool {
-        self.are_resident() || self.are_private()
-    }
-
-    fn can_be_held(&self, most_weights: u32) -> bool {
-        // A workgroup holds one network, so its lanes must all belong to one member.
-        let is_shared =
-            self.workload.members == 0 || self.workload.member_lanes.is_multiple_of(STRIPE);
-        self.multiplications() <= most_weights && is_shared && self.norm_blocks() == 0
-    }
-
-    /// Whether the banded back end runs them, in place of the tiled one. A band's samples all have one network,
-    /// so a population has no use for it.
-    pub(crate) fn are_banded(&self) -> bool {
-        self.tuning.banded_bytes > 0 && self.workload.members == 0 && !self.are_resident()
-    }
-
-    /// Whether the fused back end runs them.
-    pub(crate) fn are_fused(&self) -> bool {
-        fused::can_run(self)
-    }
-
-    /// The workgroup of a kernel that calls `infer_together`.
-    pub(crate) fn group(&self) -> u32 {
-        match () {
-            () if self.are_fused() => self.tuning.block_group,
-            () if self.are_resident() => STRIPE,
-            () if self.are_private() => private::GROUP,
-            () if self.share_a_band() => self.band(),
-            () => self.tuning.group,
-        }
-    }
-
-    /// The samples that such a workgroup has at a time, which are those of its first invocations.
-    pub(crate) fn together(&self) -> u32 {
-        if self.are_fused() { fused::block_size(self) } else { self.group() }
-    }
-
-    /// Gives a kernel that imports `infer_together` its workgroup, and finds its invocations for so many samples.
-    /// Its cost must be that of one sample.
-    pub(crate) fn share_out(&self, kernel: Kernel, samples: u32) -> (Kernel, u32) {
-        let (group, together) = (self.group(), self.together());
-        let cost = kernel.cost * f64::from(together) / f64::from(group);
-        (kernel.group(group).cost(cost), samples.div_ceil(together) * group)
-    }
-
-    /// The rows of activations that each network has room for. Larger minibatches go in chunks.
-    pub(crate) fn chunk_rows(&self) -> u32 {
-        let Tuning { chunk_bytes, banded_bytes, .. } = self.tuning;
-        let bytes = match (self.are_fused(), self.are_banded()) {
-            (true, _) => chunk_bytes * fused::CHUNK_FACTOR,
-            (_, true) => chunk_bytes.min(banded_bytes),
-            _ => chunk_bytes,
-        };
-        let most = bytes / self.row().bytes(4 * self.workload.stepped) as u32;
-        // Bands go in pairs. Otherwise a power of two leaves the usual minibatch sizes with no small chunk at the end.
-        let pair = 2 * self.tuning.band_rows;
-        let rows =
-            if self.are_banded() && most > pair { most / pair * pair } else { 1 << most.ilog2() };
-        self.workload.samples.div_ceil(4).min(rows)
-    }
-
-    fn chunk_bands(&self) -> u32 {
-        self.chunk_rows().div_ceil(self.tuning.band_rows)
-    }
-
-    /// The bands that a run has room for. Kernels that only infer need one for each network.
-    fn bands(&self) -> u32 {
-        let least = if self.are_banded() { self.list.len() as u32 } else { 0 };
-        least.max(self.workload.stepped * self.chunk_bands())
-    }
-
-    /// The partial sums that a weight's gradient is split into.
-    fn splits(&self) -> u32 {
-        if self.are_fused() {
-            return fused::splits(self);
-        }
-        if self.are_private() {
-            return private::splits(self);
-        }
-        if self.are_resident() {
-            return (self.chunk_rows() / RESIDENT_SPLIT_ROWS).clamp(1, MAX_RESIDENT_SPLITS);
-        }
-        let most = (MAX_PARTIALS_BYTES / (16 * self.slots())).clamp(1, MAX_SPLITS);
-        (self.chunk_rows() / self.tuning.split_rows).clamp(1, most)
-    }
-
-    /// The vec4s in the gradient of one optimiser step, with their statistics.
-    fn slots(&self) -> u32 {
-        self.workload.stepped * (self.size() + 1)
-    }
-
-    fn slot_groups(&self) -> u32 {
-        self.slots().div_ceil(REDUCE_GROUP / self.summers())
-    }
-
-    /// The invocations that share the sum of one slot's splits, where there are too few slots to fill the adapter.
-    fn summers(&self) -> u32 {
-        // An invocation that owns several slots shares none.
-        let most = if self.tuning.span > 1 { 1 } else { REDUCE_GROUP / 4 };
-        let wanted = (self.splits() / SUMMED_SPLITS).min(MAX_SUMMERS / self.slots());
-        1 << wanted.clamp(1, most).ilog2()
-    }
-}
-
-/// Dispatches a kernel that calls `infer_together`, on `samples` for each of `rows`. A workgroup owns
-/// `args.per_group` of the `args.count` samples.
-pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
-    let networks = pass.shape.networks();
-    let (group, together) = (networks.group(), networks.together());
-    let per_group = if networks.are_held() { samples.min(HELD_SAMPLES) } else { together };
-    let cost = networks.row_cost() / 2.0 * f64::from(per_group.next_multiple_of(together))
-        / f64::from(group);
-    let kernel = kernel.group(group).cost(cost).arg("count", samples).arg("per_group", per_group);
-    pass.dispatch_groups(kernel, [samples.div_ceil(per_group), rows]);
 }

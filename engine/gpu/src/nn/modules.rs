@@ -3,7 +3,7 @@
 use rollick_core::experiment;
 
 use super::layers::Linear;
-use super::{Networks, banded, fused, optimiser, private, resident, single, tiled};
+use super::{BackEnd, Networks, banded, fused, optimiser, private, resident, single, tiled};
 use crate::runtime::wgsl::{constants, emit};
 use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
 
@@ -54,7 +54,7 @@ impl Networks {
             Array::new("optimiser", self.moments()).state().if_too_large("the optimiser", NARROWER),
             Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
         ];
-        arrays.extend((!self.are_held() && !self.are_fused()).then_some(activations));
+        arrays.extend(self.back_end.has_rows().then_some(activations));
         arrays
     }
 
@@ -72,7 +72,7 @@ impl Networks {
             FIRST_MEMBER = self.list.len(),
             MEMBERS = self.workload.members,
             STEPPED = self.workload.stepped,
-            FUSED = self.are_fused(),
+            FUSED = self.back_end == BackEnd::Fused,
             RELU = self.is_relu(),
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
             STRIPE = STRIPE,
@@ -89,9 +89,9 @@ impl Networks {
             BETA1 = optimiser::BETAS[0],
             BETA2 = optimiser::BETAS[1],
         };
-        match self.are_fused() {
-            true => code += &constants!(TOGETHER = self.together()),
-            false => emit!(code, "const TOGETHER = GROUP;"),
+        match self.back_end {
+            BackEnd::Fused => code += &constants!(TOGETHER = self.together()),
+            _ => emit!(code, "const TOGETHER = GROUP;"),
         }
         for (number, network) in self.list.iter().enumerate() {
             emit!(code, "const {} = {number}u;", network.name.to_uppercase());
@@ -99,42 +99,36 @@ impl Networks {
         code
     }
 
-    /// Each module defines the same functions whichever back end it is for.
+    /// Each module defines the same functions whichever back end it is for. One that a back end lacks is the tiled one's.
+    ///
+    /// | Module | Use |
+    /// | --- | --- |
+    /// | `infer` | It takes one sample through a network |
+    /// | `infer_together` | A workgroup calls `hold_weights` once, and then this with TOGETHER samples at a time |
+    /// | `infer_in_step` | The same, for too few samples to be worth a long compile |
+    /// | `slopes` | `value_and_slopes` is called likewise, and after `hold_for_backward` if slopes are wanted |
+    /// | `backpropagation` | It makes a kernel of a loss, as `loss.wgsl` says |
     pub(crate) fn generated(&self, name: &str) -> Option<String> {
-        if let Some(text) = self.are_fused().then(|| fused::generated(self, name)).flatten() {
-            return Some(text);
-        }
-        let import = |names: &str| format!("#import {names}\n");
-        if let Some(text) = self.are_banded().then(|| banded::generated(self, name)).flatten() {
-            return Some(text);
-        }
-        if let Some(text) = self.are_private().then(|| private::generated(self, name)).flatten() {
-            return Some(text);
-        }
-        Some(match (name, self.are_resident()) {
-            // `infer` takes one sample through a network.
-            ("infer", _) => import("nn/weights") + &single::infer(self),
-            // A workgroup calls `hold_weights` once, and then `infer_together` with TOGETHER samples at a time.
-            ("infer_together", false) => import("nn/single/together"),
-            ("infer_together", true) => import("nn/resident/stripes") + &resident::forward(self),
-            // This is the same for a few lanes, which are not worth making a network resident for.
-            ("infer_in_step", _) => import("nn/single/together"),
-            // `value_and_slopes` is called likewise, and after `hold_for_backward` if slopes are wanted.
-            ("slopes", false) => {
-                import("nn/slopes generated/infer_together") + &single::slopes(self)
-            }
-            ("slopes", true) => import("nn/slopes generated/backward") + &resident::slopes(self),
-            // These make a kernel of a loss, as `loss.wgsl` says.
-            ("backpropagation", false) => import("nn/tiled/backpropagation generated/backward"),
-            ("backpropagation", true) => {
-                import("nn/resident/backpropagation generated/backward") + &resident::gradient(self)
-            }
-            ("forward", false) => import("nn/tiled/layer_norm") + &tiled::forward(self),
-            ("backward", false) => import("generated/forward") + &tiled::backward(self),
-            ("backward", true) => import("generated/infer_together") + &resident::backward(self),
-            ("layer_gradients", false) => tiled::layer_gradients(self),
-            ("is_weight", _) => import("nn/weights") + &self.is_weight(),
-            _ => return None,
+        let own = match self.back_end {
+            BackEnd::Fused => fused::generated(self, name),
+            BackEnd::Resident => resident::generated(self, name),
+            BackEnd::Banded => banded::generated(self, name),
+            BackEnd::Private => private::generated(self, name),
+            BackEnd::Tiled => None,
+        };
+        own.or_else(|| {
+            let (imports, code) = match name {
+                "infer" => ("nn/weights", single::infer(self)),
+                "infer_together" | "infer_in_step" => ("nn/single/together", String::new()),
+                "slopes" => ("nn/slopes generated/infer_together", single::slopes(self)),
+                "backpropagation" => ("nn/tiled/backpropagation generated/backward", String::new()),
+                "forward" => ("nn/tiled/layer_norm", tiled::forward(self)),
+                "backward" => ("generated/forward", tiled::backward(self)),
+                "layer_gradients" => return Some(tiled::layer_gradients(self)),
+                "is_weight" => ("nn/weights", self.is_weight()),
+                _ => return None,
+            };
+            Some(format!("#import {imports}\n{code}"))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Model, REDUCE_GROUP, banded, fused, tiled};
+use super::{BackEnd, Model, REDUCE_GROUP, banded, fused, tiled};
 use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
@@ -62,25 +62,33 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
         // The way forward, the way back and the weights' gradient each take this many operations.
         let flops = f64::from(count) * networks.flops(minibatch.networks.clone());
         let loss = minibatch.chunk(loss.clone(), (first, count)).group(networks.group());
-        if networks.are_fused() {
-            let loss =
-                loss.import("nn/fused/splits").cost(3.0 * split_cost / f64::from(networks.group()));
-            pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
-        } else if networks.are_resident() {
-            let loss = loss.cost(split_cost / f64::from(STRIPE));
-            pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
-        } else if networks.are_private() {
-            pass.dispatch_rows(loss.cost(3.0 * split_cost).flops(3.0 * flops), [splits, rows]);
-        } else if networks.are_banded() {
-            banded::differentiate(pass, loss, minibatch, (first, count), flops);
-        } else {
-            let loss = loss.cost(2.0 * networks.row_cost());
-            pass.dispatch_rows(loss.flops(2.0 * flops), [count.div_ceil(4), rows]);
-            let jobs = tiled::gradient_jobs(networks);
-            let sums = minibatch.chunk(Kernel::new("nn/tiled/weight_gradients"), (first, count));
-            let sums =
-                sums.group(across * splits_across).cost(split_cost / f64::from(jobs * across));
-            pass.dispatch_groups(sums.flops(flops), [jobs, rows * splits.div_ceil(splits_across)]);
+        let cost = 3.0 * split_cost;
+        match networks.back_end {
+            BackEnd::Fused => {
+                let loss = loss.import("nn/fused/splits").cost(cost / f64::from(networks.group()));
+                pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+            }
+            BackEnd::Resident => {
+                let loss = loss.cost(split_cost / f64::from(STRIPE));
+                pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
+            }
+            BackEnd::Private => {
+                pass.dispatch_rows(loss.cost(cost).flops(3.0 * flops), [splits, rows])
+            }
+            BackEnd::Banded => banded::differentiate(pass, loss, minibatch, (first, count), flops),
+            BackEnd::Tiled => {
+                let loss = loss.cost(2.0 * networks.row_cost());
+                pass.dispatch_rows(loss.flops(2.0 * flops), [count.div_ceil(4), rows]);
+                let jobs = tiled::gradient_jobs(networks);
+                let sums =
+                    minibatch.chunk(Kernel::new("nn/tiled/weight_gradients"), (first, count));
+                let sums =
+                    sums.group(across * splits_across).cost(split_cost / f64::from(jobs * across));
+                pass.dispatch_groups(
+                    sums.flops(flops),
+                    [jobs, rows * splits.div_ceil(splits_across)],
+                );
+            }
         }
     }
     step(pass, minibatch);
@@ -96,7 +104,7 @@ pub(crate) fn descend_each(
 ) {
     let shape = pass.shape.clone();
     let (networks, cost) = (shape.networks(), fused::step_cost(shape.networks()));
-    if !networks.are_fused() || !fused::is_owned(networks) {
+    if networks.back_end != BackEnd::Fused || !fused::is_owned(networks) {
         return minibatches.iter().for_each(|one| descend(pass, loss.clone(), one));
     }
     for steps in minibatches.chunks((MAX_OWNED_COST / cost).max(1.0) as usize) {

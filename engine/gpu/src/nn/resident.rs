@@ -32,13 +32,25 @@ pub(super) fn is_worthwhile(networks: &Networks) -> bool {
     wide_weights <= MAX_WIDE_WEIGHTS || networks.workload.members > 0
 }
 
+/// The modules that differ from the tiled back end's.
+pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
+    let (imports, code) = match name {
+        "infer_together" => ("nn/resident/stripes", forward(networks)),
+        "slopes" => ("nn/slopes generated/backward", slopes(networks)),
+        "backpropagation" => ("nn/resident/backpropagation generated/backward", gradient(networks)),
+        "backward" => ("generated/infer_together", backward(networks)),
+        _ => return None,
+    };
+    Some(format!("#import {imports}\n{code}"))
+}
+
 /// The hidden layers, and the head.
 fn layers(networks: &Networks) -> (Vec<Linear>, Linear) {
     (networks.linears().take(networks.head().number).collect(), networks.head())
 }
 
 /// Defines `hold_weights` and `infer_together`.
-pub(super) fn forward(networks: &Networks) -> String {
+fn forward(networks: &Networks) -> String {
     let (hidden, head) = layers(networks);
     let (mut code, mut loads) = (String::new(), String::new());
     for Linear { number: n, inputs, outputs, weights_at, biases_at, .. } in networks.linears() {
@@ -66,7 +78,7 @@ pub(super) fn forward(networks: &Networks) -> String {
 }
 
 /// Defines `hold_for_backward`, and `backward`, which follows `infer_together`.
-pub(super) fn backward(networks: &Networks) -> String {
+fn backward(networks: &Networks) -> String {
     let (hidden, head) = layers(networks);
     let (mut code, mut loads, mut outputs) = (String::new(), String::new(), String::new());
     for layer in &hidden {
@@ -90,7 +102,7 @@ pub(super) fn backward(networks: &Networks) -> String {
 }
 
 /// Defines `value_and_slopes`, from `infer_together` and `backward`.
-pub(super) fn slopes(networks: &Networks) -> String {
+fn slopes(networks: &Networks) -> String {
     let (first, mut code) = (networks.first(), String::new());
     emit!(
         code,
@@ -113,7 +125,7 @@ pub(super) fn slopes(networks: &Networks) -> String {
 }
 
 /// Defines `add_to_gradient`, which follows `backward`, and `store_gradient`.
-pub(super) fn gradient(networks: &Networks) -> String {
+fn gradient(networks: &Networks) -> String {
     let (hidden, head) = layers(networks);
     let (mut code, mut sums, mut stores) = (String::new(), String::new(), String::new());
     let owned = |name| {

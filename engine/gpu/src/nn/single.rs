@@ -1,8 +1,8 @@
 //! Generates one sample's passes through a network, in an invocation's own memory.
 
-use super::Networks;
 use super::layers::{Layer, LayerNorm, Linear};
-use crate::runtime::wgsl::emit;
+use super::{BackEnd, Networks};
+use crate::runtime::wgsl::{emit, repeat};
 
 /// With more blocks of inputs, lavapipe takes seconds to compile four outputs' sums.
 const MAX_SHORT_BLOCKS: u32 = 16;
@@ -15,7 +15,9 @@ pub(super) fn infer(networks: &Networks) -> String {
 /// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
 fn forward(networks: &Networks) -> String {
     let code = |layer: &Layer| match *layer {
-        Layer::Linear(layer) if networks.are_banded() && layer.inputs > MAX_SHORT_BLOCKS => {
+        Layer::Linear(layer)
+            if networks.back_end == BackEnd::Banded && layer.inputs > MAX_SHORT_BLOCKS =>
+        {
             linear_by_unit(layer)
         }
         Layer::Linear(layer) => linear(layer),
@@ -30,15 +32,14 @@ fn linear(layer: Linear) -> String {
     for k in 0..layer.inputs {
         emit!(code, "    let x{number}_{k} = a{number}[{k}];");
     }
-    emit!(code, "    for (var j = 0u; j < rolled({}u); j++) {{", layer.outputs);
-    emit!(code, "        var y = weights[network + {}u + j];", layer.biases_at);
+    let mut block = format!("        var y = weights[network + {}u + j];\n", layer.biases_at);
     for k in 0..layer.inputs {
         let at = layer.block_at("j", &format!("{k}u"));
-        emit!(code, "        y = weigh(network + {at}, x{number}_{k}, y);");
+        emit!(block, "        y = weigh(network + {at}, x{number}_{k}, y);");
     }
     let output = if layer.is_activated { "activate(y)" } else { "y" };
-    emit!(code, "        a{next}[j] = {output};\n    }}");
-    code
+    emit!(block, "        a{next}[j] = {output};");
+    code + &repeat("j", layer.outputs, &block)
 }
 
 /// It writes out one output's sum in place of four, which lavapipe compiles four times as fast.

@@ -39,6 +39,8 @@ pub(crate) struct Tuning {
     pub(crate) holds_values: bool,
     /// Blocks of results in a summing tile.
     pub(crate) summed_blocks: u32,
+    /// The blocks of a weight gradient's summing tile: on its wide side, and on its narrow one.
+    pub(crate) gradient_tile: [u32; 2],
     /// A weight-gradient workgroup: tiles across, and splits across.
     pub(crate) gradient_group: [u32; 2],
     /// The fewest rows worth a split of their own.
@@ -71,6 +73,7 @@ impl Tuning {
         held_rows: 16,
         holds_values: false,
         summed_blocks: 2,
+        gradient_tile: [1, 2],
         gradient_group: [8, 1],
         split_rows: 256,
         span: 8,
@@ -96,6 +99,8 @@ impl Tuning {
         held_rows: 0,
         holds_values: true,
         private_weights: 2_500,
+        gradient_tile: [2, 4],
+        gradient_group: [4, 1],
         split_rows: 64,
         ..Self::SOFTWARE
     };
@@ -117,6 +122,7 @@ impl Tuning {
         held_rows: 0,
         holds_values: false,
         summed_blocks: 4,
+        gradient_tile: [1, 4],
         gradient_group: [8, 8],
         split_rows: 16,
         span: 1,

@@ -64,3 +64,14 @@ pub(crate) fn unpacked(array: &str, index: usize) -> String {
 pub(crate) fn blocks(width: usize) -> u32 {
     width.div_ceil(4) as u32
 }
+
+/// Runs `body` for each `name` below `count`, in a loop that stays rolled. The test comes last, since SwiftShader
+/// goes through the whole body of a turn that a test at the start has ended.
+pub(crate) fn repeat(name: &str, count: u32, body: &str) -> String {
+    match count {
+        1 => format!("    {{\n    const {name} = 0u;\n{body}    }}\n"),
+        _ => format!(
+            "    {{\n    var {name} = 0u;\n    loop {{\n{body}    continuing {{ {name}++; break if {name} == rolled({count}u); }}\n    }}\n    }}\n"
+        ),
+    }
+}

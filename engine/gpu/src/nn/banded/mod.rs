@@ -10,7 +10,7 @@ mod passes;
 mod sweep;
 
 use super::layers::Linear;
-use super::{Minibatch, Model, Networks};
+use super::{BackEnd, Minibatch, Model, Networks};
 use crate::runtime::wgsl::constants;
 use crate::runtime::{Kernel, Pass, STRIPE, chunks};
 
@@ -50,7 +50,7 @@ impl Networks {
     /// Whether `infer_together` takes a workgroup's samples as one band.
     pub(super) fn share_a_band(&self) -> bool {
         let exchanged = self.input_blocks().max(self.head_blocks());
-        self.are_banded() && exchanged <= MAX_EXCHANGED_BLOCKS
+        self.back_end == BackEnd::Banded && exchanged <= MAX_EXCHANGED_BLOCKS
     }
 
     /// The blocks of the widest hidden layer.
@@ -65,7 +65,7 @@ impl Networks {
     /// At most how many turns the loops over units take, for one sample of a rollout.
     pub(crate) fn unit_turns(&self) -> u32 {
         let units: u32 = self.linears().map(|layer| 4 * layer.outputs).sum();
-        if self.are_banded() { 3 * units } else { 0 }
+        if self.back_end == BackEnd::Banded { 3 * units } else { 0 }
     }
 
     /// The samples of a band.
@@ -80,7 +80,7 @@ impl Networks {
 
     /// The blocks of a row that make room for those.
     pub(super) fn band_sum_blocks(&self) -> u32 {
-        if self.are_banded() { self.band_sums().div_ceil(self.band()) } else { 0 }
+        if self.back_end == BackEnd::Banded { self.band_sums().div_ceil(self.band()) } else { 0 }
     }
 
     /// The vec4s of the first layer's weights.
