@@ -1,29 +1,18 @@
 // Clips the gradient's length and takes one step of Adam. One invocation owns SPAN vec4s of weights.
-#import runtime/reduce nn/gradients nn/descent
+#import nn/gradients nn/descent
 #reads gradients
 
-// An invocation adds up this many parts sooner than a workgroup shares them out.
-const FEW_PARTS = 64u;
-
-fn squared_length(run: u32, local: u32) -> f32 {
-    let is_shared = SLOT_GROUPS > FEW_PARTS;
-    var squares = vec4f(0.0);
-    for (var part = select(0u, local, is_shared); part < SLOT_GROUPS; part += select(1u, GROUP, is_shared)) {
-        squares += gradients[run * GRADIENTS_SIZE + GRADIENTS_SQUARES + part];
-    }
-    if SLOT_GROUPS > FEW_PARTS {
-        squares = workgroup_sum(local, squares);
-    }
-    return dot(squares, vec4f(1.0));
-}
-
 fn invoke(run: u32, group: vec2u, local: u32) {
-    let square = squared_length(run, local);
     let start = group.x * SPAN * GROUP + local;
     let end = args.networks * NETWORK_SIZE;
     if start >= end || runs[run].status != TRAINING {
         return;
     }
+    var squares = vec4f(0.0);
+    for (var part = 0u; part < SQUARE_PARTS; part++) {
+        squares += gradients[run * GRADIENTS_SIZE + GRADIENTS_SQUARES + part];
+    }
+    let square = dot(squares, vec4f(1.0));
     var is_sound = is_finite(square);
     for (var network = 0u; network < args.networks; network++) {
         is_sound = is_sound && all_finite(runs[run].losses[args.first_network + network]);

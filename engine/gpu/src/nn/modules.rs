@@ -86,6 +86,7 @@ impl Networks {
             SPAN = tuning.span,
             SUMMERS = self.summers(),
             SLOT_GROUPS = self.slot_groups(),
+            SQUARE_PARTS = optimiser::square_parts(self),
             BETA1 = optimiser::BETAS[0],
             BETA2 = optimiser::BETAS[1],
         };

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use super::{BackEnd, Model, REDUCE_GROUP, banded, fused, tiled};
+use super::{BackEnd, Model, Networks, REDUCE_GROUP, banded, fused, tiled};
 use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
 /// The most floating-point operations of a workgroup that owns a run, in one dispatch.
 const MAX_OWNED_COST: f64 = 4e8;
+/// Each invocation of Adam adds up this many parts of the squared length sooner than another dispatch would.
+const FEW_PARTS: u32 = 64;
 
 /// What one step of the optimiser learns from.
 pub(crate) struct Minibatch {
@@ -119,16 +121,26 @@ pub(crate) fn descend_each(
     }
 }
 
+/// The parts of a gradient's squared length that Adam is left to add up.
+pub(super) fn square_parts(networks: &Networks) -> u32 {
+    if networks.slot_groups() > FEW_PARTS { 1 } else { networks.slot_groups() }
+}
+
 /// Takes one step of Adam down the gradient whose partial sums are in `gradients`.
 pub(crate) fn step(pass: &mut Pass<impl Model>, minibatch: &Minibatch) {
     let (networks, span) = (pass.shape.networks(), pass.tuning.span);
     let (splits, groups) = (networks.splits(), networks.slot_groups());
+    let parts = square_parts(networks);
     let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(REDUCE_GROUP / span);
     let sum = kernel("nn/sum_gradients").arg("step", minibatch.step);
     let sum = sum.cost(LOAD * f64::from(splits.div_ceil(networks.summers()) * span));
     let adam = minibatch.with_rates(kernel("nn/adam"), pass.update);
-    let adam = adam.cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(groups.min(128)));
+    let adam = adam.cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(parts));
     let weight_groups = networks.slots().div_ceil(REDUCE_GROUP);
     pass.dispatch_groups(sum, [groups, 1]);
+    if parts < groups {
+        let cost = LOAD * f64::from(groups.div_ceil(REDUCE_GROUP));
+        pass.dispatch(Kernel::new("nn/sum_squares").group(REDUCE_GROUP).cost(cost), 1);
+    }
     pass.dispatch_groups(adam, [weight_groups, 1]);
 }

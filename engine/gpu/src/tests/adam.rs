@@ -31,7 +31,7 @@ fn gradient(reference: &Value, step: usize) -> Tensors {
 
 fn take_step(rig: &Rig, step: usize, gradient: &Tensors) {
     rig.set_gradient(gradient);
-    rig.run_only(step as u32, &["SumGradients", "Adam"]);
+    rig.run_only(step as u32, &["SumGradients", "SumSquares", "Adam"]);
 }
 
 #[test]
