@@ -9,7 +9,8 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,7 @@ Samples = dict[str, list[float]]
 
 SEEDS = range(1001, 1006)
 """No setting was tuned on these."""
+WIDTHS = [32, 64, 96, 128, 256]
 SOLVING = {
     "cartpole": (
         475,
@@ -84,7 +86,7 @@ def matched(
 
 
 def widths(rounds: int) -> None:
-    for width in [32, 64, 96, 128, 256]:
+    for width in WIDTHS:
         matched(rounds, peers=("jax",), width=width)
 
 
@@ -159,13 +161,31 @@ def sac(rounds: int) -> None:
     compare(256)
 
 
+@contextmanager
+def empty_shader_cache() -> Iterator[dict[str, str]]:
+    """Gives the variables that make drivers use it."""
+    with tempfile.TemporaryDirectory() as cache:
+        yield {"MESA_SHADER_CACHE_DIR": cache, "__GL_SHADER_DISK_CACHE_PATH": cache}
+
+
+def compiling(rounds: int) -> None:
+    print("\nSeconds to compile matched PPO with an empty shader cache, by width")
+    for width in WIDTHS:
+        sets = f"--set learner.hidden=[{width},{width}] --set env.count=256 --set steps=1"
+        seconds = []
+        for _ in range(rounds):
+            with empty_shader_cache() as folders:
+                report = rollick(f"bench cartpole-ppo {sets}", **folders).report
+                seconds.append(report["compile_seconds"])
+        print(f"  {width:<8}{spread(seconds, 1)}", flush=True)
+
+
 def launching(rounds: int) -> None:
     print("\nSeconds to launch, make one update, evaluate and exit")
     for name in ["cartpole", "racer-laps", "engine/core/workloads/cartpole-ppo.toml"]:
         cold, warm = [], []
         for _ in range(rounds):
-            with tempfile.TemporaryDirectory() as cache:
-                folders = {"MESA_SHADER_CACHE_DIR": cache, "__GL_SHADER_DISK_CACHE_PATH": cache}
+            with empty_shader_cache() as folders:
                 cold.append(rollick(f"train {name} --set steps=1", **folders).seconds)
                 warm.append(rollick(f"train {name} --set steps=1", **folders).seconds)
         print(f"  {Path(name).stem:14}cold {spread(cold)}, warm {spread(warm)}", flush=True)
@@ -253,6 +273,7 @@ ANYWHERE: dict[str, Callable[[int], None]] = {
     "cartpole": lambda _: solve("cartpole"),
     "pendulum": lambda _: solve("pendulum"),
     "sac": sac,
+    "compile": compiling,
     "launch": launching,
     "scaling": scaling,
     "sweeps": sweeps,
