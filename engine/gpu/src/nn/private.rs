@@ -33,23 +33,25 @@ pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
     Some(format!("#import {imports}\n{code}"))
 }
 
-/// Defines `infer_together`, which leaves each hidden layer's outputs for the way back.
+/// Defines `infer_together`, which leaves each hidden layer's outputs for the way back. Its sums have the order
+/// of `single`'s, so a replay repeats an evaluation to the bit.
 fn forward(networks: &Networks) -> String {
     let (mut code, mut body) = (String::new(), named(0, networks.input_blocks(), "inputs"));
     for layer in networks.linears() {
         let (n, next) = (layer.number, layer.number + 1);
         for j in 0..layer.outputs {
-            let sum = |unit| match 4 * j + unit < layer.output_width {
-                true => sum_of(layer.inputs, |k| {
-                    format!("dot(own_weights[{}], x{n}_{k})", layer.slot(4 * j + unit, k))
-                }),
-                false => "0.0".into(),
-            };
-            let sums = format!(
-                "own_weights[{}] + vec4f({})",
-                layer.biases_at + j,
-                [0, 1, 2, 3].map(sum).join(", ")
-            );
+            let mut sums = format!("own_weights[{}]", layer.biases_at + j);
+            for (k, input) in (0..layer.input_width).map(|unit| (unit / 4, unit % 4)) {
+                let weight =
+                    |unit| format!("own_weights[{}][{input}]", layer.slot(4 * j + unit, k));
+                let (weights, name) =
+                    ([0, 1, 2, 3].map(weight).join(", "), format!("sum{n}_{j}_{k}_{input}"));
+                emit!(
+                    body,
+                    "    let {name} = fma(vec4f({weights}), vec4f(x{n}_{k}[{input}]), {sums});"
+                );
+                sums = name;
+            }
             if layer.is_activated {
                 emit!(code, "var<private> kept{next}_{j}: vec4f;");
                 emit!(

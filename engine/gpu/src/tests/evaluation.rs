@@ -1,14 +1,16 @@
 //! Scoring a policy on fresh episodes.
 
 use rollick_core::Plan;
+use rollick_core::experiment::LearnerKind;
 use rollick_core::message::{Goal, View, Viewed};
 use rollick_core::metrics::Episode;
 
 use super::support::rig::{Rig, open_gpu};
-use super::support::tasks::{Actions, pendulum, probe};
+use super::support::slopes::random_twin;
+use super::support::tasks::{Actions, pendulum, probe, small};
 use super::support::{assert_close, host, mean};
 use crate::experience::evaluation::{self, Purpose};
-use crate::runtime::Gpu;
+use crate::runtime::{Gpu, Tuning};
 
 /// Half of its episodes last 10 steps, and the others 500. The score counts steps.
 fn mixed_lengths(lanes: u32, episodes: u32) -> Plan {
@@ -66,5 +68,28 @@ fn a_replay_repeats_an_evaluations_episode() {
         let viewed = host.view(View::Replay { checkpoint: Some(id.updates), start: id });
         let Viewed::Replay(replay) = viewed else { panic!("{viewed:?}") };
         assert_close("score", &[replay.totals.score], &[totals.score.into()]);
+    }
+}
+
+/// A replay takes one sample at a time through a network, as `Tuning::SOFTWARE` does in an evaluation.
+#[test]
+fn every_back_end_evaluates_an_episode_as_its_replay_plays_it() {
+    let gpu = open_gpu();
+    // PQN has LayerNorm.
+    let cases = [
+        (LearnerKind::Pqn, Tuning::LEAST_GPU),
+        (LearnerKind::Ppo, Tuning::LEAST_GPU),
+        (LearnerKind::Ppo, Tuning::SWIFTSHADER),
+    ];
+    for (kind, tuning) in cases {
+        let plan = Plan::new(small(kind, &["evaluation.episodes=101"])).unwrap();
+        let [alone, together] = [Tuning::SOFTWARE, tuning].map(|tuning| {
+            let rig = Rig::tuned(&gpu, plan.clone(), tuning);
+            rig.set_weights(&random_twin(rig.shape(), &mut fastrand::Rng::with_seed(1)).weights);
+            rig.run(0, |pass| evaluation::play(pass, Purpose::Pause));
+            rig.read::<f32>(&rig.batch.buffers["episodes"])
+        });
+        assert!(alone.iter().any(|&figure| figure != 0.0));
+        assert!(alone == together, "{kind:?} on {tuning:?}");
     }
 }

@@ -6,7 +6,6 @@ use rollick_core::experiment::LearnerKind;
 use super::support::assert_close;
 use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{preset, small};
-use crate::experience::evaluation::{self, Purpose};
 use crate::experience::{Run, update};
 use crate::learners::shape_of;
 use crate::runtime::{Gpu, Tuning};
@@ -67,20 +66,6 @@ fn a_workgroup_that_owns_a_run_stops_it_at_a_gradient_that_is_not_finite() {
 
     assert_eq!(owned.record().status, Run::DIVERGED);
     assert_eq!((owned.weights(), owned.moments()), before);
-}
-
-/// Replays take one sample at a time through a network.
-#[test]
-fn a_block_of_episodes_is_evaluated_as_each_would_be_alone() {
-    let gpu = open_gpu();
-    let plan = Plan::new(small(LearnerKind::Pqn, &["evaluation.episodes=101"])).unwrap();
-    let [alone, together] = [Tuning::SOFTWARE, Tuning::LEAST_GPU].map(|tuning| {
-        let rig = Rig::tuned(&gpu, plan.clone(), tuning);
-        rig.run(0, |pass| evaluation::play(pass, Purpose::Pause));
-        rig.read::<f32>(&rig.batch.buffers["episodes"])
-    });
-    assert!(alone.iter().any(|&figure| figure != 0.0));
-    assert_eq!(alone, together);
 }
 
 #[test]
