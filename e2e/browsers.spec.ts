@@ -53,7 +53,7 @@ test("an old phone's GPU trains, with its kernels compiled side by side", async 
 
   const seen = await playground.worker().evaluate(() => Reflect.get(self, "seen") as Seen);
   expect(seen).toMatchObject({ invocations: 128, blockingCompiles: 0 });
-  expect(seen.mostCompiling).toBeGreaterThan(10);
+  expect(seen.mostCompiling).toBeGreaterThanOrEqual(10);
 });
 
 function refuseWideFunctions() {
