@@ -35,7 +35,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     let network = group.y % args.networks;
     let number = group.y / args.networks;
-    let bands = (chunk_size(run) + 4u * BAND_ROWS - 1u) / (4u * BAND_ROWS);
+    let bands = (chunk_size(run) + BAND - 1u) / BAND;
     let split = Split(run, network, number, bands, partials_at(run, number, network));
     if group.x >= TILES {
         for (var turn = 0u; turn < rolled(SUMMED_SLOTS); turn++) {

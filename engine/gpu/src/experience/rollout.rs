@@ -8,9 +8,6 @@ use crate::nn::{self, BackEnd, Minibatch, REDUCE_GROUP, optimiser};
 use crate::runtime::wgsl::constants;
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type, chunks};
 
-/// The most samples that one workgroup sums in one dispatch, which cannot be cut.
-pub(crate) const REDUCED_SAMPLES: u32 = 1 << 20;
-
 // These say how a sample's future is valued.
 pub(crate) const GOES_ON: u32 = 0;
 pub(crate) const TERMINAL: u32 = 1;

@@ -4,10 +4,12 @@ use rollick_core::Plan;
 use rollick_core::metrics::{Metrics, REFERENCE_KL};
 
 use super::exploration;
-use crate::experience::rollout::{self, REDUCED_SAMPLES};
-use crate::experience::{Pass, Run, Shape, Spec, actor};
+use crate::experience::{Pass, Run, Shape, Spec, actor, rollout};
 use crate::nn::{self, Network, REDUCE_GROUP};
 use crate::runtime::{Kernel, LOAD, Record};
+
+/// The most samples that one workgroup sums in one dispatch, which cannot be cut.
+const REDUCED_SAMPLES: u32 = 1 << 20;
 
 /// The actor gives logits, or means beside which it learns log deviations.
 pub(super) fn spec(plan: &Plan, policy: &'static str) -> Spec {

@@ -7,6 +7,7 @@
 
 use super::Networks;
 use super::layers::Linear;
+use super::tiles::SLOPES_OPENING;
 use crate::runtime::wgsl::emit;
 
 /// The invocations that SwiftShader runs as one.
@@ -91,14 +92,8 @@ fn gradient(networks: &Networks) -> String {
 
 /// Defines `value_and_slopes`.
 fn slopes(networks: &Networks) -> String {
-    let (first, mut code) = (networks.first(), String::new());
-    emit!(
-        code,
-        "fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {{"
-    );
-    emit!(code, "    var found = Sloped(infer_together(network, inputs)[0].x, Inputs());");
-    emit!(code, "    if !wants_slopes {{ return found; }}");
-    emit!(code, "    var by_head = Head();\n    by_head[0].x = 1.0;\n{}", backward(networks));
+    let (first, mut code) = (networks.first(), String::from(SLOPES_OPENING));
+    code += &backward(networks);
     for k in networks.observations() as u32 / 4..first.inputs {
         emit!(code, "    found.by_input[{k}] = {};", first.by_inputs(k));
     }

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use super::Networks;
 use super::layers::Linear;
-use super::tiles::{by_number, fill};
+use super::tiles::{SLOPES_OPENING, by_number, fill};
 use crate::runtime::STRIPE;
 use crate::runtime::wgsl::{emit, unpacked};
 
@@ -103,14 +103,8 @@ fn backward(networks: &Networks) -> String {
 
 /// Defines `value_and_slopes`, from `infer_together` and `backward`.
 fn slopes(networks: &Networks) -> String {
-    let (first, mut code) = (networks.first(), String::new());
-    emit!(
-        code,
-        "fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {{"
-    );
-    emit!(code, "    var found = Sloped(infer_together(network, inputs)[0].x, Inputs());");
-    emit!(code, "    if !wants_slopes {{ return found; }}");
-    emit!(code, "    var by_head = Head();\n    by_head[0].x = 1.0;\n    backward(by_head);");
+    let (first, mut code) = (networks.first(), String::from(SLOPES_OPENING));
+    emit!(code, "    backward(by_head);");
     for block in networks.observations() as u32 / 4..first.inputs {
         for sample in 0..STRIPE {
             let start = sample * first.stripes().end;

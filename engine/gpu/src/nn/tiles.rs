@@ -11,6 +11,15 @@ use std::ops::Range;
 use crate::runtime::Tuning;
 use crate::runtime::wgsl::emit;
 
+/// Opens `value_and_slopes`, for a back end whose way back starts from `by_head` and fills in `found`.
+pub(super) const SLOPES_OPENING: &str = "\
+fn value_and_slopes(network: u32, inputs: Inputs, wants_slopes: bool) -> Sloped {
+    var found = Sloped(infer_together(network, inputs)[0].x, Inputs());
+    if !wants_slopes { return found; }
+    var by_head = Head();
+    by_head[0].x = 1.0;
+";
+
 /// `blocks` cut into equal tiles of at most `most`. The last may hang over the end.
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
