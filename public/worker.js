@@ -29,8 +29,16 @@ self.compileNextAsynchronously = (device) =>
   });
 self.answerNextWith = (device, pipeline) => interceptNext(device, () => pipeline);
 
-self.importScripts(`rollick-${self.name}-worker.js`);
-wasm_bindgen({ module_or_path: `rollick-${self.name}-worker_bg.wasm` });
+if (self.name === "engine") {
+  // The engine is in the page's own program, which the first message brings, compiled.
+  self.onmessage = async ({ data: { bindings, module } }) => {
+    const { default: start } = await import(bindings);
+    await start({ module_or_path: module });
+  };
+} else {
+  self.importScripts(`rollick-${self.name}-worker.js`);
+  wasm_bindgen({ module_or_path: `rollick-${self.name}-worker_bg.wasm` });
+}
 
 // The engine calls this with a user's own environment. Nothing else makes it load the inspector.
 self.askInspector = (request) => {

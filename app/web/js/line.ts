@@ -1,7 +1,7 @@
 // Reaches the engine, the exporter or the inspector, wherever it runs.
 
 import * as desktop from "./desktop";
-import { WORKERS } from "./release";
+import { bindings, WORKERS } from "./release";
 
 export interface Line {
   send(bytes: Uint8Array): void;
@@ -11,9 +11,11 @@ export interface Line {
 export type OnMessage = (bytes: Uint8Array) => void;
 export type OnBroken = (cause: string) => void;
 
-export function connect(name: string, onMessage: OnMessage, onBroken: OnBroken): Line {
+/** `module` is the page's program, which holds the engine too. */
+export function connect(name: string, module: WebAssembly.Module, onMessage: OnMessage, onBroken: OnBroken): Line {
   if (name === "engine" && desktop.isPresent) return desktop.startEngine(onMessage, onBroken);
   const worker = new Worker(`${WORKERS}/worker.js`, { name });
+  if (name === "engine") worker.postMessage({ bindings: bindings(), module });
   worker.onmessage = ({ data }: MessageEvent<Uint8Array>) => {
     onMessage(data);
   };

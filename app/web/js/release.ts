@@ -8,6 +8,10 @@ const meta = (name: string) =>
 export const WORKERS = meta("workers") ?? ".";
 export const EDITOR = meta("editor") ?? "editor.js";
 
+/** The address of the script that wasm-bindgen wrote for the page's program. */
+export const bindings = () =>
+  document.querySelector<HTMLLinkElement>("link[rel=modulepreload]")?.href;
+
 /** Where the browser forbids it, the page only lacks working offline. */
 export function keepForOffline(): void {
   const script = meta("offline");

@@ -21,7 +21,11 @@ mod study;
 mod toolbar;
 mod ui;
 
+/// The engine's worker runs this program too, so that a visitor downloads what the two share only once.
 fn main() {
     console_error_panic_hook::set_once();
-    leptos::mount::mount_to_body(app::App);
+    match web_sys::window() {
+        Some(_) => leptos::mount::mount_to_body(app::App),
+        None => rollick_worker::engine(),
+    }
 }

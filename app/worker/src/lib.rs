@@ -1,27 +1,29 @@
-//! A Web Worker's line to the page.
+//! What the page's Web Workers do. Each function serves for the life of its worker.
 
-use js_sys::{Array, Uint8Array};
-use serde::de::DeserializeOwned;
-use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+mod line;
 
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
+use futures::channel::mpsc;
+use rollick_core::message::{Exported, Inspected};
+use rollick_engine::host::{self, Options};
+
+use self::line::{listen, post};
+
+/// Trains and plays, as the page commands.
+pub fn engine() {
+    let (inbox, commands) = mpsc::unbounded();
+    // An engine that has failed takes no more.
+    listen(move |command| drop(inbox.unbounded_send(command)));
+    wasm_bindgen_futures::spawn_local(host::serve(Options::PAGE, commands, |event| post(&event)));
 }
 
-/// For the life of the worker.
-pub fn listen<T: DeserializeOwned>(on_message: impl Fn(T) + 'static) {
-    console_error_panic_hook::set_once();
-    let listener = Closure::<dyn Fn(_)>::new(move |message: MessageEvent| {
-        let bytes = message.data().unchecked_into::<Uint8Array>().to_vec();
-        on_message(rollick_core::wire::decode(&bytes).expect("the page is of the same build"));
-    });
-    scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
+/// Makes exports, and reads run files for comparisons.
+pub fn exporter() {
+    listen(|request| post(&rollick_export::export(request).unwrap_or_else(Exported::Refused)));
+    post(&Exported::Ready);
 }
 
-pub fn post(bytes: &[u8]) {
-    let bytes = Uint8Array::from(bytes);
-    scope()
-        .post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer()))
-        .expect("a fresh buffer can be transferred");
+/// Checks users' own environments.
+pub fn inspector() {
+    listen(|source| post(&Inspected::Done(rollick_inspect::inspect(&source))));
+    post(&Inspected::Ready);
 }

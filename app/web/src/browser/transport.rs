@@ -26,7 +26,7 @@ impl Transport {
         let on_broken = OnBroken::new(move |cause| on_broken(Err(cause)));
         let unread = |error| format!("its message could not be read: {error}");
         let on_message = OnMessage::new(move |it: Vec<u8>| receive(decode(&it).map_err(unread)));
-        let line = connect(name, &on_message, &on_broken)
+        let line = connect(name, wasm_bindgen::module(), &on_message, &on_broken)
             .map_err(|_| "the browser did not allow a worker")?;
         Ok(Self { line, _callbacks: (on_message, on_broken) })
     }
@@ -48,7 +48,7 @@ extern "C" {
     type Line;
 
     #[wasm_bindgen(catch)]
-    fn connect(name: &str, on_message: &OnMessage, on_broken: &OnBroken) -> Result<Line, JsValue>;
+    fn connect(name: &str, module: JsValue, on_message: &OnMessage, on_broken: &OnBroken) -> Result<Line, JsValue>;
 
     #[wasm_bindgen(method)]
     fn send(this: &Line, bytes: Uint8Array);
