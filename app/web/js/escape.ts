@@ -1,4 +1,4 @@
-// In a dialog, Escape takes back what was typed. Closing the dialog would leave the field, and apply it.
+// In a dialog or a study, Escape takes back what was typed. Closing a dialog would leave the field, and apply it.
 
 /** The focused field's value when it was entered or last applied. */
 let applied = "";
@@ -10,7 +10,7 @@ function noteValue({ target }: Event): void {
 function takeBack(event: KeyboardEvent): void {
   const field = event.target;
   if (event.key !== "Escape" || !(field instanceof HTMLInputElement)) return;
-  if (field.closest("dialog") && !field.readOnly && field.value !== applied) {
+  if (field.closest("dialog, .study") && !field.readOnly && field.value !== applied) {
     field.value = applied;
     event.preventDefault();
   }

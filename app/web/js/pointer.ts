@@ -7,7 +7,7 @@ let first: { button: Element; removes: boolean } | undefined;
 function guardRepeat(event: MouseEvent): void {
   const target = event.target instanceof Element ? event.target : null;
   if (event.detail === 1) {
-    const button = target?.closest("button");
+    const button = target?.closest("button, a");
     // The next row of a list may take over the same element.
     first = button ? { button, removes: button.textContent === "×" } : undefined;
   } else if (event.detail > 1 && first && (first.removes || !first.button.contains(target))) {

@@ -13,6 +13,7 @@ mod gallery;
 mod lessons;
 mod navigation;
 mod notices;
+mod places;
 mod runs;
 mod setup;
 mod stage;

@@ -6,14 +6,15 @@
 //!    `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
 //! 3. `experiment`, with its plan, teaching, sweep and lesson.
-//! 4. What follows from an experiment: `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
+//! 4. What follows from an experiment: `actor`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
 //!    `workloads`, `link` and `wire`.
 //! 5. `run_file`.
 //! 6. Studies of many runs: `compare`, `robustness` and `search`, which `shelf` stores.
-//! 7. `message`, which passes between the engine and its hosts, and `audit` and `client` on top of it.
+//! 7. `message`, which passes between the engine and its hosts, and `audit`, `client` and `film` on top of it.
 //!
 //! Internal: nothing here is a promised API.
 
+pub mod actor;
 mod adapter;
 pub mod advice;
 pub mod audit;
@@ -24,6 +25,7 @@ mod error;
 pub mod exact;
 pub mod experiment;
 pub mod expr;
+pub mod film;
 pub mod gallery;
 mod interval;
 pub mod limits;

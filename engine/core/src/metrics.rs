@@ -345,7 +345,7 @@ impl RunResult {
 }
 
 /// The mean and the range of one measure over several runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub mean: f64,
     pub low: f64,

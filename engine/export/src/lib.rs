@@ -22,6 +22,7 @@ pub use picture::Picture;
 use rollick_core::Result;
 use rollick_core::compare::{Entry, compare};
 use rollick_core::message::{Export, Exported};
+use rollick_core::metrics::Spread;
 use rollick_core::run_file::{RunFile, SweepFile, zip};
 
 /// What the page asks for.
@@ -42,6 +43,10 @@ pub fn export(request: Export) -> Result<Exported> {
         Export::Start { experiment, file } => {
             let started = experiment.starting_from(&SweepFile::read(&file)?)?;
             return Ok(Exported::Taught(started.teaching));
+        }
+        Export::Curve(file) => {
+            let results = SweepFile::read(&file)?.results();
+            return Ok(Exported::Curve(Spread::curve(results.iter().flat_map(|run| &run.curve))));
         }
         Export::Compare { mut entries, files } => {
             for (name, file) in files {

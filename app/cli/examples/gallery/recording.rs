@@ -5,13 +5,14 @@ use std::path::Path;
 
 use glam::UVec2;
 use rollick_core::gallery;
-use rollick_core::message::{Command, Event, Viewed};
+use rollick_core::message::{Command, Event, Sprite, View, Viewed};
 use rollick_core::number::grouped;
-use rollick_core::scene::{Bounds, Theme};
+use rollick_core::scene::{Bounds, Theme, surroundings_of};
 use rollick_export::{Animation, Picture};
 
-use crate::{follow, peopled, swarm};
+use crate::follow;
 
+const AGENTS: u32 = 60;
 const SIZE: UVec2 = UVec2::new(608, 500);
 /// Room for a caption above the track and one below, in metres.
 const MARGIN: f32 = 1.5;
@@ -76,4 +77,13 @@ pub(crate) fn write(folder: &Path) -> std::io::Result<()> {
     let ((animation, _), still) = film.zip(still).expect("the run went to its end");
     fs::write(folder.join("recording.png"), still.to_png())?;
     fs::write(folder.join("recording.gif"), animation.finish())
+}
+
+fn peopled(scenery: Picture, agents: &[Sprite]) -> Picture {
+    let (surroundings, lead) = surroundings_of(&agents[0].drawing);
+    scenery.with(surroundings).with_crowd(agents[1..].iter().map(|agent| &agent.drawing)).with(lead)
+}
+
+fn swarm(frames: u32) -> Command {
+    Command::View { id: 0, run: 0, view: View::Swarm { agents: AGENTS, frames } }
 }

@@ -1,20 +1,13 @@
-//! The fragment of the page's address: what it opens, and which panels it shows.
+//! The fragment of the page's address: what it opens, at which place, and with which panels.
 
-use std::time::Duration;
-
-use js_sys::Date;
 use leptos::prelude::*;
 use rollick_core::{Error, link};
-use wasm_bindgen::JsValue;
 use web_sys::{Url, UrlSearchParams};
 
-use super::desktop;
+use super::{Place, desktop};
 
 const EMBED: &str = "embed=";
-/// Safari lets an address change 100 times in 30 seconds, and a held key can edit faster. So after a burst
-/// of changes, each further one waits for this many milliseconds.
-const INTERVAL: f64 = 400.0;
-const BURST: f64 = 15.0;
+const PLACE: &str = "place=";
 
 /// What `embed=` can choose, each with its name on the page.
 pub(crate) const PANELS: [(&str, &str); 4] = [
@@ -28,6 +21,7 @@ pub(crate) const PANELS: [(&str, &str); 4] = [
 pub(crate) struct Address {
     /// Only these panels are shown.
     pub(crate) embed: Option<String>,
+    pub(crate) place: Place,
     /// The rest: an experiment, the path of a run file, or nothing.
     pub(crate) source: String,
 }
@@ -38,9 +32,23 @@ impl Address {
     }
 
     fn of(hash: &str) -> Self {
-        let parts = hash.trim_start_matches('#').split('&');
-        let (embed, rest): (Vec<_>, Vec<_>) = parts.partition(|part| part.starts_with(EMBED));
-        Self { embed: embed.first().and_then(|part| value(part, "embed")), source: rest.join("&") }
+        let mut parts = Vec::from_iter(hash.trim_start_matches('#').split('&'));
+        let mut take = |key: &str| {
+            let taken = Vec::from_iter(parts.extract_if(.., |part| part.starts_with(key)));
+            value(taken.first()?, key.trim_end_matches('='))
+        };
+        let (embed, place) = (take(EMBED), Place::named(&take(PLACE).unwrap_or_default()));
+        Self { embed, place, source: parts.join("&") }
+    }
+
+    /// The address of a link, which opens at the playground.
+    pub(crate) fn of_source(embed: Option<String>, source: String) -> Self {
+        Self { embed, place: Place::Play, source }
+    }
+
+    /// Whether the two differ in their place at most.
+    pub(crate) fn opens_the_same(&self, other: &Self) -> bool {
+        (&self.embed, &self.source) == (&other.embed, &other.source)
     }
 
     pub(crate) fn run_path(&self) -> Option<String> {
@@ -58,8 +66,12 @@ impl Address {
     }
 
     fn at(&self, base: &str) -> String {
-        let embed = self.embed.as_ref().map(|panels| format!("{EMBED}{panels}&"));
-        link::url(base, &(embed.unwrap_or_default() + &self.source))
+        let parts = [
+            self.embed.as_ref().map(|panels| format!("{EMBED}{panels}")),
+            (self.place != Place::Play).then(|| format!("{PLACE}{}", self.place.name())),
+            Some(self.source.clone()).filter(|source| !source.is_empty()),
+        ];
+        link::url(base, &Vec::from_iter(parts.into_iter().flatten()).join("&"))
     }
 }
 
@@ -90,39 +102,4 @@ pub(crate) fn unknown_panel(embed: &str) -> Option<Error> {
 fn value(query: &str, key: &str) -> Option<String> {
     // In a path, a plus is no space.
     UrlSearchParams::new_with_str(&query.replace('+', "%2B")).ok()?.get(key)
-}
-
-/// Keeps the address bar up with what `wanted` returns.
-pub(crate) fn keep_up(wanted: impl Fn() -> Address + 'static) {
-    let (timer, due) = (StoredValue::new(None::<TimeoutHandle>), StoredValue::new(0.0_f64));
-    Effect::new(move || {
-        let (address, was) = (wanted(), Address::current());
-        timer.write_value().take().inspect(|timer| timer.clear());
-        // An address that the user has entered meanwhile is waiting for its turn.
-        let replace = move || {
-            if address != was && was == Address::current() {
-                due.update_value(|due| *due = due.max(Date::now() - BURST * INTERVAL) + INTERVAL);
-                let history = window().history();
-                drop(history.and_then(|history| {
-                    history.replace_state_with_url(&JsValue::NULL, "", Some(&address.url()))
-                }));
-            }
-        };
-        // A reload may come at any moment, and finds the settings only in the address.
-        match (due.get_value() - Date::now()).min(INTERVAL) {
-            ..=0.0 => replace(),
-            wait => timer.set_value(
-                set_timeout_with_handle(replace, Duration::from_millis(wait as u64)).ok(),
-            ),
-        }
-    });
-}
-
-/// Lets Back return to `address`, once the page has moved on from it.
-pub(crate) fn leave_behind(address: &Address) {
-    let url = Some(address.url()).filter(|_| !address.source.is_empty());
-    drop(window().history().and_then(|history| {
-        history.replace_state_with_url(&JsValue::NULL, "", url.as_deref())?;
-        history.push_state(&JsValue::NULL, "")
-    }));
 }

@@ -7,6 +7,7 @@ use rollick_core::compare::{Comparison, Entry};
 use rollick_core::environment::{Inspection, Source};
 use rollick_core::experiment::teaching::Teaching;
 use rollick_core::message::{ByteBuf, Export, Exported, Inspected};
+use rollick_core::metrics::Spread;
 use rollick_core::{Error, Experiment, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,6 +28,14 @@ pub(crate) async fn compare(
     match export(Export::Compare { entries, files }).await? {
         Exported::Compared(comparison) => Ok(comparison),
         _ => Err(Error::new("the exporter made no comparison")),
+    }
+}
+
+/// The score of a file's runs, by steps.
+pub(crate) async fn curve(file: Vec<u8>) -> Result<Vec<(f64, Spread)>> {
+    match export(Export::Curve(file.into())).await? {
+        Exported::Curve(curve) => Ok(curve),
+        _ => Err(Error::new("the exporter read no curve")),
     }
 }
 

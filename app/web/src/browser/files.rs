@@ -3,6 +3,7 @@
 use js_sys::Uint8Array;
 use leptos::prelude::{RwSignal, Set};
 use leptos::task::spawn_local;
+use rollick_core::film::Film;
 use rollick_core::{Error, Experiment, Result, limits, run_file};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -38,6 +39,12 @@ async fn fetch_own(path: &str) -> Result<Blob> {
 
 pub(crate) async fn fetch(path: &str) -> Result<Contents> {
     read(path, &fetch_own(path).await?).await
+}
+
+/// The recording of an entry of the gallery.
+pub(crate) async fn fetch_film(id: &str) -> Option<Film> {
+    let path = format!("gallery/{id}.film");
+    Film::read(&bytes_of(&path, &fetch_own(&path).await.ok()?).await.ok()?)
 }
 
 /// The trained weights of an entry of the gallery.

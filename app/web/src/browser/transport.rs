@@ -48,7 +48,12 @@ extern "C" {
     type Line;
 
     #[wasm_bindgen(catch)]
-    fn connect(name: &str, module: JsValue, on_message: &OnMessage, on_broken: &OnBroken) -> Result<Line, JsValue>;
+    fn connect(
+        name: &str,
+        module: JsValue,
+        on_message: &OnMessage,
+        on_broken: &OnBroken,
+    ) -> Result<Line, JsValue>;
 
     #[wasm_bindgen(method)]
     fn send(this: &Line, bytes: Uint8Array);

@@ -53,27 +53,6 @@ pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
 
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
-/// Each measure has its name and its meaning.
-pub(super) const DIAGNOSTICS: [(&str, &str, Measure); 17] = [
-    ("Return", "what an episode is paid", OfEpisodes(|means| means.episodic_return)),
-    ("Episode length", "in steps", OfEpisodes(|means| means.length)),
-    ("Entropy", "how random the actions are", Named("entropy")),
-    ("KL divergence", "how far the policy moves", Named("approx_kl")),
-    ("Clip fraction", "samples that are held back", Named("clipfrac")),
-    ("Value error", "its mean square", Named("value_loss")),
-    ("Explained variance", "1 when values are exact", Named("explained_variance")),
-    ("Equal groups", "their returns teach nothing", Named(metrics::EQUAL_GROUPS)),
-    ("Passes", "pass@k is the best of a group", Passes),
-    ("Reference KL", "from the starting policy", Named(metrics::REFERENCE_KL)),
-    ("Played share", "of the steps that an update has room for", Named(metrics::PLAYED_SHARE)),
-    ("Epsilon", "the share of random actions", Named(metrics::EPSILON)),
-    ("Q value", "in the learner's units", Named(metrics::Q_VALUE)),
-    ("Temperature", "the weight of entropy", Named(metrics::TEMPERATURE)),
-    ("Replay stored", "steps in the replay buffer", Named(metrics::REPLAY_STORED)),
-    ("Fitness spread", "among members' returns", Named(metrics::FITNESS_SPREAD)),
-    ("Preference loss", "on the answers learned from", Named(metrics::PREFERENCE_LOSS)),
-];
-
 impl Measure {
     pub(super) fn is_in(self, history: &History) -> bool {
         let name = match self {

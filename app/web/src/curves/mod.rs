@@ -1,5 +1,6 @@
 //! How the agents have done over the course of training.
 
+mod about;
 mod measures;
 mod options;
 mod pinned;
@@ -7,11 +8,12 @@ mod pinned;
 use leptos::prelude::*;
 use rollick_core::Experiment;
 
-use self::measures::{Axis, DIAGNOSTICS, DIFFICULTY, Measure, SCORE};
+use self::about::{About, DIAGNOSTICS};
+use self::measures::{Axis, DIFFICULTY, Measure, SCORE};
 use self::options::{Options, OptionsBar};
 pub(crate) use self::pinned::Pinned;
-use crate::state::{History, Session, Settings};
-use crate::ui::{Card, Chart, Line, explained};
+use crate::state::{History, Session, Settings, Showcase};
+use crate::ui::{Chart, Line, explained};
 
 /// The score, what each term pays, and a choice of other measures.
 #[component]
@@ -38,7 +40,7 @@ pub(crate) fn Curves() -> impl IntoView {
             move || measures::constraint(&session.history.read(), &name, options.axis.get());
         view! {
             <section class="card" aria-label=label>
-                <header><h2>{title}</h2> <p class="muted">{explained("a constraint's cost in an episode")}</p></header>
+                <hgroup><h2>{title}</h2> <p class="help">{explained(about::COST)}</p></hgroup>
                 <Curve name=chart options lines />
             </section>
         }
@@ -50,15 +52,15 @@ pub(crate) fn Curves() -> impl IntoView {
         let history = session.history.read();
         // A choice outlasts a restart, until an update shows what the new run has.
         let is_awaited = |index| index == wanted.get() && history.updates.latest().is_none();
-        let has = |index: &usize| DIAGNOSTICS[*index].2.is_in(&history) || is_awaited(*index);
+        let has = |index: &usize| DIAGNOSTICS[*index].1.is_in(&history) || is_awaited(*index);
         Vec::from_iter((0..DIAGNOSTICS.len()).filter(has))
     });
     let chosen =
         Memo::new(move |_| if offered.read().contains(&wanted.get()) { wanted.get() } else { 0 });
     let choose = move |event| wanted.set(event_target_value(&event).parse().unwrap_or(0));
-    let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0}</option> };
+    let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0.0}</option> };
     let choices = move || offered.get().into_iter().map(option).collect_view();
-    let meaning = move || explained(DIAGNOSTICS[chosen.get()].1);
+    let meaning = move || explained(DIAGNOSTICS[chosen.get()].0.1);
     let band = move || match settings.experiment.read().seeds {
         1 => String::new(),
         seeds => format!(
@@ -68,37 +70,57 @@ pub(crate) fn Curves() -> impl IntoView {
 
     view! {
         <OptionsBar options />
-        <Card title="Score" note="what you want from an episode">
+        <CurveCard about=about::SCORE class="score">
             <Curve name="Score" options lines=move || of(SCORE) />
-        </Card>
+            <Untrained />
+        </CurveCard>
         <Show when=move || !settings.experiment.read().curriculum.is_empty()>
-            <Card title="Difficulty" note="0 is easy, 1 is the target">
-                <Curve name="Difficulty" options lines=move || of(DIFFICULTY) />
-            </Card>
+            <CurveCard about=about::DIFFICULTY><Curve name="Difficulty" options lines=move || of(DIFFICULTY) /></CurveCard>
         </Show>
         <For each=constraints key=String::clone children=constraint />
         <Show when=is_learned>
-            <Card title="Learned reward" note="rising alone is over-optimising">
-                <Curve name="Learned reward" options lines=of_experiment(measures::learned) />
-            </Card>
-            <Card title="Held-out accuracy" note="0.5 is guessing">
-                <Curve name="Held-out accuracy" options lines=of_experiment(measures::accuracy) />
-            </Card>
+            <CurveCard about=about::LEARNED><Curve name="Learned reward" options lines=of_experiment(measures::learned) /></CurveCard>
+            <CurveCard about=about::ACCURACY><Curve name="Held-out accuracy" options lines=of_experiment(measures::accuracy) /></CurveCard>
         </Show>
         <Show when=has_other_terms>
-            <Card title="Reward by term" note="in an evaluation episode">
-                <Curve name="Reward by term" options lines=of_experiment(measures::terms) />
-            </Card>
+            <CurveCard about=about::TERMS><Curve name="Reward by term" options lines=of_experiment(measures::terms) /></CurveCard>
         </Show>
         <section class="card" aria-label="Diagnostics">
-            <header>
+            <div>
                 <select class="small heading" aria-label="Measure" on:change=choose>{choices}</select>
-                <p class="muted">{meaning}</p>
-            </header>
-            <Curve name="Diagnostics" options lines=move || of(DIAGNOSTICS[chosen.get()].2) />
+                <p class="help">{meaning}</p>
+            </div>
+            <Curve name="Diagnostics" options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
         </section>
         <p class="footnote muted">
             {explained("Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
+        </p>
+    }
+}
+
+#[component]
+fn CurveCard(
+    about: About,
+    #[prop(optional)] class: &'static str,
+    children: Children,
+) -> impl IntoView {
+    let (title, help) = about;
+    view! {
+        <section class=format!("card {class}") aria-label=title>
+            <hgroup><h2>{explained(title)}</h2> <p class="help">{explained(help)}</p></hgroup>
+            {children()}
+        </section>
+    }
+}
+
+/// Says why the curves are empty beside a recording.
+#[component]
+fn Untrained() -> impl IntoView {
+    let showcase = Showcase::get();
+    view! {
+        <p class="untrained" hidden=move || !showcase.is_on_stage.get()>
+            <span>"Your own agents have not trained yet. Their score is drawn here as they learn. "
+            <button class="link" on:click=move |_| showcase.dismiss()>"See them untrained"</button></span>
         </p>
     }
 }
@@ -110,11 +132,16 @@ fn Curve(
     options: Options,
     lines: impl Fn() -> Vec<Line> + Send + Sync + 'static,
 ) -> impl IntoView {
-    let (session, settings) = (Session::get(), Settings::get());
+    let (session, settings, showcase) = (Session::get(), Settings::get(), Showcase::get());
     let lines = Memo::new(move |_| {
-        lines().into_iter().map(|line| line.smoothed(options.smoothing.get())).collect()
+        let shown = |line: Line| match showcase.is_on_stage.get() {
+            true => Line { points: Vec::new(), ..line },
+            false => line.smoothed(options.smoothing.get()),
+        };
+        lines().into_iter().map(shown).collect()
     });
     let span = Memo::new(move |_| match options.axis.get() {
+        Axis::Steps if showcase.is_on_stage.get() => settings.experiment.read().steps as f64,
         Axis::Steps => session.history.read().steps_in_the_end(&settings.experiment.read()) as f64,
         Axis::Seconds => 1.0,
     });

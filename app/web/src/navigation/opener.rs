@@ -9,8 +9,9 @@ use web_sys::File;
 use super::Location;
 use crate::browser::files::{self, Contents};
 use crate::browser::shelf::{self, Entry, Kept, Label};
-use crate::browser::{Address, address};
+use crate::browser::{Address, Place, address};
 use crate::lessons::Lessons;
+use crate::places::Places;
 use crate::state::{Autosave, Engine, Library, Refusal, Session, Settings, Training};
 use crate::study::{News, Request, Study, SweepForm};
 
@@ -19,6 +20,8 @@ use crate::study::{News, Request, Study, SweepForm};
 struct Options {
     /// The place of a file from the shelf, which further training goes to.
     kept: Option<(Entry, Label)>,
+    /// The file is known to be a sweep's or a search's.
+    is_sweep: bool,
     /// The address names the file, so it has its place in the browser's history already.
     is_visited: bool,
     /// The run trains on, with the changes that are made while it compiles, and the sweep stays set up.
@@ -30,6 +33,7 @@ pub(crate) struct Opener {
     /// It counts what the user has asked to open. Only the latest takes the page.
     openings: StoredValue<u32>,
     refusal: Refusal,
+    places: Places,
     library: Library,
     engine: Engine,
     session: Session,
@@ -49,6 +53,7 @@ impl Opener {
         let opener = Self {
             openings: StoredValue::default(),
             refusal: Refusal::get(),
+            places: Places::get(),
             library: Library::get(),
             engine: Engine::get(),
             session: Session::get(),
@@ -61,7 +66,7 @@ impl Opener {
             location: Location::get(),
         };
         opener.study.on_request(move |request| match request {
-            Request::Settings(experiment) => opener.open(*experiment),
+            Request::Settings(experiment) => opener.open_here(*experiment),
             Request::Variant { run, seed, label } => opener.open_variant(run, seed, label),
         });
         opener.visit(Address::current());
@@ -69,10 +74,10 @@ impl Opener {
         opener
     }
 
-    /// Starts over with another experiment, paused.
+    /// Starts over with another experiment, paused, in the playground.
     pub(crate) fn open(self, experiment: Experiment) {
-        self.location.push();
-        self.take(experiment);
+        self.open_here(experiment);
+        self.places.show(Place::Play);
     }
 
     pub(crate) fn open_file(self, file: File) {
@@ -100,9 +105,9 @@ impl Opener {
             }
             match shelf::open(&kept.id).await {
                 Ok((entry, label, file)) => {
-                    let resumes = resumes && !shelf::is_sweep(&kept);
-                    let options =
-                        Options { kept: Some((entry, label)), is_visited: false, resumes };
+                    let is_sweep = shelf::is_sweep(&kept);
+                    let (kept, resumes) = (Some((entry, label)), resumes && !is_sweep);
+                    let options = Options { kept, is_sweep, is_visited: false, resumes };
                     self.open_run(Command::Open(file.into()), options, |_| {});
                 }
                 Err(error) => {
@@ -116,6 +121,11 @@ impl Opener {
     /// The entries of the sweep, the search and the run that are open.
     pub(crate) fn open_entries(self) -> Vec<Entry> {
         self.study.entries().into_iter().chain(self.autosave.open_entry()).collect()
+    }
+
+    fn open_here(self, experiment: Experiment) {
+        self.location.push();
+        self.take(experiment);
     }
 
     fn open_contents(self, contents: Contents) {
@@ -138,6 +148,9 @@ impl Opener {
 
     /// The address has changed to this already.
     fn visit(self, address: Address) {
+        if self.location.follow_move(&address) {
+            return;
+        }
         // A page that has just loaded has nothing to lose, and must not show other panels first.
         if self.openings.get_value() == 0 && self.session.is_held.get_untracked() {
             self.location.arrive(&address);
@@ -152,7 +165,7 @@ impl Opener {
                 None => link::read(&address.source, &[]).map(|it| Contents::Experiment(it.into())),
             };
             match contents {
-                _ if address != Address::current() => {}
+                _ if !address.opens_the_same(&Address::current()) => {}
                 Err(error) => self.refusal.set(Some(error)),
                 Ok(Contents::Experiment(experiment)) => {
                     self.take(*experiment);
@@ -211,14 +224,21 @@ impl Opener {
     /// Only the engine can check a run, so nothing changes until it has accepted it. Then `arrive` gets the
     /// run's experiment.
     fn open_run(self, open: Command, how: Options, arrive: impl FnOnce(&Experiment) + 'static) {
-        let Options { kept, is_visited, resumes } = how;
+        let Options { kept, is_sweep, is_visited, resumes } = how;
+        // The stage says how far compiling has come, so the user waits there.
+        let moves = !is_visited && !is_sweep && !untrack(|| self.places.shown()).has_stage();
+        if moves {
+            self.places.go(Place::Play);
+        }
         let (was_training, is_latest) = self.begin();
         let is_variant = matches!(open, Command::Sweep(_));
         let asked = self.settings.experiment.get_untracked();
         // The file may be a sweep's, and take the place of the job that is under way.
         self.study.save();
         let accept = move |opened: &Experiment| {
-            if !is_visited {
+            if moves {
+                self.location.renew();
+            } else if !is_visited {
                 self.location.push();
             }
             self.settings.leave();
@@ -246,6 +266,7 @@ impl Opener {
                     let settings = self.study.adopt(*experiment, batches, kept);
                     if is_latest() {
                         accept(&settings);
+                        self.places.show(self.study.place());
                         self.sweep.set_news(None);
                         self.settings.load_or_hold(settings);
                     }

@@ -9,12 +9,13 @@ use leptos::prelude::*;
 
 use self::offer::Offer;
 use crate::browser::shelf::Kept;
-use crate::ui::explained;
+use crate::places::Places;
+use crate::ui::{coded, explained};
 
 /// Every notice that applies, the gravest first.
 #[component]
 pub(crate) fn Notices() -> impl IntoView {
-    let resumable = resume::resumable();
+    let (places, resumable) = (Places::get(), resume::resumable());
     let notices = wording::current(resumable);
     let dismissed = RwSignal::new(Vec::new());
     // A notice that comes back later is news again.
@@ -22,10 +23,12 @@ pub(crate) fn Notices() -> impl IntoView {
         let notices = notices.get();
         dismissed.write().retain(|notice| notices.contains(notice));
     });
-    let is_shown = move |notice: &Notice| !dismissed.read().contains(notice);
+    let is_shown = move |notice: &Notice| {
+        !dismissed.read().contains(notice) && (places.shown().has_stage() || !notice.needs_stage)
+    };
     let shown = move || Vec::from_iter(notices.get().into_iter().filter(is_shown));
 
-    view! { <For each=shown key=Notice::clone let:notice><Banner notice dismissed resumable /></For> }
+    view! { <div class="notices"><For each=shown key=Notice::clone let:notice><Banner notice dismissed resumable /></For></div> }
 }
 
 #[component]
@@ -41,8 +44,7 @@ fn Banner(
     let offer = |offer: Offer| view! { " " <button class="link" on:click=move |_| offer.take(resumable)>{offer.label()}</button> };
     let Notice { headline, detail, offers, .. } = notice.clone();
     // In a fault, words such as "update" have their everyday sense.
-    let detail =
-        if notice.tone == Tone::Advice { explained(&detail).into_any() } else { detail.into_any() };
+    let detail = if notice.tone == Tone::Advice { explained(&detail) } else { coded(&detail) };
     let dismiss = move |_| dismissed.write().push(notice.clone());
 
     view! {
@@ -65,15 +67,27 @@ struct Notice {
     headline: &'static str,
     detail: String,
     offers: Vec<Offer>,
+    /// It is about what the stage and its panels show, so other places leave it out.
+    needs_stage: bool,
 }
 
 impl Notice {
     fn advice(headline: &'static str, detail: impl Into<String>) -> Self {
-        Self { tone: Tone::Advice, headline, detail: detail.into(), offers: Vec::new() }
+        Self {
+            tone: Tone::Advice,
+            headline,
+            detail: detail.into(),
+            offers: Vec::new(),
+            needs_stage: false,
+        }
     }
 
     fn fault(headline: &'static str, detail: impl Into<String>) -> Self {
         Self { tone: Tone::Fault, ..Self::advice(headline, detail) }
+    }
+
+    fn beside_stage(self) -> Self {
+        Self { needs_stage: true, ..self }
     }
 
     fn offering(mut self, offer: Offer) -> Self {

@@ -5,11 +5,12 @@ use leptos::task::spawn_local;
 use rollick_core::gallery;
 use rollick_core::metrics::EpisodeId;
 
+use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
 use crate::navigation::{Closing, Opener};
+use crate::places::Places;
 use crate::stage::StageState;
 use crate::state::{Autosave, Library, Refusal, Session, Settings, Training};
-use crate::study::Study;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Offer {
@@ -55,7 +56,7 @@ impl Offer {
             Self::Resume => drop(resumable.get().map(|kept| Opener::get().open_kept(kept, true))),
             Self::Download => download_unsaved(),
             Self::Discard => Closing::get().proceed(),
-            Self::Study => Study::get().is_open.set(true),
+            Self::Study => Places::get().go(Place::Sweep),
             Self::Pause => Training::get().pause(),
         }
     }

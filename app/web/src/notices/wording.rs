@@ -30,6 +30,9 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             recovered_at.set(Some(*steps));
         }
     });
+    // A visitor who has only looked has no use for news of the adapter.
+    let has_trained = RwSignal::new(false);
+    Training::get().on_start(move || has_trained.set(true));
     Memo::new(move |_| {
         let (diagnostics, adapter) = (session.diagnostics.read(), engine.adapter.read());
         let single = [
@@ -40,18 +43,18 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             recovered_at.get().map(recovered),
             last_open.read().as_ref().map(resumable),
             about_a_run(&diagnostics.stops, stopped).map(with_rollback),
-            about_a_run(&diagnostics.alerts, alerted),
+            about_a_run(&diagnostics.alerts, alerted).map(Notice::beside_stage),
             study().filter(|_| !embed.is_on()),
-            lessons.finished().map(finished),
+            lessons.finished().map(finished).map(Notice::beside_stage),
             invitation().filter(|_| !lessons.is_open() && lessons.finished().is_none()),
-            adapter.as_ref().and_then(slow),
+            adapter.as_ref().filter(|_| has_trained.get()).and_then(slow).map(Notice::beside_stage),
         ];
         // A hint could give away what a lesson asks the reader to predict.
         let hints = diagnostics.hints.iter().filter(|_| !lessons.is_open());
         single
             .into_iter()
             .flatten()
-            .chain(hints.map(|hint| Notice::advice("Hint:", &hint.message)))
+            .chain(hints.map(|hint| Notice::advice("Hint:", &hint.message).beside_stage()))
             .collect()
     })
 }
@@ -82,7 +85,7 @@ fn study() -> Option<Notice> {
             ("This run is from your sweep.", format!("Its variant is “{label}”."))
         }
     };
-    Some(Notice::advice(headline, detail).offering(Offer::Study))
+    Some(Notice::advice(headline, detail).offering(Offer::Study).beside_stage())
 }
 
 fn halted(phase: &Phase) -> Option<Notice> {
@@ -118,7 +121,7 @@ fn invitation() -> Option<Notice> {
     let detail = "Now raise the weight of “coins” to 1, and watch what they make of it.";
     let notice = Notice::advice("The cars have learned to race.", detail);
     (is_unpaid && is_racing && history.edits().next().is_none())
-        .then_some(notice.offering(Offer::PayForCoins))
+        .then_some(notice.offering(Offer::PayForCoins).beside_stage())
 }
 
 fn finished(Finished { next, skipped }: Finished) -> Notice {

@@ -54,7 +54,7 @@ const KINDS: [Offer; 8] = [
 ];
 
 #[component]
-pub(super) fn Exports() -> impl IntoView {
+pub(crate) fn Exports() -> impl IntoView {
     let (engine, session, autosave) = (Engine::get(), Session::get(), Autosave::get());
     let (settings, sweep, stage) = (Settings::get(), SweepForm::get(), StageState::get());
     let (library, run) = (Library::get(), OpenRun { session, autosave, settings, sweep, stage });

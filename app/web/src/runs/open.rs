@@ -10,28 +10,24 @@ use crate::navigation::Opener;
 use crate::ui::{Fault, take_file};
 
 #[component]
-pub(super) fn Open(on_open: Callback<()>) -> impl IntoView {
+pub(super) fn Open() -> impl IntoView {
     let (opener, picker) = (Opener::get(), NodeRef::<Input>::new());
     let fault = RwSignal::new(None);
     let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
     let open_file = move |event| {
         if let Some(file) = take_file(&event) {
             opener.open_file(file);
-            on_open.run(());
         }
     };
     let open_link = move |event| {
         let text = event_target_value(&event);
         spawn_local(async move {
-            match opener.open_link(&text).await {
-                Ok(()) => on_open.run(()),
-                Err(error) => drop(fault.try_set(Some(error))),
-            }
+            fault.try_set(opener.open_link(&text).await.err());
         });
     };
 
     view! {
-        <div class="bar">
+        <div class="bar opening">
             <button on:click=pick>"Open a file…"</button>
             <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
             <input class="grows line" aria-label="Link to open" placeholder="or paste a link here" spellcheck="false" on:change=open_link />

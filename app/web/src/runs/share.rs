@@ -13,7 +13,7 @@ use crate::study::SweepForm;
 
 /// It copies the link as it appears, and whenever the choice changes it.
 #[component]
-pub(super) fn Share() -> impl IntoView {
+pub(crate) fn Share() -> impl IntoView {
     let (refusal, autosave, drafts) = (Refusal::get(), Autosave::get(), Drafts::get());
     let (settings, lessons, sweep) = (Settings::get(), Lessons::get(), SweepForm::get());
     // Edits that are still being made must not change the clipboard.
@@ -34,7 +34,7 @@ pub(super) fn Share() -> impl IntoView {
     let chosen = RwSignal::new(0);
     let experiment = Memo::new(move |_| experiments[chosen.get()].clone());
     let source = Memo::new(move |_| fragment(&experiment.read()));
-    let url = Memo::new(move |_| Address { embed: None, source: source.get() }.link());
+    let url = Memo::new(move |_| Address::of_source(None, source.get()).link());
 
     let choice = move |(index, label): (usize, String)| {
         view! {
@@ -62,7 +62,7 @@ pub(super) fn Share() -> impl IntoView {
     };
     let caveat = |text: String| view! { <div class="notice"><p>{text}</p></div> };
     let local = is_local(&url.read_untracked()).then(|| {
-        caveat("This link points at localhost, so it works on this computer only. Others can paste it under Runs in their own Rollick.".into())
+        caveat("This link points at localhost, so it works on this computer only. Others can paste it under Study, Runs in their own Rollick.".into())
     });
     let left_out = untrack(|| settings.teaching_in_words()).map(|teaching| {
         let text = format!("A link does not carry your {teaching}, but the run file does. ");
@@ -96,7 +96,7 @@ fn EmbedCode(source: Memo<String>) -> impl IntoView {
     let code = Memo::new(move |_| {
         let panels: Vec<_> =
             chosen.iter().filter(|(.., is_on)| is_on.get()).map(|(panel, ..)| *panel).collect();
-        let url = Address { embed: Some(panels.join(",")), source: source.get() }.link();
+        let url = Address::of_source(Some(panels.join(",")), source.get()).link();
         let url = url.replace('&', "&amp;");
         format!(r#"<iframe src="{url}" title="Rollick" width="100%" height="720"></iframe>"#)
     });

@@ -68,7 +68,7 @@ fn ConstraintRow(name: String) -> impl IntoView {
     let (session, settings) = (Session::get(), Settings::get());
     let (fault, name) = (RwSignal::new(None), StoredValue::new(name));
     let key = move |field: &str| format!("constraint.{}.{field}", name.read_value());
-    let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.doc() /> };
+    let setting = move |field: &Field| view! { <Setting key=key(field.key) kind=field.kind effect=field.effect help=field.help() /> };
     let rows = move |is_wanted: fn(&str) -> bool| {
         Constraint::FIELDS.iter().filter(|field| is_wanted(field.key)).map(setting).collect_view()
     };

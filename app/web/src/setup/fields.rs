@@ -7,7 +7,7 @@ use rollick_core::number::check_commas;
 
 use super::entry::Entry;
 use crate::state::Settings;
-use crate::ui::{Fault, explained};
+use crate::ui::{Fault, coded, explained};
 
 /// Declared, but not for a generated form.
 const LEFT_OUT: [&str; 7] = ["format", "resolved", "name", "notes", "id", "map", "kind"];
@@ -28,7 +28,7 @@ pub(super) fn some_of(name: &'static str, is_wanted: fn(&str) -> bool) -> impl I
     };
     let row = move |field: &'static Field| {
         let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };
-        view! { <Setting key kind=field.kind effect=field.effect help=field.doc() /> }
+        view! { <Setting key kind=field.kind effect=field.effect help=field.help() /> }
     };
     view! { <For each=fields key=|field| field.key children=row /> }
 }
@@ -68,12 +68,12 @@ pub(super) fn Setting(
         let remark = if takes_range { check_commas(&text)? } else { None };
         let is_list = kind == Kind::Widths || takes_range && text.contains(',');
         settings.set(&key.get_value(), read(&text, is_list))?;
-        reading.set(remark.map(|remark| (remark.replace('`', ""), value.get_untracked())));
+        reading.set(remark.map(|remark| (remark, value.get_untracked())));
         Ok(())
     };
     let remark = move || {
         let (remark, _) = reading.get().filter(|(_, given)| *given == *value.read())?;
-        Some(view! { <p class="help" role="status">{remark}</p> })
+        Some(view! { <p class="help" role="status">{coded(&remark)}</p> })
     };
     let fault = super::entry::fault_of(value);
     let pick = move |text| fault.set(apply(text).err());
@@ -103,7 +103,7 @@ pub(super) fn Setting(
             {control}
             <Fault fault />
             {remark}
-            <p class="help">{move || explained(&help.read().replace('`', ""))}</p>
+            <p class="help">{move || explained(&help.read())}</p>
         </div>
     }
 }

@@ -8,7 +8,7 @@ use super::constraint::ConstrainButton;
 use super::entry::{Entry, fault_of};
 use super::expression::ExpressionField;
 use super::preferences::Provenance;
-use crate::state::{Episodes, Session, Settings};
+use crate::state::{Episodes, Session, Settings, Showcase};
 use crate::ui::{Fault, colours, explained};
 
 /// Places on a slider's positive half.
@@ -17,7 +17,7 @@ const NOTCHES: f64 = 100.0;
 /// `source` is the key that holds its expression, or says what it is learned from.
 #[component]
 pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
-    let (session, settings) = (Session::get(), Settings::get());
+    let (session, settings, showcase) = (Session::get(), Settings::get(), Showcase::get());
     // The last row outlives its term for a moment.
     let name = Memo::new(move |before: Option<&String>| {
         settings.experiment.read().reward.keys().nth(index).or(before).cloned().unwrap_or_default()
@@ -59,7 +59,8 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
     let colour = format!("var({})", colours::of_term(index));
     let share = move || {
         let (running, history) = (session.running.read(), session.history.read());
-        let means = history.present_means(&running.as_ref()?.record)?;
+        let means = history.present_means(&running.as_ref()?.record);
+        let means = means.filter(|_| !showcase.is_on_stage.get())?;
         let share = share(&settings.experiment.read(), means, &name.read())?;
         Some(format!("{:.0}% of reward", 100.0 * share))
     };

@@ -5,9 +5,10 @@ use rollick_core::Experiment;
 use rollick_core::message::Step;
 use rollick_core::scene::{Drawing, place_of};
 
+use super::painter::Cast;
 use super::playback::blended;
 use super::player::{PlayButton, SpeedChoice, autoplay};
-use super::viewport::{Cast, Viewport};
+use super::viewport::Viewport;
 use crate::state::Session;
 use crate::ui::{Line, Style};
 

@@ -6,7 +6,7 @@ use web_sys::Element;
 
 /// Whether a key is neither one of the browser's shortcuts, nor meant for a field or a dialog.
 pub(super) fn is_for_the_stage(event: &KeyboardEvent) -> bool {
-    const OTHERS: &str = "input, textarea, select, dialog, .chart, .code, .sheet";
+    const OTHERS: &str = "input, textarea, select, dialog, .menu, .chart, .code, .sheet";
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     let is_taken = target.and_then(|target| target.closest(OTHERS).ok()?).is_some();
     !(is_taken || event.alt_key() || event.meta_key() || event.ctrl_key())

@@ -3,6 +3,7 @@
 mod animation;
 mod drive;
 mod episode;
+mod film;
 mod framing;
 mod keyboard;
 mod map;
@@ -10,7 +11,6 @@ mod painter;
 mod pairs;
 mod playback;
 mod player;
-mod pretrained;
 mod preview;
 mod recording;
 mod replay;
@@ -24,14 +24,17 @@ use std::mem::discriminant;
 use leptos::prelude::*;
 
 use self::drive::Drive;
+use self::film::Showing;
+pub(crate) use self::film::Thumbnail;
 use self::framing::Framing;
 use self::map::PolicyMap;
 use self::pairs::Pairs;
-use self::pretrained::Swarm;
+pub(crate) use self::player::{PlayButton, autoplay};
 use self::preview::Preview;
 use self::recording::Recording;
 use self::replay::Replay;
 pub(crate) use self::state::{Replaying, StageState, Tab};
+use self::swarm::Swarm;
 use self::waiting::Waiting;
 use crate::lessons::Lessons;
 use crate::state::{Engine, Session, Settings};
@@ -45,9 +48,11 @@ pub(crate) fn Stage() -> impl IntoView {
     provide_context(framing);
     Effect::watch(move || settings.environment.get(), move |_, _, _| framing.reset(), false);
 
+    let is_swarm = move || stage.tab.get() == Tab::Swarm;
+    let film = Memo::new(move |_| stage.pretrained().filter(|_| is_swarm()));
     // A view lasts until one of these changes.
     let subject = Memo::new(move |_| {
-        let load = session.running.read().as_ref()?.load;
+        let load = session.running.read().as_ref().filter(|_| film.get().is_none())?.load;
         Some((load, session.run.get(), discriminant(&stage.tab.get())))
     });
     let summary = Memo::new(move |_| settings.experiment.read().summary());
@@ -55,7 +60,10 @@ pub(crate) fn Stage() -> impl IntoView {
     let hidden = || view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> };
     let shown = move || match (subject.get(), stage.tab.get_untracked()) {
         (None, _) if has_failed.get() => Recording.into_any(),
-        (None, _) => view! { <div class="stage"><Waiting /></div> }.into_any(),
+        (None, _) => match film.get() {
+            Some(id) => view! { <Showing id /> }.into_any(),
+            None => view! { <div class="stage"><Waiting /></div> }.into_any(),
+        },
         (_, Tab::Swarm) => Swarm.into_any(),
         (_, Tab::Replay(_)) => Replay.into_any(),
         (_, Tab::Map) => PolicyMap.into_any(),
@@ -66,10 +74,10 @@ pub(crate) fn Stage() -> impl IntoView {
     };
 
     view! {
-        <section class="card" aria-label="Agents">
+        <section class="card agents" aria-label="Agents">
             <Show when=move || !has_failed.get()>
                 <div class="bar"><Tabs /> <SeedChoice /></div>
-                <Show when=move || !lessons.is_open()><p class="muted">{move || explained(&summary.read())}</p></Show>
+                <Show when=move || is_swarm() && !lessons.is_open()><p class="summary">{move || explained(&summary.read())}</p></Show>
             </Show>
             {shown}
         </section>
@@ -88,7 +96,7 @@ fn Tabs() -> impl IntoView {
     let asks = move || session.settings.read().as_ref().is_some_and(|it| it.asks_a_person());
 
     view! {
-        <div class="tabs">
+        <div class="tabs views">
             <Show when=asks>{tab("Judge pairs", Tab::Pairs)}</Show>
             {tab("Live swarm", Tab::Swarm)}
             <button aria-pressed=is_replaying disabled=move || session.typical_episode().is_none() on:click=show_replay>"Replay"</button>

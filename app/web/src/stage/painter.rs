@@ -4,11 +4,15 @@ use std::f64::consts::TAU;
 
 use glam::Vec2;
 use leptos::prelude::window;
-use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme};
+use rollick_core::scene::{
+    Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme, surroundings_of,
+};
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use crate::ui::colours::css;
+
+const GHOST_OPACITY: f32 = 0.85;
 
 /// A canvas's size, in the screen's pixels.
 pub(super) fn size_of(canvas: &HtmlCanvasElement) -> Vec2 {
@@ -36,15 +40,57 @@ pub(super) struct Look {
     pub(super) theme: Theme,
 }
 
+/// Who is on the stage in one frame.
+#[derive(Default, PartialEq)]
+pub(super) struct Cast {
+    pub(super) lead: Drawing,
+    pub(super) others: Vec<Drawing>,
+    /// Where the lead has been.
+    pub(super) trail: Vec<Vec2>,
+}
+
+/// What two canvases show. The world has one of its own, since it has most of the shapes and seldom changes.
+#[derive(Default)]
+pub(super) struct Layers {
+    pub(super) look: Option<Look>,
+    cast: Cast,
+}
+
+impl Layers {
+    /// Paints what has changed.
+    pub(super) fn paint(
+        &mut self,
+        [scenery, agents]: &[HtmlCanvasElement; 2],
+        look: Look,
+        world: &[Shape],
+        cast: Cast,
+    ) -> Option<()> {
+        if self.look != Some(look) {
+            Painter::begin(scenery, look)?.paint(world);
+        } else if cast == self.cast {
+            return None;
+        }
+        let painter = Painter::begin(agents, look)?;
+        let (surroundings, lead) = surroundings_of(&cast.lead);
+        painter.paint(surroundings);
+        painter.paint_trail(&cast.trail);
+        let opacity = if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY };
+        painter.paint_crowd(&cast.others, opacity);
+        painter.paint(lead);
+        *self = Self { look: Some(look), cast };
+        Some(())
+    }
+}
+
 /// Paints one frame.
-pub(super) struct Painter {
+struct Painter {
     context: CanvasRenderingContext2d,
     camera: Camera,
     theme: Theme,
 }
 
 impl Painter {
-    pub(super) fn begin(canvas: &HtmlCanvasElement, look: Look) -> Option<Self> {
+    fn begin(canvas: &HtmlCanvasElement, look: Look) -> Option<Self> {
         let context = cleared(canvas, look.size)?;
         context.set_line_cap("round");
         context.set_line_join("round");
@@ -52,7 +98,7 @@ impl Painter {
     }
 
     /// Where an agent has been.
-    pub(super) fn paint_trail(&self, places: &[Vec2]) {
+    fn paint_trail(&self, places: &[Vec2]) {
         self.use_colour(self.theme.colour(Role::Body));
         self.context.set_global_alpha(0.55);
         self.context.set_line_width(1.5 * window().device_pixel_ratio());
@@ -65,7 +111,7 @@ impl Painter {
     }
 
     /// Each shape in the colour of its role.
-    pub(super) fn paint(&self, drawing: &[Shape]) {
+    fn paint(&self, drawing: &[Shape]) {
         for shape in drawing {
             self.use_colour(self.theme.colour(shape.role));
             self.shape(shape, true);
@@ -73,7 +119,7 @@ impl Painter {
     }
 
     /// Translucent, and in one colour.
-    pub(super) fn paint_crowd(&self, drawings: &[Drawing], opacity: f32) {
+    fn paint_crowd(&self, drawings: &[Drawing], opacity: f32) {
         self.use_colour(self.theme.crowd);
         self.context.set_global_alpha(opacity.into());
         for shape in drawings.iter().flatten() {

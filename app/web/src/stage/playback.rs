@@ -6,7 +6,7 @@ use glam::Vec2;
 use rollick_core::message::Sprite;
 use rollick_core::scene::{Drawing, Shape};
 
-use super::viewport::Cast;
+use super::painter::Cast;
 
 /// Long enough to hide a slow readback, and short enough that the agents' policy is recent.
 const BATCH_SECONDS: f32 = 0.4;

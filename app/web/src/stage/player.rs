@@ -7,7 +7,7 @@ use crate::ui::menu;
 
 /// Starts or holds motion.
 #[component]
-pub(super) fn PlayButton(is_playing: RwSignal<bool>) -> impl IntoView {
+pub(crate) fn PlayButton(is_playing: RwSignal<bool>) -> impl IntoView {
     let toggle = move |_| is_playing.set(!is_playing.get_untracked());
     let label = move || if is_playing.get() { "Hold" } else { "Play" };
     let icon = move || if is_playing.get() { "pause" } else { "play" };
@@ -16,7 +16,7 @@ pub(super) fn PlayButton(is_playing: RwSignal<bool>) -> impl IntoView {
 }
 
 /// Motion starts by itself, unless the user has asked for less of it.
-pub(super) fn autoplay() -> RwSignal<bool> {
+pub(crate) fn autoplay() -> RwSignal<bool> {
     RwSignal::new(!Media::get().reduces_motion.get_untracked())
 }
 

@@ -1,12 +1,11 @@
 //! Which view the stage shows. Other panels can choose one too, so it outlasts the stage itself.
 
 use leptos::prelude::*;
-use rollick_core::gallery;
 use rollick_core::message::Event;
 use rollick_core::metrics::EpisodeId;
 
 use crate::lessons::Lessons;
-use crate::state::{Session, Training};
+use crate::state::{Session, Showcase, Training};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tab {
@@ -35,13 +34,14 @@ pub(crate) struct StageState {
     pub(crate) tab: RwSignal<Tab>,
     session: Session,
     training: Training,
+    showcase: Showcase,
 }
 context!(StageState);
 
 impl StageState {
     pub(crate) fn new() -> Self {
         let (tab, session) = (RwSignal::new(Tab::Swarm), Session::get());
-        let stage = Self { tab, session, training: Training::get() };
+        let stage = Self { tab, session, training: Training::get(), showcase: Showcase::get() };
         session.on_event(move |event| stage.follow(event));
         Effect::new(move |_| session.is_held.get().then(|| stage.end_replay()));
         Lessons::get().on_begin(move || tab.set(Tab::Swarm));
@@ -61,8 +61,7 @@ impl StageState {
 
     /// The entry of the gallery whose trained agents stand in for the swarm, while that entry is untouched.
     pub(crate) fn pretrained(self) -> Option<&'static str> {
-        let is_untouched = self.session.steps() == 0 && !self.training.is_on();
-        gallery::entry_id(&self.session.running.read().as_ref().filter(|_| is_untouched)?.record)
+        self.showcase.entry.get()
     }
 
     fn follow(self, event: &Event) {

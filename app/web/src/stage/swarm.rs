@@ -1,4 +1,4 @@
-//! Many agents that play one policy.
+//! Many agents that play the current policy.
 
 use leptos::prelude::*;
 use rollick_core::message::{View, Viewed};
@@ -9,17 +9,12 @@ use super::viewport::Viewport;
 use crate::state::Session;
 use crate::ui::explained;
 
-pub(super) const AGENTS: u32 = 200;
+const AGENTS: u32 = 200;
 
 /// A swarm in one loaded experiment, with its first agent highlighted. Frames are asked for only
 /// while it can be seen.
 #[component]
-pub(super) fn Crowd(
-    label: &'static str,
-    caption: String,
-    /// The view that gives this many frames, once there is one.
-    ask: impl Fn(u32) -> Option<View> + 'static,
-) -> impl IntoView {
+pub(super) fn Swarm() -> impl IntoView {
     let (session, is_playing) = (Session::get(), autoplay());
     let playback = StoredValue::new(Playback::new(session.steps_per_second()));
     let receive = move |viewed| {
@@ -29,17 +24,17 @@ pub(super) fn Crowd(
     };
     let cast = move |seconds| {
         let frames = playback.write_value().next_request();
-        match frames.map(&ask) {
-            Some(Some(view)) => session.view(view, receive),
-            Some(None) => receive(Viewed::Swarm(Vec::new())),
-            None => {}
+        if let Some(frames) = frames {
+            session.view(View::Swarm { agents: AGENTS, frames }, receive);
         }
         playback.write_value().advance(if is_playing.get() { seconds } else { 0.0 });
         playback.read_value().cast()
     };
 
+    let caption = format!("{AGENTS} agents play the current policy, with its exploration noise");
+
     view! {
-        <Viewport label cast />
+        <Viewport label="Agents that play the current policy" cast />
         <div class="bar">
             <PlayButton is_playing />
             <span class="muted figures">{explained(&caption)}</span>

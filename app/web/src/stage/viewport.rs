@@ -1,33 +1,26 @@
 //! A window on the world, which can be zoomed and panned.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 use leptos::html::Canvas;
 use leptos::prelude::*;
-use rollick_core::scene::{Bounds, Camera, Drawing, Theme, place_of, surroundings_of};
+use rollick_core::film::Film;
+use rollick_core::scene::{Bounds, Camera, place_of};
 use web_sys::HtmlCanvasElement;
 
 use super::Waiting;
 use super::animation::{is_on_screen, on_each_frame};
 use super::framing::{Framing, FramingBar};
-use super::painter::{Look, Painter, size_of};
+use super::painter::{Cast, Layers, Look, size_of};
 use crate::browser::Media;
 use crate::state::Session;
 use crate::ui::colours::css;
 use crate::ui::take_arrow;
 
-const GHOST_OPACITY: f32 = 0.85;
 /// An arrow key pans by this share of what is shown.
 const KEY_PAN: f32 = 0.1;
-
-/// Who is on the stage in one frame.
-#[derive(Default, PartialEq)]
-pub(super) struct Cast {
-    pub(super) lead: Drawing,
-    pub(super) others: Vec<Drawing>,
-    /// Where the lead has been.
-    pub(super) trail: Vec<Vec2>,
-}
 
 /// Calls `cast` for each frame in which it can be seen, with the seconds since the one before.
 #[component]
@@ -43,40 +36,30 @@ pub(super) fn Viewport(
     /// It shares its `FramingBar` with another, so it has none of its own.
     #[prop(optional)]
     paired: bool,
+    /// The world is this recording's, and not the one that is loaded.
+    #[prop(optional)]
+    film: Option<RwSignal<Option<Arc<Film>>>>,
 ) -> impl IntoView {
     let (session, media, framing) = (Session::get(), Media::get(), expect_context::<Framing>());
     let (scenery, agents) = (NodeRef::<Canvas>::new(), NodeRef::<Canvas>::new());
-    // The world has a canvas of its own, since it has most of the shapes and seldom changes.
-    let painted = StoredValue::new(None::<Look>);
+    let layers = StoredValue::new(Layers::default());
     Effect::new(move || {
         session.running.track();
-        painted.set_value(None);
+        layers.set_value(Layers::default());
     });
 
-    let (mut cast, mut shown) = (cast, Cast::default());
+    let mut cast = cast;
     let mut paint = move |seconds| {
-        let (scenery, agents) =
-            (scenery.get()?, agents.get().filter(|agents| is_on_screen(agents))?);
+        let canvases = [scenery.get()?, agents.get().filter(|agents| is_on_screen(agents))?];
         let cast = cast(seconds);
-        let running = session.running.read();
-        let running = running.as_ref()?;
-        let bounds = framing.bounds(running.environment.view, place_of(&cast.lead));
-        let look = Look { bounds, size: size_of(&agents), theme: media.theme() };
-        if painted.get_value() != Some(look) {
-            Painter::begin(&scenery, look)?.paint(&running.world);
-            painted.set_value(Some(look));
-        } else if cast == shown {
-            return None;
-        }
-        let painter = Painter::begin(&agents, look)?;
-        let (surroundings, lead) = surroundings_of(&cast.lead);
-        painter.paint(surroundings);
-        painter.paint_trail(&cast.trail);
-        let opacity = if cast.others.len() > 1 { Theme::CROWD_OPACITY } else { GHOST_OPACITY };
-        painter.paint_crowd(&cast.others, opacity);
-        painter.paint(lead);
-        shown = cast;
-        Some(())
+        let (film, running) = (film.map(|film| film.get()), session.running.read());
+        let (whole, world) = match &film {
+            Some(film) => film.as_ref().map(|film| (film.bounds, &film.world))?,
+            None => running.as_ref().map(|running| (running.environment.view, &running.world))?,
+        };
+        let bounds = framing.bounds(whole, place_of(&cast.lead));
+        let look = Look { bounds, size: size_of(&canvases[1]), theme: media.theme() };
+        layers.write_value().paint(&canvases, look, world, cast)
     };
     on_each_frame(move |seconds| _ = untrack(|| paint(seconds)));
 
@@ -87,7 +70,7 @@ pub(super) fn Viewport(
         let _ = event_target::<HtmlCanvasElement>(&event).set_pointer_capture(event.pointer_id());
     };
     let drag = move |event: PointerEvent| {
-        if let (Some(from), Some(look)) = (held_at.get_value(), painted.get_value()) {
+        if let (Some(from), Some(look)) = (held_at.get_value(), layers.read_value().look) {
             held_at.set_value(Some(place(&event)));
             framing.pan(shares(look, from - place(&event)));
         }
@@ -122,7 +105,7 @@ pub(super) fn Viewport(
                 on:keydown=press
             />
             {(!paired).then(FramingBar)}
-            <Waiting />
+            {if film.is_some() { view! { <span class="stage-label">"Recording"</span> }.into_any() } else { Waiting.into_any() }}
         </div>
     }
 }

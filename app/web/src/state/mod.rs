@@ -6,6 +6,7 @@ mod engine;
 mod library;
 mod session;
 mod settings;
+mod showcase;
 mod training;
 
 use leptos::prelude::*;
@@ -16,6 +17,7 @@ pub(crate) use self::engine::{Engine, Phase, halted};
 pub(crate) use self::library::Library;
 pub(crate) use self::session::{Episodes, History, Running, Session};
 pub(crate) use self::settings::{Draft, Drafts, Settings};
+pub(crate) use self::showcase::Showcase;
 pub(crate) use self::training::Training;
 
 /// Starts the engine with nothing loaded. The parts hear its events in this order.
@@ -29,8 +31,8 @@ pub(crate) fn provide() {
     provide_context(Training::new(experiment));
     provide_context(Autosave::new(experiment));
     provide_context(Drafts::new(experiment));
-
     provide_context(Settings::new(experiment, set_experiment));
+    provide_context(Showcase::new());
 }
 
 /// The value of `embed=` in the address. An embedded page shows only those panels, and keeps no runs.

@@ -20,11 +20,20 @@ enum Item {
     Kept(String),
 }
 
-/// The items that the user has pressed. A variant is ticked until then, and all else is not.
+/// What Compare compares, as the items that the user has pressed. A variant is ticked until then, and all else is not.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ticks(RwSignal<Vec<Item>>);
+pub(crate) struct Ticks(RwSignal<Vec<Item>>);
+context!(Ticks);
 
 impl Ticks {
+    /// Ticks these kept runs and nothing else. `open` is the id of the present run.
+    pub(crate) fn choose(self, study: Study, kept: Vec<String>, open: &str) {
+        let variants = study.sweep.results.read_untracked().as_ref().map(|it| it.labels.len());
+        let variants = (0..variants.unwrap_or(0)).map(Item::Variant);
+        let run = |id: String| if id == open { Item::Present } else { Item::Kept(id) };
+        self.0.set(variants.chain(kept.into_iter().map(run)).collect());
+    }
+
     pub(super) fn tick_every_variant(self) {
         self.0.write().retain(|item| !matches!(item, Item::Variant(_)));
     }

@@ -12,75 +12,73 @@ mod state;
 mod sweep;
 mod verdict;
 
-use leptos::html::Dialog;
 use leptos::prelude::*;
-use rollick_core::client::Job;
 
+pub(crate) use self::compare::Ticks;
 pub(crate) use self::state::{News, Request, Study, SweepForm};
-use crate::ui::{Modal, dialog, explained};
+use crate::browser::Place;
+use crate::places::{PlaceLink, Places};
+use crate::ui::explained;
 
-/// Each with the question that it answers.
-const PARTS: [(&str, &str); 4] = [
+/// Each has its question, and how it answers that.
+const PARTS: [(Place, &str, &str); 5] = [
     (
-        "Sweep",
-        "Which settings matter? A sweep trains every combination of the values that you choose, each with several seeds.",
+        Place::Runs,
+        "What have you trained?",
+        "Every run is kept here as it trains. Tick runs to see their curves together.",
     ),
     (
-        "Compare",
-        "Is one really better, or was it lucky? Each bar is a 95% bootstrap interval over seeds.",
+        Place::Sweep,
+        "Which settings matter?",
+        "A sweep trains every combination of the values that you choose, each with several seeds.",
+    ),
+    (Place::Compare, "Better, or only lucky?", "Each bar is a 95% bootstrap interval over seeds."),
+    (
+        Place::Robustness,
+        "Does it cope with other worlds?",
+        "Robustness is the policy's score over a grid of parameters.",
     ),
     (
-        "Robustness",
-        "Does the policy cope with a world that it was not trained in? Robustness is its score over a grid of parameters.",
-    ),
-    (
-        "Search",
-        "Which settings score best? Each generation trains a population from nothing, and breeds the next from its best.",
+        Place::Search,
+        "Which settings score best?",
+        "Each generation trains a population from nothing, and breeds the next from its best.",
     ),
 ];
 
-/// A button that shows how far a job has come, and its dialog. What the parts hold outlasts it.
+/// The parts down one side, and the one that is shown. What they hold outlasts a visit to another place.
+/// `children` are the kept runs.
 #[component]
-pub(crate) fn StudyDialog() -> impl IntoView {
-    let (study, dialog, part) = (Study::get(), NodeRef::<Dialog>::new(), RwSignal::new(0));
-    let (ticks, grid, search) =
-        (compare::Ticks::default(), robustness::Form::new(), search::Form::new());
-    Effect::new(move || {
-        if study.is_open.get() && dialog.read().is_some() {
-            dialog::open(dialog);
-        } else {
-            dialog::close(dialog);
-        }
-    });
-    // A sweep or a search that has just been opened is what the user wants to see.
+pub(crate) fn StudyPlace(children: ChildrenFn) -> impl IntoView {
+    let (places, study, ticks) = (Places::get(), Study::get(), Ticks::get());
+    let (grid, search) = (robustness::Form::new(), search::Form::new());
     Effect::new(move || {
         study.renewed.track();
-        part.set(if study.job.get_untracked() == Job::Search { 3 } else { 0 });
         ticks.tick_every_variant();
     });
-    let done = move || {
-        let [steps, total] =
-            study.steps(study.job.get()).filter(|_| study.is_busy()).unwrap_or_default();
-        format!("{}%", 100 * steps / total.max(1))
+    let link = |(place, question, _): (Place, &'static str, _)| {
+        view! { <li><PlaceLink to=place>{place.title()}</PlaceLink> <span>{question}</span></li> }
     };
-    let tab = move |at: usize| {
-        let is_open = move || (part.get() == at).to_string();
-        view! { <button aria-pressed=is_open on:click=move |_| part.set(at)>{PARTS[at].0}</button> }
-    };
-    let open = Memo::new(move |_| part.get());
-    let shown = move || match open.get() {
-        0 => sweep::part(),
-        1 => compare::part(ticks),
-        2 => robustness::part(grid),
-        _ => search::part(search),
+    let part = move || {
+        let (place, question, method) = PARTS.into_iter().find(|part| part.0 == places.shown())?;
+        let content = untrack(|| match place {
+            Place::Sweep => sweep::part(),
+            Place::Compare => compare::part(ticks),
+            Place::Robustness => robustness::part(grid),
+            Place::Search => search::part(search),
+            _ => children(),
+        });
+        Some(view! {
+            <div class="card">
+                <hgroup><h2>{question}</h2> <p class="muted">{explained(method)}</p></hgroup>
+                {content}
+            </div>
+        })
     };
 
     view! {
-        <button class="study-button" class:busy=move || study.is_busy() style:--done=done aria-haspopup="dialog" title="Sweep, compare, stress and search" on:click=move |_| study.is_open.set(true)>"Study"</button>
-        <Modal dialog title="Study" class="wide study">
-            <div class="tabs">{[0, 1, 2, 3].map(tab)}</div>
-            <p class="muted">{move || explained(PARTS[part.get()].1)}</p>
-            {shown}
-        </Modal>
+        <section class="page study" aria-label="Study" hidden=move || !places.shown().is_study()>
+            <nav class="rail" aria-label="Parts of Study"><ul>{PARTS.map(link)}</ul></nav>
+            {part}
+        </section>
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn name_of(key: &str) -> String {
 }
 
 pub(super) fn doc_of(key: &str) -> String {
-    field_of(key).map(|field| field.doc().replace('`', "")).unwrap_or_default()
+    field_of(key).map(|field| field.help()).unwrap_or_default()
 }
 
 /// The present value, with others around it.

@@ -43,7 +43,7 @@ pub(super) fn AdapterChoice() -> impl IntoView {
     };
 
     view! {
-        <select class="small status-adapter" aria-label="Adapter" on:change=choose>
+        <select class="small" aria-label="Adapter" on:change=choose>
             <option value="">{fastest}</option>
             {options}
         </select>

@@ -9,7 +9,7 @@ use rollick_core::{Adapter, Result, workloads};
 
 use crate::browser::files;
 use crate::state::Engine;
-use crate::ui::{Modal, dialog};
+use crate::ui::Modal;
 
 #[derive(Clone)]
 enum State {
@@ -18,14 +18,11 @@ enum State {
     Done(Result<Timing>),
 }
 
-/// A small button, and its dialog. A benchmark goes on while the dialog is closed.
+/// A benchmark goes on while the dialog is closed.
 #[component]
-pub(super) fn Benchmark() -> impl IntoView {
-    let (dialog, state) = (NodeRef::<Dialog>::new(), RwSignal::new(State::Idle));
-    view! {
-        <button class="link" aria-haspopup="dialog" on:click=move |_| dialog::open(dialog)>"Benchmark"</button>
-        <Modal dialog title="Benchmark"><Trial state /></Modal>
-    }
+pub(super) fn Benchmark(dialog: NodeRef<Dialog>) -> impl IntoView {
+    let state = RwSignal::new(State::Idle);
+    view! { <Modal dialog title="Benchmark"><Trial state /></Modal> }
 }
 
 #[component]

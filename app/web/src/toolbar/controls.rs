@@ -2,39 +2,24 @@
 
 use leptos::prelude::*;
 
+use crate::places::Places;
 use crate::state::{Engine, Settings, Training};
 
-/// Train and Pause are one button, so that it keeps the focus.
+/// Train and Pause are one button, so that it keeps the focus. Away from the stage, it leaves the emphasis to
+/// that place's own action.
 #[component]
 pub(super) fn Controls() -> impl IntoView {
-    let (engine, training, settings) = (Engine::get(), Training::get(), Settings::get());
+    let (engine, training) = (Engine::get(), Training::get());
+    let (settings, places) = (Settings::get(), Places::get());
     let is_halted = move || engine.is_halted();
     let label = move || if training.is_on() { "Pause" } else { "Train" };
     let icon = move || if training.is_on() { "pause" } else { "play" };
     let toggle = move |_| if training.is_on() { training.pause() } else { training.start() };
-    let (restart, repeat) = (move |_| settings.restart(), move |_| settings.repeat());
-    let single_update = move |_| training.single_update();
-
-    let set_speed = move |event| training.set_full_speed(event_target_checked(&event));
+    let (restart, single_update) = (move |_| settings.restart(), move |_| training.single_update());
 
     view! {
-        <div class="toolbar-group">
-            <button class="primary" data-icon=icon disabled=is_halted on:click=toggle>
-                {label}
-            </button>
-            <button disabled=is_halted on:click=single_update>"One update"</button>
-            <button disabled=is_halted on:click=restart title="Start over with the present settings">
-                "Restart"
-            </button>
-            <Show when=move || settings.can_repeat()>
-                <button disabled=is_halted on:click=repeat title="Train again with the same edits and answers at the same moments">
-                    "Repeat"
-                </button>
-            </Show>
-            <label class="check" title="Otherwise a fast GPU is held back, so that you can watch">
-                <input type="checkbox" disabled=is_halted prop:checked=move || training.is_full_speed() on:change=set_speed />
-                "Full speed"
-            </label>
-        </div>
+        <button class="train" class:primary=move || places.shown().has_stage() data-icon=icon disabled=is_halted on:click=toggle>{label}</button>
+        <button class="square quiet" data-icon="step" aria-label="One update" title="Train for one update" disabled=is_halted on:click=single_update />
+        <button class="square quiet" data-icon="restart" aria-label="Restart" title="Start over with the present settings" disabled=is_halted on:click=restart />
     }
 }

@@ -4,16 +4,13 @@ use leptos::prelude::*;
 use rollick_core::message::Event;
 use rollick_core::number::{compact, grouped};
 
-use super::adapter::AdapterChoice;
-use super::benchmark::Benchmark;
 use super::speed::Speedometer;
-use crate::browser::desktop::is_desktop;
-use crate::state::{Embed, Engine, Session, Settings, Training};
+use crate::state::{Engine, Phase, Session, Settings, Training};
 
-/// Steps, steps a second, time left and the adapter. `data-steps` is a promise to outside scripts.
+/// Steps, and under them the speed and the time left, or else the adapter. `data-steps` is a promise to outside scripts.
 #[component]
 pub(super) fn Status() -> impl IntoView {
-    let (embed, engine, session) = (Embed::get(), Engine::get(), Session::get());
+    let (engine, session) = (Engine::get(), Session::get());
     let (training, settings) = (Training::get(), Settings::get());
     let meter = StoredValue::new(Speedometer::default());
     training.on_start(move || meter.set_value(Speedometer::default()));
@@ -37,23 +34,18 @@ pub(super) fn Status() -> impl IntoView {
         Some(time_left(last.saturating_sub(steps()), speed.get()?))
     };
     let adapter = move || engine.adapter.read().as_ref().map(|adapter| adapter.name.clone());
-    let adapter = match is_desktop() {
-        true => AdapterChoice.into_any(),
-        false => view! { <span class="status-adapter" title=adapter>{adapter}</span> }.into_any(),
+    let activity = move || match (&*engine.phase.read(), rate().zip(left())) {
+        (Phase::Compiling { total: 0, .. }, _) => Some("Compiling…".into()),
+        (Phase::Compiling { done, total }, _) => Some(format!("Compiling {done} of {total}…")),
+        (_, Some((rate, left))) => Some(format!("{rate} · {left}")),
+        _ => adapter(),
     };
 
     view! {
-        <div class="status">
-            <div>
-                <span class="status-steps" data-steps=steps>{counter}</span>
-                <span>{rate}</span>
-                <span>{left}</span>
-            </div>
-            <div>
-                {adapter}
-                <Show when=move || !embed.is_on()><Benchmark /></Show>
-            </div>
-        </div>
+        <p class="status">
+            <strong data-steps=steps>{counter}</strong>
+            <span title=adapter>{activity}</span>
+        </p>
     }
 }
 

@@ -1,6 +1,7 @@
 //! Colours that Rust picks.
 
 use colorous::Color;
+use rollick_core::scene::{CATEGORIES, Theme};
 
 /// A term keeps one colour everywhere, by its place in the reward.
 const TERMS: [&str; 6] = ["--term-0", "--term-1", "--term-2", "--term-3", "--term-4", "--term-5"];
@@ -18,6 +19,22 @@ pub(crate) fn of_term(index: usize) -> &'static str {
 /// `share` is of the way along the scale.
 pub(crate) fn of_value(share: f32) -> u32 {
     packed(colorous::VIRIDIS.eval_continuous(share.into()))
+}
+
+/// Blue for a positive number, and orange for a negative one.
+pub(crate) fn of_sign(value: f32) -> u32 {
+    if value < 0.0 { CATEGORIES[1] } else { 0x2b8fd0 }
+}
+
+/// `value` runs from -1 to 1, and 0 has the colour of the background.
+pub(crate) fn of_activation(value: f32, theme: Theme) -> u32 {
+    mixed(theme.sky, of_sign(value), value.abs().min(1.0))
+}
+
+/// `share` is of the way from the one colour to the other.
+pub(crate) fn mixed(from: u32, to: u32, share: f32) -> u32 {
+    let [from, to] = [from, to].map(|colour| colour.to_be_bytes().map(f32::from));
+    u32::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])) as u8))
 }
 
 pub(crate) fn packed(Color { r, g, b }: Color) -> u32 {

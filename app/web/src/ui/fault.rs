@@ -3,11 +3,13 @@
 use leptos::prelude::*;
 use rollick_core::Error;
 
+use super::coded;
+
 #[component]
 pub(crate) fn Fault(#[prop(into)] fault: Signal<Option<Error>>) -> impl IntoView {
     move || {
         let error = fault.get()?;
-        let help = error.help.clone().map(|help| view! { <span>{help}</span> });
-        Some(view! { <p class="fault" role="alert">{error.summary()} {help}</p> })
+        let help = error.help.as_ref().map(|help| view! { <span>{coded(help)}</span> });
+        Some(view! { <p class="fault" role="alert">{coded(&error.summary())} {help}</p> })
     }
 }

@@ -2,6 +2,7 @@
 
 mod card;
 mod chart;
+mod code;
 pub(crate) mod colours;
 pub(crate) mod dialog;
 mod fault;
@@ -10,6 +11,7 @@ mod input;
 
 pub(crate) use self::card::Card;
 pub(crate) use self::chart::{Chart, Line, Style, Zoom};
+pub(crate) use self::code::coded;
 pub(crate) use self::dialog::Modal;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::glossary::{Glossary, explain_within, explained};

@@ -16,12 +16,16 @@ settings! {
         /// What each step costs.
         expr: String = String::new(), Expression, Compile;
         /// The most that an episode may cost, on average.
+        #[healthy = "Choose one that a careful policy could keep."]
         limit: f64 = 0.0, Number(-1e9, 1e9), Live;
         /// How strongly the multiplier follows the present excess of the cost over its limit.
+        #[healthy = "Usually 1 to 5; lower it if the multiplier swings."]
         proportional: f64 = 2.0, Magnitude(0.0, 100.0), Live;
         /// How strongly it follows the sum of the excesses so far.
+        #[healthy = "Usually 0.01 to 0.1; raise it if the cost settles above the limit."]
         integral: f64 = 0.03, Magnitude(0.0, 100.0), Live;
         /// How strongly it follows a rise of the cost.
+        #[healthy = "Usually 0 to 1; raise it if the cost overshoots."]
         derivative: f64 = 0.2, Magnitude(0.0, 100.0), Live;
     }
 }

@@ -74,7 +74,7 @@ impl Experiment {
     }
 
     /// The dotted keys and values that turn these settings into those of `other`.
-    pub(super) fn difference(&self, other: &Self) -> Table {
+    pub fn difference(&self, other: &Self) -> Table {
         let outline = |experiment: &Self| -> Vec<(String, &str)> {
             let terms = experiment.reward.iter();
             terms.map(|(name, term)| (name.clone(), term.source().0)).collect()

@@ -22,12 +22,16 @@ settings! {
         #[serde(skip_serializing_if = "String::is_empty")]
         id: String = String::new(), Text(100), Restart;
         /// Lanes: copies of the environment that each run steps in parallel.
+        #[healthy = "Usually 256 to 4,096; more suit a fast GPU."]
         count: u32 = 1024, Whole(1, limits::LANES), Restart;
         /// The time limit of an episode, in steps.
+        #[healthy = "It should leave a poor policy time to succeed by luck."]
         max_steps: u32 = 1000, Whole(1, 100_000), Live;
         /// Deviation of the noise on each observation, as a share of half its range.
+        #[healthy = "Usually 0; 0.01 to 0.05 is like a real sensor."]
         observation_noise: f64 = 0.0, Magnitude(0.0, 10.0), Compile;
         /// Steps until an action takes effect. Until then, an episode's first action holds.
+        #[healthy = "Usually 0; 1 to 3 is like a real motor."]
         action_delay: u32 = 0, Whole(0, 16), Compile;
         /// The map, for an environment that has one: a symbol for each cell, and a line for each row.
         #[serde(skip_serializing_if = "String::is_empty")]
@@ -64,10 +68,13 @@ settings! {
     /// Moves parameters from easy values to those of `[env.params]`, for each run by itself.
     pub struct Curriculum {
         /// The score, at a run's present difficulty, that moves it on by one stage.
+        #[healthy = "Choose a score that shows most episodes to succeed."]
         threshold: f64 = 0.0, Number(-1e9, 1e9), Live;
         /// Equal steps from the easy values to the target.
+        #[healthy = "Usually 5 to 20; use more if the score collapses at each."]
         stages: u32 = 10, Whole(1, 1000), Restart;
         /// Updates between a run's tests.
+        #[healthy = "Usually 1."]
         every: u32 = 1, Whole(1, 1_000_000), Live;
     } + {
         /// The easy values.

@@ -10,6 +10,8 @@ use crate::{Environment, Error, Result, limits};
 pub struct Field {
     pub key: &'static str,
     doc: &'static str,
+    /// Which values usually work, as a sentence. It is empty where any will do.
+    pub healthy: &'static str,
     pub kind: Kind,
     pub effect: Effect,
     /// Whether only some learners use it.
@@ -47,13 +49,13 @@ pub enum Effect {
 }
 
 /// Declares a struct and its `FIELDS`. Each line is `key: type = default, kind, effect;`, with any of
-/// `[optional, initial]` before the `;`. What follows `+` has rules of its own. The settings of what
+/// `[optional, initial]` before the `;`. `#[healthy = "…"]` follows its doc comment. What follows `+` has rules of its own. The settings of what
 /// follows `*` are optional ones of the same table.
 macro_rules! settings {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
-            $($(#[doc = $doc:literal])+ $(#[serde $serde:tt])?
+            $($(#[doc = $doc:literal])+ $(#[healthy = $healthy:literal])? $(#[serde $serde:tt])?
               $key:ident: $type:ty = $default:expr, $kind:expr, $effect:ident $([$($mark:ident),+])?;)*
         } $(+ {
             $($(#[$part_meta:meta])* $part:ident: $part_type:ty,)*
@@ -88,7 +90,7 @@ macro_rules! settings {
                     concat!($($doc),+),
                     $kind,
                     $crate::experiment::Effect::$effect,
-                )$($(.$mark())+)?,)*];
+                )$(.healthy($healthy))? $($(.$mark())+)?,)*];
                 const COUNT: usize = OWN.len() $($(+ <$flat_type>::FIELDS.len())*)?;
                 &Field::joined::<COUNT>(&[OWN, $($(<$flat_type>::FIELDS,)*)?])
             };
@@ -104,7 +106,11 @@ impl Field {
         kind: Kind,
         effect: Effect,
     ) -> Self {
-        Self { key, doc, kind, effect, is_optional: false, is_initial: false }
+        Self { key, doc, healthy: "", kind, effect, is_optional: false, is_initial: false }
+    }
+
+    pub(super) const fn healthy(self, healthy: &'static str) -> Self {
+        Self { healthy, ..self }
     }
 
     pub(super) const fn optional(self) -> Self {
@@ -131,6 +137,11 @@ impl Field {
 
     pub fn doc(&self) -> &'static str {
         self.doc.trim()
+    }
+
+    /// What it is, and then which values usually work.
+    pub fn help(&self) -> String {
+        format!("{} {}", self.doc(), self.healthy).trim_end().into()
     }
 }
 

@@ -57,10 +57,13 @@ settings! {
         /// What the experiment shows.
         notes: String = String::new(), Text(2000), Nothing;
         /// The first run's seed. One seed on one adapter always gives the same result.
+        #[healthy = "Any number is as good as another."]
         seed: u32 = 0, Whole(0, 4_000_000_000), Restart;
         /// Independent runs, trained side by side with seeds counting up from `seed`.
+        #[healthy = "Use 1 to play, and 5 or more before you believe a difference."]
         seeds: u32 = 1, Whole(1, limits::RUNS), Restart;
         /// Steps to train each run for, rounded up to whole updates.
+        #[healthy = "There are enough if the score has levelled off."]
         steps: u64 = 1_000_000, Whole(1, 1_000_000_000_000), Nothing;
     } + {
         env: Env,
@@ -153,8 +156,10 @@ settings! {
 settings! {
     pub struct Evaluation {
         /// Updates between evaluations.
+        #[healthy = "Usually 1 to 10; more leaves more time for training."]
         every: u32 = 4, Whole(1, 1_000_000), Nothing;
         /// Fresh episodes that each evaluation plays to their end, without exploration noise.
+        #[healthy = "About 100 will do for a curve, and 1,000 for a final figure."]
         episodes: u32 = 128, Whole(100, 16_384), Restart;
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::Error;
+use crate::actor::Actor;
 use crate::exact::Solution;
 use crate::experiment::teaching::{Demonstration, Demonstrator};
 use crate::metrics::{EpisodeId, Stop, Totals};
@@ -42,6 +43,8 @@ pub enum View {
     Preview { planner: Planner, restart: Option<EpisodeId>, frames: u32 },
     /// The weights of a policy that can be on the stage, and that no run file holds.
     Weights(OtherPolicy),
+    /// The policy network of the checkpoint of this age.
+    Actor { checkpoint: u32 },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,6 +104,7 @@ pub enum Viewed {
     Exact(Solution),
     Robustness(Robustness),
     Weights(Weights),
+    Actor(Actor),
     Audit {
         steps: u32,
         findings: Vec<String>,

@@ -7,6 +7,7 @@ use super::{Step, Weights};
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
 use crate::experiment::teaching::Teaching;
+use crate::metrics::Spread;
 use crate::robustness::Robustness;
 use crate::scene::Drawing;
 use crate::{Error, Experiment, wire};
@@ -49,6 +50,8 @@ pub enum Export {
         experiment: Box<Experiment>,
         file: ByteBuf,
     },
+    /// The score of all its runs, by steps. Answered by `Curve`.
+    Curve(ByteBuf),
 }
 
 /// What the exporter says.
@@ -58,6 +61,7 @@ pub enum Exported {
     File(ByteBuf),
     Compared(Comparison),
     Taught(Teaching),
+    Curve(Vec<(f64, Spread)>),
     Refused(Error),
 }
 

@@ -203,6 +203,7 @@ impl Session {
     pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Answer), Refusal> {
         let policy = match &view {
             View::Replay { checkpoint: Some(updates), .. }
+            | View::Actor { checkpoint: updates }
             | View::Weights(OtherPolicy::Checkpoint(updates)) => {
                 &self.checkpoints.get(*updates)?.state
             }

@@ -1,5 +1,6 @@
 //! The gallery's policies, which were trained beforehand.
 
+use rollick_core::film::Film;
 use rollick_core::message::{View, Viewed};
 use rollick_core::tensors::Tensors;
 use rollick_core::{Plan, gallery};
@@ -15,8 +16,11 @@ fn weights(id: &str) -> Vec<u8> {
 }
 
 #[test]
-fn every_entry_has_a_policy_that_fits_it() {
+fn every_entry_has_a_policy_and_a_film_that_fit_it() {
     for (id, experiment) in gallery::examples().chain(gallery::presets()) {
+        let film = std::fs::read(format!("../../public/gallery/{id}.film")).expect(id);
+        let bounds = Film::read(&film).map(|film| film.bounds);
+        assert_eq!(bounds, Some(experiment.environment().view), "run `./x gallery --films {id}`");
         let shape = shape_of([Plan::new(experiment).unwrap()], Tuning::GPU);
         let unpacked =
             shape.array("weights").unpack(shape.runs(), &Tensors::read(&weights(id)).unwrap());

@@ -3,6 +3,7 @@
 mod audit;
 mod pair;
 mod play;
+mod policy;
 mod preview;
 mod recording;
 mod robustness;
@@ -12,9 +13,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use rollick_core::Error;
-use rollick_core::message::{Planner, Start, View, Viewed, Weights};
+use rollick_core::message::{Planner, Start, View, Viewed};
 use rollick_core::scene::Drawing;
-use rollick_core::tensors::Tensors;
 
 use crate::experience::{Batch, Pass, Shape};
 use crate::runtime::{Buffer, Buffers, Gpu, Pipelines, Refusal, Task, run_now};
@@ -78,7 +78,8 @@ impl Viewer {
             View::Audit => Ok(audit::job(pass)),
             View::Exact => table::job(pass),
             View::Robustness(axes) => robustness::job(pass, axes, limit),
-            View::Weights(_) => Ok(weights(pass)),
+            View::Weights(_) => Ok(policy::weights(pass)),
+            View::Actor { .. } => Ok(policy::actor(pass)),
         }
     }
 
@@ -115,17 +116,6 @@ impl Viewer {
             self.pipelines.task(gpu, pass, &buffers, &|name| generated(&batch.shape, name)).await?;
         Ok(recording::drawing(bytemuck::cast_slice(&run_now(gpu, task.reading(&shapes)).await?[0])))
     }
-}
-
-fn weights(pass: Pass) -> Job {
-    let shape = pass.shape.clone();
-    let answer = move |reads: &[Vec<u32>]| {
-        let mut tensors = Tensors::default();
-        shape.array("weights").pack(shape.runs(), &reads[0], &mut tensors);
-        let sha256 = shape.networks.hashes(bytemuck::cast_slice(&reads[0]));
-        Viewed::Weights(Weights { tensors: tensors.to_bytes().into(), sha256 })
-    };
-    Job { pass, buffers: Vec::new(), reads: vec!["weights"], answer: Box::new(answer) }
 }
 
 fn within(name: &str, count: u32, most: u32) -> Result<u32, Error> {

@@ -6,7 +6,7 @@ mod file;
 mod mark;
 mod status;
 
-use leptos::html::{Div, Section};
+use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -15,7 +15,9 @@ use self::draft::{Draft, Verdict};
 use self::file::File;
 use self::mark::Mark;
 use self::status::Status;
-use crate::browser::files;
+use crate::browser::{Place, files};
+use crate::places::Places;
+use crate::state::Embed;
 use crate::ui::Fault;
 
 /// What outlasts the editor's card.
@@ -60,10 +62,9 @@ impl Editing {
 
 #[component]
 pub(super) fn Editor() -> impl IntoView {
-    let editing @ Editing { is_open, shown, draft, .. } = Editing::get();
+    let editing @ Editing { shown, draft, .. } = Editing::get();
+    let (embed, places) = (Embed::get(), Places::get());
     let (frame, fault) = (NodeRef::<Div>::new(), RwSignal::new(None));
-    let card = NodeRef::<Section>::new();
-    Effect::new(move |_| card.get().map(|card| card.scroll_into_view_with_bool(false)));
     spawn_local(async move { _ = fault.try_set(editing.fetch_editors().await.err()) });
 
     // A mark stays while the next text is checked, so that lines do not jump at each key.
@@ -110,11 +111,11 @@ pub(super) fn Editor() -> impl IntoView {
     };
 
     view! {
-        <section class="card editor" aria-label="World editor" node_ref=card>
+        <section class="card editor" aria-label="World editor">
             <div class="bar">
                 <div class="tabs">{File::ALL.map(tab)}</div>
                 <span class="help grows">{move || shown.get().purpose()}</span>
-                <button class="small" aria-label="Close the editor" on:click=move |_| is_open.set(false)>"Close"</button>
+                <Show when=move || embed.is_on()><button class="small" aria-label="Close the editor" on:click=move |_| places.go(Place::Play)>"Close"</button></Show>
             </div>
             <div class="editor-frame" node_ref=frame></div>
             <Fault fault />

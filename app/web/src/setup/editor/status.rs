@@ -6,6 +6,7 @@ use rollick_core::Error;
 use super::draft::{Draft, Verdict};
 use super::mark::Mark;
 use crate::state::{Engine, Settings};
+use crate::ui::coded;
 
 #[component]
 pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static) -> impl IntoView {
@@ -22,7 +23,7 @@ pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static)
         let revert = is_changed.then(|| view! {
             <p class="muted">"The stage keeps the last good version. " <button class="link" on:click=move |_| draft.revert()>"Go back to it"</button></p>
         });
-        view! { <p class="fault">{lead} {error.message.clone()} <span>{error.help.clone()}</span></p> {revert} }
+        view! { <p class="fault">{lead} {coded(&error.message)} <span>{error.help.as_deref().map(coded)}</span></p> {revert} }
     };
     let report = move || {
         let news = match &*draft.verdict.read() {
@@ -40,7 +41,7 @@ pub(super) fn Status(draft: Draft, go_to: impl Fn(Mark) + Copy + Send + 'static)
         let unportable = draft.unportable.get();
         let warning = unportable.filter(|(source, _)| *source == settings.environment.get().source);
         let warning = warning.map(|(_, cause)| {
-            view! { <p class="muted">{format!("{}, so its link will not run there.", cause.message)}</p> }
+            view! { <p class="muted">{coded(&cause.message)} ", so its link will not run there."</p> }
         });
         view! { <p class="muted">{news}</p> {warning} }.into_any()
     };

@@ -11,24 +11,22 @@ use rollick_core::experiment::{Effect, Kind};
 
 use self::curriculum::CurriculumCard;
 use self::painter::MapCard;
-use super::editor::{Editing, Editor};
+use super::editor::Editing;
 use super::fields::{Setting, section};
+use crate::browser::Place;
 use crate::lessons::Lessons;
+use crate::places::Places;
 use crate::state::{Draft, Drafts, Settings};
 use crate::ui::{Card, Fault, explained};
 
-/// The settings, or in their place the editor. A lesson's world is not for editing.
 #[component]
 pub(super) fn WorldPanel() -> impl IntoView {
-    let (lessons, editing) = (Lessons::get(), Editing::get());
-    let is_editing = move || editing.is_open.get() && !lessons.is_open();
-    view! { <Show when=is_editing fallback=WorldSettings><Editor /></Show> }
-}
-
-#[component]
-fn WorldSettings() -> impl IntoView {
     let (drafts, settings, lessons) = (Drafts::get(), Settings::get(), Lessons::get());
-    let (editing, environment) = (Editing::get(), settings.environment);
+    let (editing, places, environment) = (Editing::get(), Places::get(), settings.environment);
+    let edit = move |_| {
+        places.go(Place::World);
+        editing.is_open.set(true);
+    };
     let is_free = move || !lessons.is_open();
     let has_params = move || !environment.read().params.is_empty();
     let has_curriculum =
@@ -47,7 +45,7 @@ fn WorldSettings() -> impl IntoView {
     view! {
         {map}
         <Card title="World" note="where the agents act">
-            <Show when=is_free><button on:click=move |_| editing.is_open.set(true)>"Edit this world"</button></Show>
+            <Show when=is_free><button on:click=edit>"Edit this world"</button></Show>
             <Show when=has_draft><p class="help">"The editor holds a draft of yours, which is not applied."</p></Show>
             <Show when=has_params><p class="help">{explained(advice)}</p></Show>
             {params}
@@ -63,7 +61,7 @@ fn kind_of(param: &Parameter) -> Kind {
 
 fn describe(param: &Parameter) -> String {
     let unit = if param.unit.is_empty() { String::new() } else { format!(" ({})", param.unit) };
-    format!("{}{unit}.", param.doc)
+    format!("{}{unit}. Usually {}.", param.doc, param.default)
 }
 
 /// A parameter's value, and whether the policy is told it.

@@ -5,6 +5,7 @@ mod grid;
 mod live;
 mod plot;
 mod pointer;
+mod response;
 mod scale;
 mod shading;
 mod survey;
@@ -21,6 +22,8 @@ use self::finite::{Axes, FiniteMap};
 use self::grid::Grid;
 use self::live::live;
 use self::plot::Plot;
+pub(super) use self::pointer::place_of;
+pub(super) use self::response::ResponseMap;
 use self::shading::Shown;
 use self::survey::{Wanted, survey};
 use super::animation::on_each_frame;
@@ -55,7 +58,8 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
     let choices = Shown::all(&environment.read_value(), has_values, learned);
     let (shown, axes) =
         (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
-    let (shows_visits, from_nearest) = (RwSignal::new(true), RwSignal::new(variables.len() > 4));
+    let (shows_visits, from_nearest) =
+        (RwSignal::new(true), RwSignal::new(is_shown_from_nearest(&environment.read_value())));
     let wanted = move || Wanted {
         grid: Grid::new(&environment.read_value(), axes.get()),
         from_nearest: from_nearest.get(),
@@ -94,13 +98,18 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
 }
 
 /// A canvas's size, in pixels.
-fn measured(canvas: NodeRef<Canvas>) -> RwSignal<Vec2> {
+pub(super) fn measured(canvas: NodeRef<Canvas>) -> RwSignal<Vec2> {
     let size = RwSignal::new(Vec2::ZERO);
     on_each_frame(move |_| {
         let now = canvas.get_untracked().map(|canvas| size_of(&canvas));
         now.filter(|now| *now != size.get_untracked()).into_iter().for_each(|now| size.set(now));
     });
     size
+}
+
+/// With many variables, one typical state says little about any cell.
+fn is_shown_from_nearest(environment: &Environment) -> bool {
+    environment.state.values().filter(|variable| !variable.hidden).count() > 4
 }
 
 fn axis_title(environment: &Environment, variable: usize) -> String {

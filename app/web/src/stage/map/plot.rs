@@ -35,7 +35,13 @@ pub(super) fn Plot(
     let size = measured(canvas);
     Effect::new(move |_| {
         let (survey, shading) = (survey.get()?, shading.get()?);
-        paint(&canvas.get()?, size.get(), &survey, &shading, shows_visits.get())
+        paint(
+            &canvas.get()?,
+            size.get(),
+            &survey,
+            |cell| shading.colour(&survey.cells[cell]),
+            shows_visits.get(),
+        )
     });
 
     let pointed = RwSignal::new(None::<usize>);
@@ -59,19 +65,10 @@ pub(super) fn Plot(
         });
         Some(format!("At {across}, {up}: {}", shown.get().describe(&environment, cells.get(cell)?)))
     };
-    let axis = move |axis: usize| {
-        move || {
-            let (survey, environment) = (survey.read(), environment.read_value());
-            let grid = &survey.as_ref()?.wanted.grid;
-            let title = axis_title(&environment, grid.axes[axis]);
-            let [low, high] = [grid.low, grid.high].map(|end| significant(end[axis].into(), 3));
-            Some(view! { <span>{low}</span> <strong>{title}</strong> <span>{high}</span> })
-        }
-    };
 
     view! {
         <div class="map">
-            <p class="map-axis map-up">{axis(1)}</p>
+            <p class="map-axis map-up">{axis(environment, survey, 1)}</p>
             <div class="stage">
                 <canvas
                     node_ref=canvas
@@ -85,12 +82,27 @@ pub(super) fn Plot(
                 {marker}
                 <Waiting />
             </div>
-            <p class="map-axis map-across">{axis(0)}</p>
+            <p class="map-axis map-across">{axis(environment, survey, 0)}</p>
         </div>
         <div class="bar">
             {move || shading.get().map(|shading| scale(&shading, &environment.read_value()))}
             <span class="muted figures" role="status">{reading}</span>
         </div>
+    }
+}
+
+/// An axis's title, between its two ends.
+pub(super) fn axis(
+    environment: StoredValue<Arc<Environment>>,
+    survey: RwSignal<Option<Arc<Survey>>>,
+    axis: usize,
+) -> impl IntoView {
+    move || {
+        let (survey, environment) = (survey.read(), environment.read_value());
+        let grid = &survey.as_ref()?.wanted.grid;
+        let title = axis_title(&environment, grid.axes[axis]);
+        let [low, high] = [grid.low, grid.high].map(|end| significant(end[axis].into(), 3));
+        Some(view! { <span>{low}</span> <strong>{title}</strong> <span>{high}</span> })
     }
 }
 
@@ -101,18 +113,19 @@ fn scale(shading: &Shading, environment: &Environment) -> AnyView {
     }
 }
 
-fn paint(
+/// A cell with no colour stays empty.
+pub(super) fn paint(
     canvas: &HtmlCanvasElement,
     size: Vec2,
     survey: &Survey,
-    shading: &Shading,
+    colour: impl Fn(usize) -> Option<u32>,
     shows_visits: bool,
 ) -> Option<()> {
     let context = cleared(canvas, size)?;
     let pixel = |place: Vec2| (Vec2::new(place.x, 1.0 - place.y) * size).round().as_dvec2();
     let reached = survey.wanted.grid.reached(&survey.visits);
-    for (cell, step) in survey.cells.iter().enumerate() {
-        let Some(colour) = shading.colour(step) else { continue };
+    for cell in 0..survey.cells.len() {
+        let Some(colour) = colour(cell) else { continue };
         let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
         let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
         // Far from every dot, the nearest one's variables are a guess.

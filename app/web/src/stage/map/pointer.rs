@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 /// The pointer's place on a canvas, from (0, 0) at its bottom left to (1, 1) at its top right.
-pub(super) fn place_of(event: &PointerEvent) -> Vec2 {
+pub(in crate::stage) fn place_of(event: &PointerEvent) -> Vec2 {
     let canvas = event_target::<HtmlCanvasElement>(event);
     let (x, y) = (event.offset_x() as f32, event.offset_y() as f32);
     Vec2::new(x / canvas.client_width() as f32, 1.0 - y / canvas.client_height() as f32)

@@ -6,7 +6,7 @@ use rollick_core::message::Step;
 use rollick_core::number::significant;
 use rollick_core::scene::CATEGORIES;
 
-use crate::ui::colours::packed;
+use crate::ui::colours::{mixed, packed};
 
 const UNDECIDED: u32 = 0xe8e6e0;
 
@@ -105,9 +105,4 @@ impl Shading {
 
 pub(super) fn of_choice(index: usize) -> u32 {
     CATEGORIES[index % CATEGORIES.len()]
-}
-
-fn mixed(from: u32, to: u32, share: f32) -> u32 {
-    let [from, to] = [from, to].map(|colour| colour.to_be_bytes().map(f32::from));
-    u32::from_be_bytes(std::array::from_fn(|at| (from[at] + share * (to[at] - from[at])) as u8))
 }

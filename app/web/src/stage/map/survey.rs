@@ -27,7 +27,10 @@ pub(super) async fn survey(session: Session, wanted: Wanted) -> Option<Arc<Surve
     let Ok(Viewed::Visits(mut visits)) = session.viewed(View::Visits).await else { return None };
     visits.retain(|visit| visit.iter().all(|number| number.is_finite()));
     let typical = (!visits.is_empty()).then(|| typical(&visits))?;
-    let states = wanted.grid.states(&visits, (!wanted.from_nearest).then_some(&typical));
+    let mut states = wanted.grid.states(&visits, (!wanted.from_nearest).then_some(&typical));
+    if session.environment()?.finite.is_some() {
+        states.iter_mut().flatten().for_each(|value| *value = value.round());
+    }
     let Ok(Viewed::Probe(cells)) = session.viewed(View::Probe { states }).await else {
         return None;
     };

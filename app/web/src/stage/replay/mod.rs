@@ -1,6 +1,7 @@
 //! One evaluation episode, step by step.
 
 mod choice;
+mod network;
 mod readings;
 mod totals;
 
@@ -8,6 +9,7 @@ use leptos::prelude::*;
 use rollick_core::message::{Step, View, Viewed};
 
 use self::choice::{AgeChoice, EpisodeChoice};
+use self::network::Network;
 use self::readings::Readings;
 use self::totals::EpisodeTotals;
 use super::episode::{EpisodePlayer, paid_by_term};
@@ -15,7 +17,7 @@ use crate::stage::{Replaying, StageState};
 use crate::state::Session;
 use crate::ui::{Chart, Line, Style};
 
-/// The episode on the stage, its reward by term, and what the policy saw and did at the cursor.
+/// The episode on the stage, the network at the cursor, and the reward by term.
 #[component]
 pub(super) fn Replay() -> impl IntoView {
     let (session, stage) = (Session::get(), StageState::get());
@@ -55,6 +57,7 @@ pub(super) fn Replay() -> impl IntoView {
     view! {
         <EpisodePlayer label="One episode" steps position place />
         <div class="bar"><EpisodeChoice /> <AgeChoice /></div>
+        <Network steps step />
         <EpisodeTotals steps />
         <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
         <Readings step />

@@ -17,6 +17,7 @@ pub(crate) use self::form::{News, SweepForm};
 pub(super) use self::pace::{Pace, Source};
 pub(super) use self::results::{Results, Standing};
 use self::sweep::Sweep;
+use crate::browser::Place;
 use crate::browser::shelf::{Entry, Label};
 use crate::reactive::Emitter;
 use crate::state::{Engine, Library, Training};
@@ -32,7 +33,6 @@ pub(crate) enum Request {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Study {
-    pub(crate) is_open: RwSignal<bool>,
     pub(crate) activity: Memo<Activity>,
     pub(super) job: Memo<Job>,
     /// Why the latest job could not go on.
@@ -57,7 +57,6 @@ impl Study {
         let (client, fault) =
             (RwSignal::new(Client::default().with_saves(true)), RwSignal::new(None));
         let study = Self {
-            is_open: RwSignal::default(),
             activity: Memo::new(move |_| client.read().activity()),
             job: Memo::new(move |_| client.read().job()),
             fault,
@@ -85,6 +84,18 @@ impl Study {
         self.activity.get() != Activity::Idle
     }
 
+    /// The share of its steps that the job under way has taken.
+    pub(crate) fn share_done(self) -> Option<f64> {
+        let [steps, total] =
+            self.is_busy().then(|| self.steps(self.job.get()))?.unwrap_or_default();
+        Some(steps as f64 / total.max(1) as f64)
+    }
+
+    /// Where the latest job's results are.
+    pub(crate) fn place(self) -> Place {
+        if self.job.get() == Job::Search { Place::Search } else { Place::Sweep }
+    }
+
     /// The entries of the sweep and the search that are open.
     pub(crate) fn entries(self) -> [Entry; 2] {
         [self.sweep.entry(), self.search_entry.get_value()]
@@ -102,7 +113,6 @@ impl Study {
         batches: u32,
         kept: Option<(Entry, Label)>,
     ) -> Experiment {
-        self.is_open.set(true);
         let (entry, state) = kept.map(|(entry, label)| (entry, label.search)).unzip();
         entry.iter().for_each(Entry::note_open);
         self.library.changed.notify();
@@ -173,7 +183,6 @@ impl Study {
             Some(Request::Variant { run: run.run, seed: run.outcome.seed, label })
         });
         let Some(request) = request else { return };
-        self.is_open.set(false);
         if untrack(|| self.can_replay()) {
             self.turn_to(Job::Sweep);
             self.requests.emit(request);

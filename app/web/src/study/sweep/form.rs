@@ -143,7 +143,7 @@ fn row(key: String) -> AnyView {
     let choose = move |spacing| change(&|row| row.spacing = spacing);
     let note = move || {
         if let Ok(Some(remark)) = row.read().check_commas() {
-            return remark.replace('`', "");
+            return remark;
         }
         match row.read().spacing {
         Spacing::List => doc.clone(),
@@ -158,7 +158,7 @@ fn row(key: String) -> AnyView {
             {menu(&label, SPACINGS, move || row.read().spacing, choose)}
             {fields}
             {remove}
-            <p class="help">{note}</p>
+            {move || help(&note())}
         </div>
     }
     .into_any()

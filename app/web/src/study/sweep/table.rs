@@ -61,8 +61,7 @@ pub(super) fn standings_table(
             let Standing { variant, runs, failed, .. } = *standing;
             let iqm =
                 estimate(standing).map(|iqm| interval(iqm, standing.interval.is_some(), scale));
-            let failure = standing.failure.as_ref().map(|text| text.replace('`', ""));
-            let failure = failure.map(|text| view! { <p class="help">{text}</p> });
+            let failure = standing.failure.as_deref().map(help);
             view! {
                 <tr>
                     <th scope="row"><button class="link" title="Replay a typical run" disabled=!(can_replay && standing.can_replay) on:click=move |_| replay.run(variant)>{standing.label.clone()}</button> {failure}</th>

@@ -6,7 +6,8 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 use web_sys::Node;
 
-use crate::ui::{Modal, dialog};
+use super::Modal;
+use super::code::with_code;
 
 /// Each line has a term's spellings, of which the first is its name, then a colon and one sentence.
 static TERMS: LazyLock<Vec<(Vec<&str>, &str)>> = LazyLock::new(|| {
@@ -45,16 +46,19 @@ fn split<'a>(text: &'a str, explained: &mut Vec<&'static str>) -> Pieces<'a> {
     pieces
 }
 
-/// The text, in which each term of art shows its meaning under the pointer or a tap.
-pub(crate) fn explained(text: &str) -> impl IntoView + use<> {
+/// The text, in which each term of art shows its meaning under the pointer or a tap, and code is set as code.
+pub(crate) fn explained(text: &str) -> AnyView {
     let piece = |(text, meaning): (&str, Option<&'static str>)| match meaning {
         Some(meaning) => {
             view! { <span tabindex="-1" data-meaning=meaning>{text.to_string()}</span> }.into_any()
         }
         None => text.to_string().into_any(),
     };
-    let pieces = split(text, &mut Vec::new()).into_iter();
-    pieces.filter(|(text, _)| !text.is_empty()).map(piece).collect_view()
+    let mut explained = Vec::new();
+    with_code(text, |prose| {
+        let pieces = split(prose, &mut explained).into_iter();
+        pieces.filter(|(text, _)| !text.is_empty()).map(piece).collect_view().into_any()
+    })
 }
 
 /// As `explained`, for content that Leptos does not own. Code and links are left alone.
@@ -78,13 +82,11 @@ pub(crate) fn explain_within(root: &Node) {
     }
 }
 
-/// A button, and the dialog with every term. It is the keyboard's way to them.
+/// The dialog with every term. It is the keyboard's way to them.
 #[component]
-pub(crate) fn Glossary() -> impl IntoView {
-    let dialog = NodeRef::<Dialog>::new();
+pub(crate) fn Glossary(dialog: NodeRef<Dialog>) -> impl IntoView {
     let entry = |(spellings, meaning): &(Vec<&'static str>, &'static str)| view! { <dt>{spellings[0]}</dt> <dd>{*meaning}</dd> };
     view! {
-        <button class="square" aria-haspopup="dialog" aria-label="Glossary" title="Glossary" on:click=move |_| dialog::open(dialog)>"?"</button>
         <Modal dialog title="Glossary">
             <p class="muted">"Point at a dotted word on the page, or tap it, to see its meaning there."</p>
             <dl class="words">{TERMS.iter().map(entry).collect_view()}</dl>

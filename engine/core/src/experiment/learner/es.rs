@@ -31,6 +31,7 @@ pub(super) const SPEC: Spec = Spec {
 settings! {
     pub struct Settings {
         /// Deviation of the noise that each member adds to the weights.
+        #[healthy = "Usually 0.02 to 0.2; raise it if all members earn the same."]
         weight_noise: f64 = 0.05, Magnitude(0.0001, 10.0), Live;
     }
 }

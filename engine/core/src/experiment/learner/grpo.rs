@@ -32,18 +32,25 @@ pub(super) const SPEC: Spec = Spec {
 settings! {
     pub struct Settings {
         /// How far one update gains from lowering an action's probability, as a share of it.
+        #[healthy = "Usually 0.2."]
         clip_low: f64 = 0.2, Number(0.001, 10.0), Live;
         /// How far one update gains from raising an action's probability, as a share of it.
+        #[healthy = "Usually 0.2 to 0.3; more keeps rare actions alive."]
         clip_high: f64 = 0.2, Number(0.001, 10.0), Live;
         /// What a return is compared with: the mean of its group, or of the group's others.
+        #[healthy = "The two differ little, unless groups are very small."]
         baseline: Baseline = Baseline::Mean, Choice(&["mean", "leave-one-out"]), Live;
         /// Divide advantages by the deviation of their group's returns.
+        #[healthy = "Usually on; off, starts with close returns count for less."]
         divide_by_std: bool = true, Flag, Live;
         /// What counts equally in the loss: each step, or each episode.
+        #[healthy = "Usually `step`; by episode, short episodes count for more."]
         average_by: Average = Average::Step, Choice(&["step", "episode"]), Live;
         /// Leave out groups whose returns are all equal.
+        #[healthy = "It helps when rewards are sparse and most groups are equal."]
         drop_equal_groups: bool = false, Flag, Live;
         /// The least score with which an episode passes, in the charts of pass@1 and pass@k.
+        #[healthy = "Choose the score of a success."]
         pass_score: f64 = 1.0, Number(-1e9, 1e9), Live;
     }
 }

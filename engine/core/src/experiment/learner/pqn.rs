@@ -28,10 +28,13 @@ pub(super) const SPEC: Spec = Spec {
 settings! {
     pub struct Settings {
         /// The share of actions that are random, at the start.
+        #[healthy = "Usually 1."]
         epsilon_start: f64 = 1.0, Number(0.0, 1.0), Live;
         /// The share of actions that are random, in the end.
+        #[healthy = "Usually 0.05 to 0.5; many lanes can afford more."]
         epsilon_end: f64 = 0.2, Number(0.0, 1.0), Live;
         /// Steps over which that share goes from the one to the other.
+        #[healthy = "Usually a tenth to a half of training."]
         epsilon_steps: u64 = 200_000, Whole(1, 1_000_000_000_000), Live;
     }
 }

@@ -30,8 +30,10 @@ pub(super) const SPEC: Spec = Spec {
 settings! {
     pub struct Settings {
         /// The entropy for each control that the learned temperature aims at.
+        #[healthy = "Usually -1; raise it to explore more."]
         target_entropy: f64 = -1.0, Number(-20.0, 0.69), Live;
         /// The weight of entropy against the learner's rewards, at the start.
+        #[healthy = "Usually 0.01 to 1; it then tunes itself."]
         temperature: f64 = 0.1, Magnitude(0.000001, 1000.0), Restart [initial];
     }
 }

@@ -31,14 +31,19 @@ pub(super) const SPEC: Spec = Spec {
 settings! {
     pub struct Settings {
         /// Deviation of the noise on actions in training. 1 is half a control's range.
+        #[healthy = "Usually 0.1 to 0.3."]
         action_noise: f64 = 0.1, Magnitude(0.0, 10.0), Live;
         /// Steps for which actions are uniformly random, at the start and when exploration starts afresh.
+        #[healthy = "Usually 1,000 to 25,000."]
         random_steps: u64 = 10_000, Whole(0, 1_000_000_000_000), Live;
         /// Deviation of the noise on the target policy's actions, which smooths the critics' targets.
+        #[healthy = "Usually 0.1 to 0.2."]
         target_noise: f64 = 0.2, Magnitude(0.0, 10.0), Live;
         /// The most that this noise can be.
+        #[healthy = "Usually 0.5."]
         target_noise_clip: f64 = 0.5, Magnitude(0.0, 10.0), Live;
         /// The actor and the target networks move once in this many steps of the critics.
+        #[healthy = "Usually 2."]
         policy_delay: u32 = 2, Whole(1, 64), Restart;
     }
 }

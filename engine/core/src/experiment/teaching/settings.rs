@@ -19,20 +19,28 @@ settings! {
         /// A scripted teacher prefers the clip with the larger sum of this. Left empty, a person answers.
         teacher: String = String::new(), Expression, Restart;
         /// The share of the scripted teacher's answers that are turned round.
+        #[healthy = "Usually 0; 0.1 is like a careless person."]
         error_rate: f64 = 0.0, Number(0.0, 0.5), Live;
         /// The most answers that a run takes, held-out ones included.
+        #[healthy = "A few hundred are usually enough."]
         answers: u32 = 500, Whole(1, limits::ANSWERS), Restart;
         /// Pairs that the scripted teacher answers before each update.
+        #[healthy = "Usually 4 to 16, so that answers last while the policy changes."]
         answers_per_update: u32 = 8, Whole(1, limits::CANDIDATE_PAIRS as u64), Restart;
         /// Steps in a clip.
+        #[healthy = "Usually one or two seconds of play."]
         clip_steps: u32 = 25, Whole(1, 128), Restart;
         /// Optimiser steps of the reward networks before each update.
+        #[healthy = "Usually 4 to 32; too many overfit the answers."]
         minibatches: u32 = 8, Whole(1, 256), Restart;
         /// Pairs in each of those steps.
+        #[healthy = "Usually 16 to 64."]
         pairs: u32 = 16, Whole(1, 256), Restart;
         /// Size of each of those steps.
+        #[healthy = "Usually 0.001 to 0.01."]
         learning_rate: f64 = 0.003, Magnitude(0.000001, 1.0), Live;
         /// Weight of a loss on the learned reward's square, which keeps few answers from making it huge.
+        #[healthy = "Usually 0.001 to 0.1."]
         size_coef: f64 = 0.01, Magnitude(0.0, 100.0), Live;
     }
 }
@@ -62,8 +70,10 @@ settings! {
         /// Which of that file's runs gives the policy, counted from 0.
         run: u32 = 0, Whole(0, limits::RUNS), Restart;
         /// Optimiser steps of cloning, each on 256 steps of the demonstrations.
+        #[healthy = "A few hundred usually do."]
         cloning_steps: u32 = 500, Whole(1, 20_000), Restart;
         /// Size of the first of those steps. It falls to zero.
+        #[healthy = "Usually 0.003 to 0.03."]
         cloning_rate: f64 = 0.01, Magnitude(0.000001, 1.0), Restart;
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn summary(table: &Table) -> String {
     let mut letters = error.message.chars();
     let first = letters.next().unwrap_or_default().to_uppercase();
     let help = error.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
-    format!("{first}{}{help}.", letters.as_str()).replace('`', "")
+    format!("{first}{}{help}.", letters.as_str())
 }
 
 /// A state in which every action is optimal says nothing about what was learned, so it is not counted.

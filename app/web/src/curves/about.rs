@@ -1,0 +1,147 @@
+//! What each curve is called, and what the page says of it.
+
+use rollick_core::metrics;
+
+use super::measures::Measure::{self, Named, OfEpisodes, Passes};
+
+/// A chart's title, and one sentence on what it shows and how it looks when training is healthy.
+pub(super) type About = (&'static str, &'static str);
+
+pub(super) const SCORE: About =
+    ("Score", "What you really want from an episode; it should rise, and then level off.");
+pub(super) const DIFFICULTY: About =
+    ("Difficulty", "How far the curriculum has come; it should climb in steps from 0 to 1.");
+pub(super) const TERMS: About = (
+    "Reward by term",
+    "What each term pays in an episode; the one for your real goal should lead.",
+);
+pub(super) const LEARNED: About = (
+    "Learned reward",
+    "What the reward networks pay; if it rises and the score does not, that is over-optimising.",
+);
+pub(super) const ACCURACY: About = (
+    "Held-out accuracy",
+    "The share of unseen answers that are predicted; 0.5 is guessing, and over 0.8 is good.",
+);
+pub(super) const COST: &str =
+    "This constraint's cost in an episode; it should settle at its limit, or under it.";
+
+/// The measures that share one chart, under a menu.
+pub(super) const DIAGNOSTICS: [(About, Measure); 17] = [
+    (
+        ("Return", "All that an episode is paid; it should rise together with the score."),
+        OfEpisodes(|means| means.episodic_return),
+    ),
+    (
+        (
+            "Episode length",
+            "The steps in an episode; it should rise if the aim is to last, and fall if it is to arrive.",
+        ),
+        OfEpisodes(|means| means.length),
+    ),
+    (
+        (
+            "Entropy",
+            "How random the actions are; it should fall slowly, since a sudden drop ends exploration.",
+        ),
+        Named("entropy"),
+    ),
+    (
+        (
+            "KL divergence",
+            "How far one update moves the policy; 0.003 to 0.03 is healthy, and spikes mean too large a step.",
+        ),
+        Named("approx_kl"),
+    ),
+    (
+        (
+            "Clip fraction",
+            "The share of samples that the clip holds back; it is usually under 0.3.",
+        ),
+        Named("clipfrac"),
+    ),
+    (
+        (
+            "Value error",
+            "The mean square of the value network's error; it may rise while the policy improves, and should then fall.",
+        ),
+        Named("value_loss"),
+    ),
+    (
+        (
+            "Explained variance",
+            "How much of the returns the values predict; it should climb towards 1, and 0 is no better than a constant.",
+        ),
+        Named("explained_variance"),
+    ),
+    (
+        (
+            "Equal groups",
+            "The share of groups whose returns are all equal, which teach nothing; it should stay well under 1 until the task is solved.",
+        ),
+        Named(metrics::EQUAL_GROUPS),
+    ),
+    (
+        (
+            "Passes",
+            "The share of episodes that pass, and of groups with one that does (pass@k); the first should rise to meet the second.",
+        ),
+        Passes,
+    ),
+    (
+        (
+            "Reference KL",
+            "How far the policy is from the one it started as; it should grow slowly, and level off.",
+        ),
+        Named(metrics::REFERENCE_KL),
+    ),
+    (
+        (
+            "Played share",
+            "The share of an update's room for steps that episodes use; near 0, a lower time limit would be faster.",
+        ),
+        Named(metrics::PLAYED_SHARE),
+    ),
+    (
+        (
+            "Epsilon",
+            "The share of actions that are random; it should fall steadily to its last value.",
+        ),
+        Named(metrics::EPSILON),
+    ),
+    (
+        (
+            "Q value",
+            "The mean value that the critics expect, in the learner's units; it should level off, and never run away.",
+        ),
+        Named(metrics::Q_VALUE),
+    ),
+    (
+        (
+            "Temperature",
+            "The weight of entropy against reward; it usually falls, and then settles.",
+        ),
+        Named(metrics::TEMPERATURE),
+    ),
+    (
+        (
+            "Replay stored",
+            "The steps in the replay buffer; it should grow until the buffer is full.",
+        ),
+        Named(metrics::REPLAY_STORED),
+    ),
+    (
+        (
+            "Fitness spread",
+            "How much the members' returns differ; near 0 there is nothing to learn from.",
+        ),
+        Named(metrics::FITNESS_SPREAD),
+    ),
+    (
+        (
+            "Preference loss",
+            "The reward networks' error on the answers that they learn from; it should fall from 0.69, which is guessing.",
+        ),
+        Named(metrics::PREFERENCE_LOSS),
+    ),
+];

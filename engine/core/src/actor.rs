@@ -1,0 +1,178 @@
+//! One run's policy network on the processor, for looking inside it. Training never uses this.
+
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::{Activation, Layer, Learner};
+use crate::tensors::Tensors;
+use crate::{Plan, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Actor {
+    normaliser: Option<Normaliser>,
+    operations: Vec<Operation>,
+    /// Only the differences between the outputs matter, since they rank choices.
+    is_discrete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Normaliser {
+    means: Vec<f32>,
+    variances: Vec<f32>,
+    clip: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Operation {
+    /// `weights` has a row for each output.
+    Linear {
+        weights: Vec<f32>,
+        biases: Vec<f32>,
+    },
+    LayerNorm {
+        scales: Vec<f32>,
+        shifts: Vec<f32>,
+    },
+    Activation(Activation),
+}
+
+/// What a network holds for one observation: its normalised inputs, each hidden layer's units, and its outputs.
+pub type Activations = Vec<Vec<f32>>;
+
+impl Actor {
+    /// `weights` are those of one run.
+    pub fn new(plan: &Plan, weights: &Tensors) -> Result<Self> {
+        let read = |name: &str, shape: &[usize]| -> Result<Vec<f32>> {
+            Ok(bytemuck::cast_slice(weights.get(name, &[&[1], shape].concat())?).to_vec())
+        };
+        let part =
+            |name: &str, part: &str, shape: &[usize]| read(&format!("actor.{name}.{part}"), shape);
+        let operation = |layer| {
+            Ok(match layer {
+                Layer::Linear { name, inputs, outputs } => Operation::Linear {
+                    weights: part(&name, "weight", &[outputs, inputs])?,
+                    biases: part(&name, "bias", &[outputs])?,
+                },
+                Layer::LayerNorm { name, width } => Operation::LayerNorm {
+                    scales: part(&name, "weight", &[width])?,
+                    shifts: part(&name, "bias", &[width])?,
+                },
+                Layer::Activation(activation) => Operation::Activation(activation),
+            })
+        };
+        let learner = &plan.experiment.learner;
+        let normaliser = || {
+            Result::Ok(Normaliser {
+                means: read("observation.mean", &[plan.observations()])?,
+                variances: read("observation.variance", &[plan.observations()])?,
+                clip: learner.observation_clip as f32,
+            })
+        };
+        Ok(Self {
+            normaliser: learner.normalize_observations.then(normaliser).transpose()?,
+            operations: plan.policy().into_iter().map(operation).collect::<Result<_>>()?,
+            is_discrete: plan.environment.is_discrete(),
+        })
+    }
+
+    pub fn activations(&self, observation: &[f32]) -> Activations {
+        self.forward(self.normalised(observation))
+    }
+
+    /// The weights from each layer of `Activations` to the next, with a row for each unit of the next.
+    pub fn weights(&self) -> impl Iterator<Item = &[f32]> {
+        self.operations.iter().filter_map(|operation| match operation {
+            Operation::Linear { weights, .. } => Some(weights.as_slice()),
+            _ => None,
+        })
+    }
+
+    /// For each input, how far the outputs would move if it alone were at its usual value: its mean in
+    /// training, or 0 without a normaliser.
+    pub fn dependence(&self, observation: &[f32]) -> Vec<f32> {
+        let inputs = self.normalised(observation);
+        let outputs = |inputs| {
+            let outputs = self.forward(inputs).pop().unwrap_or_default();
+            let level = if self.is_discrete { mean(&outputs) } else { 0.0 };
+            Vec::from_iter(outputs.iter().map(|output| output - level))
+        };
+        let present = outputs(inputs.clone());
+        let without = |input: usize| {
+            let mut inputs = inputs.clone();
+            inputs[input] = 0.0;
+            let squares = outputs(inputs).into_iter().zip(&present).map(|(a, b)| (a - b).powi(2));
+            squares.sum::<f32>().sqrt()
+        };
+        (0..inputs.len()).map(without).collect()
+    }
+
+    fn normalised(&self, observation: &[f32]) -> Vec<f32> {
+        let Some(Normaliser { means, variances, clip }) = &self.normaliser else {
+            return observation.to_vec();
+        };
+        let normalised = |((value, mean), variance): ((&f32, &f32), &f32)| {
+            ((value - mean) / (variance + Learner::OBSERVATION_EPSILON).sqrt()).clamp(-clip, *clip)
+        };
+        observation.iter().zip(means).zip(variances).map(normalised).collect()
+    }
+
+    fn forward(&self, mut values: Vec<f32>) -> Activations {
+        let mut layers = Vec::new();
+        for operation in &self.operations {
+            let results = operation.apply(&values);
+            let inputs = std::mem::replace(&mut values, results);
+            layers.extend(matches!(operation, Operation::Linear { .. }).then_some(inputs));
+        }
+        layers.push(values);
+        layers
+    }
+}
+
+impl Operation {
+    fn apply(&self, values: &[f32]) -> Vec<f32> {
+        match self {
+            Self::Linear { weights, biases } => {
+                let output = |(row, bias): (&[f32], &f32)| {
+                    row.iter().zip(values).fold(*bias, |sum, (weight, value)| sum + weight * value)
+                };
+                weights.chunks(values.len()).zip(biases).map(output).collect()
+            }
+            Self::LayerNorm { scales, shifts } => {
+                let middle = mean(values);
+                let squares = Vec::from_iter(values.iter().map(|value| (value - middle).powi(2)));
+                let deviation = (mean(&squares) + Layer::NORM_EPSILON).sqrt();
+                let output = |((value, scale), shift): ((&f32, &f32), &f32)| {
+                    (value - middle) / deviation * scale + shift
+                };
+                values.iter().zip(scales).zip(shifts).map(output).collect()
+            }
+            Self::Activation(Activation::Tanh) => values.iter().map(|value| value.tanh()).collect(),
+            Self::Activation(Activation::Relu) => {
+                values.iter().map(|value| value.max(0.0)).collect()
+            }
+        }
+    }
+}
+
+fn mean(values: &[f32]) -> f32 {
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_action_depends_on_the_inputs_that_are_unusual_and_tell_its_choices_apart() {
+        // The first input lifts both choices alike, and the last is at its mean.
+        let weights = vec![5.0, 1.0, 1.0, 5.0, -1.0, -1.0];
+        let normaliser =
+            Normaliser { means: vec![0.0, 1.0, 7.0], variances: vec![4.0; 3], clip: 9.0 };
+        let actor = Actor {
+            normaliser: Some(normaliser),
+            operations: vec![Operation::Linear { weights, biases: vec![0.0; 2] }],
+            is_discrete: true,
+        };
+        assert_eq!(actor.activations(&[2.0, 5.0, 7.0]), [vec![1.0, 2.0, 0.0], vec![7.0, 3.0]]);
+        assert_eq!(actor.dependence(&[2.0, 5.0, 7.0]), [0.0, 8f32.sqrt(), 0.0]);
+    }
+}
