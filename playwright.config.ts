@@ -6,11 +6,13 @@ export default defineConfig({
   projects: [
     {
       name: "test",
-      testIgnore: ["verify/*", "bench/*"],
+      testIgnore: ["verify/*", "bench/*", "size/*"],
       fullyParallel: true,
       // Painting a moving swarm in software takes a core, so a test asks for motion where it needs it.
       use: { contextOptions: { reducedMotion: "reduce" } },
     },
+    // Only the published build can pass these.
+    { name: "size", testDir: "e2e/size" },
     { name: "verify", testDir: "e2e/verify" },
     { name: "bench", testDir: "e2e/bench", workers: 1 },
   ],

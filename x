@@ -19,7 +19,7 @@ usage="Usage: ./x COMMAND
   bench [PART]         Time the engine beside JAX and Stable-Baselines3
   bench page [FILTER]  Measure the page and the desktop app
   gpu-kit              Pack a folder that tests and times a GPU, with no network or Rust
-  gallery [ID...]      Train the examples, for their pictures and policies"
+  gallery [ID...]      Train the examples, for their films and policies"
 
 # Every native command takes the same set of crates, so that they share one build.
 native=(--locked --workspace --exclude rollick-web --exclude rollick-worker)
@@ -52,7 +52,7 @@ lint_scripts() {
   run actionlint .github/workflows/*
   run ruff check --no-cache app/ray bench interop reference
   # `reference/gymnasium` is a folder of data, and not the package of that name.
-  run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference
+  run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference interop/activations.py
 }
 
 native_half() {
@@ -64,15 +64,17 @@ native_half() {
 web_half() {
   step "Lint the scripts and Python" lint_scripts
   step "Lint TypeScript and styles" npm run --silent lint
-  step "Lint and build the page" for_web trunk build --cargo-profile quick
-  step "Test the page's logic" for_web cargo test --locked --profile quick --target $wasm -p rollick-web
+  step "Lint and build the page" for_web trunk build --release
+  step "Test the page's logic" for_web cargo test --locked --profile site --target $wasm -p rollick-web
 }
 
 readers_step() {
   step "Test with other tools' readers" python_tests target/debug/rollick interop --ignore=interop/verify
 }
 
-browsers_step() { step "Test in browsers" npx playwright test --project=test; }
+playwright() { PYTHON=$cache/python/bin/python run npx playwright test "$@"; }
+
+browsers_step() { step "Test in browsers" playwright --project=test --project=size; }
 
 test_all() {
   time_steps
@@ -95,8 +97,9 @@ browser_tests() {
   need_vulkan
   need_webview
   need_webview_driver
+  need_python interop/requirements.txt
   run cargo build "${native[@]}" --bins --examples --profile "$([[ $1 == bench ]] && echo release || echo dev)"
-  run npx playwright test --project="$1" "${@:2}"
+  playwright --project="$1" "${@:2}"
 }
 
 windows_under_wine() {
@@ -114,7 +117,7 @@ windows_under_wine() {
 
 verify() {
   case $1 in
-    '') for part in learning exports ray site firefox install platforms; do verify $part; done ;;
+    '') for part in learning exports ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
       run cargo build --release -p rollick
@@ -124,10 +127,6 @@ verify() {
       need_python app/ray/verify/requirements.txt
       run cargo build --release -p rollick
       python_tests target/release/rollick -s app/ray/verify
-      ;;
-    site)
-      build_site --release
-      browser_tests test
       ;;
     firefox)
       has firefox || has firefox-esr || install_system firefox-esr firefox

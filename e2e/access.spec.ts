@@ -18,8 +18,8 @@ test("every view is accessible, fits a phone and is reached by keyboard", async 
       expect(await seriousViolations(page), `${view}, ${colorScheme}`).toEqual([]);
     }
   };
-  const tabTo = async (name: string) => {
-    const isFocused = () => playground.button(name).evaluate((button) => button.matches(":focus"));
+  const tabTo = async (name: string, target = playground.button(name)) => {
+    const isFocused = () => target.evaluate((target) => target.matches(":focus"));
     for (let presses = 0; !(await isFocused()); presses++) {
       expect(presses, `presses of Tab to reach ${name}`).toBeLessThan(150);
       await page.keyboard.press("Tab");
@@ -35,15 +35,23 @@ test("every view is accessible, fits a phone and is reached by keyboard", async 
     await expect(playground.button(stage)).toHaveAttribute("aria-pressed", "true");
     await audit(stage);
   }
+  await tabTo("Share");
+  await expect(page.getByRole("dialog", { name: "Share" })).toContainText("Copy");
+  await audit("Share");
+  await page.keyboard.press("Escape");
+  await tabTo("More");
+  await audit("The menu");
+  await tabTo("Export");
+  await expect(page.getByRole("dialog", { name: "Export" })).toContainText("ONNX");
+  await audit("Export");
+  await page.keyboard.press("Escape");
+  await expect(playground.button("More")).toBeFocused();
+
+  await tabTo("Study", playground.link("Study"));
+  await expect(playground.rows).toHaveCount(1);
+  await audit("Runs");
   await tabTo("Gallery: CartPole");
-  await expect(page.getByRole("dialog").getByText("Racing laps")).toBeVisible();
   await audit("Gallery");
-  for (const dialog of ["Runs", "Export", "Share"]) {
-    await page.keyboard.press("Escape");
-    await tabTo(dialog);
-    await expect(page.getByRole("dialog", { name: dialog })).toContainText(
-      /Storage used|ONNX|Copy/,
-    );
-    await audit(dialog);
-  }
+  await tabTo("A tile", page.getByRole("button", { name: /^Gridworld/ }));
+  await expect(page.getByRole("main"), "the keyboard starts at the new place").toBeFocused();
 });

@@ -84,6 +84,6 @@ test("a world that is too wide for Safari is refused there with the cause", asyn
   await page.goto(`${site}#${fragment(`[env.source]\n${source}`)}`);
 
   await expect(page.getByRole("alert")).toContainText(
-    "`step` has 9,600 bytes of variables, and Safari allows a function 8,192",
+    "step has 9,600 bytes of variables, and Safari allows a function 8,192",
   );
 });

@@ -70,6 +70,6 @@ test("curves are read, zoomed, smoothed and compared", async ({ playground }) =>
     await expect.poll(() => playground.score("Evaluation")).toBe(untrained);
     expect(await playground.figure("Score", "Pinned")).toBe(trained);
     await expect(playground.field("Exact weight of alive")).toHaveValue("2");
-    await expect(playground.button("Repeat")).toBeHidden();
+    await expect(playground.field("Repeat")).toBeDisabled();
   });
 });

@@ -13,9 +13,9 @@ test("the desktop app trains on the native adapter, saves as it closes, and find
   const first = await launch(link, "--base", "https://example.org/play/");
   await first.press("Train");
   await expect.poll(() => first.score()).toBeGreaterThan(400);
-  expect(await first.find("//select[@aria-label='Adapter']/option[2]").getText()).toContain(
-    "(vulkan)",
-  );
+  expect(
+    await first.find("//select[@aria-label='Adapter']/option[2]").getAttribute("value"),
+  ).toContain("(vulkan)");
   expect(first.ports()).toEqual([]);
   writeFileSync(info.outputPath("desktop.png"), await first.driver.takeScreenshot(), "base64");
   await first.press("Share");
@@ -39,12 +39,13 @@ test("the desktop app trains on the native adapter, saves as it closes, and find
 
   const second = await launch(RELEASED_RUN);
   await second.find("//*[text()='after 768 steps']");
-  await second.press("Runs");
+  await second.press("Study");
   const count = `${(saved?.steps ?? NaN).toLocaleString("en")} steps`;
-  await second.find(`//li[contains(., "${count}")]/button[.="Open"]`).click();
+  await second.find(`//tr[contains(., "${count}")]//button[.="Open"]`).click();
   await expect.poll(() => second.steps()).toBe(saved?.steps);
   await expect.poll(() => second.driver.getCurrentUrl()).toContain("experiment");
 
+  await second.press("More");
   await second.find("//select[@aria-label='Adapter']/option[2]").click();
   await second.press("Resume");
   await expect.poll(() => second.steps()).toBeGreaterThan(saved?.steps ?? NaN);

@@ -22,7 +22,7 @@ export class App {
 
   async press(name: string): Promise<void> {
     await this.find(
-      `//*[self::button or self::label][normalize-space()="${name}" or @aria-label="${name}"][not(@disabled)]`,
+      `//*[self::button or self::label or self::a][normalize-space()="${name}" or @aria-label="${name}"][not(@disabled)]`,
     ).click();
   }
 

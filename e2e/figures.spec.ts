@@ -25,7 +25,7 @@ test("figures and hints stay true through renames and edits", async ({ playgroun
     await expect(term("most")).toContainText("75% of reward");
     await expect(term("one")).toContainText("25% of reward");
     await expect.poll(() => playground.figure("Reward by term", "most")).toBeGreaterThan(40);
-    await expect(playground.button("Repeat"), "no edit is recorded").toBeHidden();
+    await expect(playground.field("Repeat"), "no edit is recorded").toBeDisabled();
   });
 
   await test.step("a replay has its totals, and none of its texts covers another", async () => {
@@ -57,10 +57,10 @@ test("figures and hints stay true through renames and edits", async ({ playgroun
 
   await test.step("a sweep's row follows its term", async () => {
     const rows = async (count: number) => {
-      const study = await playground.dialog("Study");
+      const study = await playground.go("Sweep");
       await expect(study.getByLabel(/^weight of .*: values/)).toHaveCount(count);
       await expect(playground.field("weight of most: values")).toHaveCount(count);
-      await page.keyboard.press("Escape");
+      await playground.go("Play");
     };
     await rows(1);
     await playground.button("Delete most").click();

@@ -19,7 +19,7 @@ test("runs are kept, resumed, renamed and deleted, and two tabs keep their own",
   const other = new Playground(await context.newPage());
   await other.page.goto(page.url());
   for (const tab of [playground, other]) {
-    await (await tab.dialog("Runs")).getByRole("button", { name: "Open", exact: true }).click();
+    await (await tab.go("Runs")).getByRole("button", { name: "Open", exact: true }).click();
     await expect.poll(() => tab.steps()).toBe(2 * STEPS_PER_UPDATE);
   }
   await playground.update();
@@ -29,8 +29,8 @@ test("runs are kept, resumed, renamed and deleted, and two tabs keep their own",
   expect(await other.keptWeights()).not.toBe(weights);
   await other.page.close();
 
-  const runs = await playground.dialog("Runs");
-  const rows = runs.getByRole("listitem");
+  const runs = await playground.go("Runs");
+  const rows = playground.rows;
   await expect(rows).toContainText(["8,192 steps", "6,144 steps"]);
   await expect(runs).toContainText(/Storage used: [\d.]+\skB/);
   await rows.last().getByRole("textbox").fill("<b>Mine</b>");
@@ -84,7 +84,7 @@ test("with storage full, training goes on and no route discards a run", async ({
   expect(String(readFileSync(csv)), "the run before the restart").toContain("\ntraining,0,2,256,");
   await expect(playground.notice("not being saved")).toBeHidden();
 
-  const rows = (await playground.dialog("Runs")).getByRole("listitem");
+  const rows = await playground.runs();
   await expect(rows).toContainText([/128 steps.*not saved/, /256 steps.*not saved/]);
   await fillStorage(page, false);
   await rows.first().getByRole("button", { name: "Delete" }).click();
@@ -100,7 +100,7 @@ test("what the engine refuses leaves a lesson, a sweep and edits as they were", 
   const buffer = readFileSync(RELEASED_RUN).subarray(0, 999);
   const refuse = async (name: string, buffer: Buffer, cause: string) => {
     const address = page.url();
-    const picker = (await playground.dialog("Runs")).locator("[type=file]");
+    const picker = (await playground.go("Runs")).locator("[type=file]");
     await picker.setInputFiles({ name, mimeType: "", buffer });
     await expect(playground.notice("could not be done")).toContainText(cause);
     await expect(page).toHaveURL(address);
@@ -120,7 +120,7 @@ test("what the engine refuses leaves a lesson, a sweep and edits as they were", 
     edit = [{ update = 1, set = { "reward.alive.weight" = 5 } }]`;
   await page.goto(`${site}#${fragment(tiny(planned).replace("steps = 1", "steps = 256"))}`);
   await playground.button("Hide").click();
-  await playground.button("Repeat").waitFor();
+  await expect(playground.field("Repeat")).toBeEnabled();
   await refuse("a.rollick", buffer, "cut short");
   await expect(playground.notice("has a sweep")).toBeVisible();
   await playground.update(2);
@@ -144,11 +144,11 @@ test("exports, links and the list are of what the page shows", async ({ page, si
 
   await test.step("the list gives the mean over the seeds", async () => {
     await playground.keptWeights();
-    const row = (await playground.dialog("Runs")).getByRole("listitem");
+    const row = await playground.runs();
     await row.getByRole("textbox").fill("My best");
     const listed = Number(/score ([\d.]+)/.exec(await row.innerText())?.[1]);
     await page.keyboard.press("Tab");
-    await page.keyboard.press("Escape");
+    await playground.go("Play");
     const rows = String((await download("Metrics")).buffer).matchAll(/^evaluation,\d,3,.*$/gm);
     const scores = [...rows].map(([row]) => Number(row.split(",")[5]));
     const mean = scores.reduce((a, b) => a + b) / 3;
@@ -212,7 +212,7 @@ test("files go both ways, and each export downloads", async ({ page, site }, inf
   const playground = new Playground(page);
   const released = readFileSync(RELEASED_RUN);
   await page.goto(`${site}#cut`);
-  await playground.dialog("Runs");
+  await playground.go("Runs");
   const [chooser] = await Promise.all([
     page.waitForEvent("filechooser"),
     playground.button("Open a file…").click(),

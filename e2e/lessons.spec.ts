@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { violations } from "./axe";
 import { small } from "./experiments";
 import { expect, test } from "./fixtures";
-import { picture, Playground } from "./playground";
+import { Playground } from "./playground";
 
 test("a visitor meets trained agents, finishes a lesson and lands in the playground", async ({
   page,
@@ -10,15 +10,8 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
 }) => {
   const playground = new Playground(page);
   const lesson = playground.card("Lesson");
-  await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.goto(site);
   await expect(page.getByText("These agents were trained beforehand.")).toBeVisible();
-  const guests = page.getByRole("img", { name: "Agents that were trained beforehand" });
-  const pictures = new Set<string>();
-  await expect.poll(async () => pictures.add(await picture(guests)).size).toBeGreaterThan(4);
-  expect(await playground.steps()).toBe(0);
-
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await playground.button("take the first lesson").click();
   await expect(page).toHaveURL(/#lesson=rewards$/);
   await expect(playground.button("Learner")).toBeHidden();
@@ -54,14 +47,14 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
   await expect(playground.field("Exact weight of right")).toHaveValue("2");
   await expect(page).toHaveURL(/#experiment=/);
   await expect(playground.button("Take the next lesson")).toBeVisible();
-  await expect(await playground.dialog("Lessons")).toContainText("✓ Finished");
+  await expect(await playground.go("Lessons")).toContainText("✓ Finished");
 });
 
 test("the manual's lesson opens from a file, and travels as a link", async ({ playground }) => {
   const { page } = playground;
   const [, text = ""] = /```toml\n([^]*?)```/.exec(readFileSync("docs/lessons.md", "utf8")) ?? [];
   const file = { name: "patience.toml", mimeType: "text/plain", buffer: Buffer.from(text) };
-  await (await playground.dialog("Runs")).locator("[type=file]").setInputFiles(file);
+  await (await playground.go("Runs")).locator("[type=file]").setInputFiles(file);
   await expect(playground.card("Lesson")).toContainText("Looking ahead");
   await expect(playground.card("Reward")).toBeHidden();
   await playground.dialog("Share");

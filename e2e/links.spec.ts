@@ -59,7 +59,7 @@ test("the address follows edits, and another link loses nothing", async ({ playg
   await expect(playground.field("Exact weight of alive")).toHaveValue("4");
   await playground.button("Resume").click();
   await expect.poll(() => playground.steps()).toBeGreaterThan(steps + STEPS_PER_UPDATE);
-  await expect(playground.button("Repeat")).toBeVisible();
+  await expect(playground.field("Repeat")).toBeEnabled();
 });
 
 test("a bad link says what is wrong, and a long one offers a file", async ({ page, site }) => {
@@ -94,7 +94,7 @@ test("a pasted link opens a run file of this site, and of no other", async ({ pa
   const playground = new Playground(page);
   await page.route("**/class/start.rollick", (route) => route.fulfill({ path: RELEASED_RUN }));
   await page.goto(`${site}#cut`);
-  const runs = await playground.dialog("Runs");
+  const runs = await playground.go("Runs");
   await playground.enter("Link to open", "https://example.org/#run=class/start.rollick");
   await expect(runs.getByRole("alert")).toContainText("it is on another site");
   await playground.enter("Link to open", ` ${site}#embed=stage&run=class/start.rollick`);

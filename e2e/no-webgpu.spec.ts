@@ -45,7 +45,7 @@ test("a lesson can be read without WebGPU, and skipping does not finish it", asy
   await playground.button("Skip").click();
   await playground.button("Skip").click();
   await expect(playground.notice("You skipped 2 steps")).toBeVisible();
-  const tiles = (await playground.dialog("Lessons")).getByRole("listitem");
+  const tiles = (await playground.go("Lessons")).locator(".tile");
   await expect(tiles.nth(0)).toContainText("2 of 3 steps skipped");
   await expect(tiles.nth(1)).toContainText("✓ Finished");
 
@@ -57,6 +57,6 @@ test("a lesson can be read without WebGPU, and skipping does not finish it", asy
     localStorage.setItem("rollick.lesson.rewards", "3");
   });
   await lesson.getByLabel("They learn to balance").check();
-  await playground.dialog("Lessons");
+  await playground.go("Lessons");
   await expect(tiles.nth(0)).toContainText("✓ Finished");
 });

@@ -11,7 +11,7 @@ test("the reward and the settings are edited, checked and undone", async ({ play
   await test.step("a term is added, renamed, and shown as text", async () => {
     await playground.button("Add a term").click();
     await playground.enter("Name of term 1", "alive");
-    await expect(page.getByRole("alert")).toHaveText(/already a term named `alive`/);
+    await expect(page.getByRole("alert")).toHaveText(/already a term named alive/);
     await playground.enter("Name of term 1", name);
     await expect(playground.card("Reward by term")).toContainText(name);
     await expect(page.locator("b")).toHaveCount(0);
@@ -20,7 +20,7 @@ test("the reward and the settings are edited, checked and undone", async ({ play
   await test.step("an expression is checked and completed as it is typed", async () => {
     const field = playground.field(`Expression of ${name}`);
     await field.fill("-abs(thetta)");
-    await expect(page.getByRole("alert")).toContainText("did you mean `theta`?");
+    await expect(page.getByRole("alert")).toContainText("did you mean theta?");
     await field.fill("-abs(tip_");
     await expect(page.getByText("Horizontal position of the pole's tip").first()).toBeVisible();
     await field.press("Tab");
@@ -122,7 +122,7 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await playground.button("Live swarm").click();
   await playground.button("Replay").click();
 
-  await playground.button("Repeat").click();
+  await playground.pick("Repeat");
   await expect(playground.field("Exact weight of alive")).toHaveValue("1");
   await expect(playground.field("Exact weight of alive")).toHaveValue("2");
   await playground.button("Pause").click();

@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { expect, type Locator, type Page, type Worker } from "@playwright/test";
 
+const STUDY = ["Runs", "Sweep", "Compare", "Robustness", "Search"];
+
 /** The page, in the words that a user sees on it. */
 export class Playground {
   constructor(readonly page: Page) {}
@@ -8,7 +10,40 @@ export class Playground {
   /** Starts over with what the gallery offers under this title. */
   async choose(title: string): Promise<void> {
     await this.page.getByRole("button", { name: /^Gallery/ }).click();
-    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await this.card("Gallery").getByText(title, { exact: true }).click();
+  }
+
+  link(name: string): Locator {
+    return this.page.getByRole("link", { name, exact: true });
+  }
+
+  /** Follows the links to a place, and returns what the page then shows. */
+  async go(place: string): Promise<Locator> {
+    if (STUDY.includes(place)) await this.link("Study").click();
+    await this.link(place).click();
+    return this.page.getByRole("main");
+  }
+
+  /** Goes to the table of kept runs, and returns its rows. */
+  async runs(): Promise<Locator> {
+    await this.go("Runs");
+    return this.rows;
+  }
+
+  get rows(): Locator {
+    return this.page.locator("table.runs tbody tr");
+  }
+
+  /** Presses an item of the menu. */
+  async pick(name: string): Promise<void> {
+    await this.button("More").click();
+    await this.button(name).click();
+  }
+
+  async fullSpeed(): Promise<void> {
+    await this.button("More").click();
+    await this.field("Full speed").check();
+    await this.page.keyboard.press("Escape");
   }
 
   get swarm(): Locator {
@@ -41,17 +76,19 @@ export class Playground {
 
   /** Opens the dialog of this name. */
   async dialog(name: string): Promise<Locator> {
-    await this.button(name).click();
-    return this.page.getByRole("dialog", { name });
+    await (name === "Share" ? this.button(name).click() : this.pick(name));
+    const dialog = this.page.getByRole("dialog", { name });
+    await dialog.waitFor();
+    return dialog;
   }
 
   /** The hash of the weights, once the present step is kept. */
   async keptWeights(): Promise<string | null> {
     const steps = `${(await this.steps()).toLocaleString("en")} steps`;
-    const newest = (await this.dialog("Runs")).getByRole("listitem").first();
+    const newest = (await this.runs()).first();
     await expect(newest).toContainText(steps);
     const hash = await newest.getByRole("code").getAttribute("title");
-    await this.page.keyboard.press("Escape");
+    await this.go("Play");
     return hash;
   }
 

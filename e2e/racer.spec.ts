@@ -18,7 +18,7 @@ test.use({ experiment: "" });
 
 test("a visitor sees cars learn to race, and is told when they cheat", async ({ playground }) => {
   const { page } = playground;
-  await expect(page.getByText("Training will be slow.")).toBeVisible();
+  await playground.loaded();
   await test.step("Export gives the policy of the agents that were trained beforehand", async () => {
     await expect(await playground.dialog("Export")).toContainText("was trained beforehand");
     const { buffer } = await playground.download(playground.button("Download: Policy"));
@@ -30,6 +30,7 @@ test("a visitor sees cars learn to race, and is told when they cheat", async ({ 
   // With the stage out of sight, the software adapter has the processor to itself.
   await page.setViewportSize({ width: 390, height: 150 });
   await playground.button("Train").click();
+  await expect(page.getByText("Training will be slow.")).toBeVisible();
   await expect(page.getByText("These agents were trained beforehand.")).toBeHidden();
   await expect(page.getByText("The cars have learned to race.")).toBeVisible();
   await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(2.4);

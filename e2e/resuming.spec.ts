@@ -26,10 +26,10 @@ test("Resume offers the run that was open last, whatever the address", async ({
   await playground.keptWeights();
 
   await test.step("after setting up a sweep, and just after an edit", async () => {
-    await playground.dialog("Study");
+    await playground.go("Sweep");
     await playground.field("Setting to add").selectOption("gamma");
     await playground.button("Add").click();
-    await page.keyboard.press("Escape");
+    await playground.go("Play");
     await playground.enter("Exact weight of alive", "7");
     await reload("at 128 steps");
     await expect(playground.field("Exact weight of alive")).toHaveValue("7");
@@ -37,9 +37,9 @@ test("Resume offers the run that was open last, whatever the address", async ({
     await stepsAre(2 * TINY_UPDATE);
     await playground.button("Pause").click();
     await expect(offer(playground)).toBeHidden();
-    await playground.dialog("Study");
+    await playground.go("Sweep");
     await expect(playground.field("gamma: values"), "the sweep is still set up").toBeVisible();
-    await page.keyboard.press("Escape");
+    await playground.go("Play");
     await playground.keptWeights();
   });
 
@@ -59,7 +59,7 @@ test("Resume offers the run that was open last, whatever the address", async ({
     await expect(offer(other)).toContainText("at 256 steps");
     const file = { name: "a.rollick", mimeType: "", buffer: readFileSync(RELEASED_RUN) };
     for (let time = 0; time < 2; time++) {
-      await (await other.dialog("Runs")).locator("[type=file]").setInputFiles(file);
+      await (await other.go("Runs")).locator("[type=file]").setInputFiles(file);
       await expect(other.field("Age of the policy")).toBeVisible();
       await other.button("Hide").click();
       await other.keptWeights();
@@ -73,8 +73,8 @@ test("Resume offers the run that was open last, whatever the address", async ({
   });
 
   await test.step("a deleted run gives way to the one before", async () => {
-    const runs = await playground.dialog("Runs");
-    const rows = runs.getByRole("listitem");
+    const runs = await playground.go("Runs");
+    const rows = playground.rows;
     await expect(rows).toContainText(["768 steps", "256 steps"]);
     await rows.last().getByRole("button", { name: "Delete" }).click();
     await playground.button("Yes, delete").click();
@@ -99,11 +99,11 @@ test("what a run starts from is offered after a reload", async ({ playground }) 
   await playground.button("Learner").click();
   await playground.field("Start from").selectOption("A saved policy");
   await playground.field("Kept run to start from").selectOption({ index: 1 });
-  const rows = (await playground.dialog("Runs")).getByRole("listitem");
+  const rows = await playground.runs();
   await expect(rows).toHaveCount(2);
   await rows.first().getByRole("textbox").fill("From a policy");
   await page.keyboard.press("Enter");
-  await page.keyboard.press("Escape");
+  await playground.go("Play");
   await playground.keptWeights();
   await page.reload();
   await expect(offer(playground)).toContainText("“From a policy” was saved");
@@ -130,7 +130,7 @@ test("a run that the last release stored is offered, and is whole", async ({ pag
   );
   await page.goto(`${site}#cut`);
   await expect(offer(playground)).toContainText("“Mine” was saved at 768 steps");
-  await playground.dialog("Runs");
+  await playground.go("Runs");
   const { buffer } = await playground.download(playground.button("Download"));
   expect(buffer).toEqual(readFileSync(RELEASED_RUN));
 });

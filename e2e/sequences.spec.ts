@@ -84,7 +84,7 @@ class User {
     openDamaged: async () => {
       await this.actions.pause();
       const buffer = readFileSync(RELEASED_RUN).subarray(0, 999);
-      const picker = (await this.playground.dialog("Runs")).locator("[type=file]");
+      const picker = (await this.playground.go("Runs")).locator("[type=file]");
       await picker.setInputFiles({ name: "a.rollick", mimeType: "", buffer });
       await expect(this.playground.notice("cut short")).toBeVisible();
     },
@@ -101,14 +101,14 @@ class User {
       if (!run) return;
       await (await this.row(run)).getByRole("button", { name: "Delete" }).click();
       await this.playground.button("Yes, delete").click();
-      await expect(this.dialog().getByRole("status")).toContainText(`“${run.name ?? ""}”`);
+      await expect(this.study().getByRole("status")).toContainText(`“${run.name ?? ""}”`);
       if (this.random(3) === 0) {
-        await this.dialog().getByRole("button", { name: "Undo" }).click();
+        await this.study().getByRole("button", { name: "Undo" }).click();
       } else {
         this.kept = this.kept.filter((other) => other !== run);
         delete run.name;
       }
-      await this.playground.page.keyboard.press("Escape");
+      await this.playground.go("Play");
     },
     reload: async () => {
       await this.rest();
@@ -135,24 +135,22 @@ class User {
     return this.open.steps === 0 ? this.kept[0] : undefined;
   }
 
-  private dialog() {
-    return this.playground.page.getByRole("dialog", { name: "Runs" });
+  private study() {
+    return this.playground.card("Study");
   }
 
   /** Each row's name, and its steps. */
   private listed(): Promise<{ name: string; steps: number }[]> {
-    return this.dialog()
-      .getByRole("listitem")
-      .evaluateAll((rows) =>
-        rows.map((row) => ({
-          name: row.querySelector("input")?.value ?? "",
-          steps: parseInt(row.textContent.replace(",", "")),
-        })),
-      );
+    return this.playground.rows.evaluateAll((rows) =>
+      rows.map((row) => ({
+        name: row.querySelector<HTMLInputElement>(".name")?.value ?? "",
+        steps: parseInt(row.children[3]?.textContent.replace(",", "") ?? ""),
+      })),
+    );
   }
 
   private async row(run: Run) {
-    const rows = (await this.playground.dialog("Runs")).getByRole("listitem");
+    const rows = await this.playground.runs();
     const place = async () => (await this.listed()).findIndex(({ name }) => name === run.name);
     await expect.poll(place, { intervals: [50] }).not.toBe(-1);
     return rows.nth(await place());
@@ -169,7 +167,7 @@ class User {
     // The last seconds of training are kept when it rests, or when something else takes its place.
     if (this.isTraining) return;
 
-    const rows = (await playground.dialog("Runs")).getByRole("listitem");
+    const rows = await playground.runs();
     const lines = (runs: { name?: string; steps: number }[]) =>
       runs.map(({ name, steps }) => `${name ?? "CartPole"}: ${String(steps)}`).sort();
     await expect
@@ -182,7 +180,7 @@ class User {
       await field.fill((run.name = `run ${String(++this.count)}`));
       await field.press("Enter");
     }
-    await playground.page.keyboard.press("Escape");
+    await playground.go("Play");
 
     const [offer, run] = [playground.notice("here before"), this.offered()];
     if (run) await expect(offer).toContainText(`“${run.name ?? ""}” was saved`);

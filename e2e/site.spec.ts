@@ -29,11 +29,11 @@ test("after one visit the site trains and exports offline", async ({
     requested.filter((url) => !url.replace("blob:", "").startsWith(new URL(site).origin)),
   ).toEqual([]);
   // Code is asked for by its hash, so that no cache can mix two releases.
-  const code = [...new Set(requested)].filter((url) => /\.(js|wasm|css)$/.test(url));
+  const code = [...new Set(requested)].filter((url) => /\.(js|wasm|xz|css)$/.test(url));
   expect(code.filter((url) => !/-[0-9a-f]{12,}/.test(url) && url !== `${site}offline.js`)).toEqual(
     [],
   );
-  expect(code.filter((url) => url.endsWith(".wasm"))).toHaveLength(3);
+  expect(code.filter((url) => url.includes(".wasm"))).toHaveLength(2);
   expect(code.filter((url) => url.includes("editor"))).toEqual([]);
 });
 

@@ -14,7 +14,7 @@ test.use({
 
 test("a sweep is run, sorted, compared, replayed and opened again", async ({ playground }) => {
   const { page } = playground;
-  const study = page.getByRole("dialog", { name: "Study" });
+  const study = playground.card("Study");
   const results = playground.card("Results");
   await playground.loaded();
   await playground.button("Hide").click();
@@ -38,7 +38,7 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   expect(scores).toEqual([...scores].sort((a, b) => b - a));
   expect(await seriousViolations(page, ".study")).toEqual([]);
 
-  await playground.button("Compare").click();
+  await playground.go("Compare");
   const others = study.getByRole("group", { name: "Runs" }).getByRole("checkbox");
   await playground.field("The present run").check();
   await expect(study.getByRole("rowheader")).toHaveCount(5);
@@ -48,7 +48,7 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   const figure = await playground.download(playground.button("Download the figure"));
   expect(figure.buffer.subarray(1, 4).toString()).toBe("PNG");
 
-  await playground.button("Sweep").click();
+  await playground.go("Sweep");
   await study.getByRole("button", { name: /replay learning_rate = 0.03, gamma = 0.9$/ }).click();
   await expect(playground.notice("learning_rate = 0.03, gamma = 0.9”")).toBeVisible();
   await expect(page.getByText(/^step \d+ of \d+/)).toBeVisible();
@@ -56,18 +56,18 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   await playground.button("Open the study").click();
   await expect(variants.getByRole("rowheader")).toHaveCount(4);
 
-  await playground.button("Robustness").click();
+  await playground.go("Robustness");
   await playground.enter("Across: count", "3");
   await playground.field("Up: parameter").selectOption("nothing");
   await playground.button("Evaluate").click();
   await expect(results).toContainText("the worst tenth averages");
   await expect(results.getByRole("cell", { name: /trained here/ })).toHaveCount(1);
 
-  await page.keyboard.press("Escape");
-  const kept = page.getByRole("dialog", { name: "Runs" }).getByRole("listitem");
+  await playground.go("Play");
+  const kept = playground.rows;
   await page.reload();
   await expect(playground.notice("trained here before"), "the variant").toContainText("4,096");
-  await playground.dialog("Runs");
+  await playground.go("Runs");
   await kept.filter({ hasText: "32,768 steps" }).getByRole("button", { name: "Open" }).click();
   await expect(results).toContainText("too few seeds to tell");
   await expect(playground.field("gamma: values")).toHaveValue("0.9, 0.99");
@@ -85,8 +85,8 @@ test.describe(() => {
     await playground.loaded();
     await playground.button("Hide").click();
     await playground.update();
-    const study = await playground.dialog("Study");
-    await playground.button("Search").click();
+    const study = await playground.go("Sweep");
+    await playground.go("Search");
     await playground.field("Setting to add").selectOption("learning rate");
     await playground.button("Add").click();
     await playground.enter("learning rate: from", "0.0001");
@@ -101,13 +101,13 @@ test.describe(() => {
     await expect(study).toContainText("These are now the page's settings.");
     const tables = await playground.card("Results").getByRole("table").allInnerTexts();
 
-    await playground.page.keyboard.press("Escape");
+    await playground.go("Play");
     await expect(playground.field("Exact weight of alive")).not.toHaveValue("1");
     await playground.button("Undo").click();
     await expect(playground.field("Exact weight of alive")).toHaveValue("1");
 
     await playground.page.reload();
-    const rows = (await playground.dialog("Runs")).getByRole("listitem");
+    const rows = await playground.runs();
     await rows.filter({ hasText: "16,384 steps" }).getByRole("button", { name: "Open" }).click();
     await expect(study.getByRole("rowheader")).toHaveText(["start", "winner", "1"]);
     expect(await playground.card("Results").getByRole("table").allInnerTexts()).toEqual(tables);

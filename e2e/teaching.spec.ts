@@ -54,7 +54,7 @@ test("a person teaches by choosing, and by showing", async ({ playground }) => {
   await test.step("a repeat reaches the same weights", async () => {
     await playground.button("Hide").click();
     const weights = await playground.keptWeights();
-    await playground.button("Repeat").click();
+    await playground.pick("Repeat");
     await expect.poll(() => playground.steps(), { intervals: [50] }).toBe(16 * 8);
     await playground.button("Pause").click();
     await playground.update(2);

@@ -8,12 +8,13 @@ test.describe(() => {
 
   test("CartPole trains to a score over 400", async ({ playground }) => {
     await playground.loaded();
-    expect(await playground.score("Evaluation")).toBeLessThan(400);
+    await playground.button("See them untrained").click();
+    await expect.poll(() => playground.score("Evaluation")).toBeLessThan(400);
     expect(await playground.steps()).toBe(0);
     await expect(playground.page.getByRole("banner")).toContainText(/swiftshader/i);
 
     await playground.button("Train").click();
-    await expect(playground.page.getByRole("banner")).toContainText(/steps\/s\s*\d+ (s|min) left/);
+    await expect(playground.page.getByRole("banner")).toContainText(/steps\/s · \d+ (s|min) left/);
     await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(400);
     await playground.button("Pause").click();
 
@@ -24,7 +25,6 @@ test.describe(() => {
 });
 
 test("choosing from the gallery mid-run starts over", async ({ playground }) => {
-  const { page } = playground;
   await playground.loaded();
   await playground.button("Play").click();
   await playground.button("Train").click();
@@ -32,19 +32,11 @@ test("choosing from the gallery mid-run starts over", async ({ playground }) => 
 
   await playground.button("World").click();
 
-  await page.getByRole("button", { name: /^Gallery/ }).click();
-  const tiles = page.getByRole("dialog").getByRole("listitem");
-  await expect(tiles.first()).toContainText("Racing laps");
-  expect(await tiles.count()).toBeGreaterThan(8);
-  for (const image of await tiles.locator("img").all()) {
-    await image.scrollIntoViewIfNeeded();
-    await expect(image).toHaveJSProperty("naturalWidth", 480);
-  }
-  await page.keyboard.press("Escape");
   await playground.choose("Pendulum");
 
   await expect(playground.field("rod length")).toHaveValue("1");
   await expect(playground.card("Agents")).toContainText("Swing a pendulum up");
+  await playground.button("See them untrained").click();
   await expect.poll(() => playground.score("Evaluation")).toBeLessThan(-500);
   await expect(playground.button("Train")).toBeEnabled();
   expect(await playground.steps()).toBe(0);

@@ -25,7 +25,7 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await expect(expression).toHaveValue("-abs(x)");
     await expect(playground.field("Exact weight of near")).toHaveValue("3");
     await playground.button("Redo").click();
-    await expect(fault).toContainText("did you mean `theta`?");
+    await expect(fault).toContainText("did you mean theta?");
   });
 
   await test.step("typing over several lines of code logs no error", async () => {
@@ -44,7 +44,7 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await playground.field("gamma").fill("0.5");
     await page.reload();
     await expect(expression).toHaveValue("-abs(thetta)");
-    await expect(fault).toContainText("did you mean `theta`?");
+    await expect(fault).toContainText("did you mean theta?");
     await expect(await playground.dialog("Share")).toContainText(
       "leaves out your draft in “reward.near.expr” and the world's code and the TOML panel",
     );
@@ -152,13 +152,13 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
   });
 
   await test.step("a sweep's form does the same", async () => {
-    const study = await playground.dialog("Study");
+    const study = await playground.go("Sweep");
     for (const setting of ["weight of calm", "gamma"]) {
       await playground.field("Setting to add").selectOption(setting);
       await playground.button("Add").click();
     }
     await playground.enter("weight of calm: values", "0,5");
-    await expect(study.getByRole("alert")).toContainText("`0,5` could be one number or two");
+    await expect(study.getByRole("alert")).toContainText("0,5 could be one number or two");
     await playground.enter("weight of calm: values", "8,12");
     await expect(study).toContainText("8,12 is read as 8 and 12");
     await playground.field("weight of calm: values").fill("1, 2");
@@ -168,7 +168,7 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
     await playground.button("Remove weight of calm").dblclick();
     await expect(playground.field("gamma: values")).toBeVisible();
     await playground.enter("gamma: values", "0,9");
-    await page.keyboard.press("Escape");
+    await playground.go("Play");
     await expect(await playground.dialog("Share")).toContainText("leaves out your sweep");
     await page.keyboard.press("Escape");
   });
@@ -176,8 +176,8 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
   await test.step("a file that is no TOML is refused with its line", async () => {
     const buffer = Buffer.from('env = "cartpole"\n\nseed = = 1');
     const file = { name: "mine.toml", mimeType: "text/plain", buffer };
-    await (await playground.dialog("Runs")).locator("[type=file]").setInputFiles(file);
-    await expect(page.getByText("`mine.toml` is not valid TOML, at line 3")).toBeVisible();
+    await (await playground.go("Runs")).locator("[type=file]").setInputFiles(file);
+    await expect(page.getByText("mine.toml is not valid TOML, at line 3")).toBeVisible();
   });
 });
 
@@ -188,6 +188,6 @@ test("an embedded view shows only the panels that it names", async ({ page, site
   await expect(page.getByRole("region")).toHaveCount(0);
   await expect(page.getByRole("button", { name: "Train" })).toHaveCount(0);
   await page.goto(`${site}#embed=Setup,curve&${source}`);
-  await expect(page.getByText("no panel `curve` to embed (did you mean `curves`?)")).toBeVisible();
+  await expect(page.getByText("no panel curve to embed (did you mean curves?)")).toBeVisible();
   await expect(page.getByRole("region", { name: "Reward", exact: true })).toBeVisible();
 });

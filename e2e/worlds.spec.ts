@@ -32,8 +32,8 @@ test("a world made as the guide says trains from its link, and can be edited the
   expect(await playground.steps()).toBe(steps);
   expect(await seriousViolations(page, ".columns")).toEqual([]);
 
-  await playground.button("Reward").click();
-  await playground.button("World").click();
+  await playground.go("Play");
+  await playground.go("Make a world");
   await playground.button(`env.wgsl, line ${String(line)}`).click();
   await expect(code).toBeFocused();
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "A"]) await page.keyboard.press(key);

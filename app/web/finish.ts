@@ -1,8 +1,17 @@
 // Trunk runs this last, on the site that it has staged.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { xz } from "@napi-rs/lzma";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const read = (file: string) => readFileSync(join(site, file));
@@ -27,6 +36,16 @@ function moveEditor(): string {
   const file = `editor-${digest(["editor.js"])}.js`;
   renameSync(join(site, "editor.js"), join(site, file));
   return file;
+}
+
+/** Returns the page, which then loads the program through `js/program.ts`. */
+function packProgram(page: string): string {
+  const [, file = ""] = /module_or_path: '\.\/(.*?)'/.exec(page) ?? [];
+  writeFileSync(join(site, `${file}.xz`), xz.compressSync(read(file)));
+  rmSync(join(site, file));
+  return page
+    .replace(`'./${file}'`, `widgets.fetchProgram('./${file}.xz')`)
+    .replace(`"./${file}"`, `"./${file}.xz"`);
 }
 
 /** Nothing but the site's own files, and the inline scripts that Trunk wrote. */
@@ -57,7 +76,8 @@ function writeServiceWorker(): void {
   writeFileSync(join(site, "offline.js"), definitions + readFileSync("public/offline.js", "utf8"));
 }
 
-const page = String(read("index.html"));
+const staged = String(read("index.html"));
+const page = process.env.TRUNK_PROFILE === "release" ? packProgram(staged) : staged;
 const tags = [
   `<meta name="rollick-workers" content="${moveWorkers()}" />`,
   `<meta name="rollick-editor" content="${moveEditor()}" />`,

@@ -14,7 +14,7 @@ test("desktop beside the command", async ({ launch }) => {
     const app = await launch(WORKLOAD);
     // The layout moves until the experiment is loaded.
     await app.find("//button[text()='Replay'][not(@disabled)]");
-    for (const name of ["Hide", "Full speed", "Train"]) await app.press(name);
+    for (const name of ["Hide", "More", "Full speed", "Train"]) await app.press(name);
     await app.find("//p[starts-with(., 'The agents are hidden')]");
     const nextUpdate = async () => {
       await expect.poll(() => app.steps(), { intervals: [50] }).toBeGreaterThan(await app.steps());

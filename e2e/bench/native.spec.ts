@@ -13,7 +13,7 @@ test("the page beside the command", async ({ playground }) => {
   expect(existsSync(DRIVER), "set SWIFTSHADER to Chromium's vk_swiftshader_icd.json").toBe(true);
   await playground.loaded();
   await playground.button("Hide").click();
-  await playground.field("Full speed").check();
+  await playground.fullSpeed();
   const nextUpdate = async () => {
     const steps = () => playground.steps();
     await expect.poll(steps, { intervals: [50] }).toBeGreaterThan(await steps());

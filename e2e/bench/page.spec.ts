@@ -2,11 +2,9 @@
 
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
 import { small } from "../experiments";
 import { expect, test } from "../fixtures";
-import { Playground } from "../playground";
 import { slowDown } from "../slow";
 
 const MINUTE = 60_000;
@@ -14,19 +12,15 @@ const MINUTE = 60_000;
 test.describe(() => {
   test.use({ experiment: "" });
 
-  test("first load", async ({ context, page, site }) => {
-    const addresses = new Set<string>();
-    context.on("request", (request) => addresses.add(request.url()));
-    await page.goto(site);
-    await new Playground(page).loaded();
-
-    let bytes = 0;
-    for (const address of addresses)
-      bytes += gzipSync(await (await fetch(address)).arrayBuffer()).length;
-    expect(
-      [...addresses].filter((address) => new URL(address).pathname.endsWith(".wasm")),
-    ).toHaveLength(2);
-    console.log(`${String(addresses.size)} files, ${(bytes / 1e6).toFixed(2)} MB with gzip`);
+  test("the first picture that moves", async ({ browser, site }) => {
+    const seconds = [];
+    for (let turn = 0; turn < 5; turn++) {
+      const page = await browser.newPage();
+      await page.goto(site, { waitUntil: "commit" });
+      seconds.push(await page.evaluate(secondsUntilMotion));
+      await page.close();
+    }
+    console.log(seconds.map((each) => each.toFixed(2)).join(", "), "s from asking for the page");
   });
 
   test("main-thread tasks of the racer", async ({ browser, playground }) => {
@@ -44,7 +38,7 @@ test.describe(() => {
 
   test("slow readbacks", async ({ playground }) => {
     await playground.loaded();
-    await playground.field("Full speed").check();
+    await playground.fullSpeed();
     await playground.button("Train").click();
     await playground.page.setViewportSize({ width: 390, height: 100 });
     const speed = async () => {
@@ -67,7 +61,7 @@ test.describe(() => {
   test("ten minutes", async ({ browser, playground }) => {
     test.setTimeout(15 * MINUTE);
     await playground.loaded();
-    await playground.field("Full speed").check();
+    await playground.fullSpeed();
     await playground.button("Train").click();
     for (let minute = 1; minute <= 10; minute++) {
       await sleep(MINUTE);
@@ -125,4 +119,17 @@ async function residentMegabytes(browser: Browser): Promise<string> {
     ).toFixed();
   };
   return `page and worker ${of("renderer")} MB, GPU process ${of("GPU")} MB`;
+}
+
+/** Runs in the page: waits until agents have been painted in two frames. */
+async function secondsUntilMotion(): Promise<number> {
+  let paintings = 0;
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with `this`.
+  const clear = CanvasRenderingContext2D.prototype.clearRect;
+  CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+    if (this.canvas.matches(".stage-agents")) paintings++;
+    clear.apply(this, area);
+  };
+  while (paintings < 2) await new Promise(requestAnimationFrame);
+  return performance.now() / 1000;
 }

@@ -17,7 +17,7 @@ test("Firefox trains CartPole to a score over 400", async ({ site }) => {
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     await page.goto(site);
     await page.locator("[aria-label^=Gallery]").click();
-    await page.locator("dialog ::-p-text(CartPole)").click();
+    await page.locator(".tile ::-p-text(CartPole)").click();
     await page.locator("header ::-p-text(Train)").click();
 
     const score = () =>
@@ -26,7 +26,7 @@ test("Firefox trains CartPole to a score over 400", async ({ site }) => {
     expect(errors).toEqual([]);
     console.log(
       await browser.version(),
-      await page.$eval("div.status", (status) => status.innerText),
+      await page.$eval("p.status", (status) => status.innerText),
     );
   } finally {
     await browser.close();

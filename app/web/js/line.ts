@@ -12,7 +12,12 @@ export type OnMessage = (bytes: Uint8Array) => void;
 export type OnBroken = (cause: string) => void;
 
 /** `module` is the page's program, which holds the engine too. */
-export function connect(name: string, module: WebAssembly.Module, onMessage: OnMessage, onBroken: OnBroken): Line {
+export function connect(
+  name: string,
+  module: WebAssembly.Module,
+  onMessage: OnMessage,
+  onBroken: OnBroken,
+): Line {
   if (name === "engine" && desktop.isPresent) return desktop.startEngine(onMessage, onBroken);
   const worker = new Worker(`${WORKERS}/worker.js`, { name });
   if (name === "engine") worker.postMessage({ bindings: bindings(), module });

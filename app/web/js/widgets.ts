@@ -14,6 +14,7 @@ export * as files from "./files";
 export { connect } from "./line";
 export * as markdown from "./markdown";
 export { afterPress } from "./pointer";
+export { fetchProgram } from "./program";
 export { desktop };
 export const shelf = desktop.isPresent ? desktop.shelf : browserShelf;
 

@@ -20,8 +20,8 @@ pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;
 use rollick_core::Result;
-use rollick_core::compare::{Entry, compare};
-use rollick_core::message::{Export, Exported};
+use rollick_core::compare::{Entrant, Entry, compare};
+use rollick_core::message::{Curve, Export, Exported};
 use rollick_core::metrics::Spread;
 use rollick_core::run_file::{RunFile, SweepFile, zip};
 
@@ -44,10 +44,7 @@ pub fn export(request: Export) -> Result<Exported> {
             let started = experiment.starting_from(&SweepFile::read(&file)?)?;
             return Ok(Exported::Taught(started.teaching));
         }
-        Export::Curve(file) => {
-            let results = SweepFile::read(&file)?.results();
-            return Ok(Exported::Curve(Spread::curve(results.iter().flat_map(|run| &run.curve))));
-        }
+        Export::Curve(file) => return curve(&SweepFile::read(&file)?).map(Exported::Curve),
         Export::Compare { mut entries, files } => {
             for (name, file) in files {
                 entries.push(Entry::of_file(&name, &SweepFile::read(&file)?));
@@ -56,4 +53,11 @@ pub fn export(request: Export) -> Result<Exported> {
         }
     };
     Ok(Exported::File(bytes.into()))
+}
+
+fn curve(file: &SweepFile) -> Result<Curve> {
+    let entries = [Entry::of_file("", file)];
+    let points = Spread::curve(entries[0].results.iter().flat_map(|run| &run.curve));
+    let trained = Entrant::all(&entries)?.into_iter().next().map(|entrant| entrant.settings);
+    Ok(Curve { settings: trained.unwrap_or_else(|| file.experiment.clone()).into(), points })
 }

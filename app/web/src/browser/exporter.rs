@@ -6,8 +6,7 @@ use futures::channel::mpsc;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::environment::{Inspection, Source};
 use rollick_core::experiment::teaching::Teaching;
-use rollick_core::message::{ByteBuf, Export, Exported, Inspected};
-use rollick_core::metrics::Spread;
+use rollick_core::message::{ByteBuf, Curve, Export, Exported, Inspected};
 use rollick_core::{Error, Experiment, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,8 +30,7 @@ pub(crate) async fn compare(
     }
 }
 
-/// The score of a file's runs, by steps.
-pub(crate) async fn curve(file: Vec<u8>) -> Result<Vec<(f64, Spread)>> {
+pub(crate) async fn curve(file: Vec<u8>) -> Result<Curve> {
     match export(Export::Curve(file.into())).await? {
         Exported::Curve(curve) => Ok(curve),
         _ => Err(Error::new("the exporter read no curve")),

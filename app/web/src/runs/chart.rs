@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::Error;
-use rollick_core::metrics::Spread;
+use rollick_core::experiment::sweep::label;
+use rollick_core::message::Curve;
+use rollick_core::{Error, Experiment, Table};
 
 use crate::browser::exporter;
 use crate::browser::shelf::{self, Kept};
 use crate::ui::{Chart, Line, Style};
 
-/// A curve, with the steps that its run had when it was read.
-type Curve = (u64, Vec<(f64, Spread)>);
+/// If the runs differ in more settings than this, their names alone tell them apart.
+const MOST_NAMED_SETTINGS: usize = 3;
 
 /// Each run comes with the place of its colour. Files are read one at a time, and again when they grow.
 #[component]
@@ -20,7 +21,9 @@ pub(super) fn RunsChart(
     runs: Memo<Vec<(usize, Kept)>>,
     fault: RwSignal<Option<Error>>,
 ) -> impl IntoView {
-    let (curves, is_busy) = (RwSignal::new(BTreeMap::<String, Curve>::new()), RwSignal::new(false));
+    // By id: the steps that a run had when it was read, and its curve if it could be read.
+    let curves = RwSignal::new(BTreeMap::<String, (u64, Option<Curve>)>::new());
+    let is_busy = RwSignal::new(false);
     Effect::new(move |_| {
         let is_stale =
             |kept: &Kept| curves.read().get(&kept.id).is_none_or(|it| it.0 != kept.label.steps);
@@ -29,22 +32,31 @@ pub(super) fn RunsChart(
         is_busy.set(true);
         spawn_local(async move {
             let curve = async { exporter::curve(shelf::read(&id).await?).await }.await;
-            let points = curve.map_err(|error| fault.try_set(Some(error))).unwrap_or_default();
-            curves.try_update(|curves| curves.insert(id, (label.steps, points)));
+            // A run that was deleted meanwhile is no fault.
+            let is_ticked =
+                runs.try_get_untracked().into_iter().flatten().any(|(_, it)| it.id == id);
+            let curve = curve.map_err(|error| is_ticked.then(|| fault.try_set(Some(error)))).ok();
+            curves.try_update(|curves| curves.insert(id, (label.steps, curve)));
             is_busy.try_set(false);
         });
         Some(())
     });
     let lines = Memo::new(move |_| {
-        let line = |(colour, kept): &(usize, Kept)| Line {
-            style: Style { emphasised: true, ..Style::of_term(*colour, &kept.name()) },
-            points: curves
-                .read()
-                .get(&kept.id)
-                .map(|(_, points)| points.clone())
-                .unwrap_or_default(),
+        let (runs, curves) = (runs.read(), curves.read());
+        let curve_of = |kept: &Kept| curves.get(&kept.id)?.1.as_ref();
+        let settings = runs.iter().filter_map(|(_, kept)| Some(&*curve_of(kept)?.settings));
+        let keys = differing_keys(&Vec::from_iter(settings));
+        let line = |(colour, kept): &(usize, Kept)| {
+            let name = match curve_of(kept).map(|curve| values_of(&curve.settings, &keys)) {
+                Some(values) if !values.is_empty() => {
+                    format!("{} ({})", kept.name(), label(&values))
+                }
+                _ => kept.name(),
+            };
+            let points = curve_of(kept).map(|curve| curve.points.clone()).unwrap_or_default();
+            Line { style: Style { emphasised: true, ..Style::of_term(*colour, &name) }, points }
         };
-        runs.read().iter().map(line).collect()
+        runs.iter().map(line).collect()
     });
 
     view! {
@@ -53,4 +65,20 @@ pub(super) fn RunsChart(
             <Chart name="the ticked runs' scores" lines />
         </section>
     }
+}
+
+/// The settings that tell these runs apart, if they are few.
+fn differing_keys(all: &[&Experiment]) -> Vec<String> {
+    let mut changed = Table::from_iter(all.iter().flat_map(|other| all[0].difference(other)));
+    changed.retain(|key, _| !["name", "notes", "steps"].contains(&key));
+    match changed.len() {
+        ..=MOST_NAMED_SETTINGS => changed.keys().cloned().collect(),
+        _ if changed.contains_key("learner.kind") => vec!["learner.kind".into()],
+        _ => Vec::new(),
+    }
+}
+
+fn values_of(settings: &Experiment, keys: &[String]) -> Table {
+    let values = keys.iter().filter_map(|key| Some((key.clone(), settings.get(key)?)));
+    values.filter(|(_, value)| !value.is_table()).collect()
 }

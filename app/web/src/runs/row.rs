@@ -7,7 +7,6 @@ use js_sys::Date;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::experiment::sweep::label;
 use rollick_core::number::{compact, counted, grouped, significant};
 use rollick_core::{Error, Experiment, Result, link};
 use wasm_bindgen::JsValue;
@@ -17,9 +16,6 @@ use crate::browser::shelf::{self, Kept};
 use crate::navigation::Opener;
 use crate::state::Library;
 use crate::ui::colours;
-
-/// More differences than this are counted, and not named.
-const NAMED_DIFFERENCES: usize = 3;
 
 /// The experiment of each kept run, by its link.
 pub(super) type SettingsByLink = BTreeMap<String, Option<Arc<Experiment>>>;
@@ -39,8 +35,6 @@ pub(super) fn settings_of(all: ReadSignal<Vec<Kept>>) -> Memo<SettingsByLink> {
 #[component]
 pub(super) fn Row(
     kept: Memo<Kept>,
-    /// The newest comes first.
-    all: ReadSignal<Vec<Kept>>,
     settings: Memo<SettingsByLink>,
     /// The place of its line's colour, if it is ticked.
     colour: Signal<Option<usize>>,
@@ -59,12 +53,6 @@ pub(super) fn Row(
     let accent = move || colour.get().map(|colour| format!("var({})", colours::of_term(colour)));
     let of = move |kept: &Kept| settings.read().get(&kept.label.fragment).cloned().flatten();
     let outline = move || of(&kept.read()).map(|experiment| outline(&experiment, &kept.read()));
-    let changed = move || {
-        let (own, all) = (of(&kept.read())?, all.read());
-        let older = all.iter().skip_while(|other| other.id != kept.read().id).skip(1);
-        let before = older.filter_map(of).find(|other| other.env.id == own.env.id)?;
-        differences(&before, &own)
-    };
     let unsaved = move || {
         library.changed.track();
         (!shelf::is_stored(&kept.read().id)).then(|| view! { " · " <strong>"not saved"</strong> })
@@ -80,7 +68,7 @@ pub(super) fn Row(
         <tr>
             <td><input type="checkbox" aria-label=move || format!("Chart {}", name.read()) style:accent-color=accent prop:checked=move || colour.get().is_some() on:change=tick /></td>
             <td><input class="name" aria-label="Name of the run" maxlength="200" prop:value=name on:change=rename /></td>
-            <td class="settings">{outline} <p class="help" title="Since the run of this world before it">{changed}</p></td>
+            <td class="settings">{outline}</td>
             <td>{move || grouped(kept.read().label.steps)} <span class="unit">" steps"</span></td>
             <td><span class="unit">"score "</span> <strong>{score}</strong></td>
             <td class="saved">{move || saved_at(&kept.read())} <p class="help">{move || size(kept.read().bytes)} {weights} {unsaved}</p></td>
@@ -133,17 +121,6 @@ fn outline(experiment: &Experiment, kept: &Kept) -> String {
     };
     let learner = experiment.learner.kind.name().to_uppercase();
     format!("{} · {learner} · {runs}", experiment.environment().name)
-}
-
-/// The settings that training began with and that differ from those of an earlier run, in words.
-fn differences(before: &Experiment, after: &Experiment) -> Option<String> {
-    let mut changed = before.difference(after);
-    changed.retain(|key, _| !["name", "notes", "steps"].contains(&key));
-    match changed.len() {
-        0 => None,
-        ..=NAMED_DIFFERENCES => Some(format!("Changed: {}", label(&changed))),
-        count => Some(format!("Changed: {count} settings")),
-    }
 }
 
 fn saved_at(kept: &Kept) -> String {

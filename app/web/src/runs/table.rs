@@ -97,7 +97,7 @@ pub(crate) fn Runs() -> impl IntoView {
             all.read().iter().find(|kept| kept.id == id).or(before).cloned().expect("it was listed")
         });
         let colour = Signal::derive(move || colours.read().get(&kept.read().id).copied());
-        view! { <Row kept all settings colour toggle fault /> }
+        view! { <Row kept settings colour toggle fault /> }
     };
     let heading = move |at: usize| {
         let order = move || (sorted_by.get() == at).then_some("descending");

@@ -55,7 +55,7 @@ pub(super) fn Showing(id: &'static str) -> impl IntoView {
 
     view! {
         <Viewport label="A recording of trained agents" cast film />
-        <div class="bar welcome">
+        <div class="bar caption">
             <PlayButton is_playing />
             <p class="grows"><strong>"These agents were trained beforehand. "</strong> {invitation}</p>
         </div>

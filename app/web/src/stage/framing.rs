@@ -62,11 +62,11 @@ pub(super) fn FramingBar() -> impl IntoView {
 
     view! {
         <div class="stage-corner">
+            <label class="check" hidden=move || zoom.get() == 1.0><input type="checkbox" bind:checked=follows /> "Follow"</label>
             <label class="check">
                 "Zoom"
                 <input type="range" min="1" max=CLOSEST step="0.1" prop:value=zoom on:input=set_zoom />
             </label>
-            <label class="check"><input type="checkbox" bind:checked=follows /> "Follow"</label>
         </div>
     }
 }

@@ -4,7 +4,9 @@ use leptos::prelude::*;
 use rollick_core::message::Event;
 use rollick_core::metrics::EpisodeId;
 
+use crate::browser::Place;
 use crate::lessons::Lessons;
+use crate::places::Places;
 use crate::state::{Session, Showcase, Training};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +37,20 @@ pub(crate) struct StageState {
     session: Session,
     training: Training,
     showcase: Showcase,
+    places: Places,
 }
 context!(StageState);
 
 impl StageState {
     pub(crate) fn new() -> Self {
         let (tab, session) = (RwSignal::new(Tab::Swarm), Session::get());
-        let stage = Self { tab, session, training: Training::get(), showcase: Showcase::get() };
+        let stage = Self {
+            tab,
+            session,
+            training: Training::get(),
+            showcase: Showcase::get(),
+            places: Places::get(),
+        };
         session.on_event(move |event| stage.follow(event));
         Effect::new(move |_| session.is_held.get().then(|| stage.end_replay()));
         Lessons::get().on_begin(move || tab.set(Tab::Swarm));
@@ -61,7 +70,9 @@ impl StageState {
 
     /// The entry of the gallery whose trained agents stand in for the swarm, while that entry is untouched.
     pub(crate) fn pretrained(self) -> Option<&'static str> {
-        self.showcase.entry.get()
+        // Beside its code, a world shows what that code does.
+        let is_live = self.places.shown() == Place::World && self.session.is_loaded();
+        self.showcase.entry.get().filter(|_| !is_live)
     }
 
     fn follow(self, event: &Event) {

@@ -35,7 +35,7 @@ pub(super) fn Swarm() -> impl IntoView {
 
     view! {
         <Viewport label="Agents that play the current policy" cast />
-        <div class="bar">
+        <div class="bar caption">
             <PlayButton is_playing />
             <span class="muted figures">{explained(&caption)}</span>
         </div>

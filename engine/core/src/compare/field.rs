@@ -38,7 +38,7 @@ pub struct Entrant {
     pub entry: usize,
     pub variant: usize,
     /// As they stood at the end.
-    pub(super) settings: Experiment,
+    pub settings: Experiment,
     /// The most that a run had.
     pub(super) steps: u64,
     pub(super) alerts: usize,

@@ -22,6 +22,16 @@ pub struct Footage {
     pub steps: Vec<Step>,
 }
 
+/// The score of all the runs of a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Curve {
+    /// Those that the runs last trained with. A sweep has those of its first variant.
+    #[serde(with = "wire::as_toml")]
+    pub settings: Box<Experiment>,
+    /// By steps.
+    pub points: Vec<(f64, Spread)>,
+}
+
 /// What the page asks of its exporter. Each `ByteBuf` is a run file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
@@ -50,7 +60,7 @@ pub enum Export {
         experiment: Box<Experiment>,
         file: ByteBuf,
     },
-    /// The score of all its runs, by steps. Answered by `Curve`.
+    /// Answered by `Curve`.
     Curve(ByteBuf),
 }
 
@@ -61,7 +71,7 @@ pub enum Exported {
     File(ByteBuf),
     Compared(Comparison),
     Taught(Teaching),
-    Curve(Vec<(f64, Spread)>),
+    Curve(Curve),
     Refused(Error),
 }
 

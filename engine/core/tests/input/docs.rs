@@ -1,8 +1,8 @@
 //! `docs/experiments.md` says what the code does.
 
 use rollick_core::experiment::{
-    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Learner, LearnerKind,
-    Preferences, Score, Start, Term,
+    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
+    LearnerKind, Preferences, SECTIONS, Score, Start, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -91,5 +91,15 @@ fn every_example_is_an_experiment() {
     assert!(!examples.is_empty());
     for example in examples {
         accepted(example, &[]);
+    }
+}
+
+#[test]
+fn every_setting_with_a_scale_says_which_values_are_healthy() {
+    // These pick one thing among several, and no value is healthier than another.
+    let picks = ["format", "resolved", "kind", "from", "run"];
+    let all = SECTIONS.iter().flat_map(|(_, fields)| *fields).chain(Constraint::FIELDS);
+    for field in all.filter(|field| !matches!(field.kind, Kind::Text(_) | Kind::Expression)) {
+        assert!(field.healthy.ends_with('.') || picks.contains(&field.key), "{}", field.key);
     }
 }
