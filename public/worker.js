@@ -29,6 +29,23 @@ self.compileNextAsynchronously = (device) =>
   });
 self.answerNextWith = (device, pipeline) => interceptNext(device, () => pipeline);
 
+// The exporter has the browser draw the text that its own font lacks.
+function pen(width, height, em, isRightToLeft) {
+  const context = new self.OffscreenCanvas(width, height).getContext("2d", {
+    willReadFrequently: true,
+  });
+  const direction = isRightToLeft ? "rtl" : "ltr";
+  return Object.assign(context, { font: `${em}px sans-serif`, textAlign: "left", direction });
+}
+self.textWidth = (text, isRightToLeft) =>
+  pen(1, 1, 100, isRightToLeft).measureText(text).width / 100;
+self.textPixels = (text, isRightToLeft, colour, [width, height, x, y, em, room]) => {
+  const context = pen(width, height, em, isRightToLeft);
+  context.fillStyle = colour;
+  context.fillText(text, x, y, room);
+  return new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+};
+
 self.importScripts(`rollick-${self.name}-worker.js`);
 wasm_bindgen({ module_or_path: `rollick-${self.name}-worker_bg.wasm` });
 

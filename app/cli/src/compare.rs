@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use rollick_core::compare::{Entrant, Entry, compare};
+use rollick_core::compare::{Entrant, Entry, Summary, compare};
+use rollick_core::figure::Figure;
 use serde_json::json;
 
 use crate::report::comparison::{describe, print};
@@ -14,7 +15,7 @@ pub(crate) struct Arguments {
     /// Run files. Each variant of each is compared.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Write the figure, as PNG.
+    /// Write the figure, as SVG, PDF or PNG by the end of its name.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
 }
@@ -39,11 +40,17 @@ pub(crate) fn run(Arguments { files, plot }: &Arguments, json: bool) -> Result<(
         sources[place].push(path.display().to_string());
     }
     let comparison = compare(&entries)?;
-    export::plot(plot.as_ref(), || rollick_export::comparison_plot(&comparison))?;
+    let entrants = Entrant::all(&entries)?;
+    let number = |variant: &Summary| {
+        let Entrant { entry, variant: number, .. } = entrants[variant.entrants[0]];
+        if entries[entry].experiment.sweep.is_empty() { variant.entrants[0] } else { number }
+    };
+    let numbers = comparison.variants.iter().map(number).collect();
+    export::plot(plot.as_ref(), &Figure::Comparison(comparison.clone(), numbers))?;
     if !json {
         return print(&comparison);
     }
-    let (entrants, mut report) = (Entrant::all(&entries)?, describe(&comparison));
+    let mut report = describe(&comparison);
     for (index, variant) in comparison.variants.iter().enumerate() {
         let own: Vec<_> = variant.entrants.iter().map(|place| &entrants[*place]).collect();
         report["variants"][index]["variant"] =

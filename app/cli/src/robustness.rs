@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
+use rollick_core::figure::Figure;
 use rollick_core::message::{View, Viewed};
 use rollick_core::number::{exact, significant};
 use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
@@ -22,7 +23,7 @@ pub(crate) struct Arguments {
     /// Which run, from 0.
     #[arg(long, value_name = "N")]
     run: Option<u32>,
-    /// Write the heat map, as PNG.
+    /// Write the heat map, as SVG, PDF or PNG by the end of its name.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
@@ -51,7 +52,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             _ => Continue(View::Robustness(axes.clone())),
         })
     })?;
-    export::plot(arguments.plot.as_ref(), || rollick_export::robustness_plot(&grid))?;
+    export::plot(arguments.plot.as_ref(), &Figure::Robustness(grid.clone()))?;
     if json { print_json(&grid) } else { print(&grid) }?;
     match grid.figures() {
         Some(_) => Ok(()),

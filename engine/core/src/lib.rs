@@ -9,7 +9,7 @@
 //! 4. What follows from an experiment: `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
 //!    `workloads`, `link` and `wire`.
 //! 5. `run_file`.
-//! 6. Studies of many runs: `compare`, `robustness` and `search`, which `shelf` stores.
+//! 6. Studies of many runs: `compare`, `robustness` and `search`, which `shelf` stores and `figure` shows.
 //! 7. `message`, which passes between the engine and its hosts, and `audit` and `client` on top of it.
 //!
 //! Internal: nothing here is a promised API.
@@ -24,6 +24,7 @@ mod error;
 pub mod exact;
 pub mod experiment;
 pub mod expr;
+pub mod figure;
 pub mod gallery;
 mod interval;
 pub mod limits;

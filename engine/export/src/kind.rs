@@ -1,9 +1,10 @@
 //! Tells Rollick's exports from other files, which an export must not replace.
 
+use rollick_core::figure::Format;
 use rollick_core::scene::Theme;
 
 use crate::animation::colour_table;
-use crate::sheet::{PNG_HEADER_BYTES, SOFTWARE_CHUNK};
+use crate::sheet::{pdf, png, svg};
 use crate::tensorboard::EVENTS_FILE;
 
 /// A GIF's signature and screen come before its colours.
@@ -14,7 +15,7 @@ pub enum Kind {
     Onnx,
     Metrics,
     Steps,
-    Figure,
+    Figure(Format),
     Gif,
 }
 
@@ -30,7 +31,11 @@ impl Kind {
             Self::Onnx => has(0, b"\x08") && has(2, b"\x12\x07rollick"),
             Self::Metrics => has(0, b"phase,seed,update,steps,seconds,"),
             Self::Steps => has(0, b"t,observation:"),
-            Self::Figure => has(0, b"\x89PNG") && has(PNG_HEADER_BYTES + 4, SOFTWARE_CHUNK),
+            Self::Figure(Format::Svg) => has(0, svg::OPENING.as_bytes()),
+            Self::Figure(Format::Pdf) => has(0, pdf::opening().as_bytes()),
+            Self::Figure(Format::Png) => {
+                has(0, b"\x89PNG") && has(png::HEADER_BYTES + 4, png::SOFTWARE_CHUNK)
+            }
             Self::Gif => has(0, b"GIF89a") && has(GIF_HEADER_BYTES, &colour_table(&Theme::LIGHT)),
         }
     }
@@ -46,17 +51,25 @@ pub fn is_tensorboard_entry(name: &str, is_folder: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
     use tiny_skia::Pixmap;
 
     use super::*;
-    use crate::sheet::signed;
+    use crate::sheet::Sheet;
+    use crate::text::boxes;
 
     #[test]
-    fn a_signed_figure_is_told_from_another_picture_and_still_decodes() {
-        let picture = Pixmap::new(3, 2).unwrap();
-        let plain = picture.encode_png().unwrap();
-        let figure = signed(plain.clone());
-        assert!(Kind::Figure.matches(&figure) && !Kind::Figure.matches(&plain));
-        assert_eq!(Pixmap::decode_png(&figure).unwrap(), picture);
+    fn a_figure_is_told_from_other_formats_and_from_other_programs_files() {
+        let figure = |format| Sheet::new(&boxes).encode(Vec2::new(3.0, 2.0), format);
+        for made in Format::ALL {
+            for asked in Format::ALL {
+                assert_eq!(Kind::Figure(asked).matches(&figure(made)), asked == made);
+            }
+        }
+        // The signature leaves a PNG readable, and another program's copy of it has none.
+        let copy = Pixmap::decode_png(&figure(Format::Png)).unwrap().encode_png().unwrap();
+        assert!(!Kind::Figure(Format::Png).matches(&copy));
+        assert!(!Kind::Figure(Format::Svg).matches(b"<svg><text>Rollick</text></svg>"));
+        assert!(!Kind::Figure(Format::Pdf).matches(&pdf_writer::Pdf::new().finish()));
     }
 }

@@ -4,6 +4,7 @@
 
 mod animation;
 mod chart;
+mod curves;
 mod episode;
 mod kind;
 mod metrics;
@@ -11,21 +12,24 @@ mod onnx;
 mod picture;
 mod sheet;
 mod tensorboard;
+pub mod text;
 
 pub use animation::Animation;
-pub use chart::{comparison_plot, robustness_plot};
+pub use chart::{Drawn, draw};
 pub use episode::{episode_csv, episode_gif};
 pub use kind::{Kind, is_tensorboard_entry};
 pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;
-use rollick_core::Result;
 use rollick_core::compare::{Entry, compare};
+use rollick_core::figure::{Figure, Format};
 use rollick_core::message::{Export, Exported};
 use rollick_core::run_file::{RunFile, SweepFile, zip};
+use rollick_core::{Error, Result};
+use text::Fallback;
 
 /// What the page asks for.
-pub fn export(request: Export) -> Result<Exported> {
+pub fn export(request: Export, fallback: Fallback) -> Result<Exported> {
     let bytes = match request {
         Export::Onnx { file, run, weights } => {
             let mut file = RunFile::read(&file)?;
@@ -34,11 +38,12 @@ pub fn export(request: Export) -> Result<Exported> {
         }
         Export::Metrics(file) => Metrics(&SweepFile::read(&file)?).csv(),
         Export::TensorBoard(file) => zip(&Metrics(&SweepFile::read(&file)?).tensorboard()),
-        Export::Chart(file) => Metrics(&SweepFile::read(&file)?).chart(),
+        Export::Chart(file, format) => {
+            whole(&Metrics(&SweepFile::read(&file)?).chart(), format, fallback)?
+        }
         Export::Gif(footage) => episode_gif(&footage),
         Export::Steps(footage) => episode_csv(&footage)?,
-        Export::ComparisonPlot(comparison) => comparison_plot(&comparison),
-        Export::RobustnessPlot(robustness) => robustness_plot(&robustness),
+        Export::Figure(figure, format) => whole(&figure, format, fallback)?,
         Export::Start { experiment, file } => {
             let started = experiment.starting_from(&SweepFile::read(&file)?)?;
             return Ok(Exported::Taught(started.teaching));
@@ -51,4 +56,14 @@ pub fn export(request: Export) -> Result<Exported> {
         }
     };
     Ok(Exported::File(bytes.into()))
+}
+
+/// A download has no place for a warning, so a figure with boxes for characters is refused.
+fn whole(figure: &Figure, format: Format, fallback: Fallback) -> Result<Vec<u8>> {
+    let Drawn { bytes, missing } = draw(figure, format, fallback);
+    match missing.first().filter(|_| format != Format::Svg) {
+        Some(first) => Err(Error::new(format!("this browser cannot draw “{first}” in a figure"))
+            .with_help("choose SVG, or use the rollick command")),
+        None => Ok(bytes),
+    }
 }

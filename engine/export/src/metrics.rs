@@ -1,10 +1,11 @@
 //! The metrics of a run file of either kind, in each format.
 
 use rollick_core::experiment::sweep::label;
+use rollick_core::figure::Figure;
 use rollick_core::run_file::{RunFile, SweepFile, file_stem, variants_csv};
 use rollick_core::{Table, Value};
 
-use crate::chart::{chart, sweep_chart};
+use crate::curves::{of_experiment, of_sweep};
 use crate::tensorboard::tensorboard;
 
 pub struct Metrics<'a>(pub &'a SweepFile);
@@ -47,12 +48,15 @@ impl Metrics<'_> {
         files.collect()
     }
 
-    pub fn chart(&self) -> Vec<u8> {
+    pub fn chart(&self) -> Figure {
         let has_rows = |part: &&RunFile| part.metrics.iter().any(|entry| !entry.rows.is_empty());
-        let mut parts = self.0.parts.values().filter(has_rows);
-        match (parts.next(), parts.next()) {
-            (Some(only), None) => chart(&only.experiment, &only.metrics),
-            _ => sweep_chart(self.0),
-        }
+        let mut parts = self.0.parts.iter().filter(|(_, part)| has_rows(part));
+        Figure::Curves(match (parts.next(), parts.next()) {
+            (Some((first, only)), None) => {
+                let variant = self.variant(*first).map(|(number, _)| number);
+                of_experiment(&only.experiment, &only.metrics, variant)
+            }
+            _ => of_sweep(self.0),
+        })
     }
 }

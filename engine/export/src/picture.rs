@@ -6,7 +6,8 @@ use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
-use crate::sheet::{SCALE, Sheet, colour};
+use crate::sheet::png::{colour, write};
+use crate::text::Run;
 
 #[derive(Clone)]
 pub struct Picture {
@@ -40,12 +41,13 @@ impl Picture {
     }
 
     /// One line, centred, with its baseline `y` pixels from the top.
-    pub fn with_caption(self, text: &str, y: f32) -> Self {
+    pub fn with_caption(mut self, text: &str, y: f32) -> Self {
         const SIZE: f32 = 21.0;
-        let at = Vec2::new(self.pixmap.width() as f32 / 2.0, y);
-        let mut sheet = Sheet::over(self.pixmap);
-        sheet.coloured_text(text, at / SCALE, 0.5, SIZE / SCALE, self.theme.colour(Role::Limb));
-        Self { pixmap: sheet.pixmap, ..self }
+        let run = Run::bundled(text, false);
+        let left = (self.pixmap.width() as f32 - SIZE * run.width) / 2.0;
+        let place = Transform::from_row(SIZE, 0.0, 0.0, -SIZE, left, y);
+        write(&mut self.pixmap, &run, place, self.theme.colour(Role::Limb));
+        self
     }
 
     pub fn to_png(&self) -> Vec<u8> {

@@ -1,17 +1,21 @@
 //! `rollick export`.
 
+mod figure;
+mod fonts;
 mod targets;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
-use rollick_core::Error;
+use rollick_core::figure::Format;
 use rollick_core::message::{Footage, View, Viewed};
 use rollick_core::run_file::RunFile;
 use rollick_engine::host::Options;
 use rollick_export::{Kind, Metrics};
 use serde_json::json;
 
+use self::figure::Artist;
+pub(crate) use self::figure::{check_plot, plot};
 pub(crate) use self::targets::ExportFile;
 use self::targets::{check_apart, claim_tensorboard};
 use crate::source::{Opened, read_run_file};
@@ -45,6 +49,12 @@ struct Targets {
     /// The metrics, as TensorBoard's events.
     #[arg(long, value_name = "DIR")]
     tensorboard: Option<PathBuf>,
+    /// The curves, as a drawing whose text can be edited.
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The curves, as a page with its fonts, for a paper.
+    #[arg(long, value_name = "FILE")]
+    pdf: Option<PathBuf>,
     /// The curves, as a picture.
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -64,12 +74,16 @@ enum Pick {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Targets { onnx, csv, tensorboard, png, gif, steps } = &arguments.targets;
-    let files: Vec<_> = [onnx, csv, png, gif, steps].into_iter().flatten().collect();
+    let Targets { onnx, csv, tensorboard, svg, pdf, png, gif, steps } = &arguments.targets;
+    let files: Vec<_> = [onnx, csv, svg, pdf, png, gif, steps].into_iter().flatten().collect();
     check_apart(&files, tensorboard.as_deref())?;
     let onnx = ExportFile::claim(onnx.as_ref(), Kind::Onnx)?;
     let csv = ExportFile::claim(csv.as_ref(), Kind::Metrics)?;
-    let png = ExportFile::claim(png.as_ref(), Kind::Figure)?;
+    let mut charts = Vec::new();
+    for (path, format) in [(svg, Format::Svg), (pdf, Format::Pdf), (png, Format::Png)] {
+        let target = ExportFile::claim(path.as_ref(), Kind::Figure(format))?;
+        charts.extend(target.map(|target| (target, format)));
+    }
     let gif = ExportFile::claim(gif.as_ref(), Kind::Gif)?;
     let steps = ExportFile::claim(steps.as_ref(), Kind::Steps)?;
     let tensorboard = tensorboard.as_deref().map(claim_tensorboard).transpose()?;
@@ -90,7 +104,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         made.push((target, rollick_export::onnx(&file, run)?));
     }
     made.extend(csv.map(|target| (target, metrics.csv())));
-    made.extend(png.map(|target| (target, metrics.chart())));
+    let mut artist = Artist::default();
+    for (target, format) in charts {
+        made.push((target, artist.draw(&metrics.chart(), format)));
+    }
     if gif.is_some() || steps.is_some() {
         let footage = film(file, run, arguments.episode, &arguments.adapter)?;
         made.extend(gif.map(|target| (target, rollick_export::episode_gif(&footage))));
@@ -133,23 +150,4 @@ fn film(mut file: RunFile, run: u32, pick: Pick, adapter: &adapter::Arguments) -
         })
     })?;
     Ok(Footage { experiment, world, steps })
-}
-
-/// Refuses a figure's path before the work that the figure shows.
-pub(crate) fn check_plot(path: Option<&PathBuf>) -> Result<()> {
-    match path.and_then(|path| path.extension()) {
-        Some(end) if !end.eq_ignore_ascii_case("png") => {
-            Err(Error::new("a plot is a PNG, so its name must end in `.png`").into())
-        }
-        _ => ExportFile::claim(path, Kind::Figure).map(drop),
-    }
-}
-
-/// Writes a figure, if one is asked for.
-pub(crate) fn plot(path: Option<&PathBuf>, draw: impl FnOnce() -> Vec<u8>) -> Result<()> {
-    if let Some(target) = ExportFile::claim(path, Kind::Figure)? {
-        target.write(&draw())?;
-        output::note(format_args!("Wrote {}", target.name.display()));
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! `rollick export`. Other tools' own readers check ONNX and TensorBoard files, in `interop/`.
 
+use rollick_core::figure::Format;
 use rollick_export::Kind;
 
 use crate::{Folder, RELEASED_RUN, assert_refuses, json};
@@ -76,7 +77,9 @@ fn an_export_replaces_an_earlier_one_of_its_kind_and_nothing_else() {
     let first = folder.read("onnx");
     folder.rollick("export run.rollick --run 1 --onnx onnx --csv csv").assert().success();
     assert_ne!(folder.read("onnx"), first);
-    for (kind, name) in [(Kind::Figure, "png"), (Kind::Gif, "gif"), (Kind::Steps, "steps")] {
+    for (kind, name) in
+        [(Kind::Figure(Format::Png), "png"), (Kind::Gif, "gif"), (Kind::Steps, "steps")]
+    {
         assert!(kind.matches(&folder.read(name)), "{name}");
     }
 

@@ -7,6 +7,7 @@ mod clusters;
 mod edits;
 mod episodic;
 mod export;
+mod figures;
 mod gymnasium;
 mod learners;
 mod link;

@@ -7,7 +7,7 @@ use super::{Step, Weights};
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
 use crate::experiment::teaching::Teaching;
-use crate::robustness::Robustness;
+use crate::figure::{Figure, Format};
 use crate::scene::Drawing;
 use crate::{Error, Experiment, wire};
 
@@ -33,7 +33,7 @@ pub enum Export {
     Metrics(ByteBuf),
     /// As a ZIP archive.
     TensorBoard(ByteBuf),
-    Chart(ByteBuf),
+    Chart(ByteBuf, Format),
     Gif(Footage),
     Steps(Footage),
     /// Of these entries, and then of these named run files. Answered by `Compared`.
@@ -41,8 +41,7 @@ pub enum Export {
         entries: Vec<compare::Entry>,
         files: Vec<(String, ByteBuf)>,
     },
-    ComparisonPlot(Comparison),
-    RobustnessPlot(Robustness),
+    Figure(Figure, Format),
     /// What the experiment's `[start]` asks for, from this file. Answered by `Taught`.
     Start {
         #[serde(with = "wire::as_toml")]

@@ -1,138 +1,82 @@
-//! Figures, as PNG: the curves of an experiment or a sweep, a comparison and a grid of scores.
+//! Lays figures out on a sheet. Text comes to about 7 points where a wide figure fills a paper's
+//! page, or a single panel one of two columns.
 
+mod axis;
 mod comparison;
+mod heat;
+mod legend;
 mod panel;
-mod robustness;
+
+use std::collections::BTreeSet;
 
 use glam::Vec2;
-use indexmap::IndexSet;
-use rollick_core::Experiment;
-use rollick_core::experiment::Edit;
-use rollick_core::experiment::sweep::label;
-use rollick_core::log::{Entry, Phase, Row};
-use rollick_core::metrics::{Spread, Totals};
-use rollick_core::run_file::SweepFile;
-use rollick_core::scene::CATEGORIES;
-use rollick_core::trace::Moment;
+use rollick_core::figure::{Curves, Figure, Format};
 
-pub use self::comparison::comparison_plot;
-use self::panel::{LEGEND_ROW, Line, Panel, SIZE};
-pub use self::robustness::robustness_plot;
-use crate::sheet::Sheet;
+use crate::sheet::{Anchor, Look, Sheet};
+use crate::text::{Fallback, reads_right_to_left};
 
-const HEADING: f32 = 40.0;
-const MOST_MEASURES: usize = 4;
-const MOST_TERMS: usize = rollick_core::limits::TERMS;
+/// The room that is left round a figure.
+const MARGIN: f32 = 10.0;
+const GRID: u32 = 0xe3e5ea;
+const TITLE: Look = Look::new(16.0, Anchor::Left);
+const HEADING: Look = Look::new(14.0, Anchor::Left);
+const LEFT: Look = Look::new(12.0, Anchor::Left);
+const MIDDLE: Look = Look::new(12.0, Anchor::Middle);
+const RIGHT: Look = Look::new(12.0, Anchor::Right);
+const MOST_COLUMNS: usize = 3;
 
-/// Score, return, reward by term and any further measures, side by side.
-pub(crate) fn chart(experiment: &Experiment, entries: &[Entry]) -> Vec<u8> {
-    let both = |title, measure: &dyn Fn(&Entry, &Totals) -> Option<f64>| {
-        let phases = [
-            (Phase::Evaluation, "Evaluation"),
-            (Phase::Training, "Training, with exploration noise"),
-        ];
-        let lines = (0..)
-            .zip(phases)
-            .map(|(index, (phase, label))| line(entries, phase, label, index, measure));
-        Panel { title, lines: lines.collect() }
-    };
-    let names: IndexSet<_> = entries.iter().flat_map(|entry| entry.prices.keys()).collect();
-    let term = |(index, name): (usize, &String)| {
-        line(entries, Phase::Evaluation, name, index, &|entry, means| {
-            let (at, _, weight) = entry.prices.get_full(name)?;
-            Some(weight * f64::from(means.terms[at]))
-        })
-    };
-    let mut panels = vec![
-        both("Score", &|_, means| Some(means.score.into())),
-        both("Return", &|entry, means| Some(means.episodic_return(&entry.weights()))),
-        Panel {
-            title: "Reward by term, in evaluation",
-            lines: names.into_iter().take(MOST_TERMS).enumerate().map(term).collect(),
-        },
-    ];
+pub struct Drawn {
+    pub bytes: Vec<u8>,
+    /// No font has these characters, so they are shown as boxes.
+    pub missing: BTreeSet<char>,
+}
 
-    let measured: IndexSet<_> =
-        entries.iter().flat_map(|entry| &entry.rows).flat_map(|row| row.measures.keys()).collect();
-    panels.extend(measured.into_iter().take(MOST_MEASURES).map(|name| {
-        let measure = |_: &Entry, row: &Row| row.measures.get(name).copied().map(f64::from);
-        Panel {
-            title: name,
-            lines: vec![line_of_rows(entries, Phase::Training, "In training", 0, &measure)],
+pub fn draw(figure: &Figure, format: Format, fallback: Fallback) -> Drawn {
+    let mut sheet = Sheet::new(fallback);
+    let corner = match figure {
+        Figure::Curves(all) => curves(&mut sheet, all),
+        Figure::HeatMap(map) => heat::draw(&mut sheet, map),
+        Figure::Comparison(comparison, numbers) => {
+            comparison::draw(&mut sheet, comparison, numbers)
         }
-    }));
-
-    let rows = panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
-    let size =
-        Vec2::new(panels.len() as f32 * SIZE.x, HEADING + SIZE.y + LEGEND_ROW * rows as f32 + 8.0);
-    let mut sheet = Sheet::new(size);
-    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0);
-    if let Some(runs @ 2..) = entries.first().map(|entry| entry.rows.len()) {
-        let note = format!("Means of {runs} seeds, with bands from the lowest to the highest");
-        sheet.text(&note, Vec2::new(size.x - 20.0, 28.0), 1.0, 12.0);
-    }
-    let updates =
-        || entries.iter().filter(|entry| entry.phase == Phase::Training).map(|entry| entry.at);
-    let mark = |edit: &Edit| Moment::among(updates(), edit.update).steps as f64;
-    let marks: Vec<_> = experiment.edit.iter().map(mark).collect();
-    for (column, panel) in panels.iter().enumerate() {
-        panel.draw(&mut sheet, Vec2::new(SIZE.x * column as f32, HEADING), &marks);
-    }
-    sheet.to_png()
-}
-
-/// The score of each variant. Of many, only the best are drawn, since each needs a colour.
-pub(crate) fn sweep_chart(file: &SweepFile) -> Vec<u8> {
-    let (experiment, results) = (&file.experiment, file.results());
-    let variants = results.chunk_by(|a, b| a.run / experiment.seeds == b.run / experiment.seeds);
-    let mut lines: Vec<_> = variants
-        .map(|runs| Line {
-            label: label(&experiment.swept_in_run(runs[0].run)),
-            colour: 0,
-            points: Spread::curve(runs.iter().flat_map(|run| &run.curve)),
-        })
-        .collect();
-    let last = |line: &Line| line.points.last().map_or(f64::MIN, |(_, spread)| spread.mean);
-    lines.sort_by(|a, b| last(b).total_cmp(&last(a)));
-    let title = match lines.len() {
-        count if count > CATEGORIES.len() => {
-            format!("Score: the best {} of {count} variants", CATEGORIES.len())
-        }
-        _ => "Score, with bands from the lowest seed to the highest".into(),
+        Figure::Robustness(grid) => heat::draw(&mut sheet, &heat::of_robustness(grid)),
     };
-    let lines: Vec<_> =
-        lines.into_iter().zip(CATEGORIES).map(|(line, colour)| Line { colour, ..line }).collect();
-    let longest = lines.iter().map(|line| line.label.chars().count()).max().unwrap_or(0);
-    let width = (100.0 + 6.0 * longest as f32).clamp(1.2 * SIZE.x, 4.0 * SIZE.x);
-    let mut sheet =
-        Sheet::new(Vec2::new(width, HEADING + SIZE.y + LEGEND_ROW * lines.len() as f32 + 8.0));
-    sheet.text(&experiment.title(), Vec2::new(20.0, 28.0), 0.0, 19.0);
-    Panel { title: &title, lines }.draw(&mut sheet, Vec2::new(0.0, HEADING), &[]);
-    sheet.to_png()
+    Drawn { bytes: sheet.encode(corner + MARGIN, format), missing: sheet.missing() }
 }
 
-fn line(
-    entries: &[Entry],
-    phase: Phase,
-    label: &str,
-    index: usize,
-    measure: &dyn Fn(&Entry, &Totals) -> Option<f64>,
-) -> Line {
-    line_of_rows(entries, phase, label, index, &|entry, row| measure(entry, row.episodes.as_ref()?))
+/// Like every layout, it starts at the margin and returns its bottom right corner.
+fn curves(sheet: &mut Sheet, Curves { title: name, panels, note: words }: &Curves) -> Vec2 {
+    const GAP: f32 = 14.0;
+    let size = if panels.len() == 1 { Vec2::new(420.0, 220.0) } else { Vec2::new(254.0, 170.0) };
+    let right = MARGIN + (size.x + GAP) * panels.len().clamp(1, MOST_COLUMNS) as f32 - GAP;
+    let mut top = title(sheet, name, right);
+    for row in panels.chunks(MOST_COLUMNS) {
+        let corner = |column| Vec2::new(MARGIN + (size.x + GAP) * column as f32, top);
+        let drawn = row.iter().enumerate().map(|(at, it)| panel::draw(sheet, it, corner(at), size));
+        top = drawn.fold(top, f32::max) + GAP;
+    }
+    note(sheet, words, Vec2::new(right, top - GAP))
 }
 
-fn line_of_rows(
-    entries: &[Entry],
-    phase: Phase,
-    label: &str,
-    index: usize,
-    measure: &dyn Fn(&Entry, &Row) -> Option<f64>,
-) -> Line {
-    let point = |entry: &Entry| {
-        let values: Vec<_> = entry.rows.iter().filter_map(|row| measure(entry, row)).collect();
-        let spread = Spread::of(&values, |value| *value);
-        spread.mean.is_finite().then_some((entry.at.steps as f64, spread))
+/// Returns the y at which the rest of the figure starts.
+fn title(sheet: &mut Sheet, text: &str, right: f32) -> f32 {
+    let block = sheet.block(text, TITLE, right - MARGIN, 3);
+    MARGIN + sheet.place(block, Vec2::splat(MARGIN)) + if text.is_empty() { 0.0 } else { 6.0 }
+}
+
+/// Writes below what ends at this corner, and returns the new corner.
+fn note(sheet: &mut Sheet, text: &str, corner: Vec2) -> Vec2 {
+    let look = Look { is_sentence: true, ..LEFT };
+    let block = sheet.block(&with_names_apart(&text.replace('`', "")), look, corner.x - MARGIN, 8);
+    let top = corner.y + if text.is_empty() { 0.0 } else { 5.0 };
+    corner.with_y(top + sheet.place(block, Vec2::new(MARGIN, top)))
+}
+
+/// Isolates each quoted name that reads from the right, so that its words keep their order.
+fn with_names_apart(sentence: &str) -> String {
+    let isolate = |part: &str| match part.split_once('”') {
+        Some((name, rest)) if reads_right_to_left(name) => format!("\u{2067}{name}\u{2069}”{rest}"),
+        _ => part.into(),
     };
-    let points = entries.iter().filter(|entry| entry.phase == phase).filter_map(point).collect();
-    Line { label: label.into(), colour: CATEGORIES[index % CATEGORIES.len()], points }
+    Vec::from_iter(sentence.split('“').map(isolate)).join("“")
 }
