@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import type { Locator } from "@playwright/test";
 import { expect, test } from "./fixtures";
 
 // Whatever the policy, about one episode in ten ends after 2 steps, and the rest after 20.
@@ -67,6 +69,86 @@ test("figures and hints stay true through renames and edits", async ({ playgroun
     await rows(0);
     await playground.button("Undo").click();
     await rows(1);
+  });
+});
+
+test.describe(() => {
+  test.use({
+    experiment: `steps = 6144
+      env = { id = "pendulum", count = 128, max_steps = 20 }
+      learner = { hidden = [8], horizon = 16, epochs = 1, minibatches = 4 }
+      evaluation = { every = 2, episodes = 100 }
+      reward = { "直立".expr = "-5000", "السلامة".expr = "-abs(theta)" }
+      sweep = { "reward.直立.weight" = [1, 2], "reward.السلامة.weight" = [1, 2] }`,
+  });
+
+  test("every chart downloads as it is shown, in any script", async ({ playground }) => {
+    const { page } = playground;
+    const save = async (within: Locator, name: string, format: string) => {
+      await within.getByRole("button", { name: `Download ${name}` }).press("Enter");
+      return playground.download(playground.button(format));
+    };
+    const svg = async (within: Locator, name: string) =>
+      String((await save(within, name, "SVG")).buffer);
+    const terms = playground.card("Reward by term");
+    await playground.loaded();
+    await playground.button("Hide").click();
+    // This leaves the untrained point far below the rest.
+    await playground.enter("Expression of 直立", "cos(theta)");
+    await playground.update(3);
+
+    await test.step("a far untrained point is clipped, on the page and in the figure", async () => {
+      await expect(terms).toContainText("Untrained: down to -100k");
+      expect(await svg(terms, "the chart")).toContain(">Untrained: down to −100k<");
+    });
+
+    await test.step("a PDF has names as pictures, under text that another program reads", async () => {
+      const { name, buffer: input } = await save(terms, "the chart", "PDF");
+      expect(name).toBe("reward-by-term.pdf");
+      const text = String(execFileSync("pdftotext", ["-", "-"], { input }));
+      for (const word of ["Reward by term", "直立", "السلامة"]) expect(text).toContain(word);
+      expect(String(input).match(/\/SMask/g)).toHaveLength(2);
+      expect(String((await save(terms, "the chart", "PNG")).buffer)).toContain("Software\0Rollick");
+    });
+
+    await test.step("a figure has the zoom and the pinned line, under Evaluation", async () => {
+      const score = playground.card("Score");
+      await playground.button("Pin").click();
+      const whole = await svg(score, "the chart");
+      expect(whole).toContain(">Pinned<");
+      expect(whole.indexOf("#d98c00")).toBeLessThan(whole.indexOf("#0072b2"));
+      await playground.drag(score.getByRole("application"), 0.6, 0.9);
+      expect(whole).toContain(">1k<");
+      expect(await svg(score, "the chart")).not.toContain(">1k<");
+    });
+
+    const study = await playground.dialog("Study");
+    await test.step("a variant keeps the page's colour, whichever others are compared", async () => {
+      await playground.button("Run the sweep").click();
+      await expect(study).toContainText("too few seeds to tell");
+      const colours = await study.evaluate((element) =>
+        [0, 1, 2, 3].map((at) =>
+          getComputedStyle(element).getPropertyValue(`--term-${String(at)}`),
+        ),
+      );
+      const coloursIn = (figure: string) => colours.map((colour) => figure.includes(colour));
+      expect(coloursIn(await svg(study, "the chart"))).toEqual([true, true, true, true]);
+      expect(await svg(study, "the heat map")).toContain(">IQM of the score<");
+      await playground.button("Compare").click();
+      await study.getByRole("checkbox").first().uncheck();
+      await expect(study.getByRole("rowheader")).toHaveCount(3);
+      expect(coloursIn(await svg(study, "the comparison"))).toEqual([false, true, true, true]);
+    });
+
+    await test.step("so do the grid of robustness and the Export dialog", async () => {
+      await playground.button("Robustness").click();
+      await playground.button("Evaluate").click();
+      expect(await svg(study, "the heat map")).toContain(">Score by parameters<");
+      await page.keyboard.press("Escape");
+      await playground.dialog("Export");
+      const { buffer } = await playground.download(playground.button("Download: Chart as SVG"));
+      expect(String(buffer)).toContain(">السلامة<");
+    });
   });
 });
 

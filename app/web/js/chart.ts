@@ -27,6 +27,7 @@ export class Chart {
   readonly #onZoom: OnZoom;
   readonly #plot: uPlot;
   readonly #playhead = Object.assign(document.createElement("div"), { className: "playhead" });
+  readonly #clipped = Object.assign(document.createElement("div"), { className: "chart-clipped" });
   readonly #resizes: ResizeObserver;
   readonly #listeners = new AbortController();
   #look = "";
@@ -34,6 +35,7 @@ export class Chart {
   #end = 1;
   #shown: [number, number] = [0, 1];
   #marks: Float64Array = new Float64Array();
+  #floors: Float64Array = new Float64Array();
 
   /** `onHover` gets the x under the pointer, or nothing once the pointer has left. */
   constructor(element: HTMLElement, format: Format, onHover: (x?: number) => void, onZoom: OnZoom) {
@@ -57,10 +59,10 @@ export class Chart {
       },
       scales: {
         x: { time: false, range: () => this.#shown },
-        y: { range: paddedRange },
+        y: { range: (_, low, high) => paddedRange(this.#floors[0], low, high) },
         apart: {
-          range: (plot, low, high) =>
-            this.#hasRightAxis ? paddedRange(plot, low, high) : [null, null],
+          range: (_, low, high) =>
+            this.#hasRightAxis ? paddedRange(this.#floors[1], low, high) : [null, null],
         },
       },
       axes: [
@@ -72,7 +74,7 @@ export class Chart {
       hooks: { setCursor: [reportHover], setSelect: [this.#select], draw: [this.#drawMarks] },
     };
     this.#plot = new uPlot(options, [[]], element);
-    this.#plot.over.append(this.#playhead);
+    this.#plot.over.append(this.#playhead, this.#clipped);
     this.#resizes = new ResizeObserver(() => {
       this.#plot.setSize(this.#size());
     });
@@ -94,6 +96,12 @@ export class Chart {
     element.addEventListener("keydown", this.#press, { signal });
   }
 
+  /** From the next drawing, the left and the right axis ignore values below a floor that is not NaN. */
+  clip(floors: Float64Array, note: string): void {
+    this.#floors = floors;
+    this.#clipped.textContent = note;
+  }
+
   /** The whole x axis runs from 0 to at least `span`, with a vertical line at each of `marks`. */
   draw(
     styles: Style[],
@@ -102,7 +110,9 @@ export class Chart {
     marks: Float64Array,
     zoom?: Float64Array,
   ): void {
-    const tables = points.map(columns);
+    // uPlot draws its last series on top, and that must be the first line.
+    styles.reverse();
+    const tables = points.map(columns).reverse();
     // A line of one point would be invisible.
     const dotted = tables.map(([x]) => x.length === 1);
     const look = JSON.stringify([styles, dotted]);
@@ -228,8 +238,9 @@ function columns(packed: Float64Array): [number[], ...(number | null)[][]] {
 }
 
 /** A chart without data keeps its grid. */
-function paddedRange(_: uPlot, low: number | null, high: number | null): uPlot.Range.MinMax {
-  return low === null || high === null ? [0, 1] : uPlot.rangeNum(low, high, 0.1, true);
+function paddedRange(floor = NaN, low: number | null, high: number | null): uPlot.Range.MinMax {
+  if (low === null || high === null) return [0, 1];
+  return uPlot.rangeNum(Number.isNaN(floor) ? low : floor, high, 0.1, true);
 }
 
 /** Each line is followed by the two edges of its band, which get no dot under the pointer. */

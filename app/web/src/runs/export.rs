@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::Result;
+use rollick_core::figure::Format;
 use rollick_core::message::{Export, Footage, OtherPolicy, View, Viewed, Weights};
 use rollick_core::number::compact;
 
@@ -19,7 +20,7 @@ enum Kind {
     Onnx,
     Metrics,
     TensorBoard,
-    Chart,
+    Chart(Format),
     Gif,
     Steps,
 }
@@ -27,7 +28,7 @@ enum Kind {
 /// An export has its name, what it holds and the end of its file's name.
 type Offer = (Kind, &'static str, &'static str, &'static str);
 
-const KINDS: [Offer; 8] = [
+const KINDS: [Offer; 10] = [
     (
         Kind::Run,
         "Run file",
@@ -48,7 +49,9 @@ const KINDS: [Offer; 8] = [
         "The metrics as event files, in a ZIP archive",
         "-tensorboard.zip",
     ),
-    (Kind::Chart, "Chart", "The curves, as PNG", ".png"),
+    (Kind::Chart(Format::Png), "Chart", "The curves, as PNG", ".png"),
+    (Kind::Chart(Format::Svg), "Chart as SVG", "The curves, with text that can be edited", ".svg"),
+    (Kind::Chart(Format::Pdf), "Chart as PDF", "The curves, with their fonts, for a paper", ".pdf"),
     (Kind::Gif, "Episode", "As GIF: the one being replayed, or else a typical one", ".gif"),
     (Kind::Steps, "Steps", "That episode as CSV, with a row for each step", "-steps.csv"),
 ];
@@ -171,7 +174,7 @@ impl OpenRun {
             }
             Kind::Metrics => Export::Metrics(file().await?),
             Kind::TensorBoard => Export::TensorBoard(file().await?),
-            Kind::Chart => Export::Chart(file().await?),
+            Kind::Chart(format) => Export::Chart(file().await?, format),
             Kind::Gif => Export::Gif(self.footage().await?),
             Kind::Steps => Export::Steps(self.footage().await?),
         };

@@ -1,15 +1,14 @@
 //! Scores over one or two settings, as a table with coloured cells.
 
 use leptos::prelude::*;
+pub(super) use rollick_core::figure::Side;
+use rollick_core::figure::{Figure, HeatMap, Tile};
 use rollick_core::number::significant;
 
 use super::controls::scrolling;
+use super::state::Study;
 use crate::ui::colours::{css, ink_on, of_value};
-
-pub(super) struct Side {
-    pub(super) name: String,
-    pub(super) values: Vec<String>,
-}
+use crate::ui::download::download;
 
 pub(super) struct Cell {
     pub(super) score: Option<f64>,
@@ -20,8 +19,32 @@ pub(super) struct Cell {
     pub(super) can_pick: bool,
 }
 
-/// `cells` run across first, from the lowest row up. `on_pick` gets a cell's place among them.
+/// The sweep's IQMs, under the control that downloads them.
 pub(super) fn heat_map(
+    across: &Side,
+    up: &Side,
+    cells: &[Cell],
+    on_pick: Option<Callback<usize>>,
+) -> AnyView {
+    let tile = |&Cell { score, has_failed, is_marked, .. }| Tile { score, has_failed, is_marked };
+    let results = Study::get().sweep.results.read_untracked();
+    let has_failures = cells.iter().any(|cell| cell.has_failed);
+    let map = HeatMap {
+        title: results.as_ref().map(|results| results.experiment.title()).unwrap_or_default(),
+        across: across.clone(),
+        up: Some(up.clone()),
+        tiles: cells.iter().map(tile).collect(),
+        measure: "IQM of the score".into(),
+        note: if has_failures { "× marks failed runs." } else { "" }.into(),
+    };
+    let figure = move |()| (Figure::HeatMap(map.clone()), format!("{} heat map", map.title));
+    let control = download("the heat map", Callback::new(figure));
+    view! { <div class="figure-bar">{control}</div> {heat_table(across, up, cells, on_pick)} }
+        .into_any()
+}
+
+/// `cells` run across first, from the lowest row up. `on_pick` gets a cell's place among them.
+pub(super) fn heat_table(
     across: &Side,
     up: &Side,
     cells: &[Cell],

@@ -1,14 +1,16 @@
 //! Evaluates the present policy over a grid of parameters.
 
 use leptos::prelude::*;
-use rollick_core::message::{Export, View, Viewed};
+use rollick_core::figure::Figure;
+use rollick_core::message::{View, Viewed};
 use rollick_core::number::{compact, counted, significant};
 use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
 use rollick_core::{Error, Experiment, Result};
 
-use super::controls::{button, entry, fault, figure_button, help, number, whole};
-use super::heat::{Cell, Side, heat_map};
+use super::controls::{button, entry, fault, help, number, whole};
+use super::heat::{Cell, Side, heat_table};
 use crate::state::{Engine, Session, Settings};
+use crate::ui::download::download;
 
 const CAPTIONS: [&str; 3] = ["from", "to", "count"];
 
@@ -176,14 +178,18 @@ fn results((grid, policy): (Robustness, String)) -> AnyView {
         }
         false => "Each cell is a mean score. The training range lies outside this grid.",
     };
+    let (settings, shown) = (Settings::get(), grid.clone());
+    let figure = Callback::new(move |()| {
+        let title = settings.experiment.read().title();
+        (Figure::Robustness(shown.clone()), format!("{title} robustness"))
+    });
 
     view! {
         <section class="study-results" aria-label="Results">
-            <h3>{policy}</h3>
+            <div class="figure-bar"><h3>{policy}</h3> {download("the heat map", figure)}</div>
             <p class="study-verdict">{grid.describe()}</p>
-            {heat_map(&side(&grid.axes[0]), &up, &cells, None)}
+            {heat_table(&side(&grid.axes[0]), &up, &cells, None)}
             {help(marks)}
-            {figure_button(Export::RobustnessPlot(grid.clone()), "-robustness.png")}
         </section>
     }
     .into_any()

@@ -4,6 +4,7 @@ mod card;
 mod chart;
 pub(crate) mod colours;
 pub(crate) mod dialog;
+pub(crate) mod download;
 mod fault;
 mod glossary;
 mod input;

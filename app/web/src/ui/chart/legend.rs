@@ -11,6 +11,8 @@ pub(super) fn Legend(
     lines: Memo<Vec<Line>>,
     hovered: RwSignal<Option<f64>>,
     at: MaybeProp<f64>,
+    /// It stands at the end of the row.
+    control: AnyView,
 ) -> impl IntoView {
     let entries = move || {
         let at = hovered.get().or(at.get());
@@ -19,7 +21,7 @@ pub(super) fn Legend(
     let place = move || hovered.get().map(|x| format!("at {}", compact(x)));
 
     view! {
-        <ul class="legend">{entries}</ul>
+        <div class="figure-bar"><ul class="legend">{entries}</ul> {control}</div>
         <p class="chart-place muted">{place}</p>
     }
 }
@@ -34,7 +36,7 @@ fn entry(line: &Line, at: Option<f64>) -> impl IntoView + use<> {
     view! {
         <li>
             <span class="legend-swatch" style:border-top=swatch></span>
-            {label}
+            <bdi>{label}</bdi>
             " "
             <strong>{value.map_or("–".into(), |y| significant(y, 3))}</strong>
         </li>

@@ -53,10 +53,10 @@ impl Line {
     }
 
     /// An exponential moving average, in which each point keeps `memory` of the one before. Early
-    /// points are not pulled towards zero.
+    /// points are not pulled towards zero, nor towards the untrained point at x = 0.
     pub(crate) fn smoothed(mut self, memory: f64) -> Self {
         let (mut sums, mut count) = ([0.0; 3], 0.0);
-        for (_, spread) in self.points.iter_mut().filter(|(_, spread)| spread.mean.is_finite()) {
+        for (_, spread) in self.points.iter_mut().filter(|(x, y)| *x > 0.0 && y.mean.is_finite()) {
             count = memory * count + 1.0;
             for (sum, value) in
                 sums.iter_mut().zip([&mut spread.mean, &mut spread.low, &mut spread.high])

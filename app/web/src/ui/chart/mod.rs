@@ -1,17 +1,21 @@
 //! A line chart, drawn by `js/chart.ts`.
 
+mod figure;
 mod legend;
 mod line;
 
 use js_sys::Float64Array;
 use leptos::html::Div;
 use leptos::prelude::*;
+use rollick_core::figure::{Curves, Extent, Figure, Panel};
 use rollick_core::number::compact;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
+use self::figure::extents;
 use self::legend::Legend;
 pub(crate) use self::line::{Line, Style};
+use super::download::download;
 
 /// The part of the x axis that is shown, if not all of it.
 pub(crate) type Zoom = RwSignal<Option<[f64; 2]>>;
@@ -33,6 +37,12 @@ pub(crate) fn Chart(
     /// Charts that share it zoom together.
     #[prop(optional)]
     zoom: Zoom,
+    /// The title of its downloaded figure, if that is not its name.
+    #[prop(optional, into)]
+    title: MaybeProp<String>,
+    /// What the x axis counts, if not steps.
+    #[prop(optional, into)]
+    unit: MaybeProp<&'static str>,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
     let hovered = RwSignal::new(None);
@@ -51,9 +61,23 @@ pub(crate) fn Chart(
     });
 
     let label = format!("Chart of {name}. Arrow keys read values; plus and minus zoom.");
+    let control = format!("the chart of {name}");
+    let figure = Callback::new(move |()| {
+        let mut title = title.get().unwrap_or_else(|| name.trim_start_matches("the ").into());
+        title.get_mut(..1).map(str::make_ascii_uppercase);
+        let panel = Panel {
+            title: title.clone(),
+            unit: unit.get().unwrap_or("steps").into(),
+            lines: lines.read().iter().map(Line::in_figure).collect(),
+            marks: marks.get(),
+            span: span.get(),
+            zoom: zoom.get(),
+        };
+        (Figure::Curves(Curves { panels: vec![panel], ..Curves::default() }), title)
+    });
 
     view! {
-        <Legend lines hovered at />
+        <Legend lines hovered at control=download(&control, figure) />
         <div class="chart" role="application" tabindex="0" aria-label=label node_ref=element></div>
     }
 }
@@ -86,6 +110,15 @@ impl Plot {
             Float64Array::from(numbers.collect::<Vec<_>>().as_slice())
         };
         let points = lines.iter().map(packed).collect();
+        let (mut floors, mut note) = (vec![f64::NAN; 2], String::new());
+        for (side, extent) in extents(lines, zoom).into_iter().enumerate() {
+            if let Some(Extent { low, clipped: Some(lowest), .. }) = extent {
+                floors[side] = low;
+                note +=
+                    &format!("▼ Untrained: down to {}{} ", compact(lowest), ["", " (right)"][side]);
+            }
+        }
+        self.widget.clip(floors, &note);
         self.widget.draw(styles, points, span, marks, zoom.map(Vec::from));
     }
 }
@@ -113,6 +146,9 @@ extern "C" {
         marks: Vec<f64>,
         zoom: Option<Vec<f64>>,
     );
+
+    #[wasm_bindgen(method, js_class = Chart)]
+    fn clip(this: &Widget, floors: Vec<f64>, note: &str);
 
     #[wasm_bindgen(method, js_class = Chart, js_name = setPlayhead)]
     fn set_playhead(this: &Widget, x: Option<f64>);
