@@ -38,6 +38,7 @@ install_for_tests() {
   (
     need_webview
     need_webview_driver
+    need_figure_tools
     need_python interop/requirements.txt
   ) &
   need_web_tools
@@ -95,6 +96,7 @@ browser_tests() {
   need_vulkan
   need_webview
   need_webview_driver
+  need_figure_tools
   run cargo build "${native[@]}" --bins --examples --profile "$([[ $1 == bench ]] && echo release || echo dev)"
   run npx playwright test --project="$1" "${@:2}"
 }

@@ -119,6 +119,15 @@ need_webview_driver() {
   has pgrep || install_system procps
 }
 
+# Tests set figures in Chinese and Arabic, and read them back. macOS has its own fonts for those.
+need_figure_tools() {
+  has pdftotext || install_system poppler-utils poppler
+  [[ $(uname) == Linux ]] || return 0
+  has fc-list || install_system fontconfig
+  [[ -n $(fc-list :lang=zh-cn) ]] || install_system fonts-wqy-microhei
+  [[ -n $(fc-list :lang=ar) ]] || install_system fonts-dejavu-core
+}
+
 need_wine() {
   has x86_64-w64-mingw32-gcc || install_system gcc-mingw-w64-x86-64
   has wine || { install_system wine64 && install_system wine; }
