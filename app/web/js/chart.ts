@@ -240,7 +240,9 @@ function columns(packed: Float64Array): [number[], ...(number | null)[][]] {
 /** A chart without data keeps its grid. */
 function paddedRange(floor = NaN, low: number | null, high: number | null): uPlot.Range.MinMax {
   if (low === null || high === null) return [0, 1];
-  return uPlot.rangeNum(Number.isNaN(floor) ? low : floor, high, 0.1, true);
+  // The note on what is clipped needs room below the lines.
+  const bottom = Number.isNaN(floor) ? low : floor - 0.15 * (high - floor);
+  return uPlot.rangeNum(bottom, high, 0.1, true);
 }
 
 /** Each line is followed by the two edges of its band, which get no dot under the pointer. */

@@ -40,6 +40,8 @@ pub(super) fn draw(sheet: &mut Sheet, comparison: &Comparison, numbers: &[usize]
     for (row, label) in labels.into_iter().enumerate() {
         let top = middle(row) - label.height() / 2.0;
         sheet.place(label, Vec2::new(start, top));
+        // An interval may be too narrow to show its colour.
+        sheet.dot(Vec2::new(start + 9.0, middle(row)), 4.0, colour_of(*rows[row].1), 1.0);
     }
 
     let scores = range(rows.iter().flat_map(|(variant, _)| variant.scores.iter().copied()));
@@ -63,14 +65,7 @@ pub(super) fn draw(sheet: &mut Sheet, comparison: &Comparison, numbers: &[usize]
                 sheet.text("the best", Look { colour: MUTED, ..MIDDLE }, at(0.75, 0.0));
             }
             let Some(Estimate { value, low, high }) = pick(variant) else { continue };
-            // An interval with no width would not show its colour.
-            let least = 1.5 * Vec2::X;
-            sheet.rectangle(
-                at(low, -7.0) - least,
-                at(high, 7.0) + least,
-                colour_of(**number),
-                0.75,
-            );
+            sheet.rectangle(at(low, -7.0), at(high, 7.0), colour_of(**number), 0.75);
             for score in variant.scores.iter().filter(|_| column == 0) {
                 sheet.dot(at(*score, 0.0), 1.8, INK, 0.6);
             }
