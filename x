@@ -38,6 +38,7 @@ install_for_tests() {
   (
     need_webview
     need_webview_driver
+    need_figure_tools
     need_python interop/requirements.txt
   ) &
   need_web_tools
@@ -98,6 +99,7 @@ browser_tests() {
   need_webview
   need_webview_driver
   need_python interop/requirements.txt
+  need_figure_tools
   run cargo build "${native[@]}" --bins --examples --profile "$([[ $1 == bench ]] && echo release || echo dev)"
   playwright --project="$1" "${@:2}"
 }

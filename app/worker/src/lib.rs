@@ -1,11 +1,13 @@
 //! What the page's Web Workers do. Each function serves for the life of its worker.
 
+mod lettering;
 mod line;
 
 use futures::channel::mpsc;
 use rollick_core::message::{Exported, Inspected};
 use rollick_engine::host::{self, Options};
 
+use self::lettering::painted;
 use self::line::{listen, post};
 
 /// Trains and plays, as the page commands.
@@ -18,7 +20,7 @@ pub fn engine() {
 
 /// Makes exports, and reads run files for comparisons.
 pub fn exporter() {
-    listen(|request| post(&rollick_export::export(request).unwrap_or_else(Exported::Refused)));
+    listen(|request| post(&rollick_export::export(request, &painted).unwrap_or_else(Exported::Refused)));
     post(&Exported::Ready);
 }
 

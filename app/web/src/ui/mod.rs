@@ -5,6 +5,7 @@ mod chart;
 mod code;
 pub(crate) mod colours;
 pub(crate) mod dialog;
+pub(crate) mod download;
 mod fault;
 mod glossary;
 mod input;

@@ -7,8 +7,8 @@ use super::{Step, Weights};
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
 use crate::experiment::teaching::Teaching;
+use crate::figure::{Figure, Format};
 use crate::metrics::Spread;
-use crate::robustness::Robustness;
 use crate::scene::Drawing;
 use crate::{Error, Experiment, wire};
 
@@ -44,7 +44,7 @@ pub enum Export {
     Metrics(ByteBuf),
     /// As a ZIP archive.
     TensorBoard(ByteBuf),
-    Chart(ByteBuf),
+    Chart(ByteBuf, Format),
     Gif(Footage),
     Steps(Footage),
     /// Of these entries, and then of these named run files. Answered by `Compared`.
@@ -52,8 +52,7 @@ pub enum Export {
         entries: Vec<compare::Entry>,
         files: Vec<(String, ByteBuf)>,
     },
-    ComparisonPlot(Comparison),
-    RobustnessPlot(Robustness),
+    Figure(Figure, Format),
     /// What the experiment's `[start]` asks for, from this file. Answered by `Taught`.
     Start {
         #[serde(with = "wire::as_toml")]
