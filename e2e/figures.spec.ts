@@ -83,7 +83,6 @@ test.describe(() => {
   });
 
   test("every chart downloads as it is shown, in any script", async ({ playground }) => {
-    const { page } = playground;
     const save = async (within: Locator, name: string, format: string) => {
       await within.getByRole("button", { name: `Download ${name}` }).press("Enter");
       return playground.download(playground.button(format));
@@ -122,7 +121,7 @@ test.describe(() => {
       expect(await svg(score, "the chart")).not.toContain(">1k<");
     });
 
-    const study = await playground.dialog("Study");
+    const study = await playground.go("Sweep");
     await test.step("a variant keeps the page's colour, whichever others are compared", async () => {
       await playground.button("Run the sweep").click();
       await expect(study).toContainText("too few seeds to tell");
@@ -134,17 +133,16 @@ test.describe(() => {
       const coloursIn = (figure: string) => colours.map((colour) => figure.includes(colour));
       expect(coloursIn(await svg(study, "the chart"))).toEqual([true, true, true, true]);
       expect(await svg(study, "the heat map")).toContain(">IQM of the score<");
-      await playground.button("Compare").click();
+      await playground.go("Compare");
       await study.getByRole("checkbox").first().uncheck();
       await expect(study.getByRole("rowheader")).toHaveCount(3);
       expect(coloursIn(await svg(study, "the comparison"))).toEqual([false, true, true, true]);
     });
 
     await test.step("so do the grid of robustness and the Export dialog", async () => {
-      await playground.button("Robustness").click();
+      await playground.go("Robustness");
       await playground.button("Evaluate").click();
       expect(await svg(study, "the heat map")).toContain(">Score by parameters<");
-      await page.keyboard.press("Escape");
       await playground.dialog("Export");
       const { buffer } = await playground.download(playground.button("Download: Chart as SVG"));
       expect(String(buffer)).toContain(">السلامة<");

@@ -45,7 +45,8 @@ test("a sweep is run, sorted, compared, replayed and opened again", async ({ pla
   await expect(study).toContainText("different budgets");
   await expect(study, "the present run has steps left").toContainText("no verdict yet");
   await expect(others, "neither it nor the sweep is offered twice").toHaveCount(1);
-  const figure = await playground.download(playground.button("Download the figure"));
+  await playground.button("Download the comparison").click();
+  const figure = await playground.download(playground.button("PNG"));
   expect(figure.buffer.subarray(1, 4).toString()).toBe("PNG");
 
   await playground.go("Sweep");

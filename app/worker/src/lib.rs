@@ -20,7 +20,9 @@ pub fn engine() {
 
 /// Makes exports, and reads run files for comparisons.
 pub fn exporter() {
-    listen(|request| post(&rollick_export::export(request, &painted).unwrap_or_else(Exported::Refused)));
+    listen(|request| {
+        post(&rollick_export::export(request, &painted).unwrap_or_else(Exported::Refused))
+    });
     post(&Exported::Ready);
 }
 

@@ -60,6 +60,7 @@ pub(crate) fn Curves() -> impl IntoView {
     let choose = move |event| wanted.set(event_target_value(&event).parse().unwrap_or(0));
     let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0.0}</option> };
     let choices = move || offered.get().into_iter().map(option).collect_view();
+    let title = Signal::derive(move || DIAGNOSTICS[chosen.get()].0.0.to_string());
     let meaning = move || explained(DIAGNOSTICS[chosen.get()].0.1);
     let band = move || match settings.experiment.read().seeds {
         1 => String::new(),
@@ -90,7 +91,7 @@ pub(crate) fn Curves() -> impl IntoView {
                 <select class="small heading" aria-label="Measure" on:change=choose>{choices}</select>
                 <p class="help">{meaning}</p>
             </div>
-            <Curve name="Diagnostics" options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
+            <Curve name="Diagnostics" title options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
         </section>
         <p class="footnote muted">
             {explained("Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
@@ -129,6 +130,7 @@ fn Untrained() -> impl IntoView {
 #[component]
 fn Curve(
     #[prop(into)] name: String,
+    #[prop(optional, into)] title: MaybeProp<String>,
     options: Options,
     lines: impl Fn() -> Vec<Line> + Send + Sync + 'static,
 ) -> impl IntoView {
@@ -148,6 +150,10 @@ fn Curve(
     let marks = Memo::new(move |_| {
         session.history.read().edits().map(|at| options.axis.get().place(at)).collect::<Vec<_>>()
     });
+    let unit = Signal::derive(move || match options.axis.get() {
+        Axis::Steps => "steps",
+        Axis::Seconds => "seconds",
+    });
 
-    view! { <Chart name lines span marks zoom=options.zoom /> }
+    view! { <Chart name title unit lines span marks zoom=options.zoom /> }
 }

@@ -1,12 +1,8 @@
 //! Small pieces that the study's parts share.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use rollick_core::message::Export;
 use rollick_core::{Error, Result};
 
-use crate::browser::{exporter, files};
-use crate::state::Settings;
 use crate::ui::{Fault, explained};
 
 /// A line of text after a caption. `label` tells it from others with that caption.
@@ -78,18 +74,4 @@ pub(super) fn table(label: &'static str, head: AnyView, body: AnyView) -> AnyVie
 pub(super) fn headings(names: Vec<String>) -> AnyView {
     let heading = |name: &String| view! { <th scope="col">{explained(name)}</th> };
     names.iter().map(heading).collect_view().into_any()
-}
-
-/// `ending` follows the experiment's title in the file's name.
-pub(super) fn figure_button(request: Export, ending: &'static str) -> AnyView {
-    let (settings, failure) = (Settings::get(), RwSignal::new(None));
-    let download = move |_| {
-        let (request, title) = (request.clone(), settings.experiment.read_untracked().title());
-        spawn_local(async move {
-            let saved =
-                async { files::download(&title, ending, &exporter::file(request).await?).await };
-            failure.try_set(saved.await.err());
-        });
-    };
-    view! { <div><button class="small" on:click=download>"Download the figure"</button> {fault(failure.into())}</div> }.into_any()
 }

@@ -5,6 +5,7 @@ use rollick_core::Experiment;
 use rollick_core::client::Job;
 use rollick_core::compare::Comparison;
 use rollick_core::experiment::sweep::label;
+use rollick_core::metrics::Spread;
 use rollick_core::number::{counted, significant};
 use rollick_core::search::{Member, Search};
 use rollick_core::statistics::Estimate;
@@ -16,6 +17,7 @@ use crate::study::progress::progress;
 use crate::study::settings::name_of;
 use crate::study::state::Study;
 use crate::study::verdict::report;
+use crate::ui::{Chart, Line, Style};
 
 pub(super) fn results() -> AnyView {
     let study = Study::get();
@@ -61,8 +63,17 @@ fn generations(search: &Search) -> AnyView {
     let mut head = Vec::from(["Generation", "Scores", "Failed"].map(String::from));
     head.extend(search.knobs.iter().map(|knob| name_of(&knob.key)));
     let rows = search.generations.iter().enumerate().map(row).collect_view();
+    let point = |(generation, members): (u32, &Vec<Member>)| {
+        let Estimate { value, low, high } = range(members)?;
+        Some((generation.into(), Spread { mean: value, low, high }))
+    };
+    let points = (1..).zip(&search.generations).filter_map(point).collect();
+    let best =
+        Line { style: Style::new("Best, in a band down to the worst", "--evaluation"), points };
+    let lines = Memo::new(move |_| vec![best.clone()]);
 
     view! {
+        <Chart name="the scores of each generation" unit="generation" lines />
         {table("Generations", headings(head), rows.into_any())}
         {help("Each row has the settings of a generation's best. Each generation has other seeds, so scores may fall, and the best is flattered by luck: trust the fresh seeds.")}
     }

@@ -17,6 +17,7 @@ use super::progress::{job_fault, progress};
 use super::verdict::verdict;
 use crate::state::Settings;
 use crate::study::state::{Results, Standing, Study};
+use crate::ui::colours::of_term;
 use crate::ui::{Chart, Line, Style};
 
 /// Each has a colour and a stroke of its own.
@@ -44,10 +45,12 @@ fn results(experiment: Experiment) -> AnyView {
         let results = results.read();
         let line = |(index, variant): (usize, usize)| {
             let results = results.as_ref().filter(|results| variant < results.labels.len())?;
-            let style = Style::of_term(index, &results.labels[variant]);
+            let colour = of_term(variant);
+            let dashed = shown[..index].iter().any(|earlier| of_term(*earlier) == colour);
+            let style = Style { dashed, ..Style::new(&results.labels[variant], colour) };
             Some(Line { style, points: results.curve(variant) })
         };
-        shown.into_iter().enumerate().filter_map(line).collect()
+        shown.iter().copied().enumerate().filter_map(line).collect()
     });
     let comparison = Memo::new(move |_| {
         let is_settled = !study.is_busy() || study.job.get() != Job::Sweep;
