@@ -38,7 +38,7 @@ test("figures and hints stay true through renames and edits", async ({ playgroun
       /Score 20\s*Return 80\s*one 20\s*most 60/,
     );
     await page.getByText("What the policy sees and does").click();
-    await playground.card("Agents").getByRole("application").hover();
+    await playground.card("Agents").getByRole("application", { name: "Chart" }).hover();
     expect(await playground.card("Agents").evaluate(overlappingTexts)).toEqual([]);
     await playground.button("Hide").click();
   });

@@ -146,7 +146,7 @@ test("exports, links and the list are of what the page shows", async ({ page, si
     await playground.keptWeights();
     const row = await playground.runs();
     await row.getByRole("textbox").fill("My best");
-    const listed = Number(/score ([\d.]+)/.exec(await row.innerText())?.[1]);
+    const listed = Number(await row.getByRole("strong").innerText());
     await page.keyboard.press("Tab");
     await playground.go("Play");
     const rows = String((await download("Metrics")).buffer).matchAll(/^evaluation,\d,3,.*$/gm);

@@ -94,9 +94,9 @@ test("a pasted link opens a run file of this site, and of no other", async ({ pa
   const playground = new Playground(page);
   await page.route("**/class/start.rollick", (route) => route.fulfill({ path: RELEASED_RUN }));
   await page.goto(`${site}#cut`);
-  const runs = await playground.go("Runs");
+  await playground.go("Runs");
   await playground.enter("Link to open", "https://example.org/#run=class/start.rollick");
-  await expect(runs.getByRole("alert")).toContainText("it is on another site");
+  await expect(playground.card("Study").getByRole("alert")).toContainText("it is on another site");
   await playground.enter("Link to open", ` ${site}#embed=stage&run=class/start.rollick`);
   await expect.poll(() => playground.steps()).toBe(768);
 });

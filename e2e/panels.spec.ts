@@ -59,7 +59,7 @@ test("the reward and the settings are edited, checked and undone", async ({ play
   await test.step("a wrong or too large setting leaves the run as it was", async () => {
     await playground.button("World").click();
     await playground.enter("gravity", "9,8");
-    await expect(page.getByRole("alert")).toContainText("`9,8` could be one number or two");
+    await expect(page.getByRole("alert")).toContainText("9,8 could be one number or two");
     await playground.enter("gravity", "5, 15");
     await playground.enter("count", "1M");
     await expect(page.getByRole("alert")).toContainText("would need a buffer of");

@@ -43,6 +43,7 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await playground.button("Learner").click();
     await playground.field("gamma").fill("0.5");
     await page.reload();
+    await playground.button("Reward").click();
     await expect(expression).toHaveValue("-abs(thetta)");
     await expect(fault).toContainText("did you mean theta?");
     await expect(await playground.dialog("Share")).toContainText(
@@ -145,7 +146,7 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
   await test.step("a comma that may be a decimal one gets a word", async () => {
     const world = playground.card("World");
     await playground.enter("gravity", "0,5");
-    await expect(world.getByRole("alert")).toContainText("write `0.5` for one, or `0, 5` for two");
+    await expect(world.getByRole("alert")).toContainText("write 0.5 for one, or 0, 5 for two");
     await playground.enter("gravity", "8,12");
     await expect(playground.field("gravity")).toHaveValue("8, 12");
     await expect(world.getByRole("status")).toContainText("8,12 is read as 8 and 12");

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { xz } from "@napi-rs/lzma";
+import { compress } from "lzma-native";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const read = (file: string) => readFileSync(join(site, file));
@@ -39,9 +39,14 @@ function moveEditor(): string {
 }
 
 /** Returns the page, which then loads the program through `js/program.ts`. */
-function packProgram(page: string): string {
+async function packProgram(page: string): Promise<string> {
   const [, file = ""] = /module_or_path: '\.\/(.*?)'/.exec(page) ?? [];
-  writeFileSync(join(site, `${file}.xz`), xz.compressSync(read(file)));
+  writeFileSync(
+    join(site, `${file}.xz`),
+    await new Promise<Buffer>((resolve) => {
+      compress(read(file), {}, resolve);
+    }),
+  );
   rmSync(join(site, file));
   return page
     .replace(`'./${file}'`, `widgets.fetchProgram('./${file}.xz')`)
@@ -76,18 +81,22 @@ function writeServiceWorker(): void {
   writeFileSync(join(site, "offline.js"), definitions + readFileSync("public/offline.js", "utf8"));
 }
 
-const staged = String(read("index.html"));
-const page = process.env.TRUNK_PROFILE === "release" ? packProgram(staged) : staged;
-const tags = [
-  `<meta name="rollick-workers" content="${moveWorkers()}" />`,
-  `<meta name="rollick-editor" content="${moveEditor()}" />`,
-];
-// `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
-const isPublished = !page.includes("WebSocket");
-if (isPublished)
-  tags.unshift(
-    `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(page)}" />`,
-    `<meta name="rollick-offline" content="offline.js" />`,
-  );
-writeFileSync(join(site, "index.html"), page.replace("<title>", `${tags.join("")}<title>`));
-if (isPublished) writeServiceWorker();
+async function finish(): Promise<void> {
+  const staged = String(read("index.html"));
+  const page = process.env.TRUNK_PROFILE === "release" ? await packProgram(staged) : staged;
+  const tags = [
+    `<meta name="rollick-workers" content="${moveWorkers()}" />`,
+    `<meta name="rollick-editor" content="${moveEditor()}" />`,
+  ];
+  // `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
+  const isPublished = !page.includes("WebSocket");
+  if (isPublished)
+    tags.unshift(
+      `<meta http-equiv="Content-Security-Policy" content="${securityPolicy(page)}" />`,
+      `<meta name="rollick-offline" content="offline.js" />`,
+    );
+  writeFileSync(join(site, "index.html"), page.replace("<title>", `${tags.join("")}<title>`));
+  if (isPublished) writeServiceWorker();
+}
+
+void finish();

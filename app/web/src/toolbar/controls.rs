@@ -12,6 +12,7 @@ pub(super) fn Controls() -> impl IntoView {
     let (engine, training) = (Engine::get(), Training::get());
     let (settings, places) = (Settings::get(), Places::get());
     let is_halted = move || engine.is_halted();
+    let is_deaf = move || engine.is_halted() || engine.adapter.read().is_none();
     let label = move || if training.is_on() { "Pause" } else { "Train" };
     let icon = move || if training.is_on() { "pause" } else { "play" };
     let toggle = move |_| if training.is_on() { training.pause() } else { training.start() };
@@ -19,7 +20,7 @@ pub(super) fn Controls() -> impl IntoView {
 
     view! {
         <button class="train" class:primary=move || places.shown().has_stage() data-icon=icon disabled=is_halted on:click=toggle>{label}</button>
-        <button class="square quiet" data-icon="step" aria-label="One update" title="Train for one update" disabled=is_halted on:click=single_update />
+        <button class="square quiet" data-icon="step" aria-label="One update" title="Train for one update" disabled=is_deaf on:click=single_update />
         <button class="square quiet" data-icon="restart" aria-label="Restart" title="Start over with the present settings" disabled=is_halted on:click=restart />
     }
 }
