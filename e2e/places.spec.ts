@@ -81,6 +81,18 @@ test("training goes on between places, and Back and Forward move between them", 
     expect(await playground.steps()).toBe(steps);
   });
 
+  await test.step("Back applies what is typed, and a bare place changes nothing else", async () => {
+    const steps = await playground.steps();
+    await (await playground.runs()).first().getByRole("textbox").fill("Typed");
+    await page.goBack();
+    await isAt("compare");
+    await page.goto(`${site}#place=runs`);
+    await expect(playground.rows.first().getByRole("textbox")).toHaveValue("Typed");
+    await playground.field("Link to open").fill(`#${fragment(tiny())}`);
+    await playground.go("Sweep");
+    expect(await playground.steps()).toBe(steps);
+  });
+
   await test.step("a link opens its own experiment at its own place", async () => {
     await page.goto(`${site}#place=lessons&${fragment(tiny("name = 'Other'\nseeds = 4096"))}`);
     await expect(playground.button("Gallery: Other")).toBeVisible();

@@ -239,7 +239,7 @@ function columns(packed: Float64Array): [number[], ...(number | null)[][]] {
 
 /** A chart without data keeps its grid. */
 function paddedRange(floor = NaN, low: number | null, high: number | null): uPlot.Range.MinMax {
-  if (low === null || high === null) return [0, 1];
+  if (low === null || high === null || (low === 0 && high === 0)) return [0, 1];
   // The note on what is clipped needs room below the lines.
   const bottom = Number.isNaN(floor) ? low : floor - 0.15 * (high - floor);
   return uPlot.rangeNum(bottom, high, 0.1, true);

@@ -2,6 +2,8 @@
 
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use crate::browser::Place;
 use crate::reactive::Emitter;
@@ -46,6 +48,12 @@ impl Places {
 
     /// As `go`, where the browser's history has its entry already.
     pub(crate) fn show(self, place: Place) {
+        // A field applies its text as it is left, which it can do only while its place is there.
+        if place != self.shown.get_untracked()
+            && let Ok(Some(field)) = document().query_selector(".study input:focus")
+        {
+            drop(field.unchecked_into::<HtmlElement>().blur());
+        }
         self.wanted.set(place);
     }
 }

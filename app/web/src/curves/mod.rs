@@ -12,7 +12,7 @@ use self::about::{About, DIAGNOSTICS};
 use self::measures::{Axis, DIFFICULTY, Measure, SCORE};
 use self::options::{Options, OptionsBar};
 pub(crate) use self::pinned::Pinned;
-use crate::state::{History, Session, Settings, Showcase};
+use crate::state::{Engine, History, Session, Settings, Showcase};
 use crate::ui::{Chart, Line, explained};
 
 /// The score, what each term pays, and a choice of other measures.
@@ -135,15 +135,18 @@ fn Curve(
     lines: impl Fn() -> Vec<Line> + Send + Sync + 'static,
 ) -> impl IntoView {
     let (session, settings, showcase) = (Session::get(), Settings::get(), Showcase::get());
+    let engine = Engine::get();
+    // The figures would seem to be those of the recording, or of the experiment that is still compiling.
+    let is_blank = Memo::new(move |_| showcase.is_on_stage.get() || engine.is_loading());
     let lines = Memo::new(move |_| {
-        let shown = |line: Line| match showcase.is_on_stage.get() {
+        let shown = |line: Line| match is_blank.get() {
             true => Line { points: Vec::new(), ..line },
             false => line.smoothed(options.smoothing.get()),
         };
         lines().into_iter().map(shown).collect()
     });
     let span = Memo::new(move |_| match options.axis.get() {
-        Axis::Steps if showcase.is_on_stage.get() => settings.experiment.read().steps as f64,
+        Axis::Steps if is_blank.get() => settings.experiment.read().steps as f64,
         Axis::Steps => session.history.read().steps_in_the_end(&settings.experiment.read()) as f64,
         Axis::Seconds => 1.0,
     });

@@ -33,7 +33,7 @@ pub(crate) fn Gallery() -> impl IntoView {
                     <h2>"Choose something to train"</h2>
                     <p class="muted">"Each picture is a recording of trained agents. Yours start from nothing."</p>
                 </hgroup>
-                <PlayButton is_playing />
+                <PlayButton is_playing name="Animate" />
             </header>
             {shelves().into_iter().map(shelf).collect_view()}
         </section>
@@ -71,7 +71,7 @@ pub(crate) fn Course() -> impl IntoView {
                     <h2>"Learn what rewards do"</h2>
                     <p class="muted">"Each lesson takes a few minutes. You predict what agents will learn, and then you train them."</p>
                 </hgroup>
-                <PlayButton is_playing />
+                <PlayButton is_playing name="Animate" />
                 {next}
             </header>
             <ul class="tiles">{all.iter().enumerate().map(tile).collect_view()}</ul>

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use rollick_core::link;
 
-use crate::browser::Address;
 use crate::browser::history::{self, Visit};
+use crate::browser::{Address, Place};
 use crate::lessons::Lessons;
 use crate::places::Places;
 use crate::state::{Embed, Settings};
@@ -68,7 +68,9 @@ impl Location {
     pub(super) fn follow_move(self, address: &Address) -> bool {
         let Some(visit) = self.visit.get_value() else { return false };
         let now = untrack(|| self.address());
+        let is_bare = address.source.is_empty() && address.place != Place::Play;
         let is_move = address.opens_the_same(&now)
+            || is_bare && Visit::current().is_none()
             || Visit::current().is_some_and(|other| other == visit || !address.place.has_stage());
         if is_move {
             history::replace(Some(visit), Some(&Address { place: address.place, ..now }));

@@ -21,7 +21,7 @@ pub(crate) fn Notices() -> impl IntoView {
     // A notice that comes back later is news again.
     Effect::new(move || {
         let notices = notices.get();
-        dismissed.write().retain(|notice| notices.contains(notice));
+        dismissed.write().retain(|notice: &Notice| notice.is_standing || notices.contains(notice));
     });
     let is_shown = move |notice: &Notice| {
         !dismissed.read().contains(notice) && (places.shown().has_stage() || !notice.needs_stage)
@@ -39,12 +39,13 @@ fn Banner(
 ) -> impl IntoView {
     let (class, role) = match notice.tone {
         Tone::Advice => ("notice", "status"),
+        Tone::Prompt => ("notice notice-prompt", "status"),
         Tone::Fault => ("notice notice-fault", "alert"),
     };
     let offer = |offer: Offer| view! { " " <button class="link" on:click=move |_| offer.take(resumable)>{offer.label()}</button> };
     let Notice { headline, detail, offers, .. } = notice.clone();
     // In a fault, words such as "update" have their everyday sense.
-    let detail = if notice.tone == Tone::Advice { explained(&detail) } else { coded(&detail) };
+    let detail = if notice.tone != Tone::Fault { explained(&detail) } else { coded(&detail) };
     let dismiss = move |_| dismissed.write().push(notice.clone());
 
     view! {
@@ -58,6 +59,8 @@ fn Banner(
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tone {
     Advice,
+    /// It suggests a next step, and nothing is amiss.
+    Prompt,
     Fault,
 }
 
@@ -69,6 +72,8 @@ struct Notice {
     offers: Vec<Offer>,
     /// It is about what the stage and its panels show, so other places leave it out.
     needs_stage: bool,
+    /// It holds for the whole visit, so it is dismissed for good.
+    is_standing: bool,
 }
 
 impl Notice {
@@ -79,7 +84,12 @@ impl Notice {
             detail: detail.into(),
             offers: Vec::new(),
             needs_stage: false,
+            is_standing: false,
         }
+    }
+
+    fn prompt(headline: &'static str, detail: impl Into<String>) -> Self {
+        Self { tone: Tone::Prompt, ..Self::advice(headline, detail) }
     }
 
     fn fault(headline: &'static str, detail: impl Into<String>) -> Self {

@@ -47,15 +47,17 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             study().filter(|_| !embed.is_on()),
             lessons.finished().map(finished).map(Notice::beside_stage),
             invitation().filter(|_| !lessons.is_open() && lessons.finished().is_none()),
-            adapter.as_ref().filter(|_| has_trained.get()).and_then(slow).map(Notice::beside_stage),
         ];
         // A hint could give away what a lesson asks the reader to predict.
         let hints = diagnostics.hints.iter().filter(|_| !lessons.is_open());
-        single
-            .into_iter()
-            .flatten()
-            .chain(hints.map(|hint| Notice::advice("Hint:", &hint.message).beside_stage()))
-            .collect()
+        let hints = hints.map(|hint| Notice::advice("Hint:", &hint.message).beside_stage());
+        let mut all = Vec::from_iter(single.into_iter().flatten().chain(hints));
+        // It would otherwise take room from them for the whole of a visit.
+        if all.is_empty() && has_trained.get() {
+            let standing = |notice: Notice| Notice { is_standing: true, ..notice.beside_stage() };
+            all.extend(adapter.as_ref().and_then(slow).map(standing));
+        }
+        all
     })
 }
 
@@ -119,7 +121,7 @@ fn invitation() -> Option<Notice> {
     let is_unpaid = experiment.env.id == "racer" && experiment.reward.get("coins")?.weight == 0.0;
     let is_racing = history.evaluation.latest()?.score.mean > GOOD_LAPS;
     let detail = "Now raise the weight of “coins” to 1, and watch what they make of it.";
-    let notice = Notice::advice("The cars have learned to race.", detail);
+    let notice = Notice::prompt("The cars have learned to race.", detail);
     (is_unpaid && is_racing && history.edits().next().is_none())
         .then_some(notice.offering(Offer::PayForCoins).beside_stage())
 }
@@ -127,7 +129,7 @@ fn invitation() -> Option<Notice> {
 fn finished(Finished { next, skipped }: Finished) -> Notice {
     let detail = "This is the whole playground, with your agents as you left them.";
     let notice = match skipped {
-        0 => Notice::advice("You have finished the lesson.", detail),
+        0 => Notice::prompt("You have finished the lesson.", detail),
         _ => {
             let detail = format!("You skipped {}. {detail}", counted(skipped, "step"));
             Notice::advice("That was the lesson's last step.", detail)
@@ -180,7 +182,7 @@ fn resumable(kept: &Kept) -> Notice {
         0 => ("You have taught here before.", "with what you taught it".into()),
         steps => ("You have trained here before.", format!("at {} steps", grouped(steps))),
     };
-    Notice::advice(headline, format!("“{}” was saved {how}.", kept.name())).offering(Offer::Resume)
+    Notice::prompt(headline, format!("“{}” was saved {how}.", kept.name())).offering(Offer::Resume)
 }
 
 fn stopped(_: u32, stop: &Stop) -> Notice {

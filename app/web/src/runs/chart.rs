@@ -31,11 +31,11 @@ pub(super) fn RunsChart(
         let Kept { id, label, .. } = all.find(is_stale).filter(|_| !is_busy.get())?;
         is_busy.set(true);
         spawn_local(async move {
-            let curve = async { exporter::curve(shelf::read(&id).await?).await }.await;
-            // A run that was deleted meanwhile is no fault.
-            let is_ticked =
-                runs.try_get_untracked().into_iter().flatten().any(|(_, it)| it.id == id);
-            let curve = curve.map_err(|error| is_ticked.then(|| fault.try_set(Some(error)))).ok();
+            // A run may have been deleted meanwhile, or have been given its lasting id. The list then follows.
+            let curve = match shelf::read(&id).await {
+                Ok(file) => exporter::curve(file).await.map_err(|it| fault.try_set(Some(it))).ok(),
+                Err(_) => None,
+            };
             curves.try_update(|curves| curves.insert(id, (label.steps, curve)));
             is_busy.try_set(false);
         });

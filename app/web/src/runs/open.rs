@@ -19,7 +19,10 @@ pub(super) fn Open() -> impl IntoView {
             opener.open_file(file);
         }
     };
-    let open_link = move |event| {
+    let open_link = move |event: ev::KeyboardEvent| {
+        if event.key() != "Enter" {
+            return;
+        }
         let text = event_target_value(&event);
         spawn_local(async move {
             fault.try_set(opener.open_link(&text).await.err());
@@ -30,7 +33,7 @@ pub(super) fn Open() -> impl IntoView {
         <div class="bar opening">
             <button on:click=pick>"Open a file…"</button>
             <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
-            <input class="grows line" aria-label="Link to open" placeholder="or paste a link here" spellcheck="false" on:change=open_link />
+            <input class="grows line" aria-label="Link to open" placeholder="or paste a link, and press Enter" spellcheck="false" on:keydown=open_link />
         </div>
         <Fault fault />
     }

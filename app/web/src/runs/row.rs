@@ -84,7 +84,11 @@ fn Actions(kept: Memo<Kept>, fault: RwSignal<Option<Error>>) -> impl IntoView {
         fault.try_set(result.err());
         library.refresh();
     };
-    let open = move |_| opener.open_kept(kept.get_untracked(), false);
+    let open = move |event: MouseEvent| {
+        if is_first_click(&event) {
+            opener.open_kept(kept.get_untracked(), false);
+        }
+    };
     let download = move |_| {
         let kept = kept.get_untracked();
         spawn_local(async move { report(library.download_kept(&kept).await) });

@@ -14,7 +14,7 @@ use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
 use crate::navigation::Opener;
 use crate::places::{PlaceLink, Places};
-use crate::state::{Autosave, Library};
+use crate::state::Library;
 use crate::study::{Study, Ticks};
 use crate::ui::Fault;
 
@@ -46,7 +46,7 @@ impl Charted {
 
 #[component]
 pub(crate) fn Runs() -> impl IntoView {
-    let (library, autosave, places) = (Library::get(), Autosave::get(), Places::get());
+    let (library, places) = (Library::get(), Places::get());
     let (Charted { chosen, sorted_by }, ticks, study) =
         (Charted::get(), Ticks::get(), Study::get());
     let fault = RwSignal::new(None);
@@ -77,9 +77,10 @@ pub(crate) fn Runs() -> impl IntoView {
         }
         chosen.set(Some(slots));
     });
+    let is_short = move || ticked.read().len() < 2;
     let compare = move |_| {
         let ids = ticked.get_untracked().into_iter().map(|(_, kept)| kept.id).collect();
-        ticks.choose(study, ids, &autosave.open_entry().map(|open| open.id()).unwrap_or_default());
+        ticks.choose(study, ids);
         places.go(Place::Compare);
     };
 
@@ -111,7 +112,7 @@ pub(crate) fn Runs() -> impl IntoView {
             <table class="study-table runs" aria-label="Runs">
                 <thead><tr>
                     <th scope="col" colspan="2">"Name"</th> <th scope="col">"Settings"</th> {[0, 1, 2].map(heading)}
-                    <th scope="col"><button class="primary small" disabled=move || ticked.read().len() < 2 on:click=compare>"Compare the ticked"</button></th>
+                    <th scope="col"><button class="primary small" disabled=is_short on:click=compare>{move || if is_short() { "Tick two to compare" } else { "Compare the ticked" }}</button></th>
                 </tr></thead>
                 <tbody><For each=ids key=String::clone children=row /></tbody>
             </table>

@@ -37,6 +37,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
 
     view! {
         <Card title="Reward" note="what the agents are paid for">
+            <p class="help">{explained("Each step pays every term's formula, times its weight.")}</p>
             <For each=terms key=Clone::clone let((index, source))>
                 <TermRow index source />
             </For>

@@ -78,7 +78,7 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
                 <button class="icon" aria-label=move || format!("Delete {}", name.read()) title="Delete" on:click=remove>"×"</button>
             </div>
             {definition}
-            <input
+            <label class="weight muted">"weight" <input
                 type="range"
                 aria-label=about("Weight")
                 min=lowest
@@ -87,7 +87,7 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
                 prop:value=move || (reach.track(), weight()).1
                 on:input=drag
                 on:change=release
-            />
+            /></label>
             <Entry class="number" label=about("Exact weight") key=weight_key value=typed apply=apply_weight />
             <Fault fault />
             <ConstrainButton name term />

@@ -64,8 +64,8 @@ pub(super) fn FramingBar() -> impl IntoView {
         <div class="stage-corner">
             <label class="check" hidden=move || zoom.get() == 1.0><input type="checkbox" bind:checked=follows /> "Follow"</label>
             <label class="check">
-                "Zoom"
-                <input type="range" min="1" max=CLOSEST step="0.1" prop:value=zoom on:input=set_zoom />
+                <span class="zoom-name">"Zoom"</span>
+                <input type="range" aria-label="Zoom" min="1" max=CLOSEST step="0.1" prop:value=zoom on:input=set_zoom />
             </label>
         </div>
     }

@@ -56,6 +56,9 @@ pub(crate) fn Stage() -> impl IntoView {
         Some((load, session.run.get(), discriminant(&stage.tab.get())))
     });
     let summary = Memo::new(move |_| settings.experiment.read().summary());
+    let introduction = move || {
+        film.get().map(|_| view! { <strong>"Reinforcement learning, on your own GPU. "</strong> })
+    };
     let has_failed = Memo::new(move |_| engine.is_halted() && !session.is_loaded());
     let hidden = || view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> };
     let shown = move || match (subject.get(), stage.tab.get_untracked()) {
@@ -76,8 +79,8 @@ pub(crate) fn Stage() -> impl IntoView {
     view! {
         <section class="card agents" aria-label="Agents">
             <Show when=move || !has_failed.get()>
-                <div class="bar"><Tabs /> <SeedChoice /></div>
-                <Show when=move || is_swarm() && !lessons.is_open()><p class="summary">{move || explained(&summary.read())}</p></Show>
+                <div class="bar caption"><Tabs /> <SeedChoice /></div>
+                <Show when=move || is_swarm() && !lessons.is_open()><p class="summary">{introduction} {move || explained(&summary.read())}</p></Show>
             </Show>
             {shown}
         </section>

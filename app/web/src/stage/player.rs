@@ -7,9 +7,14 @@ use crate::ui::menu;
 
 /// Starts or holds motion.
 #[component]
-pub(crate) fn PlayButton(is_playing: RwSignal<bool>) -> impl IntoView {
+pub(crate) fn PlayButton(
+    is_playing: RwSignal<bool>,
+    /// What it says while motion is held.
+    #[prop(default = "Play")]
+    name: &'static str,
+) -> impl IntoView {
     let toggle = move |_| is_playing.set(!is_playing.get_untracked());
-    let label = move || if is_playing.get() { "Hold" } else { "Play" };
+    let label = move || if is_playing.get() { "Hold" } else { name };
     let icon = move || if is_playing.get() { "pause" } else { "play" };
 
     view! { <button class="small play" data-icon=icon on:click=toggle>{label}</button> }

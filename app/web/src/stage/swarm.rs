@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::message::{View, Viewed};
 
+use super::StageState;
 use super::playback::Playback;
 use super::player::{PlayButton, autoplay};
 use super::viewport::Viewport;
@@ -31,13 +32,15 @@ pub(super) fn Swarm() -> impl IntoView {
         playback.read_value().cast()
     };
 
-    let caption = format!("{AGENTS} agents play the current policy, with its exploration noise");
+    let caption = format!("{AGENTS} agents play the current policy, with its exploration noise. ");
+    let stage = StageState::get();
+    let show_network = move |_| _ = session.typical_episode().map(|start| stage.replay(start));
 
     view! {
         <Viewport label="Agents that play the current policy" cast />
         <div class="bar caption">
             <PlayButton is_playing />
-            <span class="muted figures">{explained(&caption)}</span>
+            <span class="muted figures">{explained(&caption)} <button class="link" disabled=move || session.typical_episode().is_none() on:click=show_network>"See its network"</button></span>
         </div>
     }
 }

@@ -24,8 +24,7 @@ impl Showcase {
         let entry = Memo::new(move |_| {
             let is_untouched = session.steps() == 0 && !training.is_on();
             // It plays on after Train is pressed, until there are live agents to take its place.
-            let is_loading = !session.is_loaded()
-                || engine.is_compiling() && engine.outbox(|outbox| outbox.loading().is_some());
+            let is_loading = !session.is_loaded() || engine.is_loading();
             let is_due =
                 (is_untouched || is_loading) && !session.is_held.get() && !engine.is_halted();
             id.get().filter(|id| is_due && dismissed.get() != Some(*id))

@@ -15,9 +15,8 @@ use crate::study::state::Study;
 #[derive(Clone, PartialEq)]
 enum Item {
     Variant(usize),
-    Present,
-    /// By its id.
-    Kept(String),
+    /// By its id, whether it is the present run or a kept one.
+    Run(String),
 }
 
 /// What Compare compares, as the items that the user has pressed. A variant is ticked until then, and all else is not.
@@ -26,12 +25,11 @@ pub(crate) struct Ticks(RwSignal<Vec<Item>>);
 context!(Ticks);
 
 impl Ticks {
-    /// Ticks these kept runs and nothing else. `open` is the id of the present run.
-    pub(crate) fn choose(self, study: Study, kept: Vec<String>, open: &str) {
+    /// Ticks these kept runs and nothing else.
+    pub(crate) fn choose(self, study: Study, kept: Vec<String>) {
         let variants = study.sweep.results.read_untracked().as_ref().map(|it| it.labels.len());
         let variants = (0..variants.unwrap_or(0)).map(Item::Variant);
-        let run = |id: String| if id == open { Item::Present } else { Item::Kept(id) };
-        self.0.set(variants.chain(kept.into_iter().map(run)).collect());
+        self.0.set(variants.chain(kept.into_iter().map(Item::Run)).collect());
     }
 
     pub(super) fn tick_every_variant(self) {
@@ -68,10 +66,10 @@ pub(super) fn part(ticks: Ticks) -> AnyView {
         kept.retain(|kept| !study.sweep.holds(kept));
         let is_variant = own.is_some_and(|own| study.sweep.holds(&own));
         let present =
-            (has_run && !is_variant).then(|| (Item::Present, "The present run".to_string()));
+            (has_run && !is_variant).then(|| (Item::Run(open), "The present run".to_string()));
         let named = |kept: &Kept| {
             let steps = compact(kept.label.steps as f64);
-            (Item::Kept(kept.id.clone()), format!("{}, {steps} steps", kept.name()))
+            (Item::Run(kept.id.clone()), format!("{}, {steps} steps", kept.name()))
         };
         Vec::from_iter(present.into_iter().chain(kept.iter().map(named)))
     });
@@ -122,8 +120,10 @@ async fn compare(
     for (item, name) in chosen {
         match item {
             Item::Variant(_) => {}
-            Item::Present => files.push((name, autosave.save().await?.file.clone())),
-            Item::Kept(id) => files.push((name, shelf::read(&id).await?.into())),
+            Item::Run(id) if id == autosave.entry().id() => {
+                files.push((name, autosave.save().await?.file.clone()))
+            }
+            Item::Run(id) => files.push((name, shelf::read(&id).await?.into())),
         }
     }
     if entries.is_empty() && files.is_empty() {

@@ -1,5 +1,6 @@
 //! Small pieces that the study's parts share.
 
+use leptos::html::Section;
 use leptos::prelude::*;
 use rollick_core::{Error, Result};
 
@@ -17,7 +18,7 @@ pub(super) fn entry(
     view! {
         <label class=class>
             <span>{explained(caption)}</span>
-            <input aria-label=label spellcheck="false" prop:value=value on:change=move |event| commit.run(event_target_value(&event)) />
+            <input aria-label=label spellcheck="false" prop:value=value on:change=move |event| _ = commit.try_run(event_target_value(&event)) />
         </label>
     }
     .into_any()
@@ -74,4 +75,14 @@ pub(super) fn table(label: &'static str, head: AnyView, body: AnyView) -> AnyVie
 pub(super) fn headings(names: Vec<String>) -> AnyView {
     let heading = |name: &String| view! { <th scope="col">{explained(name)}</th> };
     names.iter().map(heading).collect_view().into_any()
+}
+
+/// The frame of a job's results. Those of a job that has just been started are scrolled to.
+pub(super) fn results_frame(is_fresh: bool, content: AnyView) -> AnyView {
+    let frame = NodeRef::<Section>::new();
+    if is_fresh {
+        frame.on_load(|frame| request_animation_frame(move || frame.scroll_into_view()));
+    }
+    view! { <section class="study-results" aria-label="Results" node_ref=frame>{content}</section> }
+        .into_any()
 }

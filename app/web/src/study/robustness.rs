@@ -7,7 +7,7 @@ use rollick_core::number::{compact, counted, significant};
 use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
 use rollick_core::{Error, Experiment, Result};
 
-use super::controls::{button, entry, fault, help, number, whole};
+use super::controls::{button, entry, fault, help, number, results_frame, whole};
 use super::heat::{Cell, Side, heat_table};
 use crate::state::{Engine, Session, Settings};
 use crate::ui::download::download;
@@ -184,13 +184,11 @@ fn results((grid, policy): (Robustness, String)) -> AnyView {
         (Figure::Robustness(shown.clone()), format!("{title} robustness"))
     });
 
-    view! {
-        <section class="study-results" aria-label="Results">
-            <div class="figure-bar"><h3>{policy}</h3> {download("the heat map", figure)}</div>
-            <p class="study-verdict">{grid.describe()}</p>
-            {heat_table(&side(&grid.axes[0]), &up, &cells, None)}
-            {help(marks)}
-        </section>
-    }
-    .into_any()
+    let content = view! {
+        <div class="figure-bar"><h3>{policy}</h3> {download("the heat map", figure)}</div>
+        <p class="study-verdict">{grid.describe()}</p>
+        {heat_table(&side(&grid.axes[0]), &up, &cells, None)}
+        {help(marks)}
+    };
+    results_frame(true, content.into_any())
 }

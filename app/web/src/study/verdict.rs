@@ -1,25 +1,27 @@
 //! A comparison, in words and as a table.
 
 use leptos::prelude::*;
-use rollick_core::compare::{Comparison, Summary};
+use rollick_core::compare::{Comparison, FEWEST_RUNS, Summary};
 use rollick_core::figure::Figure;
 
 use super::controls::{headings, help, table};
 use super::interval::{chance, interval, scale_of};
 use super::state::Study;
 use crate::state::Settings;
+use crate::ui::coded;
 use crate::ui::colours::of_term;
 use crate::ui::download::download;
 
-/// The sentence, and what to beware of.
 pub(super) fn verdict(comparison: &Comparison) -> AnyView {
-    let warning =
-        |warning: &String| view! { <p class="study-warning">{warning.replace('`', "")}</p> };
-    view! {
-        <p class="study-verdict">{comparison.verdict.clone()}</p>
-        {comparison.warnings.iter().map(warning).collect_view()}
-    }
-    .into_any()
+    view! { <p class="study-verdict">{coded(&comparison.verdict)}</p> }.into_any()
+}
+
+/// What to beware of.
+pub(super) fn cautions(comparison: &Comparison) -> AnyView {
+    let caution = |warning: &String| view! { <p>{coded(warning)}</p> };
+    let all = comparison.warnings.iter().map(caution).collect_view();
+    view! { <div class="study-warning" hidden=comparison.warnings.is_empty()>{all}</div> }
+        .into_any()
 }
 
 pub(super) fn report(comparison: &Comparison) -> AnyView {
@@ -31,7 +33,8 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
         let (runs, is_best) = (variant.scores.len(), variant.is_best);
         let beaten = match variant.beaten {
             _ if is_best => "the best, by IQM".into_any(),
-            Some(beaten) if runs > 1 => chance(beaten),
+            Some(beaten) if runs >= FEWEST_RUNS => chance(beaten),
+            Some(_) => "too few seeds".into_any(),
             _ => "–".into_any(),
         };
         let failed = (variant.failed > 0).then(|| format!(", {} failed", variant.failed));
@@ -55,6 +58,7 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
         {verdict(comparison)}
         <div class="figure-bar">{download("the comparison", figure)}</div>
         {table("Comparison", headings(head.map(String::from).into()), rows.into_any())}
+        {cautions(comparison)}
         {help("The last column is the probability of improvement: how often a run of the best beats a run of that row. A difference is clear only if its whole bar lies beyond the mark at 50%.")}
         {pooled}
     }

@@ -20,7 +20,8 @@ pub(super) fn Status() -> impl IntoView {
         }
     });
     let steps = move || session.steps();
-    let counter = move || format!("{} steps", grouped(steps()));
+    let counter =
+        move || format!("{} steps", grouped(if engine.is_loading() { 0 } else { steps() }));
     let speed = Memo::new(move |_| {
         session.history.track();
         meter.read_value().steps_per_second().filter(|_| training.is_on())

@@ -22,6 +22,13 @@ impl Grid {
         Self { axes, low: Vec2::new(across[0], up[0]), high: Vec2::new(across[1], up[1]) }
     }
 
+    /// Covers only the whole-numbered states between these, of which there is at least one.
+    pub(super) fn crop_to(&mut self, visits: &[Vec<f32>]) {
+        let places = || visits.iter().map(|visit| Vec2::from(self.axes.map(|axis| visit[axis])));
+        (self.low, self.high) =
+            (places().fold(Vec2::MAX, Vec2::min) - 0.5, places().fold(Vec2::MIN, Vec2::max) + 0.5);
+    }
+
     /// From (0, 0) at the low ends to (1, 1) at the high ones.
     pub(super) fn place_of(&self, state: &[f32]) -> Vec2 {
         (Vec2::from(self.axes.map(|axis| state[axis])) - self.low) / (self.high - self.low)

@@ -93,7 +93,7 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
             {check("Dots where the agents go", shows_visits)}
             {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
         </div>
-        <p class="help">{others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
+        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
     }
 }
 

@@ -23,12 +23,16 @@ pub(super) struct Survey {
     pub(super) typical: Vec<f32>,
 }
 
-pub(super) async fn survey(session: Session, wanted: Wanted) -> Option<Arc<Survey>> {
+pub(super) async fn survey(session: Session, mut wanted: Wanted) -> Option<Arc<Survey>> {
     let Ok(Viewed::Visits(mut visits)) = session.viewed(View::Visits).await else { return None };
     visits.retain(|visit| visit.iter().all(|number| number.is_finite()));
     let typical = (!visits.is_empty()).then(|| typical(&visits))?;
+    let is_finite = session.environment()?.finite.is_some();
+    if is_finite {
+        wanted.grid.crop_to(&visits);
+    }
     let mut states = wanted.grid.states(&visits, (!wanted.from_nearest).then_some(&typical));
-    if session.environment()?.finite.is_some() {
+    if is_finite {
         states.iter_mut().flatten().for_each(|value| *value = value.round());
     }
     let Ok(Viewed::Probe(cells)) = session.viewed(View::Probe { states }).await else {

@@ -25,7 +25,7 @@ pub(super) fn EpisodeChoice() -> impl IntoView {
     };
 
     view! {
-        <span class="muted">"By score"</span>
+        <span class="muted by-score">"By score"</span>
         <div class="tabs" role="group" aria-label="Episode">{picks.map(button)}</div>
     }
 }
@@ -58,8 +58,7 @@ pub(super) fn AgeChoice() -> impl IntoView {
     };
 
     view! {
-        <label class="check grows">"Policy" <input class="grows" type="range" aria-label="Age of the policy" min="0" max=last prop:value=place on:change=choose /></label>
-        <span class="muted figures">{label}</span>
+        <label class="check age">"Policy" <input class="grows" type="range" aria-label="Age of the policy" min="0" max=last prop:value=place on:change=choose /> <span class="figures">{label}</span></label>
         <button class="small" title="Forget later training, and go on from this policy" on:click=branch>"Branch from here"</button>
     }
 }

@@ -107,6 +107,11 @@ impl Engine {
         matches!(*self.phase.read(), Phase::Compiling { .. })
     }
 
+    /// Whether an experiment is on its way to take the place of the one that the engine has.
+    pub(crate) fn is_loading(self) -> bool {
+        self.is_compiling() && self.outbox(|outbox| outbox.loading().is_some())
+    }
+
     pub(super) fn is_listening(self) -> bool {
         matches!(*self.phase.read_untracked(), Phase::Compiling { .. } | Phase::Ready)
     }

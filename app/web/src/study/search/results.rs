@@ -11,7 +11,7 @@ use rollick_core::search::{Member, Search};
 use rollick_core::statistics::Estimate;
 
 use crate::state::Settings;
-use crate::study::controls::{button, headings, help, table};
+use crate::study::controls::{button, headings, help, results_frame, table};
 use crate::study::interval::{bar, scale_of};
 use crate::study::progress::progress;
 use crate::study::settings::name_of;
@@ -33,15 +33,13 @@ pub(super) fn results() -> AnyView {
         })
     };
 
-    view! {
-        <section class="study-results" aria-label="Results">
-            <h3>{title}</h3>
-            {progress(Job::Search, Signal::derive(move || verdict.read().is_some()))}
-            {move || verdict.get().zip(search()).map(|(verdict, search)| winner(&search, &verdict))}
-            {move || count.get().filter(|count| *count > 0).and(search()).map(|search| generations(&search))}
-        </section>
-    }
-    .into_any()
+    let content = view! {
+        <h3>{title}</h3>
+        {progress(Job::Search, Signal::derive(move || verdict.read().is_some()))}
+        {move || verdict.get().zip(search()).map(|(verdict, search)| winner(&search, &verdict))}
+        {move || count.get().filter(|count| *count > 0).and(search()).map(|search| generations(&search))}
+    };
+    results_frame(untrack(|| study.is_busy()), content.into_any())
 }
 
 fn generations(search: &Search) -> AnyView {

@@ -11,10 +11,10 @@ use rollick_core::number::{compact, counted};
 use rollick_core::{Experiment, Table, Value, limits};
 
 use self::table::{Order, standings_table};
-use super::controls::{button, help};
+use super::controls::{button, help, results_frame};
 use super::heat::{Cell, Side, heat_map};
 use super::progress::{job_fault, progress};
-use super::verdict::verdict;
+use super::verdict::{cautions, verdict};
 use crate::state::Settings;
 use crate::study::state::{Results, Standing, Study};
 use crate::ui::colours::of_term;
@@ -96,23 +96,22 @@ fn results(experiment: Experiment) -> AnyView {
         differs.then(|| view! { <p class="help">"The page's settings are no longer those that this sweep began from. " <button class="link" on:click=move |_| study.restore_settings(swept.get_value())>"Go back to them"</button></p> })
     };
 
-    view! {
-        <section class="study-results" aria-label="Results">
-            <div class="bar"><h3>{title}</h3> {button("small", "Download the run file".into(), can_download, download)}</div>
-            {restore}
-            {progress(Job::Sweep, is_finished)}
-            {move || comparison.read().as_ref().map(verdict)}
-            <div class="study-figures">
-                <div>
-                    <Chart name="the score of each variant" lines span />
-                    {help(&format!("Score by steps: the mean of the seeds, in a band from lowest to highest.{some}"))}
-                </div>
-                {heat}
+    let content = view! {
+        <div class="bar"><h3>{title}</h3> {button("small", "Download the run file".into(), can_download, download)}</div>
+        {restore}
+        {progress(Job::Sweep, is_finished)}
+        {move || comparison.read().as_ref().map(|it| [verdict(it), cautions(it)])}
+        <div class="study-figures">
+            <div>
+                <Chart name="the score of each variant" lines span />
+                {help(&format!("Score by steps: the mean of the seeds, in a band from lowest to highest.{some}"))}
             </div>
-            {standings_table(sorted, order, replay)}
-            </section>
-    }
-    .into_any()
+            {heat}
+        </div>
+        {standings_table(sorted, order, replay)}
+
+    };
+    results_frame(untrack(|| study.is_busy()), content.into_any())
 }
 
 /// Of a sweep over every combination of two settings. The first changes most slowly.

@@ -65,10 +65,8 @@ pub(super) fn Network(steps: RwSignal<Vec<Step>>, step: Signal<Option<Step>>) ->
     };
     let help = move || {
         let (shown, all) = (shown.read().len(), names.read().len());
-        let some = (1..all)
-            .contains(&shown)
-            .then(|| format!(" These are the {shown} of {all} that matter most."));
-        format!("Bars mark the inputs that this action depends on.{}", some.unwrap_or_default())
+        let some = (1..all).contains(&shown).then(|| format!(" ({shown} of {all} are shown)"));
+        format!("Bars mark the inputs that the action depends on{}.", some.unwrap_or_default())
     };
     let unit = Signal::derive(move || pointed.get().map(|Unit { layer, index }| [layer, index]));
 

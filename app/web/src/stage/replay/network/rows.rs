@@ -7,19 +7,23 @@ use rollick_core::number::significant;
 
 use crate::state::Session;
 
-const MOST_INPUTS: usize = 16;
+const MOST_INPUTS: usize = 12;
 /// The steps of an episode that decide which inputs are shown, where there are too many.
 const SAMPLED_STEPS: usize = 8;
 /// An input is marked if the action depends on it by this share of the most that it does on any.
 const MARKED_SHARE: f32 = 0.7;
 
-/// The inputs to show, in their own order: those that the episode's actions depend on most.
+/// The inputs to show, in their own order: those that change in the episode, and then those that its
+/// actions depend on most.
 pub(super) fn busiest_inputs(actor: &Actor, steps: &[Step]) -> Vec<usize> {
-    let mut totals = vec![0.0; steps.first().map_or(0, |step| step.observation.len())];
+    let mut totals = vec![0f32; steps.first().map_or(0, |step| step.observation.len())];
     for step in steps.iter().step_by(steps.len().div_ceil(SAMPLED_STEPS).max(1)) {
         totals.iter_mut().zip(actor.dependence(&step.observation)).for_each(|(sum, it)| *sum += it);
     }
-    let outranks = |a: usize, b: usize| totals[a].total_cmp(&totals[b]).then(b.cmp(&a)).is_gt();
+    let changes =
+        |at: usize| steps.iter().any(|step| step.observation[at] != steps[0].observation[at]);
+    let merits = Vec::from_iter((0..totals.len()).map(|at| (changes(at), totals[at].to_bits())));
+    let outranks = |a: usize, b: usize| merits[a].cmp(&merits[b]).then(b.cmp(&a)).is_gt();
     let rank = |input| (0..totals.len()).filter(|other| outranks(*other, input)).count();
     (0..totals.len()).filter(|input| rank(*input) < MOST_INPUTS).collect()
 }
