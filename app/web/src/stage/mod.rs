@@ -49,7 +49,8 @@ pub(crate) fn Stage() -> impl IntoView {
     Effect::watch(move || settings.environment.get(), move |_, _, _| framing.reset(), false);
 
     let is_swarm = move || stage.tab.get() == Tab::Swarm;
-    let film = Memo::new(move |_| stage.pretrained().filter(|_| is_swarm()));
+    let is_ending = move || stage.replaying().is_some() && engine.is_loading();
+    let film = Memo::new(move |_| stage.pretrained().filter(|_| is_swarm() || is_ending()));
     // A view lasts until one of these changes.
     let subject = Memo::new(move |_| {
         let load = session.running.read().as_ref().filter(|_| film.get().is_none())?.load;

@@ -123,13 +123,10 @@ pub(super) fn paint(
 ) -> Option<()> {
     let context = cleared(canvas, size)?;
     let pixel = |place: Vec2| (Vec2::new(place.x, 1.0 - place.y) * size).round().as_dvec2();
-    let reached = survey.wanted.grid.reached(&survey.visits);
-    for (cell, is_reached) in reached.into_iter().enumerate().take(survey.cells.len()) {
+    for (cell, &is_guess) in survey.guesses.iter().enumerate().take(survey.cells.len()) {
         let Some(colour) = colour(cell) else { continue };
         let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
         let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
-        // Far from every dot, the nearest one's variables are a guess.
-        let is_guess = survey.wanted.from_nearest && !is_reached;
         context.set_global_alpha(if is_guess { 0.15 } else { 1.0 });
         context.set_fill_style_str(&css(colour));
         context.fill_rect(from.x, from.y, to.x - from.x, to.y - from.y);

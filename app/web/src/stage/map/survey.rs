@@ -19,6 +19,8 @@ pub(super) struct Survey {
     pub(super) wanted: Wanted,
     pub(super) visits: Vec<Vec<f32>>,
     pub(super) cells: Vec<Step>,
+    /// For each cell, whether its other variables are a guess, since it is far from every visit.
+    pub(super) guesses: Vec<bool>,
     /// Each variable's median over the visits.
     pub(super) typical: Vec<f32>,
 }
@@ -38,5 +40,7 @@ pub(super) async fn survey(session: Session, mut wanted: Wanted) -> Option<Arc<S
     let Ok(Viewed::Probe(cells)) = session.viewed(View::Probe { states }).await else {
         return None;
     };
-    Some(Survey { wanted, visits, cells, typical }.into())
+    let is_guess = |is_reached: bool| wanted.from_nearest && !is_finite && !is_reached;
+    let guesses = wanted.grid.reached(&visits).into_iter().map(is_guess).collect();
+    Some(Survey { wanted, visits, cells, guesses, typical }.into())
 }

@@ -129,13 +129,13 @@ impl Diagram {
         (1..self.last()).flat_map(units)
     }
 
-    /// A hidden layer's rows, and the distance between its units. It fills at most a third of its room.
+    /// A hidden layer's rows, and the distance between its units. It fills at most half of its room.
     fn grid(&self, layer: usize) -> (usize, f32) {
         let (count, room) = (self.activations[layer].len(), self.size.x / self.last() as f32);
         let widest = WIDEST_PITCH * window().device_pixel_ratio() as f32;
         let with = |columns: usize| {
             let rows = count.div_ceil(columns);
-            (rows, (self.size.y / rows as f32).min(room / 3.0 / columns as f32).min(widest))
+            (rows, (self.size.y / rows as f32).min(room / 2.0 / columns as f32).min(widest))
         };
         (1..=count.isqrt())
             .rev()
