@@ -71,7 +71,10 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await playground.choose("Pendulum");
     await playground.button("Add a term").click();
     await expect(playground.field("Expression of term 1")).toBeVisible();
+    // The first leads to the gallery.
     await page.goBack();
+    await page.goBack();
+    await playground.button("Reward").click();
     await expect(expression).toHaveValue("-abs(thetta)");
   });
 
@@ -153,7 +156,8 @@ test("clicks and keys do what they were meant for", async ({ playground }) => {
   });
 
   await test.step("a sweep's form does the same", async () => {
-    const study = await playground.go("Sweep");
+    const study = playground.card("Study");
+    await playground.go("Sweep");
     for (const setting of ["weight of calm", "gamma"]) {
       await playground.field("Setting to add").selectOption(setting);
       await playground.button("Add").click();

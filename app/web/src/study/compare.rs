@@ -1,6 +1,7 @@
 //! Compares the sweep's variants, the present run and kept runs.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use rollick_core::compare::Comparison;
 use rollick_core::number::compact;
 use rollick_core::{Error, Result};
@@ -78,9 +79,16 @@ pub(super) fn part(ticks: Ticks) -> AnyView {
         chosen.retain(|(item, _)| ticks.has(item));
         (chosen, study.sweep.results.read().as_ref().map(|results| results.revision))
     });
-    let answer = LocalResource::new(move || {
-        let (chosen, _) = question.get();
-        async move { (chosen.clone(), compare(study, autosave, chosen).await) }
+    let answer = RwSignal::new(None);
+    Effect::new(move || {
+        let asked = question.get();
+        spawn_local(async move {
+            let comparison = compare(study, autosave, asked.0.clone()).await;
+            // The answer to an earlier question may come last.
+            if question.try_get_untracked().as_ref() == Some(&asked) {
+                answer.set(Some((asked.0, comparison)));
+            }
+        });
     });
     let shown = move || match answer.get() {
         _ if question.read().0.is_empty() => help(
