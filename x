@@ -122,6 +122,7 @@ verify() {
     '') for part in learning exports ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
+      need_cortex_m4
       run cargo build --release -p rollick
       python_tests target/release/rollick -s interop/verify
       ;;

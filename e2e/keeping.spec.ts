@@ -239,14 +239,16 @@ test("files go both ways, and each export downloads", async ({ page, site }, inf
   const download = async (name: string) =>
     (await playground.download(playground.button(`Download: ${name}`))).buffer;
   const rollick = (...line: string[]) => execFileSync("target/debug/rollick", line);
-  const [run, onnx, csv] = [
+  const [run, onnx, header, csv] = [
     info.outputPath("a.rollick"),
     info.outputPath("a.onnx"),
+    info.outputPath("a.h"),
     info.outputPath("a.csv"),
   ];
   writeFileSync(run, await download("Run file"));
-  rollick("export", run, "--onnx", onnx, "--csv", csv);
+  rollick("export", run, "--onnx", onnx, "--c", header, "--csv", csv);
   expect(await download("Policy")).toEqual(readFileSync(onnx));
+  expect(await download("C header")).toEqual(readFileSync(header));
   expect(await download("Metrics")).toEqual(readFileSync(csv));
   expect(String(readFileSync(csv))).toContain("\ntraining,8,7,896,");
   for (const [name, sign] of Object.entries({

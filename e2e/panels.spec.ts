@@ -77,6 +77,21 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await playground.button("Learner").click();
     await expect(playground.field("seed")).toHaveValue("7");
   });
+
+  await test.step("hidden observations, noise and delay are typed as in a file", async () => {
+    await playground.button("World").click();
+    await playground.enter("hide", "x_dott");
+    await expect(page.getByRole("alert")).toContainText("did you mean x_dot?");
+    await playground.enter("hide", "x_dot, theta_dot");
+    await playground.enter("observation noise", "x = 0.1, theta = [0, 0.02]");
+    await playground.enter("observation noise", "theta = [0, 0.02]");
+    await playground.enter("action delay", "1, 5");
+    await expect(playground.field("observation noise")).toHaveValue("theta = [0, 0.02]");
+    await playground.button("TOML").click();
+    const file = playground.field("Experiment as TOML");
+    await expect(file).toHaveValue(/hide = \["theta_dot", "x_dot"\][^]*action_delay = \[1, 5\]/);
+    await expect(file).toHaveValue(/\[env.observation_noise\]\ntheta = \[0.0, 0.02\]\n\n/);
+  });
 });
 
 test("a replay is scrubbed, aged and branched from, and edits are repeated", async ({

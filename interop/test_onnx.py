@@ -4,8 +4,7 @@ import json
 
 import numpy as np
 import onnxruntime
-
-SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --set steps=20k"
+from episodes import SMALL
 
 
 def exported(rollick, source):

@@ -23,7 +23,7 @@ def test_every_example_is_valid_as_written_and_as_resolved(rollick, validator):
         *ROOT.glob("engine/core/tests/released/*.toml"),
     ]
     texts = [file.read_text() for file in files]
-    for page in ["README.md", "docs/lessons.md"]:
+    for page in ["README.md", "docs/lessons.md", "docs/hardware.md"]:
         texts += re.findall(r"```toml\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert len(texts) > 4
     for text in texts:
@@ -39,6 +39,8 @@ def test_every_example_is_valid_as_written_and_as_resolved(rollick, validator):
         "env = 'cartpole'\nsteps = 'many'",
         "env = 'cartpole'\nlearner.gama = 0.9",
         "env = 'cartpole'\nlearner.gamma = 2",
+        "env = { id = 'cartpole', action_delay = [1, 2, 3] }",
+        "env = { id = 'cartpole', observation_noise = { x = -1 } }",
         "env = 'cartpole'\nreward.a.weight = 1",
         "env = { id = 'pendulum', params = { half_length = 1 } }",
     ],

@@ -134,6 +134,13 @@ need_wine() {
   has Xvfb || install_system xvfb
 }
 
+need_cortex_m4() {
+  has arm-none-eabi-gcc || install_system gcc-arm-none-eabi gcc-arm-embedded
+  # The compiler gives a bare name for a file that it does not have.
+  [[ $(arm-none-eabi-gcc -print-file-name=rdimon.specs) == /* ]] || install_system libnewlib-arm-none-eabi gcc-arm-embedded
+  has qemu-system-arm || install_system qemu-system-arm qemu
+}
+
 need_kit_libraries() {
   local pair
   for pair in libvulkan.so.1:libvulkan1 libEGL.so.1:libegl1 libGL.so.1:libgl1 \

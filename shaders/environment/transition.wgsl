@@ -53,11 +53,19 @@ fn episode_params(run: u32, key: vec4u, spread: f32) -> Params {
     return draw_params(run, spread, &rng);
 }
 
+// Every whole number of the range is as likely.
+fn draw_delay(run: u32, key: vec4u) -> f32 {
+    var rng = stream_of(key, DELAY_STREAM, 0u);
+    let range = vec2f(settings[run].action_delay);
+    return min(range.x + floor(random(&rng) * (range.y - range.x + 1.0)), range.y);
+}
+
 fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     let signals = measure(state, params);
     let gamma = settings[run].gamma;
     let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0);
     var memory = Memory();
+    keep_delay(run, key, &memory);
     let fault = first_fault(select(BAD_STATE, 0u, state_is_finite(state)), apply_expressions(moment, &memory).fault);
     var lane = Lane();
     lane.key = key;
@@ -78,6 +86,7 @@ fn begin_episode(run: u32, key: vec4u) -> Lane {
 // `chosen` is in the environment's units. Leaves the lane in the state that the step led to, even when
 // the episode has ended.
 fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {
+    remember(run, lane, chosen);
     let params = (*lane).params;
     var memory = (*lane).memory;
     let raw_action = delayed(chosen, (*lane).t == 0u, &memory);
@@ -126,18 +135,22 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback
     return feedback;
 }
 
-// What the policy is shown. One moment always has the same noise.
+// What the policy is shown. One moment always has the same noise, and one episode the same levels of it.
 fn observation_of(run: u32, lane: Lane) -> Inputs {
     var seen = exact_observation(lane);
-    if NOISY {
+    if NOISY_BLOCKS > 0u {
         var rng = stream_of(lane.key, NOISE_STREAM, lane.t);
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            let noise = settings[run].observation_noise[min(block, 31u)] * units_below(block, OBSERVATIONS);
+        var levels = stream_of(lane.key, NOISE_LEVEL_STREAM, 0u);
+        for (var block = 0u; block < NOISY_BLOCKS; block++) {
+            var noise = settings[run].least_noise[block];
+            if DRAWS_NOISE {
+                noise += (settings[run].most_noise[block] - noise) * random4(&levels);
+            }
             let deviation = select(noise, -noise * abs(seen[block]), noise < vec4f(0.0));
             seen[block] += deviation * random_normal4(&rng);
         }
     }
-    return seen;
+    return with_history(lane, seen);
 }
 
 // Faults the lane unless all of `seen` is finite: a normaliser's clamp would make a number of anything.

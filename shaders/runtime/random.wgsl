@@ -22,6 +22,8 @@ const ACTION_STREAM = 4u;
 const STAGGER_STREAM = 5u;
 const SCENERY_STREAM = 6u;
 const NOISE_STREAM = 7u;
+const NOISE_LEVEL_STREAM = 8u;
+const DELAY_STREAM = 9u;
 
 struct Rng {
     counter: vec4u,

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
+use rollick_core::experiment::NoiseLevels;
 use rollick_core::experiment::sweep::label;
 use rollick_core::message::{View, Viewed};
 use rollick_core::number::grouped;
@@ -108,7 +109,7 @@ pub(crate) fn hint_at(experiment: &Experiment) -> Result<()> {
 fn audit(experiment: &Experiment, adapter: &adapter::Arguments) -> Result<u32> {
     let mut plain = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..experiment.clone() };
     // Noise is meant to leave the ranges.
-    plain.env.observation_noise = 0.0;
+    plain.env.observation_noise = NoiseLevels::NONE;
     let opened = Opened::Experiment(plain.into());
     let (.., (steps, findings)) = engine::view(opened, 0, adapter.options(), |viewed| {
         Ok(match viewed {

@@ -17,7 +17,8 @@ use crate::{Problem, Result, adapter, engine, export, output};
 pub(crate) struct Arguments {
     /// A run file.
     file: PathBuf,
-    /// A parameter to vary, such as gravity or gravity=5:15:11. Give one or two.
+    /// What to vary: a parameter, as in gravity or gravity=5:15:11, action_delay, observation_noise or
+    /// observation_noise.NAME. Give one or two.
     #[arg(long, value_name = "NAME[=FROM:TO[:COUNT]]", required = true)]
     over: Vec<Over>,
     /// Which run, from 0.
@@ -35,12 +36,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (mut file, run) = read_run_file(&arguments.file)?.pick(arguments.run)?;
     let experiment = file.settle(run, &[])?;
     let axis = |Over { name, ends, count }: &Over| {
-        Axis::new(
-            &experiment,
-            name.trim_start_matches("env.params."),
-            *ends,
-            count.unwrap_or(USUAL_COUNT),
-        )
+        Axis::new(&experiment, name, *ends, count.unwrap_or(USUAL_COUNT))
     };
     let axes = arguments.over.iter().map(axis).collect::<rollick_core::Result<Vec<_>>>()?;
     points(&axes)?;

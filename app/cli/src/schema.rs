@@ -106,12 +106,9 @@ fn names(environment: &Environment) -> Vec<&String> {
 /// Those that apply where `env.id` names this environment.
 fn params(environment: &Environment) -> Value {
     let params = environment.params.iter().map(|(name, param)| {
-        let number = of_kind(Kind::Number(param.range[0], param.range[1]));
-        let pair = json!({ "type": "array", "items": number, "minItems": 2, "maxItems": 2 });
-        (
-            name.as_str(),
-            json!({ "description": param.doc, "default": param.default, "anyOf": [number, pair] }),
-        )
+        let mut schema = or_pair(Kind::Number(param.range[0], param.range[1]));
+        (schema["description"], schema["default"]) = (json!(param.doc), json!(param.default));
+        (name.as_str(), schema)
     });
     json!({
         "if": { "properties": { "id": { "enum": names(environment) } }, "required": ["id"] },
@@ -133,6 +130,11 @@ fn object<'a>(properties: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
+fn or_pair(kind: Kind) -> Value {
+    let one = of_kind(kind);
+    json!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }] })
+}
+
 fn of_kind(kind: Kind) -> Value {
     match kind {
         Kind::Flag => json!({ "type": "boolean" }),
@@ -142,6 +144,12 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Number(min, max) | Kind::Magnitude(min, max) => {
             json!({ "type": "number", "minimum": min, "maximum": max })
         }
+        Kind::WholeOrRange(min, max) => or_pair(Kind::Whole(min, max)),
+        Kind::Levels(min, max) => {
+            let level = or_pair(Kind::Number(min, max));
+            json!({ "anyOf": [level, { "type": "object", "additionalProperties": level }] })
+        }
+        Kind::Names => json!({ "type": "array", "items": { "type": "string" } }),
         Kind::Choice(choices) => json!({ "enum": choices }),
         Kind::Widths => {
             json!({ "type": "array", "items": of_kind(Kind::Whole(1, limits::WIDTH)), "minItems": 1, "maxItems": limits::HIDDEN_LAYERS })

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::Environment;
+use crate::Plan;
 use crate::message::Step;
 use crate::number::significant;
 use crate::scene::Shape;
@@ -21,8 +21,8 @@ pub struct Trial {
 }
 
 /// One sentence for each kind of fault in each value.
-pub fn findings(environment: &Environment, trials: &[Trial]) -> Vec<String> {
-    let mut found = Findings { environment, first: IndexMap::new() };
+pub fn findings(plan: &Plan, trials: &[Trial]) -> Vec<String> {
+    let mut found = Findings { plan, first: IndexMap::new() };
     for trial in trials {
         for (t, step) in [&trial.reset].into_iter().chain(&trial.steps).enumerate() {
             found.numbers(step, &if t == 0 { "at a reset".into() } else { format!("at step {t}") });
@@ -35,7 +35,7 @@ pub fn findings(environment: &Environment, trials: &[Trial]) -> Vec<String> {
 }
 
 struct Findings<'a> {
-    environment: &'a Environment,
+    plan: &'a Plan,
     /// What is wrong, and its first instance.
     first: IndexMap<String, String>,
 }
@@ -46,7 +46,7 @@ impl Findings<'_> {
     }
 
     fn numbers(&mut self, step: &Step, when: &str) {
-        let environment = self.environment;
+        let (plan, environment) = (self.plan, &self.plan.environment);
         let mut state = environment.state.keys().zip(&step.next_state);
         // All else follows from the state, so that is the one cause to name.
         if let Some((name, value)) = state.find(|(_, value)| !value.is_finite()) {
@@ -61,8 +61,7 @@ impl Findings<'_> {
             self.note("an expression is undefined".into(), fault.to_string());
         }
         // No policy sees what follows the end.
-        let seen =
-            environment.observation.iter().zip(&step.next_observation).filter(|_| !step.terminated);
+        let seen = plan.visible().zip(&step.next_observation).filter(|_| !step.terminated);
         for ((name, declared), value) in seen {
             let ([low, high], instance) =
                 (declared.range, || format!("{} {when}", significant((*value).into(), 4)));
@@ -80,7 +79,7 @@ impl Findings<'_> {
     }
 
     fn events(&mut self, reset: &Step) {
-        for ((name, declared), value) in self.environment.state.iter().zip(&reset.next_state) {
+        for ((name, declared), value) in self.plan.environment.state.iter().zip(&reset.next_state) {
             if declared.event && *value != 0.0 {
                 let what = format!("a reset leaves the event `{name}` behind");
                 self.note(what, format!("it is {value}, not 0"));
@@ -90,7 +89,7 @@ impl Findings<'_> {
 
     fn leftovers(&mut self, reset: &Step, twin: &Step) {
         let values = reset.next_state.iter().zip(&twin.next_state);
-        for (name, (one, other)) in self.environment.state.keys().zip(values) {
+        for (name, (one, other)) in self.plan.environment.state.keys().zip(values) {
             if one != other && one.is_finite() {
                 let instance = format!(
                     "the same start gave {one} after one episode and {other} after another"

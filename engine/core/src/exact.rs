@@ -105,7 +105,7 @@ pub fn check(plan: &Plan) -> Result<()> {
     {
         return refuse(format!("`{name}` is drawn afresh for each episode"));
     }
-    if env.action_delay > 0 {
+    if plan.waiting_numbers() > 0 {
         return refuse("actions are delayed, so the state does not say what comes next".into());
     }
     let (program, weights) = (&plan.program, plan.experiment.weights());

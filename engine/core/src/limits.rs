@@ -28,14 +28,18 @@ pub const PREVIEW_HORIZON: u32 = 256;
 pub const PREVIEW_SAMPLES: u32 = 16_384;
 pub const HIDDEN_LAYERS: usize = 4;
 pub const WIDTH: u64 = 256;
-/// The environment's own, plus the memory of observed terms.
+/// All that a policy sees: the environment's own, observed parameters and memory, and the history.
 pub const OBSERVATIONS: usize = 128;
 /// Of each of an environment's two files.
 pub const SOURCE_BYTES: usize = 64 << 10;
 /// And as many signals.
 pub const STATE_VALUES: usize = 128;
 pub const ACTIONS: usize = 32;
-/// The action delay, times the numbers in an action.
+/// In steps.
+pub const ACTION_DELAY: u64 = 16;
+/// As a share of half an observation's range.
+pub const NOISE_LEVEL: f64 = 10.0;
+/// The longest action delay, times the numbers in an action.
 pub const WAITING_NUMBERS: usize = 128;
 pub const PARAMS: usize = 32;
 pub const NAME_CHARS: usize = 40;

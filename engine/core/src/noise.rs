@@ -1,6 +1,7 @@
 //! How much noise each of a policy's observations gets.
 
 use crate::Plan;
+use crate::experiment::Param;
 use crate::expr::{Input, Memory, Op};
 use crate::interval::{Steps, op_bounds};
 
@@ -12,20 +13,23 @@ pub enum Noise {
 }
 
 impl Plan {
-    /// In the order of the observations, and empty without noise. Memory of the world is as noisy as an
-    /// observation of the same thing would be, or it would give the true state away.
-    pub fn observation_noise(&self) -> Vec<Noise> {
-        let (level, ops) = (self.experiment.env.observation_noise, &self.program.ops);
-        if level == 0.0 {
+    /// The least and the most, in the order of the latest observation, and empty without noise. Memory of the
+    /// world has the level of the noisiest observation, or it would give the true state away.
+    pub fn observation_noise(&self) -> Vec<[Noise; 2]> {
+        let (levels, ops) = (&self.experiment.env.observation_noise, &self.program.ops);
+        if !levels.is_noisy() {
             return Vec::new();
         }
-        let over = |low: f64, high: f64| match high - low {
-            width if width.is_finite() => Noise::Deviation(level * width / 2.0),
-            _ => Noise::Share(level),
+        let over = |level: Param, low: f64, high: f64| {
+            level.bounds().map(|level| match high - low {
+                width if width.is_finite() => Noise::Deviation(level * width / 2.0),
+                _ => Noise::Share(level),
+            })
         };
+        let (none, highest) = ([Noise::Deviation(0.0); 2], levels.highest());
         let bounds = op_bounds(self, Steps::Usual, |earlier| earlier);
         let mut reads_world: Vec<bool> = Vec::new();
-        let mut of_slots = vec![Noise::Deviation(0.0); self.program.slots];
+        let mut of_slots = vec![none; self.program.slots];
         for op in ops {
             reads_world.push(match *op {
                 Op::Number(_) => false,
@@ -39,14 +43,14 @@ impl Plan {
             {
                 // The others remember conditions, which run from 0 to 1.
                 of_slots[slot] = match kind {
-                    Memory::Prev => over(bounds[operand].low, bounds[operand].high),
-                    _ => over(0.0, 1.0),
+                    Memory::Prev => over(highest, bounds[operand].low, bounds[operand].high),
+                    _ => over(highest, 0.0, 1.0),
                 };
             }
         }
-        let declared = self.environment.observation.values();
-        (declared.map(|value| over(value.range[0].into(), value.range[1].into())))
-            .chain(self.experiment.env.observe.iter().map(|_| Noise::Deviation(0.0)))
+        (self.visible())
+            .map(|one| over(levels.of(one), one.1.range[0].into(), one.1.range[1].into()))
+            .chain(self.experiment.env.observe.iter().map(|_| none))
             .chain(self.program.observed.iter().map(|memory| of_slots[memory.slot]))
             .collect()
     }

@@ -4,6 +4,7 @@ use rollick_core::figure::Format;
 use rollick_core::scene::Theme;
 
 use crate::animation::colour_table;
+use crate::c;
 use crate::sheet::{pdf, png, svg};
 use crate::tensorboard::EVENTS_FILE;
 
@@ -13,6 +14,7 @@ const GIF_HEADER_BYTES: usize = 13;
 #[derive(Clone, Copy)]
 pub enum Kind {
     Onnx,
+    C,
     Metrics,
     Steps,
     Figure(Format),
@@ -29,6 +31,7 @@ impl Kind {
         match self {
             // A model's first two fields are its IR version and its producer's name.
             Self::Onnx => has(0, b"\x08") && has(2, b"\x12\x07rollick"),
+            Self::C => has(0, c::OPENING.as_bytes()),
             Self::Metrics => has(0, b"phase,seed,update,steps,seconds,"),
             Self::Steps => has(0, b"t,observation:"),
             Self::Figure(Format::Svg) => has(0, svg::OPENING.as_bytes()),

@@ -3,6 +3,7 @@
 //! Internal: nothing here is a promised API.
 
 mod animation;
+mod c;
 mod chart;
 mod curves;
 mod episode;
@@ -10,11 +11,13 @@ mod kind;
 mod metrics;
 mod onnx;
 mod picture;
+mod policy;
 mod sheet;
 mod tensorboard;
 pub mod text;
 
 pub use animation::Animation;
+pub use c::c_header;
 pub use chart::{Drawn, draw};
 pub use episode::{episode_csv, episode_gif};
 pub use kind::{Kind, is_tensorboard_entry};
@@ -23,7 +26,7 @@ pub use onnx::onnx;
 pub use picture::Picture;
 use rollick_core::compare::{Entrant, Entry, compare};
 use rollick_core::figure::{Figure, Format};
-use rollick_core::message::{Curve, Export, Exported};
+use rollick_core::message::{Curve, Export, Exported, PolicyFormat};
 use rollick_core::metrics::Spread;
 use rollick_core::run_file::{RunFile, SweepFile, zip};
 use rollick_core::{Error, Result};
@@ -32,10 +35,13 @@ use text::Fallback;
 /// What the page asks for.
 pub fn export(request: Export, fallback: Fallback) -> Result<Exported> {
     let bytes = match request {
-        Export::Onnx { file, run, weights } => {
+        Export::Policy { format, file, run, weights } => {
             let mut file = RunFile::read(&file)?;
             weights.map(|new| file.replace_weights(&new.tensors, new.sha256)).transpose()?;
-            onnx(&file, run)?
+            match format {
+                PolicyFormat::Onnx => onnx(&file, run)?,
+                PolicyFormat::C => c_header(&file, run)?,
+            }
         }
         Export::Metrics(file) => Metrics(&SweepFile::read(&file)?).csv(),
         Export::TensorBoard(file) => zip(&Metrics(&SweepFile::read(&file)?).tensorboard()),

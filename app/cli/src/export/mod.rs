@@ -43,6 +43,9 @@ struct Targets {
     /// The policy, for any ONNX runtime.
     #[arg(long, value_name = "FILE")]
     onnx: Option<PathBuf>,
+    /// The policy, as one C99 header that allocates nothing.
+    #[arg(long, value_name = "FILE")]
+    c: Option<PathBuf>,
     /// The metrics, as a table.
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -74,10 +77,11 @@ enum Pick {
 }
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let Targets { onnx, csv, tensorboard, svg, pdf, png, gif, steps } = &arguments.targets;
-    let files: Vec<_> = [onnx, csv, svg, pdf, png, gif, steps].into_iter().flatten().collect();
+    let Targets { onnx, c, csv, tensorboard, svg, pdf, png, gif, steps } = &arguments.targets;
+    let files: Vec<_> = [onnx, c, csv, svg, pdf, png, gif, steps].into_iter().flatten().collect();
     check_apart(&files, tensorboard.as_deref())?;
     let onnx = ExportFile::claim(onnx.as_ref(), Kind::Onnx)?;
+    let c = ExportFile::claim(c.as_ref(), Kind::C)?;
     let csv = ExportFile::claim(csv.as_ref(), Kind::Metrics)?;
     let mut charts = Vec::new();
     for (path, format) in [(svg, Format::Svg), (pdf, Format::Pdf), (png, Format::Png)] {
@@ -102,6 +106,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (metrics, mut made) = (Metrics(&all), Vec::new());
     if let Some(target) = onnx {
         made.push((target, rollick_export::onnx(&file, run)?));
+    }
+    if let Some(target) = c {
+        made.push((target, rollick_export::c_header(&file, run)?));
     }
     made.extend(csv.map(|target| (target, metrics.csv())));
     let mut artist = Artist::default();

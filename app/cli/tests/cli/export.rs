@@ -72,10 +72,10 @@ fn a_wrong_run_or_target_is_refused() {
 #[test]
 fn an_export_replaces_an_earlier_one_of_its_kind_and_nothing_else() {
     let folder = Folder::new();
-    let all = "export run.rollick --onnx onnx --csv csv --png png --gif gif --steps steps";
+    let all = "export run.rollick --c c --onnx onnx --csv csv --png png --gif gif --steps steps";
     folder.rollick(all).assert().success();
     let first = folder.read("onnx");
-    folder.rollick("export run.rollick --run 1 --onnx onnx --csv csv").assert().success();
+    folder.rollick("export run.rollick --run 1 --onnx onnx --c c --csv csv").assert().success();
     assert_ne!(folder.read("onnx"), first);
     for (kind, name) in
         [(Kind::Figure(Format::Png), "png"), (Kind::Gif, "gif"), (Kind::Steps, "steps")]
@@ -87,6 +87,9 @@ fn an_export_replaces_an_earlier_one_of_its_kind_and_nothing_else() {
     let before = ["onnx", "csv", "png", "gif", "steps", "env.png"].map(|name| folder.read(name));
     for line in [
         "export run.rollick --onnx env.png",
+        "export run.rollick --c env.png",
+        "export run.rollick --c onnx",
+        "export run.rollick --onnx c",
         "export run.rollick --onnx onnx --csv steps",
         "export run.rollick --steps csv",
         "export run.rollick --png gif",

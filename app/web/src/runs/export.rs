@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::Result;
 use rollick_core::figure::Format;
-use rollick_core::message::{Export, Footage, OtherPolicy, View, Viewed, Weights};
+use rollick_core::message::{Export, Footage, OtherPolicy, PolicyFormat, View, Viewed, Weights};
 use rollick_core::number::compact;
 
 use crate::browser::{exporter, files};
@@ -17,7 +17,7 @@ use crate::ui::Fault;
 enum Kind {
     Run,
     Experiment,
-    Onnx,
+    Policy(PolicyFormat),
     Metrics,
     TensorBoard,
     Chart(Format),
@@ -28,7 +28,7 @@ enum Kind {
 /// An export has its name, what it holds and the end of its file's name.
 type Offer = (Kind, &'static str, &'static str, &'static str);
 
-const KINDS: [Offer; 10] = [
+const KINDS: [Offer; 11] = [
     (
         Kind::Run,
         "Run file",
@@ -41,7 +41,13 @@ const KINDS: [Offer; 10] = [
         "Its settings and edits as TOML, without answers or demonstrations",
         ".toml",
     ),
-    (Kind::Onnx, "Policy", "As ONNX, from raw observations to actions", ".onnx"),
+    (
+        Kind::Policy(PolicyFormat::Onnx),
+        "Policy",
+        "As ONNX, from raw observations to actions",
+        ".onnx",
+    ),
+    (Kind::Policy(PolicyFormat::C), "C header", "The same, as C99 for a microcontroller", ".h"),
     (Kind::Metrics, "Metrics", "As CSV, with a row for each update and evaluation", "-metrics.csv"),
     (
         Kind::TensorBoard,
@@ -122,11 +128,11 @@ impl OpenRun {
         let history = self.session.history.read();
         let steps = self.checkpoint().map_or(history.now, |age| history.after(age)).steps;
         Some(match kind {
-            Kind::Onnx if self.pretrained().is_some() => {
+            Kind::Policy(_) if self.pretrained().is_some() => {
                 "the one that was trained beforehand".into()
             }
-            Kind::Onnx | Kind::Gif if steps == 0 => "untrained".into(),
-            Kind::Onnx | Kind::Gif => format!("the one after {} steps", compact(steps as f64)),
+            Kind::Policy(_) | Kind::Gif if steps == 0 => "untrained".into(),
+            Kind::Policy(_) | Kind::Gif => format!("the one after {} steps", compact(steps as f64)),
             _ => return None,
         })
     }
@@ -167,10 +173,10 @@ impl OpenRun {
                 let experiment = untrack(|| self.sweep.added_to(self.settings.record()));
                 return Ok(experiment.to_toml().into());
             }
-            Kind::Onnx => {
+            Kind::Policy(format) => {
                 let (run, weights) =
                     (self.session.run.get_untracked(), self.other_weights().await?);
-                Export::Onnx { file: file().await?, run, weights }
+                Export::Policy { format, file: file().await?, run, weights }
             }
             Kind::Metrics => Export::Metrics(file().await?),
             Kind::TensorBoard => Export::TensorBoard(file().await?),

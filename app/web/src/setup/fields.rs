@@ -57,7 +57,8 @@ pub(super) fn Setting(
         Some(constraint) => format!("{label} of {constraint}"),
         None => label,
     };
-    let takes_range = ["env.params", "curriculum.from"].contains(&table);
+    let takes_range = ["env.params", "curriculum.from"].contains(&table)
+        || matches!(kind, Kind::WholeOrRange(..) | Kind::Levels(..));
     let key = StoredValue::new(key);
     let value = Memo::new(move |_| {
         settings.experiment.read().get(&key.read_value()).map(|it| spell(&it)).unwrap_or_default()
@@ -67,7 +68,9 @@ pub(super) fn Setting(
     let apply = move |text: String| {
         let remark = if takes_range { check_commas(&text)? } else { None };
         let is_list = kind == Kind::Widths || takes_range && text.contains(',');
-        settings.set(&key.get_value(), read(&text, is_list))?;
+        let is_table = matches!(kind, Kind::Levels(..)) && text.contains('=');
+        let typed = if is_table { read_table(&text) } else { read(&text, is_list) };
+        settings.set(&key.get_value(), typed)?;
         reading.set(remark.map(|remark| (remark, value.get_untracked())));
         Ok(())
     };
@@ -113,6 +116,13 @@ fn spell(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Float(number) => number.to_string(),
         Value::Array(items) => items.iter().map(spell).collect::<Vec<_>>().join(", "),
+        Value::Table(table) => {
+            let entry = |(key, value): (&String, &Value)| match value.is_array() {
+                true => format!("{key} = [{}]", spell(value)),
+                false => format!("{key} = {}", spell(value)),
+            };
+            table.iter().map(entry).collect::<Vec<_>>().join(", ")
+        }
         other => other.to_string(),
     }
 }
@@ -122,4 +132,10 @@ fn read(text: &str, is_list: bool) -> Value {
     let text = text.trim().trim_matches(['[', ']']).replace('−', "-");
     let spelled = if is_list { format!("[{text}]") } else { text.clone() };
     spelled.parse().unwrap_or_else(|_| text.into())
+}
+
+/// Its braces may be left out, as in "x = 0.01, theta = [0, 0.02]".
+fn read_table(text: &str) -> Value {
+    let entries = text.trim().trim_matches(['{', '}']);
+    format!("{{ {entries} }}").parse().unwrap_or_else(|_| text.into())
 }

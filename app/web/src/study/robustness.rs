@@ -1,10 +1,10 @@
-//! Evaluates the present policy over a grid of parameters.
+//! Evaluates the present policy over a grid of parameters, delays or noise.
 
 use leptos::prelude::*;
 use rollick_core::figure::Figure;
 use rollick_core::message::{View, Viewed};
 use rollick_core::number::{compact, counted, significant};
-use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
+use rollick_core::robustness::{Axis, Condition, Robustness, USUAL_COUNT, points};
 use rollick_core::{Error, Experiment, Result};
 
 use super::controls::{button, entry, fault, help, number, whole};
@@ -56,7 +56,9 @@ impl Form {
         Effect::new(move || {
             let (environment, experiment) =
                 (settings.environment.get(), settings.experiment.read_untracked());
-            let mut params = environment.params.keys();
+            // A world without parameters begins with the delay.
+            let names = Condition::names(&experiment);
+            let mut params = names.iter().take(environment.params.len().max(1));
             for choice in form.choices {
                 let usual = params.next().map(|param| Choice::usual(&experiment, param));
                 choice.set(usual.unwrap_or_default());
@@ -74,9 +76,6 @@ impl Form {
 
 pub(super) fn part(form: Form) -> AnyView {
     let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
-    if settings.experiment.read_untracked().env.params.is_empty() {
-        return help("This world has no parameters to vary.");
-    }
     let axes = Memo::new(move |_| {
         let (choices, experiment) =
             (form.choices.map(|choice| choice.get()), settings.experiment.read());
@@ -131,11 +130,13 @@ pub(super) fn part(form: Form) -> AnyView {
 fn row(title: &'static str, choice: RwSignal<Choice>) -> AnyView {
     let (settings, param) = (Settings::get(), Memo::new(move |_| choice.read().param.clone()));
     let option = move |name: String| {
-        let (value, text) =
-            (name.clone(), if name.is_empty() { "nothing".into() } else { name.replace('_', " ") });
+        let (value, text) = (
+            name.clone(),
+            if name.is_empty() { "nothing".into() } else { name.replace(['_', '.'], " ") },
+        );
         view! { <option value=value prop:selected=move || *param.read() == name>{text}</option> }
     };
-    let params = Vec::from_iter(settings.experiment.read_untracked().env.params.keys().cloned());
+    let params = Condition::names(&settings.experiment.read_untracked());
     let options = params.into_iter().chain([String::new()]).map(option).collect_view();
     let choose = move |event| {
         choice
@@ -160,7 +161,7 @@ fn row(title: &'static str, choice: RwSignal<Choice>) -> AnyView {
 
 fn results((grid, policy): (Robustness, String)) -> AnyView {
     let side = |axis: &Axis| Side {
-        name: axis.param.replace('_', " "),
+        name: axis.param.replace(['_', '.'], " "),
         values: axis.values.iter().map(|value| significant(*value, 3)).collect(),
     };
     let up =

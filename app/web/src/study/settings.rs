@@ -44,6 +44,9 @@ pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
     keys.extend(declared("learner"));
     keys.extend(experiment.env.params.keys().map(|name| format!("env.params.{name}")));
     keys.extend(declared("env"));
+    let environment = experiment.environment();
+    let visible = experiment.env.visible(&environment);
+    keys.extend(visible.map(|(name, _)| format!("env.observation_noise.{name}")));
     if !experiment.curriculum.is_empty() {
         keys.extend(declared("curriculum"));
     }
@@ -71,8 +74,7 @@ pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
     let spell = |number: f64| significant(number, 6);
     let now = experiment.get(key).unwrap_or(Value::Boolean(false));
     let number = now.as_float().or(now.as_integer().map(|whole| whole as f64));
-    let param =
-        key.strip_prefix("env.params.").and_then(|name| Axis::new(experiment, name, None, 2).ok());
+    let param = Axis::new(experiment, key, None, 2).ok().filter(|_| key.starts_with("env."));
     let ends = Knob::new(experiment, key, None).ok().map(|knob| knob.ends);
     let ends = ends.or(param.map(|axis| [axis.values[0], axis.values[1]]));
     let half = |number: f64| if now.is_integer() { (number / 2.0).ceil() } else { number / 2.0 };

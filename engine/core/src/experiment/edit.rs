@@ -103,6 +103,9 @@ impl Experiment {
         if other.env.observe.is_empty() && !self.env.observe.is_empty() {
             set.insert("env.observe".into(), false.into());
         }
+        for name in self.env.observation_noise.dropped_in(&other.env.observation_noise) {
+            set.insert(format!("env.observation_noise.{name}"), 0.0.into());
+        }
         set.extend(
             after
                 .into_iter()
@@ -230,6 +233,7 @@ pub(crate) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
         ["env", "params", _] => return Effect::Live,
+        ["env", "observation_noise", _] => return Effect::Compile,
         ["reward"] | ["reward", _] => return Effect::Compile,
         ["reward", _, name] => (Some(Term::FIELDS), name),
         ["constraint", _, name] => (Some(Constraint::FIELDS), name),

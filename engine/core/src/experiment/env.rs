@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::field::Kind::{Magnitude, Number, Text, Whole};
+use super::field::Kind::{Levels, Names, Number, Text, Whole, WholeOrRange};
 use super::field::{check_table, quoted, settings, unknown_key};
-use super::own;
 use super::table::child;
+use super::{NoiseLevels, observation, own};
 use crate::environment::{Map, Source};
 use crate::{Environment, Error, Result, limits};
 
@@ -27,12 +27,18 @@ settings! {
         /// The time limit of an episode, in steps.
         #[healthy = "It should leave a poor policy time to succeed by luck."]
         max_steps: u32 = 1000, Whole(1, 100_000), Live;
-        /// Deviation of the noise on each observation, as a share of half its range.
+        /// Observations that the policy does not get.
+        #[healthy = "Usually none; hide what no real sensor would measure, and raise `history`."]
+        hide: Vec<String> = Vec::new(), Names, Restart;
+        /// The policy gets this many of the latest observations, and the actions between them.
+        #[healthy = "Usually 1; 4 to 8 makes up for hidden speeds, noise or a delay."]
+        history: u32 = 1, Whole(1, 32), Restart;
+        /// Deviation of the noise on each observation, as a share of half its range. A pair is a range, drawn for each episode.
         #[healthy = "Usually 0; 0.01 to 0.05 is like a real sensor."]
-        observation_noise: f64 = 0.0, Magnitude(0.0, 10.0), Compile;
-        /// Steps until an action takes effect. Until then, an episode's first action holds.
+        observation_noise: NoiseLevels = NoiseLevels::NONE, Levels(0.0, limits::NOISE_LEVEL), Compile;
+        /// Steps until an action takes effect. Until then, an episode's first action holds. A pair is a range, drawn for each episode.
         #[healthy = "Usually 0; 1 to 3 is like a real motor."]
-        action_delay: u32 = 0, Whole(0, 16), Compile;
+        action_delay: Param<u32> = Param::Fixed(0), WholeOrRange(0, limits::ACTION_DELAY), Compile;
         /// The map, for an environment that has one: a symbol for each cell, and a line for each row.
         #[serde(skip_serializing_if = "String::is_empty")]
         map: String = String::new(), Text(2000), Live;
@@ -49,18 +55,22 @@ settings! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Param {
-    Fixed(f64),
+pub enum Param<T = f64> {
+    Fixed(T),
     /// Drawn uniformly for each episode.
-    Range([f64; 2]),
+    Range([T; 2]),
 }
 
-impl Param {
-    pub fn bounds(self) -> [f64; 2] {
+impl<T: Copy> Param<T> {
+    pub fn bounds(self) -> [T; 2] {
         match self {
             Self::Fixed(value) => [value; 2],
             Self::Range(bounds) => bounds,
         }
+    }
+
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Range(_))
     }
 }
 
@@ -122,6 +132,14 @@ pub(super) fn check(root: &mut Table, environment: &Environment) -> Result<()> {
         env["map"] = rows.join("\n").into();
     }
     check_table(env, &["env"], Env::FIELDS, Env::PARTS)?;
+    observation::check_names(env, environment)?;
+    if let Some(Value::Table(levels)) = env.get_mut("observation_noise") {
+        // A level of 0 is how an edit takes an observation out of the table.
+        levels.retain(|_, level| level.as_float() != Some(0.0));
+        if levels.is_empty() {
+            env["observation_noise"] = 0.0.into();
+        }
+    }
     check_map(env, environment).map_err(|error| error.at(["env", "map"]))?;
     if let Some(observe) = env.get_mut("observe") {
         let varies = |name: &str| params[name].is_array() || eased.contains_key(name);

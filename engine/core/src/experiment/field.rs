@@ -1,5 +1,7 @@
 //! Settings are declared once, with `settings!`. Validation, forms and help read the declarations.
 
+use std::collections::BTreeSet;
+
 use toml::{Table, Value};
 
 use super::SECTIONS;
@@ -28,6 +30,12 @@ pub enum Kind {
     Number(f64, f64),
     /// A number that is best shown on a logarithmic scale.
     Magnitude(f64, f64),
+    /// A whole number, or a pair of them to draw from.
+    WholeOrRange(u64, u64),
+    /// A number or a pair of them to draw from, for all observations or in a table by their names.
+    Levels(f64, f64),
+    /// The names of some observations.
+    Names,
     Choice(&'static [&'static str]),
     /// The widths of hidden layers.
     Widths,
@@ -157,6 +165,13 @@ impl Kind {
             Self::Number(min, max) | Self::Magnitude(min, max) => {
                 format!("a number from {} to {}", short(min), short(max))
             }
+            Self::WholeOrRange(min, max) => {
+                format!("{}, or a pair", Self::Whole(min, max).describe())
+            }
+            Self::Levels(min, max) => {
+                format!("{}, a pair, or a table of those", Self::Number(min, max).describe())
+            }
+            Self::Names => "a list of observations' names".into(),
             Self::Choice([others @ .., last]) if !others.is_empty() => {
                 format!("{} or {last}", others.join(", "))
             }
@@ -182,6 +197,14 @@ impl Kind {
             Self::Number(min, max) | Self::Magnitude(min, max) => {
                 number(value).filter(|n| (min..=max).contains(n)).map(Value::from)
             }
+            Self::WholeOrRange(min, max) => Self::Whole(min, max).read_range(value),
+            Self::Levels(min, max) => {
+                let level = |value| Self::Number(min, max).read_range(value);
+                let Some(levels) = value.as_table() else { return level(value) };
+                let each = levels.iter().map(|(name, value)| Some((name.clone(), level(value)?)));
+                each.collect::<Option<Table>>().map(Value::from)
+            }
+            Self::Names => names(value).map(|names| Vec::from_iter(names).into()),
             Self::Choice(choices) => {
                 let typed = value.as_str()?.trim();
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed))?;
@@ -197,6 +220,18 @@ impl Kind {
                 text(value).filter(|text| text.chars().count() <= max).map(Value::from)
             }
             Self::Expression => text(value).map(Value::from),
+        }
+    }
+
+    /// Reads one value of this kind, or a pair with the lower first. A pair of equals is one value.
+    fn read_range(self, value: &Value) -> Option<Value> {
+        let Some([low, high]) = value.as_array().map(Vec::as_slice) else {
+            return self.read(value);
+        };
+        let (low, high) = (self.read(low)?, self.read(high)?);
+        match low == high {
+            true => Some(low),
+            false => (number(&low) < number(&high)).then(|| vec![low, high].into()),
         }
     }
 }
@@ -228,6 +263,19 @@ fn count(value: &Value) -> Option<f64> {
         })
     };
     number(value).or_else(suffixed).filter(|number| number.fract() == 0.0)
+}
+
+/// A shell strips the quotes from a list, which then comes as text.
+fn names(value: &Value) -> Option<BTreeSet<&str>> {
+    match value {
+        Value::Boolean(false) => Some(BTreeSet::new()),
+        Value::Array(names) => names.iter().map(Value::as_str).collect(),
+        Value::String(text) => {
+            let names = text.split([',', ' ', '[', ']', '"', '\'']);
+            Some(names.filter(|name| !name.is_empty()).collect())
+        }
+        _ => None,
+    }
 }
 
 /// Line endings are unified, so that a file means the same on every system.
@@ -270,6 +318,12 @@ pub(super) fn check_table(
                     error.suggesting(typed, valid.iter().copied())
                 }
                 (Kind::Widths, _) => error.with_help("write a list, such as `[64, 64]`"),
+                (Kind::WholeOrRange(..), _) => {
+                    error.with_help("write it as in `2`, or as in `[1, 5]` with the lower first")
+                }
+                (Kind::Levels(..), _) => error.with_help(
+                    "write it as in `0.01`, `[0, 0.05]` with the lower first, or `{ NAME = 0.01 }`",
+                ),
                 (Kind::Whole(..), Some(_)) => {
                     error.with_help("write it as in `2500`, `2.5e3` or `\"2.5k\"`")
                 }
@@ -305,6 +359,7 @@ fn synonym(key: &str) -> Option<&'static str> {
         "clip_coef" | "clip_range" => "learner.clip",
         "vf_coef" => "learner.value_coef",
         "buffer_size" => "learner.replay_size",
+        "n_stack" | "stack_size" | "frame_stack" => "env.history",
         "tau" => "learner.target_rate",
         "q_lambda" => "learner.gae_lambda",
         "sigma" => "learner.weight_noise",

@@ -8,6 +8,8 @@ mod env;
 mod field;
 mod learner;
 pub mod lesson;
+mod noise_level;
+mod observation;
 mod own;
 pub(crate) mod plan;
 mod preset;
@@ -36,6 +38,7 @@ pub use self::learner::{
     Reference, Spec, StdMode,
 };
 use self::lesson::Lesson;
+pub use self::noise_level::NoiseLevels;
 pub use self::rename::Rename;
 pub use self::restart::Restarts;
 use self::teaching::Teaching;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::env::NAMING;
+use super::observation::is_observation;
 use super::preset::check_learners_name;
 use super::table::{flatten, set};
 use super::{Experiment, Kind, LearnerKind};
@@ -95,7 +96,7 @@ impl Experiment {
     }
 
     /// On another version of its environment. What differed from the old preset is kept, unless it
-    /// concerns a parameter or a map that is gone. The rest follows the new preset.
+    /// concerns a parameter, an observation or a map that is gone. The rest follows the new preset.
     pub fn with_source(&self, source: &Source) -> Result<Self> {
         Self::check_presets(source)?;
         let (old, new) = (Self::of_source(&self.environment().source)?, Self::of_source(source)?);
@@ -103,12 +104,17 @@ impl Experiment {
         let mut kept = Self { edit: Vec::new(), ..self.clone() };
         (kept.env.id, kept.env.source) = (String::new(), old.env.source.clone());
         kept.env.observe.retain(|name| environment.params.contains_key(name));
+        kept.env.hide.retain(|name| is_observation(&environment, name));
         kept.curriculum.from.retain(|name, _| environment.params.contains_key(name));
 
         let mut set = old.difference(&kept);
         set.retain(|key, _| match key.strip_prefix("env.params.") {
             Some(name) => environment.params.contains_key(name),
             None => key != "env.map" || environment.grid.is_some(),
+        });
+        set.retain(|key, _| {
+            let noisy = key.strip_prefix("env.observation_noise.");
+            noisy.is_none_or(|name| is_observation(&environment, name))
         });
         // A term that was only reweighted goes on, even if the new defaults lack it.
         let is_lost = |key: &str| {

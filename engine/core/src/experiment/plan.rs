@@ -41,14 +41,8 @@ impl Plan {
             );
             return Err(Error::new(message).at(["reward"]).blaming_key());
         }
-        if plan.observations() > limits::OBSERVATIONS {
-            let message =
-                format!("a policy can have at most {} observations", limits::OBSERVATIONS);
-            return Err(Error::new(message)
-                .with_help("observe fewer terms or parameters")
-                .at(["reward"]));
-        }
-        if plan.memory_slots() - plan.program.slots > limits::WAITING_NUMBERS {
+        plan.check_observations()?;
+        if plan.waiting_numbers() > limits::WAITING_NUMBERS {
             let message = format!(
                 "`env.action_delay` × the controls can be at most {}",
                 limits::WAITING_NUMBERS
@@ -89,25 +83,16 @@ impl Plan {
         self.environment.observation.len() + self.environment.policy_outputs()
     }
 
-    /// How many numbers the policy sees.
-    pub fn observations(&self) -> usize {
-        self.environment.observation.len()
-            + self.experiment.env.observe.len()
-            + self.program.observed.len()
+    /// How many numbers the actions have that wait out the longest delay.
+    pub fn waiting_numbers(&self) -> usize {
+        self.experiment.env.action_delay.bounds()[1] as usize * self.environment.action_width()
     }
 
-    /// The environment's own observations, observed parameters as `params.name`, then the memory of
-    /// observed terms as `term.operator`.
-    pub fn observation_names(&self) -> Vec<String> {
-        let memory = self.program.observed.iter().map(|memory| memory.name.clone());
-        let params = self.experiment.env.observe.iter().map(|name| format!("params.{name}"));
-        self.environment.observation.keys().cloned().chain(params).chain(memory).collect()
-    }
-
-    /// How many numbers a lane remembers: those of the expressions, then the actions that wait.
+    /// How many numbers a lane remembers: those of the expressions, the actions that wait, and then the
+    /// episode's delay if that is drawn.
     pub fn memory_slots(&self) -> usize {
-        self.program.slots
-            + self.experiment.env.action_delay as usize * self.environment.action_width()
+        let is_drawn = self.experiment.env.action_delay.is_drawn();
+        self.program.slots + self.waiting_numbers() + usize::from(is_drawn)
     }
 }
 

@@ -25,6 +25,10 @@ pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
         (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
             terms.retain(|other, _| other != name);
         }
+        // A table of levels takes the place of the one before, as a number does.
+        (Some(env), Some(&name)) if path == ["env", "observation_noise"] => {
+            env.insert(name.into(), value);
+        }
         _ => {
             let mut change = Table::new();
             set(&mut change, &path, value);

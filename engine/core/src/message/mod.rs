@@ -10,7 +10,7 @@ pub use serde_bytes::ByteBuf;
 pub use self::view::{
     Clip, OtherPolicy, Planner, Replay, Sprite, Start, Step, View, Viewed, Weights,
 };
-pub use self::workers::{Curve, Export, Exported, Footage, Inspected};
+pub use self::workers::{Curve, Export, Exported, Footage, Inspected, PolicyFormat};
 use crate::experiment::Rename;
 use crate::experiment::teaching::Choice;
 use crate::log::Entry;

@@ -32,10 +32,17 @@ pub struct Curve {
     pub points: Vec<(f64, Spread)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PolicyFormat {
+    Onnx,
+    C,
+}
+
 /// What the page asks of its exporter. Each `ByteBuf` is a run file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
-    Onnx {
+    Policy {
+        format: PolicyFormat,
         file: ByteBuf,
         run: u32,
         /// These take the place of the file's own.

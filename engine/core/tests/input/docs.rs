@@ -82,6 +82,7 @@ fn every_line_of_code_in_the_guide_to_extending_is_in_the_source() {
 #[test]
 fn every_example_is_an_experiment() {
     let others = [
+        include_str!("../../../../docs/hardware.md"),
         include_str!("../../../../docs/learners.md"),
         include_str!("../../../../docs/teaching.md"),
     ];

@@ -13,6 +13,7 @@ mod learners;
 mod lessons;
 mod limits;
 mod links;
+mod observations;
 mod overrides;
 mod run_files;
 mod statistics;

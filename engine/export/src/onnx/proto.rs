@@ -4,6 +4,7 @@ use prost::Message;
 
 pub(super) const FLOAT: i32 = 1;
 pub(super) const INT64: i32 = 7;
+pub(super) const BOOL: i32 = 9;
 /// The type of an attribute that is one integer.
 pub(super) const INT_ATTRIBUTE: i32 = 2;
 
@@ -45,10 +46,10 @@ pub(super) struct Graph {
     pub(super) name: String,
     #[prost(message, repeated, tag = 5)]
     pub(super) initializer: Vec<Tensor>,
-    #[prost(message, required, tag = 11)]
-    pub(super) input: ValueInfo,
-    #[prost(message, required, tag = 12)]
-    pub(super) output: ValueInfo,
+    #[prost(message, repeated, tag = 11)]
+    pub(super) input: Vec<ValueInfo>,
+    #[prost(message, repeated, tag = 12)]
+    pub(super) output: Vec<ValueInfo>,
 }
 
 #[derive(Message)]
@@ -81,6 +82,8 @@ pub(super) struct Tensor {
     pub(super) data_type: i32,
     #[prost(float, repeated, tag = 4)]
     pub(super) float_data: Vec<f32>,
+    #[prost(int64, repeated, tag = 7)]
+    pub(super) int64_data: Vec<i64>,
     #[prost(string, tag = 8)]
     pub(super) name: String,
 }

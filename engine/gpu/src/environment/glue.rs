@@ -9,7 +9,7 @@ fn listed(items: impl Iterator<Item = String>) -> String {
 }
 
 /// They are padded to the widest network's inputs.
-fn inputs(width: usize, values: impl Iterator<Item = String>) -> String {
+pub(super) fn inputs(width: usize, values: impl Iterator<Item = String>) -> String {
     packed(values.chain(std::iter::repeat("0.0".into())).take(width))
 }
 
@@ -25,32 +25,14 @@ pub(super) fn glue(plan: &Plan, input_width: usize) -> String {
         environment.state.values().map(|value| format!("is_finite(s.{})", value.access)).collect();
     emit!(code, "fn state_is_finite(s: State) -> bool {{\n    return {};\n}}", checks.join(" & "));
 
-    let seen = environment.observation.values().map(|value| format!("seen.{}", value.access));
+    let seen = plan.visible().map(|(_, value)| format!("seen.{}", value.access));
     let told = plan.experiment.env.observe.iter().map(|name| format!("lane.params.{name}"));
     let memory = plan.program.observed.iter().map(|memory| format!("lane.memory[{}]", memory.slot));
     emit!(code, "fn exact_observation(lane: Lane) -> Inputs {{");
     emit!(code, "    let seen = observe(lane.state, lane.params);");
     emit!(code, "    return {};\n}}", inputs(input_width, seen.chain(told).chain(memory)));
 
-    code + &actions(plan) + &delay(plan)
-}
-
-/// The actions that wait are a queue at the end of a lane's memory, with the oldest first.
-fn delay(plan: &Plan) -> String {
-    let width = plan.environment.action_width();
-    let mut code = String::from(
-        "fn delayed(chosen: Controls, is_first: bool, memory: ptr<function, Memory>) -> Controls {\n    var due = chosen;\n",
-    );
-    let mut vacant: Vec<_> = (0..width).map(|index| unpacked("due", index)).collect();
-    for (index, slot) in (0..width).cycle().zip(plan.program.slots..plan.memory_slots()) {
-        let (waiting, chosen) = (format!("(*memory)[{slot}]"), unpacked("chosen", index));
-        emit!(code, "    {} = select({waiting}, {chosen}, is_first);", vacant[index]);
-        vacant[index] = waiting;
-    }
-    for (index, place) in vacant.iter().enumerate() {
-        emit!(code, "    {place} = {};", unpacked("chosen", index));
-    }
-    code + "    return due;\n}\n"
+    code + &actions(plan)
 }
 
 fn actions(plan: &Plan) -> String {

@@ -51,6 +51,9 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
     let memory = Type::F32.array(memory_slots(plan));
     let mut lane = with_state_and_params(header, plan);
     lane = lane.saved("memory", memory, "lane.memory", &[plan.memory_slots()]);
+    if let width @ 1.. = plan.history_width() {
+        lane = lane.saved("history", Type::F32.array(width), "lane.history", &[width]);
+    }
     for (at, name) in environment.state.keys().enumerate() {
         lane = lane.saving("state", at, &format!("lane.state.{name}"), &[]);
     }

@@ -1,8 +1,10 @@
 //! An environment and an experiment's expressions, as the WGSL that plays one lane.
 
 mod admission;
+mod delay;
 mod expressions;
 pub(crate) mod glue;
+mod history;
 pub(crate) mod lane;
 
 use rollick_core::Plan;
@@ -57,7 +59,8 @@ pub(crate) fn constants(plan: &Plan) -> String {
         REWARD_TERMS = if experiment.constraint.is_empty() { 0 } else { experiment.reward.len() },
         LEARNED_TERMS = terms_with(|term| term.learned.is_some()),
         POTENTIAL_TERMS = terms_with(|term| term.potential.is_some()),
-        NOISY = experiment.env.observation_noise > 0.0,
+        NOISY_BLOCKS = blocks(plan.observation_noise().len()),
+        DRAWS_NOISE = experiment.env.observation_noise.is_drawn(),
         CURRICULUM = !experiment.curriculum.is_empty(),
         SCENERY = environment.scenery,
         CROWD_SHAPES = environment.shapes.crowd,
@@ -74,7 +77,8 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
         "environment" => {
             let (shape, glue) = (DrawnShape::layout().wgsl(), glue::glue(plan, input_width));
             let expressions = expressions::apply(plan);
-            format!("#import generated/world environment/pen\n{shape}{glue}{expressions}")
+            let past = delay::delay(plan) + &history::history(plan, input_width);
+            format!("#import generated/world environment/pen\n{shape}{glue}{past}{expressions}")
         }
         "world" => {
             let is_trusted = !environment.is_own() || environment.inspected.get().is_some();

@@ -21,10 +21,13 @@ pub(crate) fn of(owner: &dyn Learner, plan: &Plan, seed: u32) -> Record {
         0 => 0.0,
         steps => experiment.steps_per_update() as f64 / steps as f64,
     };
-    let noise = plan.observation_noise().into_iter().map(|noise| match noise {
-        Noise::Deviation(deviation) => deviation,
-        Noise::Share(share) => -share,
-    });
+    let noise = plan.observation_noise();
+    let noise = |end: usize| {
+        padded::<4, { OBSERVATIONS / 4 }>(noise.iter().map(|ends| match ends[end] {
+            Noise::Deviation(deviation) => deviation,
+            Noise::Share(share) => -share,
+        }))
+    };
     let targets = || experiment.env.params.iter();
     let easy =
         targets().map(|(name, target)| experiment.curriculum.from.get(name).unwrap_or(target));
@@ -33,11 +36,13 @@ pub(crate) fn of(owner: &dyn Learner, plan: &Plan, seed: u32) -> Record {
     let common = Record::new("Settings")
         .with("term_weights", padded::<4, { TERMS / 4 }>(experiment.weights()))
         // A negative deviation is a share of the observation's own size.
-        .with("observation_noise", padded::<4, { OBSERVATIONS / 4 }>(noise))
+        .with("least_noise", noise(0))
+        .with("most_noise", noise(1))
         .with("constraints", padded::<4, CONSTRAINTS>(controllers))
         // These are each parameter's low and high: at the target, and where a curriculum starts.
         .with("params", padded::<2, PARAMS>(targets().flat_map(|(_, param)| param.bounds())))
         .with("easy_params", padded::<2, PARAMS>(easy.flat_map(|param| param.bounds())))
+        .with("action_delay", experiment.env.action_delay.bounds())
         .with("stages", experiment.curriculum.stages)
         .with("threshold", experiment.curriculum.threshold)
         .with("seed", seed)

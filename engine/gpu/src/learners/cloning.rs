@@ -49,8 +49,7 @@ pub(crate) fn normaliser(shape: &Shape, shown: &Demonstrations) -> [Vec<f32>; 2]
     let means: Vec<_> =
         (0..shape.plan.observations()).map(|at| mean_of(&|seen| seen[at])).collect();
     let variance = |(at, mean): (usize, &f32)| {
-        let declared = shape.plan.environment.observation.get_index(at);
-        let range = declared.map_or(1.0, |(_, quantity)| quantity.range[1] - quantity.range[0]);
+        let range = shape.plan.observation_range(at).map_or(1.0, |[low, high]| high - low);
         mean_of(&|seen| (seen[at] - mean).powi(2)).max((LEAST_DEVIATION * range).powi(2))
     };
     let variances = means.iter().enumerate().map(variance).collect();

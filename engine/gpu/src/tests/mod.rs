@@ -14,6 +14,7 @@ mod exact;
 mod fused;
 mod gradients;
 mod guests;
+mod history;
 mod layouts;
 mod learning;
 mod linking;

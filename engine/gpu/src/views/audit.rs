@@ -47,7 +47,7 @@ fn review(recording: &Recording, reads: &[Vec<u32>]) -> Viewed {
     let (agents, world) = bytemuck::cast_slice(&reads[1]).split_at(recording.slots() as usize);
     let Shapes { crowd, focus } = environment.shapes;
     let is_cut = |slots: &[DrawnShape]| slots.iter().any(|slot| slot.is_cut != 0);
-    let mut findings = findings(environment, &trials);
+    let mut findings = findings(&recording.shape.plan, &trials);
     if is_cut(agents) {
         let allowed = format!("{crowd} in a crowd, and {focus} in focus");
         findings.push(format!("`draw_agent` draws more than `shapes` allows: {allowed}"));

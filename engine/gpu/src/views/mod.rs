@@ -102,8 +102,11 @@ impl Viewer {
             }
         });
         let buffers = batch.buffers.with(state.0.clone()).with(own);
-        let generate = |name: &str| generated(&batch.shape, name);
-        let task = self.pipelines.task(gpu, pass, &buffers, &generate).await?;
+        // The pipelines that are kept are those of the batch's shape, and a job may have another.
+        let (shape, mut others) = (pass.shape.clone(), Pipelines::default());
+        let pipelines =
+            if Rc::ptr_eq(&shape, &batch.shape) { &mut self.pipelines } else { &mut others };
+        let task = pipelines.task(gpu, pass, &buffers, &|name| generated(&shape, name)).await?;
         Ok((reads.into_iter().fold(task, |task, name| task.reading(&buffers[name])), answer))
     }
 

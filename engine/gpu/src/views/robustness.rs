@@ -1,9 +1,12 @@
-//! Evaluates one policy at every point of a grid of parameters. Each point stands in for a run, and all
-//! play the same episodes, so that they differ by their parameters alone.
+//! Evaluates one policy at every point of a grid of conditions. Each point stands in for a run, and all
+//! play the same episodes, so that they differ by their conditions alone.
 
+use std::rc::Rc;
+
+use rollick_core::experiment::Param;
 use rollick_core::message::Viewed;
-use rollick_core::robustness::{self, Axis, Robustness};
-use rollick_core::{Error, Plan, Result};
+use rollick_core::robustness::{self, Axis, Condition, Robustness};
+use rollick_core::{Error, Experiment, Plan, Result};
 
 use super::{Contents, Job};
 use crate::environment::describe_fault;
@@ -14,20 +17,18 @@ use crate::experience::{Pass, Run, settings};
 const UPDATE: u32 = u32::MAX;
 
 pub(super) fn job(mut pass: Pass, axes: Vec<Axis>, limit: u64) -> Result<Job> {
-    let (shape, run, points) = (pass.shape.clone(), pass.runs.start, robustness::points(&axes)?);
-    let own = settings::of(shape.learner, &shape.plan, shape.plan.experiment.seed + run);
-    let mut words = Vec::new();
+    let (trained, run, points) = (&pass.shape.plan, pass.runs.start, robustness::points(&axes)?);
+    let named = |axis: &Axis| Condition::named(&trained.experiment, &axis.param);
+    let conditions = axes.iter().map(named).collect::<Result<Vec<_>>>()?;
+    let (mut plan, mut words) = (trained.clone(), Vec::new());
     for values in &points {
-        let mut settings = own.words.clone();
-        let params: &mut [[f32; 2]] =
-            bytemuck::cast_slice_mut(&mut settings[own.layout.range("params")]);
-        for (Axis { param, .. }, value) in axes.iter().zip(values) {
-            let unknown = || Error::new(format!("there is no parameter `{param}`"));
-            let index = shape.plan.environment.params.get_index_of(param).ok_or_else(unknown)?;
-            params[index] = [*value as f32; 2];
-        }
-        words.extend(settings);
+        set(&mut plan, &conditions, values.iter().copied());
+        words.extend(settings::of(pass.shape.learner, &plan, plan.experiment.seed + run).words);
     }
+    if conditions.iter().any(|condition| !matches!(condition, Condition::Param(_))) {
+        pass.shape = Rc::new(pass.shape.of(&widest(plan, &conditions, &axes)?));
+    }
+    let shape = pass.shape.clone();
     let count = points.len() as u32;
     let sizes =
         ["runs", "evaluation_lanes", "episodes"].map(|name| (name, shape.array(name).bytes(count)));
@@ -43,6 +44,25 @@ pub(super) fn job(mut pass: Pass, axes: Vec<Axis>, limit: u64) -> Result<Job> {
         Viewed::Robustness(results(&shape.plan, axes, bytemuck::cast_slice(&reads[0])))
     };
     Ok(Job { pass, buffers, reads: vec!["runs"], answer: Box::new(answer) })
+}
+
+fn set(plan: &mut Plan, conditions: &[Condition], values: impl Iterator<Item = f64>) {
+    let mut changes = Vec::from_iter(conditions.iter().zip(values));
+    changes.sort_by_key(|(condition, _)| *condition);
+    for (condition, value) in changes {
+        condition.set(&mut plan.experiment.env, &plan.environment, value);
+    }
+}
+
+/// Training's kernels may have no noise, or too short a queue of actions. This plan's serve every point.
+fn widest(mut plan: Plan, conditions: &[Condition], axes: &[Axis]) -> Result<Plan> {
+    let greatest = |axis: &Axis| axis.values.iter().copied().fold(f64::MIN, f64::max);
+    set(&mut plan, conditions, axes.iter().map(greatest));
+    let delay = &mut plan.experiment.env.action_delay;
+    if conditions.contains(&Condition::Delay) {
+        *delay = Param::Range([0, delay.bounds()[1]]);
+    }
+    Plan::with_environment(Experiment { edit: Vec::new(), ..plan.experiment }, plan.environment)
 }
 
 fn results(plan: &Plan, axes: Vec<Axis>, points: &[Run]) -> Robustness {

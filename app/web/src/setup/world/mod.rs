@@ -6,6 +6,7 @@ mod painter;
 mod sheet;
 
 use leptos::prelude::*;
+use rollick_core::Environment;
 use rollick_core::environment::Parameter;
 use rollick_core::experiment::{Effect, Kind};
 
@@ -17,7 +18,7 @@ use crate::browser::Place;
 use crate::lessons::Lessons;
 use crate::places::Places;
 use crate::state::{Draft, Drafts, Settings};
-use crate::ui::{Card, Fault, explained};
+use crate::ui::{Card, Fault, coded, explained};
 
 #[component]
 pub(super) fn WorldPanel() -> impl IntoView {
@@ -50,9 +51,17 @@ pub(super) fn WorldPanel() -> impl IntoView {
             <Show when=has_params><p class="help">{explained(advice)}</p></Show>
             {params}
             {section("env")}
+            <p class="help">{move || coded(&observations(&environment.read()))}</p>
         </Card>
         <Show when=has_curriculum><CurriculumCard /></Show>
     }
+}
+
+/// The names that can be hidden, or given a noise of their own.
+fn observations(environment: &Environment) -> String {
+    let names = Vec::from_iter(environment.observation.keys());
+    let listed = Vec::from_iter(names.iter().map(|name| format!("`{name}`"))).join(", ");
+    format!("The observations are {listed}. To give one its own noise, type `{} = 0.01`.", names[0])
 }
 
 fn kind_of(param: &Parameter) -> Kind {

@@ -202,7 +202,7 @@ impl Experiment {
             }
             _ => return refuse("a range needs either `count` or `samples`"),
         };
-        let is_whole = self.get(key).is_some_and(|value| value.is_integer());
+        let is_whole = self.get(key).is_some_and(|now| now.get(0).unwrap_or(&now).is_integer());
         let value = |share| match between(from, to, share, is_log) {
             number if is_whole => Value::from(number.round() as i64),
             number => rounded(number, 6).into(),

@@ -45,10 +45,10 @@ impl Choice {
     }
 }
 
-/// A reward network sees nothing of what is added for the policy.
+/// A reward network sees the environment's own observation, whatever is hidden from the policy or added for it.
 fn spaces(plan: &Plan) -> Spaces {
     let mut spaces = Spaces::of(plan);
-    spaces.observations.truncate(plan.environment.observation.len());
+    spaces.observations = plan.environment.observation.keys().cloned().collect();
     spaces
 }
 

@@ -1,7 +1,10 @@
-//! How a trained policy does under parameters other than those that it was trained with.
+//! How a trained policy does under parameters, delays and noise other than those that it was trained with.
+
+mod condition;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::condition::Condition;
 use crate::experiment::Kind;
 use crate::number::{between, grouped, rounded, significant};
 use crate::{Error, Experiment, Result, limits};
@@ -9,9 +12,13 @@ use crate::{Error, Experiment, Result, limits};
 pub const USUAL_COUNT: usize = 9;
 /// The usual axis runs this many times below and above the training range.
 const REACH: f64 = 4.0;
+/// The usual axes of delay and of noise run from 0 to at least these.
+const USUAL_DELAY: f64 = 8.0;
+const USUAL_NOISE: f64 = 0.2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
+    /// The name of a `Condition`.
     pub param: String,
     pub values: Vec<f64>,
     /// The range that the policy was trained on.
@@ -19,31 +26,35 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Without `ends`, it reaches well past the training range. Steps are then equal factors, unless
-    /// that range touches 0.
+    /// Without `ends`, it reaches well past the training range. A parameter's steps are then equal
+    /// factors, unless that range touches 0. Delays are whole, so there may be fewer than `count`.
     pub fn new(
         experiment: &Experiment,
         param: &str,
         ends: Option<[f64; 2]>,
         count: usize,
     ) -> Result<Self> {
-        let environment = experiment.environment();
-        let Some((declared, trained)) =
-            environment.params.get(param).zip(experiment.env.params.get(param))
-        else {
-            let error = Error::new(format!("{} has no parameter `{param}`", environment.name));
-            return Err(error.suggesting(param, environment.params.keys().map(String::as_str)));
+        let (environment, condition) =
+            (experiment.environment(), Condition::named(experiment, param)?);
+        let param = param.trim_start_matches("env.params.");
+        let (kind, trained) =
+            (condition.kind(&environment), condition.trained(&experiment.env, &environment));
+        let ([least, most], is_whole) = match kind {
+            Kind::Whole(least, most) => ([least as f64, most as f64], true),
+            Kind::Number(least, most) => ([least, most], false),
+            _ => unreachable!("a condition is a number"),
         };
-        let ([least, most], trained) = (declared.range, trained.bounds());
-        let is_log = ends.is_none() && trained[0] > 0.0;
-        let usual = if is_log {
-            [(trained[0] / REACH).max(least), (trained[1] * REACH).min(most)]
-        } else {
-            [least, most]
-        };
-        let [from, to] = ends.unwrap_or(usual);
-        if !(least <= from && from < to && to <= most) {
-            let allowed = Kind::Number(least, most).describe();
+        let is_log = ends.is_none() && trained[0] > 0.0 && matches!(condition, Condition::Param(_));
+        let beyond = |at_least: f64| (trained[1] * REACH).max(at_least).min(most);
+        let [from, to] = ends.unwrap_or(match condition {
+            Condition::Param(_) if is_log => [(trained[0] / REACH).max(least), beyond(least)],
+            Condition::Param(_) => [least, most],
+            Condition::Delay => [0.0, beyond(USUAL_DELAY)],
+            Condition::Noise | Condition::NoiseOf(_) => [0.0, beyond(USUAL_NOISE)],
+        });
+        let has_fraction = from.fract() != 0.0 || to.fract() != 0.0;
+        if !(least <= from && from < to && to <= most) || is_whole && has_fraction {
+            let allowed = kind.describe();
             return Err(Error::new(format!(
                 "the ends of `{param}` must each be {allowed}, with the lower first"
             )));
@@ -51,9 +62,11 @@ impl Axis {
         if !(2..=limits::GRID_POINTS).contains(&count) {
             return Err(too_many());
         }
+        let count = if is_whole { count.min((to - from) as usize + 1) } else { count };
         let values = |digits| -> Vec<_> {
             let value = |step| between(from, to, step as f64 / (count - 1) as f64, is_log);
-            (0..count).map(|step| rounded(value(step), digits).clamp(from, to)).collect()
+            let round = |value: f64| if is_whole { value.round() } else { rounded(value, digits) };
+            (0..count).map(|step| round(value(step)).clamp(from, to)).collect()
         };
         let values = (3..16)
             .map(values)

@@ -1,0 +1,90 @@
+"""Small policies, each with an episode that the engine played, for an export to play again."""
+
+import csv
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+C_FOLDER = Path(__file__).parent / "c"
+STRICT = """-std=c99 -O2 -pedantic-errors -Werror -Wall -Wextra -Wconversion -Wdouble-promotion
+    -Wshadow -Wundef -Wvla -Wcast-qual -Wstrict-prototypes -Wmissing-prototypes""".split()
+SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --set steps=20k"
+
+# The term's name would end a comment, and the trigraph would join two lines.
+NAME = "*/ #error é /* ??/"
+EXPERIMENTS = {
+    "choices with history": f"""
+        [env]
+        id = "cartpole"
+        hide = ["x_dot"]
+        history = 3
+        action_delay = [0, 1]
+        observation_noise = {{ theta = [0.01, 0.05] }}
+        [reward."{NAME}"]
+        expr = "1 + 0 * prev(x)"
+        observe = true
+        [learner]
+        minibatches = 8
+        """,
+    "layer norm": """
+        env = "cartpole"
+        [learner]
+        kind = "pqn"
+        activation = "relu"
+        minibatches = 8
+        learning_rate = 0.03
+        gamma = 0.9
+        """,
+    "controls with history": """
+        env = { id = "lander", history = 2, max_steps = 60 }
+        learner = { activation = "relu", learning_rate = 0.03 }
+        """,
+    "squashed controls, not normalised": """
+        env = "pendulum"
+        [learner]
+        kind = "td3"
+        minibatches = 8
+        minibatch_size = 32
+        normalize_observations = false
+        """,
+}
+
+
+class Episode:
+    """Trains an experiment, and exports `policy.h`, `policy.onnx` and its best episode."""
+
+    def __init__(self, rollick, experiment):
+        Path("experiment.toml").write_text(experiment, encoding="utf-8")
+        rollick(f"train experiment.toml {SMALL} --out run.rollick")
+        files = "--c policy.h --onnx policy.onnx --steps steps.csv"
+        rollick(f"export run.rollick {files} --episode best")
+        self.onnx = onnxruntime.InferenceSession("policy.onnx")
+        with open("steps.csv", encoding="utf-8", newline="") as file:
+            self.rows = list(csv.DictReader(file))
+        names = json.loads(self.onnx.get_modelmeta().custom_metadata_map["observation_names"])
+        self.observations = self.columns([f"observation:{name}" for name in names])
+        self.actions = self.columns(self.headed("action"))
+        assert len(self.rows) >= 20
+        assert (np.ptp(self.actions, axis=0) > 0.01).all(), "the actions depend on what is seen"
+
+    def headed(self, start):
+        return [name for name in self.rows[0] if name.startswith(start)]
+
+    def columns(self, names):
+        return np.array([[row[name] for name in names] for row in self.rows], np.float32)
+
+    def check_c(self, compiler, runner=()):
+        """Builds `play.c` with this command line, runs it, and holds its actions to the engine's."""
+        rows = (", ".join(f"{float(number).hex()}f" for number in row) for row in self.observations)
+        table = ",\n".join(f"{{{row}}}" for row in rows)
+        declaration = "static const float episode[][POLICY_OBSERVATIONS]"
+        Path("episode.h").write_text(f"{declaration} = {{\n{table}\n}};\n")
+        build = [*compiler, *STRICT, "-I.", C_FOLDER / "play.c", "-lm", "-o", "play"]
+        subprocess.run(build, check=True)
+        printed = subprocess.check_output([*runner, "./play"], stdin=subprocess.DEVNULL, timeout=60)
+        actions = np.array(printed.split(), np.uint32).view(np.float32)
+        twice = np.tile(self.actions, (2, 1))
+        np.testing.assert_allclose(actions.reshape(twice.shape), twice, atol=1e-4)
