@@ -1,5 +1,5 @@
 // Keeps a step in the replay buffer, in place of the oldest.
-#import experience/replay/buffer
+#import experience/replay/buffer generated/unhidden
 #writes replay
 
 fn record(run: u32, index: u32, now: u32, step: Experience, lane: ptr<function, Lane>) {
@@ -11,6 +11,7 @@ fn record(run: u32, index: u32, now: u32, step: Experience, lane: ptr<function, 
     }
     replay[at].observation = step.raw_observation;
     replay[at].next_observation = next;
+    keep_unhidden(at, *lane);
     replay[at].action = step.decision.action;
     replay[at].terms = step.feedback.terms;
     replay[at].goes_on = f32(!step.feedback.terminated);

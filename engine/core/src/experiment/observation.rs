@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{Env, Experience};
+use super::Env;
 use crate::environment::Quantity;
 use crate::{Environment, Error, Plan, Result, limits};
 
@@ -108,7 +108,7 @@ impl Plan {
     }
 
     pub(super) fn check_observations(&self) -> Result<()> {
-        let (experiment, most) = (&self.experiment, limits::OBSERVATIONS);
+        let most = limits::OBSERVATIONS;
         if self.latest_width() == 0 {
             let message = "`env.hide` leaves the policy nothing to observe";
             return Err(Error::new(message).with_help("hide fewer").at(["env", "hide"]));
@@ -127,16 +127,6 @@ impl Plan {
             return Err(Error::new(message)
                 .with_help(format!("lower it to {longest}, or hide some observations"))
                 .at(["env", "history"]));
-        }
-        let replays = experiment.learner.kind.spec().experience == Experience::Replay;
-        if replays && experiment.learns_reward() && !experiment.env.hide.is_empty() {
-            let message = format!(
-                "a learned reward needs every observation, and the replay buffer of `{}` lacks hidden ones",
-                experiment.learner.kind.name()
-            );
-            return Err(Error::new(message)
-                .with_help("hide none, or choose a learner without a replay buffer")
-                .at(["env", "hide"]));
         }
         Ok(())
     }

@@ -47,8 +47,6 @@ fn a_mistake_is_named_and_shown_in_its_place() {
         assert_says(&error, &[&format!("env.{key}"), phrase]);
         assert_eq!(underlined(&error), if value.contains("thetta") { "thetta" } else { value });
     }
-    let sets = ["env.hide=theta_dot", "learner.kind=sac", "reward.liked.learned=preferences"];
-    assert_says(&refused("env = 'pendulum'", &sets), &["replay buffer of `sac` lacks hidden"]);
 }
 
 #[test]

@@ -80,6 +80,7 @@ impl Shape {
         let module = match (name, self.experience()) {
             ("declarations", _) => return Some(self.declarations()),
             ("reward_inputs", _) => return Some(environment::glue::reward_inputs(plan, width)),
+            ("unhidden", _) => return Some(replay::unhidden(plan)),
             ("policy", _) => self.policy,
             ("record", Experience::Rollout | Experience::Episodes) => "experience/rollout/record",
             ("record", Experience::Replay) => "experience/replay/record",

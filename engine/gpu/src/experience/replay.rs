@@ -1,13 +1,16 @@
 //! The replay buffer. `replay/buffer.wgsl` says how it is filled and read.
 
+use rollick_core::Plan;
+
 use super::{Run, Shape};
 use crate::environment::{action_blocks, term_blocks};
+use crate::runtime::wgsl::emit;
 use crate::runtime::{Array, Layout, Type};
 
 pub(super) fn array(shape: &Shape) -> Array {
     let (plan, inputs) = (&shape.plan, Type::blocks(shape.networks.input_blocks()));
     let action = Type::blocks(action_blocks(plan));
-    let transition = Layout::new("Transition")
+    let mut transition = Layout::new("Transition")
         .saved("observation", inputs, "replay.observation", &[plan.observations()])
         .saved("next_observation", inputs, "replay.next_observation", &[plan.observations()])
         // It is in the policy's units.
@@ -15,9 +18,34 @@ pub(super) fn array(shape: &Shape) -> Array {
         .saved("terms", Type::blocks(term_blocks(plan)), "replay.terms", &[shape.terms()])
         // It is 0 after a termination, and else 1.
         .saved("goes_on", Type::F32, "replay.goes_on", &[]);
+    if keeps_unhidden(plan) {
+        let width = [plan.environment.observation.len()];
+        transition = transition.saved("unhidden", inputs, "replay.unhidden", &width);
+    }
     let count = u64::from(shape.replay_rollouts()) * plan.experiment.steps_per_update();
     let array = Array::of("replay", count, transition).state();
     array.if_too_large("the replay buffer", "lower `seeds` or `learner.replay_size`")
+}
+
+/// A learned reward is recomputed from the environment's whole observation, of which the policy may see less.
+fn keeps_unhidden(plan: &Plan) -> bool {
+    plan.experiment.learns_reward() && !plan.experiment.env.hide.is_empty()
+}
+
+/// Defines `keep_unhidden`, and `unhidden`, which gives the whole observation that a stored step led to.
+pub(super) fn unhidden(plan: &Plan) -> String {
+    let (imports, keep, field) = match keeps_unhidden(plan) {
+        true => (
+            "#import generated/reward_inputs\n",
+            "replay[at].unhidden = observed(lane.state, lane.params);",
+            "unhidden",
+        ),
+        false => ("", "", "next_observation"),
+    };
+    let mut code = String::from(imports);
+    emit!(code, "fn keep_unhidden(at: u32, lane: Lane) {{\n    {keep}\n}}");
+    emit!(code, "fn unhidden(at: u32) -> Inputs {{\n    return replay[at].{field};\n}}");
+    code
 }
 
 /// The transitions that it holds.

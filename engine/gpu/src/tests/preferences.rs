@@ -142,13 +142,15 @@ fn a_scripted_teacher_is_followed_and_its_errors_show_in_the_accuracy() {
 
 #[test]
 fn a_scripted_run_resumes_and_rewinds_to_the_same_weights() {
-    let whole = train(taught(Sac, &[TEACHER]));
-    let host = load(taught(Sac, &[TEACHER]));
+    // The replay buffer then also keeps what is hidden, for the learned reward.
+    let set = [TEACHER, "env.hide=cos_theta", "env.history=2"];
+    let whole = train(taught(Sac, &set));
+    let host = load(taught(Sac, &set));
     for (updates, file) in saves(&host, &[3, 20]) {
         assert_eq!(resume(&host, file).hash(), whole.hash(), "from update {updates}");
     }
     drop(host);
-    let host = load(taught(Sac, &[TEACHER]));
+    let host = load(taught(Sac, &set));
     host.train(Goal::default());
     assert_eq!(again_from(&host, 8), whole.hash());
 }
