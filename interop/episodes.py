@@ -77,7 +77,7 @@ class Episode:
         return np.array([[row[name] for name in names] for row in self.rows], np.float32)
 
     def check_c(self, compiler, runner=()):
-        """Builds `play.c` with this command line, runs it, and holds its actions to the engine's."""
+        """Builds `play.c` with this command, runs it, and holds its actions to the engine's."""
         rows = (", ".join(f"{float(number).hex()}f" for number in row) for row in self.observations)
         table = ",\n".join(f"{{{row}}}" for row in rows)
         declaration = "static const float episode[][POLICY_OBSERVATIONS]"

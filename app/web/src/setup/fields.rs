@@ -94,6 +94,9 @@ pub(super) fn Setting(
             let choose = move |event| pick(event_target_value(&event));
             view! { <select class="small" aria-label=label on:change=choose>{choices.iter().map(option).collect_view()}</select> }.into_any()
         }
+        Kind::Names | Kind::Levels(..) => {
+            view! { <Entry class="list" label key=key.get_value() value apply /> }.into_any()
+        }
         _ => view! { <Entry class="number" label key=key.get_value() value apply /> }.into_any(),
     };
     let restarts =
