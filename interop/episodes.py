@@ -38,7 +38,11 @@ EXPERIMENTS = {
         learning_rate = 0.03
         gamma = 0.9
         """,
-    "controls with history": """
+    "a control with history": """
+        env = { id = "pendulum", history = 2 }
+        learner = { activation = "relu", learning_rate = 0.03 }
+        """,
+    "two controls with history": """
         env = { id = "lander", history = 2, max_steps = 60 }
         learner = { activation = "relu", learning_rate = 0.03 }
         """,

@@ -30,7 +30,7 @@ def played_in_onnx(episode):
     [
         ("choices with history", "observation state", "action probabilities next_state"),
         ("layer norm", "observation", "action probabilities"),
-        ("controls with history", "observation state", "action next_state"),
+        ("a control with history", "observation state", "action next_state"),
     ],
 )
 def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
@@ -50,7 +50,7 @@ def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
         np.testing.assert_allclose(played["probabilities"], chances, atol=1e-4)
         header = Path("policy.h").read_text(encoding="utf-8")
         assert "observation[3]: <U+002A><U+002F> <U+0023>error é " in header
-    if name == "controls with history":
-        assert 0 < (abs(episode.actions) == 1).mean() < 1, "some controls, not all, meet the bounds"
+    if name == "a control with history":
+        assert 0 < (abs(episode.actions) == 2).mean() < 1, "some actions, not all, meet the bounds"
     if name == "layer norm":
         np.testing.assert_array_equal(played["probabilities"], np.eye(2)[played["action"]])

@@ -38,9 +38,8 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const WIDE: &str =
         "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }";
     const RANDOMISED: &str = "curriculum = { from.grip = 100, threshold = 1 }
-        env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }";
-    const HISTORY: &str = "[env]\nid = 'cartpole'\nhide = ['x_dot']\nhistory = 3
-        action_delay = [0, 2]\nobservation_noise.x = [0, 0.1]";
+        [env]\nid = 'racer'\nobserve = true\nhistory = 2
+        action_delay = [0, 3]\nobservation_noise = [0, 0.1]";
     const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
         reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
@@ -55,7 +54,6 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     add("large", "env = { id = 'cartpole', count = 8192 }")?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
-    add("history", HISTORY)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {
         let learner = format!("learner = {{ kind = '{name}', hidden = [6], kl_coef = 1 }}");
         let constraint = if spec.keeps_constraints { CONSTRAINT } else { "" };
