@@ -38,7 +38,8 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const WIDE: &str =
         "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }";
     const RANDOMISED: &str = "curriculum = { from.grip = 100, threshold = 1 }
-        env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }";
+        [env]\nid = 'racer'\nobserve = true\nhistory = 2
+        action_delay = [0, 3]\nobservation_noise = [0, 0.1]";
     const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
         reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
