@@ -56,6 +56,33 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await expect(page.getByRole("group", { name })).toHaveCount(0);
   });
 
+  await test.step("a baseline is scored, edited, swept and watched, and the run goes on", async () => {
+    const row = playground.page.getByRole("group", { name: "Baseline lean" });
+    const level = () => playground.figure("Score", "Baseline lean");
+    await expect(playground.card("Score")).toContainText(/Evaluation [\d.]+ ± [\d.]+/);
+    await playground.button("Add this world's: lean").click();
+    await expect(row).toContainText("score 500 ± 0");
+    expect(await level()).toBe(500);
+    await playground.enter("Constants of baseline lean", "damping = 0, centring = 0");
+    await expect.poll(level).toBeLessThan(60);
+    await playground.button("Sweep damping").click();
+    await row.getByRole("button", { name: /^damping = 0.4 / }).click();
+    await expect.poll(level).toBeGreaterThan(400);
+    await playground.button("Sweep damping").click();
+
+    await playground.field("Action of baseline lean").fill("tip_x > 0");
+    await expect(page.getByRole("alert")).toContainText("only what the policy sees");
+    await page.keyboard.press("Escape");
+    await playground.button("Watch baseline lean").click();
+    await expect(page.getByText(/^step \d+ of \d{3}/)).toBeVisible();
+    await expect(playground.field("The rule, and what it does at this step")).toContainText("push_");
+    await playground.button("Delete baseline lean").click();
+    await expect(playground.card("Network")).toBeVisible();
+    await expect(playground.card("Score")).not.toContainText("Baseline");
+    await playground.button("Live swarm").click();
+    expect(await playground.steps()).toBe(2 * UPDATE);
+  });
+
   await test.step("a wrong or too large setting leaves the run as it was", async () => {
     await playground.button("World").click();
     await playground.enter("gravity", "9,8");

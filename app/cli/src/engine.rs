@@ -1,6 +1,7 @@
 //! Runs the engine on one experiment, for a command that follows its events.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rollick_core::Adapter;
 use rollick_core::message::{Command, Event, Failure, Step, SweepEvent, View, Viewed};
@@ -30,7 +31,9 @@ pub(crate) fn follow<T>(
     let answer = |event| {
         let reaction = match event {
             Event::Ready(ready) => {
-                if ready.software {
+                // One command may start the engine more than once.
+                static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+                if ready.software && !HAS_WARNED.swap(true, Ordering::Relaxed) {
                     output::note(format!(
                         "No GPU is in use: {} runs on the CPU, which is much slower.",
                         ready.name
@@ -79,6 +82,30 @@ pub(crate) fn view<T>(
         Ok(next(viewed)?.map_continue(|view| vec![Command::View { id: 0, run, view }]))
     })?;
     Ok((adapter, drawing, result))
+}
+
+/// Gives each command that loads something in turn, and takes its views without training. Their answers
+/// are returned in order.
+pub(crate) fn views(
+    jobs: Vec<(Command, Vec<View>)>,
+    options: Options,
+) -> Result<(Adapter, Vec<Viewed>)> {
+    let viewing = |view| Command::View { id: 0, run: 0, view };
+    let each =
+        |(load, views): (_, Vec<_>)| [load].into_iter().chain(views.into_iter().map(viewing));
+    let (mut commands, mut answers) = (jobs.into_iter().flat_map(each), Vec::new());
+    let (adapter, ()) =
+        follow(commands.next(), Options { only_views: true, ..options }, |event| {
+            match event {
+                Event::Loaded { .. } => {}
+                Event::Viewed { viewed, .. } => answers.push(viewed),
+                _ => return Ok(ControlFlow::Continue(Vec::new())),
+            }
+            Ok(commands
+                .next()
+                .map_or(ControlFlow::Break(()), |next| ControlFlow::Continue(vec![next])))
+        })?;
+    Ok((adapter, answers))
 }
 
 /// Refuses an episode that a fault has cut short.

@@ -1,6 +1,7 @@
 //! The `rollick` command.
 
 mod adapter;
+mod baselines;
 mod bench;
 mod check;
 mod compare;
@@ -48,13 +49,13 @@ enum Command {
     Train(train::Arguments),
     /// Show what a reward asks for, with a planner and no training.
     Preview(preview::Arguments),
-    /// Evaluate a run file's policies.
+    /// Evaluate a run file's policies against its baselines, or an experiment's baselines alone.
     Eval(eval::Arguments),
-    /// Keep episodes of a run file's policy as demonstrations, for another run to start from.
+    /// Keep episodes of a run file's policy, or of a baseline, as demonstrations, for another run to start from.
     Record(record::Arguments),
     /// Say which of some run files' variants is best, with intervals. Needs no GPU.
     Compare(compare::Arguments),
-    /// Evaluate a trained policy over a grid of the environment's parameters.
+    /// Evaluate a trained policy, or a baseline, over a grid of the environment's parameters.
     Robustness(robustness::Arguments),
     /// Evolve reward weights and learner settings towards the highest score.
     Search(search::Arguments),

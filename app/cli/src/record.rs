@@ -4,28 +4,32 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
 use rollick_core::Error;
-use rollick_core::experiment::Beginning;
 use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
+use rollick_core::experiment::{Beginning, Rule, Start};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 use rollick_core::number::{counted, grouped, significant};
+use rollick_core::run_file::{Shard, SweepFile};
 use serde_json::json;
 
 use crate::destination::{Destination, RENAME_OR_FORCE};
-use crate::source::{Opened, read_run_file};
-use crate::{Result, adapter, engine, output};
+use crate::source::{Opened, Source, read_run_file};
+use crate::{Result, adapter, baselines, engine, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A run file.
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
+    /// Play this baseline, which needs no run file, in the place of a policy.
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
     /// Which run's policy plays, counted from 0.
     #[arg(long, value_name = "N")]
     run: Option<u32>,
     /// How many episodes.
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
     episodes: u32,
-    /// The run file to write: a copy of the first, with the episodes.
+    /// The run file to write: a copy of the source, with the episodes.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Replace that file, whatever it holds.
@@ -42,31 +46,13 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         let error = Error::new(format!("`{}` already exists", out.display()));
         return Err(error.with_help(RENAME_OR_FORCE).into());
     }
-    let (mut file, run) = read_run_file(&arguments.file)?.pick(arguments.run)?;
-    let (mut settled, mut shown) = (file.clone(), Vec::new());
-    let mut settings = settled.settle(run, &[])?;
-    // Those that it holds may be this policy's, and the same start would give the same episode.
-    let held = settings.teaching.demonstrations.as_ref().map_or(0, |held| held.episodes.len());
-    engine::view(Opened::Run(settled.into()), run, arguments.adapter.options(), |viewed| {
-        if let Some(Viewed::Replay(episode)) = viewed {
-            shown.push(Demonstration::new(Demonstrator::Policy, &engine::sound(episode.steps)?));
-        }
-        let start = EpisodeId::demonstrated((held + shown.len()) as u32);
-        let is_done = shown.len() == episodes as usize;
-        Ok(if is_done { Break(()) } else { Continue(View::Replay { checkpoint: None, start }) })
-    })?;
+    let (shown, file) = match &arguments.baseline {
+        Some(name) => of_baseline(arguments, name)?,
+        None => of_policy(arguments)?,
+    };
     let steps: u64 = shown.iter().map(|one| u64::from(one.steps)).sum();
     let score = shown.iter().map(|one| f64::from(one.score)).sum::<f64>() / f64::from(episodes);
-
-    if settings.start.from == Beginning::Demonstrations {
-        output::note(
-            "This run began from other demonstrations. The copy holds only the new ones, so it cannot be repeated.",
-        );
-        settings.teaching.demonstrations = None;
-    }
-    file.experiment.teaching.demonstrations =
-        settings.with_demonstrations(shown)?.teaching.demonstrations;
-    destination.write(&file.to_bytes())?;
+    destination.write(&file)?;
     match json {
         true => output::print_json(
             &json!({ "file": out, "episodes": episodes, "steps": steps, "score": score }),
@@ -79,4 +65,60 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             significant(score, 4)
         )),
     }
+}
+
+/// Returns the episodes, and a copy of the run file that holds them.
+fn of_policy(arguments: &Arguments) -> Result<(Vec<Demonstration>, Vec<u8>)> {
+    let (mut file, run) = read_run_file(&arguments.source.source)?.pick(arguments.run)?;
+    let mut settled = file.clone();
+    let mut settings = settled.settle(run, &arguments.source.overrides()?)?;
+    let shown = play(arguments, Opened::Run(settled.into()), run, None)?;
+    if settings.start.from == Beginning::Demonstrations {
+        output::note(
+            "This run began from other demonstrations. The copy holds only the new ones, so it cannot be repeated.",
+        );
+        settings.teaching.demonstrations = None;
+    }
+    file.experiment.teaching.demonstrations =
+        settings.with_demonstrations(shown.clone())?.teaching.demonstrations;
+    Ok((shown, file.to_bytes()))
+}
+
+/// Returns the episodes, and a run file with no training that starts from them.
+fn of_baseline(arguments: &Arguments, name: &str) -> Result<(Vec<Demonstration>, Vec<u8>)> {
+    let (mut settings, rule) = baselines::named(&arguments.source, name, arguments.run)?;
+    (settings.teaching.demonstrations, settings.teaching.policy) = (None, None);
+    let opened = Opened::Experiment(baselines::without_policy(&settings).into());
+    let shown = play(arguments, opened, 0, Some(&rule))?;
+    let from = Beginning::Demonstrations;
+    settings.start = Start { from, file: String::new(), run: 0, ..settings.start };
+    let file = SweepFile::new(settings.with_demonstrations(shown.clone())?, Shard::WHOLE)?;
+    Ok((shown, file.to_bytes()))
+}
+
+/// Without a rule, the policy of `run` plays.
+fn play(
+    arguments: &Arguments,
+    opened: Opened,
+    run: u32,
+    rule: Option<&Rule>,
+) -> Result<Vec<Demonstration>> {
+    // Those that it holds may be this policy's, and the same start would give the same episode.
+    let held =
+        opened.experiment().teaching.demonstrations.as_ref().map_or(0, |held| held.episodes.len());
+    let by = if rule.is_some() { Demonstrator::Baseline } else { Demonstrator::Policy };
+    let mut shown = Vec::new();
+    engine::view(opened, run, arguments.adapter.options(), |viewed| {
+        if let Some(Viewed::Replay(episode)) = viewed {
+            shown.push(Demonstration::new(by, &engine::sound(episode.steps)?));
+        }
+        let start = EpisodeId::demonstrated((held + shown.len()) as u32);
+        let replay = View::Replay { checkpoint: None, start };
+        Ok(match rule {
+            _ if shown.len() == arguments.episodes as usize => Break(()),
+            Some(rule) => Continue(View::Baseline(rule.clone(), replay.into())),
+            None => Continue(replay),
+        })
+    })?;
+    Ok(shown)
 }

@@ -10,19 +10,22 @@ use rollick_core::robustness::{Axis, Robustness, USUAL_COUNT, points};
 use serde_json::json;
 
 use crate::over::Over;
-use crate::source::{Opened, read_run_file};
-use crate::{Problem, Result, adapter, engine, export, output};
+use crate::source::{Opened, Source, read_run_file};
+use crate::{Problem, Result, adapter, baselines, engine, export, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A run file.
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// A parameter to vary, such as gravity or gravity=5:15:11. Give one or two.
     #[arg(long, value_name = "NAME[=FROM:TO[:COUNT]]", required = true)]
     over: Vec<Over>,
     /// Which run, from 0.
     #[arg(long, value_name = "N")]
     run: Option<u32>,
+    /// Evaluate this baseline, which needs no run file, in the place of a policy.
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
     /// Write the heat map, as SVG, PDF or PNG by the end of its name.
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -32,8 +35,18 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     export::check_plot(arguments.plot.as_ref())?;
-    let (mut file, run) = read_run_file(&arguments.file)?.pick(arguments.run)?;
-    let experiment = file.settle(run, &[])?;
+    let Arguments { source, run, .. } = arguments;
+    let (experiment, opened, run, rule) = match &arguments.baseline {
+        Some(name) => {
+            let (experiment, rule) = baselines::named(source, name, *run)?;
+            let opened = Opened::Experiment(baselines::without_policy(&experiment).into());
+            (experiment, opened, 0, Some(rule))
+        }
+        None => {
+            let (mut file, run) = read_run_file(&source.source)?.pick(*run)?;
+            (file.settle(run, &source.overrides()?)?, Opened::Run(file.into()), run, None)
+        }
+    };
     let axis = |Over { name, ends, count }: &Over| {
         Axis::new(
             &experiment,
@@ -45,11 +58,14 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let axes = arguments.over.iter().map(axis).collect::<rollick_core::Result<Vec<_>>>()?;
     points(&axes)?;
 
-    let opened = Opened::Run(file.into());
+    let view = match rule {
+        Some(rule) => View::Baseline(rule, View::Robustness(axes).into()),
+        None => View::Robustness(axes),
+    };
     let (.., grid) = engine::view(opened, run, arguments.adapter.options(), |viewed| {
         Ok(match viewed {
             Some(Viewed::Robustness(grid)) => Break(grid),
-            _ => Continue(View::Robustness(axes.clone())),
+            _ => Continue(view.clone()),
         })
     })?;
     export::plot(arguments.plot.as_ref(), &Figure::Robustness(grid.clone()))?;

@@ -1,7 +1,7 @@
 //! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
 
 use rollick_core::experiment::lesson::{PANELS, Step};
-use rollick_core::experiment::{Constraint, Field, Kind, LearnerKind, SECTIONS, Term, sweep};
+use rollick_core::experiment::{Constraint, Field, Kind, LearnerKind, Rule, SECTIONS, Term, sweep};
 use rollick_core::{Environment, limits};
 use serde_json::{Map, Value, json};
 
@@ -48,6 +48,19 @@ pub(crate) fn schema() -> Value {
         "description": "Named costs, each with a limit on its sum over an episode.",
         "maxProperties": limits::CONSTRAINTS,
         "additionalProperties": constraint,
+    });
+    let mut rule = table(Rule::FIELDS);
+    rule["properties"]["constants"] = json!({
+        "type": "object",
+        "description": "Numbers that the action reads by name.",
+        "maxProperties": limits::CONSTANTS,
+        "additionalProperties": { "type": "number" },
+    });
+    properties["baseline"] = json!({
+        "type": "object",
+        "description": "Named rules to compare the policy with, or true for one of the environment's own.",
+        "maxProperties": limits::BASELINES,
+        "additionalProperties": { "anyOf": [rule, { "const": true }] },
     });
     let preset = json!({ "type": "object", "description": "This learner's settings, in a sweep over `learner.kind`." });
     properties["presets"] = object(LearnerKind::NAMES.map(|name| (name, preset.clone())));
@@ -147,6 +160,10 @@ fn of_kind(kind: Kind) -> Value {
             json!({ "type": "array", "items": of_kind(Kind::Whole(1, limits::WIDTH)), "minItems": 1, "maxItems": limits::HIDDEN_LAYERS })
         }
         Kind::Text(max) => json!({ "type": "string", "maxLength": max }),
+        Kind::Expressions => {
+            let one = of_kind(Kind::Expression);
+            json!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+        }
         Kind::Expression => {
             json!({ "type": ["string", "number"], "maxLength": limits::EXPRESSION_CHARS })
         }

@@ -7,6 +7,7 @@
 mod reactive;
 
 mod app;
+mod baseline_choice;
 mod browser;
 mod curves;
 mod gallery;

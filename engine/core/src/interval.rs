@@ -108,7 +108,7 @@ fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
             declared([0.0, environment.choices.len() as f32 - 1.0])
         }
         Input::RawAction(_) if is_any_step => ANY,
-        Input::Learned => ANY,
+        Input::Learned | Input::Observation(_) | Input::Constant(_) => ANY,
         Input::Action(index) | Input::RawAction(index) => {
             declared(environment.controls[index].range)
         }

@@ -3,7 +3,7 @@
 //! The modules stand in layers, and each imports only from its own layer and from earlier ones:
 //!
 //! 1. Plain data: `error`, `limits`, `number`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
-//!    `trace` and `statistics`.
+//!    `scores`, `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
 //! 3. `experiment`, with its plan, teaching, sweep and lesson.
 //! 4. What follows from an experiment: `actor`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
@@ -39,6 +39,7 @@ pub mod number;
 pub mod robustness;
 pub mod run_file;
 pub mod scene;
+pub mod scores;
 pub mod search;
 pub mod shelf;
 pub mod statistics;

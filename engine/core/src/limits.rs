@@ -49,6 +49,9 @@ pub const TRANSITIONS: u64 = 262_144;
 /// With the constraints.
 pub const TERMS: usize = 32;
 pub const CONSTRAINTS: usize = 3;
+pub const BASELINES: usize = 8;
+/// This holds for each baseline.
+pub const CONSTANTS: usize = 16;
 pub const TERM_NAME_CHARS: usize = 40;
 pub const EXPRESSION_CHARS: usize = 2_000;
 pub const EXPRESSION_DEPTH: usize = 64;

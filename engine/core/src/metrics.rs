@@ -294,6 +294,7 @@ pub struct Outcome {
 /// A run's score, return, weighted terms and costs.
 pub struct Figures {
     pub score: f64,
+    pub score_error: f64,
     pub episodic_return: f64,
     pub terms: Vec<(String, f64)>,
     pub costs: Measures,
@@ -306,6 +307,7 @@ impl Outcome {
         let weights: Vec<_> = prices.values().copied().collect();
         Some(Figures {
             score: evaluation.mean.score.into(),
+            score_error: evaluation.score_error.into(),
             episodic_return: evaluation.mean.episodic_return(&weights),
             terms: prices.keys().cloned().zip(evaluation.mean.weighted(&weights)).collect(),
             costs: evaluation.mean.costs.clone(),

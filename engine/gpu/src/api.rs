@@ -86,6 +86,8 @@ pub struct Run {
     pub steps: u64,
     /// The experiment's score.
     pub score: Option<f64>,
+    /// The standard error of that score.
+    pub score_error: Option<f64>,
     /// The reward that an episode is paid.
     pub episodic_return: Option<f64>,
     /// Each term's name, and its weighted part of the return.
@@ -241,6 +243,7 @@ impl Run {
             variant: swept.iter().map(|(key, value)| (key.clone(), value.to_string())).collect(),
             steps: outcome.steps,
             score: figures.as_ref().map(|figures| figures.score),
+            score_error: figures.as_ref().map(|figures| figures.score_error),
             episodic_return: figures.as_ref().map(|figures| figures.episodic_return),
             terms: figures.map(|figures| figures.terms).unwrap_or_default(),
             weights_sha256: outcome.weights_sha256,

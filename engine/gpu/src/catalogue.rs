@@ -38,6 +38,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const WIDE: &str =
         "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }";
     const RANDOMISED: &str = "curriculum = { from.grip = 100, threshold = 1 }
+        baseline.rule.action = ['near_left / speed', '1']
         env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }";
     const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
         reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
@@ -51,6 +52,10 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
     add("wide", WIDE)?;
     add("large", "env = { id = 'cartpole', count = 8192 }")?;
+    add(
+        "baseline",
+        "env = 'cartpole'\nbaseline.rule = { action = 'delta(theta) > k', constants.k = 0 }",
+    )?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {
@@ -79,6 +84,11 @@ fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     for view in [View::Visits, preview, View::Audit, View::Exact, View::Pair { number: 0 }] {
         passes.extend(viewer.job(shape.pass(0), view, u64::MAX).map(|job| job.pass));
     }
+    if let Some((_, rule)) = shape.plan.experiment.baseline.first() {
+        let replay = View::Replay { checkpoint: None, start: Default::default() };
+        let view = View::Baseline(rule.clone(), replay.into());
+        passes.extend(viewer.job(shape.pass(0), view, u64::MAX).map(|job| job.pass));
+    }
     passes.into_iter().flat_map(|pass| pass.kernels).collect()
 }
 
@@ -96,8 +106,9 @@ pub(crate) fn sources(shapes: Vec<(String, Shape)>) -> BTreeMap<String, Source> 
     add("start", known_answers::pass(Tuning::GPU).kernels, &|_| Some(String::new()));
     add("start", profile::peak_pass(Tuning::GPU, 1).kernels, &profile::peak_declarations);
     for (name, shape) in shapes {
-        let generate = |module: &str| {
-            views::generated(&shape, module).or_else(|| cloning::generated(&shape, module))
+        let generate = |module: &str| match (module, shape.plan.experiment.baseline.first()) {
+            ("rule", Some((_, rule))) => views::rule_module(&shape.plan, rule).ok(),
+            _ => views::generated(&shape, module).or_else(|| cloning::generated(&shape, module)),
         };
         add(&name, kernels(shape.clone()), &generate);
     }

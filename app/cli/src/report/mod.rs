@@ -1,14 +1,17 @@
 //! The results of training, as a table or as JSON.
 
+mod baselines;
 pub(crate) mod comparison;
 
 use rollick_core::compare::{Entry, compare};
 use rollick_core::experiment::sweep::label;
 use rollick_core::metrics::{Figures, Outcome, RunResult, Stop};
 use rollick_core::number::{compact, significant};
+use rollick_core::scores::Estimate;
 use rollick_core::{Adapter, Experiment};
 use serde_json::{Map, Value, json};
 
+pub(crate) use self::baselines::Baselines;
 use crate::{Problem, Result, output};
 
 /// A sweep with more runs shows only its variants.
@@ -45,12 +48,23 @@ pub(crate) fn check_any_survived(runs: &[RunResult]) -> Result<()> {
 }
 
 /// `has_goal` adds whether each run reached it.
-pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()> {
+pub(crate) fn print(
+    trained: &Trained,
+    baselines: &Baselines,
+    has_goal: bool,
+    json: bool,
+) -> Result<()> {
     let Trained { adapter, experiment, runs, seconds, steps_per_second, .. } = trained;
     if json {
-        let runs = describe_runs(experiment, runs, has_goal);
+        let mut described = describe_runs(experiment, runs, has_goal);
+        for (described, result) in described.iter_mut().zip(runs) {
+            if let Some(differences) = baselines.describe_differences(result.run) {
+                described["differences"] = differences;
+            }
+        }
+        let (runs, baselines) = (described, baselines.describe(experiment));
         return output::print_json(
-            &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs }),
+            &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs, "baselines": baselines }),
         );
     }
     let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
@@ -62,6 +76,8 @@ pub(crate) fn print(trained: &Trained, has_goal: bool, json: bool) -> Result<()>
     if let Some(comparison) = comparison {
         comparison::print(&comparison)?;
     }
+    baselines.print(experiment)?;
+    baselines.print_differences(runs)?;
     let speed = match *steps_per_second {
         0.0 => String::new(),
         speed => format!(", at {} steps a second", compact(speed)),
@@ -82,6 +98,7 @@ pub(crate) fn describe_runs(
             "variant": experiment.swept_in_run(*number),
             "steps": run.steps,
             "score": figures.as_ref().map(|figures| figures.score),
+            "score_error": figures.as_ref().map(|figures| figures.score_error),
             "return": figures.as_ref().map(|figures| figures.episodic_return),
             "terms": terms.map(|(name, sum)| (name.clone(), json!(sum))).collect::<Map<_, _>>(),
             "alerts": run.alerts,
@@ -126,7 +143,9 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
         let mut row = Vec::from_iter(variant.into_iter().filter(|_| is_sweep));
         row.extend([run.seed.to_string(), compact(run.steps as f64)]);
         row.extend([
-            cell(&|figures| Some(figures.score)),
+            run.evaluation
+                .as_ref()
+                .map_or("-".into(), |(last, _)| Estimate::from(last).to_string()),
             cell(&|figures| Some(figures.episodic_return)),
         ]);
         row.extend(terms.iter().map(term));

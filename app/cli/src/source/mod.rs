@@ -126,6 +126,14 @@ impl Source {
         Ok(opened)
     }
 
+    /// The run file that it names, if it names one. The `--set`s are left to the caller.
+    pub(crate) fn run_file(&self) -> Result<Option<SweepFile>> {
+        match self.source.is_file().then(|| read(&self.source)).transpose()? {
+            Some(Contents::Run(bytes)) => parse_run_file(&self.source, &bytes).map(Some),
+            Some(Contents::Text(_)) | None => Ok(None),
+        }
+    }
+
     /// A run file is left as it is.
     fn find(&self) -> Result<Opened> {
         let name = self.source.to_string_lossy();

@@ -24,7 +24,7 @@ use self::saver::{NOTHING_SAVED, Saver};
 use crate::destination::Destination;
 use crate::report::{self, Trained, numbered};
 use crate::source::{Opened, Source};
-use crate::{Problem, Result, adapter, engine, interrupt, output};
+use crate::{Problem, Result, adapter, baselines, engine, interrupt, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -94,7 +94,10 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             "This run began on another adapter or driver ({name}), so it cannot be repeated to the bit."
         ));
     }
-    let printed = report::print(&trained, until.is_some(), json);
+    // The runs' own results are worth having even if this fails.
+    let baselines =
+        baselines::beside(&trained, adapter).inspect_err(|problem| output::note(problem));
+    let printed = report::print(&trained, &baselines.unwrap_or_default(), until.is_some(), json);
     let ending = saver.as_mut().map_or(Ok(NOTHING_SAVED.into()), Saver::ending)?;
     if json || printed.is_err() {
         output::note(&ending);

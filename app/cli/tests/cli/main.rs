@@ -1,6 +1,7 @@
 //! The `rollick` command, run as a script would run it. Tests that need an adapter fail without one.
 
 mod adapters;
+mod baselines;
 mod bodies;
 mod check;
 mod clusters;

@@ -148,7 +148,7 @@ fn a_damaged_file_is_named() {
     let folder = Folder::with_experiment();
     folder.write("cut.rollick", &RELEASED_RUN[..999]);
     assert_refuses(&mut folder.rollick("train cut.rollick"), &["cut short", "cut.rollick"]);
-    assert_refuses(&mut folder.rollick("eval e.toml"), &["not a run file"]);
+    assert_refuses(&mut folder.rollick("record e.toml --out a.rollick"), &["not a run file"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -4,6 +4,7 @@ mod about;
 mod measures;
 mod options;
 mod pinned;
+mod score;
 
 use leptos::prelude::*;
 use rollick_core::Experiment;
@@ -72,7 +73,7 @@ pub(crate) fn Curves() -> impl IntoView {
     view! {
         <OptionsBar options />
         <CurveCard about=about::SCORE class="score">
-            <Curve name="Score" options lines=move || of(SCORE) />
+            <Curve name="Score" options lines=score::lines(options.axis, move || of(SCORE)) />
             <Untrained />
         </CurveCard>
         <Show when=move || !settings.experiment.read().curriculum.is_empty()>

@@ -46,6 +46,7 @@ impl Offer {
         match self {
             Self::Watch { run, start } => {
                 Session::get().run.set(run);
+                StageState::get().baseline.set(None);
                 StageState::get().replay(start);
             }
             Self::PayForCoins => {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use rollick_core::Environment;
-use rollick_core::expr::{FUNCTIONS, names};
+use rollick_core::expr::{FUNCTIONS, Name, names};
+use rollick_core::{Experiment, Result};
 
 use super::typing::Typing;
 use crate::state::Settings;
@@ -22,6 +22,19 @@ struct Completion {
     rest: String,
 }
 
+/// What an expression at some key can read, and how it enters an experiment. The default is a reward's.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    pub(super) names: fn(&Experiment, &str) -> Vec<Name>,
+    pub(super) with: fn(&Experiment, &str, String) -> Result<Experiment>,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { names: |it, _| names(&it.environment()), with: |it, key, text| it.with(key, text) }
+    }
+}
+
 /// Edits the expression at a dotted key. Enter or leaving the field applies it, Escape takes it
 /// back, and Tab takes the first completion.
 #[component]
@@ -29,6 +42,7 @@ pub(super) fn ExpressionField(
     #[prop(into)] label: Signal<String>,
     #[prop(into)] key: Signal<String>,
     #[prop(optional)] placeholder: &'static str,
+    #[prop(optional)] scope: Scope,
 ) -> impl IntoView {
     let settings = Settings::get();
     let field = NodeRef::<Textarea>::new();
@@ -36,8 +50,8 @@ pub(super) fn ExpressionField(
         let value = settings.experiment.read().get(&key.read());
         value.and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
     });
-    let typing =
-        Typing::new(key, applied, Rc::new(move |text| settings.set(&key.get_untracked(), text)));
+    let apply = move |text| settings.edit(|it| (scope.with)(&it, &key.get_untracked(), text));
+    let typing = Typing::new(key, applied, Rc::new(apply));
     let completions = RwSignal::new(Vec::new());
 
     let review = move || {
@@ -46,9 +60,10 @@ pub(super) fn ExpressionField(
         // The caret is counted in UTF-16.
         let caret = field.selection_start().ok().flatten().unwrap_or_default() as usize;
         let before = String::from_utf16_lossy(&text.encode_utf16().take(caret).collect::<Vec<_>>());
-        completions.set(complete(&before, &settings.environment.get_untracked()));
-        let found =
-            settings.experiment.read_untracked().with(&key.read_untracked(), text.clone()).err();
+        let (experiment, key) = (settings.experiment.read_untracked(), key.get_untracked());
+        completions.set(complete(&before, (scope.names)(&experiment, &key)));
+        let found = (scope.with)(&experiment, &key, text.clone()).err();
+        drop(experiment);
         // Half a name is not a mistake yet.
         typing.write(text, found.filter(|_| completions.read_untracked().is_empty()));
     };
@@ -102,9 +117,8 @@ pub(super) fn ExpressionField(
 }
 
 /// For the word that `before` ends in. A word that is already a name has none, so Tab moves on.
-fn complete(before: &str, environment: &Environment) -> Vec<Completion> {
+fn complete(before: &str, names: Vec<Name>) -> Vec<Completion> {
     let word = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    let names = names(environment);
     if word.is_empty() || names.iter().any(|name| name.name == word) {
         return Vec::new();
     }
@@ -125,9 +139,12 @@ mod tests {
 
     #[wasm_bindgen_test(unsupported = test)]
     fn the_last_word_is_completed_unless_it_is_a_name_already() {
-        let cartpole = Environment::find("cartpole").unwrap();
+        let cartpole = rollick_core::Environment::find("cartpole").unwrap();
         let rests = |before| {
-            complete(before, &cartpole).into_iter().map(|found| found.rest).collect::<Vec<_>>()
+            complete(before, names(&cartpole))
+                .into_iter()
+                .map(|found| found.rest)
+                .collect::<Vec<_>>()
         };
         assert_eq!(rests("1 − abs(the"), ["ta", "ta_dot"]);
         assert_eq!(rests("cla"), ["mp("]);

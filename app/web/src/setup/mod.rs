@@ -1,5 +1,6 @@
 //! The panels that edit the experiment.
 
+mod baseline;
 mod constraint;
 mod editor;
 mod entry;

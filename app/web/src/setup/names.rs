@@ -27,7 +27,7 @@ pub(super) fn Names() -> impl IntoView {
     }
 }
 
-fn describe(name: Name) -> impl IntoView {
+pub(super) fn describe(name: Name) -> impl IntoView {
     let unit = if name.unit.is_empty() { String::new() } else { format!(" ({})", name.unit) };
     entry(name.name, name.doc + &unit)
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::limits;
 
+use super::baseline::BaselinesCard;
 use super::constraint::Constraints;
 use super::expression::ExpressionField;
 use super::names::Names;
@@ -66,5 +67,6 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 </div>
             </details>
         </Card>
+        <BaselinesCard />
     }
 }

@@ -34,6 +34,8 @@ pub(crate) struct Replaying {
 #[derive(Clone, Copy)]
 pub(crate) struct StageState {
     pub(crate) tab: RwSignal<Tab>,
+    /// This baseline plays the replay in the place of the policy.
+    pub(crate) baseline: RwSignal<Option<String>>,
     session: Session,
     training: Training,
     showcase: Showcase,
@@ -46,6 +48,7 @@ impl StageState {
         let (tab, session) = (RwSignal::new(Tab::Swarm), Session::get());
         let stage = Self {
             tab,
+            baseline: RwSignal::default(),
             session,
             training: Training::get(),
             showcase: Showcase::get(),
@@ -65,6 +68,16 @@ impl StageState {
     pub(crate) fn replay(self, start: EpisodeId) {
         if let Some(age) = self.session.nearest_checkpoint(start.updates) {
             self.tab.set(Tab::Replay(Replaying { start, age }));
+        }
+    }
+
+    /// Shows a typical episode of the latest evaluation, as this baseline plays it.
+    pub(crate) fn watch_baseline(self, name: String) {
+        self.baseline.set(Some(name));
+        if untrack(|| self.replaying()).is_none() {
+            untrack(|| self.session.typical_episode())
+                .into_iter()
+                .for_each(|start| self.replay(start));
         }
     }
 

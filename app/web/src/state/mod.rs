@@ -2,6 +2,7 @@
 //! parts that `provide` makes before it.
 
 mod autosave;
+mod baselines;
 mod engine;
 mod library;
 mod session;
@@ -13,6 +14,7 @@ use leptos::prelude::*;
 use rollick_core::{Error, gallery};
 
 pub(crate) use self::autosave::Autosave;
+pub(crate) use self::baselines::Baselines;
 pub(crate) use self::engine::{Engine, Phase, halted};
 pub(crate) use self::library::Library;
 pub(crate) use self::session::{Episodes, History, Running, Session};
@@ -28,6 +30,7 @@ pub(crate) fn provide() {
     provide_context(Library::new());
     provide_context(Engine::connect());
     provide_context(Session::new());
+    provide_context(Baselines::new());
     provide_context(Training::new(experiment));
     provide_context(Autosave::new(experiment));
     provide_context(Drafts::new(experiment));

@@ -9,7 +9,8 @@ use rollick_core::{Error, Experiment, Result};
 
 use super::controls::{button, entry, fault, help, number, whole};
 use super::heat::{Cell, Side, heat_table};
-use crate::state::{Engine, Session, Settings};
+use crate::baseline_choice::BaselineChoice;
+use crate::state::{Baselines, Engine, Session, Settings};
 use crate::ui::download::download;
 
 const CAPTIONS: [&str; 3] = ["from", "to", "count"];
@@ -44,6 +45,8 @@ impl Choice {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Form {
     choices: [RwSignal<Choice>; 2],
+    /// It plays in the place of the policy.
+    baseline: RwSignal<Option<String>>,
     is_waiting: RwSignal<bool>,
     /// With the policy that it is of, in words.
     answer: RwSignal<Option<Result<(Robustness, String)>>>,
@@ -87,15 +90,21 @@ pub(super) fn part(form: Form) -> AnyView {
     let policy = move || {
         let experiment = settings.experiment.read();
         let seed = format!("{}, seed {}", experiment.title(), experiment.seed + session.run.get());
+        if let Some(name) = form.baseline.get() {
+            return format!("{seed}, baseline {name}");
+        }
         match session.steps() {
             0 => format!("{seed}, untrained"),
             steps => format!("{seed}, after {} steps", compact(steps as f64)),
         }
     };
+    let baselines = Baselines::get();
     let evaluate = Callback::new(move |()| {
         let (Ok((_, axes)), policy) = (axes.get_untracked(), untrack(policy)) else { return };
         form.is_waiting.set(true);
-        session.view(View::Robustness(axes), move |viewed| {
+        let view =
+            untrack(|| baselines.playing(form.baseline.read().as_deref(), View::Robustness(axes)));
+        session.view(view, move |viewed| {
             form.is_waiting.try_set(false);
             form.answer.try_set(match viewed {
                 Viewed::Robustness(grid) => Some(Ok((grid, policy))),
@@ -121,7 +130,7 @@ pub(super) fn part(form: Form) -> AnyView {
     view! {
         {row("Across", form.choices[0])}
         {row("Up", form.choices[1])}
-        <div class="bar bar-start">{button("primary", "Evaluate".into(), can_evaluate, evaluate)} <p class="grows study-estimate">{size}</p></div>
+        <div class="bar bar-start">{button("primary", "Evaluate".into(), can_evaluate, evaluate)} <BaselineChoice chosen=form.baseline /> <p class="grows study-estimate">{size}</p></div>
         {fault(Signal::derive(move || axes.get().err()))}
         {answer}
     }

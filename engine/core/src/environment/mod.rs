@@ -83,6 +83,9 @@ pub struct Environment {
     /// For each learner, the part of an experiment that trains well.
     #[serde(default)]
     pub(crate) presets: IndexMap<String, toml::Table>,
+    /// An experiment has one of these rules only if it names it.
+    #[serde(default)]
+    pub(crate) baseline: IndexMap<String, toml::Table>,
 }
 
 fn real_time() -> f32 {

@@ -89,6 +89,10 @@ impl Experiment {
             set.insert("constraint".into(), false.into());
             before.retain(|key, _| !key.starts_with("constraint."));
         }
+        if !self.baseline.iter().eq(&other.baseline) {
+            set.insert("baseline".into(), false.into());
+            before.retain(|key, _| !key.starts_with("baseline."));
+        }
         if self.learner.kind != other.learner.kind {
             // The change of learner replaces more than what differs.
             before.retain(|key, _| {
@@ -230,6 +234,7 @@ pub(crate) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
         ["env", "params", _] => return Effect::Live,
+        ["baseline", ..] => return Effect::Nothing,
         ["reward"] | ["reward", _] => return Effect::Compile,
         ["reward", _, name] => (Some(Term::FIELDS), name),
         ["constraint", _, name] => (Some(Constraint::FIELDS), name),

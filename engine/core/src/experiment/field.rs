@@ -34,6 +34,8 @@ pub enum Kind {
     /// At most this many characters.
     Text(usize),
     Expression,
+    /// One expression, or a list of them.
+    Expressions,
 }
 
 /// What changing a setting does to training that is under way, from least to most.
@@ -168,6 +170,7 @@ impl Kind {
             ),
             Self::Text(max) => format!("text of at most {} characters", grouped(max as u64)),
             Self::Expression => "an expression in quotes".into(),
+            Self::Expressions => "an expression in quotes, or a list of them".into(),
         }
     }
 
@@ -197,6 +200,12 @@ impl Kind {
                 text(value).filter(|text| text.chars().count() <= max).map(Value::from)
             }
             Self::Expression => text(value).map(Value::from),
+            Self::Expressions => match value {
+                Value::Array(list) => {
+                    list.iter().map(text).collect::<Option<Vec<_>>>().map(Value::from)
+                }
+                one => text(one).map(Value::from),
+            },
         }
     }
 }

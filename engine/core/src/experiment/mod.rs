@@ -1,6 +1,7 @@
 //! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
 //! spellings of it.
 
+mod baseline;
 mod constraint;
 mod document;
 mod edit;
@@ -24,6 +25,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+pub use self::baseline::Rule;
 pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
 pub(crate) use self::edit::effect_of;
@@ -75,6 +77,8 @@ settings! {
         #[serde(serialize_with = "Learner::write")]
         learner: Learner,
         evaluation: Evaluation,
+        #[serde(skip_serializing_if = "IndexMap::is_empty")]
+        baseline: IndexMap<String, Rule>,
         #[serde(skip_serializing_if = "Curriculum::is_empty")]
         curriculum: Curriculum,
         #[serde(skip_serializing_if = "is_default")]
@@ -233,10 +237,14 @@ impl Experiment {
         self.reward.keys().cloned().zip(self.weights()).collect()
     }
 
-    /// The value at a dotted key.
+    /// The value at a dotted key. A number picks a place in a list.
     pub fn get(&self, key: &str) -> Option<Value> {
         let root = Value::Table(self.to_table());
-        key.split('.').try_fold(&root, |value, part| value.get(part)).cloned()
+        key.split('.')
+            .try_fold(&root, |value, part| {
+                value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?))
+            })
+            .cloned()
     }
 
     pub fn to_toml(&self) -> String {

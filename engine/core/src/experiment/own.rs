@@ -45,10 +45,10 @@ impl Experiment {
         Self::of_preset(source, None)
     }
 
-    /// Checks every learner's preset. This is for a source that its author has at hand: one that is
+    /// Checks its baselines, and every learner's preset. This is for a source that its author has at hand: one that is
     /// stored in an experiment must open whatever its unused presets hold.
     pub fn check_presets(source: &Source) -> Result<()> {
-        Self::of_source(source)?;
+        Self::of_source(source)?.with_own_baselines().map_err(|error| source.blame(error))?;
         for (kind, preset) in &Environment::own(source)?.presets {
             if let Some(updates) = preset.get("updates") {
                 let refuse = |message: String| {

@@ -55,6 +55,7 @@ impl Plan {
             );
             return Err(Error::new(message).at(["env", "action_delay"]));
         }
+        plan.check_baselines()?;
         plan.check_edits()?;
         Ok(plan)
     }

@@ -7,7 +7,7 @@ use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
 use super::table::{change_setting, child, expand_env, flatten, key_path, merge, set};
 use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term};
-use super::{constraint, env, own, sweep, teaching};
+use super::{baseline, constraint, env, own, sweep, teaching};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
@@ -20,6 +20,7 @@ const PARTS: &[&str] = &[
     "end",
     "learner",
     "evaluation",
+    "baseline",
     "curriculum",
     "preferences",
     "start",
@@ -151,6 +152,7 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     }
     check_terms(&mut table)?;
     constraint::check(&mut table)?;
+    baseline::check(&mut table, environment)?;
     teaching::settings::check_start(&table)?;
     let edits = table.remove("edit").map_or(Ok(Vec::new()), read_edits)?;
 
@@ -163,7 +165,7 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     Ok(experiment)
 }
 
-/// Of the term or constraint at `path`.
+/// Of the term, constraint or baseline at `path`.
 pub(super) fn check_name(what: &str, path: &[&str; 2]) -> Result<()> {
     let name = path[1];
     let is_plain = key_path(name) == [name] && !name.contains(char::is_control);

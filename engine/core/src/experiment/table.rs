@@ -10,10 +10,13 @@ pub(super) fn key_path(key: &str) -> Vec<&str> {
     key.splitn(8, '.').map(|part| part.trim().trim_matches(['"', '\''])).collect()
 }
 
-/// Whether `false` at this key means removal: of one term or constraint, or of them all.
+/// Whether `false` at this key means removal: of one term, constraint or baseline, or of them all.
 pub(super) fn removes(key: &str, value: &Value) -> bool {
     value.as_bool() == Some(false)
-        && matches!(key_path(key)[..], ["reward" | "constraint"] | ["reward" | "constraint", _])
+        && matches!(
+            key_path(key)[..],
+            ["reward" | "constraint" | "baseline"] | ["reward" | "constraint" | "baseline", _]
+        )
 }
 
 pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
@@ -75,6 +78,8 @@ pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Ta
                     ["reward" | "constraint", _] | ["score"] => {
                         format!("`[{name}]` with `expr = \"...\"` under it")
                     }
+                    ["baseline"] => "`[baseline.NAME]` with `action = \"...\"` under it".into(),
+                    ["baseline", _] => format!("`[{name}]` with `action = \"...\"` under it"),
                     _ => format!("`[{name}]` with its settings under it"),
                 };
                 Err(Error::new(format!("`{name}` must be a table, not {}", quoted(other)))

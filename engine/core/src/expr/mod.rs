@@ -11,6 +11,7 @@ mod token;
 
 pub use self::functions::{FUNCTIONS, Function};
 pub(crate) use self::lower::Lowering;
+pub(crate) use self::names::rule_names;
 pub use self::names::{Group, Name, Type, names};
 pub(crate) use self::negate::negated;
 pub use self::program::{Binary, Id, Input, Memory, Observed, Op, Output, Program, Unary};

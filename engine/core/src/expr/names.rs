@@ -19,6 +19,7 @@ pub enum Group {
     Parameter,
     Episode,
     Constant,
+    Observation,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +74,36 @@ pub fn names(environment: &Environment) -> Vec<Name> {
         names.add(Group::Constant, kind, name, doc, "", vec![Op::Number(value)]);
     }
     names.0
+}
+
+/// The names in a baseline's rule. An observation's words are joined by `_`, as in `params_gravity`.
+pub(crate) fn rule_names<'a>(
+    environment: &Environment,
+    observations: &[String],
+    constants: impl Iterator<Item = &'a String>,
+) -> Vec<Name> {
+    let mut own = Names(Vec::new());
+    for (index, name) in observations.iter().enumerate() {
+        let declared = environment.observation.get(name);
+        let (doc, unit) = declared.map_or(("", ""), |one| (&one.doc, &one.unit));
+        let kind =
+            if declared.is_some_and(|one| one.boolean) { Type::Boolean } else { Type::Number };
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
+        own.input(Group::Observation, kind, &name, doc, unit, [Input::Observation(index)]);
+    }
+    for (index, (name, choice)) in environment.choices.iter().enumerate() {
+        let doc = format!("{}: the number {index}", choice.doc);
+        own.add(Group::Action, Type::Number, name, &doc, "", vec![Op::Number(index as f32)]);
+    }
+    let doc = "Steps taken in this episode: 0 at the first action";
+    own.input(Group::Episode, Type::Number, "t", doc, "", [Input::Time]);
+    own.0.extend(names(environment).into_iter().filter(|name| name.group == Group::Constant));
+    for (index, name) in constants.enumerate() {
+        let doc = "A constant of this baseline";
+        own.input(Group::Parameter, Type::Number, name, doc, "", [Input::Constant(index)]);
+    }
+    own.0
 }
 
 struct Names(Vec<Name>);

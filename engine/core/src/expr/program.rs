@@ -35,6 +35,9 @@ pub enum Input {
     Truncated,
     /// The reward that is learned from preferences.
     Learned,
+    /// Only a baseline reads what the policy sees, and its own constants.
+    Observation(usize),
+    Constant(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

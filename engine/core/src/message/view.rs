@@ -6,10 +6,12 @@ use serde_bytes::ByteBuf;
 use crate::Error;
 use crate::actor::Actor;
 use crate::exact::Solution;
+use crate::experiment::Rule;
 use crate::experiment::teaching::{Demonstration, Demonstrator};
 use crate::metrics::{EpisodeId, Stop, Totals};
 use crate::robustness::{Axis, Robustness};
 use crate::scene::Drawing;
+use crate::scores::{EpisodeSet, Scored};
 
 /// Something to look at. Each is limited in size, and refused past that.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +47,10 @@ pub enum View {
     Weights(OtherPolicy),
     /// The policy network of the checkpoint of this age.
     Actor { checkpoint: u32 },
+    /// An evaluation on each of these sets, by the current policy of the run in the same place.
+    Evaluations(Vec<EpisodeSet>),
+    /// A `Replay`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.
+    Baseline(Rule, Box<View>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -105,6 +111,7 @@ pub enum Viewed {
     Robustness(Robustness),
     Weights(Weights),
     Actor(Actor),
+    Evaluations(Vec<Scored>),
     Audit {
         steps: u32,
         findings: Vec<String>,

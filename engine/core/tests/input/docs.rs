@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::{
     Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
-    LearnerKind, Preferences, SECTIONS, Score, Start, Term,
+    LearnerKind, Preferences, Rule, SECTIONS, Score, Start, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -18,7 +18,9 @@ fn table(fields: &[Field], defaults: impl Serialize) -> String {
     let row = |field: &Field| {
         let default = match defaults.get(field.key) {
             // These have no default of their own, and a file that omits `resolved` is not resolved.
-            _ if matches!(field.key, "max_steps" | "threshold" | "limit") => String::new(),
+            _ if matches!(field.key, "max_steps" | "threshold" | "limit" | "action") => {
+                String::new()
+            }
             _ if field.key == "resolved" => "`false`".into(),
             Some(value) if value.as_str() != Some("") => format!("`{value}`"),
             _ => String::new(),
@@ -52,6 +54,7 @@ fn the_settings_tables_match_the_declarations() {
         table(Constraint::FIELDS, Constraint::default()),
         table(Preferences::FIELDS, Preferences::default()),
         table(Start::FIELDS, Start::default()),
+        table(Rule::FIELDS, Rule::default()),
     ];
     let manual = manual();
     let stale: Vec<_> =
@@ -84,6 +87,7 @@ fn every_example_is_an_experiment() {
     let others = [
         include_str!("../../../../docs/learners.md"),
         include_str!("../../../../docs/teaching.md"),
+        include_str!("../../../../docs/baselines.md"),
     ];
     let manual = manual() + &others.concat();
     let examples: Vec<_> =

@@ -1,5 +1,6 @@
 //! What people write, and what Rollick makes of it.
 
+mod baselines;
 mod client;
 mod constraints;
 mod docs;

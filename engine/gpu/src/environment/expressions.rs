@@ -17,6 +17,9 @@ const BAD_STATE: u32 = 7;
 const BAD_OBSERVATION: u32 = 8;
 const BAD_TOTAL: u32 = 9;
 
+/// A baseline's faults blame this output, which no experiment's program has.
+const RULE: usize = 63;
+
 pub(super) fn causes() -> String {
     constants!(NOT_FINITE, BAD_DIVISION, BAD_LOG, BAD_ROOT, BAD_POWER)
         + &constants!(BAD_SIGNAL, BAD_STATE, BAD_OBSERVATION, BAD_TOTAL)
@@ -26,7 +29,10 @@ pub(super) fn causes() -> String {
 pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String, String) {
     let (cause, output, named) = (fault % 16, fault as usize / 16 % 64, fault as usize >> 10);
     let (environment, not_finite) = (&plan.environment, "is not finite".into());
-    let label = || plan.program.outputs[output].label.clone();
+    let label = || match output {
+        RULE => "the baseline's action".into(),
+        _ => plan.program.outputs[output].label.clone(),
+    };
     let too_large = "is too large for a 32-bit number";
     match cause {
         NOT_FINITE => (label(), too_large.into()),
@@ -54,7 +60,7 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
 pub(super) fn apply(plan: &Plan) -> String {
     let program = &plan.program;
     let code = "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {\n";
-    let mut writer = Writer { plan, code: code.into(), can_fault: Vec::new() };
+    let mut writer = Writer { plan, program, code: code.into(), can_fault: Vec::new() };
     emit!(writer.code, "    var fault = 0u;");
     for (number, output) in program.outputs.iter().enumerate() {
         for id in program.ops_of(number) {
@@ -75,8 +81,23 @@ pub(super) fn apply(plan: &Plan) -> String {
     format!("{}    return Feedback({fields});\n}}\n", writer.code)
 }
 
+/// Generates `apply_rule`, which gives a baseline's action. `program` is that of its rule.
+pub(crate) fn apply_rule(plan: &Plan, program: &Program) -> String {
+    let mut code = constants!(RULE_SLOTS = program.slots.max(1));
+    emit!(code, "fn apply_rule(m: Sight, memory: ptr<function, RuleMemory>) -> Ruling {{");
+    emit!(code, "    var fault = 0u;");
+    let mut writer = Writer { plan, program, code, can_fault: Vec::new() };
+    for (number, output) in program.outputs.iter().enumerate() {
+        program.ops_of(number).for_each(|id| writer.operation(id, RULE));
+        writer.require(output.value, RULE, "true");
+    }
+    let action = packed(program.outputs.iter().map(|output| format!("v{}", output.value)));
+    format!("{}    return Ruling({action}, fault);\n}}\n", writer.code)
+}
+
 struct Writer<'a> {
     plan: &'a Plan,
+    program: &'a Program,
     code: String,
     can_fault: Vec<bool>,
 }
@@ -88,7 +109,7 @@ impl Writer<'_> {
 
     /// It is for an operand of what could make a number of a NaN, as a comparison or a clamp does.
     fn cause_or_nan(&self, id: Id) -> Option<String> {
-        let can_be_nan = match self.plan.program.ops[id] {
+        let can_be_nan = match self.program.ops[id] {
             Op::Unary(op, _) => passes_nan_on(op),
             Op::Binary(op, ..) => is_arithmetic(op),
             Op::If(..) => true,
@@ -105,7 +126,7 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, id: Id, output: usize) {
-        let (value, cause) = match self.plan.program.ops[id] {
+        let (value, cause) = match self.program.ops[id] {
             Op::Number(number) => (format!("literal({})", float(number)), None),
             Op::Input(input @ Input::Signal(signal)) => {
                 (self.input(input), Some(format!("fault_signal(v{id}, {signal}u)")))
@@ -158,6 +179,8 @@ impl Writer<'_> {
             Input::Chose(index) => format!("f32(!m.starting && m.action[0].x == {index}.0)"),
             Input::Time => "m.t".into(),
             Input::Learned => "m.learned".into(),
+            Input::Observation(index) => unpacked("m.seen", index),
+            Input::Constant(index) => format!("rule_constants[{index}]"),
             Input::Gamma => "m.gamma".into(),
             Input::Terminated => "f32(terminated)".into(),
             Input::Truncated => "f32(truncated)".into(),

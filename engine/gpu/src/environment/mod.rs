@@ -9,7 +9,7 @@ use rollick_core::Plan;
 use rollick_core::experiment::Term;
 
 pub(crate) use self::admission::admit;
-pub(crate) use self::expressions::describe_fault;
+pub(crate) use self::expressions::{apply_rule, describe_fault};
 use crate::runtime::record;
 use crate::runtime::wgsl::{blocks, constants};
 

@@ -35,18 +35,15 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
     vec![array("evaluation_lanes", lane::layout(&shape.plan)), array("episodes", results(shape))]
 }
 
+fn kernel(file: &'static str, purpose: Purpose) -> Kernel {
+    (Kernel::new(file).arg("is_stage_test", purpose == Purpose::StageTest))
+        .arg("takes_waiting", matches!(purpose, Purpose::Final(_)))
+}
+
 pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
-    let (goal, policy) = match purpose {
-        Purpose::MayStop(goal) | Purpose::Final(goal) => (Some(goal), None),
-        Purpose::PolicyOf(run) => (None, Some(run)),
-        Purpose::Pause | Purpose::StageTest => (None, None),
-    };
-    let kernel = |file| {
-        (Kernel::new(file).arg("is_stage_test", purpose == Purpose::StageTest))
-            .arg("takes_waiting", matches!(purpose, Purpose::Final(_)))
-    };
+    let policy = if let Purpose::PolicyOf(run) = purpose { Some(run) } else { None };
     let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
-    let evaluate = kernel("experience/evaluate")
+    let evaluate = kernel("experience/evaluate", purpose)
         .arg("shares_policy", policy.is_some())
         .arg("policy", policy.unwrap_or(0))
         .cost(2.0 * pass.shape.step_cost());
@@ -55,8 +52,17 @@ pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
         _ => (evaluate, episodes),
     };
     pass.dispatch_steps(evaluate, invocations, steps);
+    sum(pass, purpose);
+}
 
-    let sum = kernel("experience/sum_episodes")
+/// Gathers the results of the episodes that `evaluation_lanes` holds.
+pub(crate) fn sum(pass: &mut Pass, purpose: Purpose) {
+    let goal = match purpose {
+        Purpose::MayStop(goal) | Purpose::Final(goal) => Some(goal),
+        Purpose::Pause | Purpose::StageTest | Purpose::PolicyOf(_) => None,
+    };
+    let episodes = pass.shape.episodes();
+    let sum = kernel("experience/sum_episodes", purpose)
         .arg("may_stop", goal.is_some())
         .arg("has_goal", goal.flatten().is_some())
         .arg("goal", goal.flatten().unwrap_or(0.0))

@@ -1,6 +1,8 @@
 //! Plays and draws episodes for people to look at, on lanes and random streams of their own.
 
 mod audit;
+mod baseline;
+mod evaluations;
 mod pair;
 mod play;
 mod policy;
@@ -16,6 +18,7 @@ use rollick_core::Error;
 use rollick_core::message::{Planner, Start, View, Viewed};
 use rollick_core::scene::Drawing;
 
+pub(crate) use self::baseline::rule_module;
 use crate::experience::{Batch, Pass, Shape};
 use crate::runtime::{Buffer, Buffers, Gpu, Pipelines, Refusal, Task, run_now};
 
@@ -80,6 +83,8 @@ impl Viewer {
             View::Robustness(axes) => robustness::job(pass, axes, limit),
             View::Weights(_) => Ok(policy::weights(pass)),
             View::Actor { .. } => Ok(policy::actor(pass)),
+            View::Evaluations(sets) => evaluations::job(pass, &sets),
+            View::Baseline(rule, view) => baseline::job(pass, &rule, *view, limit),
         }
     }
 
@@ -93,6 +98,10 @@ impl Viewer {
     ) -> Result<(Task, Answer), Refusal> {
         within("the run", run.saturating_add(1), batch.shape.runs())?;
         let pass = Pass { runs: run..run + 1, ..batch.shape.pass(0) };
+        let rule = match &view {
+            View::Baseline(rule, _) => Some(rule_module(&batch.shape.plan, rule)?),
+            _ => None,
+        };
         let Job { pass, buffers, reads, answer } = self.job(pass, view, gpu.buffer_limit)?;
         let own = buffers.into_iter().map(|(name, contents)| match contents {
             Contents::Zeros(bytes) => (name, gpu.buffer(bytes)),
@@ -102,8 +111,12 @@ impl Viewer {
             }
         });
         let buffers = batch.buffers.with(state.0.clone()).with(own);
-        let generate = |name: &str| generated(&batch.shape, name);
-        let task = self.pipelines.task(gpu, pass, &buffers, &generate).await?;
+        let generate =
+            |name: &str| if name == "rule" { rule.clone() } else { generated(&batch.shape, name) };
+        // A baseline's kernel changes with its rule, so only the compiler keeps it, by its source.
+        let mut unkept = Pipelines::default();
+        let pipelines = if rule.is_some() { &mut unkept } else { &mut self.pipelines };
+        let task = pipelines.task(gpu, pass, &buffers, &generate).await?;
         Ok((reads.into_iter().fold(task, |task, name| task.reading(&buffers[name])), answer))
     }
 

@@ -11,7 +11,7 @@ use crate::experience::Pass;
 use crate::runtime::Kernel;
 
 const MAX_AGENTS: u32 = 512;
-const MAX_REPLAY_STEPS: u32 = 2_000;
+pub(super) const MAX_REPLAY_STEPS: u32 = 2_000;
 const MAX_PROBES: u32 = 16_384;
 const MAX_ACTIONS: u32 = 1_024;
 const VISITORS: u32 = 16;

@@ -30,7 +30,11 @@ pub(super) fn Demonstrations() -> impl IntoView {
     let is_cloned = move || settings.experiment.read().start.from == Beginning::Demonstrations;
 
     let row = move |(index, (by, steps, score)): (usize, (_, u32, f32))| {
-        let by = if by == Demonstrator::Person { "You" } else { "The policy" };
+        let by = match by {
+            Demonstrator::Person => "You",
+            Demonstrator::Policy => "The policy",
+            Demonstrator::Baseline => "A baseline",
+        };
         let (steps, score) = (counted(steps as usize, "step"), significant(score.into(), 3));
         view! {
             <li>

@@ -3,6 +3,7 @@
 mod choice;
 mod network;
 mod readings;
+mod rule;
 mod totals;
 
 use leptos::prelude::*;
@@ -11,10 +12,12 @@ use rollick_core::message::{Step, View, Viewed};
 use self::choice::{AgeChoice, EpisodeChoice};
 use self::network::Network;
 use self::readings::Readings;
+use self::rule::RuleText;
 use self::totals::EpisodeTotals;
 use super::episode::{EpisodePlayer, paid_by_term};
+use crate::baseline_choice::BaselineChoice;
 use crate::stage::{Replaying, StageState};
-use crate::state::Session;
+use crate::state::{Baselines, Session};
 use crate::ui::{Chart, Line, Style};
 
 /// The episode on the stage, the network at the cursor, and the reward by term.
@@ -26,13 +29,18 @@ pub(super) fn Replay() -> impl IntoView {
     let cursor = Memo::new(move |_| position.get() as usize);
     // An edit changes what the same episode is paid.
     let settings = session.settings;
+    let (baselines, is_policy) = (Baselines::get(), move || stage.baseline.read().is_none());
+    // Other panels expect the policy when they next open a replay.
+    on_cleanup(move || _ = stage.baseline.try_set(None));
 
     Effect::new(move || {
         let (Some(_), Some(Replaying { start, age })) = (settings.get(), stage.replaying()) else {
             return;
         };
         let checkpoint = session.nearest_checkpoint(age);
-        session.view(View::Replay { checkpoint, start }, move |viewed| {
+        let view =
+            baselines.playing(stage.baseline.read().as_deref(), View::Replay { checkpoint, start });
+        session.view(view, move |viewed| {
             if let Viewed::Replay(replay) = viewed {
                 position.try_set(0.0);
                 steps.try_set(replay.steps);
@@ -49,15 +57,15 @@ pub(super) fn Replay() -> impl IntoView {
         let style =
             Style { dashed: true, apart: true, ..Style::new("Value estimate (right)", "--ink") };
         let values = steps.iter().map(|step| step.value.into());
-        lines.extend(session.has_values().then(|| Line::by_step(style, values)));
+        lines.extend((session.has_values() && is_policy()).then(|| Line::by_step(style, values)));
         lines
     });
     let step = Signal::derive(move || steps.read().get(cursor.get()).cloned());
 
     view! {
         <EpisodePlayer label="One episode" steps position place />
-        <div class="bar"><EpisodeChoice /> <AgeChoice /></div>
-        <Network steps step />
+        <div class="bar"><EpisodeChoice /> <BaselineChoice chosen=stage.baseline /> <Show when=is_policy><AgeChoice /></Show></div>
+        <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step /></Show>
         <EpisodeTotals steps />
         <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
         <Readings step />

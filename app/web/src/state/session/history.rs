@@ -4,6 +4,7 @@ use rollick_core::Experiment;
 use rollick_core::experiment::Rename;
 use rollick_core::log::{Entry, LOSSES, Phase, Row};
 use rollick_core::metrics::{Evaluation, Evaluations, Measures, Prices, Spread, Totals};
+use rollick_core::scores::Estimate;
 use rollick_core::trace::{Moment, Trace};
 
 /// A curve has about as many points as a chart has pixels across.
@@ -43,6 +44,17 @@ impl History {
 
     pub(crate) fn latest(&self, run: u32) -> Option<&Evaluation> {
         self.latest.get(run as usize)?.as_ref()
+    }
+
+    /// The standard error of the latest mean score: over its runs, or over its episodes if it has one run.
+    pub(crate) fn score_error(&self) -> Option<f64> {
+        let updates = self.evaluation.samples().last()?.0.updates;
+        let runs = self.latest.iter().flatten().filter(|run| run.best.id.updates == updates);
+        match Vec::from_iter(runs)[..] {
+            [] => None,
+            [only] => Some(Estimate::from(only).error),
+            ref all => Some(Estimate::of(all.iter().map(|run| run.mean.score.into())).error),
+        }
     }
 
     /// When the experiment was edited. Edits are announced ahead of the updates before them.

@@ -12,7 +12,7 @@ impl Line {
 
     /// A figure is for white paper, so it has the colours of the light scheme.
     pub(super) fn in_figure(&self) -> figure::Line {
-        let Style { label, colour, emphasised, dashed, apart } = self.style.clone();
+        let Style { label, colour, emphasised, dashed, apart, .. } = self.style.clone();
         let colour = match colour {
             "--evaluation" => COLOURS[0],
             "--training" => COLOURS[1],

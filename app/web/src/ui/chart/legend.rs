@@ -32,6 +32,10 @@ fn entry(line: &Line, at: Option<f64>) -> impl IntoView + use<> {
     let stroke = if line.style.dashed { "dotted" } else { "solid" };
     let swatch = format!("3px {stroke} var({})", line.style.colour);
     let label = line.style.label.clone();
+    let error = line.style.error.filter(|_| at.is_none() && value.is_some());
+    let error = error.map(
+        |it| view! { <span title="Standard error">{format!(" ± {}", significant(it, 2))}</span> },
+    );
 
     view! {
         <li>
@@ -39,6 +43,7 @@ fn entry(line: &Line, at: Option<f64>) -> impl IntoView + use<> {
             <bdi>{label}</bdi>
             " "
             <strong>{value.map_or("–".into(), |y| significant(y, 3))}</strong>
+            {error}
         </li>
     }
 }

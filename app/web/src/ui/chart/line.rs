@@ -22,6 +22,9 @@ pub(crate) struct Style {
     pub(crate) dashed: bool,
     /// It has a scale of its own, on the right.
     pub(crate) apart: bool,
+    /// The legend gives this standard error beside the latest value.
+    #[serde(skip)]
+    pub(crate) error: Option<f64>,
 }
 
 impl Style {
@@ -55,6 +58,7 @@ impl Line {
     /// An exponential moving average, in which each point keeps `memory` of the one before. Early
     /// points are not pulled towards zero, nor towards the untrained point at x = 0.
     pub(crate) fn smoothed(mut self, memory: f64) -> Self {
+        self.style.error.take_if(|_| memory > 0.0);
         let (mut sums, mut count) = ([0.0; 3], 0.0);
         for (_, spread) in self.points.iter_mut().filter(|(x, y)| *x > 0.0 && y.mean.is_finite()) {
             count = memory * count + 1.0;

@@ -30,6 +30,7 @@ pub struct Demonstration {
 pub enum Demonstrator {
     Person,
     Policy,
+    Baseline,
 }
 
 impl Demonstrations {
