@@ -37,11 +37,27 @@ pub(crate) mod as_toml {
     }
 }
 
+/// A baseline's rule does both too, so it travels as a pair of its fields.
+pub(crate) mod as_pair {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::experiment::Rule;
+
+    pub(crate) fn serialize<S: Serializer>(rule: &Rule, to: S) -> Result<S::Ok, S::Error> {
+        let Rule { action, constants } = rule;
+        (action, constants).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Rule, D::Error> {
+        Deserialize::deserialize(from).map(|(action, constants)| Rule { action, constants })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Experiment;
-    use crate::message::Command;
+    use crate::message::{Command, View};
 
     #[test]
     fn an_experiment_arrives_to_the_bit_and_with_its_terms_in_order() {
@@ -55,5 +71,14 @@ mod tests {
         };
         assert_eq!(*arrived, sent);
         assert!(arrived.reward.keys().eq(["z", "a"]));
+    }
+
+    #[test]
+    fn a_rule_arrives_with_or_without_constants() {
+        for (id, name) in [("cartpole", "lean"), ("mountain-car", "rock"), ("racer", "pursuit")] {
+            let sent = Experiment::preset(id, &[]).unwrap().rule(name).unwrap();
+            let arrived = decode(&encode(&View::Baseline(sent.clone(), View::Visits.into())));
+            assert!(matches!(arrived, Ok(View::Baseline(rule, _)) if rule == sent), "{id}");
+        }
     }
 }

@@ -50,7 +50,7 @@ pub enum View {
     /// An evaluation on each of these sets, by the current policy of the run in the same place.
     Evaluations(Vec<EpisodeSet>),
     /// A `Replay`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.
-    Baseline(Rule, Box<View>),
+    Baseline(#[serde(with = "crate::wire::as_pair")] Rule, Box<View>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
