@@ -75,7 +75,9 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await page.keyboard.press("Escape");
     await playground.button("Watch baseline lean").click();
     await expect(page.getByText(/^step \d+ of \d{3}/)).toBeVisible();
-    await expect(playground.field("The rule, and what it does at this step")).toContainText("push_");
+    await expect(playground.field("The rule, and what it does at this step")).toContainText(
+      "push_",
+    );
     await playground.button("Delete baseline lean").click();
     await expect(playground.card("Network")).toBeVisible();
     await expect(playground.card("Score")).not.toContainText("Baseline");

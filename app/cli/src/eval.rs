@@ -160,7 +160,7 @@ impl Job {
             let mut result = RunResult { curve: Vec::new(), is_finished: true, ..trained.clone() };
             let (outcome, scored) = (&mut result.outcome, policies[place].as_ref());
             let failure = outcome.stop.take().filter(|stop| *stop != Stop::Reached);
-            outcome.stop = failure.or(scored.err().cloned());
+            outcome.stop = failure.or(scored.err().map(|stop| Stop::clone(stop)));
             outcome.evaluation =
                 scored.ok().map(|ours| (ours.evaluation.clone(), self.file.experiment.prices()));
             for (name, theirs) in &rules {

@@ -30,7 +30,7 @@ pub struct Scores {
 }
 
 /// An evaluation has no scores if one of its steps was undefined.
-pub type Scored = Result<Scores, Stop>;
+pub type Scored = Result<Scores, Box<Stop>>;
 
 impl Scores {
     /// The paired difference from `other`, which has played the same episodes.

@@ -37,6 +37,8 @@ fn every_function() -> String {
 pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const WIDE: &str =
         "env = 'acrobot'\nlearner = { hidden = [13, 256, 77, 5], activation = 'relu' }";
+    const LARGE: &str = "env = { id = 'cartpole', count = 8192 }
+        baseline.rule = { action = 'delta(theta) > k', constants.k = 0 }";
     const RANDOMISED: &str = "curriculum = { from.grip = 100, threshold = 1 }
         baseline.rule.action = ['near_left / speed', '1']
         env = { id = 'racer', action_delay = 3, observation_noise = 0.1, observe = true }";
@@ -51,11 +53,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     };
     Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
     add("wide", WIDE)?;
-    add("large", "env = { id = 'cartpole', count = 8192 }")?;
-    add(
-        "baseline",
-        "env = 'cartpole'\nbaseline.rule = { action = 'delta(theta) > k', constants.k = 0 }",
-    )?;
+    add("large", LARGE)?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {

@@ -30,7 +30,7 @@ impl Played {
         let all = self
             .results
             .values()
-            .map(Scored::as_ref)
+            .map(|scored| scored.as_ref().map_err(Box::as_ref))
             .collect::<std::result::Result<Vec<_>, _>>()?;
         Ok(Estimate::of(all.iter().flat_map(|one| &one.episodes).map(|score| f64::from(*score))))
     }

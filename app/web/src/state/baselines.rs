@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::experiment::Rule;
 use rollick_core::message::{View, Viewed};
+use rollick_core::metrics::Stop;
 use rollick_core::scores::{EpisodeSet, Estimate};
 use rollick_core::{Error, Result};
 
@@ -68,7 +69,15 @@ impl Baselines {
         let episodes = View::Evaluations(vec![EpisodeSet { seed, updates: 0 }]);
         let viewed = self.session.viewed(View::Baseline(rule, episodes.into())).await?;
         let Viewed::Evaluations(mut all) = viewed else { return Err(halted()) };
-        let scores = all.pop().ok_or_else(halted)?.map_err(|stop| Error::new(stop.to_string()))?;
+        let scores = all.pop().ok_or_else(halted)?.map_err(|stop| briefly(*stop))?;
         Ok(Estimate::from(&scores.evaluation))
     }
+}
+
+/// The state is left out, since it would fill a panel.
+fn briefly(mut stop: Stop) -> Error {
+    if let Stop::BadStep { state, .. } = &mut stop {
+        state.clear();
+    }
+    Error::new(stop.to_string())
 }

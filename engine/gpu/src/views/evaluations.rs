@@ -42,7 +42,8 @@ fn results(shape: &Shape, reads: &[Vec<u32>]) -> Vec<Scored> {
     each.map(|((run, episodes), lanes)| {
         if run.evaluated == 0 {
             let bad_step = |one| lane::bad_step(&shape.plan, &layout, one);
-            return Err(lanes.chunks(layout.words()).find_map(bad_step).unwrap_or(Stop::Diverged));
+            let stop = lanes.chunks(layout.words()).find_map(bad_step);
+            return Err(stop.unwrap_or(Stop::Diverged).into());
         }
         let scores = episodes.iter().map(|episode| episode.totals.score).collect();
         Ok(Scores { evaluation: evaluation::summarize(run, &episodes), episodes: scores })

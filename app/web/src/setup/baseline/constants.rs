@@ -1,12 +1,14 @@
 //! A baseline's constants, and a sweep of one of them.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::number::{exact, rounded};
 use rollick_core::scores::Estimate;
 use rollick_core::{Error, Experiment, Result, Value};
 
-use crate::setup::entry::Entry;
+use crate::setup::typing::Typing;
 use crate::state::{Baselines, Session, Settings};
 use crate::ui::Fault;
 
@@ -30,6 +32,7 @@ pub(super) fn Constants(name: Memo<String>) -> impl IntoView {
     });
     let apply =
         move |text: String| settings.edit(|it| with_constants(it, &name.get_untracked(), &text));
+    let typing = Typing::new(key, value, Rc::new(apply));
 
     let (swept, tried) = (RwSignal::new(None::<String>), RwSignal::new(Tried::new()));
     // The scores hold only for as long as all but the swept constant stays as it is.
@@ -80,10 +83,21 @@ pub(super) fn Constants(name: Memo<String>) -> impl IntoView {
     };
 
     view! {
-        <label class="baseline-constants">
-            <span class="help">"Constants"</span>
-            <Entry label key value apply />
-        </label>
+        <textarea
+            class="expression"
+            rows="1"
+            spellcheck="false"
+            autocapitalize="off"
+            placeholder="constants, as in gain = 2"
+            aria-label=label
+            aria-invalid=move || typing.is_wrong()
+            prop:value=move || typing.text()
+            on:focus=move |_| typing.focus()
+            on:input=move |event| typing.write(event_target_value(&event), None)
+            on:keydown=move |event| _ = typing.take_key(&event, true)
+            on:blur=move |_| typing.leave(|| {})
+        ></textarea>
+        <Fault fault=typing.fault() />
         <p class="baseline-actions"><For each=constants key=String::clone children=button /></p>
         <ul class="baseline-sweep tabs" aria-label="Score at each value"><For each=move || tried.get() key=|(value, _)| value.to_bits() children=result /></ul>
         <Fault fault />
