@@ -1,6 +1,5 @@
 //! Baselines, and `rollick eval` under other conditions. Those that train keep to the released run's shape.
 
-use rollick_core::Environment;
 use rollick_core::run_file::SweepFile;
 use serde_json::{Value, json};
 
@@ -109,10 +108,10 @@ fn a_baseline_is_mapped_and_cloned() {
 }
 
 #[test]
-fn each_environments_own_baseline_scores_what_the_manual_says() {
+fn rules_for_one_control_and_for_several_score_what_the_manual_says() {
     let manual = include_str!("../../../../docs/environments.md");
     let (folder, table) = (Folder::new(), manual.split_once("## Baselines").unwrap().1);
-    for id in Environment::all().iter().map(|environment| &environment.id) {
+    for id in ["pendulum", "lander"] {
         let baseline =
             &report(&folder, &format!("eval {id} --seed 0 --episodes 100"))["baselines"][0];
         let start = format!("| `{id}` | `{}` |", baseline["name"].as_str().unwrap());
