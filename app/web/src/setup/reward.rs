@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rollick_core::limits;
 
+use super::baseline::BaselinesCard;
 use super::constraint::Constraints;
 use super::expression::ExpressionField;
 use super::names::Names;
@@ -67,5 +68,6 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 </div>
             </details>
         </Card>
+        <BaselinesCard />
     }
 }
