@@ -2,7 +2,13 @@ import { seriousViolations } from "./axe";
 import { small } from "./experiments";
 import { expect, test } from "./fixtures";
 import { follow } from "./guide";
-import { picture, Playground } from "./playground";
+import { Playground } from "./playground";
+
+/** Runs in the page: whether a canvas has a pixel in the light theme's colour of hazards. */
+function hasHazard(canvas: HTMLCanvasElement): boolean {
+  const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
+  return pixels !== undefined && new Uint32Array(pixels.buffer).includes(0xff4a53d9);
+}
 
 test("a world made as the guide says trains from its link, and can be edited there", async ({
   page,
@@ -20,10 +26,11 @@ test("a world made as the guide says trains from its link, and can be edited the
   await playground.button("Edit this world").click();
   const [editor, code] = [playground.card("World editor"), playground.field("env.wgsl")];
   const scenery = page.locator(".stage canvas").first();
-  const [before, steps] = [await picture(scenery), await playground.steps()];
+  const steps = await playground.steps();
+  expect(await scenery.evaluate(hasHazard)).toBe(false);
   await code.getByText("fn draw_world").click();
   await page.keyboard.press("End");
-  await page.keyboard.insertText("\n/* 🚀 */ circle(vec2f(1.0, 0.0), 0.2, HAZRD);");
+  await page.keyboard.insertText("\n/* 🚀 */ circle(vec2f(1.0, 0.6), 0.2, HAZRD);");
   const typed = await playground.download(playground.button("Download env.wgsl"));
   const line = String(typed.buffer).split("HAZRD")[0]?.split("\n").length;
   await expect(editor.getByRole("status")).toContainText(`env.wgsl, line ${String(line)}:`);
@@ -39,7 +46,7 @@ test("a world made as the guide says trains from its link, and can be edited the
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "A"]) await page.keyboard.press(key);
   await expect(editor.getByRole("status")).toContainText("your own world");
   await expect.poll(() => playground.steps()).toBe(0);
-  await expect.poll(() => picture(scenery)).not.toBe(before);
+  await expect.poll(() => scenery.evaluate(hasHazard)).toBe(true);
 
   // Only the browser refuses this, so it gets as far as the engine.
   await code.press("End");
