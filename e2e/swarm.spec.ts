@@ -31,6 +31,8 @@ test("the swarm moves, and is zoomed, followed and panned", async ({ playground 
     await page.emulateMedia({ reducedMotion: "reduce" });
     await playground.button("Replay").click();
     await expect(page.getByText(/^step 1 of/)).toBeVisible();
+    const playhead = playground.card("Agents").locator(".playhead");
+    await expect(playhead, "it stands at the first step").toHaveAttribute("style", /left: 0\.\d+%/);
     await playground.button("Live swarm").click();
     await expect.poll(() => countPixels(swarm, 255)).toBeGreaterThan(0);
     const still = await picture(swarm);

@@ -33,6 +33,7 @@ export class Chart {
   #look = "";
   #hasRightAxis = false;
   #end = 1;
+  #playheadAt?: number;
   #shown: [number, number] = [0, 1];
   #marks: Float64Array = new Float64Array();
   #floors: Float64Array = new Float64Array();
@@ -125,9 +126,11 @@ export class Chart {
     this.#end = end;
     this.#shown = [zoom?.[0] ?? 0, zoom?.[1] ?? end];
     this.#plot.setData(data);
+    this.setPlayhead(this.#playheadAt);
   }
 
   setPlayhead(x?: number): void {
+    this.#playheadAt = x;
     const [from, to] = this.#shown;
     const share = x === undefined ? -1 : (x - from) / (to - from);
     this.#playhead.hidden = share < 0 || share > 1;
