@@ -91,7 +91,7 @@ pub(crate) fn Stage() -> impl IntoView {
 #[component]
 fn Tabs() -> impl IntoView {
     let (session, stage) = (Session::get(), StageState::get());
-    let show_replay = move |_| _ = session.typical_episode().map(|start| stage.replay(start));
+    let show_replay = move |_| stage.replay_typical();
     let is_replaying = move || stage.replaying().is_some().to_string();
     let tab = move |name: &'static str, tab: Tab| {
         let is_shown = move || (stage.tab.get() == tab).to_string();

@@ -71,15 +71,20 @@ impl StageState {
         }
     }
 
+    /// Shows a typical episode of the latest evaluation, if there has been one.
+    pub(crate) fn replay_typical(self) {
+        if let Some(start) = untrack(|| self.session.typical_episode()) {
+            self.replay(start);
+        }
+    }
+
     /// Shows a typical episode of the latest evaluation, as this baseline plays it.
     pub(crate) fn watch_baseline(self, name: String) {
         self.baseline.set(Some(name));
         // On a phone the stage is at the top, above the panels.
         window().scroll_to_with_x_and_y(0.0, 0.0);
         if untrack(|| self.replaying()).is_none() {
-            untrack(|| self.session.typical_episode())
-                .into_iter()
-                .for_each(|start| self.replay(start));
+            self.replay_typical();
         }
     }
 

@@ -34,7 +34,7 @@ pub(super) fn Swarm() -> impl IntoView {
 
     let caption = format!("{AGENTS} agents play the current policy, with its exploration noise. ");
     let stage = StageState::get();
-    let show_network = move |_| _ = session.typical_episode().map(|start| stage.replay(start));
+    let show_network = move |_| stage.replay_typical();
 
     view! {
         <Viewport label="Agents that play the current policy" cast />
