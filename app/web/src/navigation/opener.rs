@@ -70,7 +70,8 @@ impl Opener {
             Request::Variant { run, seed, label } => opener.open_variant(run, seed, label),
         });
         opener.visit(Address::current());
-        window_event_listener(leptos::ev::hashchange, move |_| opener.visit(Address::current()));
+        // `hashchange` comes a task later, by when the page could have written over the new address.
+        window_event_listener(leptos::ev::popstate, move |_| opener.visit(Address::current()));
         opener
     }
 
