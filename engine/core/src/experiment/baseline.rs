@@ -140,16 +140,27 @@ impl Plan {
             let mut key = vec!["baseline", name, "action"];
             key.extend((controls.len() > 1).then_some(place.as_str()));
             let lower = |lowering: &mut Lowering| {
-                lowering.scalar(text, Type::Number).map_err(|error| self.unseen(error))
+                lowering.scalar(text, Type::Number).map_err(|error| self.unseen(error, name))
             };
             lowering.output(&key, format!("baseline `{name}`"), lower)?;
         }
         Ok(lowering.program)
     }
 
-    /// Explains an unknown name that a reward could read.
-    fn unseen(&self, error: Error) -> Error {
-        let is_blamed = |name: &Name| error.message == format!("unknown name `{}`", name.name);
+    /// Explains an unknown name that is hidden, or that a reward could read.
+    fn unseen(&self, error: Error, baseline: &str) -> Error {
+        let is_unknown = |name: &str| error.message == format!("unknown name `{name}`");
+        if let Some(name) = self.environment.observation.keys().find(|name| is_unknown(name)) {
+            let (cause, help) = (
+                format!("`env.hide` hides `{name}`, so it cannot be read"),
+                format!(
+                    "a baseline sees only what the policy does: stop hiding `{name}`, or put a rule without it in the place of `{baseline}`"
+                ),
+            );
+            let hidden = Error::new(cause).with_help(help);
+            return error.within.clone().into_iter().fold(hidden, Error::spanning);
+        }
+        let is_blamed = |name: &Name| is_unknown(&name.name);
         if !expr::names(&self.environment).iter().any(is_blamed) {
             return error;
         }

@@ -3,9 +3,8 @@
 use toml::{Table, Value};
 
 use super::preset::{change_learner, kind_in, learners_part};
-use super::resolve;
 use super::table::{blame, change_setting, flatten, key_path, removes};
-use super::{Beginning, Constraint, Edit, Effect, SECTIONS, Term};
+use super::{Beginning, Constraint, Edit, Effect, SECTIONS, Term, noise_level, resolve};
 use crate::{Environment, Error, Experiment, Plan, Result};
 
 impl Experiment {
@@ -62,6 +61,7 @@ impl Experiment {
         let (removals, values): (Vec<_>, Vec<_>) =
             set.iter().partition(|(key, value)| removes(key, value));
         for (key, value) in removals.into_iter().chain(values) {
+            noise_level::spread_for(key, &mut table, environment);
             change_setting(&mut table, key, value.clone());
         }
         let (sweep, presets) = (self.sweep.clone(), self.presets.clone());
@@ -107,7 +107,8 @@ impl Experiment {
         if other.env.observe.is_empty() && !self.env.observe.is_empty() {
             set.insert("env.observe".into(), false.into());
         }
-        for name in self.env.observation_noise.dropped_in(&other.env.observation_noise) {
+        let (noise, environment) = (&self.env.observation_noise, self.environment());
+        for name in noise.dropped_in(&other.env.observation_noise, &environment) {
             set.insert(format!("env.observation_noise.{name}"), 0.0.into());
         }
         set.extend(

@@ -2,9 +2,12 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
 
 use super::Param;
 use super::observation::names_of;
+use super::table::key_path;
+use crate::Environment;
 use crate::environment::Quantity;
 
 const NONE: Param = Param::Fixed(0.0);
@@ -52,13 +55,27 @@ impl NoiseLevels {
         self.all().into_iter().any(Param::is_drawn)
     }
 
-    /// The observations that this has a level for by name, and `other` has not.
-    pub(super) fn dropped_in<'a>(&'a self, other: &Self) -> Vec<&'a String> {
-        match (self, other) {
-            (Self::Each(ours), Self::Each(theirs)) => {
-                ours.keys().filter(|name| !theirs.contains_key(*name)).collect()
-            }
-            _ => Vec::new(),
-        }
+    /// The names that this gives a level to, and that the table of `other` leaves out.
+    pub(super) fn dropped_in<'a>(&'a self, other: &Self, of: &'a Environment) -> Vec<&'a str> {
+        let Self::Each(theirs) = other else { return Vec::new() };
+        let mut names = match self {
+            Self::All(NONE) => Vec::new(),
+            Self::All(_) => of.observation.iter().flat_map(names_of).collect(),
+            Self::Each(ours) => ours.keys().map(String::as_str).collect(),
+        };
+        names.retain(|name| !theirs.contains_key(*name));
+        names
     }
+}
+
+/// If `key` sets one observation's level, one level for all becomes a table first, so that the others keep it.
+pub(super) fn spread_for(key: &str, root: &mut Table, environment: &Environment) {
+    let ["env", "observation_noise", named] = key_path(key)[..] else { return };
+    let level = root.get_mut("env").and_then(|env| env.get_mut("observation_noise"));
+    let Some(level) = level.filter(|level| !level.is_table()) else { return };
+    // An array keeps its one name, unless one of its elements is to differ from the rest.
+    let all = || environment.observation.iter().map(names_of);
+    let split = all().find(|[element, _]| *element == named).map(|[_, array]| array);
+    let names = all().map(|[element, array]| if Some(array) == split { element } else { array });
+    *level = Value::Table(names.map(|name| (name.into(), level.clone())).collect());
 }

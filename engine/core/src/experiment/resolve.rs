@@ -5,9 +5,9 @@ use toml::{Table, Value};
 use super::env::NAMING;
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
-use super::table::{change_setting, child, expand_env, flatten, key_path, merge, set};
+use super::table::{change_setting, child, expand_env, flatten, get, key_path, merge, set};
 use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term};
-use super::{baseline, constraint, env, own, sweep, teaching};
+use super::{baseline, constraint, env, noise_level, own, sweep, teaching};
 use crate::environment::Source;
 use crate::error::nearest;
 use crate::{Environment, Error, Result, limits};
@@ -66,6 +66,10 @@ pub(super) fn resolve(
     if written.contains_key("reward") {
         table.remove("reward");
     }
+    // A file's table of levels is whole, or a saved one would regain the defaults that it had dropped.
+    if let Some(levels) = get(&written, &["env", "observation_noise"]) {
+        change_setting(&mut table, "env.observation_noise", levels.clone());
+    }
     let mut swept = written.remove("sweep").map_or(Ok(Table::new()), sweep::read::flattened)?;
     let mut presets = sweep::read::take_presets(&mut written)?;
     if overrides.iter().any(|change| key_path(&change.key) == ["steps"]) {
@@ -79,6 +83,7 @@ pub(super) fn resolve(
         change_learner(&mut table, learners_part(&environment, kind, max_steps));
     }
     for change in overrides {
+        noise_level::spread_for(&change.key, &mut table, &environment);
         change_setting(&mut table, &change.key, change.value.clone());
         match table.remove("sweep") {
             Some(Value::Boolean(false)) => swept.clear(),

@@ -88,6 +88,19 @@ fn a_wrong_baseline_is_refused_at_its_place() {
 }
 
 #[test]
+fn a_baseline_that_reads_a_hidden_observation_is_refused_with_the_way_out() {
+    let (hidden, cause) = ("env.hide = ['theta_dot']", "`env.hide` hides `theta_dot`");
+    let asked = accepted(&cartpole(hidden), &[]).with_own_baselines().unwrap_err();
+    assert_says(&asked, &[cause, "baseline `lean`", "stop hiding `theta_dot`"]);
+    let written =
+        refused(&cartpole(&format!("{hidden}\nbaseline.a.action = 'theta_dot > 0'")), &[]);
+    assert_says(&written, &[cause]);
+    assert_eq!(underlined(&written), "theta_dot");
+    let mended = accepted(&cartpole(hidden), &["baseline.lean.action=theta + delta(theta) > 0"]);
+    assert_eq!(mended.with_own_baselines().unwrap(), mended);
+}
+
+#[test]
 fn a_fault_in_an_environments_own_baseline_is_shown_in_its_file() {
     let own = &Environment::find("cartpole").unwrap().source;
     let source =

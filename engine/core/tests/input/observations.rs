@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::{Edit, Effect, Param};
 use rollick_core::noise::Noise::Deviation;
-use rollick_core::robustness::Axis;
+use rollick_core::robustness::{Axis, Condition};
 use rollick_core::{Experiment, Plan};
 
 use crate::{accepted, assert_says, cartpole, refused, underlined};
@@ -55,6 +55,39 @@ fn each_observation_has_its_own_noise_wherever_hiding_puts_it() {
         plan(&["env.hide=x", "env.observation_noise={ x_dot = 0.5, theta_dot = [0, 0.25] }"]);
     let deviations = [[1.5, 1.5], [0.0, 0.0], [0.0, 1.0]].map(|ends| ends.map(Deviation));
     assert_eq!(plan.observation_noise(), deviations);
+}
+
+#[test]
+fn setting_one_observations_noise_leaves_the_others_theirs() {
+    let levels = |experiment: &Experiment| {
+        let environment = experiment.environment();
+        let level = |one| experiment.env.observation_noise.of(one).bounds()[1];
+        Vec::from_iter(environment.observation.iter().map(level))
+    };
+    let (all, wanted) = (cartpole("env.observation_noise = [0, 0.5]"), [0.1, 0.5, 0.5, 0.5]);
+    assert_eq!(levels(&accepted(&all, &["env.observation_noise.x=0.1"])), wanted);
+    assert_eq!(levels(&accepted(&all, &[]).with("env.observation_noise.x", 0.1).unwrap()), wanted);
+
+    let swept = accepted(&format!("{all}\nsweep.'env.observation_noise.x' = [0.1, 0]"), &[]);
+    let variants = Vec::from_iter(swept.variants().unwrap().iter().map(levels));
+    assert_eq!(variants, [wanted, [0.0, 0.5, 0.5, 0.5]]);
+
+    let mut mapped = accepted(&all, &[]);
+    let environment = mapped.environment();
+    Condition::NoiseOf("x".into()).set(&mut mapped.env, &environment, 0.1);
+    assert_eq!(levels(&mapped), wanted);
+
+    let of_array =
+        |set| levels(&accepted("env = { id = 'navigate', observation_noise = 0.5 }", &[set]));
+    let count = |set, level| of_array(set).into_iter().filter(|it| *it == level).count();
+    assert_eq!(count("env.observation_noise.beam_1=0", 0.0), 1);
+    assert_eq!(count("env.observation_noise.beam=0.1", 0.1), 9);
+}
+
+#[test]
+fn a_saved_table_of_noise_does_not_regain_what_the_environments_has() {
+    let quiet = accepted("env = 'ball-and-beam'", &["env.observation_noise.angle=0"]);
+    assert_eq!(accepted(&quiet.to_toml(), &[]), quiet);
 }
 
 #[test]
