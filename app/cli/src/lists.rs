@@ -22,6 +22,15 @@ fn print(items: Vec<Value>, columns: &[&str], json: bool) -> Result<()> {
     output::print_table(columns.iter().copied(), items.iter().map(row))
 }
 
+/// Each end has the digits that it was declared with, and one that is infinite is null.
+fn bounds<'a, T: 'a, N: ToString>(
+    declared: impl IntoIterator<Item = (&'a String, &'a T)>,
+    ends: fn(&T) -> [N; 2],
+) -> Value {
+    let written = |end: N| end.to_string().parse::<f64>().ok();
+    declared.into_iter().map(|(name, one)| (name, json!(ends(one).map(written)))).collect()
+}
+
 pub(crate) fn environments(json: bool) -> Result<()> {
     let describe = |environment: &Environment| {
         json!({
@@ -34,6 +43,14 @@ pub(crate) fn environments(json: bool) -> Result<()> {
             "observation": environment.observation.keys().collect::<Vec<_>>(),
             "signals": environment.signals.keys().collect::<Vec<_>>(),
             "params": environment.params.keys().collect::<Vec<_>>(),
+            "choices": environment.choices.keys().collect::<Vec<_>>(),
+            "controls": environment.controls.keys().collect::<Vec<_>>(),
+            "bounds": {
+                "state": bounds(&environment.state, |value| value.range),
+                "observation": bounds(&environment.observation, |value| value.range),
+                "controls": bounds(&environment.controls, |control| control.range),
+                "params": bounds(&environment.params, |param| param.range),
+            },
         })
     };
     let items = Environment::all().iter().map(|environment| describe(environment));

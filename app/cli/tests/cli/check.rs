@@ -91,6 +91,9 @@ fn envs_lists_the_ids_that_check_takes() {
     for id in ["cartpole", "acrobot", "mountain-car", "mountain-car-continuous", "pendulum"] {
         assert!(ids.contains(&id), "{id}");
     }
+    let pendulum = listed.as_array().unwrap().iter().find(|one| one["id"] == "pendulum").unwrap();
+    assert_eq!(pendulum["bounds"]["controls"].to_string(), r#"{"torque":[-2.0,2.0]}"#);
+    assert_eq!(pendulum["bounds"]["state"]["theta"].to_string(), "[-3.1416,3.1416]");
     assert_says(stdout(&without_adapter(&["envs"]).assert().success()), &ids);
     for id in ids {
         let checked = json(&without_adapter(&["check", id, "--json"]).assert().success());
