@@ -2,6 +2,7 @@
 //! check does. Give a name, or the start of some, to run only those, or `table` for the table of
 //! learners by environments.
 
+mod ball_and_beam;
 mod driver;
 mod learners;
 mod lessons;
@@ -68,6 +69,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
     [
         presets::CHECKS,
         worlds::CHECKS,
+        ball_and_beam::CHECKS,
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,
