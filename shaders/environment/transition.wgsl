@@ -32,7 +32,12 @@ struct Feedback {
 // 1 where a curriculum starts, and 0 at its target. Evaluation leaves it at 0.
 var<private> ease: f32;
 
+// It keeps a lane from the rows of a table that are held out. Evaluation leaves it false.
+var<private> is_training: bool;
+
+// Whatever plays as training does begins with this.
 fn enter_stage(run: u32) {
+    is_training = true;
     if CURRICULUM {
         ease = f32(settings[run].stages - runs[run].stage) / f32(settings[run].stages);
     }

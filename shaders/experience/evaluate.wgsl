@@ -13,13 +13,13 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let is_spare = local >= TOGETHER || group.x * TOGETHER + local >= EPISODES;
     let index = min(group.x * TOGETHER + min(local, TOGETHER - 1u), EPISODES - 1u);
     var lane = evaluation_lanes[run * EPISODES + index];
+    let is_test = CURRICULUM && args.is_stage_test != 0u;
+    if is_test {
+        enter_stage(run);
+    }
     if args.first == 0u && !is_spare {
         // How many updates pass before the host hears of a divergence depends on timing.
         let updates = select(args.update, runs[run].updates, status != TRAINING);
-        let is_test = CURRICULUM && args.is_stage_test != 0u;
-        if is_test {
-            enter_stage(run);
-        }
         let purpose = select(FOR_EVALUATION, FOR_CURRICULUM, is_test);
         lane = begin_episode(run, key_for(settings[run].seed, purpose, index, updates));
     }

@@ -13,6 +13,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let focus = lane < args.focused;
     let first = frame / args.lanes * slots_before(args.lanes) + slots_before(lane);
     pen = vec2u(first, first + select(CROWD_SHAPES, FOCUS_SHAPES, focus));
+    is_training = frames[frame].is_training != 0u;
     draw_agent(frames[frame].state, frames[frame].params, focus);
 }
 

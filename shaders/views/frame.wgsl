@@ -15,6 +15,7 @@ fn played(run: u32, lane: ptr<function, Lane>, begun: Frame, is_step: bool) -> F
         frame.terms = feedback.terms;
     }
     frame.played = 1u;
+    frame.is_training = u32(is_training);
     frame.t = (*lane).t;
     frame.fault = (*lane).fault;
     frame.next_observation = observation_of(run, *lane);

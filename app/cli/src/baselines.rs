@@ -50,7 +50,7 @@ pub(crate) fn named(source: &Source, name: &str, run: Option<u32>) -> Result<(Ex
     let settings = match source.run_file()?.filter(|file| !file.is_untrained()) {
         Some(file) => {
             let (mut file, run) = file.pick(run)?;
-            let settings = file.settle(run, &source.overrides()?)?;
+            let settings = source.settle(&mut file, run)?;
             // The rule then plays the episodes of that run.
             Experiment { seed: settings.seed + run, seeds: 1, ..settings }
         }

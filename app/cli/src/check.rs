@@ -51,6 +51,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             "warning: this text leaves out the answers, demonstrations or policy, which `--out FILE.rollick` keeps.",
         );
     }
+    if !experiment.table_data.is_empty() {
+        output::note(
+            "This text names each table's file. `--out FILE.rollick` also keeps the rows.",
+        );
+    }
     match json {
         true => output::print_json(&experiment),
         false => output::print_toml(&experiment.to_file()?),
@@ -87,9 +92,11 @@ pub(crate) fn hint_at(experiment: &Experiment) -> Result<()> {
             continue;
         }
         let plan = Plan::new(variant)?;
-        plan.check_teaching().map_err(|error| match experiment.sweep.is_empty() {
-            true => error,
-            false => error.followed_by(&format!("(where {})", label(&experiment.swept(index)))),
+        plan.check_teaching().and(plan.check_tables()).map_err(|error| {
+            match experiment.sweep.is_empty() {
+                true => error,
+                false => error.followed_by(&format!("(where {})", label(&experiment.swept(index)))),
+            }
         })?;
         for mut hint in advice::hints(&plan) {
             if !given.contains(&(hint.kind, hint.term.clone())) {

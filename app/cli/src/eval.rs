@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use rollick_core::experiment::Override;
 use rollick_core::message::{Command, View, Viewed};
 use rollick_core::metrics::{RunResult, Stop};
 use rollick_core::run_file::{RunFile, SweepFile};
@@ -91,7 +90,7 @@ fn policies(file: SweepFile, arguments: &Arguments, json: bool) -> Result<()> {
     let mut jobs = Vec::new();
     for (first, part) in &parts {
         let variant = (first / experiment.seeds) as usize;
-        jobs.extend(Job::all((*first, variant), part, arguments, &overrides)?);
+        jobs.extend(Job::all((*first, variant), part, arguments)?);
     }
     let requests = jobs.iter().map(Job::request).collect();
     let (adapter, answers) = engine::views(requests, arguments.adapter.options())?;
@@ -121,7 +120,6 @@ impl Job {
         (first, variant): (u32, usize),
         part: &RunFile,
         arguments: &Arguments,
-        overrides: &[Override],
     ) -> Result<Vec<Self>> {
         let (mut alike, mut sets) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Vec::new());
         for (place, result) in part.results(first).into_iter().enumerate() {
@@ -131,7 +129,8 @@ impl Job {
         }
         let job = |runs: BTreeMap<usize, _>| {
             let (mut file, run) = (part.clone(), runs.keys().copied().next().unwrap_or_default());
-            file.experiment = arguments.applied_to(file.settle(run as u32, overrides)?)?;
+            file.experiment =
+                arguments.applied_to(arguments.source.settle(&mut file, run as u32)?)?;
             for run in &mut file.manifest.runs {
                 (run.account.stop, run.account.evaluation) = (None, None);
             }

@@ -1,6 +1,6 @@
 //! `rollick link`.
 
-use rollick_core::link::{DEFAULT_BASE, SAFE_LENGTH, fragment, is_local, url};
+use rollick_core::link::{DEFAULT_BASE, SAFE_LENGTH, carries_rows, fragment, is_local, url};
 use rollick_core::number::grouped;
 use serde_json::json;
 
@@ -35,6 +35,14 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         output::note(
             "warning: a link has no room for answers, demonstrations or a policy. To share those, send a run file.",
         );
+    }
+    if !experiment.table_data.is_empty() {
+        output::note(match carries_rows(&experiment) {
+            true => "This link carries the rows that were read, so whoever has it can see them.",
+            false => {
+                "warning: a link has no room for so many rows, so it asks for the CSV file. Send that too."
+            }
+        });
     }
     if url.len() >= SAFE_LENGTH {
         output::note(format_args!(

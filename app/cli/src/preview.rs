@@ -114,7 +114,7 @@ fn open(source: &Source) -> Result<Opened> {
         let trained = match source.look()? {
             Opened::Run(file) => Some(*file),
             Opened::Sweep(mut sweep) => match sweep.parts.pop_first() {
-                Some((_, mut part)) => part.settle(0, &source.overrides()?).map(|_| Some(part))?,
+                Some((_, mut part)) => source.settle(&mut part, 0).map(|_| Some(part))?,
                 None => None,
             },
             Opened::Experiment(_) => None,

@@ -71,7 +71,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 fn of_policy(arguments: &Arguments) -> Result<(Vec<Demonstration>, Vec<u8>)> {
     let (mut file, run) = read_run_file(&arguments.source.source)?.pick(arguments.run)?;
     let mut settled = file.clone();
-    let mut settings = settled.settle(run, &arguments.source.overrides()?)?;
+    let mut settings = arguments.source.settle(&mut settled, run)?;
     let shown = play(arguments, Opened::Run(settled.into()), run, None)?;
     if settings.start.from == Beginning::Demonstrations {
         output::note(

@@ -45,7 +45,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         }
         None => {
             let (mut file, run) = read_run_file(&source.source)?.pick(*run)?;
-            (file.settle(run, &source.overrides()?)?, Opened::Run(file.into()), run, None)
+            (source.settle(&mut file, run)?, Opened::Run(file.into()), run, None)
         }
     };
     let axis = |Over { name, ends, count }: &Over| {

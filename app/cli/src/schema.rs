@@ -1,6 +1,7 @@
 //! `rollick schema`: the JSON Schema of an experiment file, from the settings' declarations.
 
 use rollick_core::experiment::lesson::{PANELS, Step};
+use rollick_core::experiment::tables::Filling;
 use rollick_core::experiment::{Constraint, Field, Kind, LearnerKind, Rule, SECTIONS, Term, sweep};
 use rollick_core::{Environment, limits};
 use serde_json::{Map, Value, json};
@@ -25,6 +26,11 @@ pub(crate) fn schema() -> Value {
     env["properties"]["observe"] = json!({
         "description": "Parameters whose values the policy is told, or true for those that vary.",
         "anyOf": [list, { "type": "boolean" }],
+    });
+    env["properties"]["tables"] = json!({
+        "type": "object",
+        "description": "The CSV file that fills each of the environment's tables.",
+        "additionalProperties": { "anyOf": [{ "type": "string" }, { "const": false }, table(Filling::FIELDS)] },
     });
     env["oneOf"] = ["id", "path", "source"].map(|key| json!({ "required": [key] })).into();
     properties["curriculum"]["properties"]["from"] =
@@ -163,6 +169,10 @@ fn of_kind(kind: Kind) -> Value {
             json!({ "anyOf": [level, { "type": "object", "additionalProperties": level }] })
         }
         Kind::Names => json!({ "type": "array", "items": { "type": "string" } }),
+        Kind::Headers => {
+            let one = json!({ "type": ["string", "integer"] });
+            json!({ "anyOf": [one, { "type": "array", "items": one }] })
+        }
         Kind::Choice(choices) => json!({ "enum": choices }),
         Kind::Widths => {
             json!({ "type": "array", "items": of_kind(Kind::Whole(1, limits::WIDTH)), "minItems": 1, "maxItems": limits::HIDDEN_LAYERS })

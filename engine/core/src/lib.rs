@@ -3,9 +3,9 @@
 //! The modules stand in layers, and each imports only from its own layer and from earlier ones:
 //!
 //! 1. Plain data: `error`, `limits`, `number`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
-//!    `scores`, `trace` and `statistics`.
+//!    `scores`, `spreadsheet`, `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
-//! 3. `experiment`, with its plan, teaching, sweep and lesson.
+//! 3. `experiment`, with its plan, tables, teaching, sweep and lesson.
 //! 4. What follows from an experiment: `actor`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
 //!    `workloads`, `link` and `wire`.
 //! 5. `run_file`.
@@ -42,6 +42,7 @@ pub mod scene;
 pub mod scores;
 pub mod search;
 pub mod shelf;
+pub mod spreadsheet;
 pub mod statistics;
 pub mod tensors;
 pub mod terminal;

@@ -48,6 +48,14 @@ pub const FOCUS_SHAPES: u32 = 256;
 pub const WORLD_SHAPES: u32 = 1_024;
 pub const GRID_SIDE: usize = 16;
 pub const CELL_KINDS: usize = 16;
+pub const TABLES: usize = 4;
+pub const TABLE_COLUMNS: usize = 32;
+/// Rows times columns, of one table.
+pub const TABLE_VALUES: usize = 2_000_000;
+/// A link carries the rows of its tables if they have no more values than this in all.
+pub const LINKED_VALUES: usize = 2_000;
+pub const CSV_BYTES: usize = 128 << 20;
+pub const CSV_COLUMNS: usize = 16_384;
 /// Of a finite environment: states, times choices, times outcomes.
 pub const TRANSITIONS: u64 = 262_144;
 /// With the constraints.
@@ -89,5 +97,13 @@ pub fn check_source_size(name: &str, bytes: usize) -> Result<()> {
         _ => Err(Error::new(format!(
             "`{name}` is over the limit of 64 KB for an environment's file"
         ))),
+    }
+}
+
+pub fn check_csv_size(name: &str, bytes: u64) -> Result<()> {
+    match bytes <= CSV_BYTES as u64 {
+        true => Ok(()),
+        false => Err(Error::new(format!("`{name}` is over the limit of 128 MB for a CSV file"))
+            .with_help("save only the columns that are needed")),
     }
 }

@@ -1,16 +1,18 @@
 //! An experiment in the fragment of an address. `docs/formats.md` specifies it.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use indexmap::IndexMap;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use percent_encoding::percent_decode_str;
 
 use crate::experiment::Override;
 use crate::gallery::{self, Example};
-use crate::{Error, Experiment, Result, limits};
+use crate::{Error, Experiment, Result, Value, limits};
 
 const FORMAT: usize = 1;
 const KEY: &str = "experiment=";
@@ -29,8 +31,43 @@ pub fn fragment(experiment: &Experiment) -> String {
         None => {
             let mut shared = experiment.clone();
             shared.start.file = without_folders_above(&experiment.start.file).into();
-            pack(shared.to_toml().as_bytes())
+            shared.table_data = if carries_rows(experiment) {
+                experiment.used_table_data()
+            } else {
+                Default::default()
+            };
+            shorten_table_files(&mut shared);
+            pack((shared.to_toml() + &shared.table_data.to_toml()).as_bytes())
         }
+    }
+}
+
+/// Whether its link has room for the rows of its tables. If not, whoever opens it is asked for the files.
+pub fn carries_rows(experiment: &Experiment) -> bool {
+    experiment.used_table_data().value_count() <= limits::LINKED_VALUES
+}
+
+/// Files that differ only by the folders that are left out get a number.
+fn shorten_table_files(experiment: &mut Experiment) {
+    let Experiment { env, sweep, table_data, .. } = experiment;
+    let swept = sweep
+        .iter_mut()
+        .filter(|(key, _)| key.starts_with("env.tables.") && key.ends_with(".file"));
+    let swept = swept.filter_map(|(_, files)| files.as_array_mut()).flatten();
+    let files = swept
+        .filter_map(|file| if let Value::String(file) = file { Some(file) } else { None })
+        .chain(env.tables.values_mut().map(|filling| &mut filling.file))
+        .chain(table_data.0.iter_mut().map(|rows| &mut Arc::make_mut(rows).origin.file));
+    let mut shortened = IndexMap::<String, String>::new();
+    for file in files {
+        if !shortened.contains_key(file) {
+            let name = without_folders_above(file);
+            let numbered = (2..).map(|number| format!("{number}/{name}"));
+            let mut names = [name.into()].into_iter().chain(numbered);
+            let free = names.find(|name| !shortened.values().any(|taken| taken == name));
+            shortened.insert(file.clone(), free.unwrap_or_default());
+        }
+        *file = shortened[file.as_str()].clone();
     }
 }
 

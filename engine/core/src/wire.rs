@@ -14,7 +14,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
     postcard::from_bytes(bytes)
 }
 
-/// An experiment does both, so it travels as its text, with its teaching.
+/// An experiment does both, so it travels as its text, with its teaching and the rows of its tables.
 pub(crate) mod as_toml {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -25,15 +25,15 @@ pub(crate) mod as_toml {
         experiment: &Experiment,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        (experiment.to_toml(), &experiment.teaching).serialize(to)
+        (experiment.to_toml(), &experiment.teaching, &experiment.table_data).serialize(to)
     }
 
     pub(crate) fn deserialize<'a, D: Deserializer<'a>>(
         from: D,
     ) -> Result<Box<Experiment>, D::Error> {
-        let (text, teaching) = <(String, _)>::deserialize(from)?;
+        let (text, teaching, table_data) = <(String, _, _)>::deserialize(from)?;
         let read = text.parse::<toml::Table>().and_then(toml::Table::try_into::<Experiment>);
-        Ok(Box::new(Experiment { teaching, ..read.map_err(D::Error::custom)? }))
+        Ok(Box::new(Experiment { teaching, table_data, ..read.map_err(D::Error::custom)? }))
     }
 }
 

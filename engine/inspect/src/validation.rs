@@ -13,7 +13,7 @@ use rollick_core::environment::shader::{Shader, Token};
 use rollick_core::{Environment, Error, Result, nearest};
 
 /// The engine's functions that an environment may call.
-pub(crate) const OFFERED: [&str; 21] = [
+pub(crate) const OFFERED: [&str; 23] = [
     "sine",
     "cosine",
     "direction",
@@ -35,6 +35,8 @@ pub(crate) const OFFERED: [&str; 21] = [
     "grid_size",
     "grid_cell",
     "grid_find",
+    "table_rows",
+    "table_value",
 ];
 
 /// They become the fields of structs.

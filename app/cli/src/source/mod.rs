@@ -1,6 +1,7 @@
 //! From a SOURCE and its `--set`s to an experiment or a run file.
 
 mod folder;
+mod tables;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -62,7 +63,7 @@ impl Source {
         }
     }
 
-    /// Gives a run file's experiment the `--set`s. It keeps its teaching, unless they name another start.
+    /// Gives a run file's experiment the `--set`s. It keeps its teaching and its tables' rows, unless they name others.
     fn restarted(&self, saved: Experiment) -> Result<Experiment> {
         let here = Path::new("");
         let read = |path: &str| read_folder(here, path);
@@ -70,7 +71,8 @@ impl Source {
             Experiment::parse_saved(&saved.to_toml(), &self.overrides()?, Some(&read))?;
         let (ours, theirs) = (&experiment.start, &saved.start);
         let is_other_start = (&ours.file, ours.run) != (&theirs.file, theirs.run);
-        experiment.teaching = saved.teaching;
+        (experiment.teaching, experiment.table_data) = (saved.teaching, saved.table_data);
+        tables::fill(&mut experiment, here, &self.overrides()?)?;
         if is_other_start || experiment.lacks_start() {
             self.with_start(experiment, here)
         } else {
@@ -121,9 +123,18 @@ impl Source {
     pub(crate) fn look(&self) -> Result<Opened> {
         let mut opened = self.find()?;
         if let Opened::Run(file) = &mut opened {
-            file.settle(0, &self.overrides()?)?;
+            self.settle(file, 0)?;
         }
         Ok(opened)
+    }
+
+    /// Gives a run file the settings that `run` last trained under, with the `--set`s and any table that they
+    /// name. Returns those settings.
+    pub(crate) fn settle(&self, file: &mut RunFile, run: u32) -> Result<Experiment> {
+        let overrides = self.overrides()?;
+        file.settle(run, &overrides)?;
+        tables::fill(&mut file.experiment, Path::new(""), &overrides)?;
+        Ok(file.experiment.clone())
     }
 
     /// The run file that it names, if it names one. The `--set`s are left to the caller.
@@ -144,7 +155,7 @@ impl Source {
         });
         let folder = if is_part { self.source.parent().unwrap_or(here) } else { &self.source };
         let mut home = here;
-        let experiment = if folder::is_one(folder) {
+        let mut experiment = if folder::is_one(folder) {
             // Read first, so that a fault is not blamed on the line below, which the user never wrote.
             folder::read(folder)?;
             parse("env.path = ''", folder)?
@@ -175,6 +186,7 @@ impl Source {
         if let Some(cause) = inspection.and_then(|inspection| inspection.unportable) {
             output::note(format_args!("warning: {}, so it will not run there.", cause.message));
         }
+        tables::fill(&mut experiment, home, &self.overrides()?)?;
         Ok(Opened::Experiment(self.with_start(experiment, home)?.into()))
     }
 
@@ -190,7 +202,11 @@ impl Source {
     fn changed(&self, read: impl Fn(&[Override]) -> Result<Experiment>) -> Result<Experiment> {
         let overrides = self.overrides()?;
         match overrides.iter().any(Override::is_path) {
-            true => self.parse("experiment", &read(&[])?.to_toml(), Path::new("")),
+            true => {
+                let plain = read(&[])?;
+                let changed = self.parse("experiment", &plain.to_toml(), Path::new(""))?;
+                Ok(Experiment { table_data: plain.table_data, ..changed })
+            }
             false => read(&overrides),
         }
     }

@@ -34,18 +34,18 @@ pub(super) fn interface(table: &Table) -> Result<()> {
     )
 }
 
-fn require(holds: bool, key: &[&str], demand: impl AsRef<str>) -> Result<()> {
+pub(super) fn require(holds: bool, key: &[&str], demand: impl AsRef<str>) -> Result<()> {
     match holds {
         true => Ok(()),
         false => Err(Error::new(format!("`{}` {}", key.join("."), demand.as_ref())).at(key)),
     }
 }
 
-fn at_most(key: &str, count: usize, most: usize) -> Result<()> {
+pub(super) fn at_most(key: &str, count: usize, most: usize) -> Result<()> {
     require(count <= most, &[key], format!("can have at most {most} entries"))
 }
 
-fn range(key: &[&str], [low, high]: [f64; 2]) -> Result<()> {
+pub(super) fn range(key: &[&str], [low, high]: [f64; 2]) -> Result<()> {
     let is_sound = -1e30 <= low && low < high && high <= 1e30;
     require(is_sound, &[key, &["range"]].concat(), "must be two finite numbers, the lower first")
 }
@@ -98,6 +98,7 @@ impl Environment {
         self.check_names()?;
         self.check_showing()?;
         self.check_finite()?;
+        self.check_tables()?;
         if let Some(unknown) = self.uses.iter().find(|used| rollick_shaders::module(used).is_none())
         {
             let error = Error::new(format!("there is no module `{unknown}`")).at(["uses"]);

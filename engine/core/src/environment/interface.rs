@@ -73,6 +73,9 @@ impl Environment {
             code.extend(grid.cells.keys().enumerate().map(constant));
             code += file("environment/grid");
         }
+        if !self.tables.is_empty() {
+            code = code + &self.table_constants() + file("environment/tables");
+        }
         code + file("environment/shapes") + file("environment/outcome")
     }
 }

@@ -5,6 +5,7 @@ mod grid;
 mod interface;
 mod own;
 pub mod shader;
+mod table;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -14,6 +15,7 @@ use serde::Deserialize;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::interface::FUNCTIONS;
 pub use self::own::{Inspection, Source, Work};
+pub use self::table::{Column, DataTable};
 use crate::error::bad_toml;
 use crate::scene::Bounds;
 use crate::{Error, Result};
@@ -55,6 +57,8 @@ pub struct Environment {
     pub scenery: bool,
     pub finite: Option<Finite>,
     pub grid: Option<Grid>,
+    #[serde(default)]
+    pub tables: IndexMap<String, DataTable>,
     /// Simulated time in one step.
     pub step_seconds: f32,
     /// Simulated seconds shown in one real second.

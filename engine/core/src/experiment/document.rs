@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use super::lesson::Lesson;
 use super::resolve;
 use super::table::key_path;
+use super::tables::TableData;
 use crate::environment::Source;
 use crate::error::{bad_toml, locate, narrow};
 use crate::{Error, Experiment, Plan, Result, limits};
@@ -50,6 +51,18 @@ impl Override {
     pub fn sets(&self, [table, key]: [&str; 2]) -> bool {
         let path = key_path(&self.key);
         path == [table, key] || path == [table] && self.value.get(key).is_some()
+    }
+
+    /// Whether it names this file, for a table or among the values that a table's file is swept over.
+    pub fn names_table_file(&self, file: &str) -> bool {
+        fn has(value: &Value, file: &str) -> bool {
+            match value {
+                Value::Array(values) => values.iter().any(|value| has(value, file)),
+                Value::Table(values) => values.values().any(|value| has(value, file)),
+                value => value.as_str() == Some(file),
+            }
+        }
+        matches!(key_path(&self.key)[0], "env" | "sweep") && has(&self.value, file)
     }
 
     /// The bytes of this override that `error` is about, if it is about this one.
@@ -144,10 +157,11 @@ impl Experiment {
         folders: Option<Folders>,
     ) -> Result<Self> {
         let lesson = table.remove("lesson");
+        let table_data = TableData::take_from(&mut table)?;
         let experiment = Plan::new(resolve::resolve(table, overrides, folders)?)?.experiment;
         let experiment = experiment.with_sweep(experiment.sweep.clone())?;
         let lesson = lesson.map(|lesson| Lesson::read(&lesson, &experiment)).transpose()?;
-        Ok(Self { lesson, ..experiment })
+        Ok(Self { lesson, table_data, ..experiment })
     }
 
     /// As `parse`, from a file's bytes.

@@ -26,6 +26,9 @@ impl Experiment {
         if !old.teaching.is_same(&new.teaching) {
             changed.teaching = new.teaching.clone();
         }
+        if old.table_data != new.table_data {
+            changed.table_data = self.table_data.with(&new.table_data);
+        }
         Ok(Plan::new(changed)?.experiment)
     }
 
@@ -69,6 +72,7 @@ impl Experiment {
             sweep,
             presets,
             teaching: self.teaching.clone(),
+            table_data: self.table_data.clone(),
             ..resolve::read(table, environment)?
         })
     }
@@ -150,6 +154,9 @@ impl Plan {
         }
         if !ours.teaching.starts_like(&theirs.teaching, ours.start.from) {
             return Err(Error::new("what a run starts from cannot change mid-run"));
+        }
+        if ours.env.tables == theirs.env.tables && !ours.has_same_rows(theirs) {
+            return Err(Error::new("a table's rows cannot change mid-run"));
         }
         if ours.horizon() != theirs.horizon() {
             let kind = ours.learner.kind.name();

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::field::Kind::{Levels, Names, Number, Text, Whole, WholeOrRange};
 use super::field::{check_table, quoted, settings, unknown_key};
 use super::table::child;
+use super::tables::{self, Filling};
 use super::{NoiseLevels, observation, own};
 use crate::environment::{Map, Source};
 use crate::{Environment, Error, Result, limits};
@@ -47,6 +48,9 @@ settings! {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         observe: Vec<String>,
         params: IndexMap<String, Param>,
+        /// It has an entry for each of the environment's tables.
+        #[serde(skip_serializing_if = "IndexMap::is_empty")]
+        tables: IndexMap<String, Filling>,
         /// Of a user's own environment, in place of `id`.
         #[serde(skip_serializing_if = "Option::is_none")]
         source: Option<Source>,
@@ -99,7 +103,7 @@ impl Curriculum {
 }
 
 impl Env {
-    pub(super) const PARTS: &[&str] = &["params", "observe", "path", "source"];
+    pub(super) const PARTS: &[&str] = &["params", "tables", "observe", "path", "source"];
 
     pub fn environment(&self) -> Result<Arc<Environment>> {
         self.source.as_ref().map_or_else(|| Environment::find(&self.id), own::environment)
@@ -119,6 +123,7 @@ pub(super) fn check(root: &mut Table, environment: &Environment) -> Result<()> {
     let mut params = Table::from_iter(defaults);
     params.extend(checked_params(written, &["env", "params"], environment)?);
     let eased = check_curriculum(root, environment)?;
+    tables::check(root, environment)?;
 
     let env = child(root, &["env"])?;
     if env.contains_key("path") {

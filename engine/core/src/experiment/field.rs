@@ -36,6 +36,8 @@ pub enum Kind {
     Levels(f64, f64),
     /// The names of some observations.
     Names,
+    /// The names of some columns of a file, in order.
+    Headers,
     Choice(&'static [&'static str]),
     /// The widths of hidden layers.
     Widths,
@@ -174,6 +176,7 @@ impl Kind {
                 format!("{}, a pair, or a table of those", Self::Number(min, max).describe())
             }
             Self::Names => "a list of observations' names".into(),
+            Self::Headers => "a column's name, or a list of them".into(),
             Self::Choice([others @ .., last]) if !others.is_empty() => {
                 format!("{} or {last}", others.join(", "))
             }
@@ -208,6 +211,7 @@ impl Kind {
                 each.collect::<Option<Table>>().map(Value::from)
             }
             Self::Names => names(value).map(|names| Vec::from_iter(names).into()),
+            Self::Headers => headers(value).map(Value::from),
             Self::Choice(choices) => {
                 let typed = value.as_str()?.trim();
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed))?;
@@ -285,6 +289,18 @@ fn names(value: &Value) -> Option<BTreeSet<&str>> {
         }
         _ => None,
     }
+}
+
+/// A name may have spaces and commas, so text is a list only within brackets, as a shell leaves one.
+fn headers(value: &Value) -> Option<Vec<String>> {
+    if let Value::Array(names) = value {
+        return names.iter().map(text).collect();
+    }
+    let typed = text(value)?;
+    Some(match typed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(list) => list.split(',').map(|name| name.trim().into()).collect(),
+        None => Vec::from_iter((!typed.is_empty()).then_some(typed)),
+    })
 }
 
 /// Line endings are unified, so that a file means the same on every system.

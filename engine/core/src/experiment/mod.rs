@@ -19,6 +19,7 @@ mod resolve;
 mod restart;
 pub mod sweep;
 mod table;
+pub mod tables;
 pub mod teaching;
 
 use std::sync::Arc;
@@ -43,6 +44,7 @@ use self::lesson::Lesson;
 pub use self::noise_level::NoiseLevels;
 pub use self::rename::Rename;
 pub use self::restart::Restarts;
+use self::tables::TableData;
 use self::teaching::Teaching;
 pub use self::teaching::settings::{Beginning, Learned, Preferences, Start};
 use crate::metrics::Prices;
@@ -91,6 +93,9 @@ settings! {
         /// Too large for text. Run files and messages carry it beside the settings, and links do not.
         #[serde(skip)]
         teaching: Teaching,
+        /// What the files of `env.tables` held. It travels as the teaching does, and in a link if it is small.
+        #[serde(skip)]
+        table_data: TableData,
         /// In order of update.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         edit: Vec<Edit>,

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::env::NAMING;
 use super::observation::is_observation;
 use super::preset::check_learners_name;
-use super::table::{flatten, set};
+use super::table::{flatten, key_path, set};
 use super::{Experiment, Kind, LearnerKind};
 use crate::environment::Source;
 use crate::{Environment, Error, Plan, Result, limits};
@@ -96,7 +96,7 @@ impl Experiment {
     }
 
     /// On another version of its environment. What differed from the old preset is kept, unless it
-    /// concerns a parameter, an observation or a map that is gone. The rest follows the new preset.
+    /// concerns a parameter, an observation, a table or a map that is gone. The rest follows the new preset.
     pub fn with_source(&self, source: &Source) -> Result<Self> {
         Self::check_presets(source)?;
         let (old, new) = (Self::of_source(&self.environment().source)?, Self::of_source(source)?);
@@ -116,6 +116,12 @@ impl Experiment {
             let noisy = key.strip_prefix("env.observation_noise.");
             noisy.is_none_or(|name| is_observation(&environment, name))
         });
+        set.retain(|key, value| match key_path(key)[..] {
+            ["env", "tables", name, setting] => environment.tables.get(name).is_some_and(|table| {
+                setting != "columns" || value.as_array().map(Vec::len) == Some(table.columns.len())
+            }),
+            _ => true,
+        });
         // A term that was only reweighted goes on, even if the new defaults lack it.
         let is_lost = |key: &str| {
             let term = key.strip_prefix("reward.").and_then(|rest| rest.split('.').next());
@@ -130,6 +136,7 @@ impl Experiment {
         Ok(Self {
             sweep: kept.sweep,
             teaching: kept.teaching,
+            table_data: kept.table_data,
             ..Plan::new(new.changed(&set, &environment)?)?.experiment
         })
     }

@@ -83,7 +83,10 @@ pub(super) fn resolve(
         match table.remove("sweep") {
             Some(Value::Boolean(false)) => swept.clear(),
             Some(more) => swept.extend(sweep::read::flattened(more)?),
-            None => sweep::release(&mut swept, &key_path(&change.key).join(".")),
+            None => {
+                let key = sweep::read::spelled_out(key_path(&change.key).join("."));
+                sweep::release(&mut swept, &key);
+            }
         }
     }
     take_naming(&mut table);

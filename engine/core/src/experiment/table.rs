@@ -3,6 +3,7 @@
 use toml::{Table, Value};
 
 use super::field::quoted;
+use super::tables;
 use crate::{Error, Result};
 
 /// Splits a dotted key. No name contains a dot, so quotes around a part only need removing.
@@ -57,11 +58,12 @@ pub(super) fn merge(base: &mut Table, over: Table) {
     }
 }
 
-/// `env = "cartpole"` is short for `env.id = "cartpole"`.
+/// `env = "cartpole"` is short for `env.id = "cartpole"`, and a table's file has a short form too.
 pub(super) fn expand_env(table: &mut Table) {
     if let Some(id) = table.get("env").filter(|env| env.is_str()).cloned() {
         set(table, &["env", "id"], id);
     }
+    tables::expand(table);
 }
 
 pub(super) fn get<'a>(table: &'a Table, path: &[&str]) -> Option<&'a Value> {
@@ -82,6 +84,7 @@ pub(super) fn child<'a>(root: &'a mut Table, path: &[&str]) -> Result<&'a mut Ta
                     ["reward" | "constraint", _] | ["score"] => {
                         format!("`[{name}]` with `expr = \"...\"` under it")
                     }
+                    ["env", "tables", ..] => "`tables.NAME = \"FILE.csv\"` under `[env]`".into(),
                     ["baseline"] => "`[baseline.NAME]` with `action = \"...\"` under it".into(),
                     ["baseline", _] => format!("`[{name}]` with `action = \"...\"` under it"),
                     _ => format!("`[{name}]` with its settings under it"),

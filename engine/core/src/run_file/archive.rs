@@ -8,6 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{EXPERIMENT, damaged};
+use crate::experiment::tables::{self, TableData};
 use crate::experiment::teaching::{NUMBERS, OUTLINE, Teaching};
 use crate::{Error, Experiment, Result, limits};
 
@@ -106,12 +107,18 @@ impl<'a> Archive<'a> {
         }
     }
 
-    /// With its teaching, if it has any.
+    /// With its teaching and the rows of its tables, if it has any.
     pub(super) fn experiment(&mut self) -> Result<Experiment> {
         let mut experiment = Experiment::parse_saved(&self.text(EXPERIMENT)?, &[], None)?;
         if self.zip.index_for_name(OUTLINE).is_some() {
             let teaching = Teaching::from_parts(&self.text(OUTLINE)?, &self.part(NUMBERS)?);
             experiment.teaching = teaching.map_err(|cause| damaged(OUTLINE, cause))?;
+        }
+        if self.zip.index_for_name(tables::OUTLINE).is_some() {
+            let data =
+                TableData::from_parts(&self.text(tables::OUTLINE)?, &self.part(tables::NUMBERS)?);
+            experiment.table_data =
+                data.ok_or_else(|| damaged(tables::OUTLINE, "it does not fit the tables' values"))?;
         }
         Ok(experiment)
     }

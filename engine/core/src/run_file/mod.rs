@@ -16,6 +16,7 @@ pub use self::metrics::{metrics_csv, variants_csv};
 pub use self::shard::Shard;
 pub use self::sweep::SweepFile;
 use crate::error::damaged;
+use crate::experiment::tables::TableData;
 use crate::experiment::teaching::Teaching;
 use crate::experiment::{Edit, Effect, Override, effect_of};
 use crate::log::{Entry, Phase};
@@ -42,11 +43,11 @@ pub struct RunFile {
 
 impl RunFile {
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.pack(&self.experiment.teaching, 1)
+        self.pack(&self.experiment.teaching, &self.experiment.used_table_data(), 1)
     }
 
-    /// Writes it with this teaching, as one of `count` parts of a sweep.
-    fn pack(&self, teaching: &Teaching, count: usize) -> Vec<u8> {
+    /// Writes it with this teaching and these rows, as one of `count` parts of a sweep.
+    fn pack(&self, teaching: &Teaching, rows: &TableData, count: usize) -> Vec<u8> {
         let parts = [
             (MANIFEST, self.manifest.to_toml().into()),
             (EXPERIMENT, self.experiment.to_toml().into()),
@@ -54,7 +55,8 @@ impl RunFile {
             (WEIGHTS, self.weights.to_bytes()),
             (STATE, self.state.to_bytes()),
         ];
-        pack(&parts.into_iter().chain(teaching.to_parts()).collect::<Vec<_>>(), count)
+        let parts = parts.into_iter().chain(teaching.to_parts()).chain(rows.to_parts());
+        pack(&parts.collect::<Vec<_>>(), count)
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {
@@ -156,6 +158,7 @@ impl RunFile {
         let place = self.experiment.edits_trained(update + 1);
         let now = self.plan_after(place)?;
         let wanted = overridden(&now, overrides)?;
+        check_continues(&now, &wanted)?;
         let (effect, set) = now.change_to(&wanted);
         let mut record = Plan::new(self.experiment.clone())?;
         record.take_labels(&wanted.experiment)?;
@@ -179,11 +182,16 @@ impl RunFile {
     }
 
     /// For looking at the policies, and not for training on: its experiment becomes the settings that `run`
-    /// last trained under, with these overrides. Returns those.
+    /// last trained under, with these overrides. Returns those. Its tables may then name files that it does not hold.
     pub fn settle(&mut self, run: u32, overrides: &[Override]) -> Result<Experiment> {
         let edits = self.experiment.edits_trained(self.run(run)?.updates);
         let trained = self.experiment.after_edits(edits.min(self.manifest.edits_made))?;
-        self.experiment = overridden(&trained, overrides)?.experiment.folded()?;
+        let wanted = overridden(&trained, overrides)?;
+        // The weights fit any rows.
+        let mut with_same_tables = wanted.clone();
+        with_same_tables.experiment.env.tables.clone_from(&trained.experiment.env.tables);
+        check_continues(&trained, &with_same_tables)?;
+        self.experiment = wanted.experiment.folded()?;
         self.manifest.edits_made = 0;
         self.drop_experience();
         Ok(self.experiment.clone())
@@ -221,11 +229,15 @@ impl RunFile {
     }
 }
 
-/// Refuses what the weights of a run file would not fit.
 fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
     let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
-    let wanted = Plan::new(Experiment { teaching: now.experiment.teaching.clone(), ..wanted })?;
-    let (effect, changed) = now.change_to(&wanted);
+    let Experiment { teaching, table_data, .. } = now.experiment.clone();
+    Plan::new(Experiment { teaching, table_data, ..wanted })
+}
+
+/// Refuses what the weights of a run file would not fit.
+fn check_continues(now: &Plan, wanted: &Plan) -> Result<()> {
+    let (effect, changed) = now.change_to(wanted);
     if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
         let cause = changed.keys().find(|key| effect_of(key) == Effect::Restart);
         let change = cause.map_or("that change".into(), |key| format!("changing `{key}`"));
@@ -234,7 +246,7 @@ fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
         ))
         .with_help("to start over with it, add `--repeat` to `rollick train`"));
     }
-    Ok(wanted)
+    Ok(())
 }
 
 /// A spelling of a title that any file system takes.

@@ -9,6 +9,7 @@ use super::archive::{Archive, pack};
 use super::manifest::newer;
 use super::{EXPERIMENT, MANIFEST, RunFile, Shard, damaged};
 use crate::experiment::Override;
+use crate::experiment::tables::TableData;
 use crate::experiment::teaching::Teaching;
 use crate::metrics::RunResult;
 use crate::{Error, Experiment, Result, terminal};
@@ -47,7 +48,8 @@ impl SweepFile {
     /// With nothing trained.
     pub fn new(experiment: Experiment, shard: Shard) -> Result<Self> {
         shard.check(experiment.run_count())?;
-        let experiment = Experiment { lesson: None, ..experiment };
+        let experiment =
+            Experiment { lesson: None, table_data: experiment.used_table_data(), ..experiment };
         Ok(Self { experiment, shard, parts: BTreeMap::new() })
     }
 
@@ -64,12 +66,13 @@ impl SweepFile {
         let parts = self.parts.iter().map(|(first, part)| {
             let own = &part.experiment.teaching;
             let own = if own.is_same(teaching) { &none } else { own };
-            (part_name(*first), part.pack(own, self.parts.len()))
+            (part_name(*first), part.pack(own, &TableData::default(), self.parts.len()))
         });
         let all = heads
             .into_iter()
             .map(|(name, text)| (name, text.into()))
             .chain(teaching.to_parts())
+            .chain(self.experiment.table_data.to_parts())
             .map(|(name, bytes)| (name.into(), bytes))
             .chain(parts);
         pack(&all.collect::<Vec<_>>(), 1)
@@ -101,6 +104,7 @@ impl SweepFile {
             if own.is_empty() || own == shared {
                 own.clone_from(shared);
             }
+            part.experiment.table_data.clone_from(&file.experiment.table_data);
             file.parts.insert(first, part);
             free.start = end;
         }
@@ -186,7 +190,8 @@ impl SweepFile {
     /// Its runs go on to another number of steps. Nothing else can change.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let wanted = Experiment::parse_saved(&self.experiment.to_toml(), overrides, None)?;
-        let wanted = Experiment { teaching: self.experiment.teaching.clone(), ..wanted };
+        let Experiment { teaching, table_data, .. } = self.experiment.clone();
+        let wanted = Experiment { teaching, table_data, ..wanted };
         if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
             return Err(Error::new("the run file of a sweep or of shards can take no change but of `steps`, if that is not swept")
                 .with_help("to start over with it, add `--repeat`"));

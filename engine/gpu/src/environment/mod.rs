@@ -6,6 +6,7 @@ mod expressions;
 pub(crate) mod glue;
 mod history;
 pub(crate) mod lane;
+pub(crate) mod tables;
 
 use rollick_core::Plan;
 use rollick_core::experiment::Term;
@@ -84,7 +85,8 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
             let is_trusted = !environment.is_own() || environment.inspected.get().is_some();
             assert!(is_trusted, "an environment is admitted before it is linked");
             let text = environment.shader().expect("environments are inspected or tested").text;
-            format!("#import runtime/math runtime/random generated/interface\n#verbatim\n{text}")
+            let imports = "#import runtime/math runtime/random generated/interface\n";
+            format!("{imports}{}#verbatim\n{text}", tables::declaration(environment))
         }
         "scripted_state" => glue::scripted_state(plan),
         "signal_check" => glue::first_bad_signal(plan),

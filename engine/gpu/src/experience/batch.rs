@@ -7,6 +7,7 @@ use rollick_core::{Error, Result};
 
 use super::run::CONTROLLER;
 use super::{Run, Shape, settings};
+use crate::environment::tables;
 use crate::runtime::{Buffers, Gpu};
 
 #[derive(Clone)]
@@ -38,6 +39,10 @@ impl Batch {
             state.0.extend(array.is_state.then(|| (array.name, buffer.clone())));
             buffers.0.insert(array.name, buffer);
         }
+        // All runs share the tables, and no edit changes them.
+        let fresh = || Some(gpu.buffer_of(&tables::words(&shape.plan)?));
+        let shared = kept.0.get(tables::BUFFER).cloned().or_else(fresh);
+        buffers.0.extend(shared.map(|buffer| (tables::BUFFER, buffer)));
         Self { shape: shape.clone(), state, buffers }.retuned(gpu, shape)
     }
 

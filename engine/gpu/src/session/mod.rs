@@ -125,6 +125,7 @@ impl Session {
         let (started, record) = (Instant::now(), records.remove(0));
         let (is_fresh, edits_made) = (edits_made.is_none(), edits_made.unwrap_or(0));
         Plan { experiment: record.clone(), ..shape.plan.clone() }.check_teaching()?;
+        shape.plan.check_tables()?;
         admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
         let mut edited = shape.clone();

@@ -18,6 +18,7 @@ pub(super) fn frame(shape: &Shape) -> Layout {
     let frame = Layout::new("Frame")
         // It is 0 where the lane did not play.
         .field("played", Type::U32)
+        .field("is_training", Type::U32)
         .field("t", Type::U32)
         .field("fault", Type::U32)
         .field("terminated", Type::U32)

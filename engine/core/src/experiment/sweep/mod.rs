@@ -171,6 +171,7 @@ pub fn short_key(key: &str) -> &str {
     let short = key.strip_prefix("learner.").or(key.strip_prefix("env.params."));
     short
         .or(key.strip_prefix("baseline."))
+        .or(key.strip_prefix("env.tables."))
         .or(key.strip_prefix("reward.").and_then(|rest| rest.strip_suffix(".weight")))
         .unwrap_or(key)
 }

@@ -43,6 +43,7 @@ pub(in crate::experiment) fn flattened(written: Value) -> Result<Table> {
             _ => vec![(key, value)],
         };
         for (key, value) in entries {
+            let key = spelled_out(key);
             if flat.insert(key.clone(), value).is_some() {
                 return Err(Error::new(format!("the sweep has `{key}` twice"))
                     .at(["sweep", &key])
@@ -51,6 +52,11 @@ pub(in crate::experiment) fn flattened(written: Value) -> Result<Table> {
         }
     }
     Ok(flat)
+}
+
+/// A table's name alone stands for its file.
+pub(in crate::experiment) fn spelled_out(key: String) -> String {
+    if matches!(key_path(&key)[..], ["env", "tables", _]) { key + ".file" } else { key }
 }
 
 /// Takes `[presets]` out of a file's table. Its settings are checked as each variant is made.
@@ -113,6 +119,11 @@ impl Experiment {
             Some(Value::Boolean(false)) | None => Vec::new(),
             Some(other) => vec![other],
         };
+        for key in &mut together {
+            if let Value::String(key) = key {
+                *key = spelled_out(key.clone());
+            }
+        }
         if let Some(stray) =
             together.iter().find(|key| !key.as_str().is_some_and(|key| written.contains_key(key)))
         {
