@@ -44,10 +44,11 @@ pub(crate) fn environments(json: bool) -> Result<()> {
             "signals": environment.signals.keys().collect::<Vec<_>>(),
             "params": environment.params.keys().collect::<Vec<_>>(),
             "choices": environment.choices.keys().collect::<Vec<_>>(),
+            "action_mask": environment.action_mask,
             "controls": environment.controls.keys().collect::<Vec<_>>(),
             "bounds": {
-                "state": bounds(&environment.state, |value| value.range),
-                "observation": bounds(&environment.observation, |value| value.range),
+                "state": bounds(&environment.state, |value| value.bounds),
+                "observation": bounds(&environment.observation, |value| value.bounds),
                 "controls": bounds(&environment.controls, |control| control.range),
                 "params": bounds(&environment.params, |param| param.range),
             },

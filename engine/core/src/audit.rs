@@ -64,8 +64,8 @@ impl Findings<'_> {
         let seen = plan.visible().zip(&step.next_observation).filter(|_| !step.terminated);
         for ((name, declared), value) in seen {
             let ([low, high], instance) =
-                (declared.range, || format!("{} {when}", significant((*value).into(), 4)));
-            let slack = SLACK * (high - low);
+                (declared.bounds, || format!("{} {when}", significant((*value).into(), 4)));
+            let slack = SLACK * (declared.range[1] - declared.range[0]);
             if !value.is_finite() {
                 self.note(format!("the observation `{name}` is not finite"), instance());
             } else if !(low - slack..=high + slack).contains(value) {

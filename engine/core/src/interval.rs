@@ -96,7 +96,7 @@ fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
     let (environment, experiment) = (&plan.environment, &plan.experiment);
     let declared = |range: [f32; 2]| Interval::around(range.map(f64::from));
     let measured = |quantity: &Quantity| {
-        let [low, high] = quantity.range;
+        let [low, high] = quantity.bounds;
         let margin = if is_any_step && !quantity.boolean { high - low } else { 0.0 };
         declared([low - margin, high + margin])
     };

@@ -17,7 +17,8 @@ pub fn episode_gif(footage: &Footage) -> Vec<u8> {
     let environment = footage.experiment.environment();
     let view = Vec2::from(environment.view.high) - Vec2::from(environment.view.low);
     let size = (view * (LARGEST_PICTURE / view).min_element()).round().as_uvec2();
-    let scenery = Picture::of_world(&footage.world, environment.view, size, Theme::LIGHT);
+    let scenery = Picture::of_world(&footage.world, environment.view, size, Theme::LIGHT)
+        .with_labels(&environment.labels());
     let mut animation = Animation::new(&scenery);
     for (t, step) in (1..).zip(&footage.steps) {
         let is_last = t == footage.steps.len();

@@ -1,7 +1,7 @@
 //! Paints drawings into pixels, as the page paints them on its canvas.
 
 use glam::{UVec2, Vec2};
-use rollick_core::scene::{Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme};
+use rollick_core::scene::{Bounds, Camera, Drawing, Label, Role, Shape, THINNEST_OUTLINE, Theme};
 use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
@@ -36,6 +36,16 @@ impl Picture {
         let colour = colour(self.theme.crowd, Theme::CROWD_OPACITY);
         for shape in agents.into_iter().flatten() {
             self.shape(shape, colour, shape.corner_count == 2);
+        }
+        self
+    }
+
+    pub fn with_labels(mut self, labels: &[Label]) -> Self {
+        let (size, ink) = (self.camera.length(Label::SIZE), self.theme.colour(Role::Detail));
+        for Label { at, text } in labels {
+            let Vec2 { x, y } = self.camera.point((*at).into());
+            let place = Transform::from_row(size, 0.0, 0.0, -size, x, y);
+            write(&mut self.pixmap, &Run::bundled(text, false), place, ink);
         }
         self
     }

@@ -129,19 +129,24 @@ pub(crate) fn check(
             _ => cost,
         });
     }
+    let choices = environment.choices.len() as f64;
     let costs = FUNCTIONS.map(|(name, ..)| {
         let mut functions = module.functions.iter();
-        functions
-            .position(|(_, function)| function.name.as_deref() == Some(name))
-            .map(|at| costs[at])
-            .unwrap_or_default()
+        let at = functions.position(|(_, function)| function.name.as_deref() == Some(name));
+        let cost = at.map(|at| costs[at]).unwrap_or_default();
+        // The engine calls this one for each choice.
+        if name == "allowed" && at.is_some() { cost.repeated(choices, choices) } else { cost }
     });
     for ((name, ..), cost) in FUNCTIONS.into_iter().zip(costs) {
         within_limits(environment, name, cost)
             .map_err(|error| blame_function(shader, name, error))?;
     }
-    let [reset, step, observe, measure, _, draw] = costs;
-    let whole = reset + step + observe + observe + measure + measure;
+    let [reset, step, observe, measure, _, draw, allowed] = costs;
+    let whole = reset + step + observe + observe + measure + measure + allowed + allowed;
+    if whole.turns > 6.0 * MOST_TURNS {
+        let error = Error::new("with `allowed`, a step has too many turns of loops in all");
+        return Err(blame_function(shader, "allowed", error.with_help("shorten them")));
+    }
     Ok(Work {
         step: whole.work / COUNTED_PER_REAL,
         turns: whole.turns,

@@ -171,7 +171,7 @@ fn wrong_signature(shader: &Shader, text: &str, at: usize) -> Option<Error> {
     Some(blame_function(shader, name, error))
 }
 
-/// Places an error at the name of one of the functions that every environment has.
+/// Places an error at the name of one of the functions that the engine calls.
 pub(crate) fn blame_function(shader: &Shader, name: &str, error: Error) -> Error {
     let declared = shader
         .tokens

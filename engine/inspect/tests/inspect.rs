@@ -303,6 +303,43 @@ fn a_fault_that_the_compiler_gives_no_place_is_shown_where_it_is() {
     assert_refuses(TOML, &wgsl("", "x = dpdx(x);"), "env.wgsl:4:9", "`dpdx` works only");
     assert_refuses(TOML, &wgsl("", "x = fwidthFine(x);"), "env.wgsl:4:9", "`fwidthFine`");
     assert_refuses(TOML, &wgsl("", "discard;"), "env.wgsl:4:5", "`discard` works only");
-    let lacking = wgsl("", "").replace("fn draw_world(p: Params) {}\n", "");
-    assert_refuses(TOML, &lacking, "env.wgsl:10:", "add `fn draw_world(p: Params)`");
+    let lacking = without(&["reset"]);
+    assert_refuses(TOML, &lacking, "env.wgsl:10:", "add `fn reset(p: Params,");
+}
+
+fn without(functions: &[&str]) -> String {
+    let is_gone =
+        |line: &str| functions.iter().any(|name| line.starts_with(&format!("fn {name}(")));
+    Vec::from_iter(wgsl("", "").lines().filter(|line| !is_gone(line))).join("\n")
+}
+
+#[test]
+fn a_function_is_needed_only_if_the_engine_cannot_stand_in_for_it() {
+    let bare = without(&["observe", "measure", "draw_world", "draw_agent"]);
+    assert!(inspect(&Source::new(TOML, &bare).unwrap()).is_ok());
+    for (line, function) in [
+        ("observation.y = {}", "observe"),
+        ("signals.y = {}", "measure"),
+        ("action_mask = true", "allowed"),
+    ] {
+        assert_refuses(
+            &format!("{TOML}{line}"),
+            &bare,
+            "env.wgsl:7:",
+            &format!("add `fn {function}("),
+        );
+    }
+    let misspelt = wgsl("", "").replace("draw_agent", "draw_agnet");
+    assert_refuses(TOML, &misspelt, "env.wgsl:11:4", "rename this, or add `fn draw_agent(");
+}
+
+#[test]
+fn allowed_is_the_engines_only_where_a_mask_is_declared() {
+    let (masked, own) =
+        (format!("{TOML}action_mask = true"), "fn allowed(x: f32) -> f32 { return x; }");
+    assert!(work(own, "x = allowed(x);") > 0.0);
+    assert_refuses(&masked, &wgsl(own, ""), "env.wgsl:1:4", "`allowed` has the wrong signature");
+    let long = "fn allowed(s: State, choice: Action, p: Params) -> bool { var sum = 0.0; \
+        for (var i = 0u; i < 6000u; i++) { sum += s.x; } return sum > 1.0; }";
+    assert_refuses(&masked, &wgsl(long, ""), "env.wgsl:1:4", "12,002 turns of loops");
 }

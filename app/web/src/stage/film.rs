@@ -77,7 +77,7 @@ pub(crate) fn Thumbnail(id: String, is_playing: RwSignal<bool>) -> impl IntoView
         let film = film.as_ref()?;
         let cast = projector.advance(film, if is_playing.get() { seconds } else { 0.0 });
         let look = Look { bounds: film.bounds, size: size_of(&canvases[1]), theme: media.theme() };
-        layers.paint(&canvases, look, &film.world, cast)
+        layers.paint(&canvases, look, (&film.world, Vec::new), cast)
     };
     on_each_frame(move |seconds| _ = untrack(|| paint(seconds)));
 

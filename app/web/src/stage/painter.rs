@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::Vec2;
 use leptos::prelude::window;
 use rollick_core::scene::{
-    Bounds, Camera, Drawing, Role, Shape, THINNEST_OUTLINE, Theme, surroundings_of,
+    Bounds, Camera, Drawing, Label, Role, Shape, THINNEST_OUTLINE, Theme, surroundings_of,
 };
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
@@ -62,11 +62,13 @@ impl Layers {
         &mut self,
         [scenery, agents]: &[HtmlCanvasElement; 2],
         look: Look,
-        world: &[Shape],
+        (world, labels): (&[Shape], impl FnOnce() -> Vec<Label>),
         cast: Cast,
     ) -> Option<()> {
         if self.look != Some(look) {
-            Painter::begin(scenery, look)?.paint(world);
+            let painter = Painter::begin(scenery, look)?;
+            painter.paint(world);
+            painter.write(&labels());
         } else if cast == self.cast {
             return None;
         }
@@ -115,6 +117,16 @@ impl Painter {
         for shape in drawing {
             self.use_colour(self.theme.colour(shape.role));
             self.shape(shape, true);
+        }
+    }
+
+    fn write(&self, labels: &[Label]) {
+        self.use_colour(self.theme.colour(Role::Detail));
+        self.context
+            .set_font(&format!("{:.1}px system-ui, sans-serif", self.camera.length(Label::SIZE)));
+        for Label { at, text } in labels {
+            let at = self.camera.point((*at).into()).as_dvec2();
+            drop(self.context.fill_text(text, at.x, at.y));
         }
     }
 

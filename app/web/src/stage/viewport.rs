@@ -59,7 +59,9 @@ pub(super) fn Viewport(
         };
         let bounds = framing.bounds(whole, place_of(&cast.lead));
         let look = Look { bounds, size: size_of(&canvases[1]), theme: media.theme() };
-        layers.write_value().paint(&canvases, look, world, cast)
+        let loaded = running.as_ref().filter(|_| film.is_none());
+        let labels = || loaded.map(|running| running.environment.labels()).unwrap_or_default();
+        layers.write_value().paint(&canvases, look, (world, labels), cast)
     };
     on_each_frame(move |seconds| _ = untrack(|| paint(seconds)));
 

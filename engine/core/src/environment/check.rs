@@ -50,6 +50,18 @@ pub(super) fn range(key: &[&str], [low, high]: [f64; 2]) -> Result<()> {
     require(is_sound, &[key, &["range"]].concat(), "must be two finite numbers, the lower first")
 }
 
+/// Returns the usual values of a quantity with these bounds, of which either end may be infinite.
+fn usual(key: &[&str], bounds: [f32; 2]) -> Result<[f32; 2]> {
+    let (usual, ends) = match bounds {
+        [f32::NEG_INFINITY, f32::INFINITY] => ([-1.0, 1.0], [-1.0, 1.0]),
+        [f32::NEG_INFINITY, high] => ([high - 2.0, high], [-1e30, high.into()]),
+        [low, f32::INFINITY] => ([low, low + 2.0], [low.into(), 1e30]),
+        _ => (bounds, bounds.map(f64::from)),
+    };
+    let help = "an end that has no bound is written `-inf` or `inf`";
+    range(key, ends).map(|()| usual).map_err(|error| error.with_help(help))
+}
+
 pub(super) fn name(key: &[&str]) -> Result<()> {
     let name = key[key.len() - 1];
     let is_plain = name.len() <= limits::NAME_CHARS
@@ -66,7 +78,7 @@ pub(super) fn name(key: &[&str]) -> Result<()> {
 fn spread(table: &str, declared: &mut IndexMap<String, Quantity>, most: usize) -> Result<()> {
     for (field, quantity) in std::mem::take(declared) {
         name(&[table, &field])?;
-        range(&[table, &field], quantity.range.map(f64::from))?;
+        let range = usual(&[table, &field], quantity.bounds)?;
         let count = quantity.count.unwrap_or(1);
         require(count > 0, &[table, &field, "count"], "must be at least 1")?;
         at_most(table, declared.len().saturating_add(count), most)?;
@@ -76,7 +88,7 @@ fn spread(table: &str, declared: &mut IndexMap<String, Quantity>, most: usize) -
                 None => (field.clone(), field.clone()),
             };
             require(!declared.contains_key(&name), &[table, &field], format!("repeats `{name}`"))?;
-            declared.insert(name, Quantity { access, ..quantity.clone() });
+            declared.insert(name, Quantity { access, range, ..quantity.clone() });
         }
     }
     Ok(())
@@ -84,6 +96,10 @@ fn spread(table: &str, declared: &mut IndexMap<String, Quantity>, most: usize) -
 
 impl Environment {
     pub(super) fn complete(&mut self) -> Result<()> {
+        if self.observation.is_empty() {
+            self.observation = self.state.clone();
+            self.observation.retain(|_, value| !value.hidden);
+        }
         spread("state", &mut self.state, limits::STATE_VALUES)?;
         spread("observation", &mut self.observation, limits::OBSERVATIONS)?;
         spread("signals", &mut self.signals, limits::STATE_VALUES)?;
@@ -92,8 +108,8 @@ impl Environment {
             &["state"],
             "needs a value that is not hidden",
         )?;
-        require(!self.observation.is_empty(), &["observation"], "needs at least one value")?;
         self.check_actions()?;
+        self.give_default_keys();
         self.check_params()?;
         self.check_names()?;
         self.check_showing()?;
@@ -117,6 +133,8 @@ impl Environment {
         at_most("choices", self.choices.len(), limits::ACTIONS)?;
         at_most("controls", self.controls.len(), limits::ACTIONS)?;
         require(self.choices.len() != 1, &["choices"], "needs two or more")?;
+        let demand = "needs `[choices]`, not `[controls]`";
+        require(self.is_discrete() || !self.action_mask, &["action_mask"], demand)?;
         (self.controls.iter()).try_for_each(|(name, control)| {
             range(&["controls", name], control.range.map(f64::from))
         })
@@ -183,7 +201,7 @@ impl Environment {
         require(self.is_discrete(), &["finite"], "needs `[choices]`, not `[controls]`")?;
         require(finite.draws <= 2, &["finite", "draws"], "must be from 0 to 2")?;
         for (index, value) in self.lasting_state() {
-            let is_whole = value.range.iter().all(|end| end.fract() == 0.0 && end.abs() < 1e6);
+            let is_whole = value.bounds.iter().all(|end| end.fract() == 0.0 && end.abs() < 1e6);
             let key = ["state", &self.state.keys()[index], "range"];
             require(is_whole, &key, "must be whole numbers in a finite environment")?;
         }

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::{Environment, Quantity};
 
-/// What `env.wgsl` must define: each function's name, its signature, and a call of it.
-pub const FUNCTIONS: [(&str, &str, &str); 6] = [
+/// What `env.wgsl` can define for the engine to call: each function's name, its signature, and a call of it.
+pub const FUNCTIONS: [(&str, &str, &str); 7] = [
     (
         "reset",
         "(p: Params, rng: ptr<function, Rng>) -> State",
@@ -28,6 +28,11 @@ pub const FUNCTIONS: [(&str, &str, &str); 6] = [
     ),
     ("draw_world", "(p: Params)", "draw_world(Params());"),
     ("draw_agent", "(s: State, p: Params, focus: bool)", "draw_agent(State(), Params(), true);"),
+    (
+        "allowed",
+        "(s: State, choice: Action, p: Params) -> bool",
+        "let is_allowed: bool = allowed(State(), Action(), Params());",
+    ),
 ];
 
 /// The structs that Rollick declares for it.
@@ -54,6 +59,27 @@ fn quantities(declared: &IndexMap<String, Quantity>) -> impl Iterator<Item = Str
 }
 
 impl Environment {
+    /// Whether the engine calls this one of `FUNCTIONS`. Without a mask, `allowed` is a name like any other.
+    pub(super) fn calls(&self, function: &str) -> bool {
+        function != "allowed" || self.action_mask
+    }
+
+    /// Whether its WGSL has this one of `FUNCTIONS`.
+    pub fn defines(&self, function: &str) -> bool {
+        self.defined.contains(&function)
+    }
+
+    /// Whether the engine cannot stand in for this one of `FUNCTIONS`.
+    pub(super) fn needs(&self, function: &str) -> bool {
+        let is_state = |seen: &Quantity| self.state.values().any(|own| own.access == seen.access);
+        match function {
+            "observe" => !self.observation.values().all(is_state),
+            "measure" => !self.signals.is_empty(),
+            "draw_world" | "draw_agent" => false,
+            _ => self.calls(function),
+        }
+    }
+
     /// The structs and constants of its `env.toml`, and the files that it can call beside `math` and
     /// `random`.
     pub fn interface(&self) -> String {

@@ -3,7 +3,9 @@
 mod check;
 mod grid;
 mod interface;
+mod keys;
 mod own;
+mod plain_view;
 pub mod shader;
 mod table;
 
@@ -15,6 +17,7 @@ use serde::Deserialize;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::interface::FUNCTIONS;
 pub use self::own::{Inspection, Source, Work};
+pub use self::plain_view::Plot;
 pub use self::table::{Column, DataTable};
 use crate::error::bad_toml;
 use crate::scene::Bounds;
@@ -34,11 +37,16 @@ pub struct Environment {
     /// Of a user's own, once its WGSL has passed inspection. No driver may see it before.
     #[serde(skip)]
     pub inspected: OnceLock<Inspection>,
+    /// Those of `FUNCTIONS` that its WGSL defines.
+    #[serde(skip)]
+    defined: Vec<&'static str>,
     #[serde(rename = "interface")]
     _interface: u32,
     /// Raised whenever the dynamics change.
+    #[serde(default = "first_version")]
     pub version: u32,
     pub name: String,
+    #[serde(default)]
     pub summary: String,
     #[serde(default)]
     pub aliases: Vec<String>,
@@ -60,18 +68,28 @@ pub struct Environment {
     #[serde(default)]
     pub tables: IndexMap<String, DataTable>,
     /// Simulated time in one step.
+    #[serde(default = "tenth_of_a_second")]
     pub step_seconds: f32,
     /// Simulated seconds shown in one real second.
     #[serde(default = "real_time")]
     pub playback_speed: f32,
+    #[serde(default = "unit_square")]
     pub view: Bounds,
     /// The two state variables that the policy map opens with, if not the first two.
     map: Option<[String; 2]>,
     pub state: IndexMap<String, Quantity>,
+    /// If it is left out, it is all of the state that is not hidden.
+    #[serde(default)]
     pub observation: IndexMap<String, Quantity>,
     /// Discrete actions. An environment has either these or `controls`.
     #[serde(default)]
     pub choices: IndexMap<String, Choice>,
+    /// Whether the function `allowed` says which choices can be taken in a state.
+    #[serde(default)]
+    pub action_mask: bool,
+    /// No choice declared a key, so each was given one.
+    #[serde(skip)]
+    has_default_keys: bool,
     /// Continuous actions.
     #[serde(default)]
     pub controls: IndexMap<String, Control>,
@@ -92,8 +110,20 @@ pub struct Environment {
     pub(crate) baseline: IndexMap<String, toml::Table>,
 }
 
+fn first_version() -> u32 {
+    1
+}
+
+fn tenth_of_a_second() -> f32 {
+    0.1
+}
+
 fn real_time() -> f32 {
     1.0
+}
+
+fn unit_square() -> Bounds {
+    Bounds { low: [-1.0; 2], high: [1.0; 2] }
 }
 
 /// The most shapes in the drawing of one agent.
@@ -129,11 +159,15 @@ impl Finite {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quantity {
+    #[serde(default)]
     pub doc: String,
     #[serde(default)]
     pub unit: String,
-    /// The usual values, for plots. Nothing is clamped to it.
-    #[serde(default = "zero_to_one")]
+    /// The `range` as it is declared, whose ends may be infinite. Nothing is clamped to it.
+    #[serde(rename = "range", default = "zero_to_one")]
+    pub bounds: [f32; 2],
+    /// The usual values, for plots and noise. They are the bounds, or a width of 2 if those are not finite.
+    #[serde(skip)]
     pub range: [f32; 2],
     /// Stored as 0 or 1, and a condition in expressions.
     #[serde(default)]
@@ -152,6 +186,10 @@ pub struct Quantity {
 }
 
 impl Quantity {
+    pub fn is_bounded(&self) -> bool {
+        self.bounds.iter().all(|end| end.is_finite())
+    }
+
     /// How many whole numbers its range holds.
     pub fn levels(&self) -> u32 {
         (self.range[1] - self.range[0] + 1.0) as u32
@@ -165,6 +203,7 @@ fn zero_to_one() -> [f32; 2] {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Choice {
+    #[serde(default)]
     pub doc: String,
     /// A `KeyboardEvent.key`. The choice without one is taken while no key is down.
     pub key: Option<String>,
@@ -173,17 +212,19 @@ pub struct Choice {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Control {
+    #[serde(default)]
     pub doc: String,
     #[serde(default)]
     pub unit: String,
     pub range: [f32; 2],
     /// The keys for the low and the high end of the range.
-    pub keys: [String; 2],
+    pub keys: Option<[String; 2]>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Vector {
+    #[serde(default)]
     pub doc: String,
     #[serde(default)]
     pub unit: String,
@@ -194,6 +235,7 @@ pub struct Vector {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parameter {
+    #[serde(default)]
     pub doc: String,
     #[serde(default)]
     pub unit: String,
@@ -219,7 +261,10 @@ impl Environment {
             Error::new(error.message()).placed(TOML_FILE, toml, error.span().unwrap_or_default())
         })?;
         declared.complete().map_err(|error| source.blame(error))?;
-        Ok(Self { id: id.into(), source, ..declared })
+        let mut environment = Self { id: id.into(), source, ..declared };
+        environment.defined = environment.defined_functions();
+        environment.fit_plain_view();
+        Ok(environment)
     }
 
     pub fn is_own(&self) -> bool {
@@ -287,6 +332,15 @@ impl Environment {
                 choices - 1
             ))),
         }
+    }
+
+    pub(crate) fn check_can_delay(&self) -> Result<()> {
+        if !self.action_mask {
+            return Ok(());
+        }
+        let message = "an environment with an action mask can have no `action_delay`, since a choice \
+            may no longer be allowed when it takes effect";
+        Err(Error::new(message).with_help("keep the choices that wait in its state instead"))
     }
 
     /// The state variables across and up a policy map.

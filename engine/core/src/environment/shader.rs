@@ -7,7 +7,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::interface::{FUNCTIONS, TYPES};
-use super::{Environment, WGSL_FILE};
+use super::{Environment, TOML_FILE, WGSL_FILE};
 use crate::{Error, Result, nearest};
 
 /// No name of the engine starts with it.
@@ -75,17 +75,50 @@ pub struct Shader<'a> {
 }
 
 impl Environment {
-    pub fn shader(&self) -> Result<Shader<'_>> {
+    /// `env.wgsl`, and then the modules that it uses.
+    fn files(&self) -> Vec<&str> {
         let modules = self.uses.iter().filter_map(|name| rollick_shaders::module(name));
-        let files: Vec<_> = [&*self.source.wgsl].into_iter().chain(modules).collect();
+        [&*self.source.wgsl].into_iter().chain(modules).collect()
+    }
+
+    /// A file that cannot be read defines none, and `shader` says what is wrong with it.
+    pub(super) fn defined_functions(&self) -> Vec<&'static str> {
+        let declared = |file| declared_names(file, &tokens_of(file).ok()?).ok();
+        let names = Vec::from_iter(self.files().into_iter().filter_map(declared).flatten());
+        let functions = FUNCTIONS.into_iter().map(|(name, ..)| name);
+        functions.filter(|name| self.calls(name) && names.contains(name)).collect()
+    }
+
+    /// Refuses an `allowed` that nothing calls, since its author surely meant the engine to.
+    pub(crate) fn check_mask_is_declared(&self) -> Result<()> {
+        let file = &self.source.wgsl;
+        let tokens = tokens_of(file).unwrap_or_default();
+        match uncalled(&tokens).find(|token| token.text == "allowed" && !self.action_mask) {
+            Some(token) => {
+                let help = format!("put `action_mask = true` at the top of `{TOML_FILE}`");
+                Err(fault(
+                    file,
+                    token.span(),
+                    Error::new("nothing calls `allowed`").with_help(help),
+                ))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn shader(&self) -> Result<Shader<'_>> {
+        let files = self.files();
         let mut tokens: Vec<_> = files.iter().map(|file| tokens_of(file)).collect::<Result<_>>()?;
         let mut names = HashSet::new();
         for (file, tokens) in files.iter().zip(&tokens) {
             names.extend(declared_names(file, tokens)?);
         }
-        for (name, signature, _) in FUNCTIONS {
+        for (name, signature, _) in FUNCTIONS.into_iter().filter(|(name, ..)| self.calls(name)) {
             if !names.remove(name) {
-                return Err(missing_function(files[0], &tokens[0], name, signature));
+                let misspelt = misspelling_of(name, &tokens[0]);
+                if misspelt.is_some() || self.needs(name) {
+                    return Err(missing_function(files[0], misspelt, name, signature));
+                }
             }
         }
         let mut shader = Shader {
@@ -102,12 +135,13 @@ impl Environment {
     pub fn standalone(&self, shader: &Shader) -> String {
         let files =
             ["environment/standalone", "runtime/math", "runtime/random"].map(rollick_shaders::file);
+        let defined = FUNCTIONS.into_iter().filter(|(name, ..)| self.defines(name));
         format!(
             "{}{}{}@compute @workgroup_size(1)\nfn main() {{\nvar rng = Rng();\n{}\n}}",
             shader.text,
             files.into_iter().flatten().collect::<String>(),
             self.interface(),
-            FUNCTIONS.map(|(.., call)| call).join("\n"),
+            Vec::from_iter(defined.map(|(.., call)| call)).join("\n"),
         )
     }
 }
@@ -152,15 +186,27 @@ impl Shader<'_> {
     }
 }
 
-/// Points at a function that may be a misspelling of it, or else at the end, where it could be added.
-fn missing_function(file: &str, tokens: &[Token], name: &str, signature: &str) -> Error {
-    let error = Error::new(format!("`{WGSL_FILE}` has no function `{name}`"));
+/// The names of the functions that the file itself never calls.
+fn uncalled<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = Token<'a>> {
     let declared = tokens.windows(2).filter(|pair| pair[0].text == "fn").map(|pair| pair[1]);
-    let is_required = |token: &Token| FUNCTIONS.iter().any(|(name, ..)| *name == token.text);
-    let mut others = declared.filter(|token| !is_required(token));
-    let near = nearest(name, &others.clone().map(|token| token.text).collect::<Vec<_>>());
+    let called = tokens.windows(2).filter(|pair| pair[0].depth > 0 && pair[1].text == "(");
+    let called: HashSet<_> = called.map(|pair| pair[0].text).collect();
+    declared.filter(move |token| !called.contains(token.text))
+}
+
+/// A function that nothing calls, and whose name is near this one.
+fn misspelling_of<'a>(name: &str, tokens: &[Token<'a>]) -> Option<Token<'a>> {
+    let is_known = |token: &Token| FUNCTIONS.iter().any(|(name, ..)| *name == token.text);
+    let others = Vec::from_iter(uncalled(tokens).filter(|token| !is_known(token)));
+    let near = nearest(name, &Vec::from_iter(others.iter().map(|token| token.text)))?;
+    others.into_iter().find(|token| token.text == near)
+}
+
+/// Points at its misspelling, or else at the end, where it could be added.
+fn missing_function(file: &str, misspelt: Option<Token>, name: &str, signature: &str) -> Error {
+    let error = Error::new(format!("`{WGSL_FILE}` has no function `{name}`"));
     let (end, add) = (file.trim_end().len(), format!("add `fn {name}{signature}`"));
-    match others.find(|token| Some(token.text) == near) {
+    match misspelt {
         Some(token) => fault(file, token.span(), error.with_help(format!("rename this, or {add}"))),
         None => fault(file, end..end, error.with_help(add)),
     }

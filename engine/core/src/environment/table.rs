@@ -9,6 +9,7 @@ use crate::{Result, limits};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DataTable {
+    #[serde(default)]
     pub doc: String,
     pub columns: IndexMap<String, Column>,
     /// These are its rows until a file fills it. Without them it is empty.
@@ -19,6 +20,7 @@ pub struct DataTable {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
+    #[serde(default)]
     pub doc: String,
     #[serde(default)]
     pub unit: String,

@@ -111,8 +111,7 @@ impl Experiment {
         if other.env.observe.is_empty() && !self.env.observe.is_empty() {
             set.insert("env.observe".into(), false.into());
         }
-        let (noise, environment) = (&self.env.observation_noise, self.environment());
-        for name in noise.dropped_in(&other.env.observation_noise, &environment) {
+        for name in self.env.observation_noise.dropped_in(&other.env.observation_noise, &self.env) {
             set.insert(format!("env.observation_noise.{name}"), 0.0.into());
         }
         set.extend(

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::Param;
 use super::observation::names_of;
 use super::table::key_path;
+use super::{Env, Param};
 use crate::Environment;
 use crate::environment::Quantity;
 
@@ -56,14 +56,17 @@ impl NoiseLevels {
     }
 
     /// The names that this gives a level to, and that the table of `other` leaves out.
-    pub(super) fn dropped_in<'a>(&'a self, other: &Self, of: &'a Environment) -> Vec<&'a str> {
+    pub(super) fn dropped_in(&self, other: &Self, of: &Env) -> Vec<String> {
         let Self::Each(theirs) = other else { return Vec::new() };
         let mut names = match self {
             Self::All(NONE) => Vec::new(),
-            Self::All(_) => of.observation.iter().flat_map(names_of).collect(),
-            Self::Each(ours) => ours.keys().map(String::as_str).collect(),
+            Self::All(_) => (of.environment().iter())
+                .flat_map(|environment| environment.observation.iter().flat_map(names_of))
+                .map(String::from)
+                .collect(),
+            Self::Each(ours) => ours.keys().cloned().collect(),
         };
-        names.retain(|name| !theirs.contains_key(*name));
+        names.retain(|name| !theirs.contains_key(name));
         names
     }
 }

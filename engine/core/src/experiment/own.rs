@@ -50,6 +50,7 @@ impl Experiment {
     /// stored in an experiment must open whatever its unused presets hold.
     pub fn check_presets(source: &Source) -> Result<()> {
         Self::of_source(source)?.with_own_baselines().map_err(|error| source.blame(error))?;
+        Environment::own(source)?.check_mask_is_declared()?;
         for (kind, preset) in &Environment::own(source)?.presets {
             if let Some(updates) = preset.get("updates") {
                 let refuse = |message: String| {

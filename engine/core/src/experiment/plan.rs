@@ -42,6 +42,11 @@ impl Plan {
             return Err(Error::new(message).at(["reward"]).blaming_key());
         }
         plan.check_observations()?;
+        if plan.waiting_numbers() > 0 {
+            plan.environment
+                .check_can_delay()
+                .map_err(|error| error.at(["env", "action_delay"]))?;
+        }
         if plan.waiting_numbers() > limits::WAITING_NUMBERS {
             let message = format!(
                 "`env.action_delay` × the controls can be at most {}",

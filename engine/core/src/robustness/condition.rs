@@ -20,7 +20,8 @@ impl Condition {
     pub fn names(experiment: &Experiment) -> Vec<String> {
         let (env, environment) = (&experiment.env, experiment.environment());
         let each = env.visible(&environment).map(|(name, _)| format!("{NOISE}.{name}"));
-        env.params.keys().cloned().chain([DELAY, NOISE].map(String::from)).chain(each).collect()
+        let delay = environment.check_can_delay().ok().map(|()| DELAY.into());
+        env.params.keys().cloned().chain(delay).chain([NOISE.into()]).chain(each).collect()
     }
 
     /// It may also be named by its setting's whole key.
@@ -31,7 +32,9 @@ impl Condition {
             return Ok(Self::Param(param.into()));
         }
         match setting.split_once('.') {
-            None if setting == DELAY => Ok(Self::Delay),
+            None if setting == DELAY => {
+                experiment.environment().check_can_delay().map(|()| Self::Delay)
+            }
             None if setting == NOISE => Ok(Self::Noise),
             Some((NOISE, of)) if known.iter().any(|one| one == setting) => {
                 Ok(Self::NoiseOf(of.into()))

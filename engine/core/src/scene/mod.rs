@@ -82,6 +82,18 @@ impl Shape {
     }
 }
 
+/// A line of text. `at` is the left end of its baseline.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub at: [f32; 2],
+    pub text: String,
+}
+
+impl Label {
+    /// The size of its font, in world units.
+    pub const SIZE: f32 = 0.4;
+}
+
 /// Shapes to paint in order.
 pub type Drawing = Vec<Shape>;
 

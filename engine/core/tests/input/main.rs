@@ -14,6 +14,7 @@ mod learners;
 mod lessons;
 mod limits;
 mod links;
+mod minimal;
 mod observations;
 mod overrides;
 mod run_files;

@@ -1,6 +1,7 @@
 //! The ways between the structs that `env.toml` declares and the engine's arrays.
 
-use rollick_core::Plan;
+use rollick_core::environment::{FUNCTIONS, Quantity};
+use rollick_core::{Environment, Plan};
 
 use crate::runtime::wgsl::{emit, float, packed, unpacked};
 
@@ -32,7 +33,28 @@ pub(super) fn glue(plan: &Plan, input_width: usize) -> String {
     emit!(code, "    let seen = observe(lane.state, lane.params);");
     emit!(code, "    return {};\n}}", inputs(input_width, seen.chain(told).chain(memory)));
 
-    code + &actions(plan)
+    code + &actions(plan) + &omitted(environment)
+}
+
+/// Stands in for the functions that an environment may leave out. In a plain view, an agent's shapes only carry
+/// its observations to the host, which plots them.
+fn omitted(environment: &Environment) -> String {
+    let copied = |value: &Quantity| format!("    seen.{0} = s.{0};\n", value.access);
+    let copies = String::from_iter(environment.observation.values().map(copied));
+    let carried = |(_, value): (_, &Quantity)| {
+        format!("    circle(vec2f(observe(s, p).{}), 0.0, LIMB);\n", value.access)
+    };
+    let body = |name| match name {
+        "observe" => Some(format!("    var seen = Observation();\n{copies}    return seen;\n")),
+        "measure" => Some("    return Signals();\n".into()),
+        "draw_world" => Some(String::new()),
+        "draw_agent" => Some(environment.plotted().map(carried).collect()),
+        _ => None,
+    };
+    let omitted = FUNCTIONS.into_iter().filter(|(name, ..)| !environment.defines(name));
+    let function =
+        |(name, signature, _)| Some(format!("fn {name}{signature} {{\n{}}}\n", body(name)?));
+    omitted.filter_map(function).collect()
 }
 
 fn actions(plan: &Plan) -> String {

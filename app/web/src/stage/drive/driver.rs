@@ -72,7 +72,7 @@ impl Driver {
             return;
         }
         turn.owed = (turn.owed + steps).min(MOST_STEPS_AT_ONCE);
-        let waits = self.session.environment().is_some_and(|it| keys::waits_for_keys(&it));
+        let waits = self.session.environment().is_some_and(|it| it.waits_for_keys());
         if waits && self.down.read_untracked().is_empty() {
             // A tap is one step, however long the engine takes to answer.
             turn.owed = turn.owed.min(1.0);

@@ -10,7 +10,8 @@ pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
         all.extend(choice.key.clone().map(|key| (key, name.replace('_', " "))));
     }
     for (name, control) in &environment.controls {
-        all.extend(control.keys.iter().cloned().zip([format!("{name} −"), format!("{name} +")]));
+        let keys = control.keys.iter().flatten().cloned();
+        all.extend(keys.zip([format!("{name} −"), format!("{name} +")]));
     }
     all.sort_by_key(|(key, _)| ARROWS.iter().position(|(arrow, _)| arrow == key));
     all
@@ -29,11 +30,6 @@ pub(super) fn symbol(key: &str) -> String {
     }
 }
 
-/// Whether time stands still while no key is down. In a finite world, no choice undoes another.
-pub(super) fn waits_for_keys(environment: &Environment) -> bool {
-    environment.finite.is_some() && environment.choices.values().all(|choice| choice.key.is_some())
-}
-
 /// Of the choices, the latest key in `down` wins. With none down and no choice for that, the choices
 /// take turns by `step`, so that they cancel out. A control rests in the middle of its range.
 pub(super) fn action(environment: &Environment, down: &[String], step: usize) -> Vec<f32> {
@@ -44,9 +40,10 @@ pub(super) fn action(environment: &Environment, down: &[String], step: usize) ->
         let chosen = down.iter().rev().find_map(|key| choice_of(Some(key))).or(choice_of(None));
         return vec![chosen.unwrap_or(step % environment.choices.len()) as f32];
     }
-    let control = |control: &Control| match control.keys.each_ref().map(|key| down.contains(key)) {
-        [true, false] => control.range[0],
-        [false, true] => control.range[1],
+    let is_down = |keys: &[String; 2]| keys.each_ref().map(|key| down.contains(key));
+    let control = |control: &Control| match control.keys.as_ref().map(is_down) {
+        Some([true, false]) => control.range[0],
+        Some([false, true]) => control.range[1],
         _ => control.range[0].midpoint(control.range[1]),
     };
     environment.controls.values().map(control).collect()
