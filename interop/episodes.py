@@ -16,7 +16,7 @@ SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --
 # The term's name would end a comment, and the trigraph would join two lines.
 NAME = "*/ #error é /* ??/"
 EXPERIMENTS = {
-    "choices with history": f"""
+    "choices with history and memory": f"""
         [env]
         id = "cartpole"
         hide = ["x_dot"]
@@ -27,12 +27,14 @@ EXPERIMENTS = {
         expr = "1 + 0 * prev(x)"
         observe = true
         [learner]
+        memory = 5
         minibatches = 8
         """,
-    "layer norm": """
+    "layer norm with memory": """
         env = "cartpole"
         [learner]
         kind = "pqn"
+        memory = 6
         activation = "relu"
         minibatches = 8
         learning_rate = 0.03

@@ -28,8 +28,8 @@ def played_in_onnx(episode):
 @pytest.mark.parametrize(
     ("name", "inputs", "outputs"),
     [
-        ("choices with history", "observation state", "action probabilities next_state"),
-        ("layer norm", "observation", "action probabilities"),
+        ("choices with history and memory", "observation state", "action probabilities next_state"),
+        ("layer norm with memory", "observation state", "action probabilities next_state"),
         ("a control with history", "observation state", "action next_state"),
     ],
 )
@@ -45,12 +45,12 @@ def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
     assert list(played) == outputs.split()
     actions = played["action"].reshape(episode.actions.shape)
     np.testing.assert_allclose(actions, episode.actions, atol=1e-4)
-    if name == "choices with history":
+    if name == "choices with history and memory":
         chances = episode.columns(episode.headed("chance:"))
         np.testing.assert_allclose(played["probabilities"], chances, atol=1e-4)
         header = Path("policy.h").read_text(encoding="utf-8")
         assert "observation[3]: <U+002A><U+002F> <U+0023>error é " in header
     if name == "a control with history":
         assert 0 < (abs(episode.actions) == 2).mean() < 1, "some actions, not all, meet the bounds"
-    if name == "layer norm":
+    if name == "layer norm with memory":
         np.testing.assert_array_equal(played["probabilities"], np.eye(2)[played["action"]])

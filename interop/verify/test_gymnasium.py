@@ -54,6 +54,7 @@ def return_without_velocities(environment, policy, seed):
     return total
 
 
-def test_history_makes_up_for_hidden_velocities(rollick):
-    sets = "--set env.hide=x_dot,theta_dot --set env.history=4"
+@pytest.mark.parametrize("remedy", ["env.history=4", "learner.memory=32"])
+def test_history_or_memory_makes_up_for_hidden_velocities(rollick, remedy):
+    sets = f"--set env.hide=x_dot,theta_dot --set {remedy}"
     check_seeds(rollick, "CartPole-v1", sets, return_without_velocities)

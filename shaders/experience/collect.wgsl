@@ -1,13 +1,13 @@
 // Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
 // A workgroup owns TOGETHER lanes of one run. An EPISODIC learner's lanes play one episode and then wait.
-#import environment/transition experience/tally generated/infer_together generated/policy generated/record
+#import environment/transition experience/tally generated/features generated/infer_together generated/policy generated/record
 #reads settings runs weights
 #writes lanes
 
 // One step, for `record` to keep what the learner needs of.
 struct Experience {
     raw_observation: Inputs,
-    observation: Inputs,
+    observation: Features,
     decision: Decision,
     feedback: Feedback,
 }
@@ -38,13 +38,14 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         if EPISODIC && !any_together(!is_spare && lane.phase == PLAYING) {
             break;
         }
+        let network = acting_network(run, select(index, group.x * TOGETHER, GROUP_SIZE % TOGETHER == 0u));
         var raw = Inputs();
-        var observation = Inputs();
+        var observation = Features();
         if local < TOGETHER {
             raw = observation_of(run, lane);
-            observation = normalize_observation(run, raw);
+            observation = features_of(network, normalize_observation(run, raw), &lane);
         }
-        let head = infer_together(acting_network(run, select(index, group.x * TOGETHER, GROUP_SIZE % TOGETHER == 0u)), observation);
+        let head = infer_together(network, observation);
         if !is_spare && lane.phase == PLAYING {
             require_finite(&lane, raw);
         }
@@ -60,7 +61,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
 }
 
-fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Inputs, head: Head, lane: ptr<function, Lane>) -> Feedback {
+fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Features, head: Head, lane: ptr<function, Lane>) -> Feedback {
     // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
     let own_key = (*lane).key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
     let decision = sample_action(run, head, own_key, (*lane).t);

@@ -1,6 +1,6 @@
 // Plays a range of steps of an evaluation, with no exploration noise. A workgroup owns TOGETHER
 // episodes, and each stops when it ends, so long episodes count as much as short ones.
-#import environment/transition generated/infer_in_step generated/policy
+#import environment/transition generated/features generated/infer_in_step generated/policy
 #reads settings runs weights
 #writes evaluation_lanes
 
@@ -26,9 +26,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let policy = select(run, args.policy, args.shares_policy != 0u);
     hold_weights(network_at(policy, ACTOR), local);
     for (var taken = 0u; taken < args.count; taken++) {
-        var observation = Inputs();
+        var observation = Features();
         if !is_spare && lane.phase == PLAYING {
-            observation = normalize_observation(policy, checked_observation(run, &lane));
+            let seen = normalize_observation(policy, checked_observation(run, &lane));
+            observation = features_of(network_at(policy, ACTOR), seen, &lane);
         }
         let plays = !is_spare && lane.phase == PLAYING;
         if !any_together(plays) {

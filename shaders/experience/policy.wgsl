@@ -4,7 +4,7 @@
 //     fn best_action(head: Head) -> Controls
 //     fn sample_action(run: u32, head: Head, key: vec4u, t: u32) -> Decision
 //     fn chances(run: u32, head: Head) -> Head                  of each choice, in training
-//     fn state_value(run: u32, seen: Inputs, head: Head) -> f32    in the learner's units
+//     fn state_value(run: u32, seen: Features, head: Head) -> f32    in the learner's units
 #import environment/lane experience/normalisers
 
 struct Decision {

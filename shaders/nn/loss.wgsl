@@ -1,7 +1,7 @@
 // What a loss gives. Its kernel imports `generated/backpropagation`, and defines
 //
 //     fn sample_at(run: u32, place: u32) -> u32
-//     fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f
+//     fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f      of its features
 //     fn differentiate(run: u32, network: u32, samples: vec4u, head: HeadBlocks) -> Derivatives
 //
 // The back end calls them for a chunk of a minibatch: `args.count` of its places from `args.first`.

@@ -10,7 +10,9 @@ const ACROSS = GROUP / SUMMERS;
 fn sum_slot(run: u32, slot: u32, local: u32, is_training: bool) -> vec4f {
     let is_wanted = slot < args.networks * SLOTS && is_training;
     var sum = vec4f(0.0);
-    if is_wanted {
+    // Only the actor has a memory. Another network's slots for one may still hold the actor's sums.
+    let is_unused = slot % SLOTS < CELL_SIZE && args.first_network != ACTOR;
+    if is_wanted && !is_unused {
         for (var split = select(0u, local / ACROSS, SUMMERS > 1u); split < rolled(SPLITS); split += SUMMERS) {
             sum += gradients[partials_at(run, split, 0u) + slot];
         }
@@ -25,7 +27,7 @@ fn sum_slot(run: u32, slot: u32, local: u32, is_training: bool) -> vec4f {
         add_statistics(run, slot / SLOTS, args.step, sum);
         return vec4f(0.0);
     }
-    if SPLITS > 1u {
+    if SPLITS > 1u || is_unused {
         gradients[partials_at(run, 0u, 0u) + slot] = sum;
     }
     return sum * sum;

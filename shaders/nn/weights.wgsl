@@ -4,13 +4,15 @@
 // j holds unit j's values for four samples. Widths are padded to whole blocks with zeros, which
 // get no gradient and so stay zero.
 //
-// A network is [each layer's blocks as [output][input]][biases][log deviations][each LayerNorm's scales
-// and shifts], in vec4s. Each network has a constant of its name, such as ACTOR.
+// A network is [any memory][each layer's blocks as [output][input]][biases][log deviations][each LayerNorm's
+// scales and shifts], in vec4s. Each network has a constant of its name, such as ACTOR.
 
 const ZERO_BLOCK = mat4x4f();
 const NORM_AT = LOG_STD_AT + HEAD_BLOCKS;
 
 alias Inputs = array<vec4f, INPUT_BLOCKS>;
+// A first layer takes the inputs, and then any hidden state.
+alias Features = array<vec4f, FEATURE_BLOCKS>;
 alias Head = array<vec4f, HEAD_BLOCKS>;
 
 fn network_at(run: u32, network: u32) -> u32 {
@@ -28,6 +30,16 @@ fn variances_at(run: u32) -> u32 {
 // 1 for each of a block's units that is among the first `width`, and 0 for padding.
 fn units_below(block: u32, width: u32) -> vec4f {
     return vec4f(4u * block + vec4u(0u, 1u, 2u, 3u) < vec4u(width));
+}
+
+// For a network that takes no hidden state.
+fn unremembered(given: Inputs) -> Features {
+    var inputs = given;
+    var features = Features();
+    for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        features[block] = inputs[block];
+    }
+    return features;
 }
 
 fn log_std(run: u32, network: u32, block: u32) -> vec4f {

@@ -1,6 +1,6 @@
 // Plays and records a range of steps for the viewer. One invocation owns one of `args.lanes` lanes.
 // `script` holds what the host scripts: start states as [lane][value], then actions as [step].
-#import views/frame generated/infer generated/policy generated/scripted_state
+#import views/frame generated/features generated/infer generated/policy generated/scripted_state
 #reads settings runs weights script
 #writes lanes frames
 
@@ -32,7 +32,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         var frame = Frame();
         frame.observation = checked_observation(run, &lane);
-        let seen = normalize_observation(run, frame.observation);
+        let seen = features_of(network_at(run, ACTOR), normalize_observation(run, frame.observation), &lane);
         let head = infer(network_at(run, ACTOR), seen);
         frame.policy = describe_policy(run, head);
         if swarm {

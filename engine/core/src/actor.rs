@@ -9,6 +9,7 @@ use crate::{Plan, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     normaliser: Option<Normaliser>,
+    memory: Option<Memory>,
     operations: Vec<Operation>,
     /// Only the differences between the outputs matter, since they rank choices.
     is_discrete: bool,
@@ -21,17 +22,25 @@ struct Normaliser {
     clip: f32,
 }
 
+/// `weights` has a row for each output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Linear {
+    weights: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Memory {
+    gate: Linear,
+    candidate: Linear,
+    /// The hidden state that the next observation will find.
+    state: Vec<f32>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Operation {
-    /// `weights` has a row for each output.
-    Linear {
-        weights: Vec<f32>,
-        biases: Vec<f32>,
-    },
-    LayerNorm {
-        scales: Vec<f32>,
-        shifts: Vec<f32>,
-    },
+    Linear(Linear),
+    LayerNorm { scales: Vec<f32>, shifts: Vec<f32> },
     Activation(Activation),
 }
 
@@ -46,19 +55,32 @@ impl Actor {
         };
         let part =
             |name: &str, part: &str, shape: &[usize]| read(&format!("actor.{name}.{part}"), shape);
-        let operation = |layer| {
-            Ok(match layer {
-                Layer::Linear { name, inputs, outputs } => Operation::Linear {
-                    weights: part(&name, "weight", &[outputs, inputs])?,
-                    biases: part(&name, "bias", &[outputs])?,
-                },
-                Layer::LayerNorm { name, width } => Operation::LayerNorm {
+        let linear = |name: &str, inputs, outputs| {
+            let weights = part(name, "weight", &[outputs, inputs])?;
+            Result::Ok(Linear { weights, biases: part(name, "bias", &[outputs])? })
+        };
+        let (mut memory, mut operations) = (None, Vec::new());
+        for layer in plan.policy() {
+            match layer {
+                Layer::Memory { inputs, units } => {
+                    let [gate, candidate] =
+                        Layer::MEMORY_PARTS.map(|name| linear(name, inputs, units));
+                    memory = Some(Memory {
+                        gate: gate?,
+                        candidate: candidate?,
+                        state: vec![0.0; units],
+                    });
+                }
+                Layer::Linear { name, inputs, outputs } => {
+                    operations.push(Operation::Linear(linear(&name, inputs, outputs)?))
+                }
+                Layer::LayerNorm { name, width } => operations.push(Operation::LayerNorm {
                     scales: part(&name, "weight", &[width])?,
                     shifts: part(&name, "bias", &[width])?,
-                },
-                Layer::Activation(activation) => Operation::Activation(activation),
-            })
-        };
+                }),
+                Layer::Activation(activation) => operations.push(Operation::Activation(activation)),
+            }
+        }
         let learner = &plan.experiment.learner;
         let normaliser = || {
             Result::Ok(Normaliser {
@@ -69,9 +91,23 @@ impl Actor {
         };
         Ok(Self {
             normaliser: learner.normalize_observations.then(normaliser).transpose()?,
-            operations: plan.policy().into_iter().map(operation).collect::<Result<_>>()?,
+            memory,
+            operations,
             is_discrete: plan.environment.is_discrete(),
         })
+    }
+
+    pub fn has_memory(&self) -> bool {
+        self.memory.is_some()
+    }
+
+    /// The same network, once it has seen these further observations of its episode.
+    pub fn after<'a>(&self, observations: impl Iterator<Item = &'a [f32]>) -> Self {
+        let mut later = self.clone();
+        if let Some(memory) = &mut later.memory {
+            observations.for_each(|one| memory.state = memory.next(&self.normalised(one)));
+        }
+        later
     }
 
     pub fn activations(&self, observation: &[f32]) -> Activations {
@@ -81,7 +117,7 @@ impl Actor {
     /// The weights from each layer of `Activations` to the next, with a row for each unit of the next.
     pub fn weights(&self) -> impl Iterator<Item = &[f32]> {
         self.operations.iter().filter_map(|operation| match operation {
-            Operation::Linear { weights, .. } => Some(weights.as_slice()),
+            Operation::Linear(linear) => Some(linear.weights.as_slice()),
             _ => None,
         })
     }
@@ -116,26 +152,44 @@ impl Actor {
     }
 
     fn forward(&self, mut values: Vec<f32>) -> Activations {
-        let mut layers = Vec::new();
+        let (mut layers, mut state) = (Vec::new(), self.memory.as_ref().map(|it| it.next(&values)));
         for operation in &self.operations {
-            let results = operation.apply(&values);
+            let mut results = operation.apply(&values);
+            results
+                .iter_mut()
+                .zip(state.take().unwrap_or_default())
+                .for_each(|(sum, it)| *sum += it);
             let inputs = std::mem::replace(&mut values, results);
-            layers.extend(matches!(operation, Operation::Linear { .. }).then_some(inputs));
+            layers.extend(matches!(operation, Operation::Linear(_)).then_some(inputs));
         }
         layers.push(values);
         layers
     }
 }
 
+impl Linear {
+    fn apply(&self, values: &[f32]) -> Vec<f32> {
+        let output = |(row, bias): (&[f32], &f32)| {
+            row.iter().zip(values).fold(*bias, |sum, (weight, value)| sum + weight * value)
+        };
+        self.weights.chunks(values.len()).zip(&self.biases).map(output).collect()
+    }
+}
+
+impl Memory {
+    fn next(&self, inputs: &[f32]) -> Vec<f32> {
+        let sums = self.gate.apply(inputs).into_iter().zip(self.candidate.apply(inputs));
+        let moved = |((gate, candidate), state): ((f32, f32), &f32)| {
+            state + (candidate - state) / (1.0 + (-gate).exp())
+        };
+        sums.zip(&self.state).map(moved).collect()
+    }
+}
+
 impl Operation {
     fn apply(&self, values: &[f32]) -> Vec<f32> {
         match self {
-            Self::Linear { weights, biases } => {
-                let output = |(row, bias): (&[f32], &f32)| {
-                    row.iter().zip(values).fold(*bias, |sum, (weight, value)| sum + weight * value)
-                };
-                weights.chunks(values.len()).zip(biases).map(output).collect()
-            }
+            Self::Linear(linear) => linear.apply(values),
             Self::LayerNorm { scales, shifts } => {
                 let middle = mean(values);
                 let squares = Vec::from_iter(values.iter().map(|value| (value - middle).powi(2)));
@@ -169,7 +223,8 @@ mod tests {
             Normaliser { means: vec![0.0, 1.0, 7.0], variances: vec![4.0; 3], clip: 9.0 };
         let actor = Actor {
             normaliser: Some(normaliser),
-            operations: vec![Operation::Linear { weights, biases: vec![0.0; 2] }],
+            memory: None,
+            operations: vec![Operation::Linear(Linear { weights, biases: vec![0.0; 2] })],
             is_discrete: true,
         };
         assert_eq!(actor.activations(&[2.0, 5.0, 7.0]), [vec![1.0, 2.0, 0.0], vec![7.0, 3.0]]);

@@ -28,6 +28,9 @@ pub const PREVIEW_HORIZON: u32 = 256;
 pub const PREVIEW_SAMPLES: u32 = 16_384;
 pub const HIDDEN_LAYERS: usize = 4;
 pub const WIDTH: u64 = 256;
+pub const MEMORY_UNITS: u64 = 128;
+/// The most steps that a gradient goes back through a recurrent layer.
+pub const MEMORY_STEPS: u32 = 4_096;
 /// All that a policy sees: the environment's own, observed parameters and memory, and the history.
 pub const OBSERVATIONS: usize = 128;
 /// Of each of an environment's two files.

@@ -45,6 +45,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
         action_delay = [0, 3]\nobservation_noise = [0, 0.1]";
     const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
         reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
+    const REMEMBERING: &str = "env = 'pendulum'\nlearner = { hidden = [6], memory = 6 }";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
 
     let mut plans = Vec::new();
@@ -55,6 +56,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
     add("wide", WIDE)?;
     add("large", LARGE)?;
+    add("remembering", REMEMBERING)?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {

@@ -8,6 +8,9 @@ fn sample_at(run: u32, place: u32) -> u32 {
 }
 
 fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f {
+    if MEMORY_BLOCKS > 0u && block >= INPUT_BLOCKS {
+        return vec4f(0.0);
+    }
     let pair = drawn_pair(run, network - REWARD1, sample / PAIR_STEPS);
     return pairs[pair].inputs[sample % PAIR_STEPS * INPUT_BLOCKS + block];
 }

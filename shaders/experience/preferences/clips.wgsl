@@ -6,7 +6,7 @@
 //     fn wants_clips(run: u32) -> bool
 //     fn clip_run(run: u32) -> u32
 //     fn keep_frame(index: u32, step: u32, lane: Lane)
-#import environment/transition generated/infer generated/policy
+#import environment/transition generated/features generated/infer generated/policy
 #reads settings runs weights
 #writes evaluation_lanes clips
 
@@ -37,7 +37,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         if lane.phase == FAULTED {
             continue;
         }
-        let head = infer(network_at(run, ACTOR), normalize_observation(run, seen));
+        let actor = network_at(run, ACTOR);
+        let head = infer(actor, features_of(actor, normalize_observation(run, seen), &lane));
         let action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
         var feedback = transition(run, &lane, action);
         if now >= begins_at && lane.phase != FAULTED {

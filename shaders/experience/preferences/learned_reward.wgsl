@@ -20,7 +20,7 @@ fn learned_reward(run: u32, state: State, params: Params, action: Controls) -> f
 fn ensemble_rewards(run: u32, inputs: Inputs) -> vec3f {
     var rewards = vec3f(0.0);
     for (var member = 0u; member < rolled(ENSEMBLE); member++) {
-        let reward = infer(network_at(run, REWARD1 + member), inputs)[0].x;
+        let reward = infer(network_at(run, REWARD1 + member), unremembered(inputs))[0].x;
         rewards = select(rewards, vec3f(reward), vec3u(member) == vec3u(0u, 1u, 2u));
     }
     return rewards;

@@ -20,7 +20,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
             inputs[block] = pairs[pair].inputs[step * INPUT_BLOCKS + block];
         }
-        let signed_reward = side_of(pair, step) * infer_together(network, inputs)[0].x;
+        let signed_reward = side_of(pair, step) * infer_together(network, unremembered(inputs))[0].x;
         if local < TOGETHER {
             leads[lead_at(run, group.y, sample / PAIR_STEPS)].steps[step] = signed_reward;
         }

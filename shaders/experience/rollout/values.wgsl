@@ -1,6 +1,6 @@
 // The value of each sample, and of the next observation where one is bootstrapped.
 // One workgroup owns `args.per_group` samples.
-#import experience/rollout/sample generated/policy generated/infer_together
+#import experience/rollout/sample experience/rollout/next_features generated/policy generated/infer_together
 #reads runs weights
 #writes rollout
 
@@ -18,7 +18,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         for (var next = 0u; next < passes; next++) {
             var observation = rollout[sample].observation;
             if next == 1u && is_bootstrapped {
-                observation = rollout[sample].next_observation;
+                observation = next_features(run, sample);
             }
             let value = value_of(infer_together(network_at(run, VALUER), observation));
             if local < TOGETHER && next == 1u {

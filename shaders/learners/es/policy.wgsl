@@ -13,6 +13,6 @@ fn chances(run: u32, head: Head) -> Head {
     return one_hot(head);
 }
 
-fn state_value(run: u32, seen: Inputs, head: Head) -> f32 {
+fn state_value(run: u32, seen: Features, head: Head) -> f32 {
     return 0.0;
 }

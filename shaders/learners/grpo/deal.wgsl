@@ -15,7 +15,19 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         let sample = now * LANES + lane;
         rollout[run * SAMPLES + sample].advantage = entry.advantage;
         rollout[run * SAMPLES + sample].value = select(1.0, mean_length / f32(entry.steps), settings[run].averages_by_episode != 0u);
-        let turn = permuted(run, entry.first + now, runs[run].kept);
-        rollout[run * SAMPLES + minibatch_start(turn % MINIBATCHES) + turn / MINIBATCHES].shuffled = sample;
+        rollout[run * SAMPLES + place_of_kept(run, entry.first + now)].shuffled = sample;
     }
+}
+
+// With memory, each minibatch takes the next of the kept samples in their order, so that episodes stay whole.
+fn place_of_kept(run: u32, number: u32) -> u32 {
+    let kept = runs[run].kept;
+    if MEMORY_BLOCKS == 0u {
+        let turn = permuted(run, number, kept);
+        return minibatch_start(turn % MINIBATCHES) + turn / MINIBATCHES;
+    }
+    let size = kept / MINIBATCHES;
+    let larger = kept % MINIBATCHES;
+    let index = select((number - larger) / max(size, 1u), number / (size + 1u), number < larger * (size + 1u));
+    return minibatch_start(index) + number - index * size - min(index, larger);
 }

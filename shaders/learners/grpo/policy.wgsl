@@ -1,6 +1,6 @@
 // GRPO acts as any policy gradient does, and learns no values.
 #import learners/policy_gradient/policy
 
-fn state_value(run: u32, seen: Inputs, head: Head) -> f32 {
+fn state_value(run: u32, seen: Features, head: Head) -> f32 {
     return 0.0;
 }

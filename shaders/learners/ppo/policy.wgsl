@@ -7,6 +7,6 @@ fn value_of(head: Head) -> Rewards {
     return narrowed(head[0]);
 }
 
-fn state_value(run: u32, seen: Inputs, head: Head) -> f32 {
+fn state_value(run: u32, seen: Features, head: Head) -> f32 {
     return infer(network_at(run, CRITIC), seen)[0].x;
 }

@@ -41,6 +41,6 @@ fn chances(run: u32, head: Head) -> Head {
     return found;
 }
 
-fn state_value(run: u32, seen: Inputs, head: Head) -> f32 {
+fn state_value(run: u32, seen: Features, head: Head) -> f32 {
     return value_of(head);
 }

@@ -1,6 +1,6 @@
 // Forward, the loss's derivative, and backward, for `weight_gradients.wgsl` to sum.
 // One workgroup owns one band of one network, which the y axis picks.
-#import nn/loss nn/banded/sums
+#import nn/loss nn/banded/sums generated/memory_slopes
 #reads settings runs weights
 #writes activations
 
@@ -13,7 +13,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let band = band_of(run, group.y * CHUNK_BANDS + group.x, local);
     for (var turn = 0u; turn < rolled(TURNS); turn++) {
         let sample = sample_at(run, args.first + min(place_in_band(group.x, turn, local), count - 1u));
-        for (var block = 0u; block < rolled(INPUT_BLOCKS); block++) {
+        for (var block = 0u; block < rolled(FEATURE_BLOCKS); block++) {
             store_turn(band, block, turn, input_block(run, network, sample, block));
         }
     }
@@ -44,4 +44,12 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         set_later_sum(band, NETWORK_SIZE, unit, statistics[unit]);
     }
     backward(network_at(run, network), band);
+    if MEMORY_BLOCKS > 0u {
+        for (var turn = 0u; place_in_band(group.x, turn, local) < count && turn < rolled(TURNS); turn++) {
+            for (var block = 0u; block < rolled(MEMORY_BLOCKS); block++) {
+                let slopes = load_turn(band, FIRST_DERIVATIVES_AT + block, turn);
+                keep_slopes(slopes_at(run, args.first + place_in_band(group.x, turn, local), group.y) + block, slopes);
+            }
+        }
+    }
 }

@@ -42,9 +42,9 @@ fn store_turn(band: Band, block: u32, turn: u32, values: vec4f) {
     }
 }
 
-fn set_inputs(band: Band, turn: u32, given: Inputs) {
+fn set_inputs(band: Band, turn: u32, given: Features) {
     var inputs = given;
-    for (var block = 0u; block < rolled(INPUT_BLOCKS); block++) {
+    for (var block = 0u; block < rolled(FEATURE_BLOCKS); block++) {
         store_turn(band, block, turn, inputs[block]);
     }
 }

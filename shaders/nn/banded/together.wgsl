@@ -6,7 +6,7 @@
 var<workgroup> exchanged: array<vec4f, BAND * EXCHANGED_BLOCKS>;
 var<workgroup> flags: array<u32, TURNS>;
 
-const EXCHANGED_BLOCKS = max(INPUT_BLOCKS, HEAD_BLOCKS);
+const EXCHANGED_BLOCKS = max(FEATURE_BLOCKS, HEAD_BLOCKS);
 
 var<private> own_place: u32;
 // These are units that cannot go straight into the next product.
@@ -20,9 +20,9 @@ fn hold_weights(network: u32, local: u32) {
     own_place = local;
 }
 
-fn infer_together(network: u32, given: Inputs) -> Head {
+fn infer_together(network: u32, given: Features) -> Head {
     var inputs = given;
-    for (var block = 0u; block < INPUT_BLOCKS; block++) {
+    for (var block = 0u; block < FEATURE_BLOCKS; block++) {
         exchanged[own_place * EXCHANGED_BLOCKS + block] = inputs[block];
     }
     workgroupBarrier();

@@ -1,5 +1,5 @@
 // Forward, the loss's derivative, backward and the weights' gradient, for one block of samples.
-#import nn/loss nn/gradients generated/backward
+#import nn/loss nn/gradients generated/backward generated/memory_slopes
 #reads settings runs weights
 #writes gradients
 
@@ -19,10 +19,10 @@ fn sum_so_far(sums: Sums, slot: u32) -> vec4f {
 // The block has the `count` places from `first`, or as many as it holds, of a minibatch of `size`.
 fn add_block(run: u32, network: u32, first: u32, count: u32, size: u32, sums: Sums) {
     var sample = 0u;
-    var inputs = Inputs();
+    var inputs = Features();
     if invocation < TOGETHER {
         sample = sample_at(run, first + min(invocation, count - 1u));
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        for (var block = 0u; block < FEATURE_BLOCKS; block++) {
             inputs[block] = input_block(run, network, sample, block);
         }
     }
@@ -38,6 +38,13 @@ fn add_block(run: u32, network: u32, first: u32, count: u32, size: u32, sums: Su
     workgroupBarrier();
     backward(network_at(run, network), sums);
     workgroupBarrier();
+    // An invocation reads only its own row, which no other writes before the next block's first barrier.
+    if MEMORY_BLOCKS > 0u && invocation < min(count, TOGETHER) {
+        for (var block = 0u; block < MEMORY_BLOCKS; block++) {
+            let slopes = held[invocation * ROW_STRIDE + INPUT_BLOCKS + block];
+            keep_slopes(slopes_at(run, first + invocation, network - args.first_network) + block, slopes);
+        }
+    }
 }
 
 // After its inputs, a row ends up with the derivatives of the biases, and of all that follows those in a network's slots.

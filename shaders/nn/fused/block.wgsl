@@ -6,7 +6,8 @@
 #import nn/weights
 
 // A sample has a row of blocks: its inputs, each layer's outputs, and the rest of the loss's derivatives. The way
-// back puts derivatives in place of outputs. ROW_STRIDE is odd, so that neighbouring samples use different banks.
+// back puts derivatives in place of outputs. A hidden state starts out where the first layer's outputs will be.
+// ROW_STRIDE is odd, so that neighbouring samples use different banks.
 var<workgroup> held: array<vec4f, TOGETHER * ROW_STRIDE>;
 var<workgroup> raised: atomic<u32>;
 var<workgroup> agreement: u32;
@@ -53,10 +54,10 @@ fn tile_at(tile: u32, columns: u32, rows: u32) -> vec2u {
     return 2u * vec2u(square % across, square / across) + vec2u(tile % 2u, tile / 2u % 2u);
 }
 
-fn infer_together(network: u32, given: Inputs) -> Head {
+fn infer_together(network: u32, given: Features) -> Head {
     var inputs = given;
     if invocation < TOGETHER {
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        for (var block = 0u; block < FEATURE_BLOCKS; block++) {
             held[invocation * ROW_STRIDE + block] = inputs[block];
         }
     }

@@ -1,6 +1,6 @@
 // The whole gradient of a chunk's loss, with every weight, activation and sum in private memory.
 // One invocation owns one split of one network, which the y axis picks.
-#import nn/loss nn/gradients nn/private/weights
+#import nn/loss nn/gradients generated/memory_slopes nn/private/weights
 #reads settings runs weights
 #writes gradients
 
@@ -19,8 +19,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let share = 1.0 / f32(max(minibatch_size(run), 1u));
     for (var place = split; place < count; place += SPLITS) {
         let sample = sample_at(run, args.first + place);
-        var observation = Inputs();
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        var observation = Features();
+        for (var block = 0u; block < FEATURE_BLOCKS; block++) {
             observation[block] = input_block(run, network, sample, block);
         }
         let head = infer_together(network_at(run, network), observation);
@@ -29,7 +29,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             own_sums[LOG_STD_AT + block] += found.log_std[block];
         }
         own_sums[NETWORK_SIZE] += found.statistics;
-        add_to_gradient(observation, found.head);
+        add_to_gradient(observation, found.head, slopes_at(run, args.first + place, group.y));
     }
 
     for (var slot = 0u; slot < rolled(SLOTS); slot++) {

@@ -1,6 +1,6 @@
 // The whole gradient of a chunk's loss, with every weight, activation and sum in variables.
 // One workgroup owns one split of one network. The x axis counts splits, and the y axis networks.
-#import nn/loss nn/gradients nn/resident/stripes
+#import nn/loss nn/gradients generated/memory_slopes nn/resident/stripes
 #reads settings runs weights
 #writes gradients
 
@@ -19,8 +19,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     for (var turn = 0u; turn < turns; turn++) {
         let first = (group.x * turns + turn) * GROUP;
         let sample = sample_at(run, args.first + min(first + local, count - 1u));
-        var observation = Inputs();
-        for (var block = 0u; block < INPUT_BLOCKS; block++) {
+        var observation = Features();
+        for (var block = 0u; block < FEATURE_BLOCKS; block++) {
             observation[block] = input_block(run, network, sample, block);
         }
         let head = infer_together(network_at(run, network), observation);
@@ -32,6 +32,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         sums[2u * HEAD_BLOCKS] += found.statistics;
         backward(found.head);
+        store_memory_slopes(slopes_at(run, args.first + first + local, group.y), first + local < count);
         add_to_gradient(observation, found.head);
     }
 

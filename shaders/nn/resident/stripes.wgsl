@@ -29,6 +29,21 @@ fn any_together(flag: bool) -> bool {
     return stripe_sum(vec4f(f32(flag))).x > 0.0;
 }
 
+// Transposes eight numbers of each invocation: it gets its own place's from each of them.
+fn exchanged(own: mat2x4f) -> mat2x4f {
+    let is_high = (vec3u(stripe_place) & vec3u(4u, 2u, 1u)) != vec3u(0u);
+    let halves = swapped(own[0], own[1], is_high.x, 4u);
+    let pairs = swapped(vec4f(halves[0].xy, halves[1].xy), vec4f(halves[0].zw, halves[1].zw), is_high.y, 2u);
+    let ones = swapped(vec4f(pairs[0].xz, pairs[1].xz), vec4f(pairs[0].yw, pairs[1].yw), is_high.z, 1u);
+    return mat2x4f(ones[0].x, ones[1].x, ones[0].z, ones[1].z, ones[0].y, ones[1].y, ones[0].w, ones[1].w);
+}
+
+// Of two invocations at this distance, the low one's `high` and the high one's `low` change places.
+fn swapped(low: vec4f, high: vec4f, is_high: bool, distance: u32) -> mat2x4f {
+    let theirs = subgroupShuffleXor(select(high, low, is_high), distance);
+    return mat2x4f(select(low, theirs, is_high), select(theirs, high, is_high));
+}
+
 fn unit_of(stripe: u32) -> u32 {
     return stripe * GROUP + stripe_place;
 }

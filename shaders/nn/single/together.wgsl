@@ -5,7 +5,7 @@ fn hold_weights(network: u32, local: u32) {}
 
 fn hold_for_backward(network: u32) {}
 
-fn infer_together(network: u32, inputs: Inputs) -> Head {
+fn infer_together(network: u32, inputs: Features) -> Head {
     return infer(network, inputs);
 }
 

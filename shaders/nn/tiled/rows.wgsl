@@ -1,6 +1,7 @@
 // What the tiled passes keep for a chunk of samples.
 //
-// A row is four samples. Its blocks are the input, each layer's output, and the loss's derivatives.
+// A row is four samples. Its blocks are the input, each layer's output, and the loss's derivatives. A hidden
+// state starts out where the first layer's outputs will be.
 //
 // `activations` is [run][network][band][block][unit][row of the band]. A GPU has 32 rows in a band, so
 // that neighbouring invocations use neighbouring addresses. Tiles on a software adapter have one.

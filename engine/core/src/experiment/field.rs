@@ -369,6 +369,7 @@ fn synonym(key: &str) -> Option<&'static str> {
         "vf_coef" => "learner.value_coef",
         "buffer_size" => "learner.replay_size",
         "n_stack" | "stack_size" | "frame_stack" => "env.history",
+        "lstm_hidden_size" | "recurrent" | "rnn" | "lstm" | "gru" => "learner.memory",
         "tau" => "learner.target_rate",
         "q_lambda" => "learner.gae_lambda",
         "sigma" => "learner.weight_noise",

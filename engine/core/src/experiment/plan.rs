@@ -32,6 +32,7 @@ impl Plan {
         experiment.check_teachers()?;
         (experiment.learner.kind.spec().check)(&experiment)?;
         check_sizes(&experiment)?;
+        check_memory(&experiment)?;
         let program = compile(&experiment, &environment)?;
         let mut plan = Self { experiment, environment, program, restarts: Restarts::default() };
         if plan.program.terms().len() > limits::TERMS {
@@ -72,7 +73,8 @@ impl Plan {
     /// whose bounds are -1 and 1. Its tensors are those of the network `actor`.
     pub fn policy(&self) -> Vec<Layer> {
         let learner = &self.experiment.learner;
-        let mut layers = learner.layers(self.observations(), self.environment.policy_outputs());
+        let mut layers =
+            learner.actor_layers(self.observations(), self.environment.policy_outputs());
         let is_squashed = learner.kind.spec().policy.is_squashed;
         layers.extend(is_squashed.then_some(Layer::Activation(Activation::Tanh)));
         layers
@@ -132,6 +134,27 @@ fn check_sizes(experiment: &Experiment) -> Result<()> {
     if learner.std_mode == StdMode::Bounded && learner.min_std > learner.max_std {
         let message = "`learner.min_std` is above `learner.max_std`";
         return Err(Error::new(message).at(["learner", "min_std"]));
+    }
+    Ok(())
+}
+
+fn check_memory(experiment: &Experiment) -> Result<()> {
+    let refuse = |message: String, help: &str| {
+        Err(Error::new(message).with_help(help).at(["learner", "memory"]))
+    };
+    if experiment.learner.memory_units() == 0 {
+        return Ok(());
+    }
+    if experiment.start.from == Beginning::Demonstrations {
+        let message =
+            "a policy with `learner.memory` cannot be cloned, since cloning takes single steps";
+        return refuse(message.into(), "use `env.history` in its place, or start from scratch");
+    }
+    let is_whole = experiment.learner.kind.spec().experience == Experience::Episodes;
+    if is_whole && experiment.env.max_steps > limits::MEMORY_STEPS {
+        let (name, most) = (experiment.learner.kind.name(), grouped(limits::MEMORY_STEPS.into()));
+        let message = format!("`{name}` trains `learner.memory` through at most {most} steps");
+        return refuse(message, "lower `env.max_steps`");
     }
     Ok(())
 }

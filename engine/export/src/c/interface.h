@@ -12,6 +12,10 @@ typedef struct {
     /* The earlier steps, with the most recent first. Each is an observation, and the action that followed. */
     float history[POLICY_HISTORY - 1][POLICY_OBSERVATIONS + POLICY_OUTPUTS];
 #endif
+#if POLICY_MEMORY > 0
+    /* The hidden state of the recurrent layer. */
+    float memory[POLICY_MEMORY];
+#endif
 } policy_state;
 
 /* Call this before each episode. */
@@ -23,7 +27,7 @@ static void policy_reset(policy_state *state) {
 /* Call this once for each step. It reads POLICY_OBSERVATIONS numbers, and writes POLICY_ACTIONS. */
 POLICY_MAY_BE_UNUSED
 static void policy_act(policy_state *state, const float *observation, float *action) {
-    float inputs[POLICY_INPUTS], outputs[POLICY_OUTPUTS];
+    float inputs[POLICY_INPUTS + POLICY_MEMORY], outputs[POLICY_OUTPUTS];
     memcpy(inputs, observation, POLICY_OBSERVATIONS * sizeof(float));
 #if POLICY_HISTORY > 1
     for (int age = 0; !state->has_begun && age < POLICY_HISTORY - 1; age++) {
@@ -34,7 +38,13 @@ static void policy_act(policy_state *state, const float *observation, float *act
     memmove(state->history + 1, state->history, sizeof state->history - sizeof state->history[0]);
     memcpy(state->history[0], observation, POLICY_OBSERVATIONS * sizeof(float));
 #endif
+#if POLICY_MEMORY > 0
+    memcpy(inputs + POLICY_INPUTS, state->memory, sizeof state->memory);
+#endif
     policy_network(inputs, outputs);
+#if POLICY_MEMORY > 0
+    memcpy(state->memory, inputs + POLICY_INPUTS, sizeof state->memory);
+#endif
 
     /* The outputs become the action as the history holds it: a flag for each choice, or the controls. */
 #if POLICY_CHOICES > 0

@@ -21,6 +21,19 @@ static inline void policy_linear(const float *in, int inputs, float *out, int ou
     }
 }
 
+/* A minGRU: each unit of the hidden state moves towards its candidate, by the sigmoid of its gate. */
+static inline void policy_remember(float *hidden, int units, const float *gate, const float *candidate) {
+    for (int i = 0; i < units; i++) {
+        hidden[i] += (candidate[i] - hidden[i]) / (1.0f + expf(-gate[i]));
+    }
+}
+
+static inline void policy_add(float *values, int count, const float *others) {
+    for (int i = 0; i < count; i++) {
+        values[i] += others[i];
+    }
+}
+
 static inline void policy_layer_norm(float *values, int count, const float *weight, const float *bias, float epsilon) {
     float sum = 0.0f, squares = 0.0f;
     for (int i = 0; i < count; i++) {

@@ -67,6 +67,7 @@ fn sizes(policy: &Policy) -> String {
         ("ACTIONS", environment.action_width()),
         ("CHOICES", environment.choices.len()),
         ("HISTORY", plan.experiment.env.history as usize),
+        ("MEMORY", plan.experiment.learner.memory_units()),
         ("INPUTS", plan.observations()),
         ("OUTPUTS", environment.policy_outputs()),
     ];
@@ -86,7 +87,7 @@ fn action_arrays(policy: &Policy) -> Result<String> {
     Ok(code)
 }
 
-/// The weights, and `policy_network`, which overwrites its inputs.
+/// The weights, and `policy_network`, which overwrites its inputs. Any hidden state follows those, and is moved on.
 fn network(policy: &Policy) -> Result<String> {
     let (mut arrays, mut calls) = (String::new(), Vec::new());
     let (mut values, mut width) = ("inputs".to_owned(), policy.plan.observations());
@@ -96,14 +97,29 @@ fn network(policy: &Policy) -> Result<String> {
             "policy_normalize(inputs, {width}, policy_mean, policy_scale, {clip:e}f);"
         ));
     }
+    let mut remembered = None;
     for (number, layer) in policy.plan.policy().into_iter().enumerate() {
         let mut weights = |name: &str, shape: &[usize]| -> Result<String> {
-            let [weight, bias] = ["weight", "bias"].map(|part| format!("policy_{part}_{number}"));
+            let [weight, bias] =
+                ["weight", "bias"].map(|part| format!("policy_{}_{part}", name.replace('.', "_")));
             arrays += &array(&weight, &policy.tensor(&format!("actor.{name}.weight"), shape)?)?;
             arrays += &array(&bias, &policy.tensor(&format!("actor.{name}.bias"), &shape[..1])?)?;
             Ok(format!("{weight}, {bias}"))
         };
         match layer {
+            Layer::Memory { inputs, units } => {
+                calls.push(format!("float sums[2][{units}];"));
+                for (at, name) in Layer::MEMORY_PARTS.into_iter().enumerate() {
+                    let weights = weights(name, &[units, inputs])?;
+                    calls.push(format!(
+                        "policy_linear(inputs, {inputs}, sums[{at}], {units}, {weights});"
+                    ));
+                }
+                calls.push(format!(
+                    "policy_remember(inputs + {inputs}, {units}, sums[0], sums[1]);"
+                ));
+                remembered = Some(units);
+            }
             Layer::Linear { name, inputs, outputs } => {
                 let (weights, units) =
                     (weights(&name, &[outputs, inputs])?, format!("units_{number}"));
@@ -111,6 +127,8 @@ fn network(policy: &Policy) -> Result<String> {
                 calls.push(format!(
                     "policy_linear({values}, {inputs}, {units}, {outputs}, {weights});"
                 ));
+                let add = |count| format!("policy_add({units}, {count}, inputs + {inputs});");
+                calls.extend(remembered.take().map(add));
                 (values, width) = (units, outputs);
             }
             Layer::LayerNorm { name, width } => {

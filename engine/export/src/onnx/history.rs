@@ -1,5 +1,5 @@
 //! The part of a policy's `state` that is its history: a flag that the episode has begun, and then the earlier
-//! steps. It takes the first columns, so that whatever else a policy keeps can follow.
+//! steps. It takes the first columns, and any hidden state follows.
 
 use rollick_core::Plan;
 

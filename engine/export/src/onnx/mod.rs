@@ -40,26 +40,39 @@ pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
 fn graph(policy: &Policy) -> Result<Graph> {
     let (plan, mut graph) = (&policy.plan, Graph { name: "policy".into(), ..Graph::default() });
     let observation = graph.add_input("observation", plan.latest_width());
-    let state_width = History::width(plan);
-    let state = (state_width > 0).then(|| graph.add_input("state", state_width));
-    let history = state.map(|state| History::read(&mut graph, plan, &state, &observation));
+    let history_width = History::width(plan);
+    let state_width = history_width + plan.experiment.learner.memory_units();
+    let state =
+        (state_width > 0).then(|| graph.add_input("state", state_width)).unwrap_or_default();
+    let history =
+        (history_width > 0).then(|| History::read(&mut graph, plan, &state, &observation));
+    let mut hidden =
+        (state_width > history_width).then(|| graph.columns(&state, history_width..state_width));
     let inputs = match &history {
         Some(history) => graph.side_by_side(&[&observation, &history.steps]),
         None => observation.clone(),
     };
-    let outputs = network(&mut graph, policy, inputs)?;
+    let outputs = network(&mut graph, policy, inputs, &mut hidden)?;
     let action = match plan.environment.is_discrete() {
         true => choose(&mut graph, policy, &outputs),
         false => control(&mut graph, policy, outputs),
     };
-    if let Some(history) = history {
-        let next = history.next(&mut graph, plan, &observation, &action);
+    if state_width > 0 {
+        let history = history.map(|history| history.next(&mut graph, plan, &observation, &action));
+        let next =
+            graph.side_by_side(&Vec::from_iter(history.iter().chain(&hidden).map(String::as_str)));
         graph.add_output("next_state", &next, FLOAT, Some(state_width));
     }
     Ok(graph)
 }
 
-fn network(graph: &mut Graph, policy: &Policy, mut values: String) -> Result<String> {
+/// `hidden` is the state of any recurrent layer, which this moves on.
+fn network(
+    graph: &mut Graph,
+    policy: &Policy,
+    mut values: String,
+    hidden: &mut Option<String>,
+) -> Result<String> {
     if let Some(Normaliser { means, scales, clip }) = policy.normaliser()? {
         let mean = graph.constant("observation.mean", &[means.len()], means);
         let scale = graph.constant("observation.scale", &[scales.len()], scales);
@@ -69,20 +82,32 @@ fn network(graph: &mut Graph, policy: &Policy, mut values: String) -> Result<Str
         values = graph.apply("Mul", &[&values, &scale]);
         values = graph.apply("Clip", &[&values, &low, &high]);
     }
+    let mut remembered = None;
     for layer in policy.plan.policy() {
-        let mut learned = |name: &str, part: &str, shape: &[usize]| -> Result<String> {
-            let name = format!("actor.{name}.{part}");
-            Ok(graph.constant(&name, shape, policy.tensor(&name, shape)?))
-        };
         values = match layer {
+            Layer::Memory { inputs, units } => {
+                let [gate, candidate] = Layer::MEMORY_PARTS
+                    .map(|name| linear(graph, policy, &values, name, [units, inputs]));
+                let state = hidden.as_mut().expect("a policy with memory has a state");
+                let gate = graph.apply("Sigmoid", &[&gate?]);
+                let distance = graph.apply("Sub", &[&candidate?, state]);
+                let change = graph.apply("Mul", &[&gate, &distance]);
+                *state = graph.apply("Add", &[state, &change]);
+                remembered = Some((state.clone(), units));
+                values
+            }
             Layer::Linear { name, inputs, outputs } => {
-                let weight = learned(&name, "weight", &[outputs, inputs])?;
-                let bias = learned(&name, "bias", &[outputs])?;
-                graph.apply_with("Gemm", &[&values, &weight, &bias], &[("transB", 1)])
+                let sums = linear(graph, policy, &values, &name, [outputs, inputs])?;
+                remembered.take().map_or(sums.clone(), |(state, units)| {
+                    let places =
+                        (0..units * outputs).map(|at| f32::from(at / outputs == at % outputs));
+                    let places =
+                        graph.constant("memory.places", &[units, outputs], places.collect());
+                    graph.apply("Gemm", &[&state, &places, &sums])
+                })
             }
             Layer::LayerNorm { name, width } => {
-                let weight = learned(&name, "weight", &[width])?;
-                let bias = learned(&name, "bias", &[width])?;
+                let [weight, bias] = learned(graph, policy, &name, &[width])?;
                 layer_norm(graph, &values, width, [&weight, &bias])
             }
             Layer::Activation(Activation::Relu) => graph.apply("Relu", &[&values]),
@@ -90,6 +115,31 @@ fn network(graph: &mut Graph, policy: &Policy, mut values: String) -> Result<Str
         };
     }
     Ok(values)
+}
+
+/// A layer's weight, which has this shape, and its bias.
+fn learned(
+    graph: &mut Graph,
+    policy: &Policy,
+    layer: &str,
+    shape: &[usize],
+) -> Result<[String; 2]> {
+    let mut tensor = |part: &str, shape: &[usize]| -> Result<String> {
+        let name = format!("actor.{layer}.{part}");
+        Ok(graph.constant(&name, shape, policy.tensor(&name, shape)?))
+    };
+    Ok([tensor("weight", shape)?, tensor("bias", &shape[..1])?])
+}
+
+fn linear(
+    graph: &mut Graph,
+    policy: &Policy,
+    values: &str,
+    layer: &str,
+    shape: [usize; 2],
+) -> Result<String> {
+    let [weight, bias] = learned(graph, policy, layer, &shape)?;
+    Ok(graph.apply_with("Gemm", &[values, &weight, &bias], &[("transB", 1)]))
 }
 
 /// From plain operators, since this opset has none for it.

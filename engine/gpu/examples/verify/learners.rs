@@ -1,4 +1,4 @@
-//! Each learner reaches its published scores, a constraint is kept, and history makes up for what is hidden.
+//! Each learner reaches its published scores, and a constraint is kept.
 
 use crate::training::{example, train};
 use crate::{Check, Report, figure};
@@ -16,11 +16,7 @@ pub(crate) const CHECKS: &[Check] = &[
         run: || preset("es", "mountain-car-continuous", 90.0),
     },
     Check { name: "learner-constraint", run: constraint },
-    Check { name: "history-cartpole", run: || reaches(WITHOUT_VELOCITIES, 475.0) },
 ];
-
-const WITHOUT_VELOCITIES: &str =
-    "env = { id = 'cartpole', hide = ['x_dot', 'theta_dot'], history = 4 }";
 
 fn preset(kind: &str, environment: &str, goal: f32) -> Report {
     reaches(&format!("env = '{environment}'\nlearner.kind = '{kind}'"), goal)

@@ -5,6 +5,7 @@
 mod driver;
 mod learners;
 mod lessons;
+mod memory;
 mod presets;
 mod rewards;
 mod search;
@@ -71,6 +72,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,
+        memory::CHECKS,
         teaching::CHECKS,
     ]
     .into_iter()

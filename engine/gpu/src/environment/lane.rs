@@ -4,7 +4,7 @@ use rollick_core::Plan;
 use rollick_core::metrics::Stop;
 
 use super::{describe_fault, term_blocks};
-use crate::runtime::wgsl::constants;
+use crate::runtime::wgsl::{blocks, constants};
 use crate::runtime::{Layout, Type};
 
 /// A lane of zeros is unstarted.
@@ -53,6 +53,10 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
     lane = lane.saved("memory", memory, "lane.memory", &[plan.memory_slots()]);
     if let width @ 1.. = plan.history_width() {
         lane = lane.saved("history", Type::F32.array(width), "lane.history", &[width]);
+    }
+    if let units @ 1.. = plan.experiment.learner.memory_units() {
+        lane =
+            lane.saved("hidden_state", Type::blocks(blocks(units)), "lane.hidden_state", &[units]);
     }
     for (at, name) in environment.state.keys().enumerate() {
         lane = lane.saving("state", at, &format!("lane.state.{name}"), &[]);

@@ -40,5 +40,5 @@ pub(crate) struct Spec {
 
 /// Its last layer starts small, so that the first policy is nearly uniform.
 pub(crate) fn actor(plan: &Plan, outputs: usize) -> Network {
-    Network::new("actor", plan.experiment.learner.layers(plan.observations(), outputs), 0.01)
+    Network::new("actor", plan.experiment.learner.actor_layers(plan.observations(), outputs), 0.01)
 }

@@ -9,6 +9,7 @@ pub(crate) mod preferences;
 pub(crate) mod replay;
 pub(crate) mod rollout;
 mod run;
+pub(crate) mod sequences;
 pub(crate) mod settings;
 mod shape;
 pub(crate) mod update;

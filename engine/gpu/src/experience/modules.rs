@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::{self, Beginning, Experience};
 
-use super::{Run, Shape, evaluation, play, preferences, replay, rollout, settings};
+use super::{Run, Shape, evaluation, play, preferences, replay, rollout, sequences, settings};
 use crate::environment;
 use crate::runtime::Array;
 use crate::runtime::wgsl::constants;
@@ -11,7 +11,9 @@ impl Shape {
     /// Every buffer of training. The first two of the state are `runs` and `weights`.
     pub(crate) fn arrays(&self) -> Vec<Array> {
         let kept = match self.experience() {
-            Experience::Rollout | Experience::Episodes => vec![rollout::array(self)],
+            Experience::Rollout | Experience::Episodes => {
+                [rollout::array(self)].into_iter().chain(sequences::array(self)).collect()
+            }
             Experience::Replay => vec![replay::array(self)],
             Experience::Returns => Vec::new(),
         };
@@ -85,6 +87,8 @@ impl Shape {
             ("record", Experience::Rollout | Experience::Episodes) => "experience/rollout/record",
             ("record", Experience::Replay) => "experience/replay/record",
             ("record", Experience::Returns) => "experience/unrecorded",
+            ("features", _) if self.has_memory() => "experience/memory/features",
+            ("features", _) => "experience/memory/no_features",
             ("rewards", _) if has_costs => "experience/rollout/reward_and_costs",
             ("rewards", _) => "experience/rollout/reward_alone",
             ("learned_reward", _) if learns_reward => "experience/preferences/learned_reward",

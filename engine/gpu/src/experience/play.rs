@@ -3,7 +3,7 @@
 use rollick_core::experiment::Beginning;
 use rollick_core::metrics::{Metrics, PLAYED_SHARE};
 
-use super::{Pass, Run, Shape};
+use super::{Pass, Run, Shape, sequences};
 use crate::environment::{lane, term_blocks};
 use crate::runtime::{Array, Kernel, LOAD, Layout, MAX_GROUP, Type};
 
@@ -31,6 +31,7 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
 
 /// Every lane plays the current policy: for `horizon` steps, or for one episode.
 pub(crate) fn collect(pass: &mut Pass) {
+    sequences::keep_first_states(pass);
     let shape = pass.shape.clone();
     let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);
     let collect = Kernel::new("experience/collect").cost(2.0 * shape.step_cost()).flops(flops);

@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::Experience;
 
-use super::{Pass, Shape};
+use super::{Pass, Shape, sequences};
 use crate::environment::action_blocks;
 use crate::nn::{self, BackEnd, Minibatch, REDUCE_GROUP, optimiser};
 use crate::runtime::wgsl::constants;
@@ -23,8 +23,8 @@ pub(super) fn array(shape: &Shape) -> Array {
     let inputs = Type::blocks(shape.networks.input_blocks());
     let rewards = if shape.plan.experiment.constraint.is_empty() { Type::F32 } else { Type::VEC4F };
     let sample = Layout::new("Sample")
-        // It is normalised, as the policy saw it, and the action is in the policy's units.
-        .field("observation", inputs)
+        // It is normalised, as the policy saw it, and any hidden state follows. The action is in the policy's units.
+        .field("observation", Type::blocks(shape.networks.feature_blocks()))
         .field("action", Type::blocks(action_blocks(&shape.plan)))
         .field("log_prob", Type::F32)
         .field("advantage", rewards)
@@ -85,7 +85,15 @@ pub(crate) fn shuffle(pass: &mut Pass, epoch: u32) {
 /// Takes a step of the optimiser down `loss` for each minibatch of an epoch.
 pub(crate) fn descend(pass: &mut Pass, loss: &'static str, epoch: u32) {
     let minibatches = minibatches(&pass.shape, epoch);
-    optimiser::descend_each(pass, Kernel::new(loss), &minibatches, "experience/rollout/epoch");
+    match pass.shape.has_memory() {
+        true => minibatches.iter().for_each(|one| sequences::descend(pass, Kernel::new(loss), one)),
+        false => optimiser::descend_each(
+            pass,
+            Kernel::new(loss),
+            &minibatches,
+            "experience/rollout/epoch",
+        ),
+    }
 }
 
 /// The first ones take one sample more when they cannot all be equal.

@@ -61,7 +61,8 @@ impl Shape {
         let workload = Workload {
             stepped: spec.networks.len().max(ensemble.len()) as u32,
             samples: minibatches(&plan).1.max(taught),
-            has_epochs: plan.experiment.learner.kind.uses("epochs"),
+            has_epochs: plan.experiment.learner.kind.uses("epochs")
+                && plan.experiment.learner.memory_units() == 0,
             members: spec.members,
             member_lanes: plan.experiment.learner.group_size,
         };
@@ -136,6 +137,10 @@ impl Shape {
 
     pub(crate) fn is_episodic(&self) -> bool {
         self.plan.experiment.learner.kind.is_episodic()
+    }
+
+    pub(crate) fn has_memory(&self) -> bool {
+        self.networks.memory_blocks() > 0
     }
 
     pub(crate) fn horizon(&self) -> u32 {

@@ -4,7 +4,7 @@ use rollick_core::Plan;
 use rollick_core::metrics::{Metrics, REFERENCE_KL};
 
 use super::exploration;
-use crate::experience::{Pass, Run, Shape, Spec, actor, rollout};
+use crate::experience::{Pass, Run, Shape, Spec, actor, rollout, sequences};
 use crate::nn::{self, Network, REDUCE_GROUP};
 use crate::runtime::{Kernel, LOAD, Record};
 
@@ -39,6 +39,8 @@ fn has_penalty(plan: &Plan) -> bool {
 /// Finds how likely the run's first policy makes each action, if there is a penalty for leaving that.
 pub(super) fn score_by_reference(pass: &mut Pass) {
     if pass.shape.plans().any(has_penalty) {
+        // The reference is the only copy.
+        sequences::recall_all(pass, pass.shape.networks.trained());
         let samples = pass.shape.samples();
         let flops = f64::from(samples) * pass.shape.networks.flops([0]);
         let kernel = Kernel::new("learners/policy_gradient/reference");

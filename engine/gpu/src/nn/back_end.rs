@@ -111,7 +111,7 @@ impl Networks {
     }
 
     /// The partial sums that a weight's gradient is split into.
-    pub(super) fn splits(&self) -> u32 {
+    pub(crate) fn splits(&self) -> u32 {
         match self.back_end {
             BackEnd::Fused => fused::splits(self),
             BackEnd::Private => private::splits(self),

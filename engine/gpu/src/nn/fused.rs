@@ -136,7 +136,13 @@ impl Passes<'_> {
         self.product(&Product {
             from: (layer.inputs_at, layer.inputs),
             to: (layer.outputs_at, layer.outputs),
-            start: format!("weights[network + {}u + at.y]", layer.biases_at),
+            start: &|place| {
+                layer.start(
+                    format!("weights[network + {}u + at.y]", layer.biases_at),
+                    "at.y",
+                    place,
+                )
+            },
             weights: &|k| {
                 format!("transpose(weight_block(network + {}))", layer.block_at("at.y", k))
             },
@@ -149,7 +155,7 @@ impl Passes<'_> {
         self.product(&Product {
             from: (layer.outputs_at, layer.outputs),
             to: (layer.inputs_at, layer.inputs),
-            start: "vec4f(0.0)".into(),
+            start: &|_| "vec4f(0.0)".into(),
             weights: &|k| format!("weight_block(network + {})", layer.block_at(k, "at.y")),
             finish: &|sum, place| match layer.number {
                 0 => sum.into(),
@@ -185,8 +191,10 @@ impl Passes<'_> {
             format!("held[row + {}u * ROW_STRIDE + {block}]", sample * span)
         };
         let mut code = String::new();
-        emit!(code, "        let row = at.x * ROW_STRIDE;\n        let start = {};", product.start);
-        (0..size).for_each(|sample| emit!(code, "        var y{sample} = start;"));
+        let result = |sample| place(sample, format!("{}u + at.y", product.to.0));
+        emit!(code, "        let row = at.x * ROW_STRIDE;");
+        (0..size)
+            .for_each(|one| emit!(code, "        var y{one} = {};", (product.start)(&result(one))));
         code += &each_term(product.from.1, 16 * size, &|k| {
             let mut term = format!("let w = {};", (product.weights)(k));
             for sample in 0..size {
@@ -196,7 +204,7 @@ impl Passes<'_> {
             term
         });
         for sample in 0..size {
-            let result = place(sample, format!("{}u + at.y", product.to.0));
+            let result = result(sample);
             emit!(code, "        {result} = {};", (product.finish)(&format!("y{sample}"), &result));
         }
         self.each_tile([span, product.to.1], &code)
@@ -240,8 +248,8 @@ struct Product<'a> {
     /// The first block, and how many.
     from: (u32, u32),
     to: (u32, u32),
-    /// What a sum starts as.
-    start: String,
+    /// What a sum starts as, given the place where it will be stored.
+    start: &'a dyn Fn(&str) -> String,
     /// The matrix that multiplies a source block.
     weights: &'a dyn Fn(&str) -> String,
     /// What to store for a sum, in a place that still has its earlier value.

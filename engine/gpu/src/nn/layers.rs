@@ -1,9 +1,10 @@
 //! The layers that the back ends run, with the places of their weights and of their activations.
-//! An activation function is no layer here: the layer before it applies it.
+//! An activation function is no layer here: the layer before it applies it. Nor is the memory, whose hidden
+//! state comes to a back end after the inputs, and which the first layer adds to its sums.
 
 use rollick_core::experiment;
 
-use super::Network;
+use super::{Cell, Network};
 use crate::runtime::wgsl::blocks;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +30,8 @@ pub(super) struct Linear {
     pub(super) inputs_at: u32,
     pub(super) outputs_at: u32,
     pub(super) derivatives_at: u32,
+    /// So many blocks of its sums have the hidden state added to them.
+    pub(super) remembered: u32,
     pub(super) is_activated: bool,
 }
 
@@ -51,22 +54,33 @@ impl Layer {
 }
 
 impl Linear {
+    /// What a block of its sums starts as, or one unit of that: `bias`, and in the first layer any `state`. All are WGSL.
+    pub(super) fn start(self, bias: String, block: &str, state: &str) -> String {
+        match self.remembered {
+            0 => bias,
+            blocks => format!("({bias} + select(vec4f(0.0), {state}, {block} < {blocks}u))"),
+        }
+    }
+
     /// Where it keeps the weights from one block of inputs to one of outputs, as WGSL.
     pub(super) fn block_at(self, output: &str, input: &str) -> String {
         format!("{}u + 4u * ({output} * {}u + {input})", self.weights_at, self.inputs)
     }
 }
 
-pub(super) fn place(networks: &[Network]) -> Vec<Layer> {
+pub(super) fn place(networks: &[Network], cell: Cell) -> Vec<Layer> {
     let mut widest: Vec<_> = networks[0].sides().collect();
     for (number, (inputs, outputs)) in networks.iter().flat_map(|one| one.sides().enumerate()) {
         widest[number] = (widest[number].0.max(inputs), widest[number].1.max(outputs));
     }
     let units: u32 = widest.iter().map(|&(_, outputs)| blocks(outputs)).sum();
-    let matrices =
+    let matrices: u32 =
         widest.iter().map(|&(inputs, outputs)| 4 * blocks(inputs) * blocks(outputs)).sum();
 
-    let (mut layers, mut last) = (Vec::new(), Linear { biases_at: matrices, ..Linear::default() });
+    let (mut layers, mut last) = (
+        Vec::new(),
+        Linear { weights_at: cell.size(), biases_at: cell.size() + matrices, ..Linear::default() },
+    );
     for layer in &networks[0].layers {
         match (layer, layers.last_mut()) {
             (experiment::Layer::Linear { .. }, _) => {
@@ -84,6 +98,7 @@ pub(super) fn place(networks: &[Network]) -> Vec<Layer> {
                     inputs_at: last.outputs_at,
                     outputs_at,
                     derivatives_at: outputs_at + units,
+                    remembered: if number == 0 { cell.blocks() } else { 0 },
                     is_activated: false,
                 };
                 layers.push(Layer::Linear(last));
@@ -96,7 +111,7 @@ pub(super) fn place(networks: &[Network]) -> Vec<Layer> {
             (experiment::Layer::Activation(_), Some(Layer::Linear(linear))) => {
                 linear.is_activated = true
             }
-            (experiment::Layer::Activation(_), _) => {}
+            (experiment::Layer::Activation(_) | experiment::Layer::Memory { .. }, _) => {}
         }
     }
     layers

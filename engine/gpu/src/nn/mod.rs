@@ -4,6 +4,7 @@ mod back_end;
 pub(crate) mod banded;
 mod fused;
 mod layers;
+mod memory;
 mod modules;
 pub(crate) mod optimiser;
 mod private;
@@ -17,6 +18,7 @@ use rollick_core::experiment::{self, Activation};
 
 pub(crate) use self::back_end::{BackEnd, infer};
 use self::layers::{Layer, Linear};
+use self::memory::Cell;
 pub(crate) use self::optimiser::Minibatch;
 use crate::runtime::{LOAD, Tuning};
 
@@ -42,6 +44,10 @@ pub(crate) struct Network {
 impl Network {
     pub(crate) fn new(name: &'static str, layers: Vec<experiment::Layer>, head_gain: f64) -> Self {
         Self { name, layers, head_gain, second_head: None, parameters: None, original: None }
+    }
+
+    fn inputs(&self) -> usize {
+        self.sides().next().map_or(0, |(inputs, _)| inputs)
     }
 
     /// The inputs and outputs of each linear layer.
@@ -75,6 +81,7 @@ pub(crate) struct Networks {
     pub(crate) list: Vec<Network>,
     pub(crate) workload: Workload,
     pub(crate) back_end: BackEnd,
+    cell: Cell,
     layers: Vec<Layer>,
     tuning: Tuning,
 }
@@ -86,8 +93,9 @@ pub(crate) trait Model {
 
 impl Networks {
     pub(crate) fn new(list: Vec<Network>, workload: Workload, tuning: Tuning) -> Self {
-        let layers = layers::place(&list);
-        let networks = Self { list, workload, back_end: BackEnd::Tiled, layers, tuning };
+        let cell = Cell::of(&list);
+        let layers = layers::place(&list, cell);
+        let networks = Self { list, workload, back_end: BackEnd::Tiled, cell, layers, tuning };
         Self { back_end: BackEnd::of(&networks), ..networks }
     }
 
@@ -105,7 +113,7 @@ impl Networks {
 
     /// The inputs of the first network, which are all observed.
     fn observations(&self) -> usize {
-        self.list[0].sides().next().map_or(0, |(inputs, _)| inputs)
+        self.list[0].inputs()
     }
 
     /// The most inputs of any network.
@@ -115,6 +123,16 @@ impl Networks {
 
     pub(crate) fn input_blocks(&self) -> u32 {
         self.first().inputs
+    }
+
+    /// The blocks of the hidden state, or 0 without one.
+    pub(crate) fn memory_blocks(&self) -> u32 {
+        self.cell.blocks()
+    }
+
+    /// The blocks that a first linear layer takes: the inputs, and then the hidden state.
+    pub(crate) fn feature_blocks(&self) -> u32 {
+        self.input_blocks() + self.memory_blocks()
     }
 
     pub(crate) fn head_blocks(&self) -> u32 {

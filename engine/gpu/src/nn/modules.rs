@@ -55,6 +55,7 @@ impl Networks {
             Array::new("gradients", self.gradients()).if_too_large("the gradients", NARROWER),
         ];
         arrays.extend(self.back_end.has_rows().then_some(activations));
+        arrays.extend(self.memory_slopes());
         arrays
     }
 
@@ -62,7 +63,9 @@ impl Networks {
         let (head, tuning) = (self.head(), self.tuning);
         let mut code = constants! {
             INPUT_BLOCKS = self.input_blocks(),
+            FEATURE_BLOCKS = self.feature_blocks(),
             FIRST_WEIGHTS = self.first_weights(),
+            FIRST_DERIVATIVES_AT = self.first().derivatives_at,
             HEAD_BLOCKS = head.outputs,
             HEAD_AT = head.outputs_at,
             HEAD_WEIGHTS_AT = head.weights_at,
@@ -71,6 +74,7 @@ impl Networks {
             NETWORK_SIZE = self.size(),
             FIRST_MEMBER = self.list.len(),
             MEMBERS = self.workload.members,
+            MEMORY_SLOPES_PLACES = self.workload.samples,
             STEPPED = self.workload.stepped,
             FUSED = self.back_end == BackEnd::Fused,
             RELU = self.is_relu(),
@@ -90,6 +94,7 @@ impl Networks {
             BETA1 = optimiser::BETAS[0],
             BETA2 = optimiser::BETAS[1],
         };
+        code += &self.cell.constants();
         match self.back_end {
             BackEnd::Fused => code += &constants!(TOGETHER = self.together()),
             _ => emit!(code, "const TOGETHER = GROUP;"),
@@ -126,7 +131,9 @@ impl Networks {
                 "forward" => ("nn/tiled/layer_norm", tiled::forward(self)),
                 "backward" => ("generated/forward", tiled::backward(self)),
                 "layer_gradients" => return Some(tiled::layer_gradients(self)),
-                "is_weight" => ("nn/weights", self.is_weight()),
+                "is_weight" => ("nn/memory/cell", self.is_weight()),
+                "memory_slopes" if self.memory_blocks() > 0 => ("nn/memory/slopes", String::new()),
+                "memory_slopes" => ("nn/memory/no_slopes", String::new()),
                 _ => return None,
             };
             Some(format!("#import {imports}\n{code}"))
@@ -136,11 +143,12 @@ impl Networks {
     /// Defines `is_weight`, which is 1 where a slot of the first network holds a weight, and 0 for padding.
     fn is_weight(&self) -> String {
         let mut code = String::from("fn is_weight(slot: u32) -> vec4f {\n");
+        emit!(code, "    if slot < CELL_SIZE {{ return is_cell_weight(slot); }}");
         let layers = || self.linears().zip(self.list[0].sides());
         for (Linear { inputs, outputs, weights_at, .. }, (columns, rows)) in layers() {
             emit!(code, "    if slot < {}u {{", weights_at + 4 * inputs * outputs);
             emit!(code, "        let block = (slot - {weights_at}u) / 4u;");
-            emit!(code, "        let row = block / {inputs}u * 4u + slot % 4u;");
+            emit!(code, "        let row = block / {inputs}u * 4u + (slot - {weights_at}u) % 4u;");
             let columns = format!("units_below(block % {inputs}u, {columns}u)");
             emit!(code, "        return f32(row < {rows}u) * {columns};\n    }}");
         }

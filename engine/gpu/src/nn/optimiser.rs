@@ -56,6 +56,13 @@ impl Minibatch {
 
 /// Takes one step of Adam down a loss, which is a kernel as `loss.wgsl` describes.
 pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch) {
+    differentiate(pass, loss, minibatch);
+    step(pass, minibatch);
+}
+
+/// Leaves the partial sums of a loss's gradient in `gradients`, but for the memory's. Any derivatives by the hidden
+/// state go to `memory_slopes`.
+pub(crate) fn differentiate(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch) {
     let shape = pass.shape.clone();
     let (networks, rows) = (shape.networks(), minibatch.networks.len() as u32);
     let (splits, [across, splits_across]) = (networks.splits(), pass.tuning.gradient_group);
@@ -93,7 +100,6 @@ pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Min
             }
         }
     }
-    step(pass, minibatch);
 }
 
 /// Takes a step for each of an epoch's minibatches. Where those are small, a workgroup takes many steps in one

@@ -42,6 +42,9 @@ fn forward(networks: &Networks) -> String {
         let (n, next) = (layer.number, layer.number + 1);
         for j in 0..layer.outputs {
             let mut sums = format!("own_weights[{}]", layer.biases_at + j);
+            if j < layer.remembered {
+                sums += &format!(" + inputs[{}]", layer.inputs + j);
+            }
             for (k, input) in (0..layer.input_width).map(|unit| (unit / 4, unit % 4)) {
                 let weight =
                     |unit| format!("own_weights[{}][{input}]", layer.slot(4 * j + unit, k));
@@ -64,14 +67,17 @@ fn forward(networks: &Networks) -> String {
             }
         }
     }
-    emit!(code, "fn infer_together(network: u32, inputs: Inputs) -> Head {{");
+    emit!(code, "fn infer_together(network: u32, inputs: Features) -> Head {{");
     format!("{code}    var head = Head();\n{body}    return head;\n}}\n")
 }
 
 /// Defines `add_to_gradient`, which follows `infer_together`.
 fn gradient(networks: &Networks) -> String {
-    let mut code = String::from("fn add_to_gradient(inputs: Inputs, by_head: Head) {\n");
+    let mut code =
+        String::from("fn add_to_gradient(inputs: Features, by_head: Head, slopes: u32) {\n");
     code += &(named(0, networks.input_blocks(), "inputs") + &backward(networks));
+    (0..networks.memory_blocks())
+        .for_each(|j| emit!(code, "    keep_slopes(slopes + {j}u, d0_{j});"));
     for layer in networks.linears() {
         let n = layer.number;
         (0..layer.outputs)

@@ -66,8 +66,9 @@ fn forward(networks: &Networks) -> String {
     emit!(code, "fn hold_weights(network: u32, local: u32) {{");
     emit!(code, "    stripe_place = local;\n{loads}}}");
 
-    emit!(code, "fn infer_together(network: u32, observation: Inputs) -> Head {{");
-    emit!(code, "    var head = Head();\n    {EACH_SAMPLE} {{");
+    emit!(code, "fn infer_together(network: u32, observation: Features) -> Head {{");
+    let [before, within] = hidden[0].hidden_state();
+    emit!(code, "{before}    var head = Head();\n    {EACH_SAMPLE} {{\n{within}");
     code.extend(hidden.iter().map(|layer| layer.forward()));
     code += &head.head_forward();
     emit!(code, "    {}\n    }}", by_sample(&hidden, "y", |all, one| format!("{all} = {one};")));
@@ -118,7 +119,7 @@ fn slopes(networks: &Networks) -> String {
     code + "    return found;\n}\n"
 }
 
-/// Defines `add_to_gradient`, which follows `backward`, and `store_gradient`.
+/// Defines `add_to_gradient`, which follows `backward`, `store_gradient` and `store_memory_slopes`.
 fn gradient(networks: &Networks) -> String {
     let (hidden, head) = layers(networks);
     let (mut code, mut sums, mut stores) = (String::new(), String::new(), String::new());
@@ -148,7 +149,8 @@ fn gradient(networks: &Networks) -> String {
     }
     stores += &head.release(&mut code, "sum", head.by_input(), "add_by_input");
     sums += &head.by_input_products(owned("by_head"));
-    emit!(code, "fn add_to_gradient(observation: Inputs, by_head: Head) {{\n{sums}}}");
+    emit!(code, "fn add_to_gradient(observation: Features, by_head: Head) {{\n{sums}}}");
+    code += &hidden[0].memory_slopes();
     emit!(code, "fn store_gradient(partials: u32) {{\n{stores}}}");
     code
 }
@@ -279,10 +281,52 @@ impl Linear {
         let weights = (&*format!("out{n}_"), self.stripes().end);
         let mut code = products(&format!("pair{n}_"), weights, self.input_width, input);
         for j in self.stripes() {
-            let sum = format!("pair{n}_{j}.x + pair{n}_{j}.y + bias{n}_{j}");
+            let mut sum = format!("pair{n}_{j}.x + pair{n}_{j}.y + bias{n}_{j}");
+            if stripes(self.remembered).contains(&j) {
+                sum += &format!(" + state{j}");
+            }
             emit!(code, "    let y{n}_{j} = activate(vec4f({sum})).x;");
         }
         code
+    }
+
+    /// Puts each stripe of sample `k`'s hidden state in `state{j}`: by statements before the loop over samples, and in it.
+    fn hidden_state(self) -> [String; 2] {
+        let (mut before, mut within, each) =
+            (String::new(), String::new(), stripes(self.remembered));
+        let block = |at| match at < self.remembered {
+            true => format!("observation[{}]", self.inputs + at),
+            false => "vec4f()".into(),
+        };
+        for j in each.clone() {
+            emit!(
+                before,
+                "    let states{j} = exchanged(mat2x4f({}, {}));",
+                block(2 * j),
+                block(2 * j + 1)
+            );
+            emit!(within, "    var state{j} = 0.0;");
+        }
+        let of = |sample| {
+            String::from_iter(each.clone().map(|j| {
+                format!("state{j} = {};", unpacked(&format!("states{j}"), sample as usize))
+            }))
+        };
+        within.extend((self.remembered > 0).then(|| by_number(0..STRIPE, &of)));
+        [before, within]
+    }
+
+    fn memory_slopes(self) -> String {
+        let mut code = String::from("fn store_memory_slopes(at: u32, is_wanted: bool) {\n");
+        for j in stripes(self.remembered) {
+            let all = Vec::from_iter(
+                (0..STRIPE).map(|sample| format!("all_d0_{}", sample * self.stripes().end + j)),
+            );
+            emit!(code, "    let own{j} = exchanged(mat2x4f({}));", all.join(", "));
+        }
+        let stores = (0..self.remembered)
+            .map(|at| format!("keep_slopes(at + {at}u, own{}[{}]);", at / 2, at % 2));
+        format!("{code}    if is_wanted {{ {} }}\n}}\n", String::from_iter(stores))
     }
 
     /// The head is too narrow to fill a stripe, so it goes forward by input.

@@ -9,7 +9,7 @@ const MAX_SHORT_BLOCKS: u32 = 16;
 
 pub(super) fn infer(networks: &Networks) -> String {
     let (forward, last) = (forward(networks), networks.head().number + 1);
-    format!("fn infer(network: u32, a0: Inputs) -> Head {{\n{forward}    return a{last};\n}}\n")
+    format!("fn infer(network: u32, a0: Features) -> Head {{\n{forward}    return a{last};\n}}\n")
 }
 
 /// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
@@ -23,7 +23,14 @@ fn forward(networks: &Networks) -> String {
         Layer::Linear(layer) => linear(layer),
         Layer::LayerNorm(layer) => layer_norm(layer),
     };
-    networks.layers.iter().map(code).collect()
+    let features = if networks.memory_blocks() > 0 { "    var features = a0;\n" } else { "" };
+    features.to_owned() + &String::from_iter(networks.layers.iter().map(code))
+}
+
+/// What the block `j` of a layer's sums starts as.
+fn start(layer: Linear) -> String {
+    let bias = format!("weights[network + {}u + j]", layer.biases_at);
+    layer.start(bias, "j", "features[min(INPUT_BLOCKS + j, FEATURE_BLOCKS - 1u)]")
 }
 
 fn linear(layer: Linear) -> String {
@@ -32,7 +39,7 @@ fn linear(layer: Linear) -> String {
     for k in 0..layer.inputs {
         emit!(code, "    let x{number}_{k} = a{number}[{k}];");
     }
-    let mut block = format!("        var y = weights[network + {}u + j];\n", layer.biases_at);
+    let mut block = format!("        var y = {};\n", start(layer));
     for k in 0..layer.inputs {
         let at = layer.block_at("j", &format!("{k}u"));
         emit!(block, "        y = weigh(network + {at}, x{number}_{k}, y);");
@@ -50,7 +57,7 @@ fn linear_by_unit(layer: Linear) -> String {
         emit!(code, "    let x{number}_{k} = a{number}[{k}];");
     }
     emit!(code, "    for (var j = 0u; j < rolled({}u); j++) {{", layer.outputs);
-    emit!(code, "        var y = weights[network + {}u + j];", layer.biases_at);
+    emit!(code, "        var y = {};", start(layer));
     emit!(
         code,
         "        for (var unit = 0u; unit < rolled({}u); unit++) {{",

@@ -10,9 +10,12 @@ use super::layers::{Layer, Linear};
 use super::{Network, Networks};
 use crate::runtime::{Layout, Tensor, Type};
 
-#[derive(Clone, Copy)]
+/// How far an input of one deviation moves a gate's sum at the start. It moves a candidate by about 1.
+const GATE_GAIN: f64 = 0.5;
+
 enum Initial {
     Constant(f64),
+    Given(Vec<f64>),
     /// Its rows or its columns are orthogonal, and this long.
     Orthogonal(f64),
 }
@@ -68,8 +71,14 @@ impl Networks {
     }
 
     fn layers_of(&self, start: usize, network: &Network) -> Vec<(Tensor, Initial)> {
-        let own = network.layers.iter().filter(|one| !matches!(one, Declared::Activation(_)));
+        let own = network
+            .layers
+            .iter()
+            .filter(|one| matches!(one, Declared::Linear { .. } | Declared::LayerNorm { .. }));
         let (named, mut all) = (|name: &str| format!("{}.{name}", network.name), Vec::new());
+        if let Declared::Memory { inputs, .. } = network.layers[0] {
+            all.extend(self.cell_of(start, network, inputs));
+        }
         for pair in own.zip(&self.layers) {
             match pair {
                 (&Declared::Linear { ref name, inputs, outputs }, &Layer::Linear(layer)) => {
@@ -93,6 +102,30 @@ impl Networks {
         all
     }
 
+    fn cell_of(&self, start: usize, network: &Network, inputs: usize) -> Vec<(Tensor, Initial)> {
+        let cell = self.cell;
+        // This gives the rows, which may outnumber the columns, a length of about 1.
+        let gain = (cell.units as f64 / inputs as f64).max(1.0).sqrt();
+        let starts = [
+            (GATE_GAIN * gain, Initial::Given(cell.first_gate_biases())),
+            (gain, Initial::Constant(0.0)),
+        ];
+        let tensors = |(part, (gain, biases)): (usize, (f64, Initial))| {
+            let name =
+                |tensor| format!("{}.{}.{tensor}", network.name, Declared::MEMORY_PARTS[part]);
+            let weight = move |unit, input| start + cell.place(part, unit, Some(input));
+            let bias = move |_, unit| start + cell.place(part, unit, None);
+            [
+                (
+                    Tensor::floats(name("weight"), &[cell.units, inputs], weight),
+                    Initial::Orthogonal(gain),
+                ),
+                (Tensor::floats(name("bias"), &[cell.units], bias), biases),
+            ]
+        };
+        starts.into_iter().enumerate().flat_map(tensors).collect()
+    }
+
     /// The weights of a run for each seed.
     pub(crate) fn initial_weights(&self, seeds: Range<u32>) -> Vec<f32> {
         let (layout, parameters) = (self.weights(), self.parameters());
@@ -104,6 +137,7 @@ impl Networks {
                 let (places, shape) = (tensor.places(), &tensor.shape);
                 let values = match *initial {
                     Initial::Constant(value) => vec![value; places.len()],
+                    Initial::Given(ref values) => values.clone(),
                     Initial::Orthogonal(gain) => orthogonal(shape[0], shape[1], gain, &mut rng),
                 };
                 places.into_iter().zip(values).for_each(|(at, value)| weights[at] = value as f32);

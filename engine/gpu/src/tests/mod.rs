@@ -18,6 +18,7 @@ mod history;
 mod layouts;
 mod learning;
 mod linking;
+mod memory;
 mod numbers;
 mod preferences;
 mod preview;

@@ -1,6 +1,6 @@
 // The value of a range of samples, and of the next observation where one is bootstrapped.
 // One workgroup owns one band. The learner's `policy.wgsl` defines VALUER and `value_of`.
-#import experience/rollout/sample generated/policy generated/forward
+#import experience/rollout/sample experience/rollout/next_features generated/policy generated/forward
 #reads runs weights
 #writes rollout activations
 
@@ -18,7 +18,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             if next == 0u {
                 set_inputs(band, turn, rollout[sample].observation);
             } else if rollout[sample].ending == BOOTSTRAPPED {
-                set_inputs(band, turn, rollout[sample].next_observation);
+                set_inputs(band, turn, next_features(run, sample));
                 is_wanted = true;
             }
         }

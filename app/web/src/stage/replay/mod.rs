@@ -65,7 +65,7 @@ pub(super) fn Replay() -> impl IntoView {
     view! {
         <EpisodePlayer label="One episode" steps position place />
         <div class="bar"><EpisodeChoice /> <BaselineChoice chosen=stage.baseline /> <Show when=is_policy><AgeChoice /></Show></div>
-        <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step /></Show>
+        <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step cursor /></Show>
         <EpisodeTotals steps />
         <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
         <Readings step />

@@ -24,7 +24,7 @@ pub(super) const SPEC: Spec = Spec {
         learner.gamma = 1
         learner.max_grad_norm = 1e6
     ",
-    inherits: &["normalize_observations"],
+    inherits: &["normalize_observations", "memory"],
     check,
 };
 

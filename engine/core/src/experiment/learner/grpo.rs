@@ -25,7 +25,7 @@ pub(super) const SPEC: Spec = Spec {
         learner.learning_rate = 0.01
         learner.gamma = 1
     ",
-    inherits: &["normalize_observations", "noise_hold"],
+    inherits: &["normalize_observations", "noise_hold", "memory"],
     check,
 };
 

@@ -21,7 +21,7 @@ pub(super) const SPEC: Spec = Spec {
         learner.minibatches = 16
         learner.max_grad_norm = 10
     ",
-    inherits: &["normalize_observations", "noise_hold", "gamma"],
+    inherits: &["normalize_observations", "noise_hold", "gamma", "memory"],
     check: |_| Ok(()),
 };
 

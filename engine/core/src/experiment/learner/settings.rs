@@ -6,6 +6,7 @@ use toml::Table;
 use super::{Activation, LearnerKind, Own};
 use crate::experiment::field::Kind::{Choice, Flag, Magnitude, Number, Whole, Widths};
 use crate::experiment::field::{Field, settings};
+use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +32,9 @@ settings! {
         /// The function that hidden units apply.
         #[healthy = "Usually `tanh` for small networks, and `relu` for wide ones."]
         activation: Activation = Activation::Tanh, Choice(&["tanh", "relu"]), Restart;
+        /// Units of a recurrent layer (minGRU), by which the first hidden layer remembers the episode so far; 0 for none.
+        #[healthy = "Usually 0; 16 to 64 where one observation does not tell the state."]
+        memory: u32 = 0, Whole(0, limits::MEMORY_UNITS), Restart [optional];
         /// Steps that each lane takes between updates.
         #[healthy = "Usually 16 to 128; rewards that come late want more."]
         horizon: u32 = 32, Whole(1, 4096), Restart [optional];

@@ -49,14 +49,15 @@ impl Experience {
     fn settings(self) -> &'static str {
         match self {
             Self::Rollout => {
-                "horizon epochs minibatches gae_lambda normalize_returns reward_scale noise_hold"
+                "horizon epochs minibatches gae_lambda normalize_returns reward_scale noise_hold
+                memory"
             }
             Self::Replay => {
                 "horizon minibatches minibatch_size replay_size target_rate value_head_gain
                 normalize_returns reward_scale noise_hold"
             }
-            Self::Episodes => "group_size epochs minibatches reward_scale noise_hold",
-            Self::Returns => "group_size",
+            Self::Episodes => "group_size epochs minibatches reward_scale noise_hold memory",
+            Self::Returns => "group_size memory",
         }
     }
 }

@@ -15,6 +15,9 @@ pub struct Policy {
     pub tensors: Tensors,
 }
 
+/// A saved policy that does not name this setting has it at 0.
+const MEMORY: &str = "learner.memory";
+
 fn settings(plan: &Plan) -> Vec<(String, String)> {
     let experiment = &plan.experiment;
     let family = experiment.learner.kind.spec().policy.family;
@@ -26,7 +29,8 @@ fn settings(plan: &Plan) -> Vec<(String, String)> {
     ];
     let values = keys
         .map(|key| (key.into(), experiment.get(key).expect("every learner has it").to_string()));
-    [("learner.kind".into(), family.into())].into_iter().chain(values).collect()
+    let memory = (MEMORY.into(), experiment.learner.memory_units().to_string());
+    [("learner.kind".into(), family.into())].into_iter().chain(values).chain([memory]).collect()
 }
 
 impl Policy {
@@ -47,7 +51,9 @@ impl Policy {
 
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
         self.spaces.check("this policy was trained", &Spaces::of(plan))?;
-        match self.settings.iter().zip(settings(plan)).find(|(ours, theirs)| *ours != theirs) {
+        let no_memory = (MEMORY.into(), "0".into());
+        let ours = self.settings.iter().chain([&no_memory]);
+        match ours.zip(settings(plan)).find(|(ours, theirs)| *ours != theirs) {
             None => Ok(()),
             Some(((key, ours), (_, theirs))) => {
                 let message = format!(

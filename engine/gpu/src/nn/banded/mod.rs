@@ -15,7 +15,7 @@ use crate::runtime::wgsl::constants;
 use crate::runtime::{Kernel, Pass, STRIPE, chunks};
 
 /// With more for each sample, `together.wgsl` would pass WebGPU's 16 kB of workgroup memory.
-const MAX_EXCHANGED_BLOCKS: u32 = 16;
+const MAX_EXCHANGED_BLOCKS: u32 = 18;
 
 /// The modules that differ from the tiled back end's.
 pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
@@ -49,7 +49,7 @@ fn together(networks: &Networks) -> String {
 impl Networks {
     /// Whether `infer_together` takes a workgroup's samples as one band.
     pub(super) fn share_a_band(&self) -> bool {
-        let exchanged = self.input_blocks().max(self.head_blocks());
+        let exchanged = self.feature_blocks().max(self.head_blocks());
         self.back_end == BackEnd::Banded && exchanged <= MAX_EXCHANGED_BLOCKS
     }
 
@@ -65,7 +65,7 @@ impl Networks {
     /// At most how many turns the loops over units take, for one sample of a rollout.
     pub(crate) fn unit_turns(&self) -> u32 {
         let units: u32 = self.linears().map(|layer| 4 * layer.outputs).sum();
-        if self.back_end == BackEnd::Banded { 3 * units } else { 0 }
+        self.memory_blocks() + if self.back_end == BackEnd::Banded { 3 * units } else { 0 }
     }
 
     /// The samples of a band.
@@ -83,9 +83,9 @@ impl Networks {
         if self.back_end == BackEnd::Banded { self.band_sums().div_ceil(self.band()) } else { 0 }
     }
 
-    /// The vec4s of the first layer's weights.
+    /// The vec4s of the first layer's weights, with those of any memory before them.
     pub(super) fn first_weights(&self) -> u32 {
-        4 * self.first().inputs * self.first().outputs
+        self.first().weights_at + 4 * self.first().inputs * self.first().outputs
     }
 
     /// Roughly what an invocation pays to take its samples forward.

@@ -17,6 +17,11 @@ pub(super) fn forward(networks: &Networks, places: impl Fn(Linear) -> [String; 2
     let (first, head, mut code) = (networks.first(), networks.head(), String::new());
     let input = |k| format!("load_input(band, {k}u)");
     let mut sweep = Sweep::from_few(Matrix::forth(first), first.input_width, input);
+    if first.remembered > 0 {
+        sweep.then(
+            "if unit < 4u * MEMORY_BLOCKS { y += load_input(band, 4u * INPUT_BLOCKS + unit); }",
+        );
+    }
     for layer in networks.linears().take(head.number) {
         let [at, sums_at] = places(layer);
         if layer != first {
@@ -67,6 +72,11 @@ pub(super) fn backward(networks: &Networks) -> String {
         if layer != first {
             go_back(&mut sweep, networks, layer, true);
         }
+    }
+    if first.remembered > 0 {
+        sweep.then(
+            "if unit < 4u * MEMORY_BLOCKS { store_unit(band, FIRST_DERIVATIVES_AT, unit, y); }",
+        );
     }
     for k in 0..first.input_width {
         let slot = first.block_at("unit / 4u", &format!("{}u", k / 4));

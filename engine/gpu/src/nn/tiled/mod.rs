@@ -34,7 +34,10 @@ fn linear_forward(layer: Linear, tuning: Tuning) -> String {
     let product = Product {
         from: (layer.inputs_at, layer.inputs),
         to: (layer.outputs_at, layer.outputs),
-        start: &|j, unit| format!("vec4f(weights[network + {}u + {j}][{unit}])", layer.biases_at),
+        start: &|j, unit| {
+            let bias = format!("vec4f(weights[network + {}u + {j}][{unit}])", layer.biases_at);
+            layer.start(bias, j, &format!("activations[unit_at(row, INPUT_BLOCKS + {j}, {unit})]"))
+        },
         weights: &|j, unit, k| format!("weights[network + {} + {unit}]", layer.block_at(j, k)),
         finish: &|sum, _, _| format!("{activate}({sum})"),
     };

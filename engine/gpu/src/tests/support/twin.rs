@@ -16,15 +16,42 @@ pub(crate) struct Twin {
 impl Twin {
     /// Each layer's output before its activation.
     pub(crate) fn layers<T: Copy + Into<f64>>(&self, network: &str, inputs: &[T]) -> Vec<Vec<f64>> {
-        let mut inputs: Vec<f64> = inputs.iter().map(|&x| x.into()).collect();
+        let (mut inputs, mut state) = self.remembered(network, inputs);
         let mut layers = Vec::new();
         for layer in 0..=self.learner.hidden.len() {
-            let sums = self.linear(&format!("{network}.linear{layer}"), &inputs);
+            let mut sums = self.linear(&format!("{network}.linear{layer}"), &inputs);
+            sums.iter_mut().zip(state.drain(..)).for_each(|(sum, held)| *sum += held);
             let outputs = self.normalized(&format!("{network}.norm{layer}"), sums);
             inputs = self.activated(&outputs);
             layers.push(outputs);
         }
         layers
+    }
+
+    /// With memory, an observation stands for a whole sequence: a hidden state, and then each step since that.
+    /// This gives its last step and its last state.
+    pub(crate) fn remembered<T: Copy + Into<f64>>(
+        &self,
+        network: &str,
+        inputs: &[T],
+    ) -> (Vec<f64>, Vec<f64>) {
+        let inputs: Vec<f64> = inputs.iter().map(|&x| x.into()).collect();
+        if self.learner.memory == 0 {
+            return (inputs, Vec::new());
+        }
+        let owner = if network == "critic" { "actor" } else { network };
+        let (state, steps) = inputs.split_at(self.learner.memory as usize);
+        let width = self.weights["actor.memory.gate.weight"].len() / state.len();
+        let mut state = state.to_vec();
+        for step in steps.chunks(width) {
+            let [gates, candidates] = ["gate", "candidate"]
+                .map(|part| self.linear(&format!("{owner}.memory.{part}"), step));
+            for (unit, held) in state.iter_mut().enumerate() {
+                let gate = 1.0 / (1.0 + (-gates[unit]).exp());
+                *held = (1.0 - gate) * *held + gate * candidates[unit];
+            }
+        }
+        (steps[steps.len() - width..].into(), state)
     }
 
     fn linear(&self, name: &str, inputs: &[f64]) -> Vec<f64> {

@@ -22,15 +22,20 @@ use crate::state::Session;
 use crate::ui::{explained, take_arrow};
 
 #[component]
-pub(super) fn Network(steps: RwSignal<Vec<Step>>, step: Signal<Option<Step>>) -> impl IntoView {
+pub(super) fn Network(
+    steps: RwSignal<Vec<Step>>,
+    step: Signal<Option<Step>>,
+    #[prop(into)] cursor: Signal<usize>,
+) -> impl IntoView {
     let (session, media, canvas) = (Session::get(), Media::get(), NodeRef::<Canvas>::new());
-    let (actor, size) = (replayed_actor(), measured(canvas));
+    let (fresh, size) = (replayed_actor(), measured(canvas));
+    let actor = at_step(fresh, steps, cursor);
     let names = Memo::new(move |_| {
         let plan = session.settings.get().and_then(|settings| Plan::new(settings).ok());
         plan.map(|plan| plan.observation_names()).unwrap_or_default()
     });
     let shown = Memo::new(move |_| {
-        actor.get().map_or(Vec::new(), |actor| busiest_inputs(&actor, &steps.read()))
+        fresh.get().map_or(Vec::new(), |actor| busiest_inputs(&actor, &steps.read()))
     });
     let observation = Memo::new(move |_| Some(step.read().as_ref()?.observation.clone()));
     let activations = Memo::new(move |_| Some(actor.get()?.activations(&observation.get()?)));
@@ -66,7 +71,12 @@ pub(super) fn Network(steps: RwSignal<Vec<Step>>, step: Signal<Option<Step>>) ->
     let help = move || {
         let (shown, all) = (shown.read().len(), names.read().len());
         let some = (1..all).contains(&shown).then(|| format!(" ({shown} of {all} are shown)"));
-        format!("Bars mark the inputs that the action depends on{}.", some.unwrap_or_default())
+        let memory = fresh
+            .get()
+            .filter(|actor| actor.has_memory())
+            .map(|_| " The first layer also has a memory of earlier steps.");
+        let [some, memory] = [some.as_deref(), memory].map(Option::unwrap_or_default);
+        format!("Bars mark the inputs that the action depends on{some}.{memory}")
     };
     let unit = Signal::derive(move || pointed.get().map(|Unit { layer, index }| [layer, index]));
 
@@ -112,4 +122,19 @@ fn replayed_actor() -> Signal<Option<Arc<Actor>>> {
         Some(())
     });
     actor.into()
+}
+
+/// The same network, with what it remembers of the steps before `cursor`.
+fn at_step(
+    fresh: Signal<Option<Arc<Actor>>>,
+    steps: RwSignal<Vec<Step>>,
+    cursor: Signal<usize>,
+) -> Signal<Option<Arc<Actor>>> {
+    let remembering = move |actor: Arc<Actor>| match actor.has_memory() {
+        true => Arc::new(
+            actor.after(steps.read().iter().take(cursor.get()).map(|step| &step.observation[..])),
+        ),
+        false => actor,
+    };
+    Memo::new(move |_| fresh.get().map(remembering)).into()
 }
