@@ -6,6 +6,7 @@ mod ball_and_beam;
 mod driver;
 mod learners;
 mod lessons;
+mod memory;
 mod presets;
 mod rewards;
 mod search;
@@ -73,6 +74,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,
+        memory::CHECKS,
         teaching::CHECKS,
     ]
     .into_iter()
