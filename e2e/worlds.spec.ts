@@ -4,10 +4,13 @@ import { expect, test } from "./fixtures";
 import { follow } from "./guide";
 import { Playground } from "./playground";
 
-/** Runs in the page: whether a canvas has a pixel in the light theme's colour of hazards. */
-function hasHazard(canvas: HTMLCanvasElement): boolean {
+/** The light theme's colours of two roles, as 0xAABBGGRR. */
+const [HAZARD, GOAL] = [0xff4a53d9, 0xff739e00];
+
+/** Runs in the page: whether a canvas has a pixel of this colour. */
+function hasColour(canvas: HTMLCanvasElement, colour: number): boolean {
   const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
-  return pixels !== undefined && new Uint32Array(pixels.buffer).includes(0xff4a53d9);
+  return pixels !== undefined && new Uint32Array(pixels.buffer).includes(colour);
 }
 
 test("a world made as the guide says trains from its link, and can be edited there", async ({
@@ -27,7 +30,7 @@ test("a world made as the guide says trains from its link, and can be edited the
   const [editor, code] = [playground.card("World editor"), playground.field("env.wgsl")];
   const scenery = page.locator(".stage canvas").first();
   const steps = await playground.steps();
-  expect(await scenery.evaluate(hasHazard)).toBe(false);
+  expect(await scenery.evaluate(hasColour, HAZARD)).toBe(false);
   await code.getByText("fn draw_world").click();
   await page.keyboard.press("End");
   await page.keyboard.insertText("\n/* 🚀 */ circle(vec2f(1.0, 0.6), 0.2, HAZRD);");
@@ -46,7 +49,7 @@ test("a world made as the guide says trains from its link, and can be edited the
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "A"]) await page.keyboard.press(key);
   await expect(editor.getByRole("status")).toContainText("your own world");
   await expect.poll(() => playground.steps()).toBe(0);
-  await expect.poll(() => scenery.evaluate(hasHazard)).toBe(true);
+  await expect.poll(() => scenery.evaluate(hasColour, HAZARD)).toBe(true);
 
   // Only the browser refuses this, so it gets as far as the engine.
   await code.press("End");
@@ -113,5 +116,41 @@ test.describe(() => {
     await expect(stage).toContainText("There are no exact values, since slip is drawn afresh");
     await expect(playground.field("The learned policy, state by state")).toBeVisible();
     expect(requested.filter((url) => /editor|inspector/.test(url))).toEqual([]);
+  });
+});
+
+test.describe(() => {
+  test.use({
+    experiment: `learner = { hidden = [4], horizon = 8, minibatches = 1 }
+      env.count = 16
+      env.source.toml = """interface = 1
+        name = "Pile"
+        action_mask = true
+        state.stones.range = [0, 5]
+        choices = { take_1 = {}, take_3 = {} }
+        defaults = { env.max_steps = 9, reward.quick.expr = "-1", score.expr = "-delta(stones)" }"""
+      env.source.wgsl = """
+        fn reset(p: Params, rng: ptr<function, Rng>) -> State { return State(5.0); }
+        fn allowed(s: State, choice: Action, p: Params) -> bool { return choice == 0u || s.stones >= 3.0; }
+        fn step(s: State, choice: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
+          let left = s.stones - f32(1u + 2u * choice);
+          return Outcome(State(left), left == 0.0);
+        }"""`,
+  });
+
+  test("a world that draws nothing is plotted, and driven only by its allowed choices", async ({
+    playground,
+  }) => {
+    const { page } = playground;
+    await playground.button("Drive it yourself").click();
+    const [large, you] = [playground.button("2 take 3"), page.getByRole("row", { name: /^You/ })];
+    await expect(large).toBeEnabled();
+    await page.keyboard.press("2");
+    await expect(you.getByRole("cell")).toHaveText(["-1", "3", "1"]);
+    await expect(large).toBeDisabled();
+    for (const key of ["2", "1"]) await page.keyboard.press(key);
+    await expect(you.getByRole("cell")).toHaveText(["-2", "4", "2"]);
+    const agents = playground.field("Your agent, and the policy as a ghost");
+    await expect.poll(() => agents.evaluate(hasColour, GOAL)).toBe(true);
   });
 });

@@ -15,7 +15,28 @@ SMALL = "--set env.count=64 --set learner.hidden=[8] --set learner.horizon=16 --
 
 # The term's name would end a comment, and the trigraph would join two lines.
 NAME = "*/ #error é /* ??/"
+MASKED = """
+    [env]
+    history = 2
+    [env.source]
+    toml = '''
+        interface = 1
+        name = "Masked"
+        action_mask = true
+        state.x = {}
+        choices = { a = {}, b = {}, c = {} }
+        defaults = { env.max_steps = 30, reward.paid.expr = "action", score.expr = "1" }'''
+    wgsl = '''
+        fn reset(p: Params, rng: ptr<function, Rng>) -> State { return State(random(rng)); }
+        fn step(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
+            return Outcome(reset(p, rng), false);
+        }
+        fn allowed(s: State, choice: Action, p: Params) -> bool {
+            return ((1u + u32(7.0 * s.x)) & (1u << choice)) != 0u;
+        }'''
+    """
 EXPERIMENTS = {
+    "masked choices with history": MASKED,
     "choices with history and memory": f"""
         [env]
         id = "cartpole"
@@ -73,6 +94,7 @@ class Episode:
         names = json.loads(self.onnx.get_modelmeta().custom_metadata_map["observation_names"])
         self.observations = self.columns([f"observation:{name}" for name in names])
         self.actions = self.columns(self.headed("action"))
+        self.allowed = self.columns(self.headed("allowed:")).astype(bool)
         assert len(self.rows) >= 20
         assert (np.ptp(self.actions, axis=0) > 0.01).all(), "the actions depend on what is seen"
 
@@ -87,7 +109,11 @@ class Episode:
         rows = (", ".join(f"{float(number).hex()}f" for number in row) for row in self.observations)
         table = ",\n".join(f"{{{row}}}" for row in rows)
         declaration = "static const float episode[][POLICY_OBSERVATIONS]"
-        Path("episode.h").write_text(f"{declaration} = {{\n{table}\n}};\n")
+        code = f"{declaration} = {{\n{table}\n}};\n"
+        if self.allowed.size:
+            flags = ", ".join(str(int(flag)) for flag in self.allowed.flat)
+            code += f"#define HAS_MASKS\nstatic const unsigned char masks[] = {{{flags}}};\n"
+        Path("episode.h").write_text(code)
         build = [*compiler, *STRICT, "-I.", C_FOLDER / "play.c", "-lm", "-o", "play"]
         subprocess.run(build, check=True)
         printed = subprocess.check_output([*runner, "./play"], stdin=subprocess.DEVNULL, timeout=60)

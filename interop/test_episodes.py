@@ -15,7 +15,9 @@ def played_in_onnx(episode):
     shapes = {one.name: one.shape for one in policy.get_inputs()}
     names = [one.name for one in policy.get_outputs()]
     given = {"state": np.zeros((2, shapes["state"][1]), np.float32)} if "state" in shapes else {}
-    for observation in episode.observations:
+    for observation, allowed in zip(episode.observations, episode.allowed, strict=True):
+        if "allowed" in shapes:
+            given["allowed"] = np.stack([allowed, episode.allowed[0]])
         given["observation"] = np.stack([observation, episode.observations[0]])
         outputs = dict(zip(names, policy.run(None, given), strict=True))
         np.testing.assert_allclose(outputs["action"][1], episode.actions[0], atol=1e-4)
@@ -31,6 +33,7 @@ def played_in_onnx(episode):
         ("choices with history and memory", "observation state", "action probabilities next_state"),
         ("layer norm with memory", "observation state", "action probabilities next_state"),
         ("a control with history", "observation state", "action next_state"),
+        ("masked choices with history", "observation state allowed", "action probabilities next_state"),
     ],
 )
 def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
@@ -50,6 +53,11 @@ def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
         np.testing.assert_allclose(played["probabilities"], chances, atol=1e-4)
         header = Path("policy.h").read_text(encoding="utf-8")
         assert "observation[3]: <U+002A><U+002F> <U+0023>error é " in header
+    if name == "masked choices with history":
+        chances = episode.columns(episode.headed("chance:"))
+        np.testing.assert_allclose(played["probabilities"], chances, atol=1e-4)
+        assert not played["probabilities"][~episode.allowed].any()
+        assert len(np.unique(episode.allowed, axis=0)) > 4
     if name == "a control with history":
         assert 0 < (abs(episode.actions) == 2).mean() < 1, "some actions, not all, meet the bounds"
     if name == "layer norm with memory":

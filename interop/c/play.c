@@ -1,5 +1,5 @@
 /* Gives an exported policy one episode's observations, twice, and prints the bits of each action.
- * `episode.h` defines `episode`, which has a row for each step. */
+ * `episode.h` defines `episode`, which has a row for each step, and with HAS_MASKS the allowed choices. */
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,7 +16,11 @@ int main(void) {
         policy_reset(&state);
         for (size_t t = 0; t < sizeof episode / sizeof episode[0]; t++) {
             float action[POLICY_ACTIONS];
+#ifdef HAS_MASKS
+            policy_act_allowed(&state, episode[t], masks + t * POLICY_CHOICES, action);
+#else
             policy_act(&state, episode[t], action);
+#endif
             for (int i = 0; i < POLICY_ACTIONS; i++) {
                 uint32_t bits;
                 memcpy(&bits, &action[i], sizeof bits);

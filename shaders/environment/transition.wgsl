@@ -1,6 +1,6 @@
 // One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
 // import these, each with its own source of actions.
-#import nn/weights environment/lane environment/expression generated/environment generated/learned_reward
+#import nn/weights environment/lane environment/expression generated/action_mask generated/environment generated/learned_reward
 
 // What expressions read.
 struct Moment {
@@ -74,11 +74,12 @@ fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     let fault = first_fault(select(BAD_STATE, 0u, state_is_finite(state)), apply_expressions(moment, &memory).fault);
     var lane = Lane();
     lane.key = key;
-    lane.phase = select(PLAYING, FAULTED, fault != 0u);
-    lane.fault = fault;
     lane.state = state;
     lane.params = params;
     lane.memory = memory;
+    find_allowed(&lane);
+    lane.fault = first_fault(fault, select(0u, NO_CHOICE, allowed_in(lane) == 0u));
+    lane.phase = select(PLAYING, FAULTED, lane.fault != 0u);
     return lane;
 }
 
@@ -88,9 +89,23 @@ fn begin_episode(run: u32, key: vec4u) -> Lane {
     return begin_at(run, key, params, reset(params, &rng));
 }
 
+// Applies any edit of the parameters to an episode that is under way. A run file holds no lane's allowed choices,
+// so this also finds them again.
+fn refresh_params(run: u32, lane: ptr<function, Lane>, spread: f32) {
+    (*lane).params = episode_params(run, (*lane).key, spread);
+    find_allowed(lane);
+}
+
 // `chosen` is in the environment's units. Leaves the lane in the state that the step led to, even when
-// the episode has ended.
+// the episode has ended. A choice that is not allowed faults the lane, and is not taken.
 fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {
+    if MASKED && !has_choice(allowed_in(*lane), u32(chosen[0].x)) {
+        var refused = Feedback();
+        refused.fault = select(naming(BAD_CHOICE, u32(chosen[0].x)), NO_CHOICE, allowed_in(*lane) == 0u);
+        (*lane).fault = refused.fault;
+        (*lane).phase = FAULTED;
+        return refused;
+    }
     remember(run, lane, chosen);
     let params = (*lane).params;
     var memory = (*lane).memory;
@@ -132,6 +147,10 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback
     }
 
     (*lane).state = outcome.state;
+    find_allowed(lane);
+    if MASKED && allowed_in(*lane) == 0u && !feedback.terminated {
+        feedback.fault = first_fault(feedback.fault, NO_CHOICE);
+    }
     (*lane).memory = memory;
     (*lane).t = t;
     (*lane).fault = feedback.fault;

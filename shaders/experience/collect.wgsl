@@ -8,6 +8,7 @@
 struct Experience {
     raw_observation: Inputs,
     observation: Features,
+    allowed: u32,
     decision: Decision,
     feedback: Feedback,
 }
@@ -23,7 +24,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let slot = run * LANES + index;
     var lane = lanes[slot];
     enter_stage(run);
-    lane.params = episode_params(run, lane.key, 1.0);
+    refresh_params(run, &lane, 1.0);
     if !is_spare {
         open_tally(slot, args.first == 0u);
     }
@@ -64,9 +65,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
 fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Features, head: Head, lane: ptr<function, Lane>) -> Feedback {
     // A group shares its key, and so its luck. Its lanes differ by their own choices alone.
     let own_key = (*lane).key + vec4u(select(0u, index, EPISODIC), 0u, 0u, 0u);
-    let decision = sample_action(run, head, own_key, (*lane).t);
+    let choices = allowed_in(*lane);
+    let decision = sample_action(run, masked(head, choices), own_key, (*lane).t);
     let feedback = transition(run, lane, to_env_units(decision.action));
-    record(run, index, now, Experience(raw, observation, decision, feedback), lane);
+    record(run, index, now, Experience(raw, observation, choices, decision, feedback), lane);
     if EPISODIC {
         add_to_return(run, lane, feedback.terms);
     } else {

@@ -37,7 +37,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         let head = infer_together(network_at(policy, ACTOR), observation);
         if plays {
-            transition(run, &lane, to_env_units(best_action(head)));
+            transition(run, &lane, to_env_units(best_action(masked(head, allowed_in(lane)))));
         }
     }
     if !is_spare {

@@ -1,11 +1,12 @@
 // From one lane's observation to its action. A policy's continuous actions run from -1 to 1 over
-// each control's range. Each learner's `policy.wgsl` builds these on what is here:
+// each control's range. A head over choices has been `masked`. Each learner's `policy.wgsl` builds
+// these on what is here:
 //
 //     fn best_action(head: Head) -> Controls
 //     fn sample_action(run: u32, head: Head, key: vec4u, t: u32) -> Decision
 //     fn chances(run: u32, head: Head) -> Head                  of each choice, in training
 //     fn state_value(run: u32, seen: Features, head: Head) -> f32    in the learner's units
-#import environment/lane experience/normalisers
+#import environment/choices environment/lane experience/normalisers
 
 struct Decision {
     action: Controls,

@@ -19,6 +19,10 @@ fn actions_of(s: vec4u, output: u32) -> vec4f {
     return vec4f(shown[s.x].action[block][unit], shown[s.y].action[block][unit], shown[s.z].action[block][unit], shown[s.w].action[block][unit]);
 }
 
+fn allowed_of(s: vec4u) -> vec4u {
+    return vec4u(shown[s.x].allowed, shown[s.y].allowed, shown[s.z].allowed, shown[s.w].allowed);
+}
+
 fn differentiate(run: u32, network: u32, s: vec4u, outputs: HeadBlocks) -> Derivatives {
     var head = outputs;
     var found = Derivatives();

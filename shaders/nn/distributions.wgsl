@@ -1,6 +1,6 @@
 // The chance of the actions of four samples `s`, with its derivatives. Every vec4 runs over them.
-// The importer defines `actions_of`.
-#import nn/loss
+// The importer defines `actions_of`, and `allowed_of`, which gives a bit for each choice that was allowed.
+#import environment/choices nn/loss
 
 struct Policy {
     log_prob: vec4f,
@@ -11,7 +11,16 @@ struct Policy {
     second_slope: HeadBlocks,
 }
 
-fn categorical(s: vec4u, logits: HeadBlocks) -> Policy {
+// The softmax is over the allowed choices, so the others have no slope.
+fn categorical(s: vec4u, outputs: HeadBlocks) -> Policy {
+    var logits = outputs;
+    if MASKED {
+        let choices = allowed_of(s);
+        for (var choice = 0u; choice < OUTPUTS; choice++) {
+            let is_out = (choices & vec4u(1u << choice)) == vec4u(0u);
+            logits[choice / 4u][choice % 4u] = select(logits[choice / 4u][choice % 4u], vec4f(MASKED_OUT), is_out);
+        }
+    }
     var top = logits[0][0];
     for (var choice = 1u; choice < OUTPUTS; choice++) {
         top = max(top, logits[choice / 4u][choice % 4u]);

@@ -21,7 +21,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         var frame = Frame();
         // Some lanes hold each action for a while, and so stray further.
-        frame.action = to_env_units(random_action(stream_of(lane.key, ACTION_STREAM, lane.t >> (index % 6u))));
+        let stream = stream_of(lane.key, ACTION_STREAM, lane.t >> (index % 6u));
+        frame.action = to_env_units(random_action(stream, allowed_in(lane)));
         frame = played(run, &lane, frame, !is_reset);
         frame.value = first_bad_signal(measure(lane.state, lane.params));
         frames[now * args.lanes + index] = frame;
@@ -29,12 +30,12 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     lanes[index] = lane;
 }
 
-fn random_action(stream: Rng) -> Controls {
+fn random_action(stream: Rng, choices: u32) -> Controls {
     var rng = stream;
     var action = Controls();
     for (var block = 0u; block < ACTION_BLOCKS; block++) {
         let drawn = random4(&rng);
-        action[block] = select(2.4 * drawn - 1.2, floor(f32(OUTPUTS) * drawn), DISCRETE);
+        action[block] = select(2.4 * drawn - 1.2, vec4f(choice_at(choices, drawn.x)), DISCRETE);
     }
     return action;
 }

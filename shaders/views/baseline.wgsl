@@ -9,6 +9,7 @@ alias RuleMemory = array<f32, RULE_SLOTS>;
 // What a rule reads, beside its constants.
 struct Sight {
     seen: Inputs,
+    allowed: u32,
     t: f32,
     starting: bool,
 }
@@ -42,14 +43,14 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         var frame = Frame();
         frame.observation = checked_observation(run, &lane);
-        let ruling = apply_rule(Sight(frame.observation, f32(lane.t), lane.t == 0u), &memory);
+        let ruling = apply_rule(Sight(frame.observation, allowed_in(lane), f32(lane.t), lane.t == 0u), &memory);
         if lane.phase == PLAYING && ruling.fault != 0u {
             lane.phase = FAULTED;
             lane.fault = ruling.fault;
         }
         frame.action = ruling.action;
         if DISCRETE {
-            frame.action[0].x = clamp(floor(ruling.action[0].x + 0.5), 0.0, f32(OUTPUTS - 1u));
+            frame.action[0].x = nearest_choice(allowed_in(lane), ruling.action[0].x);
         }
         frame.policy = as_policy(frame.action);
         frame = played(run, &lane, frame, true);

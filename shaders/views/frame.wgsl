@@ -6,6 +6,7 @@ var<storage> frames: array<Frame>;
 // Takes the step of `begun.action` if `is_step`, and records where that leaves the lane.
 fn played(run: u32, lane: ptr<function, Lane>, begun: Frame, is_step: bool) -> Frame {
     var frame = begun;
+    frame.allowed = allowed_in(*lane);
     if is_step && (*lane).phase != FAULTED {
         let feedback = transition(run, lane, frame.action);
         frame.terminated = u32(feedback.terminated);
@@ -19,6 +20,7 @@ fn played(run: u32, lane: ptr<function, Lane>, begun: Frame, is_step: bool) -> F
     frame.t = (*lane).t;
     frame.fault = (*lane).fault;
     frame.next_observation = observation_of(run, *lane);
+    frame.next_allowed = allowed_in(*lane);
     frame.state = (*lane).state;
     frame.params = (*lane).params;
     return frame;

@@ -21,7 +21,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         enter_stage(run);
     }
     var lane = lanes[index];
-    lane.params = episode_params(run, lane.key, spread());
+    refresh_params(run, &lane, spread());
 
     for (var now = args.first; now < args.first + args.count; now++) {
         let is_new_scene = SCENERY && (args.update + now) % settings[run].max_steps == 0u;
@@ -31,9 +31,13 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             break;
         }
         var frame = Frame();
+        if args.stands_still != 0u {
+            frames[index] = played(run, &lane, frame, false);
+            break;
+        }
         frame.observation = checked_observation(run, &lane);
         let seen = features_of(network_at(run, ACTOR), normalize_observation(run, frame.observation), &lane);
-        let head = infer(network_at(run, ACTOR), seen);
+        let head = masked(infer(network_at(run, ACTOR), seen), allowed_in(lane));
         frame.policy = describe_policy(run, head);
         if swarm {
             frame.action = to_env_units(sample_action(run, head, lane.key, lane.t).action);

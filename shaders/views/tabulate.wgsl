@@ -21,6 +21,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     var action = Controls();
     action[0].x = f32(row / args.outcomes % OUTPUTS);
     let earlier_fault = lane.fault;
+    if MASKED && allowed_in(lane) != 0u && !has_choice(allowed_in(lane), u32(action[0].x)) {
+        table[row].x = NOT_ALLOWED;
+        return;
+    }
 
     is_dictated = true;
     dictated_draws = row % args.outcomes;
@@ -29,5 +33,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let next = select(number_of(lane.state), TERMINATES, feedback.terminated);
     // A step that made fewer draws counts only where the rest are 0.
     let chance = select(0.0, dictated_chance, dictated_draws == 0u);
-    table[row] = vec4f(select(next, UNDEFINED, (earlier_fault | feedback.fault) != 0u), chance, feedback.reward, feedback.score);
+    let fault = first_fault(earlier_fault, feedback.fault);
+    let mark = select(UNDEFINED, STUCK, fault == NO_CHOICE);
+    table[row] = vec4f(select(next, mark, fault != 0u), chance, feedback.reward, feedback.score);
 }

@@ -6,7 +6,7 @@ use rollick_core::message::{Start, Step, View, Viewed};
 use rollick_core::metrics::{EpisodeId, Prices};
 use rollick_core::{Environment, Error, Experiment, Plan};
 use serde::Deserialize;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use crate::source::{Opened, Source};
 use crate::{Problem, Result, adapter, engine, output};
@@ -23,7 +23,9 @@ pub(crate) struct Arguments {
 #[serde(deny_unknown_fields, expecting = "an object")]
 struct Line {
     state: Option<Vec<f32>>,
-    action: Action,
+    action: Option<Action>,
+    #[serde(default)]
+    reset: bool,
 }
 
 #[derive(Deserialize)]
@@ -54,10 +56,18 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
     let is_trained = matches!(opened, Opened::Run(_));
     let (names, mut episodes) = (Plan::new(experiment)?.observation_names(), 0);
     let mut lines = (1..).zip(std::io::stdin().lines());
-    let mut has_loaded = false;
+    let (mut has_loaded, mut takes_step) = (false, false);
     let followed = engine::view(opened, 0, adapter.options(), |viewed| {
         if let Some(Viewed::Drive { user, .. }) = viewed {
-            print(user.first(), &prices, &names, is_trained)?;
+            let step = checked(user.first(), &names)?;
+            let mut answer = match takes_step {
+                true => describe(step, &prices, is_trained),
+                false => json!({ "state": step.next_state, "observation": step.next_observation }),
+            };
+            if let Some(allowed) = step.next_allowed {
+                answer["allowed"] = allowed.flags(environment.choices.len()).collect();
+            }
+            output::print(answer)?;
         } else if std::mem::replace(&mut has_loaded, true) {
             // The engine loads again only on a new device, which lacks the episode so far.
             return Err(Problem::Training("the GPU was lost".into()));
@@ -67,6 +77,7 @@ pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
         let view = (line.map_err(|error| error.to_string()))
             .and_then(|line| read(&line, &environment, &mut episodes))
             .map_err(|cause| bad_line(number, &cause, &environment))?;
+        takes_step = matches!(&view, View::Drive { actions, .. } if !actions.is_empty());
         Ok(Continue(view))
     });
     followed.map(drop)
@@ -78,17 +89,25 @@ fn read(
     environment: &Environment,
     episodes: &mut u32,
 ) -> std::result::Result<View, String> {
-    let Line { state, action } = serde_json::from_str(line.trim_start_matches('\u{feff}'))
-        .map_err(|error| error.to_string().replace("line 1 ", ""))?;
-    let action = match action {
-        Action::One(number) => vec![number],
-        Action::Several(numbers) => numbers,
+    let Line { state, action, reset } =
+        serde_json::from_str(line.trim_start_matches('\u{feff}'))
+            .map_err(|error| error.to_string().replace("line 1 ", ""))?;
+    let actions = match action {
+        Some(Action::One(number)) => vec![vec![number]],
+        Some(Action::Several(numbers)) => vec![numbers],
+        None if reset => Vec::new(),
+        None => return Err("missing field `action`, which only a `reset` can leave out".into()),
     };
     let checked = state.iter().try_for_each(|state| environment.check_state(state));
-    checked.and(environment.check_action(&action)).map_err(|error| error.message.clone())?;
+    (checked.and(actions.iter().try_for_each(|action| environment.check_action(action))))
+        .map_err(|error| error.message.clone())?;
     let id = EpisodeId { updates: 0, index: *episodes };
-    *episodes += u32::from(state.is_some() || *episodes == 0);
-    Ok(View::Drive { restart: state.map(|state| Start::State(state, id)), actions: vec![action] })
+    let restart = match state {
+        Some(state) => Some(Start::State(state, id)),
+        None => (reset || *episodes == 0).then_some(Start::Episode(id)),
+    };
+    *episodes += u32::from(restart.is_some());
+    Ok(View::Drive { restart, actions })
 }
 
 fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
@@ -101,12 +120,7 @@ fn bad_line(number: u64, cause: &str, environment: &Environment) -> Error {
         .with_help(format!("write a line such as {}", json!({ "state": state, "action": action })))
 }
 
-fn print(
-    step: Option<&Step>,
-    prices: &Prices,
-    observations: &[String],
-    is_trained: bool,
-) -> Result<()> {
+fn checked<'a>(step: Option<&'a Step>, observations: &[String]) -> Result<&'a Step> {
     let step = step.ok_or(Problem::Training("the step was not taken".into()))?;
     if let Some(fault) = &step.fault {
         return Err(Problem::Training(fault.to_string()));
@@ -115,6 +129,10 @@ fn print(
     if let Some((name, _)) = seen.find(|(_, value)| !value.is_finite()) {
         return Err(Problem::Training(format!("the observation `{name}` is not finite")));
     }
+    Ok(step)
+}
+
+fn describe(step: &Step, prices: &Prices, is_trained: bool) -> Value {
     let weighted = prices.iter().zip(&step.terms);
     let terms = weighted.map(|((name, weight), term)| (name.clone(), json!(*weight as f32 * term)));
     let mut answer = json!({
@@ -129,5 +147,5 @@ fn print(
     if is_trained {
         answer["policy"] = json!(step.policy);
     }
-    output::print(answer)
+    answer
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::Plan;
+use crate::environment::Allowed;
 use crate::message::Step;
 use crate::number::significant;
 use crate::scene::Shape;
@@ -58,7 +59,13 @@ impl Findings<'_> {
             self.note(format!("the signal `{name}` is not finite"), when.into());
         }
         if let Some(fault) = &step.fault {
-            self.note("an expression is undefined".into(), fault.to_string());
+            let is_stuck = step.next_allowed == Some(Allowed::NONE) && !step.terminated;
+            let what = if is_stuck {
+                "an agent is left with no choice"
+            } else {
+                "an expression is undefined"
+            };
+            self.note(what.into(), fault.to_string());
         }
         // No policy sees what follows the end.
         let seen = plan.visible().zip(&step.next_observation).filter(|_| !step.terminated);

@@ -25,14 +25,15 @@ pub struct Transition {
 pub struct Model {
     /// With their events at 0. Those that episodes start in come first.
     pub states: Vec<Vec<f32>>,
-    /// By state and choice.
+    /// By state and choice. A choice that is not allowed has no outcomes.
     pub transitions: Vec<Vec<Vec<Transition>>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solution {
     pub model: Model,
-    /// By state and choice: the discounted return of that choice, and of the best ones after it.
+    /// By state and choice: the discounted return of that choice, and of the best ones after it. It is minus
+    /// infinity for one that is not allowed.
     pub action_values: Vec<Vec<f64>>,
 }
 
@@ -41,6 +42,9 @@ impl Model {
     pub fn solve(self, gamma: f64) -> Result<Solution> {
         let mut values = vec![0.0; self.states.len()];
         let worth = |outcomes: &Vec<Transition>, values: &[f64]| {
+            if outcomes.is_empty() {
+                return f64::NEG_INFINITY;
+            }
             let each = outcomes.iter().map(|outcome| {
                 let later = outcome.next.map_or(0.0, |next| values[next as usize]);
                 f64::from(outcome.chance) * (f64::from(outcome.reward) + gamma * later)
@@ -80,6 +84,10 @@ impl Model {
 impl Solution {
     pub fn value(&self, state: usize) -> f64 {
         self.action_values[state].iter().copied().fold(f64::MIN, f64::max)
+    }
+
+    pub fn is_allowed(&self, state: usize, choice: usize) -> bool {
+        !self.model.transitions[state][choice].is_empty()
     }
 
     /// Whether no choice is better, by more than 32-bit rounding explains.

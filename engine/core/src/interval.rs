@@ -116,7 +116,7 @@ fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
         Input::Gamma => Interval::around([experiment.learner.gamma]),
         Input::Terminated if !(is_any_step && plan.can_terminate()) => ZERO,
         Input::Truncated if !is_any_step => ZERO,
-        Input::Chose(_) | Input::Terminated | Input::Truncated => EITHER,
+        Input::Chose(_) | Input::Allowed(_) | Input::Terminated | Input::Truncated => EITHER,
     }
 }
 

@@ -34,6 +34,8 @@ pub fn episode_csv(footage: &Footage) -> Result<Vec<u8>> {
     let (environment, prices) = (&plan.environment, plan.experiment.prices());
     let mut header = vec!["t".to_string()];
     header.extend(plan.observation_names().iter().map(|name| format!("observation:{name}")));
+    let masked = environment.choices.keys().filter(|_| environment.action_mask);
+    header.extend(masked.map(|name| format!("allowed:{name}")));
     header.extend(environment.choices.keys().map(|name| format!("chance:{name}")));
     header.extend(environment.is_discrete().then(|| "action".into()));
     header.extend(environment.controls.keys().map(|name| format!("action:{name}")));
@@ -43,6 +45,8 @@ pub fn episode_csv(footage: &Footage) -> Result<Vec<u8>> {
 
     let row = |(t, step): (u32, &Step)| {
         let mut numbers = [&[t as f32][..], &step.observation].concat();
+        let allowed = step.allowed.into_iter().flat_map(|it| it.flags(environment.choices.len()));
+        numbers.extend(allowed.map(f32::from));
         numbers.extend(step.policy.iter().take(environment.choices.len()));
         numbers.extend(step.action.iter().take(environment.is_discrete().into()));
         let controls = environment.controls.values().zip(&step.action);

@@ -69,7 +69,19 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
             add(&format!("{name}-on-controls"), &format!("{learner}\n{TAUGHT}\n{constraint}"))?;
         }
     }
+    let large = plans.iter_mut().find(|(name, _)| name == "large").expect("it was added");
+    large.1 = with_mask(&large.1)?;
     Ok(plans)
+}
+
+/// No built-in environment has an action mask.
+fn with_mask(plan: &Plan) -> Result<Plan> {
+    const ALLOWED: &str =
+        "fn allowed(s: State, choice: Action, p: Params) -> bool { return choice > 0u; }";
+    let Environment { id, source, .. } = &*plan.environment;
+    let toml = format!("action_mask = true\n{}", source.toml);
+    let masked = Environment::new(id, &toml, &format!("{}{ALLOWED}", source.wgsl))?;
+    Plan::with_environment(plan.experiment.clone(), masked.into())
 }
 
 /// All that training and viewing may dispatch for a shape.

@@ -39,7 +39,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         let actor = network_at(run, ACTOR);
         let head = infer(actor, features_of(actor, normalize_observation(run, seen), &lane));
-        let action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
+        let action = to_env_units(sample_action(run, masked(head, allowed_in(lane)), lane.key, lane.t).action);
         var feedback = transition(run, &lane, action);
         if now >= begins_at && lane.phase != FAULTED {
             var inputs = reward_inputs(observed(lane.state, lane.params), feedback.action);

@@ -20,6 +20,10 @@ fn actions_of(s: vec4u, output: u32) -> vec4f {
     );
 }
 
+fn allowed_of(s: vec4u) -> vec4u {
+    return vec4u(allowed_at(s.x, false), allowed_at(s.y, false), allowed_at(s.z, false), allowed_at(s.w, false));
+}
+
 // How many of `samples` the minibatch `index` gets. The first ones take one more if they must.
 fn dealt_to(index: u32, samples: u32) -> u32 {
     return (samples + MINIBATCHES - 1u - index) / MINIBATCHES;

@@ -1,6 +1,6 @@
 // The chance that the run's first policy gives each action of the rollout.
 // One workgroup owns `args.per_group` samples.
-#import experience/policy generated/infer_together
+#import experience/policy generated/infer_together generated/rollout_masks
 #reads settings runs weights
 #writes rollout
 
@@ -14,7 +14,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         let sample = run * SAMPLES + place_of(first, local, end);
         let head = infer_together(network_at(run, REFERENCE), rollout[sample].observation);
         if local < TOGETHER {
-            rollout[sample].reference_log_prob = log_prob_of(run, head, rollout[sample].action);
+            rollout[sample].reference_log_prob = log_prob_of(run, masked(head, allowed_at(sample, false)), rollout[sample].action);
         }
     }
 }

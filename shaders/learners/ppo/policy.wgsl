@@ -3,7 +3,7 @@
 
 const VALUER = CRITIC;
 
-fn value_of(head: Head) -> Rewards {
+fn value_of(head: Head, choices: u32) -> Rewards {
     return narrowed(head[0]);
 }
 

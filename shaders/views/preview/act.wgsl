@@ -15,10 +15,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     if lane.phase == ENDED || (lane.phase == FAULTED && (lane.t > 0u || args.frame > 0u)) {
         return;
     }
-    lane.params = episode_params(run, lane.key, 1.0);
+    refresh_params(run, &lane, 1.0);
     var frame = Frame();
     frame.observation = observation_of(run, lane);
-    frame.action = to_env_units(likeliest(planned(0u)));
+    frame.action = to_env_units(likeliest(masked(planned(0u), allowed_in(lane))));
     frames[args.frame] = played(run, &lane, frame, true);
     // The step that is done becomes the last of the ring.
     set_planned(0u, planned(args.horizon - 1u));

@@ -18,7 +18,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         if lane.phase != PLAYING {
             break;
         }
-        let feedback = transition(run, &lane, to_env_units(likeliest(varied(run, variation, ahead))));
+        let action = likeliest(masked(varied(run, variation, ahead), allowed_in(lane)));
+        let feedback = transition(run, &lane, to_env_units(action));
         lane.discounted_return += power_by_logarithm(settings[run].gamma, f32(ahead)) * feedback.reward;
     }
     lanes[1u + variation] = lane;

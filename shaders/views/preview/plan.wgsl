@@ -2,7 +2,7 @@
 // `args.variations` lanes imagines one variation of its plan, which looks `args.horizon` steps ahead.
 //
 // `plan` is a ring of steps. A step is a number from -1 to 1 for each control, or for
-// each choice, of which the largest is taken.
+// each choice, of which the largest that is allowed is taken.
 #import nn/weights
 
 var<storage> plan: array<vec4f>;

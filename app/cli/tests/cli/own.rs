@@ -126,3 +126,26 @@ fn a_wrong_preset_is_refused_though_another_learner_is_in_use() {
     folder.edit("env.toml", |toml| format!("{toml}\n[presets.sac]\nlearner.gama = 0.9"));
     assert_refuses(&mut folder.rollick("check worlds/mine"), &["env.toml:", "`learner.gama`"]);
 }
+
+#[test]
+fn the_manuals_smallest_environments_play_and_a_step_obeys_the_mask() {
+    let folder = Folder::new();
+    for block in include_str!("../../../../docs/environments.md").split("```").skip(1).step_by(2) {
+        let Some((_, text)) = block.split_once('\n') else { continue };
+        let name = text.lines().next().and_then(|line| line.split_once(' ')).map(|line| line.1);
+        if let Some((world, _)) =
+            name.and_then(|name| name.split_once("/env.")).filter(|_| !block.starts_with("diff"))
+        {
+            fs::create_dir_all(folder.0.path().join(world)).unwrap();
+            folder.write(name.unwrap(), text.as_bytes());
+        }
+    }
+    folder.rollick("check tank --run").assert().success();
+
+    let lines = r#"{"reset": true, "state": [4]}
+        {"action": 0}
+        {"action": 2}"#;
+    let run = folder.rollick("step pile").write_stdin(lines).assert().code(1);
+    assert_says(stdout(&run), &[r#""allowed":[true,true,true]"#, r#""allowed":[true,true,false]"#]);
+    assert_says(stderr(&run), &["the choice `take_4` is not allowed", "stones = 3"]);
+}

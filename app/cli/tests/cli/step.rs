@@ -68,7 +68,7 @@ fn a_bad_line_is_named_after_the_good_ones_are_answered() {
     let cases: [(&[u8], &str); 9] = [
         (b"left", "column 1"),
         (br#"{"state": [0, 0, 0, 0]}"#, "missing field `action`"),
-        (br#"{"stat": [0, 0, 0, 0], "action": 1}"#, "expected `state` or `action`"),
+        (br#"{"stat": [0, 0, 0, 0], "action": 1}"#, "expected one of `state`, `action`, `reset`"),
         (br#"{"state": [0, 0], "action": 1}"#, "x, x_dot, theta, theta_dot"),
         (br#"{"state": [1e39, 0, 0, 0], "action": 1}"#, "finite"),
         (br#"{"action": 2}"#, "from 0 to 1"),
@@ -109,4 +109,21 @@ fn each_episode_has_random_numbers_of_its_own() {
     let answers = steps("cartpole", &["env.observation_noise=0.1"], &[start.clone(), start]);
     assert_eq!(answers[0]["next_state"], answers[1]["next_state"]);
     assert_ne!(answers[0]["observation"], answers[1]["observation"]);
+}
+
+#[test]
+fn a_reset_shows_a_fresh_start_from_which_the_next_line_goes_on() {
+    let (reset, given) =
+        (json!({ "reset": true }), json!({ "reset": true, "state": [0.5, 1, 0, 0] }));
+    let lines = [reset.clone(), go_on(), reset, go_on(), given];
+    let answers = steps("cartpole", &["reward.alive.expr=prev(x)", "score.expr=t"], &lines);
+    for episode in answers[..4].chunks(2) {
+        assert_eq!(episode[0]["observation"], episode[0]["state"]);
+        assert_eq!(
+            (&episode[1]["reward"], number(&episode[1]["score"])),
+            (&episode[0]["state"][0], 1.0)
+        );
+    }
+    assert_ne!(answers[0], answers[2]);
+    assert_eq!(answers[4]["state"], json!([0.5, 1.0, 0.0, 0.0]));
 }

@@ -4,6 +4,7 @@ mod check;
 mod grid;
 mod interface;
 mod keys;
+mod mask;
 mod own;
 mod plain_view;
 pub mod shader;
@@ -16,6 +17,7 @@ use serde::Deserialize;
 
 pub use self::grid::{Cell, Grid, Map};
 pub use self::interface::FUNCTIONS;
+pub use self::mask::Allowed;
 pub use self::own::{Inspection, Source, Work};
 pub use self::plain_view::Plot;
 pub use self::table::{Column, DataTable};

@@ -96,6 +96,11 @@ pub(crate) fn rule_names<'a>(
         let doc = format!("{}: the number {index}", choice.doc);
         own.add(Group::Action, Type::Number, name, &doc, "", vec![Op::Number(index as f32)]);
     }
+    for (index, name) in environment.choices.keys().enumerate().filter(|_| environment.action_mask)
+    {
+        let (doc, name) = (format!("Whether `{name}` is allowed"), format!("allowed_{name}"));
+        own.input(Group::Action, Type::Boolean, &name, &doc, "", [Input::Allowed(index)]);
+    }
     let doc = "Steps taken in this episode: 0 at the first action";
     own.input(Group::Episode, Type::Number, "t", doc, "", [Input::Time]);
     own.0.extend(names(environment).into_iter().filter(|name| name.group == Group::Constant));

@@ -38,6 +38,8 @@ pub enum Input {
     /// Only a baseline reads what the policy sees, and its own constants.
     Observation(usize),
     Constant(usize),
+    /// Whether a baseline may take this choice.
+    Allowed(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

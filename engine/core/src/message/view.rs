@@ -5,6 +5,7 @@ use serde_bytes::ByteBuf;
 
 use crate::Error;
 use crate::actor::Actor;
+use crate::environment::Allowed;
 use crate::exact::Solution;
 use crate::experiment::Rule;
 use crate::experiment::teaching::{Demonstration, Demonstrator};
@@ -29,7 +30,8 @@ pub enum View {
     /// A few thousand of the states that the current policy passes through, noise included.
     Visits,
     /// One step of the user's agent for each action, and of a ghost that plays the current policy
-    /// from the same start. At most 1,024 actions.
+    /// from the same start. At most 1,024 actions. With none, each has one `Step` that is not taken, and whose
+    /// `next_` fields and drawing show where it stands.
     Drive { restart: Option<Start>, actions: Vec<Vec<f32>> },
     /// The optimal values of a finite environment, under the present reward and discount.
     Exact,
@@ -167,6 +169,9 @@ pub struct Step {
     pub action: Vec<f32>,
     pub next_state: Vec<f32>,
     pub next_observation: Vec<f32>,
+    /// In an environment with an action mask, what it allows before the step and after it.
+    pub allowed: Option<Allowed>,
+    pub next_allowed: Option<Allowed>,
     /// Unweighted.
     pub terms: Vec<f32>,
     /// Of each constraint.
@@ -198,6 +203,7 @@ impl Demonstration {
             score: sound().map(|step| step.score).sum(),
             observations: sound().flat_map(|step| step.observation.clone()).collect(),
             actions: sound().flat_map(|step| step.action.clone()).collect(),
+            allowed: sound().filter_map(|step| step.allowed).collect(),
         }
     }
 }

@@ -78,6 +78,7 @@ fn a_sweep_holds_its_demonstrations_once() {
     let mut file = SweepFile::read(FORMAT_3).unwrap();
     let (before, steps) = (file.to_bytes().len(), 10_000);
     let episode = Demonstration {
+        allowed: Vec::new(),
         by: Demonstrator::Person,
         steps: steps as u32,
         score: 1.0,

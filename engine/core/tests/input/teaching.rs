@@ -17,6 +17,7 @@ fn clips() -> [Vec<f32>; 2] {
 
 fn episode(observations: usize, actions: &[f32]) -> Demonstration {
     Demonstration {
+        allowed: Vec::new(),
         by: Demonstrator::Person,
         steps: actions.len() as u32,
         score: 2.0,

@@ -1,4 +1,4 @@
-/* A file may include this header and call only one of its functions, or neither. */
+/* A file may include this header and call only some of its functions, or none. */
 #if defined(__GNUC__)
 #define POLICY_MAY_BE_UNUSED __attribute__((unused))
 #else
@@ -24,9 +24,10 @@ static void policy_reset(policy_state *state) {
     memset(state, 0, sizeof *state);
 }
 
-/* Call this once for each step. It reads POLICY_OBSERVATIONS numbers, and writes POLICY_ACTIONS. */
+/* As `policy_act`, but it takes only a choice whose place in `allowed` is not 0. There must be one.
+ * With a null pointer, or with controls, all is allowed. */
 POLICY_MAY_BE_UNUSED
-static void policy_act(policy_state *state, const float *observation, float *action) {
+static void policy_act_allowed(policy_state *state, const float *observation, const unsigned char *allowed, float *action) {
     float inputs[POLICY_INPUTS + POLICY_MEMORY], outputs[POLICY_OUTPUTS];
     memcpy(inputs, observation, POLICY_OBSERVATIONS * sizeof(float));
 #if POLICY_HISTORY > 1
@@ -50,13 +51,16 @@ static void policy_act(policy_state *state, const float *observation, float *act
 #if POLICY_CHOICES > 0
     int best = 0;
     for (int i = 1; i < POLICY_CHOICES; i++) {
-        best = outputs[i] > outputs[best] ? i : best;
+        if (!allowed || allowed[i]) {
+            best = outputs[i] > outputs[best] || (allowed && !allowed[best]) ? i : best;
+        }
     }
     for (int i = 0; i < POLICY_CHOICES; i++) {
         outputs[i] = i == best ? 1.0f : 0.0f;
     }
     action[0] = (float)best;
 #else
+    (void)allowed;
     for (int i = 0; i < POLICY_ACTIONS; i++) {
         const float low = policy_action_low[i], high = policy_action_high[i];
         outputs[i] = policy_clamp((high + low) / 2.0f + (high - low) / 2.0f * outputs[i], low, high);
@@ -67,4 +71,10 @@ static void policy_act(policy_state *state, const float *observation, float *act
     memcpy(state->history[0] + POLICY_OBSERVATIONS, outputs, sizeof outputs);
 #endif
     state->has_begun = 1;
+}
+
+/* Call this once for each step. It reads POLICY_OBSERVATIONS numbers, and writes POLICY_ACTIONS. */
+POLICY_MAY_BE_UNUSED
+static void policy_act(policy_state *state, const float *observation, float *action) {
+    policy_act_allowed(state, observation, NULL, action);
 }

@@ -44,6 +44,10 @@ fn description(policy: &Policy) -> String {
             None => format!("action[0] == {at}: {}", as_comment(name)),
         }
     }));
+    if environment.action_mask {
+        let advice = "Not every choice is always allowed, so call policy_act_allowed in the place of policy_act.";
+        lines.extend([String::new(), advice.into()]);
+    }
     let lines = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n");
     format!(
         "{OPENING}{version}. Its functions are at the end.\n *\n{} */\n",

@@ -6,8 +6,8 @@ use super::proto::{
 };
 
 impl Graph {
-    pub(super) fn add_input(&mut self, name: &str, width: usize) -> String {
-        self.input.push(batch_of(name, FLOAT, Some(width)));
+    pub(super) fn add_input(&mut self, name: &str, kind: i32, width: usize) -> String {
+        self.input.push(batch_of(name, kind, Some(width)));
         name.into()
     }
 

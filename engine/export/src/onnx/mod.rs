@@ -10,12 +10,14 @@ use rollick_core::experiment::{Activation, Layer};
 use rollick_core::run_file::RunFile;
 
 use self::history::History;
-use self::proto::{FLOAT, Graph, INT64, Model, OperatorSet, Property};
+use self::proto::{BOOL, FLOAT, Graph, INT64, Model, OperatorSet, Property};
 use crate::policy::{Normaliser, Policy};
 
 /// Old enough for any runtime that is in use.
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
+/// A choice with this score has no chance, and is never the best.
+const MASKED_OUT: f32 = -1e30;
 
 pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
     let policy = Policy::of(file, run)?;
@@ -39,11 +41,11 @@ pub fn onnx(file: &RunFile, run: u32) -> Result<Vec<u8>> {
 
 fn graph(policy: &Policy) -> Result<Graph> {
     let (plan, mut graph) = (&policy.plan, Graph { name: "policy".into(), ..Graph::default() });
-    let observation = graph.add_input("observation", plan.latest_width());
+    let observation = graph.add_input("observation", FLOAT, plan.latest_width());
     let history_width = History::width(plan);
     let state_width = history_width + plan.experiment.learner.memory_units();
     let state =
-        (state_width > 0).then(|| graph.add_input("state", state_width)).unwrap_or_default();
+        (state_width > 0).then(|| graph.add_input("state", FLOAT, state_width)).unwrap_or_default();
     let history =
         (history_width > 0).then(|| History::read(&mut graph, plan, &state, &observation));
     let mut hidden =
@@ -161,6 +163,14 @@ fn layer_norm(graph: &mut Graph, values: &str, width: usize, [weight, bias]: [&s
 /// Adds the outputs `action` and `probabilities`, and returns a flag for each choice.
 fn choose(graph: &mut Graph, policy: &Policy, scores: &str) -> String {
     let count = policy.plan.environment.choices.len();
+    let scores = &match policy.plan.environment.action_mask {
+        true => {
+            let allowed = graph.add_input("allowed", BOOL, count);
+            let lowest = graph.constant("action.masked_out", &[], vec![MASKED_OUT]);
+            graph.apply("Where", &[&allowed, scores, &lowest])
+        }
+        false => scores.to_owned(),
+    };
     let best = graph.apply_with("ArgMax", &[scores], &[("axis", 1), ("keepdims", 0)]);
     let identity = (0..count * count).map(|at| f32::from(at / count == at % count)).collect();
     let identity = graph.constant("action.flags", &[count, count], identity);

@@ -16,13 +16,15 @@ const BAD_SIGNAL: u32 = 6;
 const BAD_STATE: u32 = 7;
 const BAD_OBSERVATION: u32 = 8;
 const BAD_TOTAL: u32 = 9;
+const BAD_CHOICE: u32 = 10;
+const NO_CHOICE: u32 = 11;
 
 /// A baseline's faults blame this output, which no experiment's program has.
 const RULE: usize = 63;
 
 pub(super) fn causes() -> String {
     constants!(NOT_FINITE, BAD_DIVISION, BAD_LOG, BAD_ROOT, BAD_POWER)
-        + &constants!(BAD_SIGNAL, BAD_STATE, BAD_OBSERVATION, BAD_TOTAL)
+        + &constants!(BAD_SIGNAL, BAD_STATE, BAD_OBSERVATION, BAD_TOTAL, BAD_CHOICE, NO_CHOICE)
 }
 
 /// What a lane's fault blames, and for what. `state` is the lane's, where that is known.
@@ -53,6 +55,10 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
         BAD_OBSERVATION => {
             (format!("the observation `{}`", plan.observation_names()[named]), not_finite)
         }
+        BAD_CHOICE => {
+            (format!("the choice `{}`", environment.choices.keys()[named]), "is not allowed".into())
+        }
+        NO_CHOICE => ("the action mask".into(), "allows no choice".into()),
         _ => ("the sum of the reward or the score".into(), too_large.into()),
     }
 }
@@ -181,6 +187,7 @@ impl Writer<'_> {
             Input::Learned => "m.learned".into(),
             Input::Observation(index) => unpacked("m.seen", index),
             Input::Constant(index) => format!("rule_constants[{index}]"),
+            Input::Allowed(index) => format!("f32(has_choice(m.allowed, {index}u))"),
             Input::Gamma => "m.gamma".into(),
             Input::Terminated => "f32(terminated)".into(),
             Input::Truncated => "f32(truncated)".into(),

@@ -58,6 +58,9 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
         lane =
             lane.saved("hidden_state", Type::blocks(blocks(units)), "lane.hidden_state", &[units]);
     }
+    if environment.action_mask {
+        lane = lane.field("allowed", Type::U32);
+    }
     for (at, name) in environment.state.keys().enumerate() {
         lane = lane.saving("state", at, &format!("lane.state.{name}"), &[]);
     }

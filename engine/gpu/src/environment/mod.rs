@@ -51,6 +51,7 @@ pub(crate) fn constants(plan: &Plan) -> String {
         OBSERVATIONS = plan.observations(),
         OUTPUTS = environment.policy_outputs(),
         DISCRETE = environment.is_discrete(),
+        MASKED = environment.action_mask,
         ACTION_BLOCKS = action_blocks(plan),
         STATE_BLOCKS = state_blocks(plan),
         TERM_BLOCKS = term_blocks(plan),
@@ -88,6 +89,8 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
             let imports = "#import runtime/math runtime/random generated/interface\n";
             format!("{imports}{}#verbatim\n{text}", tables::declaration(environment))
         }
+        "action_mask" if environment.action_mask => "#import environment/action_mask\n".into(),
+        "action_mask" => "#import environment/no_action_mask\n".into(),
         "scripted_state" => glue::scripted_state(plan),
         "signal_check" => glue::first_bad_signal(plan),
         "numbering" => glue::numbering(plan),

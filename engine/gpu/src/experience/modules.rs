@@ -89,6 +89,8 @@ impl Shape {
             ("record", Experience::Returns) => "experience/unrecorded",
             ("features", _) if self.has_memory() => "experience/memory/features",
             ("features", _) => "experience/memory/no_features",
+            ("rollout_masks", _) if plan.environment.action_mask => "experience/rollout/masks",
+            ("rollout_masks", _) => "experience/rollout/no_masks",
             ("rewards", _) if has_costs => "experience/rollout/reward_and_costs",
             ("rewards", _) => "experience/rollout/reward_alone",
             ("learned_reward", _) if learns_reward => "experience/preferences/learned_reward",

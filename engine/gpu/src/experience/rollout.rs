@@ -22,7 +22,7 @@ pub(super) fn endings() -> String {
 pub(super) fn array(shape: &Shape) -> Array {
     let inputs = Type::blocks(shape.networks.input_blocks());
     let rewards = if shape.plan.experiment.constraint.is_empty() { Type::F32 } else { Type::VEC4F };
-    let sample = Layout::new("Sample")
+    let mut sample = Layout::new("Sample")
         // It is normalised, as the policy saw it, and any hidden state follows. The action is in the policy's units.
         .field("observation", Type::blocks(shape.networks.feature_blocks()))
         .field("action", Type::blocks(action_blocks(&shape.plan)))
@@ -38,6 +38,9 @@ pub(super) fn array(shape: &Shape) -> Array {
         .field("reference_log_prob", Type::F32)
         // It is from before any reset, and is written only when `ending` is `BOOTSTRAPPED`.
         .field("next_observation", inputs);
+    if shape.plan.environment.action_mask {
+        sample = sample.field("allowed", Type::U32).field("next_allowed", Type::U32);
+    }
     let help = match shape.is_episodic() {
         true => "lower `seeds`, `env.count` or `env.max_steps`",
         false => "lower `seeds`, `env.count` or `learner.horizon`",

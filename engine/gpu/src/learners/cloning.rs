@@ -21,6 +21,7 @@ fn demonstration(shape: &Shape) -> Layout {
     Layout::new("Demonstration")
         .field("observation", Type::blocks(shape.networks.input_blocks()))
         .field("action", Type::blocks(action_blocks(&shape.plan)))
+        .field("allowed", Type::U32)
 }
 
 pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
@@ -77,7 +78,9 @@ pub(crate) fn records(
     };
     let layout = demonstration(shape);
     let mut words = vec![0; shown.steps().count() * layout.words()];
-    for (record, (observation, action)) in words.chunks_mut(layout.words()).zip(shown.steps()) {
+    let steps = shown.steps().zip(shown.allowed());
+    for (record, ((observation, action), allowed)) in words.chunks_mut(layout.words()).zip(steps) {
+        layout.put(record, "allowed", &[allowed.0]);
         let seen = Vec::from_iter(observation.iter().enumerate().map(normalised));
         layout.put(record, "observation", &seen);
         layout.put(record, "action", &Vec::from_iter(action.iter().enumerate().map(wanted)));

@@ -11,10 +11,12 @@ mod recording;
 mod robustness;
 mod table;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use rollick_core::Error;
+use rollick_core::environment::Plot;
 use rollick_core::message::{Planner, Start, View, Viewed};
 use rollick_core::scene::Drawing;
 
@@ -49,6 +51,8 @@ enum Contents {
 pub(crate) struct Viewer {
     pipelines: Pipelines,
     kept: HashMap<&'static str, Rc<Buffer>>,
+    /// What a plain view has plotted of the lanes that are kept under the same key.
+    plots: HashMap<&'static str, Rc<RefCell<Plot>>>,
     /// The frames of the swarm so far, which tell its episodes apart.
     swarm_frames: u32,
     /// How the drive that is under way was started, and how the preview plans.
@@ -122,8 +126,15 @@ impl Viewer {
         Ok((reads.into_iter().fold(task, |task, name| task.reading(&buffers[name])), answer))
     }
 
+    fn plot(&mut self, key: &'static str) -> Rc<RefCell<Plot>> {
+        self.plots.entry(key).or_default().clone()
+    }
+
     /// The shapes of the environment without its agents.
     pub(crate) async fn world(&mut self, gpu: &Gpu, batch: &Batch) -> Result<Drawing, Refusal> {
+        if batch.shape.plan.environment.has_plain_view() {
+            return Ok(batch.shape.plan.environment.panels());
+        }
         let mut pass = Pass { runs: 0..1, ..batch.shape.pass(0) };
         let shapes = gpu.buffer(recording::draw_world(&mut pass, 0));
         let buffers = batch.buffers.with([("shapes", shapes.clone())]);

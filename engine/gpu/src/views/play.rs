@@ -1,6 +1,10 @@
 //! The views in which the policy plays: swarms, replays, probes, visits and drives.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rollick_core::Result;
+use rollick_core::environment::Plot;
 use rollick_core::message::{Replay, Sprite, Start, Viewed};
 use rollick_core::metrics::EpisodeId;
 
@@ -23,6 +27,9 @@ const MAX_VISITS: u32 = 3_000;
 struct Script {
     /// The key and the number of lanes that carry on from an earlier view. Otherwise they are fresh.
     kept: Option<(&'static str, u32)>,
+    plot: Rc<RefCell<Plot>>,
+    /// Lanes take no step, and their one frame shows where they stand.
+    stands_still: bool,
     /// Agents explore, and start afresh when an episode ends.
     is_swarm: bool,
     /// Unstarted lanes begin this evaluation episode, or else each at its own of `states`.
@@ -51,6 +58,7 @@ impl Script {
             .arg("lanes", lanes)
             .arg("episode", self.start.index)
             .arg("is_swarm", self.is_swarm)
+            .arg("stands_still", self.stands_still)
             .arg("has_scripted_starts", !self.states.is_empty())
             .arg("is_driven", !self.actions.is_empty());
         pass.update = self.start.updates;
@@ -60,7 +68,9 @@ impl Script {
             None => Contents::Zeros(lane_bytes(&pass, lanes)),
         };
         let buffers = vec![("lanes", contents), ("script", Contents::Words(script))];
-        Recording::new(&pass, lanes, steps, focused).job(pass, buffers, answer)
+        let mut recording = Recording::new(&pass, lanes, steps, focused);
+        recording.plot = self.plot;
+        recording.job(pass, buffers, answer)
     }
 }
 
@@ -70,8 +80,8 @@ impl Viewer {
         let frames = within("frames", size[1], MAX_FRAMES)?;
         let start = EpisodeId { updates: self.swarm_frames, index: 0 };
         self.swarm_frames = self.swarm_frames.wrapping_add(frames);
-        let script =
-            Script { kept: Some((key, MAX_AGENTS)), is_swarm: true, start, ..Script::default() };
+        let (kept, plot) = (Some((key, MAX_AGENTS)), self.plot(key));
+        let script = Script { kept, plot, is_swarm: true, start, ..Script::default() };
         Ok(script.job(pass, (agents, frames, Some(1)), move |recording, reads| {
             let sprite = |step, lane| Sprite {
                 t: recording.t(reads, step, lane).saturating_sub(1),
@@ -89,14 +99,17 @@ impl Viewer {
         restart: Option<Start>,
         actions: Vec<Vec<f32>>,
     ) -> Result<Job> {
-        let (environment, steps) =
-            (&pass.shape.plan.environment, within("actions", actions.len() as u32, MAX_ACTIONS)?);
+        let (environment, steps) = (
+            &pass.shape.plan.environment,
+            within("actions", actions.len().max(1) as u32, MAX_ACTIONS)?,
+        );
         actions.iter().try_for_each(|action| environment.check_action(action))?;
         if let Some(Start::State(state, _)) = &restart {
             environment.check_state(state)?;
         }
         if restart.is_some() {
             self.kept.remove("drive");
+            self.plots.remove("drive");
             self.drive = restart;
         }
         let (start, states) = match self.drive.clone() {
@@ -104,8 +117,9 @@ impl Viewer {
             Some(Start::Episode(id)) => (id, Vec::new()),
             None => Default::default(),
         };
-        let script =
-            Script { kept: Some(("drive", 2)), start, states, actions, ..Script::default() };
+        let (kept, plot, stands_still) =
+            (Some(("drive", 2)), self.plot("drive"), actions.is_empty());
+        let script = Script { kept, plot, stands_still, is_swarm: false, start, states, actions };
         Ok(script.job(pass, (2, steps, Some(2)), |recording, reads| Viewed::Drive {
             user: recording.played(reads, 0),
             ghost: recording.played(reads, 1),

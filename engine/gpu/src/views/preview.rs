@@ -46,6 +46,7 @@ impl Viewer {
         let buffers = vec![("lanes", lanes), ("plan", plan)];
         let mut recording = Recording::new(&pass, 1, steps, Some(1));
         recording.has_values = false;
+        recording.plot = self.plot("imagined");
         Ok(recording
             .job(pass, buffers, |recording, reads| Viewed::Preview(recording.played(reads, 0))))
     }

@@ -1,8 +1,9 @@
 //! The frames that a view records, and their drawings.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use rollick_core::environment::Shapes;
+use rollick_core::environment::{Allowed, Plot, Shapes};
 use rollick_core::limits::WORLD_SHAPES;
 use rollick_core::message::{Step, Viewed};
 use rollick_core::scene::{self, Drawing, Role};
@@ -23,6 +24,8 @@ pub(super) fn frame(shape: &Shape) -> Layout {
         .field("fault", Type::U32)
         .field("terminated", Type::U32)
         .field("truncated", Type::U32)
+        .field("allowed", Type::U32)
+        .field("next_allowed", Type::U32)
         .field("value", Type::F32)
         .field("reward", Type::F32)
         .field("score", Type::F32)
@@ -66,17 +69,21 @@ pub(super) struct Recording {
     /// How many of the first lanes are drawn in full, unless nothing is drawn.
     focused: Option<u32>,
     pub(super) has_values: bool,
+    /// For a plain view: the steps before these, and then the drawings of these as [step][lane].
+    pub(super) plot: Rc<RefCell<Plot>>,
+    plotted: Vec<Drawing>,
 }
 
 impl Recording {
     pub(super) fn new(pass: &Pass, lanes: u32, steps: u32, focused: Option<u32>) -> Self {
         let (shape, has_values) = (pass.shape.clone(), !pass.shape.is_episodic());
-        Self { frame: frame(&shape), shape, lanes, steps, focused, has_values }
+        let (plot, plotted) = Default::default();
+        Self { frame: frame(&shape), shape, lanes, steps, focused, has_values, plot, plotted }
     }
 
     /// Draws the frames that `pass` records, on `buffers` of its own.
     pub(super) fn job(
-        self,
+        mut self,
         mut pass: Pass,
         mut buffers: Vec<(&'static str, Contents)>,
         answer: impl FnOnce(&Self, &[Vec<u32>]) -> Viewed + 'static,
@@ -90,7 +97,37 @@ impl Recording {
             buffers.push(("shapes", Contents::Zeros(bytes)));
             reads.push("shapes");
         }
-        Job { pass, buffers, reads, answer: Box::new(move |reads| answer(&self, reads)) }
+        let answer = move |reads: &[Vec<u32>]| {
+            self.plotted = self.plot(reads);
+            answer(&self, reads)
+        };
+        Job { pass, buffers, reads, answer: Box::new(answer) }
+    }
+
+    /// In a plain view, each of an agent's shapes carries one of its observations.
+    fn plot(&self, reads: &[Vec<u32>]) -> Vec<Drawing> {
+        let (environment, mut plot) = (&self.shape.plan.environment, self.plot.borrow_mut());
+        let Some(focused) = self.focused.filter(|_| environment.has_plain_view()) else {
+            return Vec::new();
+        };
+        let mut drawings = Vec::new();
+        for step in 0..self.steps {
+            let values = |lane| {
+                Vec::from_iter(
+                    self.shapes(reads, step, lane).iter().map(|shape| shape.corners[0][0]),
+                )
+            };
+            let agents = Vec::from_iter((0..self.lanes).map(values));
+            for (lane, values) in (0..focused).zip(&agents).filter(|(_, values)| !values.is_empty())
+            {
+                plot.push(lane as usize, values.clone(), self.t(reads, step, lane) == 1);
+            }
+            let scales = plot.scales(environment);
+            let draw =
+                |(lane, values): (usize, &Vec<f32>)| plot.draw(environment, &scales, lane, values);
+            drawings.extend(agents.iter().enumerate().map(draw));
+        }
+        drawings
     }
 
     /// The slots of all the agents' shapes.
@@ -107,6 +144,11 @@ impl Recording {
     }
 
     pub(super) fn drawing(&self, reads: &[Vec<u32>], step: u32, lane: u32) -> Drawing {
+        let plotted = self.plotted.get((step * self.lanes + lane) as usize);
+        plotted.cloned().unwrap_or_else(|| self.shapes(reads, step, lane))
+    }
+
+    fn shapes(&self, reads: &[Vec<u32>], step: u32, lane: u32) -> Drawing {
         let slots = self.slot(step, lane)..self.slot(step, lane + 1);
         self.focused.map_or(Vec::new(), |_| drawing(&bytemuck::cast_slice(&reads[1])[slots]))
     }
@@ -137,6 +179,8 @@ impl Recording {
         let [value, reward, score] =
             ["value", "reward", "score"].map(|name| self.frame.floats(record, name)[0]);
         let mut terms = floats("terms", self.shape.terms() + plan.experiment.constraint.len());
+        let allowed =
+            |name| plan.environment.action_mask.then(|| Allowed(self.frame.whole(record, name)));
         Step {
             fault: lane::bad_step(plan, &self.frame, record),
             observation: floats("observation", plan.observations()),
@@ -145,6 +189,8 @@ impl Recording {
             action: floats("action", plan.environment.action_width()),
             next_state: self.state(reads, step, lane),
             next_observation: floats("next_observation", plan.observations()),
+            allowed: allowed("allowed"),
+            next_allowed: allowed("next_allowed"),
             costs: terms.split_off(self.shape.terms()),
             terms,
             reward,

@@ -17,9 +17,11 @@ const STARTS: u32 = 4_096;
 const TERMINATES: f32 = -1.0;
 const OFF_THE_TABLE: f32 = -2.0;
 const UNDEFINED: f32 = -3.0;
+const NOT_ALLOWED: f32 = -4.0;
+const STUCK: f32 = -5.0;
 
 pub(super) fn marks() -> String {
-    constants!(TERMINATES, OFF_THE_TABLE, UNDEFINED)
+    constants!(TERMINATES, OFF_THE_TABLE, UNDEFINED, NOT_ALLOWED, STUCK)
 }
 
 fn outcomes(environment: &Environment) -> u32 {
@@ -72,6 +74,7 @@ impl Reached {
             TERMINATES => Ok(None),
             OFF_THE_TABLE => Err(refusal("a state value is not a whole number within its range")),
             UNDEFINED => Err(refusal("an expression is undefined in some state")),
+            STUCK => Err(refusal("no choice is allowed in some state")),
             _ => Ok(Some(*self.places.entry(number as u32).or_insert_with(|| {
                 self.numbers.push(number as u32);
                 self.numbers.len() as u32 - 1
@@ -81,6 +84,9 @@ impl Reached {
 
     /// The outcomes of one choice in one state.
     fn follow(&mut self, rows: &[[f32; 4]]) -> Result<Vec<Transition>> {
+        if rows[0][0] == NOT_ALLOWED {
+            return Ok(Vec::new());
+        }
         let possible = || rows.iter().filter(|[_, chance, ..]| *chance > 0.0);
         if (possible().map(|[_, chance, ..]| chance).sum::<f32>() - 1.0).abs() > 1e-4 {
             return Err(refusal("the chances of a `choose` do not sum to 1"));

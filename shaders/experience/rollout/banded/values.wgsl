@@ -28,7 +28,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         forward(network_at(run, VALUER), band, false);
         for (var turn = 0u; turn < rolled(TURNS); turn++) {
             let sample = first + min(place_in_band(group.x, turn, local), args.count - 1u);
-            let value = value_of(head_of(band, turn));
+            let value = value_of(head_of(band, turn), allowed_at(sample, next == 1u));
             if next == 0u {
                 rollout[sample].value = value;
             } else {

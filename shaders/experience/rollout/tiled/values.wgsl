@@ -27,9 +27,9 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         for (var i = 0u; i < 4u; i++) {
             if next == 1u {
-                rollout[samples[i]].next_value = value_of(heads[i]);
+                rollout[samples[i]].next_value = value_of(heads[i], allowed_at(samples[i], true));
             } else {
-                rollout[samples[i]].value = value_of(heads[i]);
+                rollout[samples[i]].value = value_of(heads[i], allowed_at(samples[i], false));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Sends the user's actions to the engine as their time comes, one request at a time.
 
 use leptos::prelude::*;
+use rollick_core::environment::Allowed;
 use rollick_core::message::{Start, Step, View, Viewed};
 use rollick_core::metrics::EpisodeId;
 
@@ -18,6 +19,8 @@ pub(super) struct Driver {
     training: Training,
     /// The keys that are held, in the order they were pressed.
     pub(super) down: RwSignal<Vec<String>>,
+    /// The choices that the user's next step can take.
+    pub(super) allowed: RwSignal<Allowed>,
     pub(super) episode: RwSignal<Episode>,
     pub(super) playback: StoredValue<Playback>,
     turn: StoredValue<Turn>,
@@ -42,7 +45,8 @@ impl Driver {
         let (session, training) = (Session::get(), Training::get());
         let playback = StoredValue::new(Playback::new(session.steps_per_second()));
         let (down, episode, turn) = Default::default();
-        Self { session, training, down, episode, playback, turn }
+        let allowed = RwSignal::new(Allowed::ALL);
+        Self { session, training, down, allowed, episode, playback, turn }
     }
 
     /// Shows a start, and waits for a key.
@@ -51,7 +55,7 @@ impl Driver {
         let start = EpisodeId::demonstrated(attempt);
         self.turn.set_value(Turn { number, start, ..Turn::default() });
         self.episode.set(Episode::default());
-        self.ask(1, move |user, ghost| {
+        self.ask(0, move |user, ghost| {
             self.playback.set_value(Playback::new(self.session.steps_per_second()));
             self.playback.write_value().receive(Episode::default().extend(user, ghost));
         });
@@ -72,11 +76,18 @@ impl Driver {
             return;
         }
         turn.owed = (turn.owed + steps).min(MOST_STEPS_AT_ONCE);
-        let waits = self.session.environment().is_some_and(|it| it.waits_for_keys());
-        if waits && self.down.read_untracked().is_empty() {
+        let Some(environment) = self.session.environment() else { return };
+        if environment.action_mask {
+            // What a step allows is known only once the one before has been answered.
+            turn.owed = turn.owed.min(1.0);
+        }
+        let allowed = self.allowed.get_untracked();
+        let acts =
+            |keys: &[String]| keys.iter().any(|key| keys::is_allowed(&environment, key, allowed));
+        if environment.waits_for_keys() && !acts(&self.down.read_untracked()) {
             // A tap is one step, however long the engine takes to answer.
             turn.owed = turn.owed.min(1.0);
-            if turn.pressed.is_empty() {
+            if !acts(&turn.pressed) {
                 return;
             }
         }
@@ -96,7 +107,9 @@ impl Driver {
         let (mut turn, taken) = (self.turn.write_value(), self.episode.read_untracked().user.len());
         let mut down = std::mem::take(&mut turn.pressed);
         down.extend(self.down.get_untracked());
-        let actions = (taken..taken + count).map(|step| keys::action(&environment, &down, step));
+        let allowed = self.allowed.get_untracked();
+        let actions =
+            (taken..taken + count).map(|step| keys::action(&environment, &down, step, allowed));
         let restart = (taken == 0).then_some(Start::Episode(turn.start));
         let number = turn.number;
         turn.is_awaiting = true;
@@ -104,6 +117,8 @@ impl Driver {
             let is_current = self.turn.try_with_value(|turn| turn.number == number);
             if let (Some(true), Viewed::Drive { user, ghost }) = (is_current, viewed) {
                 self.turn.write_value().is_awaiting = false;
+                self.allowed
+                    .set(user.last().and_then(|step| step.next_allowed).unwrap_or(Allowed::ALL));
                 on_steps(user, ghost);
             }
         });

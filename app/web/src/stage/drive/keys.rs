@@ -1,7 +1,7 @@
 //! From the keys that are down to an action.
 
 use rollick_core::Environment;
-use rollick_core::environment::Control;
+use rollick_core::environment::{Allowed, Control};
 
 /// Each `KeyboardEvent.key` that does something, with what it does.
 pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
@@ -30,15 +30,32 @@ pub(super) fn symbol(key: &str) -> String {
     }
 }
 
-/// Of the choices, the latest key in `down` wins. With none down and no choice for that, the choices
-/// take turns by `step`, so that they cancel out. A control rests in the middle of its range.
-pub(super) fn action(environment: &Environment, down: &[String], step: usize) -> Vec<f32> {
+/// Whether a key does something that is allowed.
+pub(super) fn is_allowed(environment: &Environment, key: &String, allowed: Allowed) -> bool {
+    !environment.is_discrete() || choice_of(environment, Some(key), allowed).is_some()
+}
+
+fn choice_of(environment: &Environment, key: Option<&String>, allowed: Allowed) -> Option<usize> {
+    let mut keys = environment.choices.values().map(|choice| choice.key.as_ref()).enumerate();
+    keys.position(|(choice, own)| own == key && allowed.contains(choice))
+}
+
+/// Of the choices that are allowed, the latest key in `down` wins. With none down and no choice for that,
+/// they take turns by `step`, so that they cancel out. A control rests in the middle of its range.
+pub(super) fn action(
+    environment: &Environment,
+    down: &[String],
+    step: usize,
+    allowed: Allowed,
+) -> Vec<f32> {
     if environment.is_discrete() {
-        let choice_of = |key: Option<&String>| {
-            environment.choices.values().position(|choice| choice.key.as_ref() == key)
-        };
-        let chosen = down.iter().rev().find_map(|key| choice_of(Some(key))).or(choice_of(None));
-        return vec![chosen.unwrap_or(step % environment.choices.len()) as f32];
+        let keys = down.iter().rev().map(Some).chain([None]);
+        let count = environment.choices.len();
+        let in_turn =
+            (step..step + count).map(|turn| turn % count).filter(|it| allowed.contains(*it));
+        let chosen =
+            keys.filter_map(|key| choice_of(environment, key, allowed)).chain(in_turn).next();
+        return vec![chosen.unwrap_or(0) as f32];
     }
     let is_down = |keys: &[String; 2]| keys.each_ref().map(|key| down.contains(key));
     let control = |control: &Control| match control.keys.as_ref().map(is_down) {
@@ -57,7 +74,7 @@ mod tests {
 
     fn acts(id: &str, down: &[&str], step: usize) -> Vec<f32> {
         let down: Vec<_> = down.iter().map(|key| key.to_string()).collect();
-        action(&Environment::find(id).unwrap(), &down, step)
+        action(&Environment::find(id).unwrap(), &down, step, Allowed::ALL)
     }
 
     #[wasm_bindgen_test(unsupported = test)]
@@ -67,5 +84,15 @@ mod tests {
         assert_eq!(acts("mountain-car", &["ArrowRight", "ArrowLeft"], 0), [0.0]);
         assert_eq!(acts("mountain-car", &[], 0), [1.0]);
         assert_eq!([acts("cartpole", &[], 4), acts("cartpole", &[], 5)], [[0.0], [1.0]]);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_key_whose_choice_is_not_allowed_counts_as_up() {
+        let car = Environment::find("mountain-car").unwrap();
+        let down = ["ArrowRight", "ArrowLeft"].map(String::from);
+        assert!(!is_allowed(&car, &down[1], Allowed(0b110)));
+        assert_eq!(action(&car, &down, 0, Allowed(0b110)), [2.0]);
+        assert_eq!(action(&car, &down, 0, Allowed(0b010)), [1.0]);
+        assert_eq!(action(&car, &[], 0, Allowed(0b100)), [2.0]);
     }
 }

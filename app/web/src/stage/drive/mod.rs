@@ -81,7 +81,7 @@ pub(super) fn Drive() -> impl IntoView {
     view! {
         <Viewport label="Your agent, and the policy as a ghost" cast short=true keyless=true />
         <div class="bar">
-            <Pad down on_press=move || driver.start() />
+            <Pad down allowed=driver.allowed on_press=move || driver.start() />
             <table class="tally">
                 <tr><td></td><th>"Reward"</th><th>"Score"</th><th>"Steps"</th></tr>
                 {tally("You", |episode| &episode.user)}

@@ -2,8 +2,9 @@
 
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
+use rollick_core::environment::Allowed;
 
-use super::keys::{bindings, symbol};
+use super::keys::{bindings, is_allowed, symbol};
 use crate::stage::keyboard::is_for_the_stage;
 use crate::state::Settings;
 
@@ -11,9 +12,11 @@ use crate::state::Settings;
 #[component]
 pub(super) fn Pad(
     down: RwSignal<Vec<String>>,
+    allowed: RwSignal<Allowed>,
     on_press: impl Fn() + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
-    let bindings = StoredValue::new(bindings(&untrack(|| Settings::get().environment.get())));
+    let environment = StoredValue::new(untrack(|| Settings::get().environment.get()));
+    let bindings = StoredValue::new(bindings(&environment.read_value()));
     let press = move |key: String| {
         if !down.read_untracked().contains(&key) {
             down.write().push(key);
@@ -51,9 +54,12 @@ pub(super) fn Pad(
     let button = move |(key, does): (String, String)| {
         let (shown, key) = (symbol(&key), StoredValue::new(key));
         let is_down = move || down.read().contains(&key.read_value()).to_string();
+        let is_barred = move || {
+            (!is_allowed(&environment.read_value(), &key.read_value(), allowed.get())).to_string()
+        };
         let lift = move |_| key.try_get_value().iter().for_each(|key| release(key));
         view! {
-            <button aria-pressed=is_down on:pointerdown=move |_| press(key.get_value()) on:pointerup=lift on:pointerleave=lift on:contextmenu=|event| event.prevent_default()>
+            <button aria-pressed=is_down aria-disabled=is_barred on:pointerdown=move |_| press(key.get_value()) on:pointerup=lift on:pointerleave=lift on:contextmenu=|event| event.prevent_default()>
                 <kbd>{shown}</kbd> " " {does}
             </button>
         }

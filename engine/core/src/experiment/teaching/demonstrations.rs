@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::spaces::Spaces;
+use crate::environment::Allowed;
 use crate::number::grouped;
 use crate::{Error, Experiment, Plan, Result, limits};
 
@@ -23,6 +24,8 @@ pub struct Demonstration {
     /// The observations and the actions each hold the numbers of one step after another.
     pub observations: Vec<f32>,
     pub actions: Vec<f32>,
+    /// There is one for each step, or none if the environment had no action mask.
+    pub allowed: Vec<Allowed>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +45,14 @@ impl Demonstrations {
         })
     }
 
+    /// Returns the choices that each step had.
+    pub fn allowed(&self) -> impl Iterator<Item = Allowed> {
+        self.episodes.iter().flat_map(|one| {
+            (0..one.steps as usize)
+                .map(|step| one.allowed.get(step).copied().unwrap_or(Allowed::ALL))
+        })
+    }
+
     pub(super) fn check(&self, plan: &Plan) -> Result<()> {
         self.spaces.check("these demonstrations were made", &Spaces::of(plan))?;
         let numbers = self.episodes.iter().map(|one| one.observations.len() + one.actions.len());
@@ -55,16 +66,18 @@ impl Demonstrations {
         let is_whole = |one: &Demonstration| {
             let widths = [self.spaces.observations.len(), self.spaces.action_width()];
             one.steps > 0
+                && [0, one.steps as usize].contains(&one.allowed.len())
                 && [one.observations.len(), one.actions.len()]
                     == widths.map(|width| width * one.steps as usize)
         };
-        let is_sound = |(observation, action): (&[f32], _)| {
+        let is_sound = |((observation, action), allowed): ((&[f32], &[f32]), Allowed)| {
             observation.iter().all(|number| number.is_finite())
                 && plan.environment.check_action(action).is_ok()
+                && (!plan.environment.is_discrete() || allowed.contains(action[0] as usize))
         };
         match !self.episodes.is_empty()
             && self.episodes.iter().all(is_whole)
-            && self.steps().all(is_sound)
+            && self.steps().zip(self.allowed()).all(is_sound)
         {
             true => Ok(()),
             false => {

@@ -8,12 +8,14 @@ use super::spaces::Spaces;
 use super::{
     Answer, Answers, Choice, Demonstration, Demonstrations, Demonstrator, Policy, Teaching,
 };
+use crate::environment::Allowed;
 use crate::tensors::{Tensor, Tensors, Words};
 
 pub(crate) const OUTLINE: &str = "teaching.toml";
 pub(crate) const NUMBERS: &str = "teaching.safetensors";
 const OBSERVATIONS: &str = "demonstrations.observation";
 const ACTIONS: &str = "demonstrations.action";
+const ALLOWED: &str = "demonstrations.allowed";
 const CLIPS: &str = "answers.clips";
 const POLICY: &str = "policy.";
 
@@ -74,13 +76,18 @@ impl Teaching {
     /// Returns each part with its name. Without teaching there are no parts.
     pub(crate) fn to_parts(&self) -> Vec<(&'static str, Vec<u8>)> {
         let (mut outline, mut tensors) = (Outline::default(), Tensors::default());
-        if let Some(Demonstrations { spaces, episodes }) = self.demonstrations.as_deref() {
+        if let Some(all @ Demonstrations { spaces, episodes }) = self.demonstrations.as_deref() {
             let episode = |&Demonstration { by, steps, score, .. }| Episode { by, steps, score };
             outline.demonstrations = Listed::of(spaces, episodes.iter().map(episode));
             let observations =
                 matrix(episodes.iter().map(|one| &one.observations), spaces.observations.len());
             let actions = matrix(episodes.iter().map(|one| &one.actions), spaces.action_width());
             tensors.0.extend([(OBSERVATIONS.into(), observations), (ACTIONS.into(), actions)]);
+            if episodes.iter().any(|one| !one.allowed.is_empty()) {
+                let words = Vec::from_iter(all.allowed().map(|allowed| allowed.0));
+                let masks = Tensor { kind: Words::Whole, shape: vec![words.len()], words };
+                tensors.0.insert(ALLOWED.into(), masks);
+            }
         }
         if let Some(answers) = &self.answers {
             let given = |&Answer { choice, update, undone, ref clips }| Given {
@@ -110,9 +117,12 @@ impl Teaching {
         if let Some(Listed { about, list }) = outline.demonstrations {
             let mut observations = rows(&tensors, OBSERVATIONS, about.observations.len());
             let mut actions = rows(&tensors, ACTIONS, about.action_width());
+            let masks = tensors.0.get(ALLOWED).into_iter().flat_map(|masks| &masks.words);
+            let mut masks = masks.copied().map(Allowed);
             let episode = |Episode { by, steps, score }| {
+                let allowed = masks.by_ref().take(steps as usize).collect();
                 let (observations, actions) = (observations(steps)?, actions(steps)?);
-                Ok(Demonstration { by, steps, score, observations, actions })
+                Ok(Demonstration { by, steps, score, observations, actions, allowed })
             };
             let episodes: Vec<_> = list.into_iter().map(episode).collect::<Read<_>>()?;
             teaching.demonstrations =

@@ -76,7 +76,7 @@ impl Case {
         let (got, want): (Vec<_>, _) = match self.actions {
             Actions::Controls(_) => (policy.collect(), outputs),
             // Logits show only through their probabilities.
-            Actions::Choices(count) => (
+            Actions::Choices(count) | Actions::Masked(count) => (
                 policy.map(f64::ln).collect(),
                 outputs.chunks(count).flat_map(log_softmax).collect(),
             ),

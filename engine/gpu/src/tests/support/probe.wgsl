@@ -10,6 +10,10 @@ fn step(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome {
     return Outcome(State(s.origin, clock, wander, s.drawn, sine(clock)), clock >= p.lifespan);
 }
 
+fn allowed(s: State, choice: u32, p: Params) -> bool {
+    return (u32(s.clock + 3.0 * s.origin) + choice) % 3u != 0u;
+}
+
 fn observe(s: State, p: Params) -> Observation {
     return Observation(s.origin, s.clock, s.wander, s.drawn, s.wave);
 }

@@ -1,10 +1,13 @@
 //! A rollout's sample, in a form that tests can fill and compare.
 
+use rollick_core::environment::Allowed;
+
 use crate::experience::Shape;
 pub(crate) use crate::experience::rollout::{BOOTSTRAPPED, GOES_ON, TERMINAL};
 use crate::runtime::Layout;
 
 const ESTIMATES: [&str; 4] = ["advantage", "value", "next_value", "reward"];
+const MASKS: [&str; 2] = ["allowed", "next_allowed"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sample {
@@ -21,6 +24,8 @@ pub(crate) struct Sample {
     pub(crate) shuffled: u32,
     pub(crate) reference_log_prob: f32,
     pub(crate) next_observation: Vec<f32>,
+    /// With an action mask, before the step and after it.
+    pub(crate) allowed: Option<[Allowed; 2]>,
 }
 
 impl Sample {
@@ -39,6 +44,8 @@ impl Sample {
                 .concat();
         let each = ESTIMATES.into_iter().enumerate();
         fields.extend(each.map(|(at, name)| (name, kinds.iter().map(|kind| kind[at]).collect())));
+        let masks = self.allowed.into_iter().flatten().map(|mask| vec![f32::from_bits(mask.0)]);
+        fields.extend(MASKS.into_iter().zip(masks));
         fields
     }
 
@@ -49,6 +56,8 @@ impl Sample {
         Self {
             observation: floats("observation")[..shape.plan.observations()].into(),
             action: floats("action")[..shape.plan.environment.action_width()].into(),
+            allowed: (shape.plan.environment.action_mask)
+                .then(|| MASKS.map(|name| Allowed(layout.whole(record, name)))),
             log_prob: floats("log_prob")[0],
             advantage,
             value,

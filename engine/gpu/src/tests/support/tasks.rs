@@ -15,6 +15,8 @@ pub(crate) const MORE_TERMS: &str = "reward = { a.expr = '1', b.expr = 't', c.ex
 #[derive(Clone, Copy)]
 pub(crate) enum Actions {
     Choices(usize),
+    /// Choices of which `probe.wgsl` allows only some.
+    Masked(usize),
     /// Each from -1 to 1, so that the policy's units are the environment's.
     Controls(usize),
 }
@@ -23,10 +25,11 @@ pub(crate) enum Actions {
 /// 5-16-16-n, an update is one minibatch, and observations and rewards reach the learner raw.
 pub(crate) fn probe(actions: Actions, change: impl FnOnce(&mut Experiment)) -> Plan {
     let (table, count, fields) = match actions {
-        Actions::Choices(count) => ("choices", count, ""),
+        Actions::Choices(count) | Actions::Masked(count) => ("choices", count, ""),
         Actions::Controls(count) => ("controls", count, "range = [-1, 1]\nkeys = ['a', 'd']\n"),
     };
-    let mut toml = String::from(include_str!("probe.toml"));
+    let is_masked = matches!(actions, Actions::Masked(_));
+    let mut toml = format!("action_mask = {is_masked}\n{}", include_str!("probe.toml"));
     toml.extend(PROBE_STATE.map(|name| format!("[observation.{name}]\ndoc = ''\n")));
     toml.extend((0..count).map(|index| format!("[{table}.act{index}]\ndoc = ''\n{fields}")));
     let environment = Environment::new("probe", &toml, include_str!("probe.wgsl")).unwrap();

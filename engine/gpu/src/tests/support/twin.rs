@@ -87,13 +87,21 @@ impl Twin {
         self.linear("actor.spread", &self.activated(last_hidden))
     }
 
+    /// A choice that the sample does not allow is so low that it has no chance.
+    pub(crate) fn masked_head(&self, network: &str, sample: &Sample) -> Vec<f64> {
+        let is_allowed =
+            |choice| sample.allowed.is_none_or(|[allowed, _]| allowed.contains(choice));
+        let head = self.head(network, &sample.observation).into_iter().enumerate();
+        head.map(|(choice, output)| if is_allowed(choice) { output } else { -1e9 }).collect()
+    }
+
     pub(crate) fn log_prob(&self, sample: &Sample) -> f64 {
-        let head = self.head("actor", &sample.observation);
+        let head = self.masked_head("actor", sample);
         log_prob_and_entropy(&head, self.weights.get("log_std"), &sample.action).0
     }
 
     pub(crate) fn reference_log_prob(&self, sample: &Sample) -> f64 {
-        let head = self.head("reference", &sample.observation);
+        let head = self.masked_head("reference", sample);
         log_prob_and_entropy(&head, self.weights.get("reference.log_std"), &sample.action).0
     }
 
@@ -105,8 +113,7 @@ impl Twin {
         [low, high]: [f64; 2],
     ) -> f64 {
         let Learner { entropy_coef, bounds_coef, .. } = self.learner;
-        let (head, log_stds) =
-            (self.head("actor", &sample.observation), self.weights.get("log_std"));
+        let (head, log_stds) = (self.masked_head("actor", sample), self.weights.get("log_std"));
         let (log_prob, entropy) = log_prob_and_entropy(&head, log_stds, &sample.action);
         let ratio = (log_prob - f64::from(sample.log_prob)).exp();
         let gain = (ratio * advantage).min(ratio.clamp(1.0 - low, 1.0 + high) * advantage);

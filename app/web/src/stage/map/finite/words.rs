@@ -23,7 +23,9 @@ pub(super) fn summary(table: &Table) -> String {
 /// A state in which every action is optimal says nothing about what was learned, so it is not counted.
 fn agreement(table: &Table, solution: &Solution) -> String {
     let has_worse = |state: &usize| {
-        (0..solution.action_values[*state].len()).any(|choice| !solution.is_optimal(*state, choice))
+        let is_worse =
+            |choice| solution.is_allowed(*state, choice) && !solution.is_optimal(*state, choice);
+        (0..solution.action_values[*state].len()).any(is_worse)
     };
     let telling = Vec::from_iter((0..table.states.len()).filter(has_worse));
     let others = match table.states.len() - telling.len() {
