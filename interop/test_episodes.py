@@ -33,7 +33,11 @@ def played_in_onnx(episode):
         ("choices with history and memory", "observation state", "action probabilities next_state"),
         ("layer norm with memory", "observation state", "action probabilities next_state"),
         ("a control with history", "observation state", "action next_state"),
-        ("masked choices with history", "observation state allowed", "action probabilities next_state"),
+        (
+            "masked choices with history",
+            "observation state allowed",
+            "action probabilities next_state",
+        ),
     ],
 )
 def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):

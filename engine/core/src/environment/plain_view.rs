@@ -16,7 +16,7 @@ const RIGHT: f32 = 15.6;
 const BOTTOM: f32 = 0.7;
 const MARGIN: f32 = 0.2;
 /// Each row's name takes this much, above its panel.
-const HEADING: f32 = 0.6;
+const HEADING: f32 = 0.7;
 
 impl Environment {
     pub fn has_plain_view(&self) -> bool {
