@@ -7,7 +7,7 @@ use crate::browser::{Media, Place, address};
 use crate::curves::{Curves, Pinned};
 use crate::gallery::{Course, Gallery};
 use crate::lessons::{Lesson, Lessons};
-use crate::navigation::{Closing, Location, Opener};
+use crate::navigation::{Closing, Location, Opener, TableFiles};
 use crate::notices::Notices;
 use crate::places::Places;
 use crate::runs::{Charted, DropZone, Runs, Trash};
@@ -33,6 +33,7 @@ fn provide_state() {
     provide_context(Charted::new());
     provide_context(Location::new());
     provide_context(Opener::new());
+    provide_context(TableFiles::new());
     provide_context(Closing::new());
 }
 

@@ -25,10 +25,12 @@ pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;
 use rollick_core::compare::{Entrant, Entry, compare};
+use rollick_core::experiment::tables::TableData;
 use rollick_core::figure::{Figure, Format};
 use rollick_core::message::{Curve, Export, Exported, PolicyFormat};
 use rollick_core::metrics::Spread;
 use rollick_core::run_file::{RunFile, SweepFile, zip};
+use rollick_core::spreadsheet::Spreadsheet;
 use rollick_core::{Error, Result};
 use text::Fallback;
 
@@ -56,6 +58,12 @@ pub fn export(request: Export, fallback: Fallback) -> Result<Exported> {
             return Ok(Exported::Taught(started.teaching));
         }
         Export::Curve(file) => return curve(&SweepFile::read(&file)?).map(Exported::Curve),
+        Export::Rows { experiment, origins, csv } => {
+            let sheet = Spreadsheet::read(origins.first().map_or("", |first| &first.file), &csv)?;
+            let headers = sheet.numeric_columns().into_iter().map(|at| sheet.header(at).into());
+            let rows = TableData::read(&origins, &experiment.environment(), &sheet);
+            return Ok(Exported::Rows(headers.collect(), rows));
+        }
         Export::Compare { mut entries, files } => {
             for (name, file) in files {
                 entries.push(Entry::of_file(&name, &SweepFile::read(&file)?));

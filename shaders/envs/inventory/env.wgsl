@@ -4,11 +4,11 @@
 // What the warehouse cannot hold is turned away. No sensible policy comes near it.
 const CAPACITY = 60.0;
 
-// A start with a usual stock and usual orders keeps an episode's mean cost near that of the long run.
+// From a stock of 3 to 12, a good policy's mean cost over an episode is that of the long run, under the default parameters.
 fn reset(p: Params, rng: ptr<function, Rng>) -> State {
-    let row = floor(random(rng) * f32(table_rows(TABLE_DEMAND)));
-    let order = round(0.8 * p.mean_demand);
-    return State(round(1.4 * p.mean_demand), order, order, order, 0.0, 0.0, 0.0, row);
+    let luck = random4(rng);
+    let row = floor(luck.y * f32(table_rows(TABLE_DEMAND)));
+    return State(3.0 + floor(10.0 * luck.x), 4.0, 4.0, 4.0, 0.0, 0.0, 0.0, row);
 }
 
 // Inverts the distribution. At the largest mean, a demand above 31 has a chance of 3 in 100 million.
@@ -86,6 +86,14 @@ fn draw_world(p: Params) {
     capsule(chart_point(0.0, 0.0), chart_point(0.0, 24.0), 0.02, STRUCTURE);
     capsule(chart_point(-8.0, 0.0), chart_point(-0.4, 0.0), 0.05, HAZARD);
     capsule(chart_point(0.4, 0.0), chart_point(16.0, 0.0), 0.05, PICKUP);
+    // These stand for the chart's three directions: lost sales, unsold cases and cases on the road.
+    draw_customer(CHART_LOW + vec2f(0.2, 0.15), HAZARD);
+    draw_cases(3.0, vec2f(CHART_HIGH.x - 2.0 * CASE, CHART_LOW.y + 0.15), 2u);
+    let van = chart_point(0.6, 22.0);
+    rectangle(van, van + vec2f(0.5, 0.3), 0.02, STRUCTURE);
+    rectangle(van + vec2f(0.57, 0.0), van + vec2f(0.74, 0.2), 0.02, STRUCTURE);
+    circle(van + vec2f(0.14, -0.07), 0.08, STRUCTURE);
+    circle(van + vec2f(0.62, -0.07), 0.08, STRUCTURE);
 }
 
 // Stacks them in rows of `across`, from the lower left corner.
@@ -98,7 +106,7 @@ fn draw_cases(count: f32, corner: vec2f, across: u32) {
     }
 }
 
-// The lorry that arrives soonest is nearest the warehouse.
+// The lorry that arrives soonest is nearest the warehouse. It returns where its load goes.
 fn draw_lorry(periods: f32) -> vec2f {
     let bed = vec2f(9.45 - 3.0 * periods, ROAD + 0.62);
     rectangle(bed - vec2f(0.0, 0.24), bed + vec2f(2.45, -0.06), 0.04, BODY);
@@ -110,14 +118,17 @@ fn draw_lorry(periods: f32) -> vec2f {
     return bed;
 }
 
+fn draw_customer(feet: vec2f, role: u32) {
+    capsule(feet + vec2f(0.0, 0.2), feet + vec2f(0.0, 0.48), 0.18, role);
+    circle(feet + vec2f(0.0, 0.86), 0.15, role);
+}
+
 // A customer for each case of demand, in rows of five. Those who were served come first.
 fn draw_customers(sold: f32, lost: f32) {
     for (var index = 0u; index < rolled(20u); index++) {
         if f32(index) + 0.5 <= sold + lost {
             let feet = QUEUE + vec2f(0.58 * f32(index % 5u), 1.15 * f32(index / 5u));
-            let role = select(HAZARD, GOAL, f32(index) + 0.5 <= sold);
-            capsule(feet + vec2f(0.0, 0.2), feet + vec2f(0.0, 0.48), 0.18, role);
-            circle(feet + vec2f(0.0, 0.86), 0.15, role);
+            draw_customer(feet, select(HAZARD, GOAL, f32(index) + 0.5 <= sold));
         }
     }
 }

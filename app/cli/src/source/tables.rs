@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rollick_core::experiment::Override;
-use rollick_core::experiment::tables::{Origin, Rows, TableData};
+use rollick_core::experiment::tables::{Origin, TableData};
 use rollick_core::spreadsheet::Spreadsheet;
 use rollick_core::{Error, Experiment, Result, limits};
 
@@ -23,11 +23,9 @@ pub(super) fn fill(experiment: &mut Experiment, home: &Path, overrides: &[Overri
         let path = if is_set(file) { Path::new("") } else { home }.join(file.replace('\\', "/"));
         let bytes = read(&path, table)?;
         let sheet = Spreadsheet::read(file, &bytes)?;
-        for origin in origins {
-            let rows = Rows::read(origin.clone(), &environment.tables[&origin.table], &sheet)?;
-            output::note(experiment.describe_rows(&rows));
-            experiment.table_data = experiment.table_data.with(&TableData(vec![rows.into()]));
-        }
+        let read = TableData::read(origins, &environment, &sheet)?;
+        read.0.iter().for_each(|rows| output::note(experiment.describe_rows(rows)));
+        experiment.table_data = experiment.table_data.with(&read);
     }
     experiment.table_data = experiment.used_table_data();
     Ok(())

@@ -17,6 +17,7 @@ mod preview;
 mod saving;
 mod step;
 mod sweep;
+mod tables;
 mod teaching;
 mod train;
 mod undefined;

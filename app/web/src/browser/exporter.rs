@@ -5,6 +5,7 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::environment::{Inspection, Source};
+use rollick_core::experiment::tables::{Origin, TableData};
 use rollick_core::experiment::teaching::Teaching;
 use rollick_core::message::{ByteBuf, Curve, Export, Exported, Inspected};
 use rollick_core::{Error, Experiment, Result};
@@ -42,6 +43,18 @@ pub(crate) async fn start(experiment: Experiment, file: Vec<u8>) -> Result<Teach
     match export(Export::Start { experiment: experiment.into(), file: file.into() }).await? {
         Exported::Taught(teaching) => Ok(teaching),
         _ => Err(Error::new("the exporter read nothing to start from")),
+    }
+}
+
+/// Returns a CSV file's columns of numbers, and what these origins read from it.
+pub(crate) async fn rows(
+    experiment: Experiment,
+    origins: Vec<Origin>,
+    csv: Vec<u8>,
+) -> Result<(Vec<String>, Result<TableData>)> {
+    match export(Export::Rows { experiment: experiment.into(), origins, csv: csv.into() }).await? {
+        Exported::Rows(headers, rows) => Ok((headers, rows)),
+        _ => Err(Error::new("the exporter read no rows")),
     }
 }
 

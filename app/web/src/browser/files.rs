@@ -26,6 +26,11 @@ pub(crate) async fn read(name: &str, blob: &Blob) -> Result<Contents> {
     bytes_of(name, blob).await.map(Contents::Run)
 }
 
+pub(crate) async fn read_csv(name: &str, blob: &Blob) -> Result<Vec<u8>> {
+    limits::check_csv_size(name, blob.size() as u64)?;
+    bytes_of(name, blob).await
+}
+
 async fn bytes_of(name: &str, blob: &Blob) -> Result<Vec<u8>> {
     let buffer = JsFuture::from(blob.array_buffer()).await;
     Ok(Uint8Array::new(&buffer.map_err(failed(&format!("`{name}` could not be read")))?).to_vec())

@@ -7,7 +7,7 @@ use rollick_core::metrics::EpisodeId;
 
 use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
-use crate::navigation::{Closing, Opener};
+use crate::navigation::{Closing, Opener, TableFiles};
 use crate::places::Places;
 use crate::stage::StageState;
 use crate::state::{Autosave, Library, Refusal, Session, Settings, Training};
@@ -26,6 +26,7 @@ pub(super) enum Offer {
     Discard,
     Study,
     Pause,
+    ChooseCsv,
 }
 
 impl Offer {
@@ -39,6 +40,7 @@ impl Offer {
             Self::Discard => "Go on without it",
             Self::Study => "Open the study",
             Self::Pause => "Pause this run",
+            Self::ChooseCsv => "Choose the file",
         }
     }
 
@@ -59,6 +61,7 @@ impl Offer {
             Self::Discard => Closing::get().proceed(),
             Self::Study => Places::get().go(Place::Sweep),
             Self::Pause => Training::get().pause(),
+            Self::ChooseCsv => TableFiles::get().pick(None),
         }
     }
 }

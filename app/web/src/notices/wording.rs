@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use rollick_core::client::Activity;
+use rollick_core::experiment::tables::Origin;
 use rollick_core::message::{Event, Failure};
 use rollick_core::metrics::{Alert, AlertKind, Stop};
 use rollick_core::number::{counted, grouped};
@@ -14,7 +15,7 @@ use crate::browser::address::unknown_panel;
 use crate::browser::desktop::is_desktop;
 use crate::browser::shelf::Kept;
 use crate::lessons::{Finished, Lessons};
-use crate::navigation::Closing;
+use crate::navigation::{Closing, TableFiles};
 use crate::state::{Embed, Engine, Library, Phase, Refusal, Session, Settings, Training};
 use crate::study::{News, Study, SweepForm};
 
@@ -40,6 +41,7 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             refusal.error().as_ref().map(refused),
             embed.panels().as_deref().and_then(unknown_panel).as_ref().map(refused),
             unsaved(&library.unsaved.read(), closing.is_waiting()),
+            TableFiles::get().unread().first().map(lacking),
             recovered_at.get().map(recovered),
             last_open.read().as_ref().map(resumable),
             about_a_run(&diagnostics.stops, stopped).map(with_rollback),
@@ -168,6 +170,15 @@ fn unsaved(runs: &[(Kept, Error)], is_closing: bool) -> Option<Notice> {
         return Some(notice("A run is not being saved."));
     }
     Some(notice("A run would be lost, since it cannot be saved here.").offering(Offer::Discard))
+}
+
+fn lacking(origin: &Origin) -> Notice {
+    let detail = format!(
+        "Its table `{}` is filled from `{}`, which stays on your computer.",
+        origin.table,
+        origin.file_name()
+    );
+    Notice::prompt("This experiment needs a CSV file.", detail).offering(Offer::ChooseCsv)
 }
 
 fn recovered(steps: u64) -> Notice {

@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::DragEvent;
 
-use crate::navigation::Opener;
+use crate::navigation::{Opener, TableFiles};
+use crate::state::Settings;
 use crate::ui::{Fault, take_file};
 
 #[component]
@@ -39,10 +40,11 @@ pub(super) fn Open() -> impl IntoView {
     }
 }
 
-/// Opens a file that is dropped anywhere on the page.
+/// Opens a file that is dropped anywhere on the page. It also holds the picker of CSV files.
 #[component]
 pub(crate) fn DropZone() -> impl IntoView {
     let (opener, is_offered) = (Opener::get(), RwSignal::new(false));
+    let (tables, environment) = (TableFiles::get(), Settings::get().environment);
     let has_files = |event: &DragEvent| {
         event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
     };
@@ -61,9 +63,19 @@ pub(crate) fn DropZone() -> impl IntoView {
         is_offered.set(false);
         if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
             event.prevent_default();
-            opener.open_file(file);
+            if TableFiles::is_one(&file) { tables.take(None, file) } else { opener.open_file(file) }
         }
     });
+    let take_csv =
+        move |event| take_file(&event).into_iter().for_each(|file| tables.take_picked(file));
+    let invitation = move || match environment.read().tables.is_empty() {
+        true => "Drop a run or an experiment to open it",
+        false => "Drop a run or an experiment to open it, or a CSV file to fill the table",
+    };
+    let has_tables = move || !environment.read().tables.is_empty();
 
-    view! { <p class="drop-zone" hidden=move || !is_offered.get()>"Drop a run or an experiment to open it"</p> }
+    view! {
+        <p class="drop-zone" hidden=move || !is_offered.get()>{invitation}</p>
+        <Show when=has_tables><input type="file" hidden accept=TableFiles::ENDINGS node_ref=tables.picker on:change=take_csv /></Show>
+    }
 }

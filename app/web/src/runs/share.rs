@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rollick_core::link::{SAFE_LENGTH, fragment, is_local};
+use rollick_core::link::{SAFE_LENGTH, carries_rows, fragment, is_local};
 use rollick_core::number::grouped;
 
 use crate::browser::address::PANELS;
@@ -69,6 +69,18 @@ pub(crate) fn Share() -> impl IntoView {
         let download = move |_| spawn_local(async move { refusal.set(autosave.download().await.err()) });
         view! { <div class="notice"><p>{text} <button class="link" on:click=download>"Download the run file"</button></p></div> }
     });
+    let rows = move || {
+        let experiment = experiment.read();
+        let file = experiment.used_table_data().0.first()?.origin.file_name().to_owned();
+        Some(caveat(match carries_rows(&experiment) {
+            true => format!(
+                "The link carries the rows that were read from “{file}”, so whoever has it can see them."
+            ),
+            false => format!(
+                "A link has no room for the rows of “{file}”, so it asks for that file. Send it too, or a run file."
+            ),
+        }))
+    };
     let unapplied = untrack(|| drafts.in_words()).map(|places| {
         caveat(format!("The link leaves out your draft in {places}, which is not applied."))
     });
@@ -83,6 +95,7 @@ pub(crate) fn Share() -> impl IntoView {
         {unapplied}
         {unswept}
         {left_out}
+        {rows}
         {warning}
         <details><summary>"Embed it in a page"</summary><EmbedCode source /></details>
     }

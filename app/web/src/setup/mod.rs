@@ -26,6 +26,7 @@ use self::text::TextPanel;
 use self::world::WorldPanel;
 use crate::browser::Place;
 use crate::lessons::Lessons;
+use crate::navigation::TableFiles;
 use crate::places::Places;
 use crate::state::Settings;
 
@@ -40,6 +41,14 @@ pub(crate) fn Setup() -> impl IntoView {
     let (places, is_coding) = (Places::get(), Editing::get().is_open);
     let has_code = Memo::new(move |_| places.shown() == Place::World);
     Effect::new(move || is_coding.set(has_code.get()));
+    // The World panel tells what became of a CSV file, wherever that was dropped.
+    let reading = TableFiles::get().reading;
+    Effect::new(move || {
+        if reading.read().as_ref().is_some_and(|reading| !reading.is_done) {
+            chosen.set(PANELS.iter().take_while(|panel| **panel != "world").count());
+            is_coding.set(false);
+        }
+    });
     let offered = Memo::new(move |_| {
         Vec::from_iter((0..PANELS.len()).filter(|at| lessons.shows(PANELS[*at])))
     });

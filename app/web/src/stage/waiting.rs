@@ -17,6 +17,9 @@ pub(super) fn Waiting() -> impl IntoView {
                  Choose one under Start, in the Learner panel.",
                 None,
             ),
+            _ if session.is_held.get() && settings.experiment.read().lacks_rows() => {
+                ("This experiment waits for the CSV file of its table.", None)
+            }
             _ if session.is_held.get() && settings.experiment.read().is_heavy() => {
                 ("This is a large experiment, so it waits until you press Train.", None)
             }

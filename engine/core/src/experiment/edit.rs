@@ -177,12 +177,13 @@ impl Plan {
         !self.change_to(other).1.keys().any(spoils)
     }
 
-    /// Takes from `other` the settings that change no update, such as `name` and `steps`, and
-    /// demonstrations that it does not start from.
+    /// Takes from `other` the settings that change no update, such as `name` and `steps`,
+    /// demonstrations that it does not start from, and the rows that only a sweep reads.
     pub fn take_labels(&mut self, other: &Experiment) -> Result<()> {
         let mut set = self.experiment.difference(other);
         set.retain(|key, _| effect_of(key) == Effect::Nothing);
         self.experiment = self.experiment.changed(&set, &self.environment)?;
+        self.experiment.table_data.clone_from(&other.table_data);
         if self.experiment.start.from != Beginning::Demonstrations {
             self.experiment.teaching.demonstrations.clone_from(&other.teaching.demonstrations);
         }

@@ -6,6 +6,7 @@ use serde_bytes::ByteBuf;
 use super::{Step, Weights};
 use crate::compare::{self, Comparison};
 use crate::environment::Inspection;
+use crate::experiment::tables::{Origin, TableData};
 use crate::experiment::teaching::Teaching;
 use crate::figure::{Figure, Format};
 use crate::metrics::Spread;
@@ -38,7 +39,7 @@ pub enum PolicyFormat {
     C,
 }
 
-/// What the page asks of its exporter. Each `ByteBuf` is a run file.
+/// What the page asks of its exporter. Each `ByteBuf` but `csv` is a run file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Export {
     Policy {
@@ -68,6 +69,13 @@ pub enum Export {
     },
     /// Answered by `Curve`.
     Curve(ByteBuf),
+    /// What these origins read from a file, for the experiment's environment. Answered by `Rows`.
+    Rows {
+        #[serde(with = "wire::as_toml")]
+        experiment: Box<Experiment>,
+        origins: Vec<Origin>,
+        csv: ByteBuf,
+    },
 }
 
 /// What the exporter says.
@@ -78,6 +86,8 @@ pub enum Exported {
     Compared(Comparison),
     Taught(Teaching),
     Curve(Curve),
+    /// It has the file's columns of numbers even if the rows could not be read, so that others can be chosen.
+    Rows(Vec<String>, Result<TableData, Error>),
     Refused(Error),
 }
 

@@ -24,43 +24,58 @@ impl Decimal {
 }
 
 /// It is a finite number under at least one decimal mark.
-pub(super) struct Cell<'a> {
-    is_negative: bool,
-    digits: &'a str,
+pub(super) struct Cell {
+    with_point: Option<f32>,
+    with_comma: Option<f32>,
+    /// The first `.` or `,` that it has.
+    pub(super) mark: Option<char>,
 }
 
-impl<'a> Cell<'a> {
-    pub(super) fn read(text: &'a str) -> Option<Self> {
-        let bare = |text: &'a str| text.trim().trim_matches(CURRENCIES).trim();
-        // A spreadsheet keeps a number as text in these two ways.
-        let text = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
-        let text = bare(text.strip_prefix('\'').unwrap_or(text));
-        let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        let negated = in_brackets.or(text.strip_prefix(['-', '−', '–']));
-        let digits = bare(negated.or(text.strip_prefix('+')).unwrap_or(text));
-        let cell = Self { is_negative: negated.is_some(), digits };
-        cell.value(Decimal::Point).or_else(|| cell.value(Decimal::Comma)).map(|_| cell)
-    }
-
-    pub(super) fn has(&self, mark: char) -> bool {
-        self.digits.contains(mark)
+impl Cell {
+    pub(super) fn read(text: &str) -> Option<Self> {
+        let (sign, digits) = match text.as_bytes() {
+            [b'0'..=b'9', .., b'0'..=b'9'] | [b'0'..=b'9'] => (1.0, text),
+            _ => sign_and_digits(text)?,
+        };
+        // Adding 0 leaves no negative zero.
+        let value = |marks| size(digits, marks).map(|size| sign * size + 0.0);
+        let (mark, with_point) =
+            (digits.chars().find(|c| matches!(c, '.' | ',')), value(['.', ',']));
+        let with_comma = if mark.is_some() { value([',', '.']) } else { with_point };
+        with_point.or(with_comma).map(|_| Self { with_point, with_comma, mark })
     }
 
     pub(super) fn value(&self, decimal: Decimal) -> Option<f32> {
-        let (mark, other) = if decimal == Decimal::Comma { (',', '.') } else { ('.', ',') };
-        let (whole, fraction) = self.digits.split_once(mark).unwrap_or((self.digits, ""));
-        if !self.digits.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
-            return None;
-        }
-        let is_separator = |c: char| c == other || SEPARATORS.contains(&c);
-        let size: f32 = match whole.contains(is_separator) {
-            true if !is_grouped(whole.split(is_separator)) => return None,
-            false if mark == '.' || whole.len() == self.digits.len() => self.digits.parse().ok()?,
-            _ => format!("{}.{fraction}", whole.replace(is_separator, "")).parse().ok()?,
-        };
-        // Subtracting from 0 leaves no negative zero.
-        size.is_finite().then_some(if self.is_negative { 0.0 - size } else { size })
+        if decimal == Decimal::Comma { self.with_comma } else { self.with_point }
     }
+}
+
+fn sign_and_digits(text: &str) -> Option<(f32, &str)> {
+    fn bare(text: &str) -> &str {
+        text.trim().trim_matches(CURRENCIES).trim()
+    }
+    // A spreadsheet keeps a number as text in these two ways.
+    let text = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+    let text = bare(text.strip_prefix('\'').unwrap_or(text));
+    let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let negated = in_brackets.or(text.strip_prefix(['-', '−', '–']));
+    let digits = bare(negated.or(text.strip_prefix('+')).unwrap_or(text));
+    let sign = if negated.is_some() { -1.0 } else { 1.0 };
+    digits
+        .starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',')
+        .then_some((sign, digits))
+}
+
+/// `mark` sets decimals apart, and `other` thousands.
+fn size(digits: &str, [mark, other]: [char; 2]) -> Option<f32> {
+    let spelled_out = || {
+        let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
+        let is_separator = |c: char| c == other || SEPARATORS.contains(&c);
+        let is_sound = !whole.contains(is_separator) || is_grouped(whole.split(is_separator));
+        is_sound.then(|| format!("{}.{fraction}", whole.replace(is_separator, "")))?.parse().ok()
+    };
+    let plain = if mark == '.' { digits.parse::<f32>().ok() } else { None };
+    plain.or_else(spelled_out).filter(|size| size.is_finite())
 }
 
 /// Whether these are the groups of a number's thousands. In India, those in the middle have two digits.

@@ -168,9 +168,20 @@ fn find_header(rows: &[Row]) -> (Option<&Row>, usize) {
     if let Some(header) = (first + 1..rows.len() - 1).find(is_header_below_title) {
         first = header + 1;
     }
-    let widest =
-        rows[..first].iter().filter(|row| !row.has_values()).max_by_key(|row| row.filled());
-    (widest.filter(|header| header.extent() > 1 || rows[first].extent() == 1), first)
+    let candidates = (0..first).filter(|at| !rows[*at].has_values());
+    let Some(mut header) = candidates.max_by_key(|at| rows[*at].filled()) else {
+        return (None, first);
+    };
+    // A row such as "about 5", right below one that is as wide, is a mistyped value under its header.
+    let has_digit = |row: &Row| row.cells.as_slice().contains(char::is_numeric);
+    if let Some(above) = rows[..header].last()
+        && (above.line + 1, above.filled()) == (rows[header].line, rows[header].filled())
+        && has_digit(&rows[header])
+        && !has_digit(above)
+    {
+        (header, first) = (header - 1, header);
+    }
+    (Some(&rows[header]).filter(|row| row.extent() > 1 || rows[first].extent() == 1), first)
 }
 
 /// Takes the delimiter under which most rows have several cells, with a number among them.

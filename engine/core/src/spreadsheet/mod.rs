@@ -261,8 +261,8 @@ impl Marks {
         let first = match (cell.value(Decimal::Point), cell.value(Decimal::Comma)) {
             (Some(_), None) => &mut self.point,
             (None, _) => &mut self.comma,
-            _ if cell.has(',') => &mut self.doubtful_comma,
-            _ if cell.has('.') => &mut self.doubtful_point,
+            _ if cell.mark == Some(',') => &mut self.doubtful_comma,
+            _ if cell.mark == Some('.') => &mut self.doubtful_point,
             _ => return self.has_whole = true,
         };
         first.get_or_insert_with(place);

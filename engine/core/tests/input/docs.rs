@@ -1,5 +1,6 @@
 //! `docs/experiments.md` says what the code does.
 
+use rollick_core::experiment::tables::Filling;
 use rollick_core::experiment::{
     Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
     LearnerKind, Preferences, Rule, SECTIONS, Score, Start, Term,
@@ -45,6 +46,7 @@ fn the_settings_tables_match_the_declarations() {
     let tables = [
         table(Experiment::FIELDS, Experiment::default()),
         table(Env::FIELDS, Env::default()),
+        table(Filling::FIELDS, Filling::default()),
         table(Term::FIELDS, Term::default()),
         table(Score::FIELDS, Score::default()),
         table(End::FIELDS, End::default()),
@@ -89,6 +91,7 @@ fn every_example_is_an_experiment() {
         include_str!("../../../../docs/learners.md"),
         include_str!("../../../../docs/teaching.md"),
         include_str!("../../../../docs/baselines.md"),
+        include_str!("../../../../docs/own-problem.md"),
     ];
     let manual = manual() + &others.concat();
     let examples: Vec<_> =

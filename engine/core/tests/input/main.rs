@@ -17,9 +17,11 @@ mod links;
 mod observations;
 mod overrides;
 mod run_files;
+mod spreadsheets;
 mod statistics;
 mod sweep_files;
 mod sweeps;
+mod tables;
 mod teaching;
 mod terminal;
 

@@ -3,6 +3,7 @@
 //! learners by environments.
 
 mod driver;
+mod inventory;
 mod learners;
 mod lessons;
 mod presets;
@@ -68,6 +69,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
     [
         presets::CHECKS,
         worlds::CHECKS,
+        inventory::CHECKS,
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,

@@ -29,4 +29,5 @@ mod shuffle;
 mod start;
 pub(crate) mod support;
 mod sweeps;
+mod tables;
 mod views;

@@ -1,9 +1,10 @@
-//! The environment's map, parameters, lanes and curriculum.
+//! The environment's map, tables, parameters, lanes and curriculum.
 
 mod brush;
 mod curriculum;
 mod painter;
 mod sheet;
+mod tables;
 
 use leptos::prelude::*;
 use rollick_core::Environment;
@@ -12,6 +13,7 @@ use rollick_core::experiment::{Effect, Kind};
 
 use self::curriculum::CurriculumCard;
 use self::painter::MapCard;
+use self::tables::TablesCard;
 use super::editor::Editing;
 use super::fields::{Setting, section};
 use crate::browser::Place;
@@ -30,6 +32,7 @@ pub(super) fn WorldPanel() -> impl IntoView {
     };
     let is_free = move || !lessons.is_open();
     let has_params = move || !environment.read().params.is_empty();
+    let has_tables = move || !environment.read().tables.is_empty();
     let has_curriculum =
         move || has_params() && (is_free() || !settings.experiment.read().curriculum.is_empty());
     let map = move || {
@@ -45,6 +48,7 @@ pub(super) fn WorldPanel() -> impl IntoView {
 
     view! {
         {map}
+        <Show when=has_tables><TablesCard /></Show>
         <Card title="World" note="where the agents act">
             <Show when=is_free><button on:click=edit>"Edit this world"</button></Show>
             <Show when=has_draft><p class="help">"The editor holds a draft of yours, which is not applied."</p></Show>

@@ -74,9 +74,9 @@ impl Settings {
         self.training.drop_pending();
     }
 
-    /// An experiment waits in the panels if it is heavy, or lacks what it starts from.
+    /// An experiment waits in the panels if it is heavy, or lacks what it starts from or a table's file.
     pub(crate) fn load_or_hold(self, experiment: Experiment) {
-        let waits = experiment.is_heavy() || experiment.lacks_start();
+        let waits = experiment.is_heavy() || experiment.lacks_start() || experiment.lacks_rows();
         if waits { self.hold(experiment) } else { self.load(experiment) }
     }
 

@@ -97,10 +97,11 @@ impl Settings {
     }
 
     /// Training goes on under the new settings, or starts over if they need that. The present
-    /// teaching stays, whatever `wanted` holds, so that no form can lose it.
+    /// teaching and rows stay, whatever `wanted` holds, so that no form can lose them.
     pub(crate) fn change(self, wanted: Experiment) -> Result<()> {
-        let teaching = self.experiment.read_untracked().teaching.clone();
-        self.replace(Experiment { teaching, ..wanted }, Step::Edit)
+        let Experiment { teaching, table_data, .. } = self.experiment.get_untracked();
+        let table_data = wanted.table_data.with(&table_data);
+        self.replace(Experiment { teaching, table_data, ..wanted }, Step::Edit)
     }
 
     pub(crate) fn undo(self) {
@@ -151,7 +152,7 @@ impl Settings {
             effect == Effect::Nothing || !Rename::between(&present, &wanted).is_empty();
         self.announce_change();
         self.edits.emit(wanted.clone());
-        if self.session.is_held.get_untracked() {
+        if self.session.is_held.get_untracked() || wanted.lacks_rows() {
             return self.load_or_hold(wanted);
         }
         let delivery = if restarts {

@@ -51,7 +51,7 @@ impl Settings {
         self.replace(wanted, Step::Replacement)
     }
 
-    /// Unlike `Settings::edit`, this takes the teaching that `edit` returns too.
+    /// Unlike `Settings::edit`, this takes the teaching and the rows that `edit` returns too.
     pub(crate) fn teach(self, edit: impl FnOnce(Experiment) -> Result<Experiment>) -> Result<()> {
         self.replace(edit(self.experiment.get_untracked())?, Step::Edit)
     }

@@ -84,6 +84,14 @@ impl Experiment {
         Vec::from_iter(self.origins().into_iter().filter(|origin| self.rows_from(origin).is_none()))
     }
 
+    /// Whether its own settings, whatever it sweeps, name a file that has not been read.
+    pub fn lacks_rows(&self) -> bool {
+        let lacks = |(table, filling): (&String, &Filling)| {
+            !filling.file.is_empty() && self.rows(table).is_none()
+        };
+        self.env.tables.iter().any(lacks)
+    }
+
     /// Leaves out the rows that no variant reads any longer.
     pub fn used_table_data(&self) -> TableData {
         TableData(

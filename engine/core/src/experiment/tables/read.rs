@@ -1,13 +1,36 @@
 //! From a CSV file to the rows of a table.
 
-use super::{Origin, Rows};
+use std::sync::Arc;
+
+use super::{Origin, Rows, TableData};
 use crate::environment::DataTable;
 use crate::number::{counted, significant};
 use crate::spreadsheet::Spreadsheet;
-use crate::{Error, Result, limits};
+use crate::{Environment, Error, Result, limits};
+
+/// A column with one of these names counts the rows, so it is read only if it is asked for.
+const CLOCKS: [&str; 11] =
+    ["index", "id", "row", "t", "time", "step", "period", "date", "day", "week", "month"];
+
+impl TableData {
+    /// Reads each of `origins` from one file.
+    pub fn read(
+        origins: &[Origin],
+        environment: &Environment,
+        sheet: &Spreadsheet,
+    ) -> Result<Self> {
+        let read = |origin: &Origin| {
+            let table = environment.tables.get(&origin.table);
+            let table =
+                table.ok_or_else(|| Error::new(format!("there is no table `{}`", origin.table)))?;
+            Rows::read(origin.clone(), table, sheet).map(Arc::new)
+        };
+        origins.iter().map(read).collect::<Result<_>>().map(Self)
+    }
+}
 
 impl Rows {
-    pub fn read(origin: Origin, table: &DataTable, sheet: &Spreadsheet) -> Result<Self> {
+    fn read(origin: Origin, table: &DataTable, sheet: &Spreadsheet) -> Result<Self> {
         let places = pick(&origin, table, sheet)?;
         let check = |place: usize, value: f32| {
             let column = &table.columns[place];
@@ -38,7 +61,10 @@ fn pick(origin: &Origin, table: &DataTable, sheet: &Spreadsheet) -> Result<Vec<u
         return found.iter().map(|name| sheet.column(name)).collect();
     }
     // Several columns with other names may stand in any order, so only a file without names is taken by its order.
-    if numeric.len() == table.columns.len() && (numeric.len() == 1 || !sheet.has_header()) {
+    let is_clock =
+        |place: usize| CLOCKS.iter().any(|name| sheet.header(place).eq_ignore_ascii_case(name));
+    let is_clear = !sheet.has_header() || matches!(numeric[..], [only] if !is_clock(only));
+    if numeric.len() == table.columns.len() && is_clear {
         return Ok(numeric);
     }
     let (Origin { table: name, file, .. }, wanted) = (origin, table.columns.len());
