@@ -88,7 +88,8 @@ pub(super) fn warnings(entries: &[Entry], field: &Field, variants: &[Summary]) -
     }
     let conditions = |entrant: &Entrant| {
         let (env, end) = (entrant.settings.env.clone(), entrant.settings.end.clone());
-        (crate::experiment::Env { count: 0, observe: Vec::new(), ..env }, end)
+        let rows = entrant.settings.used_table_data();
+        (crate::experiment::Env { count: 0, observe: Vec::new(), ..env }, end, rows)
     };
     let differ = |pair: &[&Entrant]| conditions(pair[0]) != conditions(pair[1]);
     if tasks.values().any(|of_task| of_task.windows(2).any(differ)) {
