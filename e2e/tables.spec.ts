@@ -45,7 +45,9 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
     await drop(page, "sales.csv", sales(10));
     await expect(card.getByRole("alert")).toContainText("say which to read");
     await playground.field("column for demand").selectOption("<b>Sold</b>");
-    await expect(card).toContainText("Read 10 rows from sales.csv: <b>Sold</b> (2.5 to 7, mean 3.4)");
+    await expect(card).toContainText(
+      "Read 10 rows from sales.csv: <b>Sold</b> (2.5 to 7, mean 3.4)",
+    );
     await playground.enter("hold out", "0.2");
     await expect(card).toContainText("Evaluation alone gets the last 2 rows.");
     await expect.poll(() => playground.score("Evaluation")).toBe(7);

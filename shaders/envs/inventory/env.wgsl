@@ -4,7 +4,8 @@
 // What the warehouse cannot hold is turned away. No sensible policy comes near it.
 const CAPACITY = 60.0;
 
-// From a stock of 3 to 12, a good policy's mean cost over an episode is that of the long run, under the default parameters.
+// From a stock of 3 to 12, a good policy's mean cost over an episode is that of the long run, under the
+// default parameters.
 fn reset(p: Params, rng: ptr<function, Rng>) -> State {
     let luck = random4(rng);
     let row = floor(luck.y * f32(table_rows(TABLE_DEMAND)));

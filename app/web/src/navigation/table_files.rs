@@ -58,6 +58,11 @@ impl TableFiles {
             sweep: SweepForm::get(),
         };
         Effect::watch(move || settings.environment.track(), move |(), _, _| files.forget(), false);
+        settings.on_change(move || {
+            if reading.read_untracked().as_ref().is_some_and(|reading| reading.fault.is_some()) {
+                files.forget();
+            }
+        });
         files
     }
 

@@ -110,40 +110,37 @@ impl<'a> Spreadsheet<'a> {
         most_values: usize,
         check: impl Fn(usize, f32) -> std::result::Result<(), String>,
     ) -> Result<Vec<f32>> {
-        let mut marks = Marks::default();
-        let mut count = 0;
-        self.each_cell(columns, |row, place, text| {
-            count += 1;
-            if count > most_values {
-                let (file, most) = (self.name, grouped(most_values as u64));
-                let message = format!("`{file}` has more than the limit of {most} values to read");
-                return Err(Error::new(message)
-                    .with_help("keep fewer rows, or sum them over longer periods"));
-            }
-            let cell =
-                Cell::read(text).ok_or_else(|| self.not_a_number(row, columns[place], text))?;
-            marks.note(&cell, || (row.line, columns[place], text.into()));
-            Ok(())
-        })?;
-        let mark = if decimal == Decimal::Auto { self.decimal(marks, setting)? } else { decimal };
-        let mut values = Vec::with_capacity(count);
-        self.each_cell(columns, |row, place, text| {
-            let refuse = |cause: &str| self.fault(row.line, columns[place], text, cause);
-            let value = Cell::read(text).and_then(|cell| cell.value(mark));
-            let value = value
-                .ok_or_else(|| refuse(&format!("is no number with a decimal {}", mark.name())))?;
-            check(place, value).map_err(|cause| refuse(&cause))?;
-            values.push(value);
-            Ok(())
-        })?;
-        match values.is_empty() {
-            true => Err(Error::new(format!(
-                "`{}` has no values in {}",
-                self.name,
-                quoted(self.header(columns[0]))
-            ))),
-            false => Ok(values),
+        // Only the whole file can settle the mark, so a value that fails under this one is not yet an error.
+        let read_with = |mark: Decimal| {
+            let (mut values, mut marks, mut fault) = (Vec::new(), Marks::default(), None);
+            self.each_cell(columns, |row, place, text| {
+                if values.len() == most_values {
+                    return Err(self.too_long(most_values));
+                }
+                let column = columns[place];
+                let cell = Cell::read(text).ok_or_else(|| self.not_a_number(row, column, text))?;
+                marks.note(&cell, || (row.line, column, text.into()));
+                if fault.is_none() {
+                    let cause = match cell.value(mark) {
+                        Some(value) => check(place, value).err(),
+                        None => Some(format!("is no number with a decimal {}", mark.name())),
+                    };
+                    fault = cause.map(|cause| self.fault(row.line, column, text, &cause));
+                }
+                values.push(cell.value(mark).unwrap_or_default());
+                Ok(())
+            })?;
+            Ok((fault.map_or(Ok(values), Err), marks))
+        };
+        let (mut values, marks) = read_with(decimal)?;
+        if decimal == Decimal::Auto && self.decimal(marks, setting)? == Decimal::Comma {
+            values = read_with(Decimal::Comma)?.0;
         }
+        if values.as_ref().is_ok_and(Vec::is_empty) {
+            let header = quoted(self.header(columns[0]));
+            return Err(Error::new(format!("`{}` has no values in {header}", self.name)));
+        }
+        values
     }
 
     fn each_cell(
@@ -223,6 +220,12 @@ impl<'a> Spreadsheet<'a> {
     fn fault(&self, line: usize, column: usize, text: &str, cause: &str) -> Error {
         let (file, text, header) = (self.name, quoted(text), quoted(self.header(column)));
         Error::new(format!("{text} in row {line} of `{file}`, column {header}, {cause}"))
+    }
+
+    fn too_long(&self, most_values: usize) -> Error {
+        let (file, most) = (self.name, grouped(most_values as u64));
+        Error::new(format!("`{file}` has more than the limit of {most} values to read"))
+            .with_help("keep fewer rows, or sum them over longer periods")
     }
 
     fn gap(&self, line: usize, column: usize) -> Error {

@@ -75,14 +75,12 @@ fn Table(name: String, doc: String, columns: Vec<String>, default_rows: usize) -
     view! {
         <div class="row">
             <h3>{title} " " <span class="badge">"restarts"</span></h3>
-            <div class="bar">
-                <Show when=has_file><button class="small" on:click=clear>"Remove"</button></Show>
-                <button class="small" on:click=pick>"Choose a CSV file…"</button>
-            </div>
+            <button class="small" on:click=pick>"Choose a CSV file…"</button>
             <p class="help">{doc} "."</p>
             <p class="figures" role="status">{move || coded(&standing())}</p>
             {start}
             <Fault fault />
+            <Show when=has_file><button class="link row-action" on:click=clear>"Remove the file"</button></Show>
         </div>
         {choices}
         <Setting key kind=hold_out.kind effect=hold_out.effect help=hold_out.help() />

@@ -27,7 +27,7 @@ pub struct Rows {
     pub values: Vec<f32>,
 }
 
-// No value is NaN. With this, rows that two experiments share are compared without being read.
+// No value is NaN. With `Eq`, rows that two experiments share are compared without being read.
 impl Eq for Rows {}
 
 /// The rows that an experiment holds. They are shared, so a copy is cheap.
