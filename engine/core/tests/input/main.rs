@@ -18,9 +18,11 @@ mod minimal;
 mod observations;
 mod overrides;
 mod run_files;
+mod spreadsheets;
 mod statistics;
 mod sweep_files;
 mod sweeps;
+mod tables;
 mod teaching;
 mod terminal;
 

@@ -4,6 +4,7 @@
 
 mod ball_and_beam;
 mod driver;
+mod inventory;
 mod learners;
 mod lessons;
 mod memory;
@@ -71,6 +72,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         presets::CHECKS,
         worlds::CHECKS,
         ball_and_beam::CHECKS,
+        inventory::CHECKS,
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,

@@ -27,7 +27,7 @@ pub struct Rows {
     pub values: Vec<f32>,
 }
 
-// No value is NaN. With this, rows that two experiments share are compared without being read.
+// No value is NaN. With `Eq`, rows that two experiments share are compared without being read.
 impl Eq for Rows {}
 
 /// The rows that an experiment holds. They are shared, so a copy is cheap.
@@ -82,6 +82,14 @@ impl Experiment {
     /// Lists what its variants read and it does not hold.
     pub fn unread(&self) -> Vec<Origin> {
         Vec::from_iter(self.origins().into_iter().filter(|origin| self.rows_from(origin).is_none()))
+    }
+
+    /// Whether its own settings, whatever it sweeps, name a file that has not been read.
+    pub fn lacks_rows(&self) -> bool {
+        let lacks = |(table, filling): (&String, &Filling)| {
+            !filling.file.is_empty() && self.rows(table).is_none()
+        };
+        self.env.tables.iter().any(lacks)
     }
 
     /// Leaves out the rows that no variant reads any longer.
