@@ -10,10 +10,13 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "memory-t-maze", run: against_chance },
     Check { name: "memory-t-maze-grpo", run: || reaches(&maze("learner.kind = 'grpo'"), 0.95) },
     Check { name: "memory-t-maze-pqn", run: || reaches(&maze("learner.kind = 'pqn'"), 0.95) },
-    Check { name: "memory-t-maze-es", run: || reaches(&maze("learner.kind = 'es'"), 0.95) },
+    Check { name: "memory-cartpole-es", run: || reaches(BY_EVOLUTION, 475.0) },
 ];
 
 const WITH_HISTORY: &str = "env = { id = 'cartpole', hide = ['x_dot', 'theta_dot'], history = 4 }";
+
+const BY_EVOLUTION: &str = "env = { id = 'cartpole', hide = ['x_dot', 'theta_dot'] }
+    learner = { kind = 'es', memory = 16 }";
 
 fn maze(setting: &str) -> String {
     format!("env = 't-maze'\nevaluation = {{ every = 1000, episodes = 4096 }}\n{setting}")
