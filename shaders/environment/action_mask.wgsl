@@ -9,7 +9,7 @@ fn allowed_in(lane: Lane) -> u32 {
 fn find_allowed(lane: ptr<function, Lane>) {
     var choices = 0u;
     for (var choice = 0u; choice < OUTPUTS; choice++) {
-        choices |= u32(allowed((*lane).state, choice, (*lane).params)) << choice;
+        choices |= u32(allowed_in_seat((*lane).state, seat_of(*lane), choice, (*lane).params)) << choice;
     }
     (*lane).allowed = choices;
 }

@@ -1,6 +1,6 @@
 // One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
-// import these, each with its own source of actions.
-#import nn/weights environment/lane environment/expression generated/action_mask generated/environment generated/learned_reward
+// import these, each with its own source of actions. `alone.wgsl` says what a game does otherwise.
+#import nn/weights environment/lane environment/expression environment/sight generated/action_mask generated/agents generated/environment generated/learned_reward
 
 // What expressions read.
 struct Moment {
@@ -15,6 +15,7 @@ struct Moment {
     truncated: bool,
     starting: bool,
     learned: f32,
+    company: Company,
 }
 
 // What they make of it.
@@ -66,19 +67,22 @@ fn draw_delay(run: u32, key: vec4u) -> f32 {
 }
 
 fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
-    let signals = measure(state, params);
-    let gamma = settings[run].gamma;
-    let moment = Moment(state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0);
-    var memory = Memory();
-    keep_delay(run, key, &memory);
-    let fault = first_fault(select(BAD_STATE, 0u, state_is_finite(state)), apply_expressions(moment, &memory).fault);
     var lane = Lane();
     lane.key = key;
     lane.state = state;
     lane.params = params;
+    take_seats(run, &lane);
+    let signals = measure_in_seat(lane.state, seat_of(lane), params);
+    let gamma = settings[run].gamma;
+    let company = first_company(run, lane);
+    let moment = Moment(lane.state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0, company);
+    var memory = Memory();
+    keep_delay(run, key, &memory);
+    let undefined = apply_expressions(moment, &memory).fault;
+    let fault = first_fault(first_fault(select(BAD_STATE, 0u, state_is_finite(lane.state)), lane.fault), undefined);
     lane.memory = memory;
     find_allowed(&lane);
-    lane.fault = first_fault(fault, select(0u, NO_CHOICE, allowed_in(lane) == 0u));
+    lane.fault = first_fault(fault, select(0u, NO_CHOICE, allowed_in(lane) == 0u && is_to_move(lane)));
     lane.phase = select(PLAYING, FAULTED, lane.fault != 0u);
     return lane;
 }
@@ -106,29 +110,16 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback
         (*lane).phase = FAULTED;
         return refused;
     }
-    remember(run, lane, chosen);
-    let params = (*lane).params;
-    var memory = (*lane).memory;
-    let raw_action = delayed(chosen, (*lane).t == 0u, &memory);
-    let action = clamp_controls(raw_action);
-    var rng = stream_of((*lane).key, STEP_STREAM, (*lane).t);
-    let outcome = step((*lane).state, to_action(action), params, &rng);
-    let t = (*lane).t + 1u;
-    let out_of_time = t >= settings[run].max_steps || t == (*lane).cut;
+    return take_step(run, lane, chosen);
+}
 
-    let moment = Moment(
-        outcome.state,
-        measure(outcome.state, params),
-        params,
-        action,
-        raw_action,
-        f32(t),
-        settings[run].gamma,
-        outcome.terminated,
-        out_of_time,
-        false,
-        learned_reward(run, outcome.state, params, action),
-    );
+fn is_out_of_time(run: u32, lane: Lane, t: u32) -> bool {
+    return t >= settings[run].max_steps || t == lane.cut;
+}
+
+// Pays for a move, and puts the lane where that has led. `kept` takes the place of the lane's memory.
+fn settle(run: u32, lane: ptr<function, Lane>, moment: Moment, t: u32, kept: Memory) -> Feedback {
+    var memory = kept;
     var feedback = apply_expressions(moment, &memory);
     let score = add_compensated(vec4f((*lane).score), vec4f((*lane).score_error), vec4f(feedback.score));
     (*lane).score = score.sum.x;
@@ -141,14 +132,14 @@ fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback
         (*lane).term_errors[block] = terms.error;
         sums_are_finite = sums_are_finite && all_finite((*lane).terms[block]);
     }
-    feedback.fault = first_fault(select(BAD_STATE, 0u, state_is_finite(outcome.state)), feedback.fault);
+    feedback.fault = first_fault(select(BAD_STATE, 0u, state_is_finite(moment.state)), feedback.fault);
     if !sums_are_finite || !is_finite(feedback.reward) {
         feedback.fault = first_fault(feedback.fault, BAD_TOTAL);
     }
 
-    (*lane).state = outcome.state;
+    (*lane).state = moment.state;
     find_allowed(lane);
-    if MASKED && allowed_in(*lane) == 0u && !feedback.terminated {
+    if MASKED && allowed_in(*lane) == 0u && !feedback.terminated && is_to_move(*lane) {
         feedback.fault = first_fault(feedback.fault, NO_CHOICE);
     }
     (*lane).memory = memory;
@@ -174,7 +165,7 @@ fn observation_of(run: u32, lane: Lane) -> Inputs {
             seen[block] += deviation * random_normal4(&rng);
         }
     }
-    return with_history(lane, seen);
+    return with_privileged(lane, with_history(lane, seen));
 }
 
 // Faults the lane unless all of `seen` is finite: a normaliser's clamp would make a number of anything.

@@ -17,13 +17,14 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     if is_test {
         enter_stage(run);
     }
+    let policy = select(run, args.policy, args.shares_policy != 0u);
+    cast_evaluation(run, policy, index);
     if args.first == 0u && !is_spare {
         // How many updates pass before the host hears of a divergence depends on timing.
         let updates = select(args.update, runs[run].updates, status != TRAINING);
         let purpose = select(FOR_EVALUATION, FOR_CURRICULUM, is_test);
         lane = begin_episode(run, key_for(settings[run].seed, purpose, index, updates));
     }
-    let policy = select(run, args.policy, args.shares_policy != 0u);
     hold_weights(network_at(policy, ACTOR), local);
     for (var taken = 0u; taken < args.count; taken++) {
         var observation = Features();
@@ -37,7 +38,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         let head = infer_together(network_at(policy, ACTOR), observation);
         if plays {
-            transition(run, &lane, to_env_units(best_action(masked(head, allowed_in(lane)))));
+            transition(run, &lane, to_env_units(judged_action(policy, masked(head, allowed_in(lane)), lane.key, lane.t)));
         }
     }
     if !is_spare {

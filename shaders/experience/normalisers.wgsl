@@ -2,11 +2,16 @@
 #import nn/weights
 
 fn normalize_observation(run: u32, raw: Inputs) -> Inputs {
+    return normalized_by(means_at(run), raw);
+}
+
+// The variances follow the means.
+fn normalized_by(means: u32, raw: Inputs) -> Inputs {
     var seen = raw;
     if NORMALIZE_OBSERVATIONS {
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            let scale = inverseSqrt(weights[variances_at(run) + block] + OBSERVATION_EPSILON);
-            let deviations = (seen[block] - weights[means_at(run) + block]) * scale;
+            let scale = inverseSqrt(weights[means + INPUT_BLOCKS + block] + OBSERVATION_EPSILON);
+            let deviations = (seen[block] - weights[means + block]) * scale;
             seen[block] = clamp(deviations, vec4f(-OBSERVATION_CLIP), vec4f(OBSERVATION_CLIP));
         }
     }

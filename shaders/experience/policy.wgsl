@@ -56,6 +56,14 @@ fn one_hot(head: Head) -> Head {
     return chances;
 }
 
+// What a policy does when it is evaluated.
+fn judged_action(run: u32, head: Head, key: vec4u, t: u32) -> Controls {
+    if MIXED {
+        return sample_action(run, head, key, t).action;
+    }
+    return best_action(head);
+}
+
 // The stream of exploration noise stays the same for `noise_hold` steps of the episode.
 fn exploration(run: u32, key: vec4u, t: u32) -> Rng {
     return stream_of(key, ACTION_STREAM, t / settings[run].noise_hold);

@@ -13,6 +13,7 @@ const FOR_PLANNING = 8u;
 const FOR_CLIPS = 9u;
 const FOR_TEACHING = 10u;
 const FOR_CLONING = 11u;
+const FOR_RATING = 12u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;
@@ -24,6 +25,8 @@ const SCENERY_STREAM = 6u;
 const NOISE_STREAM = 7u;
 const NOISE_LEVEL_STREAM = 8u;
 const DELAY_STREAM = 9u;
+const SEATING_STREAM = 10u;
+const ADVICE_STREAM = 11u;
 
 struct Rng {
     counter: vec4u,

@@ -24,7 +24,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         let stream = stream_of(lane.key, ACTION_STREAM, lane.t >> (index % 6u));
         frame.action = to_env_units(random_action(stream, allowed_in(lane)));
         frame = played(run, &lane, frame, !is_reset);
-        frame.value = first_bad_signal(measure(lane.state, lane.params));
+        frame.value = first_bad_signal(measure_in_seat(lane.state, seat_of(lane), lane.params));
         frames[now * args.lanes + index] = frame;
     }
     lanes[index] = lane;

@@ -6,20 +6,6 @@
 
 alias RuleMemory = array<f32, RULE_SLOTS>;
 
-// What a rule reads, beside its constants.
-struct Sight {
-    seen: Inputs,
-    allowed: u32,
-    t: f32,
-    starting: bool,
-}
-
-// The action is in the environment's units.
-struct Ruling {
-    action: Controls,
-    fault: u32,
-}
-
 var<storage> rule_constants: array<f32>;
 var<storage> rule_memories: array<RuleMemory>;
 
@@ -32,6 +18,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let slot = select(run * EPISODES + index, 0u, is_replay);
     var lane = evaluation_lanes[slot];
     var memory = rule_memories[slot];
+    cast_evaluation(run, run, args.episode + index);
+    cast_teammates_by_rule();
     if args.first == 0u {
         let updates = select(runs[run].updates, args.update, is_replay || runs[run].status == TRAINING);
         lane = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, args.episode + index, updates));
@@ -43,15 +31,12 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         var frame = Frame();
         frame.observation = checked_observation(run, &lane);
-        let ruling = apply_rule(Sight(frame.observation, allowed_in(lane), f32(lane.t), lane.t == 0u), &memory);
+        let ruling = apply_rule(sight_of(lane, frame.observation), &memory);
         if lane.phase == PLAYING && ruling.fault != 0u {
             lane.phase = FAULTED;
             lane.fault = ruling.fault;
         }
-        frame.action = ruling.action;
-        if DISCRETE {
-            frame.action[0].x = nearest_choice(allowed_in(lane), ruling.action[0].x);
-        }
+        frame.action = ruled_action(lane, ruling);
         frame.policy = as_policy(frame.action);
         frame = played(run, &lane, frame, true);
         if is_replay {

@@ -14,7 +14,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let first = frame / args.lanes * slots_before(args.lanes) + slots_before(lane);
     pen = vec2u(first, first + select(CROWD_SHAPES, FOCUS_SHAPES, focus));
     is_training = frames[frame].is_training != 0u;
-    draw_agent(frames[frame].state, frames[frame].params, focus);
+    draw_in_seat(frames[frame].state, frames[frame].seat, frames[frame].params, focus);
 }
 
 fn slots_before(lane: u32) -> u32 {

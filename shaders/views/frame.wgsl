@@ -17,6 +17,7 @@ fn played(run: u32, lane: ptr<function, Lane>, begun: Frame, is_step: bool) -> F
     }
     frame.played = 1u;
     frame.is_training = u32(is_training);
+    frame.seat = seat_of(*lane);
     frame.t = (*lane).t;
     frame.fault = (*lane).fault;
     frame.next_observation = observation_of(run, *lane);

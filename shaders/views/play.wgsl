@@ -19,6 +19,10 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let driven = args.is_driven != 0u;
     if swarm {
         enter_stage(run);
+    } else if driven || args.stands_still != 0u {
+        cast_against_policy(args.episode);
+    } else {
+        cast_evaluation(run, run, args.episode);
     }
     var lane = lanes[index];
     refresh_params(run, &lane, spread());
@@ -42,7 +46,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         if swarm {
             frame.action = to_env_units(sample_action(run, head, lane.key, lane.t).action);
         } else {
-            frame.action = to_env_units(best_action(head));
+            frame.action = to_env_units(judged_action(run, head, lane.key, lane.t));
             frame.value = state_value(run, seen, head) / learner_scale(run);
         }
         if driven && index == 0u {

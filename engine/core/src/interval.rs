@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use crate::Plan;
 use crate::environment::Quantity;
-use crate::expr::{Binary, Input, Memory, Op, Unary};
+use crate::expr::{Binary, Input, Memory, Op, Own, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
@@ -108,7 +108,12 @@ fn input_bounds(plan: &Plan, input: Input, is_any_step: bool) -> Interval {
             declared([0.0, environment.choices.len() as f32 - 1.0])
         }
         Input::RawAction(_) if is_any_step => ANY,
-        Input::Learned | Input::Observation(_) | Input::Constant(_) => ANY,
+        Input::Learned | Input::Observation(_) | Input::Constant(_) | Input::Advice(_) => ANY,
+        Input::Of(_, Own::Signal(index)) => measured(&environment.signals[index]),
+        Input::Of(_, Own::Action(index)) => input_bounds(plan, Input::Action(index), is_any_step),
+        Input::Of(_, Own::Seat) => declared([0.0, environment.agent_count() as f32 - 1.0]),
+        Input::Of(_, Own::Chose(_) | Own::Moved) => EITHER,
+        Input::Sharing => Interval::around([experiment.sharing()]),
         Input::Action(index) | Input::RawAction(index) => {
             declared(environment.controls[index].range)
         }

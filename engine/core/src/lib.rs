@@ -43,6 +43,7 @@ pub mod scores;
 pub mod search;
 pub mod shelf;
 pub mod spreadsheet;
+pub mod standings;
 pub mod statistics;
 pub mod tensors;
 pub mod terminal;

@@ -37,6 +37,13 @@ pub const OBSERVATIONS: usize = 128;
 pub const SOURCE_BYTES: usize = 64 << 10;
 /// And as many signals.
 pub const STATE_VALUES: usize = 128;
+pub const AGENTS: u32 = 8;
+/// Past policies that one run keeps.
+pub const POOL: u64 = 32;
+/// Of a game's tree.
+pub const PATHS: u32 = 4_096;
+/// The moves that others may make before an agent's turn comes again.
+pub const WAITED_MOVES: u32 = 32;
 pub const ACTIONS: usize = 32;
 /// In steps.
 pub const ACTION_DELAY: u64 = 16;

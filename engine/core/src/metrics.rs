@@ -58,6 +58,11 @@ pub const REPLAY_STORED: &str = "replay_stored";
 /// The standard deviation of the members' mean returns.
 pub const FITNESS_SPREAD: &str = "fitness_spread";
 
+/// The Elo rating of the latest policy to have joined the pool. Random play has 0.
+pub const RATING: &str = "rating";
+/// What a perfect opponent would win from the policy in a game, as a mean over both seats.
+pub const EXPLOITABILITY: &str = "exploitability";
+
 /// Answers about pairs of clips that a run has had from a person, or from a scripted teacher.
 pub const ANSWERS: &str = "answers";
 pub const SCRIPTED_ANSWERS: &str = "scripted_answers";

@@ -92,6 +92,7 @@ fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     start.cloning_steps = u32::from(start.from == Beginning::Demonstrations);
     let (shape, mut viewer) = (Rc::new(shape), Viewer::default());
     let mut passes = vec![update::pass(&shape, 1, 0), cloning::pass(&shape, 1)];
+    passes.extend(shape.plan.environment.is_contest().then(|| update::pass(&shape, 0, 0)));
     evaluation::play(&mut passes[0], Purpose::Pause);
     let preview = View::Preview { planner: Planner::default(), restart: None, frames: 1 };
     for view in [View::Visits, preview, View::Audit, View::Exact, View::Pair { number: 0 }] {

@@ -96,7 +96,8 @@ fn long_array<'a>(tokens: &'a [Token], definitions: &[(&Token, &[Token])]) -> Fa
     };
     let is_short_constant = |used: &Token| {
         let mut values = definitions.iter().filter(|(name, _)| name.text == used.text).peekable();
-        values.peek().is_some() && values.all(|(_, words)| matches!(words, [.., Token { text: "=", .. }, value] if is_short(value)))
+        // A game's interface declares this one, unless the file has its own.
+        (values.peek().is_some() || used.text == "AGENTS") && values.all(|(_, words)| matches!(words, [.., Token { text: "=", .. }, value] if is_short(value)))
     };
     let starts =
         (1..tokens.len()).filter(|at| tokens[at - 1].text == "array" && tokens[*at].text == "<");

@@ -5,8 +5,8 @@ use std::ops::Add;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Block, Expression, Handle, Module, Span, Statement, TypeInner};
+use rollick_core::environment::Work;
 use rollick_core::environment::shader::Shader;
-use rollick_core::environment::{FUNCTIONS, Work};
 use rollick_core::number::grouped;
 use rollick_core::{Environment, Error, Result};
 
@@ -130,22 +130,27 @@ pub(crate) fn check(
         });
     }
     let choices = environment.choices.len() as f64;
-    let costs = FUNCTIONS.map(|(name, ..)| {
+    let costs = environment.functions().map(|(name, ..)| {
         let mut functions = module.functions.iter();
         let at = functions.position(|(_, function)| function.name.as_deref() == Some(name));
         let cost = at.map(|at| costs[at]).unwrap_or_default();
         // The engine calls this one for each choice.
         if name == "allowed" && at.is_some() { cost.repeated(choices, choices) } else { cost }
     });
-    for ((name, ..), cost) in FUNCTIONS.into_iter().zip(costs) {
+    for ((name, ..), cost) in environment.functions().into_iter().zip(costs) {
         within_limits(environment, name, cost)
             .map_err(|error| blame_function(shader, name, error))?;
     }
-    let [reset, step, observe, measure, _, draw, allowed] = costs;
-    let whole = reset + step + observe + observe + measure + measure + allowed + allowed;
+    let [reset, step, observe, measure, _, draw, allowed, turn, advise] = costs;
+    let whole =
+        reset + step + observe + observe + measure + measure + allowed + allowed + turn + advise;
     if whole.turns > 6.0 * MOST_TURNS {
         let error = Error::new("with `allowed`, a step has too many turns of loops in all");
         return Err(blame_function(shader, "allowed", error.with_help("shorten them")));
+    }
+    if whole.turns * f64::from(environment.agent_count()) > 6.0 * MOST_TURNS {
+        let error = Error::new("a step of all the agents has too many turns of loops");
+        return Err(blame_function(shader, "step", error.with_help("shorten them")));
     }
     Ok(Work {
         step: whole.work / COUNTED_PER_REAL,
@@ -182,6 +187,11 @@ fn within_limits(environment: &Environment, name: &str, cost: Cost) -> Result<()
         return Err(Error::new(format!(
             "`{name}` draws a shape, which only `draw_world` and `draw_agent` can"
         )));
+    }
+    if environment.paths() > 0 && cost.randoms > 0.0 && name != "advise" {
+        let message =
+            format!("with `agents.tree`, `{name}` can take chances only through `choose`");
+        return Err(Error::new(message));
     }
     match environment.finite.filter(|_| name == "step") {
         Some(_) if cost.randoms > 0.0 => Err(Error::new(

@@ -8,7 +8,6 @@ use naga::valid::{
     Capabilities, EntryPointError, ExpressionError, FunctionError, ModuleInfo, ValidationFlags,
     Validator,
 };
-use rollick_core::environment::FUNCTIONS;
 use rollick_core::environment::shader::{Shader, Token};
 use rollick_core::{Environment, Error, Result, nearest};
 
@@ -45,6 +44,7 @@ pub(crate) fn check_field_names(environment: &Environment) -> Result<()> {
         ("state", &environment.state),
         ("observation", &environment.observation),
         ("signals", &environment.signals),
+        ("advice", &environment.advice),
     ];
     let mut fields = (quantities.into_iter())
         .flat_map(|(table, declared)| declared.values().map(move |value| (table, &value.access)))
@@ -65,9 +65,10 @@ pub(crate) fn compile(environment: &Environment, shader: &Shader) -> Result<(Mod
     let text = environment.standalone(shader);
     let blame = |message: &str, help: Option<&str>, spans: Vec<Range<usize>>| {
         let own = spans.iter().find(|span| span.start < shader.text.len());
-        (spans.iter().find_map(|span| wrong_signature(shader, &text, span.start))).unwrap_or_else(
-            || shader.blame(message, help, own.or(spans.first()).cloned().unwrap_or_default()),
-        )
+        (spans.iter().find_map(|span| wrong_signature(environment, shader, &text, span.start)))
+            .unwrap_or_else(|| {
+                shader.blame(message, help, own.or(spans.first()).cloned().unwrap_or_default())
+            })
     };
     let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
         let labels =
@@ -161,11 +162,17 @@ fn in_plain_words(cause: &(dyn std::error::Error + 'static)) -> (String, Option<
 }
 
 /// If the byte `at` is in the entry point's call of one of the environment's functions.
-fn wrong_signature(shader: &Shader, text: &str, at: usize) -> Option<Error> {
+fn wrong_signature(
+    environment: &Environment,
+    shader: &Shader,
+    text: &str,
+    at: usize,
+) -> Option<Error> {
     let is_called = |call: &str| {
         text.rfind(call).is_some_and(|start| (start..start + call.len()).contains(&at))
     };
-    let (name, signature, _) = FUNCTIONS.into_iter().find(|(.., call)| is_called(call))?;
+    let (name, signature, _) =
+        environment.functions().into_iter().find(|(.., call)| is_called(call))?;
     let error = Error::new(format!("`{name}` has the wrong signature"))
         .with_help(format!("write `fn {name}{signature}`"));
     Some(blame_function(shader, name, error))

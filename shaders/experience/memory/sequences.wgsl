@@ -28,7 +28,7 @@ fn sequences_of(run: u32, span: u32) -> vec2u {
 fn inputs_at(sample: u32) -> Inputs {
     var inputs = Inputs();
     for (var block = 0u; block < INPUT_BLOCKS; block++) {
-        inputs[block] = rollout[sample].observation[block];
+        inputs[block] = rollout[sample].observation[block] * select(vec4f(1.0), units_below(block, OBSERVATIONS), PRIVILEGED);
     }
     return inputs;
 }

@@ -7,7 +7,9 @@ fn sample_at(run: u32, place: u32) -> u32 {
 }
 
 fn input_block(run: u32, network: u32, sample: u32, block: u32) -> vec4f {
-    return rollout[sample].observation[block];
+    // The actor's weights on what only the critic sees are padding, which must get no gradient.
+    let is_withheld = PRIVILEGED && network == ACTOR && block < INPUT_BLOCKS;
+    return rollout[sample].observation[block] * select(vec4f(1.0), units_below(block, OBSERVATIONS), is_withheld);
 }
 
 fn actions_of(s: vec4u, output: u32) -> vec4f {

@@ -1,5 +1,5 @@
 // The clipped policy loss. Every vec4 here runs over the four samples `s`.
-#import generated/backpropagation experience/rollout/minibatches nn/distributions
+#import generated/backpropagation experience/rollout/minibatches nn/annealing nn/distributions
 
 // For this many updates after the reward has become another, means are pulled back within their bounds.
 const RECALLED_UPDATES = 32u;
@@ -21,6 +21,8 @@ fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, advantage: vec4f) -> Deriva
     let free = ratio * advantage;
     let clipped = held * advantage;
     var by_log_prob = select(vec4f(0.0), -free, free <= clipped);
+    // This penalty is r ln r - r + 1 of the ratio r, whose mean is the KL divergence from the policy that played.
+    by_log_prob += settings[run].mirror_coef * ratio * log_ratio;
     if ANCHORED && settings[run].kl_coef > 0.0 {
         let reference = vec4f(
             rollout[s.x].reference_log_prob,
@@ -31,7 +33,7 @@ fn policy_loss(run: u32, s: vec4u, head: HeadBlocks, advantage: vec4f) -> Deriva
         // The penalty is r - 1 - ln r, with r the reference's chance over the policy's.
         by_log_prob += settings[run].kl_coef * (1.0 - exp(min(reference - policy.log_prob, vec4f(30.0))));
     }
-    let by_entropy = -settings[run].entropy_coef;
+    let by_entropy = -settings[run].entropy_coef * select(1.0, annealed(run), settings[run].anneals_entropy != 0u);
 
     // A mean far past its bounds gives the same action under any noise, so no new reward would reach it.
     let since = settings[run].explores_from;

@@ -6,6 +6,7 @@
 
 fn invoke(run: u32, group: vec2u, local: u32) {
     if args.begins != 0u {
+        cast_evaluation(run, run, args.episode);
         lanes[0] = begin_episode(run, key_for(settings[run].seed, FOR_EVALUATION, args.episode, args.update));
         return;
     }

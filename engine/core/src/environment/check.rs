@@ -103,6 +103,7 @@ impl Environment {
         spread("state", &mut self.state, limits::STATE_VALUES)?;
         spread("observation", &mut self.observation, limits::OBSERVATIONS)?;
         spread("signals", &mut self.signals, limits::STATE_VALUES)?;
+        spread("advice", &mut self.advice, limits::STATE_VALUES)?;
         require(
             self.state.values().any(|value| !value.hidden),
             &["state"],
@@ -113,6 +114,7 @@ impl Environment {
         self.check_params()?;
         self.check_names()?;
         self.check_showing()?;
+        self.check_seats()?;
         self.check_finite()?;
         self.check_tables()?;
         if let Some(unknown) = self.uses.iter().find(|used| rollick_shaders::module(used).is_none())
@@ -155,9 +157,11 @@ impl Environment {
             declared.iter().filter(|(_, value)| !value.hidden).map(|(name, _)| name).collect()
         }
         let mut taken = Vec::from(TAKEN);
+        taken.extend(self.agents.iter().flat_map(|_| ["agent", "moved"]));
         for (table, names) in [
             ("state", shown(&self.state)),
             ("signals", shown(&self.signals)),
+            ("advice", self.advice.keys().collect()),
             ("vectors", self.vectors.keys().collect()),
             ("choices", self.choices.keys().collect()),
             ("controls", self.controls.keys().collect()),

@@ -4,36 +4,8 @@ use indexmap::IndexMap;
 
 use super::{Environment, Quantity};
 
-/// What `env.wgsl` can define for the engine to call: each function's name, its signature, and a call of it.
-pub const FUNCTIONS: [(&str, &str, &str); 7] = [
-    (
-        "reset",
-        "(p: Params, rng: ptr<function, Rng>) -> State",
-        "let s: State = reset(Params(), &rng);",
-    ),
-    (
-        "step",
-        "(s: State, a: Action, p: Params, rng: ptr<function, Rng>) -> Outcome",
-        "let next: Outcome = step(State(), Action(), Params(), &rng);",
-    ),
-    (
-        "observe",
-        "(s: State, p: Params) -> Observation",
-        "let seen: Observation = observe(State(), Params());",
-    ),
-    (
-        "measure",
-        "(s: State, p: Params) -> Signals",
-        "let signals: Signals = measure(State(), Params());",
-    ),
-    ("draw_world", "(p: Params)", "draw_world(Params());"),
-    ("draw_agent", "(s: State, p: Params, focus: bool)", "draw_agent(State(), Params(), true);"),
-    (
-        "allowed",
-        "(s: State, choice: Action, p: Params) -> bool",
-        "let is_allowed: bool = allowed(State(), Action(), Params());",
-    ),
-];
+/// A function that `env.wgsl` can define for the engine to call: its name, its signature, and a call of it.
+type Function = (&'static str, String, String);
 
 /// The structs that Rollick declares for it.
 pub(super) const TYPES: [&str; 7] =
@@ -59,17 +31,60 @@ fn quantities(declared: &IndexMap<String, Quantity>) -> impl Iterator<Item = Str
 }
 
 impl Environment {
-    /// Whether the engine calls this one of `FUNCTIONS`. Without a mask, `allowed` is a name like any other.
-    pub(super) fn calls(&self, function: &str) -> bool {
-        function != "allowed" || self.action_mask
+    /// All that the engine may call. In a game, some are told which agent they are for.
+    pub fn functions(&self) -> [Function; 9] {
+        let agent = self.agents.map(|_| ("agent: u32", "0u"));
+        let action = match self.agents.is_some() && !self.has_turns() {
+            true => Some(("a: array<Action, AGENTS>", "array<Action, AGENTS>()")),
+            false => Some(("a: Action", "Action()")),
+        };
+        let (state, params) = (Some(("s: State", "State()")), Some(("p: Params", "Params()")));
+        let rng = Some(("rng: ptr<function, Rng>", "&rng"));
+        let function = |name, arguments: &[Option<(&str, &str)>], result: &str| {
+            let (declared, given): (Vec<_>, Vec<_>) = arguments.iter().flatten().copied().unzip();
+            let (declared, given) = (declared.join(", "), given.join(", "));
+            match result {
+                "" => (name, format!("({declared})"), format!("{name}({given});")),
+                _ => (
+                    name,
+                    format!("({declared}) -> {result}"),
+                    format!("let of_{name}: {result} = {name}({given});"),
+                ),
+            }
+        };
+        [
+            function("reset", &[params, rng], "State"),
+            function("step", &[state, action, params, rng], "Outcome"),
+            function("observe", &[state, agent, params], "Observation"),
+            function("measure", &[state, agent, params], "Signals"),
+            function("draw_world", &[params], ""),
+            function("draw_agent", &[state, agent, params, Some(("focus: bool", "true"))], ""),
+            function(
+                "allowed",
+                &[state, agent, Some(("choice: Action", "Action()")), params],
+                "bool",
+            ),
+            function("turn", &[state, params], "u32"),
+            function("advise", &[state, agent, params, rng], "Advice"),
+        ]
     }
 
-    /// Whether its WGSL has this one of `FUNCTIONS`.
+    /// Whether the engine calls this one of `functions`. The name of one that it does not call is like any other.
+    pub(super) fn calls(&self, function: &str) -> bool {
+        match function {
+            "allowed" => self.action_mask,
+            "turn" => self.has_turns(),
+            "advise" => !self.advice.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether its WGSL has this one of `functions`.
     pub fn defines(&self, function: &str) -> bool {
         self.defined.contains(&function)
     }
 
-    /// Whether the engine cannot stand in for this one of `FUNCTIONS`.
+    /// Whether the engine cannot stand in for this one of `functions`.
     pub(super) fn needs(&self, function: &str) -> bool {
         let is_state = |seen: &Quantity| self.state.values().any(|own| own.access == seen.access);
         match function {
@@ -92,6 +107,10 @@ impl Environment {
             true => "alias Action = u32;\n".into(),
             false => record("Action", numbers(self.controls.keys())),
         };
+        code += &record("Advice", quantities(&self.advice));
+        if let Some(seats) = self.agents {
+            code += &format!("const AGENTS = {}u;\n", seats.count);
+        }
         if let Some(grid) = &self.grid {
             let constant = |(kind, name): (usize, &String)| {
                 format!("const CELL_{} = {kind}u;\n", name.to_uppercase())

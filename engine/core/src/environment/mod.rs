@@ -7,6 +7,7 @@ mod keys;
 mod mask;
 mod own;
 mod plain_view;
+mod seats;
 pub mod shader;
 mod table;
 
@@ -16,10 +17,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub use self::grid::{Cell, Grid, Map};
-pub use self::interface::FUNCTIONS;
 pub use self::mask::Allowed;
 pub use self::own::{Inspection, Source, Work};
 pub use self::plain_view::Plot;
+pub use self::seats::{Seats, Tree};
 pub use self::table::{Column, DataTable};
 use crate::error::bad_toml;
 use crate::scene::Bounds;
@@ -39,7 +40,7 @@ pub struct Environment {
     /// Of a user's own, once its WGSL has passed inspection. No driver may see it before.
     #[serde(skip)]
     pub inspected: OnceLock<Inspection>,
-    /// Those of `FUNCTIONS` that its WGSL defines.
+    /// Those of `functions` that its WGSL defines.
     #[serde(skip)]
     defined: Vec<&'static str>,
     #[serde(rename = "interface")]
@@ -66,6 +67,8 @@ pub struct Environment {
     #[serde(default)]
     pub scenery: bool,
     pub finite: Option<Finite>,
+    /// It is there if several agents play each episode.
+    pub agents: Option<Seats>,
     pub grid: Option<Grid>,
     #[serde(default)]
     pub tables: IndexMap<String, DataTable>,
@@ -98,6 +101,9 @@ pub struct Environment {
     /// Measurements of the state, for expressions.
     #[serde(default)]
     pub signals: IndexMap<String, Quantity>,
+    /// What the function `advise` works out for a game's baselines, which alone can read it.
+    #[serde(default)]
+    pub advice: IndexMap<String, Quantity>,
     #[serde(default)]
     pub vectors: IndexMap<String, Vector>,
     #[serde(default)]
@@ -209,6 +215,8 @@ pub struct Choice {
     pub doc: String,
     /// A `KeyboardEvent.key`. The choice without one is taken while no key is down.
     pub key: Option<String>,
+    /// The part of the view in which a click or a touch takes it.
+    pub area: Option<Bounds>,
 }
 
 #[derive(Debug, Deserialize)]

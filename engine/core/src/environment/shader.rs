@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::interface::{FUNCTIONS, TYPES};
+use super::interface::TYPES;
 use super::{Environment, TOML_FILE, WGSL_FILE};
 use crate::{Error, Result, nearest};
 
@@ -85,7 +85,7 @@ impl Environment {
     pub(super) fn defined_functions(&self) -> Vec<&'static str> {
         let declared = |file| declared_names(file, &tokens_of(file).ok()?).ok();
         let names = Vec::from_iter(self.files().into_iter().filter_map(declared).flatten());
-        let functions = FUNCTIONS.into_iter().map(|(name, ..)| name);
+        let functions = self.functions().into_iter().map(|(name, ..)| name);
         functions.filter(|name| self.calls(name) && names.contains(name)).collect()
     }
 
@@ -113,11 +113,13 @@ impl Environment {
         for (file, tokens) in files.iter().zip(&tokens) {
             names.extend(declared_names(file, tokens)?);
         }
-        for (name, signature, _) in FUNCTIONS.into_iter().filter(|(name, ..)| self.calls(name)) {
+        for (name, signature, _) in
+            self.functions().into_iter().filter(|(name, ..)| self.calls(name))
+        {
             if !names.remove(name) {
-                let misspelt = misspelling_of(name, &tokens[0]);
+                let misspelt = misspelling_of(self, name, &tokens[0]);
                 if misspelt.is_some() || self.needs(name) {
-                    return Err(missing_function(files[0], misspelt, name, signature));
+                    return Err(missing_function(files[0], misspelt, name, &signature));
                 }
             }
         }
@@ -135,7 +137,7 @@ impl Environment {
     pub fn standalone(&self, shader: &Shader) -> String {
         let files =
             ["environment/standalone", "runtime/math", "runtime/random"].map(rollick_shaders::file);
-        let defined = FUNCTIONS.into_iter().filter(|(name, ..)| self.defines(name));
+        let defined = self.functions().into_iter().filter(|(name, ..)| self.defines(name));
         format!(
             "{}{}{}@compute @workgroup_size(1)\nfn main() {{\nvar rng = Rng();\n{}\n}}",
             shader.text,
@@ -195,8 +197,13 @@ fn uncalled<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = Token<'a>> {
 }
 
 /// A function that nothing calls, and whose name is near this one.
-fn misspelling_of<'a>(name: &str, tokens: &[Token<'a>]) -> Option<Token<'a>> {
-    let is_known = |token: &Token| FUNCTIONS.iter().any(|(name, ..)| *name == token.text);
+fn misspelling_of<'a>(
+    environment: &Environment,
+    name: &str,
+    tokens: &[Token<'a>],
+) -> Option<Token<'a>> {
+    let functions = environment.functions();
+    let is_known = |token: &Token| functions.iter().any(|(name, ..)| *name == token.text);
     let others = Vec::from_iter(uncalled(tokens).filter(|token| !is_known(token)));
     let near = nearest(name, &Vec::from_iter(others.iter().map(|token| token.text)))?;
     others.into_iter().find(|token| token.text == near)

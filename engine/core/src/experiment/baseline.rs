@@ -144,6 +144,13 @@ impl Plan {
             };
             lowering.output(&key, format!("baseline `{name}`"), lower)?;
         }
+        if self.environment.agents.is_some() && lowering.program.slots > 0 {
+            let error =
+                Error::new(format!("in a game, baseline `{name}` cannot remember earlier steps"));
+            return Err(error
+                .with_help("leave out functions such as `prev`")
+                .at(["baseline", name, "action"]));
+        }
         Ok(lowering.program)
     }
 

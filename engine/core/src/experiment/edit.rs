@@ -237,7 +237,7 @@ impl Edit {
 fn changes_terms(key: &str) -> bool {
     match key_path(key)[..] {
         ["reward", _, "weight" | "enabled"] | [] => false,
-        [table, ..] => ["reward", "env", "end", "curriculum"].contains(&table),
+        [table, ..] => ["reward", "env", "end", "curriculum", "agents"].contains(&table),
     }
 }
 

@@ -1,6 +1,7 @@
 //! One `Experiment` says everything about a training job. A file, `--set` and the page's forms are
 //! spellings of it.
 
+mod agents;
 mod baseline;
 mod constraint;
 mod document;
@@ -28,6 +29,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+pub use self::agents::{Agents, Player, Rival};
 pub use self::baseline::Rule;
 pub use self::constraint::Constraint;
 pub use self::document::{Folders, Override, text_of};
@@ -82,6 +84,9 @@ settings! {
         #[serde(serialize_with = "Learner::write")]
         learner: Learner,
         evaluation: Evaluation,
+        /// A game always has it, and no other environment does.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        agents: Option<Agents>,
         #[serde(skip_serializing_if = "IndexMap::is_empty")]
         baseline: IndexMap<String, Rule>,
         #[serde(skip_serializing_if = "Curriculum::is_empty")]
@@ -186,13 +191,14 @@ pub struct Edit {
 }
 
 /// The tables whose keys are all declared, by name. The top level has the empty name.
-pub const SECTIONS: [(&str, &[Field]); 9] = [
+pub const SECTIONS: [(&str, &[Field]); 10] = [
     ("", Experiment::FIELDS),
     ("env", Env::FIELDS),
     ("score", Score::FIELDS),
     ("end", End::FIELDS),
     ("learner", Learner::FIELDS),
     ("evaluation", Evaluation::FIELDS),
+    ("agents", Agents::FIELDS),
     ("curriculum", Curriculum::FIELDS),
     ("preferences", Preferences::FIELDS),
     ("start", Start::FIELDS),

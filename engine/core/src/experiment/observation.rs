@@ -128,6 +128,13 @@ impl Plan {
                 .with_help(format!("lower it to {longest}, or hide some observations"))
                 .at(["env", "history"]));
         }
+        let count = self.observations() + self.privileged_inputs();
+        if count > most {
+            let message = format!(
+                "with the state, the critic would see {count} numbers, and it can have at most {most}"
+            );
+            return Err(Error::new(message).at(["learner", "critic_sees_state"]));
+        }
         Ok(())
     }
 }

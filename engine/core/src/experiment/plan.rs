@@ -55,6 +55,7 @@ impl Plan {
             );
             return Err(Error::new(message).at(["env", "action_delay"]));
         }
+        plan.check_agents()?;
         plan.check_baselines()?;
         plan.check_edits()?;
         Ok(plan)
@@ -89,6 +90,14 @@ impl Plan {
     /// its controls or a flag for each choice.
     pub fn reward_inputs(&self) -> usize {
         self.environment.observation.len() + self.environment.policy_outputs()
+    }
+
+    /// How many numbers a critic sees beyond the policy's: the whole state, and in a game a flag for each seat.
+    pub fn privileged_inputs(&self) -> usize {
+        let (learner, environment) = (&self.experiment.learner, &self.environment);
+        let seats = environment.agents.map_or(0, |seats| seats.count as usize);
+        let sees_state = learner.critic_sees_state && learner.kind.uses("critic_sees_state");
+        if sees_state { environment.state.len() + seats } else { 0 }
     }
 
     /// How many numbers the actions have that wait out the longest delay.
@@ -168,6 +177,7 @@ fn check_memory(experiment: &Experiment) -> Result<()> {
 fn compile(experiment: &Experiment, environment: &Environment) -> Result<Program> {
     let names = names(environment);
     let mut lowering = Lowering::new(&names);
+    lowering.seats = environment.agents;
 
     let end = &experiment.end;
     for (key, text) in [("terminate", &end.terminate), ("truncate", &end.truncate)] {
@@ -185,7 +195,7 @@ fn compile(experiment: &Experiment, environment: &Environment) -> Result<Program
             if term.learned.is_some() {
                 return Ok(l.learned());
             }
-            let value = l.scalar(text, Type::Number)?;
+            let value = l.shared(text)?;
             Ok(if term.potential.is_some() { l.shaping(value) } else { value })
         })?;
     }

@@ -20,6 +20,7 @@ const PARTS: &[&str] = &[
     "end",
     "learner",
     "evaluation",
+    "agents",
     "baseline",
     "curriculum",
     "preferences",
@@ -151,6 +152,10 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
             "curriculum" => {}
             _ => check_table(child(&mut table, &[name])?, &[name], fields, &[])?,
         }
+    }
+    if environment.agents.is_none() && table.remove("agents") != Some(Table::new().into()) {
+        let message = format!("`[agents]` is for a game, and {} has one agent", environment.name);
+        return Err(Error::new(message).at(["agents"]).blaming_key());
     }
     if let Some(part) =
         ["lesson", "sweep", "presets"].into_iter().find(|part| table.contains_key(*part))

@@ -6,6 +6,8 @@ use super::{Edit, Experiment, Term};
 
 /// A reward is another one once the ratio of two of its weights has changed by this factor.
 const OTHER_REWARD: f64 = 10.0;
+/// So is one whose `agents.sharing` has moved this far.
+const OTHER_SHARING: f64 = 0.25;
 
 /// Each is the update of the latest edit that restarted it, or 0. They follow from the edits alone, so a
 /// resumed run and a repeat find the same.
@@ -19,9 +21,9 @@ pub struct Restarts {
     pub observations: u32,
     /// Every lane's episode.
     pub lanes: u32,
-    /// The reward that exploration last began under, once an edit has changed that. A drag of a slider is
+    /// The reward and its sharing that exploration last began under, once an edit has changed that. A drag of a slider is
     /// many small edits, which count together.
-    explored: Option<IndexMap<String, Term>>,
+    explored: Option<(IndexMap<String, Term>, f64)>,
 }
 
 impl Restarts {
@@ -30,17 +32,17 @@ impl Restarts {
         let lanes = if edit.compiles() { update } else { self.lanes };
         let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
             == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum)
-            && old.learner.gamma == new.learner.gamma;
+            && (old.learner.gamma, old.sharing()) == (new.learner.gamma, new.sharing());
         // Once the rate is zero, a change of the learner would otherwise do nothing.
         let steps = u64::from(update.saturating_sub(self.learning)) * new.steps_per_update();
         let revives = old.learner != new.learner && (1..=steps).contains(&new.learner.anneal_steps);
         let learning = if is_same_task && !revives { self.learning } else { update };
 
-        let explored = self.explored.as_ref().unwrap_or(&old.reward);
-        let (exploration, explored) = match is_other_reward(explored, &new.reward) {
-            true => (update, None),
-            false => (self.exploration, Some(explored.clone())),
-        };
+        let explored = self.explored.clone().unwrap_or((old.reward.clone(), old.sharing()));
+        let is_other = is_other_reward(&explored.0, &new.reward)
+            || (explored.1 - new.sharing()).abs() >= OTHER_SHARING;
+        let (exploration, explored) =
+            if is_other { (update, None) } else { (self.exploration, Some(explored)) };
         let observations = if old.env == new.env { self.observations } else { update };
         Self { learning, exploration, observations, lanes, explored }
     }

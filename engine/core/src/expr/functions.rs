@@ -1,5 +1,7 @@
 //! The functions of the language, for checking, completion and help.
 
+use crate::environment::Seats;
+
 #[derive(Debug)]
 pub struct Function {
     pub name: &'static str,
@@ -51,3 +53,15 @@ pub const FUNCTIONS: &[Function] = functions! {
     "count"(condition) "The steps of this episode at which the condition held"
     "held"(condition, n) "True when the condition has held for the last n steps"
 };
+
+/// Only an environment with several agents has these.
+const GAME_FUNCTIONS: &[Function] = functions! {
+    "team"(x) "The mean of x over the agent's team, with the agent itself"
+    "opponents"(x) "The mean of x over the agents of the other teams"
+};
+
+/// All that an expression can call where there are these seats.
+pub fn functions(seats: Option<Seats>) -> impl Iterator<Item = &'static Function> {
+    let count = seats.map_or(0, |seats| 1 + usize::from(seats.is_contest()));
+    FUNCTIONS.iter().chain(&GAME_FUNCTIONS[..count])
+}

@@ -1,13 +1,14 @@
 //! Checks an expression's names and types, and lowers it to scalar operations.
 
-use super::functions::FUNCTIONS;
+use super::functions::functions;
 use super::names::{Name, Type};
 use super::parse::{Node, Syntax, parse};
 use super::program::{Binary, Id, Input, Memory, Observed, Op, Output, Program, Unary};
+use crate::environment::Seats;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
-enum Value {
+pub(super) enum Value {
     Number(Id),
     Boolean(Id),
     Vector(Id, Id),
@@ -62,11 +63,14 @@ pub(crate) struct Lowering<'a> {
     pub(crate) program: Program,
     /// The term whose memory the policy sees, while that term is lowered.
     pub(crate) observed_as: Option<String>,
+    /// In a game's reward: its seats, and the one whose names are meant, counted from the agent that is paid.
+    pub(crate) seats: Option<Seats>,
+    pub(super) seat: u32,
 }
 
 impl<'a> Lowering<'a> {
     pub(crate) fn new(names: &'a [Name]) -> Self {
-        Self { names, program: Program::default(), observed_as: None }
+        Self { names, program: Program::default(), observed_as: None, seats: None, seat: 0 }
     }
 
     pub(crate) fn output(
@@ -89,25 +93,33 @@ impl<'a> Lowering<'a> {
 
     pub(crate) fn scalar(&mut self, text: &str, wanted: Type) -> Result<Id> {
         let nodes = parse(text)?;
-        let mut operands: Vec<Operand> = Vec::new();
-        for node in &nodes {
+        let whole = Operand(self.value(&nodes, nodes.len() - 1)?, &nodes[nodes.len() - 1]);
+        if wanted == Type::Boolean { whole.condition() } else { whole.number() }
+    }
+
+    /// Lowers the node `root`, and all that it is made of.
+    pub(super) fn value(&mut self, nodes: &[Node], root: usize) -> Result<Value> {
+        let (first, mut operands) = (first_operand(nodes, root), Vec::<Operand>::new());
+        for node in &nodes[first..=root] {
             let value = match &node.syntax {
                 Syntax::Number(number) => Value::Number(self.number(*number)),
                 Syntax::Name(name) => self.name(name).map_err(|e| e.spanning(node.head.clone()))?,
                 Syntax::Part(vector, axis) => {
-                    Value::Number(<[Id; 2]>::from(operands[*vector].vector()?)[*axis])
+                    Value::Number(<[Id; 2]>::from(operands[*vector - first].vector()?)[*axis])
                 }
-                Syntax::Apply(name, arguments) => {
-                    let arguments: Vec<_> =
-                        arguments.iter().map(|&index| operands[index]).collect();
-                    (self.apply(name, &arguments)?)
-                        .ok_or_else(|| self.bad_call(name).spanning(node.head.clone()))?
-                }
+                Syntax::Apply(name, arguments) => match (self.group_named(name), &arguments[..]) {
+                    (Some(group), &[operand]) => self.mean_over(group, nodes, operand)?,
+                    _ => {
+                        let arguments =
+                            Vec::from_iter(arguments.iter().map(|&at| operands[at - first]));
+                        (self.apply(name, &arguments)?)
+                            .ok_or_else(|| self.bad_call(name).spanning(node.head.clone()))?
+                    }
+                },
             };
             operands.push(Operand(value, node));
         }
-        let whole = operands[nodes.len() - 1];
-        if wanted == Type::Boolean { whole.condition() } else { whole.number() }
+        Ok(operands[root - first].0)
     }
 
     /// What a potential pays: gamma * Phi(next) - Phi(now), with Phi = 0 at termination.
@@ -131,7 +143,7 @@ impl<'a> Lowering<'a> {
         };
         let names = self.names;
         let Some(name) = names.iter().find(|name| name.name == typed) else {
-            return Err(match FUNCTIONS.iter().find(|function| function.name == typed) {
+            return Err(match functions(self.seats).find(|function| function.name == typed) {
                 Some(function) => Error::new(format!("`{typed}` has no arguments"))
                     .with_help(format!("write `{}`", function.signature())),
                 None => Error::new(format!("unknown name `{typed}`"))
@@ -143,7 +155,7 @@ impl<'a> Lowering<'a> {
             return Err(Error::new(format!("`{typed}` is not known yet"))
                 .with_help("the endings are what decide it"));
         }
-        let parts: Vec<_> = name.parts.iter().map(|part| self.op(*part)).collect();
+        let parts: Vec<_> = name.parts.iter().map(|part| self.op(self.seated(*part))).collect();
         Ok(match (name.kind, &parts[..]) {
             (Type::Number, &[id]) => Value::Number(id),
             (Type::Boolean, &[id]) => Value::Boolean(id),
@@ -153,18 +165,22 @@ impl<'a> Lowering<'a> {
     }
 
     fn bad_call(&self, name: &str) -> Error {
-        if let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) {
+        if let Some(function) = functions(self.seats).find(|function| function.name == name) {
             return Error::new(format!("wrong number of arguments for `{name}`"))
                 .with_help(format!("write `{}`", function.signature()));
         }
         let error = Error::new(format!("unknown function `{name}`"));
         match name {
             "tan" => error.with_help("write `sin(x) / cos(x)`"),
+            "team" => error.with_help("only the reward of a game with several agents has a team"),
+            "opponents" => {
+                error.with_help("only the reward of a game with several teams has opponents")
+            }
             "ln" => error.with_help("did you mean `log`?"),
             _ if self.names.iter().any(|known| known.name == name) => {
                 error.with_help("multiply with `*`")
             }
-            _ => error.suggesting(name, FUNCTIONS.iter().map(|function| function.name)),
+            _ => error.suggesting(name, functions(self.seats).map(|function| function.name)),
         }
     }
 
@@ -236,16 +252,16 @@ impl<'a> Lowering<'a> {
         }))
     }
 
-    fn op(&mut self, op: Op) -> Id {
+    pub(super) fn op(&mut self, op: Op) -> Id {
         self.program.ops.push(op);
         self.program.ops.len() - 1
     }
 
-    fn number(&mut self, number: f32) -> Id {
+    pub(super) fn number(&mut self, number: f32) -> Id {
         self.op(Op::Number(number))
     }
 
-    fn binary(&mut self, op: Binary, a: Id, b: Id) -> Id {
+    pub(super) fn binary(&mut self, op: Binary, a: Id, b: Id) -> Id {
         self.op(Op::Binary(op, a, b))
     }
 
@@ -335,6 +351,17 @@ impl<'a> Lowering<'a> {
             observed.push(Observed { slot, output: self.program.outputs.len(), name });
         }
         self.op(Op::Memory { kind, slot, operand })
+    }
+}
+
+/// The first of the nodes that `root` is made of. All of those stand together, and end with it.
+pub(super) fn first_operand(nodes: &[Node], mut root: usize) -> usize {
+    loop {
+        root = match &nodes[root].syntax {
+            Syntax::Apply(_, operands) if !operands.is_empty() => operands[0],
+            Syntax::Part(operand, _) => *operand,
+            _ => return root,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The names that an expression can use in an environment.
 
-use super::program::{Input, Op};
+use super::program::{Input, Op, Own};
 use crate::Environment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,14 @@ pub fn names(environment: &Environment) -> Vec<Name> {
     ] {
         names.input(Group::Episode, kind, name, doc, "", [input]);
     }
+    if environment.agents.is_some() {
+        let doc = "The agent's seat, counted from 0";
+        names.input(Group::Episode, Type::Number, "agent", doc, "", [Input::Of(0, Own::Seat)]);
+    }
+    if environment.has_turns() {
+        let doc = "The latest move was this agent's";
+        names.input(Group::Episode, Type::Boolean, "moved", doc, "", [Input::Of(0, Own::Moved)]);
+    }
     for (name, kind, doc, value) in [
         ("pi", Type::Number, "Half a turn, in radians", std::f32::consts::PI),
         ("true", Type::Boolean, "Counts as 1", 1.0),
@@ -100,6 +108,10 @@ pub(crate) fn rule_names<'a>(
     {
         let (doc, name) = (format!("Whether `{name}` is allowed"), format!("allowed_{name}"));
         own.input(Group::Action, Type::Boolean, &name, &doc, "", [Input::Allowed(index)]);
+    }
+    for (index, (name, advice)) in environment.advice.iter().enumerate() {
+        let kind = if advice.boolean { Type::Boolean } else { Type::Number };
+        own.input(Group::Signal, kind, name, &advice.doc, &advice.unit, [Input::Advice(index)]);
     }
     let doc = "Steps taken in this episode: 0 at the first action";
     own.input(Group::Episode, Type::Number, "t", doc, "", [Input::Time]);

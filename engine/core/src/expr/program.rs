@@ -40,6 +40,21 @@ pub enum Input {
     Constant(usize),
     /// Whether a baseline may take this choice.
     Allowed(usize),
+    Advice(usize),
+    /// In a game, something of the agent that sits so many seats beside the one that is paid.
+    Of(u32, Own),
+    /// The share of each term that is the team's.
+    Sharing,
+}
+
+/// What each agent of a game has for itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Own {
+    Signal(usize),
+    Action(usize),
+    Chose(usize),
+    Moved,
+    Seat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,6 +13,7 @@ use crate::metrics::{EpisodeId, Stop, Totals};
 use crate::robustness::{Axis, Robustness};
 use crate::scene::Drawing;
 use crate::scores::{EpisodeSet, Scored};
+use crate::standings::Standings;
 
 /// Something to look at. Each is limited in size, and refused past that.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +50,8 @@ pub enum View {
     Weights(OtherPolicy),
     /// The policy network of the checkpoint of this age.
     Actor { checkpoint: u32 },
+    /// How the past policies of a game did against each other, the baselines and random play.
+    Standings,
     /// An evaluation on each of these sets, by the current policy of the run in the same place.
     Evaluations(Vec<EpisodeSet>),
     /// A `Replay`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.
@@ -114,6 +117,7 @@ pub enum Viewed {
     Weights(Weights),
     Actor(Actor),
     Evaluations(Vec<Scored>),
+    Standings(Standings),
     Audit {
         steps: u32,
         findings: Vec<String>,

@@ -2,8 +2,8 @@
 //!
 //! Operation `n` gives the value `vn` and, if it can be undefined, the cause `cn`.
 
-use rollick_core::Plan;
-use rollick_core::expr::{Binary, Id, Input, Memory, Op, Program, Unary};
+use rollick_core::expr::{Binary, Id, Input, Memory, Op, Own, Program, Unary};
+use rollick_core::{Plan, limits};
 
 use crate::runtime::wgsl::{constants, emit, float, packed, unpacked};
 
@@ -18,13 +18,22 @@ const BAD_OBSERVATION: u32 = 8;
 const BAD_TOTAL: u32 = 9;
 const BAD_CHOICE: u32 = 10;
 const NO_CHOICE: u32 = 11;
+const NO_TURN: u32 = 12;
 
 /// A baseline's faults blame this output, which no experiment's program has.
 const RULE: usize = 63;
 
 pub(super) fn causes() -> String {
     constants!(NOT_FINITE, BAD_DIVISION, BAD_LOG, BAD_ROOT, BAD_POWER)
-        + &constants!(BAD_SIGNAL, BAD_STATE, BAD_OBSERVATION, BAD_TOTAL, BAD_CHOICE, NO_CHOICE)
+        + &constants!(
+            BAD_SIGNAL,
+            BAD_STATE,
+            BAD_OBSERVATION,
+            BAD_TOTAL,
+            BAD_CHOICE,
+            NO_CHOICE,
+            NO_TURN
+        )
 }
 
 /// What a lane's fault blames, and for what. `state` is the lane's, where that is known.
@@ -59,6 +68,10 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
             (format!("the choice `{}`", environment.choices.keys()[named]), "is not allowed".into())
         }
         NO_CHOICE => ("the action mask".into(), "allows no choice".into()),
+        NO_TURN => (
+            "the function `turn`".into(),
+            format!("gave an agent no turn in {} moves", limits::WAITED_MOVES),
+        ),
         _ => ("the sum of the reward or the score".into(), too_large.into()),
     }
 }
@@ -66,7 +79,8 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
 pub(super) fn apply(plan: &Plan) -> String {
     let program = &plan.program;
     let code = "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {\n";
-    let mut writer = Writer { plan, program, code: code.into(), can_fault: Vec::new() };
+    let mut writer =
+        Writer { plan, program, constants: None, code: code.into(), can_fault: Vec::new() };
     emit!(writer.code, "    var fault = 0u;");
     for (number, output) in program.outputs.iter().enumerate() {
         for id in program.ops_of(number) {
@@ -89,10 +103,26 @@ pub(super) fn apply(plan: &Plan) -> String {
 
 /// Generates `apply_rule`, which gives a baseline's action. `program` is that of its rule.
 pub(crate) fn apply_rule(plan: &Plan, program: &Program) -> String {
-    let mut code = constants!(RULE_SLOTS = program.slots.max(1));
-    emit!(code, "fn apply_rule(m: Sight, memory: ptr<function, RuleMemory>) -> Ruling {{");
-    emit!(code, "    var fault = 0u;");
-    let mut writer = Writer { plan, program, code, can_fault: Vec::new() };
+    let signature = "apply_rule(m: Sight, memory: ptr<function, RuleMemory>)";
+    constants!(RULE_SLOTS = program.slots.max(1)) + &rule(plan, program, signature, None)
+}
+
+/// Generates `rivals_ruling`, which gives the action of one of a game's own baselines.
+pub(super) fn rivals(plan: &Plan) -> String {
+    let (mut code, mut cases) = (String::new(), String::new());
+    for (index, rival) in plan.rivals().expect("a plan's rivals are checked").iter().enumerate() {
+        let constants = rival.rule.constants.values().map(|value| *value as f32).collect();
+        code += &rule(plan, &rival.program, &format!("rival_{index}(m: Sight)"), Some(constants));
+        emit!(cases, "    if index == {index}u {{ return rival_{index}(m); }}");
+    }
+    format!(
+        "{code}fn rivals_ruling(index: u32, m: Sight) -> Ruling {{\n{cases}    return Ruling();\n}}\n"
+    )
+}
+
+fn rule(plan: &Plan, program: &Program, signature: &str, constants: Option<Vec<f32>>) -> String {
+    let code = format!("fn {signature} -> Ruling {{\n    var fault = 0u;\n");
+    let mut writer = Writer { plan, program, constants, code, can_fault: Vec::new() };
     for (number, output) in program.outputs.iter().enumerate() {
         program.ops_of(number).for_each(|id| writer.operation(id, RULE));
         writer.require(output.value, RULE, "true");
@@ -104,6 +134,8 @@ pub(crate) fn apply_rule(plan: &Plan, program: &Program) -> String {
 struct Writer<'a> {
     plan: &'a Plan,
     program: &'a Program,
+    /// Those of a rule, where they are written out and not read from a buffer.
+    constants: Option<Vec<f32>>,
     code: String,
     can_fault: Vec<bool>,
 }
@@ -134,7 +166,7 @@ impl Writer<'_> {
     fn operation(&mut self, id: Id, output: usize) {
         let (value, cause) = match self.program.ops[id] {
             Op::Number(number) => (format!("literal({})", float(number)), None),
-            Op::Input(input @ Input::Signal(signal)) => {
+            Op::Input(input @ (Input::Signal(signal) | Input::Of(_, Own::Signal(signal)))) => {
                 (self.input(input), Some(format!("fault_signal(v{id}, {signal}u)")))
             }
             Op::Input(input) => (self.input(input), None),
@@ -186,7 +218,26 @@ impl Writer<'_> {
             Input::Time => "m.t".into(),
             Input::Learned => "m.learned".into(),
             Input::Observation(index) => unpacked("m.seen", index),
-            Input::Constant(index) => format!("rule_constants[{index}]"),
+            Input::Constant(index) => match &self.constants {
+                Some(constants) => format!("literal({})", float(constants[index])),
+                None => format!("rule_constants[{index}]"),
+            },
+            Input::Advice(index) => format!("m.advice.{}", environment.advice[index].access),
+            Input::Of(seat, own) => {
+                let agent = format!("m.company.agents[{seat}]");
+                match own {
+                    Own::Signal(index) => {
+                        format!("{agent}.signals.{}", environment.signals[index].access)
+                    }
+                    Own::Action(index) => unpacked(&format!("{agent}.action"), index),
+                    Own::Chose(index) => {
+                        format!("f32({agent}.moved && {agent}.action[0].x == {index}.0)")
+                    }
+                    Own::Moved => format!("f32({agent}.moved)"),
+                    Own::Seat => format!("f32({agent}.seat)"),
+                }
+            }
+            Input::Sharing => "m.company.sharing".into(),
             Input::Allowed(index) => format!("f32(has_choice(m.allowed, {index}u))"),
             Input::Gamma => "m.gamma".into(),
             Input::Terminated => "f32(terminated)".into(),

@@ -1,6 +1,6 @@
 //! The ways between the structs that `env.toml` declares and the engine's arrays.
 
-use rollick_core::environment::{FUNCTIONS, Quantity};
+use rollick_core::environment::Quantity;
 use rollick_core::{Environment, Plan};
 
 use crate::runtime::wgsl::{emit, float, packed, unpacked};
@@ -30,10 +30,42 @@ pub(super) fn glue(plan: &Plan, input_width: usize) -> String {
     let told = plan.experiment.env.observe.iter().map(|name| format!("lane.params.{name}"));
     let memory = plan.program.observed.iter().map(|memory| format!("lane.memory[{}]", memory.slot));
     emit!(code, "fn exact_observation(lane: Lane) -> Inputs {{");
-    emit!(code, "    let seen = observe(lane.state, lane.params);");
+    emit!(code, "    let seen = observe_in_seat(lane.state, seat_of(lane), lane.params);");
     emit!(code, "    return {};\n}}", inputs(input_width, seen.chain(told).chain(memory)));
 
-    code + &actions(plan) + &omitted(environment)
+    code + &privileged(plan) + &in_seats(environment) + &actions(plan) + &omitted(environment)
+}
+
+/// Defines `with_privileged`, which puts what only a critic sees after what the policy does.
+fn privileged(plan: &Plan) -> String {
+    let mut code = String::from(
+        "fn with_privileged(lane: Lane, given: Inputs) -> Inputs {\n    var seen = given;\n",
+    );
+    let state = plan.environment.state.values().map(|value| format!("lane.state.{}", value.access));
+    let seats = (0..).map(|seat: u32| format!("f32(seat_of(lane) == {seat}u)"));
+    for (at, value) in
+        (plan.observations()..).zip(state.chain(seats).take(plan.privileged_inputs()))
+    {
+        emit!(code, "    {} = {value};", unpacked("seen", at));
+    }
+    code + "    return seen;\n}\n"
+}
+
+/// The environment's functions as the engine calls them, which is with a seat even if there is only one.
+fn in_seats(environment: &Environment) -> String {
+    let seat = if environment.agents.is_some() { "seat, " } else { "" };
+    let called = |name, call: String, otherwise: &str| {
+        if environment.defines(name) { call } else { otherwise.into() }
+    };
+    let allowed = called("allowed", format!("allowed(s, {seat}choice, p)"), "true");
+    let advice = called("advise", "advise(s, seat, p, rng)".into(), "Advice()");
+    format!(
+        "fn observe_in_seat(s: State, seat: u32, p: Params) -> Observation {{ return observe(s, {seat}p); }}
+fn measure_in_seat(s: State, seat: u32, p: Params) -> Signals {{ return measure(s, {seat}p); }}
+fn draw_in_seat(s: State, seat: u32, p: Params, focus: bool) {{ draw_agent(s, {seat}p, focus); }}
+fn allowed_in_seat(s: State, seat: u32, choice: u32, p: Params) -> bool {{ return {allowed}; }}
+fn advise_in_seat(s: State, seat: u32, p: Params, rng: ptr<function, Rng>) -> Advice {{ return {advice}; }}\n"
+    )
 }
 
 /// Stands in for the functions that an environment may leave out. In a plain view, an agent's shapes only carry
@@ -41,8 +73,9 @@ pub(super) fn glue(plan: &Plan, input_width: usize) -> String {
 fn omitted(environment: &Environment) -> String {
     let copied = |value: &Quantity| format!("    seen.{0} = s.{0};\n", value.access);
     let copies = String::from_iter(environment.observation.values().map(copied));
+    let agent = if environment.agents.is_some() { "agent, " } else { "" };
     let carried = |(_, value): (_, &Quantity)| {
-        format!("    circle(vec2f(observe(s, p).{}), 0.0, LIMB);\n", value.access)
+        format!("    circle(vec2f(observe(s, {agent}p).{}), 0.0, LIMB);\n", value.access)
     };
     let body = |name| match name {
         "observe" => Some(format!("    var seen = Observation();\n{copies}    return seen;\n")),
@@ -51,7 +84,8 @@ fn omitted(environment: &Environment) -> String {
         "draw_agent" => Some(environment.plotted().map(carried).collect()),
         _ => None,
     };
-    let omitted = FUNCTIONS.into_iter().filter(|(name, ..)| !environment.defines(name));
+    let omitted =
+        environment.functions().into_iter().filter(|(name, ..)| !environment.defines(name));
     let function =
         |(name, signature, _)| Some(format!("fn {name}{signature} {{\n{}}}\n", body(name)?));
     omitted.filter_map(function).collect()
@@ -131,7 +165,7 @@ pub(crate) fn reward_inputs(plan: &Plan, input_width: usize) -> String {
     let choices =
         (0..environment.choices.len()).map(|choice| format!("f32(action[0].x == {choice}.0)"));
     let mut code = String::from("fn observed(state: State, params: Params) -> Inputs {\n");
-    emit!(code, "    let seen = observe(state, params);");
+    emit!(code, "    let seen = observe_in_seat(state, 0u, params);");
     emit!(code, "    return {};\n}}", inputs(input_width, seen));
     emit!(code, "fn reward_inputs(seen: Inputs, action: Controls) -> Inputs {{");
     emit!(code, "    return {};\n}}", inputs(input_width, numbers.chain(controls).chain(choices)));

@@ -61,6 +61,16 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
     if environment.action_mask {
         lane = lane.field("allowed", Type::U32);
     }
+    if environment.agents.is_some() {
+        // A lane plays a game from one seat. `rival` is the number of the player who sits in the other teams' seats.
+        lane = lane.saved("seat", Type::U32, "lane.seat", &[]).saved(
+            "rival",
+            Type::U32,
+            "lane.rival",
+            &[],
+        );
+        lane = lane.saved("moves", Type::U32, "lane.moves", &[]);
+    }
     for (at, name) in environment.state.keys().enumerate() {
         lane = lane.saving("state", at, &format!("lane.state.{name}"), &[]);
     }

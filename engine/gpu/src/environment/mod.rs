@@ -49,6 +49,8 @@ pub(crate) fn constants(plan: &Plan) -> String {
     };
     let sizes = constants! {
         OBSERVATIONS = plan.observations(),
+        PRIVILEGED = plan.privileged_inputs() > 0,
+        MIXED = plan.is_mixed(),
         OUTPUTS = environment.policy_outputs(),
         DISCRETE = environment.is_discrete(),
         MASKED = environment.action_mask,
@@ -91,6 +93,7 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
         }
         "action_mask" if environment.action_mask => "#import environment/action_mask\n".into(),
         "action_mask" => "#import environment/no_action_mask\n".into(),
+        "rivals" => expressions::rivals(plan),
         "scripted_state" => glue::scripted_state(plan),
         "signal_check" => glue::first_bad_signal(plan),
         "numbering" => glue::numbering(plan),

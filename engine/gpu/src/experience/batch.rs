@@ -80,7 +80,13 @@ impl Batch {
     pub(crate) fn with_weights(&self, gpu: &Gpu, file: &[u8]) -> Result<Buffers> {
         let tensors = Tensors::read(file)
             .map_err(|cause| Error::new(format!("these weights are damaged: {cause}")))?;
-        let words = self.shape.array("weights").unpack(self.shape.runs(), &tensors)?;
+        // A file of weights to look at need not have the past policies, which only training meets.
+        let mut weights = self.shape.array("weights");
+        weights
+            .record
+            .tensors
+            .retain(|one| !one.name.starts_with("pool.") || tensors.0.contains_key(&one.name));
+        let words = weights.unpack(self.shape.runs(), &tensors)?;
         Ok(self.state.with([("weights", gpu.buffer_of(&words))]))
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 pub(crate) mod evaluation;
+pub(crate) mod games;
 mod learner;
 mod modules;
 pub(crate) mod play;

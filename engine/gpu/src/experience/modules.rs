@@ -2,7 +2,9 @@
 
 use rollick_core::experiment::{self, Beginning, Experience};
 
-use super::{Run, Shape, evaluation, play, preferences, replay, rollout, sequences, settings};
+use super::{
+    Run, Shape, evaluation, games, play, preferences, replay, rollout, sequences, settings,
+};
 use crate::environment;
 use crate::runtime::Array;
 use crate::runtime::wgsl::constants;
@@ -25,6 +27,7 @@ impl Shape {
             evaluation::arrays(self),
             kept,
             preferences::arrays(self),
+            games::arrays(self),
             self.learner.arrays(self),
         ];
         parts.concat()
@@ -67,6 +70,7 @@ impl Shape {
             environment::constants(&self.plan),
             self.networks.constants(),
             preferences::constants(&self.plan),
+            games::constants(&self.plan),
             rollout::endings(),
             Run::statuses(),
             self.arrays().iter().map(Array::wgsl).collect(),
@@ -87,6 +91,10 @@ impl Shape {
             ("record", Experience::Rollout | Experience::Episodes) => "experience/rollout/record",
             ("record", Experience::Replay) => "experience/replay/record",
             ("record", Experience::Returns) => "experience/unrecorded",
+            ("agents", _) if plan.environment.has_turns() => "experience/games/in_turns",
+            ("agents", _) if plan.environment.agents.is_some() => "experience/games/at_once",
+            ("agents", _) => "environment/alone",
+            ("teammates_rule", _) => "experience/games/no_teammates_rule",
             ("features", _) if self.has_memory() => "experience/memory/features",
             ("features", _) => "experience/memory/no_features",
             ("rollout_masks", _) if plan.environment.action_mask => "experience/rollout/masks",

@@ -47,6 +47,11 @@ record! {
         agreed: f32,
         /// The fault of the latest evaluation's first faulted episode, or 0.
         fault: u32,
+        /// A bit for each slot of the pool that holds a past policy, and the latest one's rating.
+        pooled: u32,
+        rating: f32,
+        exploitability: f32,
+        padding: u32,
         /// The most that each term's mean size has been in a rollout of the replay buffer.
         replayed_sizes: [[f32; 4]; TERMS / 4],
     }
@@ -85,10 +90,12 @@ impl Run {
     pub(super) fn array(shape: &Shape) -> Array {
         let experiment = &shape.plan.experiment;
         let (replays, constraints) = (shape.replay_rollouts() > 0, experiment.constraint.len());
-        let saved: [(_, _, _, &[usize]); 6] = [
+        let saved: [(_, _, _, &[usize]); 8] = [
             (true, "return_mean", "return.mean", &[]),
             (true, "return_variance", "return.variance", &[]),
             (!experiment.curriculum.is_empty(), "stage", "curriculum.stage", &[]),
+            (shape.plan.pool_size() > 0, "pooled", "standings.filled", &[]),
+            (shape.plan.pool_size() > 0, "rating", "standings.latest", &[]),
             (replays, "replayed", "replay.rollouts", &[]),
             (replays, "replayed_sizes", "replay.term_sizes", &[TERMS]),
             (experiment.learns_reward(), "answers", "pairs.count", &[]),

@@ -64,6 +64,8 @@ impl Shape {
             has_epochs: plan.experiment.learner.kind.uses("epochs")
                 && plan.experiment.learner.memory_units() == 0,
             members: spec.members,
+            pool: plan.pool_size(),
+            privileged: plan.privileged_inputs(),
             member_lanes: plan.experiment.learner.group_size,
         };
         let (own, mut list) = (0..spec.networks.len() as u32, [spec.networks, ensemble].concat());
@@ -202,9 +204,10 @@ impl Shape {
 
     /// Roughly what a step costs without its policy.
     pub(crate) fn transition_cost(&self) -> f64 {
-        f64::from(2 * self.ensemble().len() as u32 * self.networks.multiplications())
+        let agents = self.plan.environment.agent_count();
+        f64::from(2 * (self.ensemble().len() as u32 + agents - 1) * self.networks.multiplications())
             + 4.0 * self.plan.program.ops.len() as f64
-            + self.plan.environment.work().step.max(500.0)
+            + f64::from(agents) * self.plan.environment.work().step.max(500.0)
     }
 
     /// Refuses a shape with a buffer over `limit` bytes.
@@ -229,7 +232,8 @@ impl Pass {
         // This bounds a dispatch's time, and keeps clear of lavapipe 22, which ends an invocation's loops
         // after 65,535 iterations in all.
         let turns = self.shape.plan.environment.work().turns as u32;
-        let looping = 30_000 / (1 + turns + self.shape.networks.unit_turns());
+        let each = 1 + turns + self.shape.networks.unit_turns();
+        let looping = 30_000 / (self.shape.plan.environment.agent_count() * each);
         let most = ((1 << 21) / self.shape.step_cost() as u32).min(looping).clamp(1, 128);
         for (first, count) in chunks(0..steps, most) {
             let [cost, flops] = [kernel.cost, kernel.flops].map(|each| each * f64::from(count));

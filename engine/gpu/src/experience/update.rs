@@ -5,13 +5,15 @@ use std::rc::Rc;
 use rollick_core::metrics::{DIFFICULTY, Metrics};
 
 use super::evaluation::{self, Purpose};
-use super::{Pass, Run, Shape, play, preferences};
+use super::{Pass, Run, Shape, games, play, preferences};
 
 /// `answered_at` is the update at which a person's answers last changed.
 pub(crate) fn pass(shape: &Rc<Shape>, update: u32, answered_at: u32) -> Pass {
     let mut pass = Pass { rescheduled_at: answered_at, ..shape.pass(update) };
     preferences::learn(&mut pass);
+    games::prepare(&mut pass);
     shape.learner.update(&mut pass);
+    games::measure(&mut pass);
     // A curriculum's test is part of an update, so that pauses and resumes never repeat it.
     let curriculum = &shape.plan.experiment.curriculum;
     if !curriculum.is_empty() && (update + 1).is_multiple_of(curriculum.every) {
@@ -38,6 +40,7 @@ pub(crate) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     if !curriculum.is_empty() {
         metrics.measures.insert(DIFFICULTY.into(), run.stage as f32 / curriculum.stages as f32);
     }
+    games::report(shape, run, &mut metrics);
     preferences::report(shape, run, &mut metrics);
     shape.learner.report(shape, run, &mut metrics);
     metrics

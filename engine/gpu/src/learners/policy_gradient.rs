@@ -27,7 +27,9 @@ pub(super) fn settings(plan: &Plan, [clip_low, clip_high]: [f64; 2], common: Rec
         .with("clip_low", clip_low)
         .with("clip_high", clip_high)
         .with("kl_coef", learner.kl_coef)
+        .with("mirror_coef", learner.mirror_coef)
         .with("entropy_coef", learner.entropy_coef)
+        .with("anneals_entropy", learner.anneal_entropy)
         .with("bounds_coef", learner.bounds_coef)
         .with("first_log_std", learner.action_std.ln())
 }

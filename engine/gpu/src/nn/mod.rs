@@ -71,6 +71,10 @@ pub(crate) struct Workload {
     pub(crate) members: u32,
     /// How many neighbouring lanes share a member.
     pub(crate) member_lanes: u32,
+    /// Slots for past copies of the first network, each with its normaliser.
+    pub(crate) pool: u32,
+    /// The normalised inputs that follow the first network's, and that only a critic takes.
+    pub(crate) privileged: usize,
 }
 
 /// A run's networks. They have the same kinds of layer, each padded to the widest and to blocks of four,

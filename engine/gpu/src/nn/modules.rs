@@ -75,6 +75,7 @@ impl Networks {
             FIRST_MEMBER = self.list.len(),
             MEMBERS = self.workload.members,
             MEMORY_SLOPES_PLACES = self.workload.samples,
+            SNAPSHOT_SIZE = self.snapshot_size(),
             STEPPED = self.workload.stepped,
             FUSED = self.back_end == BackEnd::Fused,
             RELU = self.is_relu(),

@@ -54,8 +54,45 @@ impl Networks {
         let mut layout =
             Layout::flat("WEIGHTS").field("networks", Type::blocks(count * self.size()));
         layout.tensors.extend(self.parameters().into_iter().map(|(tensor, _)| tensor));
-        layout = layout.saved("means", inputs, "observation.mean", &shape);
-        layout.saved("variances", inputs, "observation.variance", &shape)
+        for (field, name) in [("means", "mean"), ("variances", "variance")] {
+            layout = layout.saved(field, inputs, &format!("observation.{name}"), &shape);
+            if let count @ 1.. = self.workload.privileged {
+                layout = layout.saving(field, shape[0], &format!("privileged.{name}"), &[count]);
+            }
+        }
+        self.with_pool(layout)
+    }
+
+    /// The vec4s of a slot of the pool: the first network, and then the means and the variances.
+    pub(crate) fn snapshot_size(&self) -> u32 {
+        self.size() + 2 * self.input_blocks()
+    }
+
+    /// Each tensor of the policy has a twin in the pool, whose first axis is the slot.
+    fn with_pool(&self, layout: Layout) -> Layout {
+        let (slots, size) = (self.workload.pool, 4 * self.snapshot_size() as usize);
+        let mut layout = layout.field("pool", Type::blocks(slots * self.snapshot_size()));
+        let (start, network) = (layout.range("pool").start, 4 * self.size() as usize);
+        let between = layout.range("means").start - network;
+        let is_policys =
+            |one: &&Tensor| one.name.starts_with("actor.") || one.name.starts_with("observation.");
+        let twin = |tensor: &Tensor| {
+            let (place, rows) =
+                (tensor.place.clone(), tensor.shape.iter().rev().skip(1).product::<usize>());
+            let skipped = if tensor.name.starts_with("actor.") { 0 } else { between };
+            let place =
+                move |row, column| start + row / rows * size + place(row % rows, column) - skipped;
+            Tensor::floats(
+                format!("pool.{}", tensor.name),
+                &[&[slots as usize], &tensor.shape[..]].concat(),
+                place,
+            )
+        };
+        let twins = Vec::from_iter(
+            layout.tensors.iter().filter(|_| slots > 0).filter(is_policys).map(twin),
+        );
+        layout.tensors.extend(twins);
+        layout
     }
 
     fn parameters(&self) -> Vec<(Tensor, Initial)> {
@@ -129,7 +166,8 @@ impl Networks {
     /// The weights of a run for each seed.
     pub(crate) fn initial_weights(&self, seeds: Range<u32>) -> Vec<f32> {
         let (layout, parameters) = (self.weights(), self.parameters());
-        let variances = layout.tensors.last().expect("the variances come last").places();
+        let first = layout.range("variances").start;
+        let variances = first..first + self.observations() + self.workload.privileged;
         let mut all = vec![0.0; seeds.len() * layout.words()];
         for (weights, seed) in all.chunks_mut(layout.words()).zip(seeds) {
             let mut rng = fastrand::Rng::with_seed(seed.into());
@@ -142,7 +180,7 @@ impl Networks {
                 };
                 places.into_iter().zip(values).for_each(|(at, value)| weights[at] = value as f32);
             }
-            variances.iter().for_each(|&at| weights[at] = 1.0);
+            weights[variances.clone()].fill(1.0);
             self.copy_originals(weights);
         }
         all

@@ -12,6 +12,7 @@ mod determinism;
 mod evaluation;
 mod exact;
 mod fused;
+mod games;
 mod gradients;
 mod guests;
 mod history;

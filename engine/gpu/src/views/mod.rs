@@ -9,6 +9,7 @@ mod policy;
 mod preview;
 mod recording;
 mod robustness;
+mod standings;
 mod table;
 
 use std::cell::RefCell;
@@ -83,6 +84,7 @@ impl Viewer {
             }
             View::Pair { number } => pair::job(pass, number),
             View::Audit => Ok(audit::job(pass)),
+            View::Standings => standings::job(pass),
             View::Exact => table::job(pass),
             View::Robustness(axes) => robustness::job(pass, axes, limit),
             View::Weights(_) => Ok(policy::weights(pass)),
@@ -116,8 +118,11 @@ impl Viewer {
         });
         let buffers = batch.buffers.with(state.0.clone()).with(own);
         let (shape, mut unkept) = (pass.shape.clone(), Pipelines::default());
-        let generate =
-            |name: &str| if name == "rule" { rule.clone() } else { generated(&shape, name) };
+        let generate = |name: &str| match name {
+            "rule" => rule.clone(),
+            "teammates_rule" if rule.is_some() => Some("#import views/teammates_rule\n".into()),
+            _ => generated(&shape, name),
+        };
         // The kept pipelines are those of the batch's shape. A kernel of another shape, or one that changes with
         // a baseline's rule, is kept only by the compiler, by its source.
         let is_kept = rule.is_none() && Rc::ptr_eq(&shape, &batch.shape);

@@ -21,6 +21,7 @@ pub(super) fn frame(shape: &Shape) -> Layout {
         .field("played", Type::U32)
         .field("is_training", Type::U32)
         .field("t", Type::U32)
+        .field("seat", Type::U32)
         .field("fault", Type::U32)
         .field("terminated", Type::U32)
         .field("truncated", Type::U32)

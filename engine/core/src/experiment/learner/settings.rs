@@ -62,12 +62,18 @@ settings! {
         /// Weight of a penalty for leaving the policy that the run started with. `ppo` needs a `[start]` for it.
         #[healthy = "Usually 0, or 0.01 to 0.1 to stay near a good start."]
         kl_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [optional];
+        /// Weight of a penalty for leaving the policy that played the rollout. With `entropy_coef`, this is magnetic mirror descent.
+        #[healthy = "Usually 0, or 0.05 to 0.5 in a game of hidden information."]
+        mirror_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [optional];
         /// The share of the way that target networks move to their originals, each time that they move.
         #[healthy = "Usually 0.005 to 0.05; lower it if Q values run away."]
         target_rate: f64 = 0.005, Magnitude(0.0, 1.0), Live [optional];
         /// Weight of a bonus for keeping actions random.
         #[healthy = "Usually 0 to 0.01; raise it if agents settle too soon."]
         entropy_coef: f64 = 0.0, Magnitude(0.0, 10.0), Live [optional];
+        /// That bonus falls as the learning rate does, over `anneal_steps`.
+        #[healthy = "Usually off; on in a game of hidden information."]
+        anneal_entropy: bool = false, Flag, Live [optional];
         /// Weight of a loss on continuous actions whose mean lies outside their bounds.
         #[healthy = "Usually 0, or about 0.1 if actions stick at their limits."]
         bounds_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [optional];
@@ -101,6 +107,9 @@ settings! {
         /// Steps for which a lane keeps the same exploration noise.
         #[healthy = "Usually 1; 5 to 20 helps where only a long push does anything."]
         noise_hold: u32 = 1, Whole(1, 1000), Live [optional];
+        /// The critic sees the whole state, and not only what the policy does. In a game, this is MAPPO.
+        #[healthy = "Usually off; try it where much is hidden from an agent."]
+        critic_sees_state: bool = false, Flag, Restart [optional];
         /// Size of a value network's last layer at the start.
         #[healthy = "Usually 1."]
         value_head_gain: f64 = 1.0, Number(0.0, 10.0), Restart [optional, initial];

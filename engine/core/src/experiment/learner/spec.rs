@@ -63,8 +63,7 @@ impl Experience {
 }
 
 /// The optional settings of a stochastic policy that follows a clipped gradient.
-pub(super) const POLICY_GRADIENT: &str =
-    "kl_coef entropy_coef bounds_coef std_mode action_std min_std max_std";
+pub(super) const POLICY_GRADIENT: &str = "kl_coef mirror_coef entropy_coef anneal_entropy bounds_coef std_mode action_std min_std max_std";
 
 /// What gives the actor's weights their meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]

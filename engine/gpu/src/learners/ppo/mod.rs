@@ -20,7 +20,8 @@ impl Learner for Ppo {
     fn spec(&self, plan: &Plan) -> Spec {
         let learner = &plan.experiment.learner;
         let mut spec = policy_gradient::spec(plan, "learners/ppo/policy");
-        let layers = learner.layers(plan.observations(), 1 + plan.experiment.constraint.len());
+        let inputs = plan.observations() + plan.privileged_inputs();
+        let layers = learner.layers(inputs, 1 + plan.experiment.constraint.len());
         spec.networks.push(Network::new("critic", layers, learner.value_head_gain));
         spec
     }
