@@ -122,3 +122,9 @@ fn rules_for_one_control_and_for_several_score_what_the_manual_says() {
         assert!((number(&baseline["score"]) - stated).abs() <= allowed, "{row}: {baseline}");
     }
 }
+
+#[test]
+fn a_rule_remembers_its_first_observation() {
+    let scored = report(&Folder::new(), "eval t-maze");
+    assert_eq!(scored["baselines"][0]["score"], 1.0);
+}

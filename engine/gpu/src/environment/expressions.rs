@@ -157,11 +157,22 @@ impl Writer<'_> {
                 (format!("select(v{b}, v{a}, v{c} != 0.0)"), first_of([self.cause(c), taken]))
             }
             Op::Memory { kind, slot, operand } => {
-                // Only `prev` reads its operand at a reset.
-                let when = if kind == Memory::Prev { "true" } else { "!m.starting" };
+                // Only `prev` reads its operand at a reset. A rule's start is its first step, so all read that.
+                let counts_start = output == RULE && kind != Memory::Prev;
+                let when =
+                    if kind == Memory::Prev || counts_start { "true" } else { "!m.starting" };
                 self.require(operand, output, when);
-                let function = format!("op_{kind:?}").to_lowercase();
-                let call = format!("{function}((*memory)[{slot}], v{operand}, m.starting)");
+                let (function, stored) =
+                    (format!("op_{kind:?}").to_lowercase(), format!("(*memory)[{slot}]"));
+                let call = match counts_start {
+                    true => {
+                        let fresh = format!("{function}(0.0, 0.0, true).y");
+                        format!(
+                            "{function}(select({stored}, {fresh}, m.starting), v{operand}, false)"
+                        )
+                    }
+                    false => format!("{function}({stored}, v{operand}, m.starting)"),
+                };
                 emit!(self.code, "    let m{id} = {call};");
                 emit!(self.code, "    (*memory)[{slot}] = m{id}.y;");
                 (format!("m{id}.x"), None)
