@@ -56,7 +56,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     Environment::all().iter().try_for_each(|one| add(&one.id, &format!("env = '{}'", one.id)))?;
     add("wide", WIDE)?;
     add("large", LARGE)?;
-    add("remembering", REMEMBERING)?;
+    add("remembering-on-controls", REMEMBERING)?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {

@@ -45,7 +45,7 @@ fn graph(policy: &Policy) -> Result<Graph> {
     let history_width = History::width(plan);
     let state_width = history_width + plan.experiment.learner.memory_units();
     let state =
-        (state_width > 0).then(|| graph.add_input("state", FLOAT, state_width)).unwrap_or_default();
+        if state_width > 0 { graph.add_input("state", FLOAT, state_width) } else { String::new() };
     let history =
         (history_width > 0).then(|| History::read(&mut graph, plan, &state, &observation));
     let mut hidden =

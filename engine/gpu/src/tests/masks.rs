@@ -195,7 +195,7 @@ fn with_rollouts(kind: LearnerKind, check: impl Fn(&Rig, &Twin, &mut Rng)) {
         for Sample { observation, action, allowed, .. } in rig.samples() {
             let phase = (observation[1] + 3.0 * observation[0]) as usize;
             let [now, next] = allowed.unwrap();
-            assert!(now.flags(6).eq((0..6).map(|choice| (phase + choice) % 3 != 0)));
+            assert!(now.flags(6).eq((0..6).map(|choice| !(phase + choice).is_multiple_of(3))));
             assert!(now.contains(action[0] as usize) && next != now);
         }
         check(&rig, &twin, &mut rng);
