@@ -261,6 +261,7 @@ impl Search {
             let values = members.iter().map(|values| knob.value(values[at]));
             (knob.key.clone(), Value::Array(values.collect()))
         };
+        self.start.check_whole_games(0..seeds)?;
         let mut sweep: Table = self.knobs.iter().enumerate().map(list).collect();
         sweep.insert(TOGETHER.into(), true.into());
         let seed =

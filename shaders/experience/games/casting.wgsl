@@ -16,12 +16,23 @@ struct Casting {
 
 var<private> casting: Casting;
 
+// Neighbouring runs play together, each in the seats of its role. A policy that is shared has the only role.
+const ROLE_SEATS = AGENTS / ROLES;
+
+fn own_seat(run: u32, number: u32) -> u32 {
+    return run % ROLES * ROLE_SEATS + number % ROLE_SEATS;
+}
+
+fn run_in_seat(run: u32, seat: u32) -> u32 {
+    return run - run % ROLES + seat / ROLE_SEATS;
+}
+
 // Episodes go through the seats, and then through the opponents.
 fn cast_evaluation(run: u32, policy: u32, episode: u32) {
     let baselines = FIRST_PAST - FIRST_BASELINE;
     let each = select(RANDOM_PLAYER, FIRST_BASELINE + episode / AGENTS % max(baselines, 1u), baselines > 0u);
     let rival = select(settings[run].evaluate_against, each, settings[run].evaluate_against == EACH_BASELINE);
-    casting = Casting(true, episode % AGENTS, PRESENT_PLAYER, rival, policy - run);
+    casting = Casting(true, own_seat(policy, episode), PRESENT_PLAYER, rival, policy - run);
 }
 
 fn cast_against_policy(episode: u32) {
@@ -52,7 +63,7 @@ fn draw_seats(run: u32, lane: ptr<function, Lane>) {
         }
         rival = FIRST_PAST + firstTrailingBit(slots);
     }
-    (*lane).seat = select(u32(draws.x * f32(AGENTS)), casting.seat, casting.is_fixed);
+    (*lane).seat = select(own_seat(run, u32(draws.x * f32(AGENTS))), casting.seat, casting.is_fixed);
     (*lane).rival = select(rival, casting.rival, casting.is_fixed);
 }
 

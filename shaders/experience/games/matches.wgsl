@@ -17,7 +17,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     for (var taken = 0u; taken < args.count && lane.phase == PLAYING; taken++) {
         let head = head_of_player(run, args.player, lane, observation_of(run, lane));
-        transition(run, &lane, to_env_units(judged_action(run, head, lane.key, lane.t)));
+        transition(run, &lane, to_env_units(judged_action(run_in_seat(run, lane.seat), head, lane.key, lane.t)));
     }
     match_lanes[run * PLAYERS * RATING_GAMES + index] = lane;
 }

@@ -11,7 +11,8 @@ fn from_seat(lane: Lane, seat: u32) -> Lane {
     return seated;
 }
 
-fn head_of_player(policy: u32, player: u32, seated: Lane, seen: Inputs) -> Head {
+fn head_of_player(run: u32, player: u32, seated: Lane, seen: Inputs) -> Head {
+    let policy = run_in_seat(run, seated.seat);
     let is_past = player != PRESENT_PLAYER;
     let network = select(network_at(policy, ACTOR), snapshot_at(policy, player), is_past);
     let means = select(means_at(policy), network + NETWORK_SIZE, is_past);
@@ -39,7 +40,7 @@ fn action_of_player(run: u32, lane: ptr<function, Lane>, seat: u32) -> Controls 
         }
         ruling.action = ruled_action(seated, ruling);
     } else {
-        let policy = run + casting.policy_offset;
+        let policy = run_in_seat(run + casting.policy_offset, seat);
         let head = head_of_player(policy, player, seated, seen);
         ruling.action = best_action(head);
         if MIXED || !casting.is_fixed {

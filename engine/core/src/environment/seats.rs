@@ -45,6 +45,11 @@ impl Seats {
         self.teams > 1
     }
 
+    /// A role is a team, or with one team a seat.
+    pub fn roles(self) -> u32 {
+        if self.is_contest() { self.teams } else { self.count }
+    }
+
     /// An agent sees the others as seats beside its own, in which it is 0 and its team comes first.
     pub(crate) fn team(self) -> Range<u32> {
         0..self.team_size()

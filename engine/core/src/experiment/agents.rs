@@ -1,10 +1,13 @@
 //! The `[agents]` table, which says how the agents of a game are paid and whom they meet.
 
+use std::ops::Range;
+
 use super::field::Kind::{Flag, Number, Text, Whole};
 use super::field::settings;
 use super::{Experiment, Rule};
+use crate::environment::Seats;
 use crate::expr::Program;
-use crate::{Error, Plan, Result, limits};
+use crate::{Environment, Error, Plan, Result, limits};
 
 const ITSELF: &str = "self";
 const BASELINES: &str = "baselines";
@@ -15,6 +18,9 @@ settings! {
         /// How far each agent's reward is its team's mean: 0 is selfish, and 1 is shared.
         #[healthy = "Usually 1 for a common goal; lower it to see what self-interest does."]
         sharing: f64 = 0.0, Number(0.0, 1.0), Live;
+        /// Each role has a policy of its own, which is a run of its own. A role is a team, or with one team a seat.
+        #[healthy = "Usually off, so that all seats learn together; on where their tasks differ."]
+        by_role: bool = false, Flag, Restart;
         /// The opponent in training: `self`, `random`, or the name of one of the environment's baselines.
         train_against: String = ITSELF.into(), Text(limits::TERM_NAME_CHARS), Live;
         /// The opponent in evaluations: one of those, or `baselines` for each of the environment's in turn.
@@ -56,6 +62,24 @@ pub enum Player {
 }
 
 impl Experiment {
+    /// How many neighbouring runs play together, each in its own role.
+    pub fn roles(&self, environment: &Environment) -> u32 {
+        let by_role = self.agents.as_ref().is_some_and(|agents| agents.by_role);
+        environment.agents.filter(|_| by_role).map_or(1, Seats::roles)
+    }
+
+    /// Refuses a stretch of runs that would part some which play together.
+    pub fn check_whole_games(&self, runs: Range<u32>) -> Result<()> {
+        let roles = self.roles(&self.environment());
+        if runs.start.is_multiple_of(roles) && runs.end.is_multiple_of(roles) {
+            return Ok(());
+        }
+        Err(Error::new(format!("with `agents.by_role`, runs play together in sets of {roles}"))
+            .with_help(format!(
+                "give each shard, and each member of a search, a multiple of {roles} runs"
+            )))
+    }
+
     pub fn sharing(&self) -> f64 {
         self.agents.as_ref().map_or(0.0, |agents| agents.sharing)
     }

@@ -172,6 +172,7 @@ pub(super) fn read(mut table: Table, environment: &Environment) -> Result<Experi
     take_naming(&mut table);
     let mut experiment: Experiment = table.try_into().map_err(|e| Error::new(e.message()))?;
     experiment.resolved = true;
+    experiment.seeds = experiment.seeds.next_multiple_of(experiment.roles(environment));
     experiment.env.id.clone_from(&environment.id);
     experiment.env.source = environment.is_own().then(|| environment.source.clone());
     experiment.edit = edits;

@@ -199,3 +199,21 @@ fn a_critic_that_sees_the_state_learns_from_it_and_its_actor_does_not() {
     assert!([0, 1, 6, 7].iter().all(|at| critics[*at] != 0.0), "{critics:?}");
     check_padding(&rig);
 }
+
+#[test]
+fn each_role_learns_a_policy_of_its_own_beside_the_others() {
+    // The seats see the same, and are paid when the first picks `a` and the second `b`.
+    let toml = "interface = 1\nname = 'Apart'\nagents.count = 2\nstate.apart = {}\nobservation.nothing = {}\nchoices = { a = {}, b = {} }
+        defaults = { env.max_steps = 2, score.expr = 'apart', reward.apart.expr = 'apart' }";
+    let wgsl = "fn reset(p: Params, rng: ptr<function, Rng>) -> State { return State(); }
+        fn step(s: State, a: array<Action, AGENTS>, p: Params, rng: ptr<function, Rng>) -> Outcome { return Outcome(State(f32(a[0] < a[1])), true); }
+        fn observe(s: State, agent: u32, p: Params) -> Observation { return Observation(); }";
+    let experiment = own_game(toml, wgsl, &["agents.by_role=true", "seeds=3"]);
+    assert!(
+        experiment.check_whole_games(2..4).is_ok() && experiment.check_whole_games(1..3).is_err()
+    );
+    let outcomes = load(experiment).train(Goal::default()).outcomes;
+    let scores =
+        Vec::from_iter(outcomes.iter().map(|run| run.evaluation.as_ref().unwrap().0.mean.score));
+    assert_eq!(scores, [1.0; 4]);
+}

@@ -23,6 +23,7 @@ pub(super) fn constants(plan: &Plan) -> String {
     let constants = constants! {
         TEAMS = seats.teams,
         TEAM_SIZE = seats.team_size(),
+        ROLES = plan.experiment.roles(&plan.environment),
         WAITED_MOVES = limits::WAITED_MOVES,
         PRESENT_PLAYER = number(Player::Present),
         RANDOM_PLAYER = number(Player::Random),

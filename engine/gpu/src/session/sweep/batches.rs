@@ -28,6 +28,7 @@ pub(super) fn origin(file: &SweepFile, batch: &[Part]) -> Origin {
 
 pub(super) fn deal(gpu: &Gpu, file: &SweepFile) -> Result<VecDeque<Vec<Part>>> {
     let (variants, seeds) = (file.experiment.variants()?, file.experiment.seeds);
+    file.missing().into_iter().try_for_each(|runs| file.experiment.check_whole_games(runs))?;
     let fresh = file.missing().into_iter().map(|runs| {
         let variant = &variants[(runs.start / seeds) as usize];
         let (seed, seeds) = (variant.seed + runs.start % seeds, runs.len() as u32);
@@ -92,5 +93,6 @@ fn room_for(gpu: &Gpu, experiment: &Experiment) -> Result<(u32, u64)> {
             shape = shape.after(edit)?;
         }
     }
-    Ok((room.max(1) as u32, shape.state_bytes()))
+    let roles = experiment.roles(&shape.plan.environment);
+    Ok(((room as u32 / roles).max(1) * roles, shape.state_bytes() / u64::from(shape.runs())))
 }
