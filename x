@@ -119,12 +119,17 @@ windows_under_wine() {
 
 verify() {
   case $1 in
-    '') for part in learning exports ray firefox install platforms; do verify $part; done ;;
+    '') for part in learning exports games ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
       need_cortex_m4
       run cargo build --release -p rollick
-      python_tests target/release/rollick -s interop/verify
+      python_tests target/release/rollick -s interop/verify --ignore=interop/verify/games
+      ;;
+    games)
+      need_python interop/verify/games/requirements.txt "$cache/games"
+      run cargo build --release -p rollick
+      ROLLICK=target/release/rollick run "$cache/games/bin/python" -B -m pytest -q -p no:cacheprovider -s interop/verify/games
       ;;
     ray)
       need_python app/ray/verify/requirements.txt

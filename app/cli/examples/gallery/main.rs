@@ -52,7 +52,10 @@ fn train(id: &str, experiment: &Experiment) -> Vec<u8> {
         Event::Finished(_) => Some(vec![Command::Save { id: 0 }]),
         Event::Saved(saved) => {
             eprintln!("{id} scores {:.2}", saved.score.unwrap_or(f32::NAN));
-            weights = RunFile::read(&saved.file).expect("the engine wrote it").weights.to_bytes();
+            let mut tensors = RunFile::read(&saved.file).expect("the engine wrote it").weights;
+            // Only training meets the past policies, which would multiply the download.
+            tensors.0.retain(|name, _| !name.starts_with("pool."));
+            weights = tensors.to_bytes();
             None
         }
         _ => Some(Vec::new()),

@@ -82,6 +82,12 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         );
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
+    if plan.experiment.sharing() > 0.0
+        && plan.environment.agents.is_some_and(|seats| seats.team_size() == 1)
+    {
+        let message = "No agent has a teammate, so `agents.sharing` changes nothing.".into();
+        hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
+    }
     if plan.experiment.preferences.is_scripted() && !plan.experiment.learns_reward() {
         let message =
             "`preferences.teacher` has nothing to teach. Add a term with `learned = \"preferences\"`.".into();

@@ -236,7 +236,7 @@ impl Edit {
 
 fn changes_terms(key: &str) -> bool {
     match key_path(key)[..] {
-        ["reward", _, "weight" | "enabled"] | [] => false,
+        ["reward", _, "weight" | "enabled"] | ["agents", "evaluate_against"] | [] => false,
         [table, ..] => ["reward", "env", "end", "curriculum", "agents"].contains(&table),
     }
 }

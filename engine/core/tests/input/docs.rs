@@ -2,7 +2,7 @@
 
 use rollick_core::experiment::tables::Filling;
 use rollick_core::experiment::{
-    Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
+    Agents, Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
     LearnerKind, Preferences, Rule, SECTIONS, Score, Start, Term,
 };
 use serde::Serialize;
@@ -52,6 +52,7 @@ fn the_settings_tables_match_the_declarations() {
         table(End::FIELDS, End::default()),
         table(Learner::FIELDS, Learner::default()),
         table(Evaluation::FIELDS, Evaluation::default()),
+        table(Agents::FIELDS, Agents::default()),
         table(Curriculum::FIELDS, Curriculum::default()),
         table(Constraint::FIELDS, Constraint::default()),
         table(Preferences::FIELDS, Preferences::default()),
@@ -88,6 +89,7 @@ fn every_line_of_code_in_the_guide_to_extending_is_in_the_source() {
 fn every_example_is_an_experiment() {
     let others = [
         include_str!("../../../../docs/hardware.md"),
+        include_str!("../../../../docs/games.md"),
         include_str!("../../../../docs/learners.md"),
         include_str!("../../../../docs/teaching.md"),
         include_str!("../../../../docs/baselines.md"),

@@ -10,6 +10,7 @@ mod errors;
 mod expressions;
 mod files;
 mod fuzz;
+mod games;
 mod learners;
 mod lessons;
 mod limits;

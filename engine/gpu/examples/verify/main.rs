@@ -5,6 +5,7 @@
 mod ball_and_beam;
 mod driver;
 mod inventory;
+mod kuhn;
 mod learners;
 mod lessons;
 mod memory;
@@ -14,6 +15,7 @@ mod search;
 mod table;
 mod teaching;
 mod training;
+mod volley;
 mod worlds;
 
 use std::process::ExitCode;
@@ -73,6 +75,8 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         worlds::CHECKS,
         ball_and_beam::CHECKS,
         inventory::CHECKS,
+        volley::CHECKS,
+        kuhn::CHECKS,
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,

@@ -6,7 +6,7 @@ use std::time::Instant;
 use rollick_core::Experiment;
 use rollick_core::gallery::Example;
 use rollick_core::message::{Command, Event, Goal, View, Viewed};
-use rollick_core::metrics::{Alert, Evaluations, Totals};
+use rollick_core::metrics::{Alert, Evaluations, Measures, Totals};
 use rollick_engine::host::{Options, converse};
 
 /// Never tune on these.
@@ -18,6 +18,8 @@ pub(crate) struct Trained {
     /// For all seeds together, with evaluations and without compiling.
     pub(crate) seconds: f64,
     evaluations: Vec<Evaluations>,
+    /// Each run's, of its latest update.
+    pub(crate) measures: Vec<Measures>,
     /// Every alert that was raised, with its run.
     pub(crate) alerts: Vec<(usize, Alert)>,
     /// By run, and then by view.
@@ -56,6 +58,11 @@ pub(crate) fn train_experiment(experiment: Experiment, views: Vec<View>) -> Trai
                 ]);
             }
             Event::Loaded { .. } => started = Instant::now(),
+            Event::Progress(progress) => {
+                trained.measures = Vec::from_iter(
+                    progress.runs.into_iter().map(|run| run.unwrap_or_default().measures),
+                )
+            }
             Event::Evaluated(evaluations) => trained.evaluations.push(evaluations),
             Event::Alert { run, alert: Some(alert) } => trained.alerts.push((run as usize, alert)),
             Event::Finished(_) => {
