@@ -13,15 +13,13 @@ function sales(days: number): string {
   return ["\ufeffSales;", "", "Day;<b>Sold</b>", ...rows].join("\r\n");
 }
 
-async function drop(page: Page, name: string, text: string): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const data = new DataTransfer();
-      data.items.add(new File([file.text], file.name));
-      return data;
-    },
-    { name, text },
-  );
+/** Each file's text stands under its name. */
+async function drop(page: Page, files: Record<string, string>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const data = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+    return data;
+  }, files);
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
@@ -42,7 +40,7 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
   await playground.loaded();
 
   await test.step("a dropped file with two columns of numbers waits for a choice", async () => {
-    await drop(page, "sales.csv", sales(10));
+    await drop(page, { "sales.csv": sales(10) });
     await expect(card.getByRole("alert")).toContainText("say which to read");
     await playground.field("column for demand").selectOption("<b>Sold</b>");
     await expect(card).toContainText(
@@ -75,5 +73,19 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
     await expect(playground.notice("needs a CSV file")).toBeHidden();
     await expect.poll(() => playground.score("Evaluation")).toBe(7);
     await expect(await playground.dialog("Share")).toContainText("asks for that file");
+  });
+
+  await test.step("the files of a sweep can be dropped together", async () => {
+    const sweep = 'steps = 1\nsweep."env.tables.demand" = ["low.csv", "high.csv"]';
+    await page.keyboard.press("Escape");
+    await page.goto(`${site}#${fragment(`${experiment}\n${sweep}`)}`);
+    await expect(playground.notice("needs a CSV file")).toContainText("low.csv");
+    await drop(page, { "low.csv": "demand\n2\n2", "high.csv": "demand\n6\n6" });
+    await expect(playground.notice("needs a CSV file")).toBeHidden();
+    const study = await playground.go("Sweep");
+    await playground.button("Run the sweep").click();
+    await expect(study).toContainText("too few seeds to tell");
+    await expect(study.getByRole("row", { name: /low.csv/ })).toContainText("2 (2 to 2)");
+    await expect(study.getByRole("row", { name: /high.csv/ })).toContainText("6 (6 to 6)");
   });
 });

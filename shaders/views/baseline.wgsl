@@ -18,6 +18,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let slot = select(run * EPISODES + index, 0u, is_replay);
     var lane = evaluation_lanes[slot];
     var memory = rule_memories[slot];
+    is_training = args.is_demonstrated != 0u;
     cast_evaluation(run, run, args.episode + index);
     cast_teammates_by_rule();
     if args.first == 0u {

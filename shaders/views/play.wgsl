@@ -17,6 +17,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     let swarm = args.is_swarm != 0u;
     let driven = args.is_driven != 0u;
+    is_training = args.is_demonstrated != 0u;
     if swarm {
         enter_stage(run);
     } else if driven || args.stands_still != 0u {

@@ -146,9 +146,14 @@ pub struct EpisodeId {
 }
 
 impl EpisodeId {
-    /// For a demonstration. No evaluation has this start, so a clone is never tested on what it was shown.
+    /// For a demonstration. No evaluation has this start, and it reads the rows of a table that training reads, so a
+    /// clone is never tested on what it was shown.
     pub fn demonstrated(index: u32) -> Self {
         Self { updates: u32::MAX - 1, index }
+    }
+
+    pub fn is_demonstrated(self) -> bool {
+        self == Self::demonstrated(self.index)
     }
 }
 

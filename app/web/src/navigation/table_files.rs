@@ -32,7 +32,7 @@ pub(crate) struct TableFiles {
     picked_for: StoredValue<Option<String>>,
     /// It is kept so that other columns can be read from it.
     file: StoredValue<Option<File>, LocalStorage>,
-    /// It counts the readings. Only the latest takes effect.
+    /// It counts the readings. Only the latest is shown, and can change which file fills a table.
     readings: StoredValue<u32>,
     refusal: Refusal,
     places: Places,
@@ -92,9 +92,20 @@ impl TableFiles {
         self.take(self.picked_for.get_value(), file);
     }
 
+    /// Takes each file that was asked for by its name, or else the first.
+    pub(crate) fn take_dropped(self, files: Vec<File>) {
+        let unread = untrack(|| self.unread());
+        let is_asked = |file: &File| unread.iter().any(|origin| origin.file_name() == file.name());
+        let (mut taken, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_asked);
+        if taken.is_empty() {
+            taken.extend(others.into_iter().take(1));
+        }
+        taken.into_iter().for_each(|file| self.take(None, file));
+    }
+
     /// A file that was asked for by its name is read as the experiment says. Any other fills `table`, or else a
     /// table that lacks its file, or else the first.
-    pub(crate) fn take(self, table: Option<String>, file: File) {
+    fn take(self, table: Option<String>, file: File) {
         let (name, mut unread) = (file.name(), untrack(|| self.unread()));
         unread.retain(|origin| table.as_ref().is_none_or(|table| *table == origin.table));
         let first = self.settings.environment.read_untracked().tables.keys().next().cloned();
@@ -172,6 +183,9 @@ impl TableFiles {
                 let fault =
                     rows.and_then(|rows| self.fill(sets_filling.then_some(&origin), &rows)).err();
                 self.reading.set(Some(Reading { origin, headers, fault, is_done: true }));
+            } else if let (Ok(rows), false) = (rows, sets_filling) {
+                // A sweep needs each of its files. One that cannot serve is still asked for.
+                self.fill(None, &rows).ok();
             }
         });
     }

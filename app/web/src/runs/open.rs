@@ -61,9 +61,14 @@ pub(crate) fn DropZone() -> impl IntoView {
     });
     window_event_listener(ev::drop, move |event| {
         is_offered.set(false);
-        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+        let Some(list) = event.data_transfer().and_then(|data| data.files()) else { return };
+        let files = Vec::from_iter((0..list.length()).filter_map(|at| list.get(at)));
+        if let Some(first) = files.first().cloned() {
             event.prevent_default();
-            if TableFiles::is_one(&file) { tables.take(None, file) } else { opener.open_file(file) }
+            match TableFiles::is_one(&first) {
+                true => tables.take_dropped(files),
+                false => opener.open_file(first),
+            }
         }
     });
     let take_csv =

@@ -126,6 +126,8 @@ impl Adviser {
     fn has_collapsed(&self, plan: &Plan) -> bool {
         let outputs = plan.environment.policy_outputs() as f32;
         let collapsed = match plan.environment.is_discrete() {
+            // A mask may leave as few as two choices wherever there is a choice at all.
+            true if plan.environment.action_mask => COLLAPSED_ENTROPY * 2f32.ln(),
             true => COLLAPSED_ENTROPY * outputs.ln(),
             // The entropy of a Gaussian is ln(deviation) + ln(2 pi e) / 2.
             false => outputs * (COLLAPSED_STD.ln() + 1.419),

@@ -145,6 +145,31 @@ fn a_run_that_is_saved_within_its_episodes_resumes_to_the_same_weights() {
     assert_eq!(host.train(Goal::default()).hash(), whole.hash());
 }
 
+#[test]
+fn a_policy_that_is_uniform_over_its_allowed_choices_has_not_stopped_exploring() {
+    let gpu = open_gpu();
+    for kind in [LearnerKind::Ppo, LearnerKind::Grpo] {
+        // Four of the six are allowed in each state.
+        let mut plan = probe(Actions::Masked(6), |experiment| {
+            (experiment.env.count, experiment.env.max_steps) = (34, 3);
+            let learner = &mut experiment.learner;
+            (learner.kind, learner.hidden) = (kind, vec![7]);
+            (learner.horizon, learner.group_size) = (3, 2);
+        });
+        plan.restarts.exploration = 1;
+        let rig = Rig::new(&gpu, plan);
+        rig.set_weights(&random_twin(rig.shape(), &mut Rng::with_seed(5)).weights);
+        rig.update(0);
+        let shrinks_at = |entropy: f32| {
+            let (before, steps) = (rig.weights(), rig.shape().optimiser_steps() as f32);
+            rig.change_record(|record| record.losses[0][1] = entropy * steps);
+            rig.run_only(1, &["ShrinkHead"]);
+            rig.weights() != before
+        };
+        assert!(!shrinks_at(0.65 * 4f32.ln()) && shrinks_at(0.55 * 4f32.ln()), "{kind:?}");
+    }
+}
+
 /// A choice that was the only one allowed says nothing against the others.
 #[test]
 fn cloning_learns_nothing_from_a_forced_choice_and_a_run_file_keeps_the_masks() {

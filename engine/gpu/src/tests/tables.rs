@@ -1,6 +1,7 @@
 //! Which rows of a table each kind of lane reads, and the inventory's dynamics.
 
 use rollick_core::environment::Source;
+use rollick_core::experiment::Rule;
 use rollick_core::experiment::tables::TableData;
 use rollick_core::message::{Command, Event, Goal, Start, View, Viewed};
 use rollick_core::metrics::EpisodeId;
@@ -78,6 +79,23 @@ fn training_reads_the_first_rows_and_evaluation_those_held_out() {
         matches!(event, Event::Loaded { .. }).then_some(())
     });
     assert!(refusal.unwrap_err().message.contains("`p.csv`, which has not been read"));
+}
+
+#[test]
+fn no_demonstration_shows_the_rows_that_are_held_out() {
+    let (host, start) = (load(reader()), EpisodeId::demonstrated(3));
+    let replay = View::Replay { checkpoint: None, start };
+    let rule = Rule { action: vec!["a".into()], ..Rule::default() };
+    let drive = View::Drive { restart: Some(Start::Episode(start)), actions: vec![vec![0.0]; 6] };
+    for view in [View::Baseline(rule, replay.clone().into()), replay, drive] {
+        let steps = match host.view(view) {
+            Viewed::Replay(replay) => replay.steps,
+            Viewed::Drive { user, .. } => user,
+            other => panic!("{other:?}"),
+        };
+        let read = Vec::from_iter(steps.iter().map(|step| step.score));
+        assert_eq!(read, [3010.0, 3020.0, 3030.0].repeat(2));
+    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub(super) fn job(pass: Pass, rule: &Rule, view: View, limit: u64) -> Result<Job
 fn instead_of_policy(mut job: Job, kernel: Kernel) -> (Job, u64) {
     let (shape, pass) = (job.pass.shape.clone(), &mut job.pass);
     (pass.dispatches, pass.kernels) = Default::default();
-    let kernel = kernel.arg("is_replay", false).arg("episode", 0);
+    let kernel = kernel.arg("is_replay", false).arg("episode", 0).arg("is_demonstrated", false);
     pass.dispatch_steps(kernel, shape.episodes(), shape.plan.experiment.env.max_steps);
     evaluation::sum(pass, evaluations::PURPOSE);
     let lanes = pass.runs.len() as u64 * u64::from(shape.episodes());
@@ -59,7 +59,8 @@ fn instead_of_policy(mut job: Job, kernel: Kernel) -> (Job, u64) {
 fn replay(mut pass: Pass, kernel: Kernel, start: EpisodeId) -> Job {
     let steps = pass.shape.plan.experiment.env.max_steps.min(MAX_REPLAY_STEPS);
     pass.update = start.updates;
-    pass.dispatch_steps(kernel.arg("is_replay", true).arg("episode", start.index), 1, steps);
+    let kernel = kernel.arg("is_replay", true).arg("episode", start.index);
+    pass.dispatch_steps(kernel.arg("is_demonstrated", start.is_demonstrated()), 1, steps);
     let lanes = vec![("evaluation_lanes", Contents::Zeros(lane_bytes(&pass, 1)))];
     let mut recording = Recording::new(&pass, 1, steps, Some(1));
     recording.has_values = false;

@@ -57,6 +57,7 @@ impl Script {
         let kernel = Kernel::new("views/play")
             .arg("lanes", lanes)
             .arg("episode", self.start.index)
+            .arg("is_demonstrated", self.start.is_demonstrated())
             .arg("is_swarm", self.is_swarm)
             .arg("stands_still", self.stands_still)
             .arg("has_scripted_starts", !self.states.is_empty())
