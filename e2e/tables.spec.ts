@@ -85,7 +85,8 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
     const study = await playground.go("Sweep");
     await playground.button("Run the sweep").click();
     await expect(study).toContainText("too few seeds to tell");
-    await expect(study.getByRole("row", { name: /low.csv/ })).toContainText("2 (2 to 2)");
-    await expect(study.getByRole("row", { name: /high.csv/ })).toContainText("6 (6 to 6)");
+    const score = (name: RegExp) => study.getByRole("row", { name }).getByRole("cell").last();
+    await expect(score(/low.csv/)).toHaveText("2");
+    await expect(score(/high.csv/)).toHaveText("6");
   });
 });
