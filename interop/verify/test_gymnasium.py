@@ -13,10 +13,6 @@ GOALS = {
     "MountainCar-v0": -115,
     "MountainCarContinuous-v0": 92,
 }
-REMEDIES = {
-    "history": "--set env.history=4",
-    "memory": "--set learner.memory=32 --set learner.anneal_steps=524288",
-}
 
 
 def episode_return(environment, policy, seed):
@@ -58,7 +54,7 @@ def return_without_velocities(environment, policy, seed):
     return total
 
 
-@pytest.mark.parametrize("remedy", REMEDIES)
+@pytest.mark.parametrize("remedy", ["env.history=4", "learner.memory=32"])
 def test_history_or_memory_makes_up_for_hidden_velocities(rollick, remedy):
-    sets = f"--set env.hide=x_dot,theta_dot {REMEDIES[remedy]}"
+    sets = f"--set env.hide=x_dot,theta_dot --set {remedy}"
     check_seeds(rollick, "CartPole-v1", sets, return_without_velocities)

@@ -4,6 +4,8 @@
 #writes runs weights optimiser
 
 const ADAM_EPSILON = 1e-5;
+// The memory's weights act on every later step, so they take this share of the learning rate.
+const MEMORY_RATE = 0.25;
 
 // Adds a loss's statistics to those of the update, whose `step` this is, and returns the sums.
 fn add_statistics(run: u32, network: u32, step: u32, statistics: vec4f) -> vec4f {
@@ -31,7 +33,8 @@ fn descend(run: u32, index: u32, gradient: vec4f, corrections: vec2f) {
 
     let rate = select(settings[run].learning_rate * annealed(run), args.rate, args.rate > 0.0) / corrections.x;
     let weight_at = network_at(run, 0u) + place;
-    var weight = weights[weight_at] - rate * first / (sqrt(second / corrections.y) + ADAM_EPSILON);
+    let share = select(1.0, MEMORY_RATE, place < CELL_SIZE);
+    var weight = weights[weight_at] - share * rate * first / (sqrt(second / corrections.y) + ADAM_EPSILON);
     if place >= LOG_STD_AT && place < LOG_STD_AT + HEAD_BLOCKS {
         weight = clamp(weight, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
     }
