@@ -112,6 +112,8 @@ struct Job {
     /// Each run is as training left it, and is found by its place in the part.
     runs: BTreeMap<usize, RunResult>,
     trial: Trial,
+    /// In a game, those whom the runs now meet.
+    opponents: Vec<String>,
 }
 
 impl Job {
@@ -137,7 +139,8 @@ impl Job {
             let played = BTreeSet::from_iter(runs.keys().map(|place| sets[*place]));
             let trial =
                 Trial { variant, settings: file.experiment.clone(), sets: Vec::from_iter(played) };
-            Ok(Self { file, sets: sets.clone(), runs, trial })
+            let opponents = file.plan()?.evaluation_opponents();
+            Ok(Self { file, sets: sets.clone(), runs, trial, opponents })
         };
         alike.into_values().map(job).collect()
     }
@@ -162,6 +165,7 @@ impl Job {
             outcome.stop = failure.or(scored.err().map(|stop| Stop::clone(stop)));
             outcome.evaluation =
                 scored.ok().map(|ours| (ours.evaluation.clone(), self.file.experiment.prices()));
+            outcome.strength.opponents.clone_from(&self.opponents);
             for (name, theirs) in &rules {
                 if let (Ok(ours), Ok(theirs)) = (scored, &theirs[&self.sets[place]]) {
                     let differences = baselines.differences.entry(result.run).or_default();

@@ -39,6 +39,9 @@ pub(crate) fn environments(json: bool) -> Result<()> {
             "summary": environment.summary,
             "aliases": environment.aliases,
             "actions": if environment.is_discrete() { "discrete" } else { "continuous" },
+            "agents": environment.agent_count(),
+            "teams": environment.agents.map_or(1, |seats| seats.teams),
+            "turns": environment.has_turns(),
             "state": environment.state.keys().collect::<Vec<_>>(),
             "observation": environment.observation.keys().collect::<Vec<_>>(),
             "signals": environment.signals.keys().collect::<Vec<_>>(),
@@ -55,7 +58,7 @@ pub(crate) fn environments(json: bool) -> Result<()> {
         })
     };
     let items = Environment::all().iter().map(|environment| describe(environment));
-    print(items.collect(), &["id", "actions", "summary"], json)
+    print(items.collect(), &["id", "actions", "agents", "summary"], json)
 }
 
 pub(crate) fn examples(json: bool) -> Result<()> {

@@ -24,6 +24,7 @@ mod schema;
 mod search;
 mod source;
 mod step;
+mod tournament;
 mod train;
 
 use std::path::PathBuf;
@@ -53,7 +54,7 @@ enum Command {
     Eval(eval::Arguments),
     /// Keep episodes of a run file's policy, or of a baseline, as demonstrations, for another run to start from.
     Record(record::Arguments),
-    /// Say which of some run files' variants is best, with intervals. Needs no GPU.
+    /// Say which of some run files' variants is best, with intervals. Runs of one game also play a tournament, for which alone it needs a GPU.
     Compare(compare::Arguments),
     /// Evaluate a trained policy, or a baseline, over a grid of the environment's parameters.
     Robustness(robustness::Arguments),

@@ -9,7 +9,7 @@
 //! 4. What follows from an experiment: `actor`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
 //!    `workloads`, `link` and `wire`.
 //! 5. `run_file`.
-//! 6. Studies of many runs: `compare`, `robustness` and `search`, which `shelf` stores and `figure` shows.
+//! 6. Studies of many runs: `compare`, `tournament`, `robustness` and `search`, which `shelf` stores and `figure` shows.
 //! 7. `message`, which passes between the engine and its hosts, and `audit`, `client` and `film` on top of it.
 //!
 //! Internal: nothing here is a promised API.
@@ -47,6 +47,7 @@ pub mod standings;
 pub mod statistics;
 pub mod tensors;
 pub mod terminal;
+pub mod tournament;
 pub mod trace;
 pub mod wire;
 pub mod workloads;

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::number::significant;
+use crate::standings::Strength;
 
 /// Sums over an episode, or their means over several. All are undiscounted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -294,6 +295,7 @@ pub struct Outcome {
     pub stop: Option<Stop>,
     pub alerts: Vec<Alert>,
     pub weights_sha256: String,
+    pub strength: Strength,
 }
 
 /// A run's score, return, weighted terms and costs.

@@ -2,12 +2,14 @@
 
 mod baselines;
 pub(crate) mod comparison;
+pub(crate) mod standings;
 
 use rollick_core::compare::{Entry, compare};
 use rollick_core::experiment::sweep::label;
-use rollick_core::metrics::{Figures, Outcome, RunResult, Stop};
+use rollick_core::metrics::{EXPLOITABILITY, Figures, Outcome, RATING, RunResult, Stop};
 use rollick_core::number::{compact, significant};
 use rollick_core::scores::Estimate;
+use rollick_core::standings::Strength;
 use rollick_core::{Adapter, Experiment};
 use serde_json::{Map, Value, json};
 
@@ -107,6 +109,13 @@ pub(crate) fn describe_runs(
         if let Some(figures) = figures.as_ref().filter(|figures| !figures.costs.is_empty()) {
             described["costs"] = json!(figures.costs);
         }
+        let Strength { opponents, rating, exploitability } = &run.strength;
+        if !opponents.is_empty() {
+            described["opponents"] = json!(opponents);
+        }
+        for (name, figure) in [(RATING, rating), (EXPLOITABILITY, exploitability)] {
+            figure.iter().for_each(|figure| described[name] = json!(figure));
+        }
         if has_goal {
             described["reached"] = reached(run).into();
         }
@@ -116,6 +125,17 @@ pub(crate) fn describe_runs(
         described
     };
     runs.iter().map(describe).collect()
+}
+
+/// The columns that follow a game's score, each with its cell if the run has one.
+fn strength_cells(
+    Strength { opponents, rating, exploitability }: &Strength,
+) -> [(&'static str, Option<String>); 3] {
+    [
+        ("against", (!opponents.is_empty()).then(|| opponents.join(", "))),
+        (RATING, rating.map(|rating| (rating.round() as i32).to_string())),
+        (EXPLOITABILITY, exploitability.map(|figure| significant(figure.into(), 3))),
+    ]
 }
 
 fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> Result<()> {
@@ -131,6 +151,9 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
     let costs: Vec<_> = experiment.constraint.keys().collect();
     let cost_titles: Vec<_> = costs.iter().map(|name| format!("cost: {name}")).collect();
     let is_sweep = !experiment.sweep.is_empty();
+    let cells = Vec::from_iter(runs.iter().flat_map(|run| strength_cells(&run.outcome.strength)));
+    let is_filled = |title: &&str| cells.iter().any(|(own, cell)| own == title && cell.is_some());
+    let titles = strength_cells(&Strength::default()).map(|(title, _)| title);
     let row = |RunResult { run: number, outcome: run, .. }: &RunResult| {
         let figures = run.figures();
         let cell = |pick: &dyn Fn(&Figures) -> Option<f64>| {
@@ -142,12 +165,15 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
         let variant = [number.to_string(), label(&experiment.swept_in_run(*number))];
         let mut row = Vec::from_iter(variant.into_iter().filter(|_| is_sweep));
         row.extend([run.seed.to_string(), compact(run.steps as f64)]);
-        row.extend([
+        row.push(
             run.evaluation
                 .as_ref()
                 .map_or("-".into(), |(last, _)| Estimate::from(last).to_string()),
-            cell(&|figures| Some(figures.episodic_return)),
-        ]);
+        );
+        let strength =
+            strength_cells(&run.strength).into_iter().filter(|(title, _)| is_filled(title));
+        row.extend(strength.map(|(_, cell)| cell.unwrap_or("-".into())));
+        row.push(cell(&|figures| Some(figures.episodic_return)));
         row.extend(terms.iter().map(term));
         row.extend(
             costs.iter().map(|name| cell(&|figures| Some((*figures.costs.get(*name)?).into()))),
@@ -159,7 +185,9 @@ fn print_table(experiment: &Experiment, runs: &[RunResult], has_goal: bool) -> R
     let header = ["run", "variant"]
         .into_iter()
         .filter(|_| is_sweep)
-        .chain(["seed", "steps", "score", "return"])
+        .chain(["seed", "steps", "score"])
+        .chain(titles.into_iter().filter(is_filled))
+        .chain(["return"])
         .chain(terms.iter().chain(&cost_titles).map(String::as_str));
     output::print_table(header.chain(["weights", ""]), runs.iter().map(row))
 }

@@ -68,6 +68,11 @@ impl Plan {
         is_stochastic && self.experiment.agents.as_ref().is_some_and(|agents| agents.mixed)
     }
 
+    /// Whether it is mixed, and its actions are choices.
+    pub fn draws_choices(&self) -> bool {
+        self.is_mixed() && self.environment.is_discrete()
+    }
+
     /// The slots for past policies. Only a game with opponents has any.
     pub fn pool_size(&self) -> u32 {
         let agents = self.experiment.agents.as_ref().filter(|_| self.environment.is_contest());
@@ -109,6 +114,17 @@ impl Plan {
     /// The names that `opponent_named` knows.
     pub fn opponent_names(&self) -> impl Iterator<Item = &str> {
         [ITSELF, "random"].into_iter().chain(self.rival_names().map(String::as_str))
+    }
+
+    /// The names of those whom the score is against.
+    pub fn evaluation_opponents(&self) -> Vec<String> {
+        let agents = self.experiment.agents.as_ref().filter(|_| self.environment.is_contest());
+        match agents.map(|agents| agents.evaluate_against.trim()) {
+            None => Vec::new(),
+            Some(BASELINES) if self.environment.baseline.is_empty() => vec!["random".into()],
+            Some(BASELINES) => self.rival_names().cloned().collect(),
+            Some(name) => vec![name.into()],
+        }
     }
 
     pub(super) fn check_agents(&self) -> Result<()> {

@@ -13,8 +13,8 @@ use crate::environment::Source;
 use crate::{Environment, Error, Plan, Result, limits};
 
 /// These are the parts of an experiment that an environment's defaults and presets may set.
-const TASK_KEYS: [&str; 8] =
-    ["steps", "env", "reward", "score", "end", "learner", "evaluation", "curriculum"];
+const TASK_KEYS: [&str; 9] =
+    ["steps", "env", "reward", "score", "end", "learner", "evaluation", "curriculum", "agents"];
 
 /// Returns the environment of this source, unless its defaults or presets hold what does not belong there.
 pub(super) fn environment(source: &Source) -> Result<Arc<Environment>> {

@@ -52,6 +52,9 @@ pub enum View {
     Actor { checkpoint: u32 },
     /// How the past policies of a game did against each other, the baselines and random play.
     Standings,
+    /// The `Standings` of the first policies of a pool, whose tensors take the place of the run's own. Each has its
+    /// slot for an age, and none is rated.
+    Tournament { contestants: u32, pool: ByteBuf },
     /// An evaluation on each of these sets, by the current policy of the run in the same place.
     Evaluations(Vec<EpisodeSet>),
     /// A `Replay`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.

@@ -7,6 +7,7 @@ use super::{MANIFEST, damaged};
 use crate::advice::Watch;
 use crate::experiment::Rename;
 use crate::metrics::{Evaluation, Outcome, Prices, Stop};
+use crate::standings::Strength;
 use crate::{Adapter, Error, Experiment, Result, limits};
 
 /// Every type that is named here is part of the format.
@@ -44,6 +45,7 @@ impl SavedRun {
             alerts: account.watch.alerts().to_vec(),
             evaluation: account.evaluation.map(|evaluation| (evaluation, account.prices)),
             stop: account.stop,
+            strength: account.strength,
             weights_sha256,
         }
     }
@@ -60,6 +62,8 @@ pub struct Account {
     pub watch: Watch,
     /// Its steps, where its updates alone do not tell: under a learner whose lanes play one episode each.
     pub played: Option<u64>,
+    #[serde(default, skip_serializing_if = "Strength::is_empty")]
+    pub strength: Strength,
 }
 
 impl Account {

@@ -24,7 +24,8 @@ fn a_built_in_lesson_has_a_short_link_and_a_changed_one_travels_whole() {
             "seeds",
             "constraints",
             "groups",
-            "preferences"
+            "preferences",
+            "cooperation"
         ]
     );
     for (id, lesson) in gallery::lessons() {

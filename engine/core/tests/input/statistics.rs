@@ -61,6 +61,7 @@ pub(crate) fn results(scores: &[f32], steps: u64) -> Vec<RunResult> {
             stop,
             alerts: Vec::new(),
             weights_sha256: String::new(),
+            strength: Default::default(),
         };
         RunResult { run, outcome, curve: Vec::new(), is_finished: true }
     };

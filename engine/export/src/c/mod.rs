@@ -11,6 +11,11 @@ const NUMBERS_IN_A_LINE: usize = 8;
 
 pub fn c_header(file: &RunFile, run: u32) -> Result<Vec<u8>> {
     let policy = Policy::of(file, run)?;
+    let mixed = if policy.plan.draws_choices() {
+        format!("\n{}", include_str!("mixed.h"))
+    } else {
+        String::new()
+    };
     let parts = [
         description(&policy),
         "#ifndef ROLLICK_POLICY_H\n#define ROLLICK_POLICY_H\n".into(),
@@ -18,7 +23,7 @@ pub fn c_header(file: &RunFile, run: u32) -> Result<Vec<u8>> {
         sizes(&policy),
         include_str!("layers.h").into(),
         action_arrays(&policy)? + &network(&policy)?,
-        include_str!("interface.h").into(),
+        include_str!("interface.h").to_owned() + &mixed,
         "#endif\n".into(),
     ];
     Ok(parts.join("\n").into_bytes())
@@ -46,6 +51,10 @@ fn description(policy: &Policy) -> String {
     }));
     if environment.action_mask {
         let advice = "Not every choice is always allowed, so call policy_act_allowed in the place of policy_act.";
+        lines.extend([String::new(), advice.into()]);
+    }
+    if policy.plan.draws_choices() {
+        let advice = "This policy is mixed, so draw its choice by policy_probabilities. Its likeliest one may be easy to beat.";
         lines.extend([String::new(), advice.into()]);
     }
     let lines = lines.iter().map(|line| format!(" * {line}").trim_end().to_owned() + "\n");

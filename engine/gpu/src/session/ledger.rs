@@ -6,7 +6,7 @@ use rollick_core::Error;
 use rollick_core::advice::{Adviser, Verdict};
 use rollick_core::experiment::Rename;
 use rollick_core::message::{Event, Failure};
-use rollick_core::metrics::{Outcome, Report, Stop};
+use rollick_core::metrics::{EXPLOITABILITY, Outcome, RATING, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
 
 use super::Emit;
@@ -114,6 +114,11 @@ impl Ledger {
             metrics.extend(runs[own].iter().map(of));
         }
         let runs = metrics;
+        for (Account { strength, .. }, metrics) in self.runs.iter_mut().zip(&runs) {
+            let Some(metrics) = metrics else { continue };
+            [strength.rating, strength.exploitability] =
+                [RATING, EXPLOITABILITY].map(|name| metrics.measures.get(name).copied());
+        }
         // Updates that were in flight when the last run stopped did nothing.
         if runs.iter().any(Option::is_some) {
             let training = Vec::from_iter(runs.iter().flatten());
@@ -148,6 +153,7 @@ impl Ledger {
             let is_new =
                 account.evaluation.as_ref().is_none_or(|last| last.best.id.updates != updates);
             (account.evaluation, account.prices) = (Some(evaluation.clone()), experiment.prices());
+            account.strength.opponents = plan.evaluation_opponents();
             if account.stop.is_some() {
                 continue;
             }

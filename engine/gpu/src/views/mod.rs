@@ -11,6 +11,7 @@ mod recording;
 mod robustness;
 mod standings;
 mod table;
+mod tournament;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -85,6 +86,7 @@ impl Viewer {
             View::Pair { number } => pair::job(pass, number),
             View::Audit => Ok(audit::job(pass)),
             View::Standings => standings::job(pass),
+            View::Tournament { contestants, pool } => tournament::job(pass, contestants, &pool),
             View::Exact => table::job(pass),
             View::Robustness(axes) => robustness::job(pass, axes, limit),
             View::Weights(_) => Ok(policy::weights(pass)),
