@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
-from episodes import EXPERIMENTS, STRICT, Episode
+from episodes import C_FOLDER, EXPERIMENTS, SMALL, STRICT, Episode
 
 
 def played_in_onnx(episode):
@@ -66,3 +67,17 @@ def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
         assert 0 < (abs(episode.actions) == 2).mean() < 1, "some actions, not all, meet the bounds"
     if name == "layer norm with memory":
         np.testing.assert_array_equal(played["probabilities"], np.eye(2)[played["action"]])
+
+
+def test_the_header_of_a_mixed_policy_gives_the_probabilities_to_draw_from(rollick):
+    rollick(f"train commons {SMALL} --out run.rollick")
+    rollick("export run.rollick --c policy.h --onnx policy.onnx")
+    subprocess.run(["cc", *STRICT, "-I.", C_FOLDER / "draw.c", "-lm", "-o", "draw"], check=True)
+    observation = np.array([[70]], np.float32)
+    policy = onnxruntime.InferenceSession("policy.onnx")
+    chances = policy.run(["probabilities"], {"observation": observation})[0][0]
+    assert np.ptp(chances) > 0.01
+    for allowed in np.array([[1, 1, 1, 1], [0, 1, 0, 1]], np.uint8):
+        printed = subprocess.check_output(["./draw"], input=observation.tobytes() + allowed.tobytes())
+        wanted = chances * allowed / (chances @ allowed)
+        np.testing.assert_allclose(np.array(printed.split(), np.float32), wanted, atol=1e-5)

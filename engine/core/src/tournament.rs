@@ -37,6 +37,12 @@ impl Tournament {
         }
         let plans = contestants.iter().map(|one| one.file.plan()).collect::<Result<Vec<_>>>()?;
         for (contestant, plan) in contestants.iter().zip(&plans) {
+            if plan.experiment.roles(&plan.environment) > 1 {
+                let name = &contestant.name;
+                return Err(Error::new(format!(
+                    "`{name}` cannot play every seat, since it was trained with `agents.by_role`"
+                )));
+            }
             if let Some(cause) = obstacle(&plans[0], plan) {
                 let (first, name) = (&contestants[0].name, &contestant.name);
                 return Err(Error::new(format!("`{first}` cannot play `{name}`: {cause}")));

@@ -75,7 +75,7 @@ fn draw_agent(s: State, agent: u32, p: Params, focus: bool) {
         // Tufts go in a scattered order, so that the meadow thins all over.
         let height = saturate(2.0 * s.grass / FULL - f32(tuft * 17u % TUFTS) / f32(TUFTS));
         if height > 0.1 {
-            draw_tuft(root - vec2f(0.0, 0.25), 0.65 * height);
+            draw_tuft(root - vec2f(0.0, 0.25), 0.8 * height);
         }
     }
     for (var index = 0u; index < rolled(AGENTS * FLOCK); index++) {

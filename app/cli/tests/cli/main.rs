@@ -9,6 +9,7 @@ mod edits;
 mod episodic;
 mod export;
 mod figures;
+mod games;
 mod gymnasium;
 mod learners;
 mod link;

@@ -3,8 +3,10 @@
 //! learners by environments.
 
 mod ball_and_beam;
+mod connect_four;
 mod driver;
 mod inventory;
+mod kuhn;
 mod learners;
 mod lessons;
 mod memory;
@@ -14,6 +16,7 @@ mod search;
 mod table;
 mod teaching;
 mod training;
+mod volley;
 mod worlds;
 
 use std::process::ExitCode;
@@ -73,6 +76,9 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         worlds::CHECKS,
         ball_and_beam::CHECKS,
         inventory::CHECKS,
+        connect_four::CHECKS,
+        volley::CHECKS,
+        kuhn::CHECKS,
         rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,

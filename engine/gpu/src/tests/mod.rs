@@ -7,6 +7,7 @@
 mod adam;
 pub(crate) mod advantages;
 mod backends;
+mod connect_four;
 mod cutting;
 mod determinism;
 mod evaluation;
