@@ -56,7 +56,7 @@ fn runs_of_a_game_are_rated_and_play_a_tournament() {
     assert!(ours["wins"][first].is_null() && player(&alone, "random").1["rating"] == 0.0);
 
     // Beside a wider network that sees less and normalises, each plays the very games that it played before.
-    let other = "--set learner.hidden=[6] --set env.hide=[\"seat\"] --set learner.normalize_observations=true \
+    let other = "--set learner.hidden=[6] --set env.hide=[\"played_0\"] --set learner.normalize_observations=true \
         --set learner.observation_clip=1";
     folder.runs(&format!("train kuhn {SMALL} {other} --out b.rollick"));
     let (other, together) =
