@@ -78,6 +78,8 @@ def test_the_header_of_a_mixed_policy_gives_the_probabilities_to_draw_from(rolli
     chances = policy.run(["probabilities"], {"observation": observation})[0][0]
     assert np.ptp(chances) > 0.01
     for allowed in np.array([[1, 1, 1, 1], [0, 1, 0, 1]], np.uint8):
-        printed = subprocess.check_output(["./draw"], input=observation.tobytes() + allowed.tobytes())
+        printed = subprocess.check_output(
+            ["./draw"], input=observation.tobytes() + allowed.tobytes()
+        )
         wanted = chances * allowed / (chances @ allowed)
         np.testing.assert_allclose(np.array(printed.split(), np.float32), wanted, atol=1e-5)

@@ -74,7 +74,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     Ok(plans)
 }
 
-/// No built-in environment has an action mask.
+/// No built-in environment for one agent has an action mask.
 fn with_mask(plan: &Plan) -> Result<Plan> {
     const ALLOWED: &str =
         "fn allowed(s: State, choice: Action, p: Params) -> bool { return choice > 0u; }";

@@ -81,9 +81,12 @@ fn every_environment_lists_its_names_and_has_an_example_that_runs() {
         assert!(experiments.iter().any(|experiment| experiment.env.id == environment.id));
     }
     for experiment in &experiments {
-        let action = vec![0.0; Environment::find(&experiment.env.id).unwrap().action_width()];
+        let environment = experiment.environment();
+        // After three moves by each side, Connect Four may no longer allow its first choice.
+        let count = if environment.action_mask { 3 } else { 5 };
+        let action = vec![0.0; environment.action_width()];
         let steps =
-            &drive(experiment, &[Start::Episode(EpisodeId::default())], &vec![action; 5])[0];
+            &drive(experiment, &[Start::Episode(EpisodeId::default())], &vec![action; count])[0];
         assert!(steps.iter().all(|step| step.fault.is_none()), "{}", experiment.to_toml());
         assert!(steps.iter().any(|step| step.reward != 0.0), "{}", experiment.to_toml());
     }
