@@ -3,6 +3,7 @@
 //! learners by environments.
 
 mod ball_and_beam;
+mod connect_four;
 mod driver;
 mod inventory;
 mod kuhn;
@@ -75,6 +76,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         worlds::CHECKS,
         ball_and_beam::CHECKS,
         inventory::CHECKS,
+        connect_four::CHECKS,
         volley::CHECKS,
         kuhn::CHECKS,
         rewards::CHECKS,
