@@ -22,8 +22,9 @@ fn every_entry_has_a_policy_and_a_film_that_fit_it() {
         let bounds = Film::read(&film).map(|film| film.bounds);
         assert_eq!(bounds, Some(experiment.environment().view), "run `./x gallery --films {id}`");
         let shape = shape_of([Plan::new(experiment).unwrap()], Tuning::GPU);
-        let unpacked =
-            shape.array("weights").unpack(shape.runs(), &Tensors::read(&weights(id)).unwrap());
+        let mut array = shape.array("weights");
+        array.record.tensors.retain(|tensor| !tensor.name.starts_with("pool."));
+        let unpacked = array.unpack(shape.runs(), &Tensors::read(&weights(id)).unwrap());
         assert!(unpacked.is_ok(), "run `./x gallery {id}`");
     }
 }
