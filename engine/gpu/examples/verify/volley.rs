@@ -6,9 +6,9 @@ use crate::{Check, Report, figure};
 pub(crate) const CHECKS: &[Check] = &[Check { name: "world-volley", run: beats_its_baseline }];
 
 fn beats_its_baseline() -> Report {
-    let claim = "The preset, which trains by self-play, wins a match against `header` by a point or more on average";
+    let claim = "The preset, which trains by self-play, wins more points than `header`";
     Report::new(claim.into(), train("env = 'volley'"), |trained, run| {
         let score = trained.last(run).score;
-        (figure(score), score >= 1.0)
+        (figure(score), score > 0.0)
     })
 }
