@@ -23,6 +23,8 @@ fn cast_evaluation(run: u32, policy: u32, episode: u32) {}
 
 fn cast_against_policy(episode: u32) {}
 
+fn cast_rival(player: u32) {}
+
 fn cast_teammates_by_rule() {}
 
 fn take_step(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {

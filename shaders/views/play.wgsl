@@ -21,6 +21,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         enter_stage(run);
     } else if driven || args.stands_still != 0u {
         cast_against_policy(args.episode);
+        cast_rival(args.rival);
     } else {
         cast_evaluation(run, run, args.episode);
     }

@@ -11,6 +11,7 @@ mod baseline_choice;
 mod browser;
 mod curves;
 mod gallery;
+mod games;
 mod lessons;
 mod navigation;
 mod notices;

@@ -98,6 +98,8 @@ fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     for view in [View::Visits, preview, View::Audit, View::Exact, View::Pair { number: 0 }] {
         passes.extend(viewer.job(shape.pass(0), view, u64::MAX).map(|job| job.pass));
     }
+    let game = View::Game { restart: Some(Default::default()), actions: Vec::new() };
+    passes.extend(viewer.job(shape.pass(0), game, u64::MAX).map(|job| job.pass));
     if let Some((_, rule)) = shape.plan.experiment.baseline.first() {
         let replay = View::Replay { checkpoint: None, start: Default::default() };
         let view = View::Baseline(rule.clone(), replay.into());

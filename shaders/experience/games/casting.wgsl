@@ -28,6 +28,10 @@ fn cast_against_policy(episode: u32) {
     casting = Casting(true, episode % AGENTS, PRESENT_PLAYER, PRESENT_PLAYER, 0u);
 }
 
+fn cast_rival(player: u32) {
+    casting.rival = player;
+}
+
 fn cast_teammates_by_rule() {
     casting.teammate = BY_RULE;
 }

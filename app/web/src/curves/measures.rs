@@ -51,6 +51,10 @@ use Measure::{Named, OfEpisodes, Passes};
 
 pub(super) const SCORE: Measure = OfEpisodes(|means| means.score);
 
+pub(super) const RATING: Measure = Named(metrics::RATING);
+
+pub(super) const EXPLOITABILITY: Measure = Named(metrics::EXPLOITABILITY);
+
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
 impl Measure {

@@ -5,16 +5,19 @@ mod measures;
 mod options;
 mod pinned;
 mod score;
+mod standings;
 
 use leptos::prelude::*;
 use rollick_core::Experiment;
 
 use self::about::{About, DIAGNOSTICS};
-use self::measures::{Axis, DIFFICULTY, Measure, SCORE};
+use self::measures::{Axis, DIFFICULTY, EXPLOITABILITY, Measure, RATING, SCORE};
 use self::options::{Options, OptionsBar};
 pub(crate) use self::pinned::Pinned;
+use self::standings::WhoBeatsWhom;
+use crate::games::{evaluation_opponent, has_setting};
 use crate::state::{Engine, History, Session, Settings, Showcase};
-use crate::ui::{Chart, Line, explained};
+use crate::ui::{Chart, Line, Style, explained};
 
 /// The score, what each term pays, and a choice of other measures.
 #[component]
@@ -33,6 +36,48 @@ pub(crate) fn Curves() -> impl IntoView {
     let is_learned = move || settings.experiment.read().learns_reward();
     // A learned term has a chart of its own.
     let has_other_terms = move || !is_learned() || settings.experiment.read().reward.len() > 1;
+
+    // A score against oneself says nothing, so a game with opponents leads with another measure.
+    let kind = Memo::new(move |_| {
+        let environment = settings.environment.read();
+        (environment.is_contest(), environment.paths() > 0)
+    });
+    let score = move || view! { <Curve name="Score" options lines=score::lines(options.axis, move || of(SCORE)) /> };
+    let of_game = move |about: About, measure, is_main: bool| {
+        let lines = move || {
+            let mut lines = of(measure);
+            lines[0].style = Style { emphasised: true, ..Style::new("The policy", "--evaluation") };
+            lines
+        };
+        view! {
+            <CurveCard about class=if is_main { "score" } else { "" }>
+                <Curve name=about.0 options lines /> {is_main.then(Untrained)}
+            </CurveCard>
+        }
+        .into_any()
+    };
+    let against = Memo::new(move |_| {
+        let opponent = evaluation_opponent(&settings.experiment.read()).unwrap_or_default();
+        format!(
+            "Evaluation is against {opponent}; above 0, the policy is ahead. In self-play, training stays near 0."
+        )
+    });
+    let leading = move || {
+        match kind.get() {
+        (false, _) => view! { <CurveCard about=about::SCORE class="score">{score()} <Untrained /></CurveCard> }.into_any(),
+        (true, is_exact) => view! {
+            {is_exact.then(|| of_game(about::EXPLOITABILITY, EXPLOITABILITY, true))}
+            {(!is_exact).then(|| of_game(about::RATING, RATING, true))}
+            <section class="card second" aria-label="Score">
+                <hgroup><h2>{explained("Score")}</h2> <p class="help">{move || explained(&against.read())}</p></hgroup>
+                {score()}
+            </section>
+            <CurveCard about=about::STANDINGS class="second"><WhoBeatsWhom /></CurveCard>
+            {is_exact.then(|| of_game(about::RATING, RATING, false))}
+        }
+        .into_any(),
+    }
+    };
 
     let constraint = move |name: String| {
         let (title, label) = (name.clone(), format!("Cost of {name}"));
@@ -63,6 +108,14 @@ pub(crate) fn Curves() -> impl IntoView {
     let choices = move || offered.get().into_iter().map(option).collect_view();
     let title = Signal::derive(move || DIAGNOSTICS[chosen.get()].0.0.to_string());
     let meaning = move || explained(DIAGNOSTICS[chosen.get()].0.1);
+    let noise = move || {
+        let experiment = settings.experiment.read();
+        let is_mixed = experiment.agents.as_ref().is_some_and(|agents| agents.mixed);
+        match is_mixed && has_setting(&experiment, "agents.mixed") {
+            true => "The policy is mixed, so evaluation draws its actions as training does.",
+            false => "Training has exploration noise; evaluation has none.",
+        }
+    };
     let band = move || match settings.experiment.read().seeds {
         1 => String::new(),
         seeds => format!(
@@ -72,10 +125,7 @@ pub(crate) fn Curves() -> impl IntoView {
 
     view! {
         <OptionsBar options />
-        <CurveCard about=about::SCORE class="score">
-            <Curve name="Score" options lines=score::lines(options.axis, move || of(SCORE)) />
-            <Untrained />
-        </CurveCard>
+        {leading}
         <Show when=move || !settings.experiment.read().curriculum.is_empty()>
             <CurveCard about=about::DIFFICULTY><Curve name="Difficulty" options lines=move || of(DIFFICULTY) /></CurveCard>
         </Show>
@@ -95,7 +145,7 @@ pub(crate) fn Curves() -> impl IntoView {
             <Curve name="Diagnostics" title options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
         </section>
         <p class="footnote muted">
-            {explained("Training has exploration noise; evaluation has none. Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
+            {move || explained(noise())} " " {explained("Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
         </p>
     }
 }
@@ -121,7 +171,7 @@ fn Untrained() -> impl IntoView {
     let showcase = Showcase::get();
     view! {
         <p class="untrained" hidden=move || !showcase.is_on_stage.get()>
-            <span>"Your own agents have not trained yet. Their score is drawn here as they learn. "
+            <span>"Your own agents have not trained yet. Their progress is drawn here as they learn. "
             <button class="link" on:click=move |_| showcase.dismiss()>"See them untrained"</button></span>
         </p>
     }

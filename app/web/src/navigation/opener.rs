@@ -124,7 +124,8 @@ impl Opener {
         self.study.entries().into_iter().chain(self.autosave.open_entry()).collect()
     }
 
-    fn open_here(self, experiment: Experiment) {
+    /// As `open`, at the place that is shown.
+    pub(crate) fn open_here(self, experiment: Experiment) {
         self.location.push();
         self.take(experiment);
     }

@@ -8,7 +8,7 @@ use rollick_core::message::{Export, Footage, OtherPolicy, PolicyFormat, View, Vi
 use rollick_core::number::compact;
 
 use crate::browser::{exporter, files};
-use crate::stage::{StageState, Tab};
+use crate::stage::StageState;
 use crate::state::{Autosave, Engine, Library, Running, Session, Settings, halted};
 use crate::study::SweepForm;
 use crate::ui::Fault;
@@ -115,12 +115,12 @@ struct OpenRun {
 impl OpenRun {
     /// The entry of the gallery whose trained agents are on the stage, if any are.
     fn pretrained(self) -> Option<&'static str> {
-        self.stage.pretrained().filter(|_| self.stage.tab.get() == Tab::Swarm)
+        self.stage.pretrained_on_stage()
     }
 
-    /// The age of the policy that is being replayed, in updates.
+    /// The age of the policy that is being replayed or played against, in updates.
     fn checkpoint(self) -> Option<u32> {
-        self.session.nearest_checkpoint(self.stage.replaying()?.age)
+        self.session.nearest_checkpoint(self.stage.age_on_stage()?)
     }
 
     /// Which policy an export is of, if it is of one.

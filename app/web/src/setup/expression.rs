@@ -5,7 +5,8 @@ use std::rc::Rc;
 use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
-use rollick_core::expr::{FUNCTIONS, Name, names};
+use rollick_core::environment::Seats;
+use rollick_core::expr::{Name, functions, names};
 use rollick_core::{Experiment, Result};
 
 use super::typing::Typing;
@@ -61,7 +62,9 @@ pub(super) fn ExpressionField(
         let caret = field.selection_start().ok().flatten().unwrap_or_default() as usize;
         let before = String::from_utf16_lossy(&text.encode_utf16().take(caret).collect::<Vec<_>>());
         let (experiment, key) = (settings.experiment.read_untracked(), key.get_untracked());
-        completions.set(complete(&before, (scope.names)(&experiment, &key)));
+        // A baseline's rule sees no other agent.
+        let seats = experiment.environment().agents.filter(|_| !key.starts_with("baseline."));
+        completions.set(complete(&before, (scope.names)(&experiment, &key), seats));
         let found = (scope.with)(&experiment, &key, text.clone()).err();
         drop(experiment);
         // Half a name is not a mistake yet.
@@ -117,14 +120,14 @@ pub(super) fn ExpressionField(
 }
 
 /// For the word that `before` ends in. A word that is already a name has none, so Tab moves on.
-fn complete(before: &str, names: Vec<Name>) -> Vec<Completion> {
+fn complete(before: &str, names: Vec<Name>, seats: Option<Seats>) -> Vec<Completion> {
     let word = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     if word.is_empty() || names.iter().any(|name| name.name == word) {
         return Vec::new();
     }
     let names = names.into_iter().map(|name| (name.name.clone(), name.name, name.doc));
     let functions =
-        FUNCTIONS.iter().map(|f| (format!("{}(", f.name), f.signature(), f.doc.to_string()));
+        functions(seats).map(|f| (format!("{}(", f.name), f.signature(), f.doc.to_string()));
     let completion = |(text, label, doc): (String, _, _)| {
         Some(Completion { label, doc, rest: text.strip_prefix(word)?.into() })
     };
@@ -141,7 +144,7 @@ mod tests {
     fn the_last_word_is_completed_unless_it_is_a_name_already() {
         let cartpole = rollick_core::Environment::find("cartpole").unwrap();
         let rests = |before| {
-            complete(before, names(&cartpole))
+            complete(before, names(&cartpole), None)
                 .into_iter()
                 .map(|found| found.rest)
                 .collect::<Vec<_>>()

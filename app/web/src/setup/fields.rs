@@ -6,13 +6,14 @@ use rollick_core::experiment::{Effect, Field, Kind, SECTIONS};
 use rollick_core::number::check_commas;
 
 use super::entry::Entry;
+use crate::games::{has_setting, opponents_for};
 use crate::state::Settings;
 use crate::ui::{Fault, coded, explained};
 
 /// Declared, but not for a generated form.
 const LEFT_OUT: [&str; 7] = ["format", "resolved", "name", "notes", "id", "map", "kind"];
 
-/// The settings of one table that the present learner uses.
+/// The settings of one table that the present learner and environment use.
 pub(super) fn section(name: &'static str) -> impl IntoView {
     some_of(name, |key| !LEFT_OUT.contains(&key))
 }
@@ -20,15 +21,20 @@ pub(super) fn section(name: &'static str) -> impl IntoView {
 /// As `section`, for the keys that are wanted.
 pub(super) fn some_of(name: &'static str, is_wanted: fn(&str) -> bool) -> impl IntoView {
     let settings = Settings::get();
+    let key_of = move |field: &Field| {
+        if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) }
+    };
     let fields = move || {
-        let learner = settings.experiment.read().learner.kind;
+        let experiment = settings.experiment.read();
         let all =
             SECTIONS.iter().filter(|(section, _)| *section == name).flat_map(|(_, fields)| *fields);
-        Vec::from_iter(all.filter(|field| field.serves(learner) && is_wanted(field.key)))
+        let applies = |field: &Field| {
+            field.serves(experiment.learner.kind) && has_setting(&experiment, &key_of(field))
+        };
+        Vec::from_iter(all.filter(|field| applies(field) && is_wanted(field.key)))
     };
     let row = move |field: &'static Field| {
-        let key = if name.is_empty() { field.key.into() } else { format!("{name}.{}", field.key) };
-        view! { <Setting key kind=field.kind effect=field.effect help=field.help() /> }
+        view! { <Setting key=key_of(field) kind=field.kind effect=field.effect help=field.help() /> }
     };
     view! { <For each=fields key=|field| field.key children=row /> }
 }
@@ -69,7 +75,11 @@ pub(super) fn Setting(
         let remark = if takes_range { check_commas(&text)? } else { None };
         let is_list = kind == Kind::Widths || takes_range && text.contains(',');
         let is_table = matches!(kind, Kind::Levels(..)) && text.contains('=');
-        let typed = if is_table { read_table(&text) } else { read(&text, is_list) };
+        let typed = match kind {
+            Kind::Text(_) => text.into(),
+            _ if is_table => read_table(&text),
+            _ => read(&text, is_list),
+        };
         settings.set(&key.get_value(), typed)?;
         reading.set(remark.map(|remark| (remark, value.get_untracked())));
         Ok(())
@@ -83,16 +93,26 @@ pub(super) fn Setting(
     // A choice that is refused must not stay in the control.
     let holds = move |choice: &str| (fault.track(), *value.read() == choice).1;
 
+    let choices = Memo::new(move |_| match kind {
+        Kind::Choice(choices) => Some(choices.iter().map(|choice| choice.to_string()).collect()),
+        _ => opponents_for(&settings.experiment.read(), &key.read_value()),
+    });
+
     let control = match kind {
         Kind::Flag => {
             let toggle = move |event| pick(event_target_checked(&event).to_string());
             let is_set = move || holds("true");
             view! { <input type="checkbox" aria-label=label prop:checked=is_set on:change=toggle /> }.into_any()
         }
-        Kind::Choice(choices) => {
-            let option = |&choice: &&'static str| view! { <option prop:selected=move || holds(choice)>{choice}</option> };
+        _ if choices.read_untracked().is_some() => {
+            let option = move |choice: String| {
+                let text = choice.clone();
+                view! { <option prop:selected=move || holds(&choice)>{text}</option> }
+            };
+            let options = move || choices.get().into_iter().flatten().map(option).collect_view();
             let choose = move |event| pick(event_target_value(&event));
-            view! { <select class="small" aria-label=label on:change=choose>{choices.iter().map(option).collect_view()}</select> }.into_any()
+            view! { <select class="small" aria-label=label on:change=choose>{options}</select> }
+                .into_any()
         }
         Kind::Names | Kind::Levels(..) => {
             view! { <Entry class="list" label key=key.get_value() value apply /> }.into_any()

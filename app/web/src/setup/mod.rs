@@ -10,6 +10,7 @@ mod learner;
 mod names;
 mod preferences;
 mod reward;
+mod sharing;
 mod start;
 mod term;
 mod text;

@@ -1,7 +1,7 @@
 //! What expressions can read in the present environment.
 
 use leptos::prelude::*;
-use rollick_core::expr::{FUNCTIONS, Group, Name, names};
+use rollick_core::expr::{Group, Name, functions, names};
 
 use crate::state::Settings;
 
@@ -13,7 +13,11 @@ pub(super) fn Names() -> impl IntoView {
         let names = names(&environment.get()).into_iter();
         names.filter(|name| name.group != Group::Constant).map(describe).collect_view()
     };
-    let functions = FUNCTIONS.iter().map(|it| entry(it.signature(), it.doc.into())).collect_view();
+    let functions = move || {
+        functions(environment.read().agents)
+            .map(|it| entry(it.signature(), it.doc.into()))
+            .collect_view()
+    };
 
     view! {
         <details>

@@ -14,14 +14,17 @@ use crate::ui::{Card, Fault, explained};
 /// The settings that only a scripted teacher has.
 const SCRIPTED: [&str; 2] = ["error_rate", "answers_per_update"];
 
-/// Offered until there is one, since a second would pay the same.
+/// Offered until there is one, since a second would pay the same. A game can have none.
 #[component]
 pub(super) fn AddLearnedTerm() -> impl IntoView {
     let (settings, fault) = (Settings::get(), RwSignal::new(None));
     let add = move |_| _ = fault.try_set(settings.edit(|it| Ok(with_learned_term(it))).err());
+    let is_offered = move || {
+        !settings.experiment.read().learns_reward() && settings.environment.read().agents.is_none()
+    };
 
     view! {
-        <Show when=move || !settings.experiment.read().learns_reward()>
+        <Show when=is_offered>
             <button title="Pick the better of two clips, in place of writing an expression. Training restarts" on:click=add>"Add a learned term"</button>
         </Show>
         <Fault fault />

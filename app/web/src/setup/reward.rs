@@ -8,6 +8,7 @@ use super::constraint::Constraints;
 use super::expression::ExpressionField;
 use super::names::Names;
 use super::preferences::{AddLearnedTerm, Preferences};
+use super::sharing::Sharing;
 use super::term::TermRow;
 use crate::state::Settings;
 use crate::ui::{Card, Fault, explained};
@@ -39,6 +40,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
     view! {
         <Card title="Reward" note="what the agents are paid for">
             <p class="help">{explained("Each step pays every term's formula, times its weight.")}</p>
+            <Sharing />
             <For each=terms key=Clone::clone let((index, source))>
                 <TermRow index source />
             </For>

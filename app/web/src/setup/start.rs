@@ -53,6 +53,9 @@ pub(super) fn StartCard() -> impl IntoView {
         (Demonstrations, false) if settings.experiment.read().lacks_start() => {
             "Take those of a run, or start from random weights and record some.".into()
         }
+        (Demonstrations, false) if settings.environment.read().agents.is_some() => {
+            "Take those of another run. The page records none of a game.".into()
+        }
         (Demonstrations, false) => {
             "Take those of another run, or record some in “Drive it yourself” and press “Start from them”.".into()
         }

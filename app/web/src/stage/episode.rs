@@ -29,6 +29,7 @@ pub(super) fn EpisodePlayer(
 ) -> impl IntoView {
     let (session, is_playing, speed) = (Session::get(), autoplay(), RwSignal::new(1.0));
     let cursor = Memo::new(move |_| position.get() as usize);
+    let has_turns = session.environment().is_some_and(|environment| environment.has_turns());
     let cast = move |seconds: f32| {
         on_frame.inspect(|on_frame| on_frame.run(()));
         let steps = steps.read();
@@ -37,6 +38,11 @@ pub(super) fn EpisodePlayer(
             let next = position.get() + seconds * speed.get() * session.steps_per_second();
             let count = steps.len() as f32;
             position.set(if has_more { next.min(count - 1.0) } else { next % count });
+        }
+        if has_turns {
+            // A piece neither glides nor leaves a trail.
+            let lead = steps.get(cursor.get()).map(|step| step.drawing.clone());
+            return Cast { lead: lead.unwrap_or_default(), ..Cast::default() };
         }
         cast_at(&steps, |step| &step.drawing, position.get()).unwrap_or_default()
     };

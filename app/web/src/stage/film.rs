@@ -9,8 +9,9 @@ use rollick_core::film::Film;
 use rollick_core::gallery;
 
 use super::animation::{is_on_screen, on_each_frame};
+use super::game::Invitation;
 use super::painter::{Cast, Layers, Look, size_of};
-use super::playback::Playback;
+use super::playback::{Playback, unblend};
 use super::player::{PlayButton, autoplay};
 use super::viewport::Viewport;
 use crate::browser::{Media, files};
@@ -27,7 +28,7 @@ pub(super) fn Showing(id: &'static str) -> impl IntoView {
     let (embed, opener, showcase) = (Embed::get(), Opener::get(), Showcase::get());
     let (training, is_playing, film) = (Training::get(), autoplay(), RwSignal::new(None));
     spawn_local(async move {
-        match files::fetch_film(id).await {
+        match fetch(id).await {
             Some(found) => drop(film.try_set(Some(Arc::new(found)))),
             None if showcase.entry.get_untracked() == Some(id) => showcase.dismiss(),
             None => {}
@@ -58,6 +59,7 @@ pub(super) fn Showing(id: &'static str) -> impl IntoView {
         <div class="bar caption">
             <PlayButton is_playing />
             <p class="grows"><strong>"These agents were trained beforehand. "</strong> {invitation}</p>
+            <Invitation />
         </div>
     }
 }
@@ -71,7 +73,7 @@ pub(crate) fn Thumbnail(id: String, is_playing: RwSignal<bool>) -> impl IntoView
     let mut paint = move |seconds| {
         let canvases = [scenery.get()?, agents.get().filter(|agents| is_on_screen(agents))?];
         if let Some(id) = id.take() {
-            spawn_local(async move { _ = film.try_set_value(files::fetch_film(&id).await) });
+            spawn_local(async move { _ = film.try_set_value(fetch(&id).await) });
         }
         let film = film.read_value();
         let film = film.as_ref()?;
@@ -86,6 +88,16 @@ pub(crate) fn Thumbnail(id: String, is_playing: RwSignal<bool>) -> impl IntoView
             <canvas node_ref=scenery /> <canvas node_ref=agents />
         </span>
     }
+}
+
+/// A game of turns is shown alone, one position after another.
+async fn fetch(id: &str) -> Option<Film> {
+    let mut film = files::fetch_film(id).await?;
+    if gallery::named(id, &[]).is_ok_and(|entry| entry.environment().has_turns()) {
+        unblend(&mut film.takes);
+        film.takes[1..].iter_mut().flatten().for_each(|sprite| sprite.drawing.clear());
+    }
+    Some(film)
 }
 
 /// Plays a film without end.

@@ -5,6 +5,7 @@ mod drive;
 mod episode;
 mod film;
 mod framing;
+mod game;
 mod keyboard;
 mod map;
 mod painter;
@@ -27,6 +28,7 @@ use self::drive::Drive;
 use self::film::Showing;
 pub(crate) use self::film::Thumbnail;
 use self::framing::Framing;
+use self::game::Game;
 use self::map::PolicyMap;
 use self::pairs::Pairs;
 pub(crate) use self::player::{PlayButton, autoplay};
@@ -40,7 +42,7 @@ use crate::lessons::Lessons;
 use crate::state::{Engine, Session, Settings};
 use crate::ui::{explained, menu};
 
-/// The live swarm, a replay, the policy map, a planner's preview, the user's own drive or pairs to judge.
+/// The live swarm, a replay, the policy map, a planner's preview, the user's own drive or game, or pairs to judge.
 #[component]
 pub(crate) fn Stage() -> impl IntoView {
     let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
@@ -57,6 +59,7 @@ pub(crate) fn Stage() -> impl IntoView {
         Some((load, session.run.get(), discriminant(&stage.tab.get())))
     });
     let summary = Memo::new(move |_| settings.experiment.read().summary());
+    let has_summary = move || matches!(stage.tab.get(), Tab::Swarm | Tab::Game);
     let introduction = move || {
         film.get().map(|_| view! { <strong>"Reinforcement learning, on your own GPU. "</strong> })
     };
@@ -72,7 +75,10 @@ pub(crate) fn Stage() -> impl IntoView {
         (_, Tab::Replay(_)) => Replay.into_any(),
         (_, Tab::Map) => PolicyMap.into_any(),
         (_, Tab::Preview) => Preview.into_any(),
-        (_, Tab::Drive) => Drive.into_any(),
+        (_, Tab::Drive | Tab::Game) => match session.environment().and_then(|it| it.agents) {
+            Some(_) => Game.into_any(),
+            None => Drive.into_any(),
+        },
         (_, Tab::Pairs) => Pairs.into_any(),
         (_, Tab::Hidden) => hidden().into_any(),
     };
@@ -81,7 +87,7 @@ pub(crate) fn Stage() -> impl IntoView {
         <section class="card agents" aria-label="Agents">
             <Show when=move || !has_failed.get()>
                 <div class="bar caption"><Tabs /> <SeedChoice /></div>
-                <Show when=move || is_swarm() && !lessons.is_open()><p class="summary">{introduction} {move || explained(&summary.read())}</p></Show>
+                <Show when=move || has_summary() && !lessons.is_open()><p class="summary">{introduction} {move || explained(&summary.read())}</p></Show>
             </Show>
             {shown}
         </section>
@@ -98,15 +104,25 @@ fn Tabs() -> impl IntoView {
         view! { <button aria-pressed=is_shown on:click=move |_| stage.tab.set(tab)>{name}</button> }
     };
     let asks = move || session.settings.read().as_ref().is_some_and(|it| it.asks_a_person());
+    let environment = Settings::get().environment;
+    let game = move || {
+        let is_contest = environment.read().agents?.is_contest();
+        Some(tab(if is_contest { "Play against it" } else { "Play with it" }, Tab::Game))
+    };
+    // Two numbers of a board or a deal say nothing of a position.
+    let map = move || (!environment.read().has_turns()).then(|| tab("Policy map", Tab::Map));
+    let drive =
+        move || environment.read().agents.is_none().then(|| tab("Drive it yourself", Tab::Drive));
 
     view! {
         <div class="tabs views">
             <Show when=asks>{tab("Judge pairs", Tab::Pairs)}</Show>
+            {game}
             {tab("Live swarm", Tab::Swarm)}
             <button aria-pressed=is_replaying disabled=move || session.typical_episode().is_none() on:click=show_replay>"Replay"</button>
-            {tab("Policy map", Tab::Map)}
+            {map}
             {tab("Preview", Tab::Preview)}
-            {tab("Drive it yourself", Tab::Drive)}
+            {drive}
             {tab("Hide", Tab::Hidden)}
         </div>
     }

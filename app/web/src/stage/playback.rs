@@ -70,6 +70,11 @@ impl Playback {
     }
 }
 
+/// Makes each sprite a fresh start. Between the positions of a game of turns, pieces would slide to each other's places.
+pub(super) fn unblend(sprites: &mut [Vec<Sprite>]) {
+    sprites.iter_mut().flatten().for_each(|sprite| sprite.t = 0);
+}
+
 fn between(from: &Sprite, to: &Sprite, blend: f32) -> Drawing {
     blended(&from.drawing, &to.drawing, if to.t == 0 { 0.0 } else { blend })
 }

@@ -88,11 +88,17 @@ pub(super) fn Preview() -> impl IntoView {
         paid_by_term(&settings.read(), &steps.read()).into_iter().map(Line::accumulated).collect()
     });
     let span = Signal::derive(move || longest.get().into());
+    let is_game = session.environment().is_some_and(|environment| environment.agents.is_some());
     let caveat = move || {
         explained(&format!(
             "Nothing is trained here: a planner seeks your reward by trying actions in the simulator. \
-             It sees only {} steps ahead, so it misses what pays later.",
-            planner.horizon
+             It sees only {} steps ahead, so it misses what pays later.{}",
+            planner.horizon,
+            if is_game {
+                " It has one seat, and sees through all that the game hides from a player."
+            } else {
+                ""
+            },
         ))
     };
 

@@ -7,7 +7,7 @@ use rollick_core::metrics::EpisodeId;
 use crate::browser::Place;
 use crate::lessons::Lessons;
 use crate::places::Places;
-use crate::state::{Session, Showcase, Training};
+use crate::state::{Session, Settings, Showcase, Training};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tab {
@@ -17,6 +17,8 @@ pub(crate) enum Tab {
     /// A planner plays an episode.
     Preview,
     Drive,
+    /// The user takes a seat in a game.
+    Game,
     /// The user chooses between two clips.
     Pairs,
     /// Nothing is shown, so that training has the GPU to itself.
@@ -31,11 +33,27 @@ pub(crate) struct Replaying {
     pub(crate) age: u32,
 }
 
+/// Who has the seats of a game that the user leaves.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Opponent {
+    /// The current policy, which may go on learning during a game.
+    #[default]
+    Present,
+    /// The trained policy of this entry of the gallery.
+    Pretrained(&'static str),
+    /// The age is counted in updates.
+    Checkpoint(u32),
+    /// Random play or a baseline, by its name. The user's teammates play the current policy.
+    Fixed(String),
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct StageState {
     pub(crate) tab: RwSignal<Tab>,
     /// This baseline plays the replay in the place of the policy.
     pub(crate) baseline: RwSignal<Option<String>>,
+    /// It means something only while the user is playing a game.
+    pub(super) opponent: RwSignal<Opponent>,
     session: Session,
     training: Training,
     showcase: Showcase,
@@ -49,6 +67,7 @@ impl StageState {
         let stage = Self {
             tab,
             baseline: RwSignal::default(),
+            opponent: RwSignal::default(),
             session,
             training: Training::get(),
             showcase: Showcase::get(),
@@ -56,6 +75,16 @@ impl StageState {
         };
         session.on_event(move |event| stage.follow(event));
         Effect::new(move |_| session.is_held.get().then(|| stage.end_replay()));
+        let environment = Settings::get().environment;
+        Effect::new(move || {
+            let environment = environment.read();
+            match (tab.get(), environment.agents.is_some()) {
+                (Tab::Drive, true) => tab.set(Tab::Game),
+                (Tab::Game, false) => tab.set(Tab::Swarm),
+                (Tab::Map, _) if environment.has_turns() => tab.set(Tab::Swarm),
+                _ => {}
+            }
+        });
         Lessons::get().on_begin(move || tab.set(Tab::Swarm));
         stage
     }
@@ -95,6 +124,25 @@ impl StageState {
         self.showcase.entry.get().filter(|_| !is_live)
     }
 
+    /// The entry of the gallery whose trained policy is on the stage, if any is.
+    pub(crate) fn pretrained_on_stage(self) -> Option<&'static str> {
+        match (self.tab.get(), self.opponent.get()) {
+            (Tab::Swarm, _) => self.pretrained(),
+            (Tab::Game, Opponent::Pretrained(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The age of the checkpoint that is on the stage, in updates, if any is.
+    pub(crate) fn age_on_stage(self) -> Option<u32> {
+        match (self.tab.get(), self.opponent.get()) {
+            (Tab::Replay(Replaying { age, .. }), _) | (Tab::Game, Opponent::Checkpoint(age)) => {
+                Some(age)
+            }
+            _ => None,
+        }
+    }
+
     fn follow(self, event: &Event) {
         match event {
             // A run that waits for its first answer opens on its pairs, and one that takes none leaves them.
@@ -104,8 +152,21 @@ impl StageState {
                 match (self.tab.get(), experiment.asks_a_person()) {
                     (Tab::Swarm, true) if is_unanswered => self.tab.set(Tab::Pairs),
                     (Tab::Pairs, false) => self.tab.set(Tab::Swarm),
+                    // A game's trained policy is there to be played against.
+                    (Tab::Swarm, _)
+                        if experiment.agents.is_some()
+                            && self.pretrained().is_some()
+                            && !self.training.is_on() =>
+                    {
+                        self.tab.set(Tab::Game)
+                    }
                     _ => {}
                 }
+            }
+            Event::Restored { current, .. }
+                if current.agents.is_some() && !self.training.is_on() =>
+            {
+                self.tab.set(Tab::Game)
             }
             &Event::Restored { updates: age, .. } => {
                 if let Some(start) =

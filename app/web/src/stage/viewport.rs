@@ -33,12 +33,15 @@ pub(super) fn Viewport(
     /// The arrow keys have another use.
     #[prop(optional)]
     keyless: bool,
-    /// It shares its `FramingBar` with another, so it has none of its own.
+    /// It has no `FramingBar` of its own.
     #[prop(optional)]
-    paired: bool,
+    barless: bool,
     /// The world is this recording's, and not the one that is loaded.
     #[prop(optional)]
     film: Option<RwSignal<Option<Arc<Film>>>>,
+    /// They lie over the picture.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
     let (session, media, framing) = (Session::get(), Media::get(), expect_context::<Framing>());
     let (scenery, agents) = (NodeRef::<Canvas>::new(), NodeRef::<Canvas>::new());
@@ -106,7 +109,8 @@ pub(super) fn Viewport(
                 on:wheel=pinch
                 on:keydown=press
             />
-            {(!paired).then(FramingBar)}
+            {children.map(|children| children())}
+            {(!barless).then(FramingBar)}
             {if film.is_some() { view! { <span class="stage-label">"Recording"</span> }.into_any() } else { Waiting.into_any() }}
         </div>
     }

@@ -9,13 +9,15 @@ use rollick_core::robustness::Axis;
 use rollick_core::search::Knob;
 use rollick_core::{Experiment, Value};
 
+use crate::games::{has_setting, opponents_for};
 use crate::study::state::Row;
 
 /// Each with how its keys begin.
-const GROUPS: [(&str, &str); 5] = [
+const GROUPS: [(&str, &str); 6] = [
     ("Reward weights", "reward."),
     ("Constraints", "constraint."),
     ("Learner", "learner."),
+    ("Game", "agents."),
     ("World", "env."),
     ("Runs", ""),
 ];
@@ -50,12 +52,17 @@ pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
     if !experiment.curriculum.is_empty() {
         keys.extend(declared("curriculum"));
     }
+    keys.extend(fields_of("agents").map(|field| format!("agents.{}", field.key)));
     keys.push("steps".into());
+    keys.retain(|key| has_setting(experiment, key));
     keys
 }
 
 pub(super) fn name_of(key: &str) -> String {
-    let name = short_key(key).trim_start_matches("env.").replace(['_', '.'], " ");
+    let name = short_key(key)
+        .trim_start_matches("env.")
+        .trim_start_matches("agents.")
+        .replace(['_', '.'], " ");
     if key.starts_with("reward.") && key.ends_with(".weight") {
         format!("weight of {name}")
     } else if key == "learner.kind" {
@@ -84,6 +91,10 @@ pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
         (Some(Kind::Choice(choices)), _) => {
             let fitting = choices.iter().filter(|choice| experiment.with(key, **choice).is_ok());
             fitting.map(|choice| choice.to_string()).collect()
+        }
+        (Some(Kind::Text(_)), _) => opponents_for(experiment, key).unwrap_or_default(),
+        (Some(Kind::Number(low, high)), _) if key.starts_with("agents.") => {
+            [low, low.midpoint(high), high].map(spell).into()
         }
         (Some(Kind::Widths), _) if now.to_string() != "[16]" => {
             vec!["[16]".into(), now.to_string()]

@@ -123,6 +123,7 @@ impl Experiment {
             }),
             _ => true,
         });
+        set.retain(|key, _| environment.agents.is_some() || !key.starts_with("agents"));
         // A term that was only reweighted goes on, even if the new defaults lack it.
         let is_lost = |key: &str| {
             let term = key.strip_prefix("reward.").and_then(|rest| rest.split('.').next());

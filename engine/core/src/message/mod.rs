@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
 pub use self::view::{
-    Clip, OtherPolicy, Planner, Replay, Sprite, Start, Step, View, Viewed, Weights,
+    Clip, NewGame, OtherPolicy, Planner, Replay, Sprite, Start, Step, View, Viewed, Weights,
 };
 pub use self::workers::{Curve, Export, Exported, Footage, Inspected, PolicyFormat};
 use crate::experiment::Rename;

@@ -34,6 +34,9 @@ pub enum View {
     /// from the same start. At most 1,024 actions. With none, each has one `Step` that is not taken, and whose
     /// `next_` fields and drawing show where it stands.
     Drive { restart: Option<Start>, actions: Vec<Vec<f32>> },
+    /// One step of a person's seat in a game for each action, of which a game of turns takes one at most. With
+    /// none, it has one `Step` that is not taken, as a `Drive` has.
+    Game { restart: Option<NewGame>, actions: Vec<Vec<f32>> },
     /// The optimal values of a finite environment, under the present reward and discount.
     Exact,
     /// Some thousands of random steps, to find faults in an environment.
@@ -64,6 +67,17 @@ pub enum OtherPolicy {
     Checkpoint(u32),
     /// As in `View::Guests`.
     Guests(ByteBuf),
+}
+
+/// Who plays in a `View::Game`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct NewGame {
+    /// Its index picks the person's seat.
+    pub start: EpisodeId,
+    /// It has the other seats until the game ends. With `None` that is the current policy, which may go on learning.
+    pub policy: Option<OtherPolicy>,
+    /// One of `Plan::opponent_names`, who has the other teams' seats in place of that policy.
+    pub opponent: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -108,6 +122,12 @@ pub enum Viewed {
     Drive {
         user: Vec<Step>,
         ghost: Vec<Step>,
+    },
+    /// It plays on past the end of the game, as a `Drive` does.
+    Game {
+        steps: Vec<Step>,
+        /// In a game of turns, the position after the person's move and before any reply.
+        own_move: Option<Drawing>,
     },
     /// With fewer steps than were asked for once the episode has ended. Their `policy` and `value` mean nothing.
     Preview(Vec<Step>),

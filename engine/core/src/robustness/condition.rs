@@ -20,7 +20,8 @@ impl Condition {
     pub fn names(experiment: &Experiment) -> Vec<String> {
         let (env, environment) = (&experiment.env, experiment.environment());
         let each = env.visible(&environment).map(|(name, _)| format!("{NOISE}.{name}"));
-        let delay = environment.check_can_delay().ok().map(|()| DELAY.into());
+        let can_delay = environment.check_can_delay().is_ok() && environment.agents.is_none();
+        let delay = can_delay.then(|| DELAY.into());
         env.params.keys().cloned().chain(delay).chain([NOISE.into()]).chain(each).collect()
     }
 

@@ -14,7 +14,7 @@ mod trainer;
 
 use std::rc::Rc;
 
-use rollick_core::message::{Event, Failure, OtherPolicy, View};
+use rollick_core::message::{Event, Failure, NewGame, OtherPolicy, View};
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment, Plan, Table};
 use web_time::Instant;
@@ -205,10 +205,19 @@ impl Session {
         let policy = match &view {
             View::Replay { checkpoint: Some(updates), .. }
             | View::Actor { checkpoint: updates }
+            | View::Game {
+                restart: Some(NewGame { policy: Some(OtherPolicy::Checkpoint(updates)), .. }),
+                ..
+            }
             | View::Weights(OtherPolicy::Checkpoint(updates)) => {
                 &self.checkpoints.get(*updates)?.state
             }
-            View::Guests { weights, .. } | View::Weights(OtherPolicy::Guests(weights)) => {
+            View::Guests { weights, .. }
+            | View::Game {
+                restart: Some(NewGame { policy: Some(OtherPolicy::Guests(weights)), .. }),
+                ..
+            }
+            | View::Weights(OtherPolicy::Guests(weights)) => {
                 &self.batch.with_weights(&self.gpu, weights)?
             }
             _ => &self.batch.state,

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rollick_core::Experiment;
 use rollick_core::environment::Source;
-use rollick_core::message::{Command, Event, Goal, Start, Step, View, Viewed};
+use rollick_core::message::{Command, Event, Goal, NewGame, Start, Step, View, Viewed};
 use rollick_core::metrics::{EpisodeId, RATING};
 use rollick_core::standings::Entrant;
 
@@ -85,6 +85,37 @@ fn nim(set: &[&str]) -> Experiment {
         fn observe(s: State, agent: u32, p: Params) -> Observation { var seen = Observation(); seen.left[u32(s.stones)] = 1.0; return seen; }
         fn measure(s: State, agent: u32, p: Params) -> Signals { return Signals(f32(s.stones == 0.0) * select(1.0, -1.0, u32(s.mover) == agent)); }";
     own_game(toml, wgsl, set)
+}
+
+#[test]
+fn a_person_meets_the_opponent_of_their_choice_and_sees_their_own_move_first() {
+    let host = load(preset("kuhn", &SMALL));
+    let play = |restart, actions: &[f32]| {
+        let actions = actions.iter().map(|action| vec![*action]).collect();
+        host.view(View::Game { restart, actions })
+    };
+    assert!(matches!(play(None, &[0.0]), Viewed::Refused(_)), "no game is under way");
+    let named = |name: &str, updates| NewGame {
+        start: EpisodeId { updates, index: 1 },
+        opponent: Some(name.into()),
+        policy: None,
+    };
+    assert!(matches!(play(Some(named("nobody", 0)), &[]), Viewed::Refused(_)));
+    // The state has two cards, and then whether each move was a bet.
+    let opening_bets = |name| {
+        let bet = |deal| match play(Some(named(name, deal)), &[]) {
+            Viewed::Game { steps, .. } => steps[0].next_state[2],
+            other => panic!("{other:?}"),
+        };
+        (0..24).map(bet).sum::<f32>()
+    };
+    assert!(opening_bets("self") > 0.0);
+    assert_eq!(opening_bets("equilibrium"), 0.0, "this baseline never opens");
+
+    // A bet after that check must be answered, which ends the hand and turns a card over.
+    let Viewed::Game { steps, own_move } = play(None, &[1.0]) else { panic!() };
+    assert!(steps[0].terminated && steps[0].score != 0.0);
+    assert!(own_move.is_some_and(|own| !own.is_empty() && own != steps[0].drawing));
 }
 
 #[test]

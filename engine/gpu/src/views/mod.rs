@@ -59,6 +59,9 @@ pub(crate) struct Viewer {
     /// How the drive that is under way was started, and how the preview plans.
     drive: Option<Start>,
     planner: Option<Planner>,
+    /// The state whose policy a person is playing with. Holding it keeps a checkpoint from being thinned mid-game.
+    game_state: Option<Buffers>,
+    game: Option<play::Game>,
 }
 
 pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
@@ -79,6 +82,7 @@ impl Viewer {
             View::Probe { states } => play::probe(pass, states),
             View::Visits => Ok(play::visits(pass)),
             View::Drive { restart, actions } => self.drive(pass, restart, actions),
+            View::Game { restart, actions } => self.game(pass, restart, actions),
             View::Preview { planner, restart, frames } => {
                 self.preview(pass, planner, restart, frames)
             }
@@ -108,6 +112,12 @@ impl Viewer {
             View::Baseline(rule, _) => Some(rule_module(&batch.shape.plan, rule)?),
             _ => None,
         };
+        let state = match &view {
+            View::Game { restart: Some(_), .. } => self.game_state.insert(state.clone()),
+            View::Game { .. } => self.game_state.as_ref().unwrap_or(state),
+            _ => state,
+        }
+        .clone();
         let Job { pass, buffers, reads, answer } = self.job(pass, view, gpu.buffer_limit)?;
         let own = buffers.into_iter().map(|(name, contents)| match contents {
             Contents::Zeros(bytes) => (name, gpu.buffer(bytes)),
@@ -116,7 +126,7 @@ impl Viewer {
                 (name, self.kept.entry(key).or_insert_with(|| gpu.buffer(bytes)).clone())
             }
         });
-        let buffers = batch.buffers.with(state.0.clone()).with(own);
+        let buffers = batch.buffers.with(state.0).with(own);
         let (shape, mut unkept) = (pass.shape.clone(), Pipelines::default());
         let generate = |name: &str| match name {
             "rule" => rule.clone(),

@@ -1,12 +1,13 @@
-//! The views in which the policy plays: swarms, replays, probes, visits and drives.
+//! The views in which the policy plays: swarms, replays, probes, visits, drives and a person's games.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rollick_core::Result;
 use rollick_core::environment::Plot;
-use rollick_core::message::{Replay, Sprite, Start, Viewed};
+use rollick_core::experiment::Player;
+use rollick_core::message::{NewGame, Replay, Sprite, Start, Viewed};
 use rollick_core::metrics::EpisodeId;
+use rollick_core::{Error, Result};
 
 use super::recording::{Recording, lane_bytes};
 use super::{Contents, Job, MAX_FRAMES, Viewer, within};
@@ -21,6 +22,13 @@ const MAX_ACTIONS: u32 = 1_024;
 const VISITORS: u32 = 16;
 const MAX_VISIT_STEPS: u32 = 500;
 const MAX_VISITS: u32 = 3_000;
+
+/// A person's game that is under way.
+#[derive(Clone, Copy)]
+pub(super) struct Game {
+    start: EpisodeId,
+    rival: Player,
+}
 
 /// What `play.wgsl` is asked to do.
 #[derive(Default)]
@@ -37,6 +45,10 @@ struct Script {
     states: Vec<Vec<f32>>,
     /// If there are any, lane 0 takes these, and lanes play on past the end of an episode.
     actions: Vec<Vec<f32>>,
+    /// In a game, it opposes a lane that is driven, in the place of the policy.
+    rival: Option<Player>,
+    /// The one step of the one lane is followed by the frame of `own_move.wgsl`, which is recorded as a second lane's.
+    shows_own_move: bool,
 }
 
 impl Script {
@@ -60,15 +72,21 @@ impl Script {
             .arg("is_swarm", self.is_swarm)
             .arg("stands_still", self.stands_still)
             .arg("has_scripted_starts", !self.states.is_empty())
-            .arg("is_driven", !self.actions.is_empty());
+            .arg("is_driven", !self.actions.is_empty())
+            .arg("rival", pass.shape.plan.player_number(self.rival.unwrap_or(Player::Present)));
         pass.update = self.start.updates;
+        if self.shows_own_move {
+            let cost = 4.0 * pass.shape.transition_cost();
+            pass.dispatch(Kernel::new("views/own_move").group(1).cost(cost), 1);
+        }
         pass.dispatch_steps(kernel.cost(4.0 * pass.shape.step_cost()), lanes, steps);
         let contents = match self.kept {
             Some((key, count)) => Contents::Kept(key, lane_bytes(&pass, count)),
             None => Contents::Zeros(lane_bytes(&pass, lanes)),
         };
         let buffers = vec![("lanes", contents), ("script", Contents::Words(script))];
-        let mut recording = Recording::new(&pass, lanes, steps, focused);
+        let mut recording =
+            Recording::new(&pass, lanes + u32::from(self.shows_own_move), steps, focused);
         recording.plot = self.plot;
         recording.job(pass, buffers, answer)
     }
@@ -119,10 +137,63 @@ impl Viewer {
         };
         let (kept, plot, stands_still) =
             (Some(("drive", 2)), self.plot("drive"), actions.is_empty());
-        let script = Script { kept, plot, stands_still, is_swarm: false, start, states, actions };
+        let script =
+            Script { kept, plot, stands_still, start, states, actions, ..Script::default() };
         Ok(script.job(pass, (2, steps, Some(2)), |recording, reads| Viewed::Drive {
             user: recording.played(reads, 0),
             ghost: recording.played(reads, 1),
+        }))
+    }
+
+    /// The person has the one lane.
+    pub(super) fn game(
+        &mut self,
+        pass: Pass,
+        restart: Option<NewGame>,
+        actions: Vec<Vec<f32>>,
+    ) -> Result<Job> {
+        let (plan, environment) = (&pass.shape.plan, &pass.shape.plan.environment);
+        if environment.agents.is_none() {
+            return Err(Error::new(format!(
+                "{} has one agent, so it is no game",
+                environment.name
+            )));
+        }
+        let most = if environment.has_turns() { 1 } else { MAX_ACTIONS };
+        let steps = within("actions", actions.len().max(1) as u32, most)?;
+        actions.iter().try_for_each(|action| environment.check_action(action))?;
+        if let Some(NewGame { start, opponent, .. }) = restart {
+            self.kept.remove("game");
+            self.plots.remove("game");
+            self.game = None;
+            let named = |name: String| {
+                plan.opponent_named(&name)
+                    .ok_or_else(|| Error::new(format!("there is no opponent `{name}`")))
+            };
+            self.game = Some(Game { start, rival: opponent.map_or(Ok(Player::Present), named)? });
+        }
+        let Game { start, rival } = self.game.ok_or_else(|| {
+            Error::new("this game cannot go on, since the experiment has changed")
+                .with_help("start a new one")
+        })?;
+        let shows_own_move = environment.has_turns() && !environment.has_plain_view();
+        let script = Script {
+            kept: Some(("game", 1)),
+            plot: self.plot("game"),
+            stands_still: actions.is_empty(),
+            start,
+            actions,
+            rival: Some(rival),
+            shows_own_move,
+            ..Script::default()
+        };
+        let lanes = 1 + u32::from(shows_own_move);
+        Ok(script.job(pass, (1, steps, Some(lanes)), move |recording, reads| {
+            let own_move = shows_own_move.then(|| recording.played(reads, 1).pop()).flatten();
+            Viewed::Game {
+                steps: recording.played(reads, 0),
+                own_move: own_move.map(|step| step.drawing),
+            }
         }))
     }
 }

@@ -9,6 +9,8 @@ mod status;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use rollick_core::Experiment;
+use rollick_core::environment::Source;
 
 use self::code::Code;
 use self::draft::{Draft, Verdict};
@@ -16,6 +18,7 @@ use self::file::File;
 use self::mark::Mark;
 use self::status::Status;
 use crate::browser::{Place, files};
+use crate::navigation::Opener;
 use crate::places::Places;
 use crate::state::Embed;
 use crate::ui::Fault;
@@ -94,6 +97,9 @@ pub(super) fn Editor() -> impl IntoView {
         });
     };
 
+    let opener = Opener::get();
+    let start_a_game = move |_| fault.set(starting_game().map(|game| opener.open_here(game)).err());
+
     let tab = move |file: File| {
         let is_shown = move || (shown.get() == file).to_string();
         let is_faulty = move || mark.read().as_ref().is_some_and(|mark| mark.file == file);
@@ -122,8 +128,17 @@ pub(super) fn Editor() -> impl IntoView {
             <Status draft go_to />
             <p class="help bar">
                 <span>"Download " {download(File::Wgsl)} " and " {download(File::Toml)}</span>
+                <button class="link" title="Starts over with noughts and crosses, for you to change. Back returns to this world" on:click=start_a_game>"Start from a game"</button>
                 <span class="editor-keys">"Escape, then Tab, leaves the text."</span>
             </p>
         </section>
     }
+}
+
+/// A small game of turns, whose text says how one is written.
+fn starting_game() -> rollick_core::Result<Experiment> {
+    Experiment::of_source(&Source::new(
+        include_str!("game/env.toml"),
+        include_str!("game/env.wgsl"),
+    )?)
 }

@@ -11,7 +11,7 @@ use crate::stage::playback::Playback;
 use crate::state::{Session, Training};
 
 /// After a longer stall, the lost time is not made up.
-const MOST_STEPS_AT_ONCE: f32 = 16.0;
+pub(in crate::stage) const MOST_STEPS_AT_ONCE: f32 = 16.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Driver {

@@ -4,7 +4,7 @@ use rollick_core::Environment;
 use rollick_core::environment::{Allowed, Control};
 
 /// Each `KeyboardEvent.key` that does something, with what it does.
-pub(super) fn bindings(environment: &Environment) -> Vec<(String, String)> {
+pub(in crate::stage) fn bindings(environment: &Environment) -> Vec<(String, String)> {
     let mut all = Vec::new();
     for (name, choice) in &environment.choices {
         all.extend(choice.key.clone().map(|key| (key, name.replace('_', " "))));
@@ -21,7 +21,7 @@ const ARROWS: [(&str, &str); 4] =
     [("ArrowLeft", "←"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("ArrowRight", "→")];
 
 /// A key's name as a keyboard shows it.
-pub(super) fn symbol(key: &str) -> String {
+pub(in crate::stage) fn symbol(key: &str) -> String {
     match ARROWS.iter().find(|(arrow, _)| *arrow == key) {
         Some((_, symbol)) => symbol.to_string(),
         None if key == " " => "Space".into(),
@@ -31,7 +31,11 @@ pub(super) fn symbol(key: &str) -> String {
 }
 
 /// Whether a key does something that is allowed.
-pub(super) fn is_allowed(environment: &Environment, key: &String, allowed: Allowed) -> bool {
+pub(in crate::stage) fn is_allowed(
+    environment: &Environment,
+    key: &String,
+    allowed: Allowed,
+) -> bool {
     !environment.is_discrete() || choice_of(environment, Some(key), allowed).is_some()
 }
 
@@ -42,7 +46,7 @@ fn choice_of(environment: &Environment, key: Option<&String>, allowed: Allowed) 
 
 /// Of the choices that are allowed, the latest key in `down` wins. With none down and no choice for that,
 /// they take turns by `step`, so that they cancel out. A control rests in the middle of its range.
-pub(super) fn action(
+pub(in crate::stage) fn action(
     environment: &Environment,
     down: &[String],
     step: usize,

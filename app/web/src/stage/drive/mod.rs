@@ -1,10 +1,10 @@
 //! The user takes the controls, with the policy as a ghost beside them.
 
 mod demonstrations;
-mod driver;
+pub(super) mod driver;
 mod episode;
-mod keys;
-mod pad;
+pub(super) mod keys;
+pub(super) mod pad;
 
 use leptos::prelude::*;
 use rollick_core::experiment::teaching::{Demonstration, Demonstrator};

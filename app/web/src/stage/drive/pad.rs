@@ -10,7 +10,7 @@ use crate::state::Settings;
 
 /// Keeps `down` up to date. The keyboard works anywhere on the page but in a field.
 #[component]
-pub(super) fn Pad(
+pub(in crate::stage) fn Pad(
     down: RwSignal<Vec<String>>,
     allowed: RwSignal<Allowed>,
     on_press: impl Fn() + Copy + Send + Sync + 'static,

@@ -81,6 +81,7 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
         let held = Vec::from_iter(others.map(|(at, name)| format!("{name} = {}", median(at))));
         Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
     };
+    let seat = environment.read_value().agents.map(|_| "It is the agent in the first seat. ");
     let check = |name: &'static str, flag: RwSignal<bool>| view! { <label class="check"><input type="checkbox" bind:checked=flag /> {name}</label> };
 
     view! {
@@ -93,7 +94,7 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
             {check("Dots where the agents go", shows_visits)}
             {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
         </div>
-        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
+        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {seat} {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
     }
 }
 

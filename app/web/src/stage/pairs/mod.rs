@@ -148,5 +148,5 @@ fn Side(
             .then(|| view! { <p class="badge">{text}</p> })
     };
 
-    view! { <div><Viewport label cast keyless=true paired=true /> {ending}</div> }
+    view! { <div><Viewport label cast keyless=true barless=true /> {ending}</div> }
 }

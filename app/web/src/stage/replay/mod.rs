@@ -16,9 +16,10 @@ use self::rule::RuleText;
 use self::totals::EpisodeTotals;
 use super::episode::{EpisodePlayer, paid_by_term};
 use crate::baseline_choice::BaselineChoice;
+use crate::games::evaluation_opponent;
 use crate::stage::{Replaying, StageState};
 use crate::state::{Baselines, Session};
-use crate::ui::{Chart, Line, Style};
+use crate::ui::{Chart, Line, Style, coded};
 
 /// The episode on the stage, the network at the cursor, and the reward by term.
 #[component]
@@ -60,6 +61,12 @@ pub(super) fn Replay() -> impl IntoView {
         lines.extend((session.has_values() && is_policy()).then(|| Line::by_step(style, values)));
         lines
     });
+    let opponent = move || {
+        let against = evaluation_opponent(settings.read().as_ref()?)?;
+        Some(
+            view! { <p class="help">{coded(&format!("Evaluations are played against {against}."))}</p> },
+        )
+    };
     let step = Signal::derive(move || steps.read().get(cursor.get()).cloned());
 
     view! {
@@ -67,6 +74,7 @@ pub(super) fn Replay() -> impl IntoView {
         <div class="bar"><EpisodeChoice /> <BaselineChoice chosen=stage.baseline /> <Show when=is_policy><AgeChoice /></Show></div>
         <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step cursor /></Show>
         <EpisodeTotals steps />
+        {opponent}
         <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
         <Readings step />
     }

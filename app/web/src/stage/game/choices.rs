@@ -1,0 +1,82 @@
+//! A game's choices: as buttons with their keys, and as parts of the stage to point at.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use leptos::ev::{self, KeyboardEvent};
+use leptos::prelude::*;
+use rollick_core::Environment;
+use rollick_core::environment::{Allowed, Choice};
+use rollick_core::scene::Bounds;
+
+use super::table::Table;
+use crate::stage::drive::keys::symbol;
+use crate::stage::keyboard::is_for_the_stage;
+
+/// For a game that waits for each move. The keys work anywhere on the page but in a field.
+#[component]
+pub(super) fn Choices(environment: Arc<Environment>, table: Table) -> impl IntoView {
+    let keys = Vec::from_iter(environment.choices.values().map(|choice| choice.key.clone()));
+    let press = move |event: KeyboardEvent| {
+        let is_own = |key: &Option<String>| {
+            key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(&event.key()))
+        };
+        if let Some(choice) = keys.iter().position(is_own).filter(|_| is_for_the_stage(&event)) {
+            event.prevent_default();
+            // A key that is held is one move.
+            if !event.repeat() {
+                table.choose(choice);
+            }
+        }
+    };
+    let listener = window_event_listener(ev::keydown, press);
+    on_cleanup(move || listener.remove());
+
+    let button = |(index, (name, choice)): (usize, (&String, &Choice))| {
+        let is_barred = move || (!table.allowed.get().contains(index)).to_string();
+        let (key, name) = (choice.key.as_deref().map(symbol), name.replace('_', " "));
+        view! {
+            <button aria-label=name.clone() aria-disabled=is_barred title=choice.doc.clone() on:click=move |_| table.choose(index)>
+                <kbd>{key}</kbd> {name.clone()}
+            </button>
+        }
+    };
+    let buttons = environment.choices.iter().enumerate().map(button).collect_view();
+
+    view! { <div class="pad choices" role="group" aria-label="Your move">{buttons}</div> }
+}
+
+/// It lies over the stage, and fits the world as the painter does. Each area has a button under the stage too, so
+/// screen readers are spared these.
+#[component]
+pub(super) fn Areas(
+    environment: Arc<Environment>,
+    allowed: RwSignal<Allowed>,
+    on_click: impl Fn(usize) + Copy + 'static,
+    /// It is told of a choice whose area is pressed, and whether that is still so.
+    on_hold: impl Fn(usize, bool) + Copy + 'static,
+) -> impl IntoView {
+    let corner = Vec2::from(environment.view.low);
+    let size = Vec2::from(environment.view.high) - corner;
+    let area = |(index, (name, choice)): (usize, (&String, &Choice))| {
+        let Bounds { low, high } = choice.area?;
+        let [low, high] = [low, high].map(|point| 100.0 * (Vec2::from(point) - corner) / size);
+        let inset = format!("{}% {}% {}% {}%", 100.0 - high.y, 100.0 - high.x, low.y, low.x);
+        Some(view! {
+            <div
+                class="area"
+                class:barred=move || !allowed.get().contains(index)
+                style:inset=inset
+                on:click=move |_| on_click(index)
+                on:pointerdown=move |_| on_hold(index, true)
+                on:pointerup=move |_| on_hold(index, false)
+                on:pointerleave=move |_| on_hold(index, false)
+            >
+                <span>{name.replace('_', " ")}</span>
+            </div>
+        })
+    };
+    let areas = environment.choices.iter().enumerate().filter_map(area).collect_view();
+
+    view! { <div class="areas" aria-hidden="true"><div style=("--ratio", (size.x / size.y).to_string())>{areas}</div></div> }
+}
