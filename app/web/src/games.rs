@@ -8,6 +8,7 @@ pub(crate) fn has_setting(experiment: &Experiment, key: &str) -> bool {
     match key {
         "env.history" | "env.action_delay" | "learner.memory" => seats.is_none(),
         "agents.sharing" => seats.is_some_and(|seats| seats.team_size() > 1),
+        "agents.by_role" => seats.is_some(),
         "agents.mixed" => seats.is_some() && experiment.learner.kind.uses("entropy_coef"),
         _ => !key.starts_with("agents.") || seats.is_some_and(|seats| seats.is_contest()),
     }
@@ -26,7 +27,8 @@ pub(crate) fn opponents_for(experiment: &Experiment, key: &str) -> Option<Vec<St
 
 /// Whom evaluations are played against, in words, if the game has opponents.
 pub(crate) fn evaluation_opponent(experiment: &Experiment) -> Option<String> {
-    let plan = Plan::new(experiment.environment().is_contest().then(|| experiment.clone())?).ok()?;
+    let plan =
+        Plan::new(experiment.environment().is_contest().then(|| experiment.clone())?).ok()?;
     let baselines = Vec::from_iter(plan.rival_names().map(|name| format!("`{name}`")));
     Some(match (experiment.agents.as_ref()?.evaluate_against.trim(), &baselines[..]) {
         ("self", _) => "the policy itself".into(),

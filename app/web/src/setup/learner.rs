@@ -7,22 +7,18 @@ use rollick_core::experiment::LearnerKind;
 use super::entry::fault_of;
 use super::fields::{section, some_of};
 use super::start::StartCard;
-use crate::games::has_setting;
 use crate::state::Settings;
 use crate::ui::{Card, Fault, explained};
 
 /// What a run starts from, the learner, the runs and their evaluation.
 #[component]
 pub(super) fn LearnerPanel() -> impl IntoView {
-    let experiment = Settings::get().experiment;
-    let has_game_settings = move || {
-        ["agents.pool", "agents.mixed"].iter().any(|key| has_setting(&experiment.read(), key))
-    };
+    let environment = Settings::get().environment;
 
     view! {
         <StartCard />
         <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
-        <Show when=has_game_settings>
+        <Show when=move || environment.read().agents.is_some()>
             <Card title="Self-play" note="whom the agents meet">{some_of("agents", |key| key != "sharing")}</Card>
         </Show>
         <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
