@@ -9,17 +9,15 @@ pub(super) type About = (&'static str, &'static str);
 
 pub(super) const SCORE: About =
     ("Score", "What you really want from an episode; it should rise, and then level off.");
-pub(super) const RATING: About = (
-    "Rating",
-    "How strong the policy is, with random play at 0; it should rise, and a lead of 400 wins ten games in eleven.",
-);
+pub(super) const RATING: About =
+    ("Rating", "How strong the policy is, where random play is 0; it should keep rising.");
 pub(super) const EXPLOITABILITY: About = (
     "Exploitability",
-    "What a best response wins from the policy in a game; it should fall towards 0, which is an equilibrium.",
+    "What a best response wins from the policy; it should fall to 0, an equilibrium.",
 );
 pub(super) const STANDINGS: About = (
     "Who beats whom",
-    "How each row did against each column; in healthy self-play, newer policies beat older ones.",
+    "How each row did against each column; newer policies should beat older ones.",
 );
 pub(super) const DIFFICULTY: About =
     ("Difficulty", "How far the curriculum has come; it should climb in steps from 0 to 1.");

@@ -58,9 +58,7 @@ pub(crate) fn Curves() -> impl IntoView {
     };
     let against = Memo::new(move |_| {
         let opponent = evaluation_opponent(&settings.experiment.read()).unwrap_or_default();
-        format!(
-            "Evaluation is against {opponent}; above 0, the policy is ahead. In self-play, training stays near 0."
-        )
+        format!("Evaluation is against {opponent}; above 0, the policy is ahead.")
     });
     let leading = move || {
         match kind.get() {

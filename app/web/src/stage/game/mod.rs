@@ -39,9 +39,9 @@ pub(super) fn Game() -> impl IntoView {
     expect_context::<Framing>().reset();
 
     // A game that has begun is played out with the opponent that it began with.
-    let reopen = move || table.open(game.read_untracked().seat);
+    let reopen = move || table.open(game.get_untracked().seat);
     let terms = move || (session.settings.track(), opponents.next.track());
-    Effect::watch(terms, move |_, _, _| _ = (!game.read_untracked().has_begun).then(reopen), true);
+    Effect::watch(terms, move |_, _, _| _ = (!game.get_untracked().has_begun).then(reopen), true);
     let new_game = move |event: MouseEvent| {
         // The second half of a double click would change seats again.
         if event.detail() < 2 {
