@@ -57,8 +57,8 @@ test("connect four is trained, rated and played against", async ({ playground })
     await playground.update(6);
     await expect.poll(() => playground.figure("Rating", "The policy")).not.toBeNaN();
     const players = playground.card("Who beats whom").getByRole("rowheader");
-    await expect(players.first()).toHaveText("1 3.07k steps");
-    await expect(players.last()).toHaveText("6 random");
+    await expect(players.first()).toHaveText("1. 3.07k steps");
+    await expect(players.last()).toHaveText("6. random");
   });
 
   await test.step("a key, a click and a tap each make one move", async () => {
@@ -103,8 +103,9 @@ test("connect four is trained, rated and played against", async ({ playground })
     await expect(tally).toHaveText("Won 0, drawn 0, lost 0");
     expect(await discs("x")).toBe(1);
 
-    // The search blocks a third disc in a column, unless it has spoilt that column by then.
+    // From the second seat the search cannot win in three moves, so it must spoil this column by then.
     await others.selectOption("Baseline search");
+    await playground.button("New game").click();
     await expect(status).toHaveText("Your move.");
     for (let turn = 0; turn < 3; turn++) await move(() => area(1).click());
     expect((await board())[0]).toContain("x");

@@ -45,7 +45,7 @@ pub(super) fn WhoBeatsWhom() -> impl IntoView {
                 |other: &usize| cell(player.against[*other], by_score.get().then_some(largest));
             view! {
                 <tr>
-                    <th scope="row">{format!("{} {}", place + 1, name(&player.entrant))}</th>
+                    <th scope="row"><strong>{format!("{}. ", place + 1)}</strong> {name(&player.entrant)}</th>
                     <td>{(player.rating.round() as i32).to_string()}</td>
                     {shown.iter().map(cell).collect_view()}
                 </tr>

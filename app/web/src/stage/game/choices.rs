@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use leptos::ev::{self, KeyboardEvent};
+use leptos::ev::{self, KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 use rollick_core::Environment;
 use rollick_core::environment::{Allowed, Choice};
@@ -36,8 +36,8 @@ pub(super) fn Choices(environment: Arc<Environment>, table: Table) -> impl IntoV
         let is_barred = move || (!table.allowed.get().contains(index)).to_string();
         let (key, name) = (choice.key.as_deref().map(symbol), name.replace('_', " "));
         view! {
-            <button aria-label=name.clone() aria-disabled=is_barred title=choice.doc.clone() on:click=move |_| table.choose(index)>
-                <kbd>{key}</kbd> {name.clone()}
+            <button aria-label=name.clone() aria-disabled=is_barred title=choice.doc.clone() on:click=move |event| table.click(index, &event)>
+                {key.map(|key| view! { <kbd>{key}</kbd> })} <span>{name.clone()}</span>
             </button>
         }
     };
@@ -52,7 +52,7 @@ pub(super) fn Choices(environment: Arc<Environment>, table: Table) -> impl IntoV
 pub(super) fn Areas(
     environment: Arc<Environment>,
     allowed: RwSignal<Allowed>,
-    on_click: impl Fn(usize) + Copy + 'static,
+    on_click: impl Fn(usize, &MouseEvent) + Copy + 'static,
     /// It is told of a choice whose area is pressed, and whether that is still so.
     on_hold: impl Fn(usize, bool) + Copy + 'static,
 ) -> impl IntoView {
@@ -67,7 +67,7 @@ pub(super) fn Areas(
                 class="area"
                 class:barred=move || !allowed.get().contains(index)
                 style:inset=inset
-                on:click=move |_| on_click(index)
+                on:click=move |event| on_click(index, &event)
                 on:pointerdown=move |_| on_hold(index, true)
                 on:pointerup=move |_| on_hold(index, false)
                 on:pointerleave=move |_| on_hold(index, false)

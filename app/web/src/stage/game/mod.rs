@@ -25,6 +25,9 @@ use super::{StageState, Tab};
 use crate::state::{Session, Settings};
 use crate::ui::Fault;
 
+/// Up to this pace, a step is a decision and no moment of a motion.
+const SLOW_STEPS_PER_SECOND: f32 = 4.0;
+
 #[component]
 pub(super) fn Game() -> impl IntoView {
     let session = Session::get();
@@ -65,7 +68,8 @@ pub(super) fn Game() -> impl IntoView {
         table.playback.read_value().cast()
     };
     let press = move || clock.press(&world.read_value());
-    let on_click = move |choice| _ = has_buttons.then(|| table.choose(choice));
+    let on_click =
+        move |choice, event: &MouseEvent| _ = has_buttons.then(|| table.click(choice, event));
     let on_hold = move |choice: usize, is_held: bool| {
         let key = world.try_read_value().and_then(|world| world.choices[choice].key.clone());
         if let Some(key) = key.filter(|_| !has_buttons) {
@@ -83,7 +87,7 @@ pub(super) fn Game() -> impl IntoView {
     let prompt = Memo::new(move |_| prompt(game.get(), waits, is_contest));
     let detail = move || {
         let Progress { seat, score, .. } = game.get();
-        format!("Seat {} of {seats}, score {}", seat + 1, significant(score.into(), 3))
+        format!("Seat {} of {seats}, score\u{a0}{}", seat + 1, significant(score.into(), 3))
     };
     let tally = move || {
         let tally = table.tallies.read().get(&*opponents.seated.read()).copied();
@@ -121,9 +125,12 @@ pub(super) fn Invitation() -> impl IntoView {
     }
 }
 
-/// Whether time stands still until the person moves.
+/// Whether time stands still until the person moves. It does in a slow game that has no choice for doing nothing.
 fn waits(environment: &Environment) -> bool {
-    environment.has_turns() || environment.waits_for_keys()
+    let must_choose = environment.is_discrete()
+        && environment.choices.values().all(|choice| choice.key.is_some());
+    let is_slow = environment.steps_per_second() <= SLOW_STEPS_PER_SECOND;
+    environment.has_turns() || environment.waits_for_keys() || (must_choose && is_slow)
 }
 
 /// What the person is told, and the result that gives it its colour.

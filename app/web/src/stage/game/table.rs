@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::environment::Allowed;
@@ -94,6 +95,13 @@ impl Table {
     pub(super) fn choose(self, choice: usize) {
         if self.allowed.get_untracked().contains(choice) {
             self.play(vec![vec![choice as f32]]);
+        }
+    }
+
+    /// In a game of turns, a double click is one move.
+    pub(super) fn click(self, choice: usize, event: &MouseEvent) {
+        if event.detail() < 2 || self.session.environment().is_some_and(|it| !it.has_turns()) {
+            self.choose(choice);
         }
     }
 
