@@ -31,8 +31,9 @@ async function expectEssentials(playground: Playground, state: string): Promise<
       await page.emulateMedia({ colorScheme });
       const where = `${state}, ${String(size.width)} wide, ${colorScheme}`;
       const essentials = [train, stage, playground.card("Score")];
-      const terms = await playground.card("Reward").locator(".term").all();
-      expect(terms).toHaveLength(3);
+      const rows = playground.card("Reward").locator(".term");
+      await expect(rows).toHaveCount(3);
+      const terms = await rows.all();
       if (size !== PHONE) essentials.push(...terms, ...(await page.locator(".notice").all()));
       for (const element of essentials) await expectInView(element, where);
       await expect(page.locator("button.primary:visible"), where).toHaveCount(1);
