@@ -142,3 +142,16 @@ fn starting_game() -> rollick_core::Result<Experiment> {
         include_str!("game/env.wgsl"),
     )?)
 }
+
+#[cfg(test)]
+mod tests {
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn the_starting_game_is_one_of_turns_between_opponents() {
+        let environment = starting_game().unwrap().environment();
+        assert!(environment.is_contest() && environment.has_turns());
+    }
+}
