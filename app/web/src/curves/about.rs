@@ -9,6 +9,16 @@ pub(super) type About = (&'static str, &'static str);
 
 pub(super) const SCORE: About =
     ("Score", "What you really want from an episode; it should rise, and then level off.");
+pub(super) const RATING: About =
+    ("Rating", "How strong the policy is, where random play is 0; it should keep rising.");
+pub(super) const EXPLOITABILITY: About = (
+    "Exploitability",
+    "What a best response wins from the policy; it should fall to 0, an equilibrium.",
+);
+pub(super) const STANDINGS: About = (
+    "Who beats whom",
+    "How each row did against each column; newer policies should beat older ones.",
+);
 pub(super) const DIFFICULTY: About =
     ("Difficulty", "How far the curriculum has come; it should climb in steps from 0 to 1.");
 pub(super) const TERMS: About = (

@@ -5,7 +5,7 @@ use rollick_core::Experiment;
 use rollick_core::experiment::LearnerKind;
 
 use super::entry::fault_of;
-use super::fields::section;
+use super::fields::{section, some_of};
 use super::start::StartCard;
 use crate::state::Settings;
 use crate::ui::{Card, Fault, explained};
@@ -13,9 +13,14 @@ use crate::ui::{Card, Fault, explained};
 /// What a run starts from, the learner, the runs and their evaluation.
 #[component]
 pub(super) fn LearnerPanel() -> impl IntoView {
+    let environment = Settings::get().environment;
+
     view! {
         <StartCard />
         <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
+        <Show when=move || environment.read().agents.is_some()>
+            <Card title="Self-play" note="whom the agents meet">{some_of("agents", |key| key != "sharing")}</Card>
+        </Show>
         <Card title="Runs" note="each seed learns by itself">{section("")} {section("evaluation")}</Card>
     }
 }
