@@ -2,20 +2,19 @@
 #import nn/weights
 
 fn normalize_observation(run: u32, raw: Inputs) -> Inputs {
-    return normalized_by(means_at(run), raw);
-}
-
-// The variances follow the means.
-fn normalized_by(means: u32, raw: Inputs) -> Inputs {
     var seen = raw;
     if NORMALIZE_OBSERVATIONS {
         for (var block = 0u; block < INPUT_BLOCKS; block++) {
-            let scale = inverseSqrt(weights[means + INPUT_BLOCKS + block] + OBSERVATION_EPSILON);
-            let deviations = (seen[block] - weights[means + block]) * scale;
-            seen[block] = clamp(deviations, vec4f(-OBSERVATION_CLIP), vec4f(OBSERVATION_CLIP));
+            seen[block] = normalized_block(means_at(run) + block, seen[block]);
         }
     }
     return seen;
+}
+
+// `at` is where the block's means are. All the variances follow all the means.
+fn normalized_block(at: u32, raw: vec4f) -> vec4f {
+    let deviations = (raw - weights[at]) * inverseSqrt(weights[at + INPUT_BLOCKS] + OBSERVATION_EPSILON);
+    return clamp(deviations, vec4f(-OBSERVATION_CLIP), vec4f(OBSERVATION_CLIP));
 }
 
 // What the learner's rewards are multiplied by.

@@ -1,5 +1,5 @@
 // What the player in a seat does: the present policy, a past one, a baseline's rule, or chance.
-#import experience/games/casting experience/games/pool generated/infer generated/policy generated/rivals generated/teammates_rule
+#import experience/games/casting experience/games/pool generated/infer_own generated/policy generated/rivals generated/teammates_rule
 #reads weights
 
 // The game as the agent in another seat has it. That has luck of its own, and counts moves as its steps.
@@ -16,7 +16,11 @@ fn head_of_player(run: u32, player: u32, seated: Lane, seen: Inputs) -> Head {
     let is_past = player != PRESENT_PLAYER;
     let network = select(network_at(policy, ACTOR), snapshot_at(policy, player), is_past);
     let means = select(means_at(policy), network + NETWORK_SIZE, is_past);
-    return masked(infer(network, unremembered(normalized_by(means, seen))), allowed_in(seated));
+    var inputs = seen;
+    for (var block = 0u; NORMALIZE_OBSERVATIONS && block < rolled(INPUT_BLOCKS); block++) {
+        inputs[block] = normalized_block(means + block, inputs[block]);
+    }
+    return masked(infer_own(network, inputs), allowed_in(seated));
 }
 
 // The action is in the environment's units. Whatever goes wrong is left in the lane's `fault`.

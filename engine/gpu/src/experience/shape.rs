@@ -232,7 +232,9 @@ impl Pass {
         // This bounds a dispatch's time, and keeps clear of lavapipe 22, which ends an invocation's loops
         // after 65,535 iterations in all.
         let turns = self.shape.plan.environment.work().turns as u32;
-        let each = 1 + turns + self.shape.networks.unit_turns();
+        let is_game = self.shape.plan.environment.agents.is_some();
+        let others = if is_game { self.shape.networks.multiplications() / 16 } else { 0 };
+        let each = 1 + turns + others + self.shape.networks.unit_turns();
         let looping = 30_000 / (self.shape.plan.environment.agent_count() * each);
         let most = ((1 << 21) / self.shape.step_cost() as u32).min(looping).clamp(1, 128);
         for (first, count) in chunks(0..steps, most) {

@@ -111,6 +111,7 @@ impl Networks {
     /// | Module | Use |
     /// | --- | --- |
     /// | `infer` | It takes one sample through a network |
+    /// | `infer_own` | The same, where each invocation has a network of its own and no memory |
     /// | `infer_together` | A workgroup calls `hold_weights` once, and then this with TOGETHER samples at a time |
     /// | `infer_in_step` | The same, for too few samples to be worth a long compile |
     /// | `slopes` | `value_and_slopes` is called likewise, and after `hold_for_backward` if slopes are wanted |
@@ -125,6 +126,7 @@ impl Networks {
         };
         own.or_else(|| {
             let (imports, code) = match name {
+                "infer_own" => ("nn/weights", single::infer_own(self)),
                 "infer" => ("nn/weights", single::infer(self)),
                 "infer_together" | "infer_in_step" => ("nn/single/together", String::new()),
                 "slopes" => ("nn/slopes generated/infer_together", single::slopes(self)),

@@ -6,10 +6,43 @@ use crate::runtime::wgsl::{emit, repeat};
 
 /// With more blocks of inputs, lavapipe takes seconds to compile four outputs' sums.
 const MAX_SHORT_BLOCKS: u32 = 16;
+/// With more, `infer_own` loops over a layer's inputs.
+const MAX_SCATTERED_BLOCKS: u32 = 8;
 
 pub(super) fn infer(networks: &Networks) -> String {
     let (forward, last) = (forward(networks), networks.head().number + 1);
     format!("fn infer(network: u32, a0: Features) -> Head {{\n{forward}    return a{last};\n}}\n")
+}
+
+/// Defines `infer_own`, for a network that differs from one invocation to the next. Each such load takes a software
+/// adapter milliseconds to compile, so wide layers stay in loops.
+pub(super) fn infer_own(networks: &Networks) -> String {
+    let code = |layer: &Layer| match *layer {
+        Layer::Linear(layer) if layer.inputs > MAX_SCATTERED_BLOCKS => linear_in_loops(layer),
+        Layer::Linear(layer) => linear(layer),
+        Layer::LayerNorm(layer) => layer_norm(layer),
+    };
+    let (forward, last) =
+        (String::from_iter(networks.layers.iter().map(code)), networks.head().number + 1);
+    format!(
+        "fn infer_own(network: u32, given: Inputs) -> Head {{\n    var a0 = given;\n{forward}    return a{last};\n}}\n"
+    )
+}
+
+fn linear_in_loops(layer: Linear) -> String {
+    let (number, next, at) = (layer.number, layer.number + 1, layer.block_at("j", "k"));
+    let sum = repeat(
+        "k",
+        layer.inputs,
+        &format!("        y = weigh(network + {at}, a{number}[k], y);\n"),
+    );
+    let output = if layer.is_activated { "activate(y)" } else { "y" };
+    let block = format!("        var y = {};\n{sum}        a{next}[j] = {output};\n", start(layer));
+    format!(
+        "    var a{next} = array<vec4f, {}>();\n{}",
+        layer.outputs,
+        repeat("j", layer.outputs, &block)
+    )
 }
 
 /// From `a0` to each linear layer's outputs: `a1`, `a2`, and so on.
