@@ -5,7 +5,7 @@ use rollick_core::metrics::EXPLOITABILITY;
 use crate::training::train;
 use crate::{Check, Report, figure};
 
-pub(crate) const CHECKS: &[Check] = &[Check { name: "game-kuhn", run: exploitability }];
+pub(crate) const CHECKS: &[Check] = &[Check { name: "world-kuhn", run: exploitability }];
 
 fn exploitability() -> Report {
     let claim = "An exact exploitability of at most 0.03".into();

@@ -1,5 +1,7 @@
 //! What a learner declares of itself. Other code asks this, and never which learner it is.
 
+use std::sync::LazyLock;
+
 use super::LearnerKind;
 use crate::experiment::{Experiment, Field};
 use crate::{Environment, Error, Result};
@@ -143,9 +145,15 @@ impl LearnerKind {
 
     /// Whether it uses this optional setting of `[learner]`.
     pub fn uses(self, key: &str) -> bool {
+        static USED: LazyLock<[Vec<&str>; LearnerKind::ALL.len()]> =
+            LazyLock::new(|| LearnerKind::ALL.map(LearnerKind::used));
+        USED[self as usize].contains(&key)
+    }
+
+    fn used(self) -> Vec<&'static str> {
         let lists = [&[self.spec().experience.settings()], self.spec().shares].concat();
         let own = self.own_fields().iter().map(|field| field.key);
-        lists.into_iter().flat_map(str::split_whitespace).chain(own).any(|used| used == key)
+        lists.into_iter().flat_map(str::split_whitespace).chain(own).collect()
     }
 
     /// The kind of actions that it needs, if the environment has the other kind.
