@@ -4,20 +4,11 @@ use include_dir::{Dir, include_dir};
 
 static ENVIRONMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/envs");
 static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/modules");
-static KERNELS: [(&str, Dir); 6] = [
-    ("runtime", include_dir!("$CARGO_MANIFEST_DIR/runtime")),
-    ("nn", include_dir!("$CARGO_MANIFEST_DIR/nn")),
-    ("environment", include_dir!("$CARGO_MANIFEST_DIR/environment")),
-    ("experience", include_dir!("$CARGO_MANIFEST_DIR/experience")),
-    ("learners", include_dir!("$CARGO_MANIFEST_DIR/learners")),
-    ("views", include_dir!("$CARGO_MANIFEST_DIR/views")),
-];
+static KERNELS: Dir = include_dir!("$OUT_DIR/kernels");
 
-/// A file by its path without the extension, such as `nn/adam`.
+/// A kernel's file by its path without the extension, such as `nn/adam`. It has no comments.
 pub fn file(path: &str) -> Option<&'static str> {
-    let (folder, name) = path.split_once('/')?;
-    let (_, dir) = KERNELS.iter().find(|(known, _)| *known == folder)?;
-    dir.get_file(format!("{name}.wgsl"))?.contents_utf8()
+    KERNELS.get_file(format!("{path}.wgsl"))?.contents_utf8()
 }
 
 /// A file of `modules/`, which an environment can ask for.

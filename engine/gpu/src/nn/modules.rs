@@ -4,6 +4,7 @@ use rollick_core::experiment;
 
 use super::layers::Linear;
 use super::{BackEnd, Networks, banded, fused, optimiser, private, resident, single, tiled};
+use crate::runtime::platform::MAY_HAVE_STRIPES;
 use crate::runtime::wgsl::{constants, emit};
 use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
 
@@ -119,6 +120,7 @@ impl Networks {
     pub(crate) fn generated(&self, name: &str) -> Option<String> {
         let own = match self.back_end {
             BackEnd::Fused => fused::generated(self, name),
+            BackEnd::Resident | BackEnd::Banded if !MAY_HAVE_STRIPES => None,
             BackEnd::Resident => resident::generated(self, name),
             BackEnd::Banded => banded::generated(self, name),
             BackEnd::Private => private::generated(self, name),

@@ -68,3 +68,6 @@ pub(crate) async fn compile(job: Job, source: &str) -> Result<wgpu::ComputePipel
     answer_next_with(device, pipeline);
     Ok(job.pipeline(&module))
 }
+
+/// No adapter here has subgroups of a known size, so the back ends that need them are left out of the download.
+pub(crate) const MAY_HAVE_STRIPES: bool = false;

@@ -55,3 +55,6 @@ fn compile_here(job: &Job, source: &str) -> Result<wgpu::ComputePipeline, String
         [internal, validation].map(|scope| pollster::block_on(scope.pop()));
     validation.or(internal).map_or(Ok(pipeline), |error| Err(error.to_string()))
 }
+
+/// Whether any adapter here can have subgroups of `STRIPE`.
+pub(crate) const MAY_HAVE_STRIPES: bool = true;
