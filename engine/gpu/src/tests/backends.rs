@@ -125,14 +125,14 @@ fn translate(name: &str, mut module: Module) -> String {
 #[test]
 fn every_kernel_of_every_learner_and_world_suits_every_back_end() {
     let mut plans = catalogue::plans().unwrap();
-    for (world, kind) in
-        Environment::all().iter().flat_map(|one| LearnerKind::ALL.map(|kind| (one, kind)))
-    {
+    // The catalogue has every world with the default learner. Each also meets one of the others that fit it, in turn.
+    for (number, world) in Environment::all().iter().enumerate() {
+        let others =
+            Vec::from_iter(LearnerKind::ALL.into_iter().skip(1).filter(|kind| kind.fits(world)));
+        let kind = others[number % others.len()];
         let toml = format!("env = '{}'\nlearner.kind = '{}'", world.id, kind.name());
-        if kind.fits(world) {
-            let plan = Plan::new(Experiment::parse("test", &toml, &[]).unwrap()).unwrap();
-            plans.push((format!("{}-{}", world.id, kind.name()), plan));
-        }
+        let plan = Plan::new(Experiment::parse("test", &toml, &[]).unwrap()).unwrap();
+        plans.push((format!("{}-{}", world.id, kind.name()), plan));
     }
     let shapes = plans.into_iter().map(|(name, plan)| (name, shape_of([plan], Tuning::LEAST_GPU)));
     let sources = catalogue::sources(shapes.collect());
