@@ -139,10 +139,7 @@ fn shared_plan(plans: &[Plan], games: u32) -> Result<Plan> {
 
 impl Contestant<'_> {
     fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let all =
-            self.file.weights.get(name, &[&[self.file.manifest.runs.len()], shape].concat())?;
-        let own = all.chunks(shape.iter().product()).nth(self.run as usize).unwrap_or_default();
-        Ok(bytemuck::cast_slice(own).into())
+        self.file.tensor_of(self.run as usize, name, shape)
     }
 
     /// Its policy, as tensors of the `shared` network that give the same outputs. The units that it lacks and

@@ -42,10 +42,7 @@ impl<'a> Policy<'a> {
     }
 
     pub(crate) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let runs = self.file.manifest.runs.len();
-        let all = self.file.weights.get(name, &[&[runs], shape].concat())?;
-        let own = all.chunks(shape.iter().product()).nth(self.run).unwrap_or_default();
-        Ok(own.iter().copied().map(f32::from_bits).collect())
+        self.file.tensor_of(self.run, name, shape)
     }
 
     pub(crate) fn normaliser(&self) -> Result<Option<Normaliser>> {

@@ -42,6 +42,13 @@ pub struct RunFile {
 }
 
 impl RunFile {
+    /// One run's part of the weights called `name`. The `shape` leaves out the first axis, which counts runs.
+    pub fn tensor_of(&self, run: usize, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
+        let all = self.weights.get(name, &[&[self.manifest.runs.len()], shape].concat())?;
+        let own = all.chunks(shape.iter().product()).nth(run).unwrap_or_default();
+        Ok(bytemuck::cast_slice(own).into())
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         self.pack(&self.experiment.teaching, &self.experiment.used_table_data(), 1)
     }
