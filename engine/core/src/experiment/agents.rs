@@ -45,7 +45,6 @@ settings! {
 
 /// One of the environment's own baselines, as an opponent.
 pub struct Rival {
-    pub name: String,
     pub rule: Rule,
     pub program: Program,
 }
@@ -112,7 +111,7 @@ impl Plan {
         let rival = |name: &String| {
             let table = self.environment.baseline[name].clone();
             let rule: Rule = table.try_into().map_err(|error| Error::new(error.message()))?;
-            Ok(Rival { program: self.compile_rule(name, &rule)?, name: name.clone(), rule })
+            Ok(Rival { program: self.compile_rule(name, &rule)?, rule })
         };
         self.rival_names().map(rival).collect()
     }
