@@ -166,10 +166,11 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await playground.button("Live swarm").click();
   await playground.button("Replay").click();
 
+  // The repeat has its first weight for one update only, so the branch below is what shows it.
   await playground.pick("Repeat");
-  await expect(playground.field("Exact weight of alive")).toHaveValue("1");
-  await expect(playground.field("Exact weight of alive")).toHaveValue("2");
+  await expect.poll(() => playground.steps()).toBeGreaterThan(2 * UPDATE);
   await playground.button("Pause").click();
+  await expect(playground.field("Exact weight of alive")).toHaveValue("2");
 
   await playground.button("Replay").click();
   await playground.field("Age of the policy").fill("0");

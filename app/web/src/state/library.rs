@@ -31,7 +31,7 @@ impl Library {
         Effect::new(move || {
             self.changed.track();
             spawn_local(async move {
-                shelf::list().await.map_or_else(on_error, |listed| drop(set_all.try_set(listed)))
+                shelf::settled().await.map_or_else(on_error, |listed| drop(set_all.try_set(listed)))
             });
         });
         all

@@ -150,6 +150,14 @@ pub(crate) async fn list() -> Result<Vec<Kept>> {
     list_in_turn().await
 }
 
+/// The kept runs, without those that storage is about to give an id. A row that was shown under
+/// the passing one would be replaced while the user types in it.
+pub(crate) async fn settled() -> Result<Vec<Kept>> {
+    let mut all = list().await?;
+    all.retain(|kept| kept.revision > 0 || !is_stored(&kept.id));
+    Ok(all)
+}
+
 async fn list_in_turn() -> Result<Vec<Kept>> {
     let stored = storage::list().await;
     let mut all: Vec<_> = UNSTORED.with_borrow(|all| all.iter().map(Unstored::kept).collect());
