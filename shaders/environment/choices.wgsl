@@ -1,5 +1,5 @@
 // Sets of choices, with a bit for each, and how a policy is kept to those that are allowed.
-#import nn/weights
+#import environment/lane nn/weights
 
 const EVERY_CHOICE = 0xffffffffu >> (32u - OUTPUTS);
 // A logit or a value this low has no chance, and is never the best. It is finite, so that 0 times it is 0.
@@ -56,4 +56,14 @@ fn nearest_choice(choices: u32, wanted: f32) -> f32 {
         nearest = select(nearest, vec2f(f32(choice), gap), has_choice(choices, choice) && gap < nearest.y);
     }
     return nearest.x;
+}
+
+// An action that is drawn uniformly, in the policy's units.
+fn uniform_action(choices: u32, rng: ptr<function, Rng>) -> Controls {
+    var action = Controls();
+    for (var block = 0u; block < ACTION_BLOCKS; block++) {
+        let drawn = random4(rng);
+        action[block] = select(2.0 * drawn - 1.0, vec4f(choice_at(choices, drawn.x), 0.0, 0.0, 0.0), DISCRETE);
+    }
+    return action;
 }

@@ -22,6 +22,10 @@ fn learner_scale(run: u32) -> f32 {
     if !NORMALIZE_RETURNS {
         return settings[run].reward_scale;
     }
+    // A log's rewards are all known, so they keep one scale whatever the lanes meet.
+    if HAS_LOG && runs[run].logged_deviation > 0.0 {
+        return settings[run].reward_scale / runs[run].logged_deviation;
+    }
     // The floor grows with the reward, so a constant return is scaled like any other.
     let least = max(0.01 * abs(runs[run].return_mean), 1e-18);
     return settings[run].reward_scale / max(sqrt(runs[run].return_variance), least);

@@ -48,8 +48,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         runs[run].return_mean = after.mean.x;
         runs[run].return_variance = max(after.variance.x, least * least);
     }
-    // A policy that was given at the start, or that has stopped learning, would not survive a change of what it sees.
-    let adapts = NORMALIZE_OBSERVATIONS && FROM_SCRATCH && settings[run].learning_rate * annealed(run) > 0.0;
+    // A policy that was given at the start, or learned from a log, or that has stopped learning, would not survive a change of what it sees.
+    let adapts = NORMALIZE_OBSERVATIONS && ADAPTS_NORMALISER && settings[run].learning_rate * annealed(run) > 0.0;
     for (var block = 0u; block < INPUT_BLOCKS; block++) {
         let seen = rollout_moments(run, local, block, steps.x);
         if adapts && writes(run, local) {

@@ -14,6 +14,8 @@ const FOR_CLIPS = 9u;
 const FOR_TEACHING = 10u;
 const FOR_CLONING = 11u;
 const FOR_RATING = 12u;
+const FOR_RECORDING = 13u;
+const FOR_RESAMPLING = 14u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;

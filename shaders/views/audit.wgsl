@@ -30,12 +30,12 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     lanes[index] = lane;
 }
 
+// Controls go a little beyond their bounds.
 fn random_action(stream: Rng, choices: u32) -> Controls {
     var rng = stream;
-    var action = Controls();
-    for (var block = 0u; block < ACTION_BLOCKS; block++) {
-        let drawn = random4(&rng);
-        action[block] = select(2.4 * drawn - 1.2, vec4f(choice_at(choices, drawn.x)), DISCRETE);
+    var action = uniform_action(choices, &rng);
+    for (var block = 0u; !DISCRETE && block < ACTION_BLOCKS; block++) {
+        action[block] *= 1.2;
     }
     return action;
 }

@@ -1,13 +1,8 @@
 // Plays a range of steps of an evaluation's episodes, with a baseline's rule in the place of the policy.
 // One invocation owns one episode, and buffers are [run][episode]. A replay has one episode, and records it.
-#import views/frame generated/rule
-#reads settings runs weights rule_constants
-#writes evaluation_lanes rule_memories frames
-
-alias RuleMemory = array<f32, RULE_SLOTS>;
-
-var<storage> rule_constants: array<f32>;
-var<storage> rule_memories: array<RuleMemory>;
+#import views/frame views/rule
+#reads settings runs weights
+#writes evaluation_lanes frames
 
 fn invoke(run: u32, group: vec2u, local: u32) {
     let index = group.x * GROUP + local;
@@ -32,12 +27,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         var frame = Frame();
         frame.observation = checked_observation(run, &lane);
-        let ruling = apply_rule(sight_of(lane, frame.observation), &memory);
-        if lane.phase == PLAYING && ruling.fault != 0u {
-            lane.phase = FAULTED;
-            lane.fault = ruling.fault;
-        }
-        frame.action = ruled_action(lane, ruling);
+        frame.action = follow_rule(&lane, frame.observation, &memory);
         frame.policy = as_policy(frame.action);
         frame = played(run, &lane, frame, true);
         if is_replay {

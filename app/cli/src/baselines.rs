@@ -40,9 +40,10 @@ pub(crate) fn evaluations(viewed: Viewed) -> Vec<Scored> {
     if let Viewed::Evaluations(all) = viewed { all } else { Vec::new() }
 }
 
-/// The settings in which a rule can play. They clone nothing and need no saved policy.
+/// The settings in which a rule can play. They clone nothing, and need no saved policy and no log.
 pub(crate) fn without_policy(settings: &Experiment) -> Experiment {
-    Experiment { start: Default::default(), baseline: Default::default(), ..settings.unswept() }
+    let (start, baseline, data) = Default::default();
+    Experiment { start, baseline, data, ..settings.unswept() }
 }
 
 /// The rule of this name, with the settings that hold once the source's edits are made.

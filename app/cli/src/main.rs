@@ -7,6 +7,7 @@ mod check;
 mod compare;
 mod destination;
 mod engine;
+mod estimate;
 mod eval;
 mod export;
 mod interrupt;
@@ -52,7 +53,9 @@ enum Command {
     Preview(preview::Arguments),
     /// Evaluate a run file's policies against its baselines, or an experiment's baselines alone.
     Eval(eval::Arguments),
-    /// Keep episodes of a run file's policy, or of a baseline, as demonstrations, for another run to start from.
+    /// Estimate from a log what a run file's policies are worth, without playing them.
+    Estimate(estimate::Arguments),
+    /// Keep episodes of a run file's policy, or of a baseline: as a log in CSV, or as demonstrations in a run file.
     Record(record::Arguments),
     /// Say which of some run files' variants is best, with intervals. Runs of one game also play a tournament, for which alone it needs a GPU.
     Compare(compare::Arguments),
@@ -113,6 +116,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(&arguments, json),
         Command::Preview(arguments) => preview::run(&arguments, json),
         Command::Eval(arguments) => eval::run(&arguments, json),
+        Command::Estimate(arguments) => estimate::run(&arguments, json),
         Command::Record(arguments) => record::run(&arguments, json),
         Command::Compare(arguments) => compare::run(&arguments, json),
         Command::Robustness(arguments) => robustness::run(&arguments, json),

@@ -6,7 +6,7 @@
 //!    `scores`, `spreadsheet`, `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
 //! 3. `experiment`, with its plan, tables, teaching, sweep and lesson.
-//! 4. What follows from an experiment: `actor`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
+//! 4. What follows from an experiment: `actor`, `dataset`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,
 //!    `workloads`, `link` and `wire`.
 //! 5. `run_file`.
 //! 6. Studies of many runs: `compare`, `tournament`, `robustness` and `search`, which `shelf` stores and `figure` shows.
@@ -20,6 +20,7 @@ pub mod advice;
 pub mod audit;
 pub mod client;
 pub mod compare;
+pub mod dataset;
 pub mod environment;
 mod error;
 pub mod exact;

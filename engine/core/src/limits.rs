@@ -66,6 +66,12 @@ pub const TABLE_VALUES: usize = 2_000_000;
 pub const LINKED_VALUES: usize = 2_000;
 pub const CSV_BYTES: usize = 128 << 20;
 pub const CSV_COLUMNS: usize = 16_384;
+/// Steps times columns, of a log that is learned from.
+pub const LOG_VALUES: usize = 64_000_000;
+/// The command reads a log's file as a stream, so it may be larger than other CSV files.
+pub const LOG_BYTES: u64 = 2 << 30;
+/// Of a learner that counts its steps in steps of the optimiser.
+pub const OFFLINE_UPDATE_STEPS: u64 = 65_536;
 /// Of a finite environment: states, times choices, times outcomes.
 pub const TRANSITIONS: u64 = 262_144;
 /// With the constraints.
@@ -115,5 +121,13 @@ pub fn check_csv_size(name: &str, bytes: u64) -> Result<()> {
         true => Ok(()),
         false => Err(Error::new(format!("`{name}` is over the limit of 128 MB for a CSV file"))
             .with_help("save only the columns that are needed")),
+    }
+}
+
+pub fn check_log_size(name: &str, bytes: u64) -> Result<()> {
+    match bytes {
+        ..=LOG_BYTES => Ok(()),
+        _ => Err(Error::new(format!("`{name}` is over the limit of 2 GiB for a log"))
+            .with_help("keep fewer episodes, or fewer columns")),
     }
 }

@@ -31,6 +31,7 @@ pub fn fragment(experiment: &Experiment) -> String {
         None => {
             let mut shared = experiment.clone();
             shared.start.file = without_folders_above(&experiment.start.file).into();
+            shared.data.file = without_folders_above(&experiment.data.file).into();
             shared.table_data = if carries_rows(experiment) {
                 experiment.used_table_data()
             } else {

@@ -56,6 +56,12 @@ pub const Q_VALUE: &str = "q_value";
 pub const TEMPERATURE: &str = "temperature";
 /// Transitions in the replay buffer.
 pub const REPLAY_STORED: &str = "replay_stored";
+/// The mean estimate for the logged states, in the learner's units.
+pub const STATE_VALUE: &str = "state_value";
+/// The root mean square distance of the policy's controls from the logged ones. 1 is half a range.
+pub const ACTION_GAP: &str = "action_gap";
+/// The share of the logged choices that are the policy's likeliest.
+pub const AGREEMENT: &str = "agreement";
 /// The standard deviation of the members' mean returns.
 pub const FITNESS_SPREAD: &str = "fitness_spread";
 

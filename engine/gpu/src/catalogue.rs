@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use rollick_core::dataset::Transitions;
 use rollick_core::experiment::{Actions, Beginning, LearnerKind};
 use rollick_core::expr::FUNCTIONS;
 use rollick_core::message::{Planner, View};
@@ -14,6 +15,7 @@ use crate::experience::evaluation::{self, Purpose};
 use crate::experience::{Shape, update};
 use crate::learners::{cloning, shape_of};
 use crate::runtime::{Generate, Kernel, Source, Tuning, known_answers, link};
+use crate::views::estimate::fitting::Fitting;
 use crate::views::{self, Viewer};
 
 /// A term for each function of the reward language.
@@ -46,6 +48,8 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const TAUGHT: &str = "env = 'pendulum'\nstart.from = 'demonstrations'
         reward.liked.learned = 'preferences'\npreferences.teacher = 'theta'";
     const REMEMBERING: &str = "env = 'pendulum'\nlearner = { hidden = [6], memory = 6 }";
+    const GOING_ONLINE: &str = "env = 'cartpole'\ndata.player = 'lean'\nbaseline.lean = true
+        learner = { hidden = [6], log_share = 0.5 }";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
 
     let mut plans = Vec::new();
@@ -59,14 +63,20 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     add("remembering-on-controls", REMEMBERING)?;
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
-    for (name, spec) in LearnerKind::ALL.map(|kind| (kind.name(), kind.spec())) {
+    add("going-online", GOING_ONLINE)?;
+    for (kind, spec) in LearnerKind::ALL.map(|kind| (kind, kind.spec())) {
+        let name = kind.name();
         let learner = format!("learner = {{ kind = '{name}', hidden = [6], kl_coef = 1 }}");
         let constraint = if spec.keeps_constraints { CONSTRAINT } else { "" };
+        let on_controls = if kind.is_offline() { "env = 'pendulum'" } else { TAUGHT };
         if spec.actions != Actions::Continuous {
             add(&format!("{name}-on-choices"), &format!("{learner}\nenv = 'cartpole'"))?;
         }
         if spec.actions != Actions::Discrete {
-            add(&format!("{name}-on-controls"), &format!("{learner}\n{TAUGHT}\n{constraint}"))?;
+            add(
+                &format!("{name}-on-controls"),
+                &format!("{learner}\n{on_controls}\n{constraint}"),
+            )?;
         }
     }
     let large = plans.iter_mut().find(|(name, _)| name == "large").expect("it was added");
@@ -84,6 +94,11 @@ fn with_mask(plan: &Plan) -> Result<Plan> {
     Plan::with_environment(plan.experiment.clone(), masked.into())
 }
 
+/// One such shape stands for all in the views of a log, which no learner changes much.
+fn is_online_with_log(shape: &Shape) -> bool {
+    shape.plan.experiment.has_log() && shape.plan.experiment.collects()
+}
+
 /// All that training and viewing may dispatch for a shape.
 fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     // The second update then explores again.
@@ -91,8 +106,8 @@ fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     let start = &mut shape.plan.experiment.start;
     start.cloning_steps = u32::from(start.from == Beginning::Demonstrations);
     let (shape, mut viewer) = (Rc::new(shape), Viewer::default());
-    let mut passes = vec![update::pass(&shape, 1, 0), cloning::pass(&shape, 1)];
-    passes.extend(shape.plan.environment.is_contest().then(|| update::pass(&shape, 0, 0)));
+    let mut passes = vec![update::pass(&shape, 1, 0, false), cloning::pass(&shape, 1)];
+    passes.extend(shape.plan.environment.is_contest().then(|| update::pass(&shape, 0, 0, true)));
     evaluation::play(&mut passes[0], Purpose::Pause);
     let preview = View::Preview { planner: Planner::default(), restart: None, frames: 1 };
     for view in [View::Visits, preview, View::Audit, View::Exact, View::Pair { number: 0 }] {
@@ -100,9 +115,15 @@ fn kernels(mut shape: Shape) -> Vec<Rc<Kernel>> {
     }
     let game = View::Game { restart: Some(Default::default()), actions: Vec::new() };
     passes.extend(viewer.job(shape.pass(0), game, u64::MAX).map(|job| job.pass));
-    if let Some((_, rule)) = shape.plan.experiment.baseline.first() {
-        let replay = View::Replay { checkpoint: None, start: Default::default() };
-        let view = View::Baseline(rule.clone(), replay.into());
+    let mut by_rule = vec![View::Replay { checkpoint: None, start: Default::default() }];
+    if is_online_with_log(&shape) {
+        let record = View::Record { recipe: shape.plan.experiment.data.recipe(), first: 0 };
+        passes.extend(viewer.job(shape.pass(0), record.clone(), u64::MAX).map(|job| job.pass));
+        passes.push(views::logged::examine(shape.pass(0), &[], |_| Ok(())).pass);
+        by_rule.push(record);
+    }
+    for (rule, view) in shape.plan.experiment.baseline.values().take(1).cycle().zip(by_rule) {
+        let view = View::Baseline(rule.clone(), view.into());
         passes.extend(viewer.job(shape.pass(0), view, u64::MAX).map(|job| job.pass));
     }
     passes.into_iter().flat_map(|pass| pass.kernels).collect()
@@ -121,7 +142,17 @@ pub(crate) fn sources(shapes: Vec<(String, Shape)>) -> BTreeMap<String, Source> 
     };
     add("start", known_answers::pass(Tuning::GPU).kernels, &|_| Some(String::new()));
     add("start", profile::peak_pass(Tuning::GPU, 1).kernels, &profile::peak_declarations);
-    for (name, shape) in shapes {
+    for (name, mut shape) in shapes {
+        if let Some(log) = shape.log.take() {
+            shape = shape.with_log(log.dataset).expect("a recorded log has every column");
+        }
+        if is_online_with_log(&shape) {
+            let steps = Transitions { widths: [4, 2], ..Transitions::default() };
+            let fitting = Rc::new(Fitting::new(&steps, 0.9, None, shape.tuning));
+            add(&format!("{name}/estimate"), fitting.pass(0).kernels, &|module| {
+                fitting.generated(module)
+            });
+        }
         let generate = |module: &str| match (module, shape.plan.experiment.baseline.first()) {
             ("rule", Some((_, rule))) => views::rule_module(&shape.plan, rule).ok(),
             _ => views::generated(&shape, module).or_else(|| cloning::generated(&shape, module)),

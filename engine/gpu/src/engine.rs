@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::stream::FusedStream;
 use futures::{FutureExt, StreamExt, select_biased};
+use rollick_core::dataset::Dataset;
 use rollick_core::message::{Command, Event, Failure, Goal, SweepCommand, SweepEvent, Viewed};
 use rollick_core::run_file::{Shard, SweepFile};
 use rollick_core::{Error, Experiment, Plan};
@@ -49,6 +51,7 @@ impl Tag {
 pub(crate) struct Recovery {
     origin: Option<Origin>,
     sweep: Option<(SweepFile, Option<Goal>)>,
+    logs: Vec<Arc<Dataset>>,
 }
 
 impl Recovery {
@@ -65,6 +68,8 @@ pub(crate) struct Engine {
     submissions: Submissions<Tag>,
     session: Option<Session>,
     sweep: Option<Sweep>,
+    /// Experiments find these by their hashes. The latest is last, after any that the session or the sweep names.
+    logs: Vec<Arc<Dataset>>,
     /// Tasks that are not yet submitted in full. Views go ahead of training.
     views: VecDeque<(Task, Tag)>,
     training: Option<(Task, Tag)>,
@@ -80,6 +85,7 @@ impl Engine {
             submissions: Submissions::new(),
             session: None,
             sweep: None,
+            logs: Vec::new(),
             views: VecDeque::new(),
             training: None,
             is_views_turn: true,
@@ -228,6 +234,17 @@ impl Engine {
                 }
                 return Ok(());
             }
+            Command::Hold(log) => {
+                let loaded = self.session.iter().map(Session::record);
+                let experiments = Vec::from_iter(
+                    loaded.chain(self.sweep.iter().map(|sweep| &sweep.file.experiment)),
+                );
+                let is_named =
+                    |sha256: &str| experiments.iter().any(|one| one.data.sha256 == sha256);
+                self.logs.retain(|held| held.sha256 != log.sha256 && is_named(&held.sha256));
+                self.logs.push(log.hold());
+                return Ok(());
+            }
             Command::Benchmark(experiment) => {
                 let timing = Refusal::split(benchmark::time(&self.gpu, *experiment).await)?;
                 emit(Event::Benchmarked(timing));
@@ -236,7 +253,11 @@ impl Engine {
             _ => self.session.as_mut().ok_or(Error::new("no experiment is loaded"))?,
         };
         match command {
-            Command::Load(_) | Command::Open(_) | Command::Benchmark(_) | Command::Sweep(_) => {}
+            Command::Load(_)
+            | Command::Open(_)
+            | Command::Benchmark(_)
+            | Command::Sweep(_)
+            | Command::Hold(_) => {}
             Command::Save { id } => session.ask_to_save(id),
             Command::Finish => session.mode = Mode::Finishing,
             Command::Train(goal) => session.train(goal),
@@ -307,6 +328,7 @@ impl Engine {
         Recovery {
             origin: self.session.map(Session::into_origin),
             sweep: self.sweep.map(|sweep| (sweep.file, sweep.goal)),
+            logs: self.logs,
         }
     }
 
@@ -316,6 +338,7 @@ impl Engine {
         recovery: Recovery,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
+        self.logs = recovery.logs;
         if let Some(origin) = recovery.origin {
             emit(Event::DeviceLost { steps: origin.steps() });
             report(self.load(origin, emit).await, emit)?;

@@ -4,6 +4,8 @@ import numpy as np
 from slimevolleygym.slimevolley import BaselinePolicy, SlimeVolleyEnv
 
 GOAL = -0.5
+# In points a match. It is about four standard errors.
+LEAST_MARGIN = 1
 EPISODES = 100
 BUTTONS = SlimeVolleyEnv.action_table
 # The state opens with the slimes, the ball and the wait for the serve. The rest may start at 0.
@@ -82,7 +84,13 @@ def mean_return(policy):
     return total / EPISODES
 
 
-def test_four_of_five_fresh_seeds_hold_the_built_in_player(fresh_policies):
+def test_four_of_five_fresh_seeds_hold_the_built_in_player_and_beat_the_baseline(
+    fresh_policies, rollick
+):
     scores = [mean_return(policy) for policy in fresh_policies("volley")]
     print(f"\nvolley: {np.round(scores, 2)} against slimevolleygym's built-in player")
+    evaluated = rollick("eval run.rollick")
+    margins = [run["score"] for run in evaluated["runs"]]
+    print(f"volley: {np.round(margins, 2)} against `header`")
     assert sum(score >= GOAL for score in scores) >= 4
+    assert sum(margin >= LEAST_MARGIN for margin in margins) >= 4

@@ -31,11 +31,7 @@ fn action_of_player(run: u32, lane: ptr<function, Lane>, seat: u32) -> Controls 
     var ruling = Ruling();
     if player == RANDOM_PLAYER {
         var rng = stream_of(seated.key, ACTION_STREAM, 0u);
-        for (var block = 0u; block < ACTION_BLOCKS; block++) {
-            let drawn = random4(&rng);
-            ruling.action[block] = select(2.0 * drawn - 1.0, vec4f(choice_at(allowed_in(seated), drawn.x), 0.0, 0.0, 0.0), DISCRETE);
-        }
-        ruling.action = to_env_units(ruling.action);
+        ruling.action = to_env_units(uniform_action(allowed_in(seated), &rng));
     } else if player == BY_RULE || (player >= FIRST_BASELINE && player < FIRST_PAST) {
         let sight = sight_of(seated, seen);
         ruling = rivals_ruling(player - FIRST_BASELINE, sight);

@@ -1,18 +1,17 @@
-// The transitions that the minibatch `args.index` draws from the replay buffer, each seen from one of its two ends.
-#import experience/replay/buffer generated/replayed_terms generated/policy
-#reads settings runs weights replay
+// The transitions that the minibatch `args.index` draws, each seen from one of its two ends.
+#import generated/stored generated/policy learners/off_policy/critic_inputs
+#reads settings runs weights
 #writes minibatch
 
 struct Drawn {
     key: vec4u,
-    // This is its place in `replay`.
     stored: u32,
     is_next: bool,
 }
 
 fn draw_transition(run: u32, place: u32, is_next: bool) -> Drawn {
     let key = key_for(settings[run].seed, FOR_REPLAY, place, args.update * MINIBATCHES + args.index);
-    return Drawn(key, run * REPLAY_SIZE + key.x % stored_count(run), is_next);
+    return Drawn(key, draw_stored(run, place, MINIBATCH_SIZE, key), is_next);
 }
 
 fn actor_at_end(run: u32, is_next: bool) -> u32 {
@@ -20,11 +19,7 @@ fn actor_at_end(run: u32, is_next: bool) -> u32 {
 }
 
 fn seen_at_end(run: u32, drawn: Drawn) -> Inputs {
-    var raw = replay[drawn.stored].observation;
-    if drawn.is_next {
-        raw = replay[drawn.stored].next_observation;
-    }
-    return normalize_observation(run, raw);
+    return normalize_observation(run, stored_observation(drawn.stored, drawn.is_next));
 }
 
 // Fills in one end of `minibatch[sample]`, where the actor has given `head`.
@@ -34,10 +29,10 @@ fn keep_end(run: u32, sample: u32, drawn: Drawn, seen: Inputs, head: Head) {
     let decision = fresh_action(run, head, noise, drawn.is_next);
     if drawn.is_next {
         minibatch[sample].next = with_action(seen, decision.action);
-        minibatch[sample].outcome = vec4f(reward_of(run, drawn.stored), replay[drawn.stored].goes_on, decision.log_prob, 0.0);
+        minibatch[sample].outcome = vec4f(stored_outcome(run, drawn.stored), decision.log_prob, distance_from_next(drawn.stored, decision.action));
     } else {
         minibatch[sample].fresh = with_action(seen, decision.action);
-        minibatch[sample].taken = with_action(seen, replay[drawn.stored].action);
+        minibatch[sample].taken = with_action(seen, stored_action(drawn.stored));
         minibatch[sample].noise = noise;
     }
 }

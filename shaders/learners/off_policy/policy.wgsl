@@ -3,7 +3,7 @@
 //
 //     const NEXT_ACTOR                  the network that acts at a transition's next state
 //     fn fresh_action(run: u32, head: Head, noise: Controls, is_next: bool) -> Decision
-#import experience/policy generated/infer
+#import experience/policy generated/infer learners/off_policy/critic_inputs
 
 fn best_action(head: Head) -> Controls {
     var action = likeliest(head);
@@ -15,15 +15,6 @@ fn best_action(head: Head) -> Controls {
 
 fn chances(run: u32, head: Head) -> Head {
     return Head();
-}
-
-fn with_action(seen: Inputs, controls: Controls) -> Inputs {
-    var inputs = seen;
-    var action = controls;
-    for (var control = 0u; control < OUTPUTS; control++) {
-        inputs[(OBSERVATIONS + control) / 4u][(OBSERVATIONS + control) % 4u] = action[control / 4u][control % 4u];
-    }
-    return inputs;
 }
 
 fn state_value(run: u32, seen: Inputs, head: Head) -> f32 {

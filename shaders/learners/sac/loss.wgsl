@@ -5,7 +5,7 @@ fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivati
     if network == ACTOR {
         return actor_loss(run, s, head);
     }
-    return critic_loss(run, s, head[0][0], temperature(run));
+    return critic_loss(run, s, head[0][0], vec2f(temperature(run), 0.0));
 }
 
 // The temperature times the fresh action's log probability, less the lower of its two values.

@@ -70,13 +70,20 @@ pub(crate) fn print(
         );
     }
     let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
-    let comparison = (!experiment.sweep.is_empty()).then(|| compare(&[entry]).ok()).flatten();
+    let has_scores = !experiment.environment().logged;
+    let comparison =
+        (has_scores && !experiment.sweep.is_empty()).then(|| compare(&[entry]).ok()).flatten();
     if comparison.is_none() || runs.len() <= MOST_ROWS {
         print_table(experiment, runs, has_goal)?;
         output::print("")?;
     }
     if let Some(comparison) = comparison {
         comparison::print(&comparison)?;
+    }
+    if !has_scores {
+        output::print(
+            "With a log alone there is no score. `rollick estimate` says what a run file's policies are worth.",
+        )?;
     }
     baselines.print(experiment)?;
     baselines.print_differences(runs)?;

@@ -1,6 +1,7 @@
 //! From a SOURCE and its `--set`s to an experiment or a run file.
 
 mod folder;
+pub(crate) mod log;
 mod tables;
 
 use std::fs::File;
@@ -8,16 +9,16 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rollick_core::environment::{TOML_FILE, WGSL_FILE};
-use rollick_core::experiment::{Override, text_of};
+use rollick_core::experiment::{Outside, Override, text_of};
 use rollick_core::message::{Command, SweepCommand};
 use rollick_core::run_file::{self, RunFile, SweepFile};
-use rollick_core::{Error, Experiment, Result, gallery, limits, link};
+use rollick_core::{Error, Experiment, Result, Table, gallery, limits, link};
 
 use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Source {
-    /// An experiment file, a link, a run file, an environment's folder, or the name of an example or environment.
+    /// An experiment file, a link, a run file, a log in CSV, an environment's folder, or the name of an example or environment.
     pub(crate) source: PathBuf,
     /// Change a setting, such as learner.gamma=0.9. May be repeated.
     #[arg(long, value_name = "KEY=VALUE")]
@@ -66,17 +67,50 @@ impl Source {
     /// Gives a run file's experiment the `--set`s. It keeps its teaching and its tables' rows, unless they name others.
     fn restarted(&self, saved: Experiment) -> Result<Experiment> {
         let here = Path::new("");
-        let read = |path: &str| read_folder(here, path);
+        let read = |outside: Outside| self.read_outside(outside, here, self.folder());
         let mut experiment =
             Experiment::parse_saved(&saved.to_toml(), &self.overrides()?, Some(&read))?;
         let (ours, theirs) = (&experiment.start, &saved.start);
         let is_other_start = (&ours.file, ours.run) != (&theirs.file, theirs.run);
         (experiment.teaching, experiment.table_data) = (saved.teaching, saved.table_data);
         tables::fill(&mut experiment, here, &self.overrides()?)?;
+        let experiment = self.with_log(experiment, self.folder())?;
         if is_other_start || experiment.lacks_start() {
             self.with_start(experiment, here)
         } else {
             Ok(experiment)
+        }
+    }
+
+    fn folder(&self) -> &Path {
+        self.source.parent().unwrap_or(Path::new(""))
+    }
+
+    /// A log is found from `home`, unless a `--set` names it.
+    fn home_of_log<'a>(&self, home: &'a Path) -> Result<&'a Path> {
+        Ok(if self.overrides()?.iter().any(Override::is_log_file) { Path::new("") } else { home })
+    }
+
+    fn with_log(&self, experiment: Experiment, home: &Path) -> Result<Experiment> {
+        log::attach(experiment, self.home_of_log(home)?)
+    }
+
+    /// Reads the log of a run file's experiment, and refuses one that has moved or changed.
+    pub(crate) fn read_log_of(&self, experiment: &Experiment) -> Result<()> {
+        self.with_log(experiment.clone(), self.folder()).map(drop)
+    }
+
+    fn read_outside(
+        &self,
+        outside: Outside,
+        folders_home: &Path,
+        logs_home: &Path,
+    ) -> Result<rollick_core::environment::Source> {
+        match outside {
+            Outside::Folder(path) => folder::read(&folders_home.join(path.replace('\\', "/"))),
+            Outside::Log(data) => {
+                Ok(log::read(data, self.home_of_log(logs_home)?)?.environment(data.file_name()))
+            }
         }
     }
 
@@ -101,6 +135,7 @@ impl Source {
                 file.thaw();
                 let edits = file.experiment.edit.len();
                 file.change(&self.overrides()?)?;
+                self.read_log_of(&file.experiment)?;
                 let (first, last) = (file.resumes_at(), file.manifest.updates);
                 if file.experiment.edit.len() > edits && first < last {
                     output::note(format!(
@@ -114,6 +149,7 @@ impl Source {
             Opened::Sweep(file) => {
                 file.parts.values_mut().for_each(RunFile::thaw);
                 file.change(&self.overrides()?)?;
+                self.read_log_of(&file.experiment)?;
             }
         }
         Ok(opened)
@@ -159,6 +195,8 @@ impl Source {
             // Read first, so that a fault is not blamed on the line below, which the user never wrote.
             folder::read(folder)?;
             parse("env.path = ''", folder)?
+        } else if self.source.is_file() && is_csv(&self.source) {
+            parse(&Table::from_iter([("data".into(), name.as_ref().into())]).to_string(), here)?
         } else if self.source.exists() && !self.source.is_dir() {
             match read(&self.source)? {
                 Contents::Run(bytes) => {
@@ -181,20 +219,22 @@ impl Source {
         } else {
             self.changed(|overrides| gallery::named(&name, overrides))?
         };
-        let inspection =
-            experiment.env.source.as_ref().map(rollick_inspect::inspect).transpose()?;
+        let own = experiment.env.source.as_ref().filter(|_| !experiment.environment().logged);
+        let inspection = own.map(rollick_inspect::inspect).transpose()?;
         if let Some(cause) = inspection.and_then(|inspection| inspection.unportable) {
             output::note(format_args!("warning: {}, so it will not run there.", cause.message));
         }
         tables::fill(&mut experiment, home, &self.overrides()?)?;
+        let experiment = self.with_log(experiment, home)?;
         Ok(Opened::Experiment(self.with_start(experiment, home)?.into()))
     }
 
     /// A folder is found from `home`, unless a `--set` names it.
     fn parse(&self, name: &str, text: &str, home: &Path) -> Result<Experiment> {
         let overrides = self.overrides()?;
-        let home = if overrides.iter().any(Override::is_path) { Path::new("") } else { home };
-        let read = |path: &str| read_folder(home, path);
+        let folders_home =
+            if overrides.iter().any(Override::is_path) { Path::new("") } else { home };
+        let read = |outside: Outside| self.read_outside(outside, folders_home, home);
         Experiment::parse_among(name, text, &overrides, Some(&read))
     }
 
@@ -212,8 +252,9 @@ impl Source {
     }
 }
 
-fn read_folder(home: &Path, path: &str) -> Result<rollick_core::environment::Source> {
-    folder::read(&home.join(path.replace('\\', "/")))
+pub(crate) fn is_csv(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ["csv", "tsv"].iter().any(|csv| ending.eq_ignore_ascii_case(csv)))
 }
 
 /// Of either kind.

@@ -2,16 +2,17 @@
 
 mod copy;
 mod out;
-mod progress;
+pub(crate) mod progress;
 mod saver;
 pub(crate) mod sweep;
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use rollick_core::experiment::data::RANDOM;
 use rollick_core::message::{Command, Event, Goal, Saved};
-use rollick_core::number::compact;
+use rollick_core::number::{compact, counted};
 use rollick_core::run_file::{RunFile, Shard, SweepFile};
 use rollick_core::shelf::Label;
 use rollick_core::{Adapter, Error, Experiment};
@@ -23,7 +24,7 @@ use self::progress::Progress;
 use self::saver::{NOTHING_SAVED, Saver};
 use crate::destination::Destination;
 use crate::report::{self, Trained, numbered};
-use crate::source::{Opened, Source};
+use crate::source::{Opened, Source, log};
 use crate::{Problem, Result, adapter, baselines, engine, interrupt, output};
 
 #[derive(clap::Args)]
@@ -59,11 +60,28 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
     // It is claimed before the source is read, which may be the same file and still being written.
     let destination = out.as_deref().map(Destination::file).transpose()?;
-    let opened = match repeat {
+    let mut opened = match repeat {
         true => Opened::Experiment(Experiment { lesson: None, ..source.experiment()? }.into()),
         false => source.open()?,
     };
+    let folder = out.as_deref().and_then(Path::parent);
+    match &mut opened {
+        Opened::Experiment(experiment) => log::relocate(&mut experiment.data, folder),
+        Opened::Run(file) => log::relocate(&mut file.experiment.data, folder),
+        Opened::Sweep(_) => {}
+    }
     let settings = opened.experiment();
+    if until.is_some() {
+        settings.environment().check_can_play()?;
+    }
+    if settings.records_log() {
+        let player =
+            Some(settings.data.player.as_str()).filter(|name| !name.is_empty()).unwrap_or(RANDOM);
+        let episodes = counted(settings.data.episodes as usize, "episode");
+        output::note(format_args!(
+            "It learns from a log that is recorded first: {episodes} by `{player}`."
+        ));
+    }
     if settings.asks_a_person() && settings.teaching.answer_count() == 0 {
         output::note(
             "warning: nobody has answered a pair, so the learned term pays at random. Answer on the page, or set `preferences.teacher`.",

@@ -11,12 +11,13 @@ use crate::output;
 pub(super) struct Progress {
     bar: ProgressBar,
     first_seed: u32,
+    /// It is empty until there is one.
     score: String,
     /// Each is printed once.
     hinted: Vec<Hint>,
 }
 
-pub(super) fn style(template: &str) -> ProgressStyle {
+pub(crate) fn style(template: &str) -> ProgressStyle {
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     style.progress_chars("━╸ ")
 }
@@ -27,7 +28,7 @@ impl Progress {
         Self {
             bar: bar.with_style(style("{msg}")),
             first_seed: experiment.seed,
-            score: "-".into(),
+            score: String::new(),
             hinted: Vec::new(),
         }
     }
@@ -58,13 +59,13 @@ impl Progress {
                     .flatten()
                     .map(|run| f64::from(run.mean.score))
                     .collect();
-                self.score = significant(scores.iter().sum::<f64>() / scores.len() as f64, 4);
+                let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+                self.score = format!(" · score {}", significant(mean, 4));
             }
             Event::Progress(progress) => {
                 let rate = progress.steps_by_run.iter().sum::<u64>() as f64 / progress.seconds;
                 let (steps, rate) = (compact(progress.steps() as f64), compact(rate));
-                self.bar
-                    .set_message(format!("{steps} steps · score {} · {rate} steps/s", self.score));
+                self.bar.set_message(format!("{steps} steps{} · {rate} steps/s", self.score));
                 self.bar.set_position(progress.updates.into());
             }
             Event::Stopped { run, stop } if *stop != Stop::Reached => {

@@ -53,8 +53,7 @@ fn LearnerChoice() -> impl IntoView {
 
 /// Why it cannot be chosen, to follow its name.
 fn obstacle(kind: LearnerKind, experiment: &Experiment) -> Option<String> {
-    let misfit =
-        kind.lacks(&experiment.environment()).map(|needed| format!(": needs {needed} actions"));
+    let misfit = kind.lacks(&experiment.environment()).map(|needed| format!(": needs {needed}"));
     let is_bound = !kind.spec().keeps_constraints && !experiment.constraint.is_empty();
     misfit.or(is_bound.then(|| ": keeps no constraints".into()))
 }

@@ -10,7 +10,7 @@ use crate::{Error, Result, limits};
 /// The version of the functions and names that `env.wgsl` is written against.
 const INTERFACE: i64 = 1;
 /// Every expression has these.
-const TAKEN: [&str; 11] = [
+pub(crate) const TAKEN: [&str; 11] = [
     "t",
     "terminated",
     "truncated",

@@ -88,6 +88,7 @@ impl Environment {
     pub(super) fn needs(&self, function: &str) -> bool {
         let is_state = |seen: &Quantity| self.state.values().any(|own| own.access == seen.access);
         match function {
+            _ if self.logged => false,
             "observe" => !self.observation.values().all(is_state),
             "measure" => !self.signals.is_empty(),
             "draw_world" | "draw_agent" => false,
@@ -105,6 +106,9 @@ impl Environment {
             + &record("Observation", quantities(&self.observation));
         code += &match self.is_discrete() {
             true => "alias Action = u32;\n".into(),
+            false if self.logged => {
+                record("Action", (0..self.controls.len()).map(|at| format!("column{at}: f32")))
+            }
             false => record("Action", numbers(self.controls.keys())),
         };
         code += &record("Advice", quantities(&self.advice));

@@ -4,6 +4,7 @@ mod check;
 mod grid;
 mod interface;
 mod keys;
+mod logged;
 mod mask;
 mod own;
 mod plain_view;
@@ -16,6 +17,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+pub(crate) use self::check::TAKEN;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::mask::Allowed;
 pub use self::own::{Inspection, Source, Work};
@@ -53,6 +55,9 @@ pub struct Environment {
     pub summary: String,
     #[serde(default)]
     pub aliases: Vec<String>,
+    /// It only names the columns of a log, and has no WGSL. So nothing can play in it.
+    #[serde(default)]
+    pub logged: bool,
     /// What ends an episode before its time limit, if anything does.
     pub terminates: Option<String>,
     /// Shared WGSL modules that `env.wgsl` calls.
@@ -272,6 +277,7 @@ impl Environment {
         })?;
         declared.complete().map_err(|error| source.blame(error))?;
         let mut environment = Self { id: id.into(), source, ..declared };
+        environment.complete_logged().map_err(|error| environment.source.blame(error))?;
         environment.defined = environment.defined_functions();
         environment.fit_plain_view();
         Ok(environment)

@@ -6,15 +6,22 @@ use std::str::FromStr;
 use toml::{Table, Value};
 
 use super::lesson::Lesson;
-use super::resolve;
 use super::table::key_path;
 use super::tables::TableData;
+use super::{Data, resolve};
 use crate::environment::Source;
 use crate::error::{bad_toml, locate, narrow};
 use crate::{Error, Experiment, Plan, Result, limits};
 
-/// Reads the folder that an `env.path` names.
-pub type Folders<'a> = &'a dyn Fn(&str) -> Result<Source>;
+/// Where an environment is found, outside the experiment's own text.
+pub enum Outside<'a> {
+    /// The folder that an `env.path` names.
+    Folder(&'a str),
+    /// The columns of a log, where no environment is named.
+    Log(&'a Data),
+}
+
+pub type Files<'a> = &'a dyn Fn(Outside) -> Result<Source>;
 
 /// A `KEY=VALUE` from the command line.
 #[derive(Clone, Debug)]
@@ -45,6 +52,16 @@ impl Override {
     /// Whether it names an environment's folder.
     pub fn is_path(&self) -> bool {
         self.sets(["env", "path"])
+    }
+
+    /// Whether it changes `[data]`.
+    pub fn is_data(&self) -> bool {
+        key_path(&self.key)[0] == "data"
+    }
+
+    /// Whether it names the log's file.
+    pub fn is_log_file(&self) -> bool {
+        self.sets(["data", "file"]) || key_path(&self.key) == ["data"] && self.value.is_str()
     }
 
     /// Whether it gives this key of this table a value.
@@ -101,26 +118,22 @@ impl Experiment {
         Self::parse_among(name, text, overrides, None)
     }
 
-    /// As `parse`, where the file may name a folder.
+    /// As `parse`, where the file may name a folder or a log.
     pub fn parse_among(
         name: &str,
         text: &str,
         overrides: &[Override],
-        folders: Option<Folders>,
+        files: Option<Files>,
     ) -> Result<Self> {
         limits::check_file_size(name, text.len())?;
-        let experiment = Self::parse_any_length(name, text, overrides, folders)?;
+        let experiment = Self::parse_any_length(name, text, overrides, files)?;
         experiment.to_file()?;
         Ok(experiment)
     }
 
     /// Reads a run file's experiment, which edits may have made longer than an experiment file can be.
-    pub fn parse_saved(
-        text: &str,
-        overrides: &[Override],
-        folders: Option<Folders>,
-    ) -> Result<Self> {
-        Self::parse_any_length("experiment.toml", text, overrides, folders)
+    pub fn parse_saved(text: &str, overrides: &[Override], files: Option<Files>) -> Result<Self> {
+        Self::parse_any_length("experiment.toml", text, overrides, files)
     }
 
     /// The text of an experiment file or a link, unless it is too long to be read again.
@@ -135,10 +148,10 @@ impl Experiment {
         name: &str,
         text: &str,
         overrides: &[Override],
-        folders: Option<Folders>,
+        files: Option<Files>,
     ) -> Result<Self> {
         let table = text.parse().map_err(|error| bad_toml(name, text, &error))?;
-        Self::checked(table, overrides, folders).map_err(|error| {
+        Self::checked(table, overrides, files).map_err(|error| {
             if error.place.is_some() {
                 return error;
             }
@@ -154,11 +167,11 @@ impl Experiment {
     pub(super) fn checked(
         mut table: Table,
         overrides: &[Override],
-        folders: Option<Folders>,
+        files: Option<Files>,
     ) -> Result<Self> {
         let lesson = table.remove("lesson");
         let table_data = TableData::take_from(&mut table)?;
-        let experiment = Plan::new(resolve::resolve(table, overrides, folders)?)?.experiment;
+        let experiment = Plan::new(resolve::resolve(table, overrides, files)?)?.experiment;
         let experiment = experiment.with_sweep(experiment.sweep.clone())?;
         let lesson = lesson.map(|lesson| Lesson::read(&lesson, &experiment)).transpose()?;
         Ok(Self { lesson, table_data, ..experiment })

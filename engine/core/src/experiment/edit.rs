@@ -158,6 +158,10 @@ impl Plan {
         if ours.env.tables == theirs.env.tables && !ours.has_same_rows(theirs) {
             return Err(Error::new("a table's rows cannot change mid-run"));
         }
+        let log = |of: &Experiment| (of.data.file.is_empty(), of.log_player().ok());
+        if log(ours) != log(theirs) {
+            return Err(Error::new("the log cannot change mid-run"));
+        }
         if ours.horizon() != theirs.horizon() {
             let kind = ours.learner.kind.name();
             return Err(Error::new(format!(

@@ -4,6 +4,7 @@
 mod agents;
 mod baseline;
 mod constraint;
+pub mod data;
 mod document;
 mod edit;
 mod env;
@@ -32,7 +33,8 @@ use toml::{Table, Value};
 pub use self::agents::{Agents, Player, Rival};
 pub use self::baseline::Rule;
 pub use self::constraint::Constraint;
-pub use self::document::{Folders, Override, text_of};
+pub use self::data::Data;
+pub use self::document::{Files, Outside, Override, text_of};
 pub(crate) use self::edit::effect_of;
 pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
@@ -95,6 +97,8 @@ settings! {
         preferences: Preferences,
         #[serde(skip_serializing_if = "is_default")]
         start: Start,
+        #[serde(skip_serializing_if = "is_default")]
+        data: Data,
         /// Too large for text. Run files and messages carry it beside the settings, and links do not.
         #[serde(skip)]
         teaching: Teaching,
@@ -191,7 +195,7 @@ pub struct Edit {
 }
 
 /// The tables whose keys are all declared, by name. The top level has the empty name.
-pub const SECTIONS: [(&str, &[Field]); 10] = [
+pub const SECTIONS: [(&str, &[Field]); 11] = [
     ("", Experiment::FIELDS),
     ("env", Env::FIELDS),
     ("score", Score::FIELDS),
@@ -202,6 +206,7 @@ pub const SECTIONS: [(&str, &[Field]); 10] = [
     ("curriculum", Curriculum::FIELDS),
     ("preferences", Preferences::FIELDS),
     ("start", Start::FIELDS),
+    ("data", Data::FIELDS),
 ];
 
 impl Experiment {
@@ -276,6 +281,7 @@ impl Experiment {
             Value::try_from(&self.preferences).expect("it is a table"),
         );
         table.insert("start".into(), Value::try_from(&self.start).expect("it is a table"));
+        table.insert("data".into(), Value::try_from(&self.data).expect("it is a table"));
         table
     }
 }

@@ -57,6 +57,7 @@ impl Plan {
         }
         plan.check_agents()?;
         plan.check_baselines()?;
+        plan.check_data()?;
         plan.check_edits()?;
         Ok(plan)
     }

@@ -95,7 +95,13 @@ impl Experiment {
         let (environment, table) = (self.environment(), self.to_table());
         let usual = learners_part(&environment, self.learner.kind, Some(self.env.max_steps.into()));
         let mut set = Table::from_iter([("learner.kind".into(), kind.into())]);
-        for path in BUDGET {
+        let kind = LearnerKind::named(kind);
+        if kind.is_some_and(|kind| !kind.takes_log()) {
+            set.insert("data".into(), false.into());
+        }
+        // An offline learner's steps are those of its optimiser, which no other's budget suits.
+        let is_alike = kind.is_none_or(|kind| kind.is_offline() == self.learner.kind.is_offline());
+        for path in BUDGET.into_iter().filter(|_| is_alike) {
             let usual = get(&usual, path).and_then(|value| whole_up_to(1 << 53, value));
             let chosen = get(&table, path).filter(|value| value.as_integer() != usual);
             set.extend(chosen.map(|value| (path.join("."), value.clone())));

@@ -6,7 +6,9 @@ use super::env::NAMING;
 use super::field::{Kind, check_table, quoted, unknown_key};
 use super::preset::{change_learner, kind_in, learners_part, max_steps_in, preset};
 use super::table::{change_setting, child, expand_env, flatten, get, key_path, merge, set};
-use super::{Edit, Env, Experiment, FORMAT, Folders, Override, SECTIONS, Term};
+use super::{
+    Data, Edit, Env, Experiment, FORMAT, Files, LearnerKind, Outside, Override, SECTIONS, Term,
+};
 use super::{baseline, constraint, env, noise_level, own, sweep, teaching};
 use crate::environment::Source;
 use crate::error::nearest;
@@ -25,6 +27,7 @@ const PARTS: &[&str] = &[
     "curriculum",
     "preferences",
     "start",
+    "data",
     "edit",
     "sweep",
     "presets",
@@ -34,7 +37,7 @@ const PARTS: &[&str] = &[
 pub(super) fn resolve(
     mut written: Table,
     overrides: &[Override],
-    folders: Option<Folders>,
+    files: Option<Files>,
 ) -> Result<Experiment> {
     if written.get("format").and_then(Value::as_integer) > Some(FORMAT.into()) {
         return Err(Error::new("this experiment was written by a newer version of Rollick")
@@ -42,8 +45,16 @@ pub(super) fn resolve(
             .at(["format"]));
     }
     expand_env(&mut written);
+    let mut data = Data::read(&mut written)?.changed(overrides)?;
+    written.remove("data");
+    // A host that can read files starts afresh, so a log that is named anew may hold other steps.
+    if files.is_some() && overrides.iter().any(Override::is_data) {
+        data.sha256.clear();
+    }
     // These choose the defaults that everything else is layered over.
-    let first_kind = kind_in(&written).unwrap_or_default();
+    let usual_kind =
+        if data.names_log() { LearnerKind::first_offline() } else { Default::default() };
+    let first_kind = kind_in(&written).unwrap_or(usual_kind);
     let (mut kind, mut max_steps) = (first_kind, max_steps_in(&written));
     for change in overrides {
         let mut changed = Table::new();
@@ -59,7 +70,7 @@ pub(super) fn resolve(
         written.extend(changed.remove_entry("resolved"));
     }
 
-    let environment = environment_of(&mut written, folders)?;
+    let environment = environment_of(&mut written, &data, files)?;
     let mut table = environment.defaults.clone();
     if written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) != Some(true.into()) {
         merge(&mut table, preset(&environment, first_kind, max_steps));
@@ -83,7 +94,7 @@ pub(super) fn resolve(
     if kind != first_kind {
         change_learner(&mut table, learners_part(&environment, kind, max_steps));
     }
-    for change in overrides {
+    for change in overrides.iter().filter(|change| !change.is_data()) {
         noise_level::spread_for(&change.key, &mut table, &environment);
         change_setting(&mut table, &change.key, change.value.clone());
         match table.remove("sweep") {
@@ -96,7 +107,7 @@ pub(super) fn resolve(
         }
     }
     take_naming(&mut table);
-    Ok(Experiment { sweep: swept, presets, ..read(table, &environment)? })
+    Ok(Experiment { sweep: swept, presets, data, ..read(table, &environment)? })
 }
 
 /// Removes what names the environment, and returns it.
@@ -107,16 +118,25 @@ fn take_naming(table: &mut Table) -> Vec<(String, Value)> {
 
 fn environment_of(
     table: &mut Table,
-    folders: Option<Folders>,
+    data: &Data,
+    files: Option<Files>,
 ) -> Result<std::sync::Arc<Environment>> {
+    let of_log = || {
+        let read = files.ok_or_else(|| {
+            Error::new(format!("`{}` has not been read, so its columns are not known", data.file))
+                .with_help("drop that file on the page, or give this to the `rollick` command")
+        });
+        own::environment(&read?(Outside::Log(data))?)
+    };
     let text = |value: &Value| value.as_str().map_or_else(|| quoted(value), String::from);
     match &take_naming(table)[..] {
+        [] if !data.file.is_empty() => return of_log().map_err(|error| error.at(["data", "file"])),
         [] => {}
         [(key, value)] => {
-            let found = match (key.as_str(), folders) {
+            let found = match (key.as_str(), files) {
                 ("id", _) => Environment::find(&text(value)),
                 ("path", Some(read)) => {
-                    read(&text(value)).and_then(|source| own::environment(&source))
+                    read(Outside::Folder(&text(value))).and_then(|source| own::environment(&source))
                 }
                 ("path", None) => Err(env::no_folders()),
                 _ => match value.clone().try_into::<Source>() {
@@ -124,7 +144,9 @@ fn environment_of(
                     Err(_) => Err(Error::new("`env.source` needs the two texts `toml` and `wgsl`")),
                 },
             };
-            return found.map_err(|error| error.at(["env", key]));
+            let found = found.map_err(|error| error.at(["env", key]))?;
+            let is_outdated = found.logged && data.sha256.is_empty() && files.is_some();
+            return if is_outdated { of_log() } else { Ok(found) };
         }
         [(first, _), (second, _), ..] => {
             let error =

@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use super::field::quoted;
-use super::tables;
+use super::{data, tables};
 use crate::{Error, Result};
 
 /// Splits a dotted key. No name contains a dot, so quotes around a part only need removing.
@@ -28,6 +28,9 @@ pub(super) fn change_setting(table: &mut Table, key: &str, value: Value) {
         (Some(terms), None) if removes(key, &value) => terms.clear(),
         (Some(terms), Some(&name)) if removes(key, &value) && terms.contains_key(name) => {
             terms.retain(|other, _| other != name);
+        }
+        (_, None) if path == ["data"] && value.as_bool() == Some(false) => {
+            drop(table.remove("data"))
         }
         // A table of levels takes the place of the one before, as a number does.
         (Some(env), Some(&name)) if path == ["env", "observation_noise"] => {
@@ -58,12 +61,13 @@ pub(super) fn merge(base: &mut Table, over: Table) {
     }
 }
 
-/// `env = "cartpole"` is short for `env.id = "cartpole"`, and a table's file has a short form too.
+/// `env = "cartpole"` is short for `env.id = "cartpole"`, and the files of a table and of a log have short forms too.
 pub(super) fn expand_env(table: &mut Table) {
     if let Some(id) = table.get("env").filter(|env| env.is_str()).cloned() {
         set(table, &["env", "id"], id);
     }
     tables::expand(table);
+    data::expand(table);
 }
 
 pub(super) fn get<'a>(table: &'a Table, path: &[&str]) -> Option<&'a Value> {

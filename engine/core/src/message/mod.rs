@@ -1,16 +1,21 @@
 //! What hosts say to the engine, and what it says back. Commands are taken in order. Those that
 //! concern training take effect between updates, where a later one replaces one that still waits.
 
+mod logs;
 mod view;
 mod workers;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
+pub use self::logs::{Estimating, Fit, LoggedEpisode, LoggedStep};
 pub use self::view::{
     Clip, NewGame, OtherPolicy, Planner, Replay, Sprite, Start, Step, View, Viewed, Weights,
 };
 pub use self::workers::{Curve, Export, Exported, Footage, Inspected, PolicyFormat};
+use crate::dataset::Dataset;
 use crate::experiment::Rename;
 use crate::experiment::teaching::Choice;
 use crate::log::Entry;
@@ -29,6 +34,8 @@ pub enum Command {
     /// Goes on from a run file, paused. Answered by `Loaded` and `Restored`, or by `Refused`. The file of
     /// a sweep is taken as by `SweepCommand::Open`.
     Open(ByteBuf),
+    /// The engine holds this log in the place of the last, for the experiments that name its hash. There is no answer.
+    Hold(Arc<Dataset>),
     /// Answered by a `Saved` with this id or a later one.
     Save {
         id: u32,

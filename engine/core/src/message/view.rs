@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::{Estimating, Fit, LoggedEpisode};
 use crate::Error;
 use crate::actor::Actor;
+use crate::dataset::{Dataset, Recipe};
 use crate::environment::Allowed;
 use crate::exact::Solution;
 use crate::experiment::Rule;
@@ -60,7 +62,15 @@ pub enum View {
     Tournament { contestants: u32, pool: ByteBuf },
     /// An evaluation on each of these sets, by the current policy of the run in the same place.
     Evaluations(Vec<EpisodeSet>),
-    /// A `Replay`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.
+    /// Whole episodes of the current deterministic policy, with the recipe's noise, as a log. They count from `first`.
+    /// One view may give fewer than are left, but at least one.
+    Record { recipe: Recipe, first: u32 },
+    /// One episode of the experiment's log, counted from 0. It is cut off after 2,000 steps.
+    Logged { episode: u32 },
+    /// The next part of an estimate of the current policy's value. It carries on from the last such view, with the
+    /// policy and the reward that that began with, unless it restarts.
+    Estimate { restart: Option<Fit> },
+    /// A `Replay`, a `Record`, a `Robustness` or `Evaluations`, in which this rule acts in the place of a policy.
     Baseline(#[serde(with = "crate::wire::as_pair")] Rule, Box<View>),
 }
 
@@ -141,6 +151,9 @@ pub enum Viewed {
     Actor(Actor),
     Evaluations(Vec<Scored>),
     Standings(Standings),
+    Record(Dataset),
+    Logged(LoggedEpisode),
+    Estimate(Estimating),
     Audit {
         steps: u32,
         findings: Vec<String>,

@@ -35,13 +35,19 @@ impl Cell {
     pub(super) fn read(text: &str) -> Option<Self> {
         let (sign, digits) = match text.as_bytes() {
             [b'0'..=b'9', .., b'0'..=b'9'] | [b'0'..=b'9'] => (1.0, text),
+            [b'-', b'0'..=b'9', .., b'0'..=b'9'] => (-1.0, &text[1..]),
             _ => sign_and_digits(text)?,
         };
         // Adding 0 leaves no negative zero.
         let value = |marks| size(digits, marks).map(|size| sign * size + 0.0);
         let (mark, with_point) =
             (digits.chars().find(|c| matches!(c, '.' | ',')), value(['.', ',']));
-        let with_comma = if mark.is_some() { value([',', '.']) } else { with_point };
+        let with_comma = match mark {
+            None => with_point,
+            // Only a point before the last three digits could set thousands apart.
+            Some('.') if with_point.is_some() && digits.bytes().rev().nth(3) != Some(b'.') => None,
+            Some(_) => value([',', '.']),
+        };
         with_point.or(with_comma).map(|_| Self { with_point, with_comma, mark })
     }
 

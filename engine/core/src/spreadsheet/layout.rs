@@ -115,6 +115,16 @@ impl<'a> Rows<'a> {
         Self::new(text, layout.delimiter, layout.first_line)
     }
 
+    /// `text` is a later part of the file, which begins at this line.
+    pub(super) fn from_line(text: &'a str, layout: &Layout, line: usize) -> Self {
+        Self { row: Row { line, ..Row::default() }, ..Self::of(text, layout) }
+    }
+
+    /// Once `next` has given `None`, this is the line that follows the text.
+    pub(super) fn line(&self) -> usize {
+        self.row.line
+    }
+
     pub(super) fn next(&mut self) -> Option<&Row> {
         loop {
             // The reader's own count of lines leaves out the empty ones before a row.

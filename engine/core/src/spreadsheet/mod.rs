@@ -4,12 +4,14 @@
 
 mod cell;
 mod layout;
+mod stream;
 
 use std::borrow::Cow;
 
 use self::cell::Cell;
 pub use self::cell::Decimal;
 use self::layout::{Layout, Row, Rows};
+pub use self::stream::{Line, head_of};
 use crate::number::{counted, grouped};
 use crate::{Error, Result, limits};
 
@@ -46,6 +48,10 @@ impl<'a> Spreadsheet<'a> {
         &self.layout.headers[column]
     }
 
+    pub fn width(&self) -> usize {
+        self.layout.headers.len()
+    }
+
     /// Lists the columns that have a number in their first rows.
     pub fn numeric_columns(&self) -> Vec<usize> {
         self.layout.numeric.clone()
@@ -57,9 +63,6 @@ impl<'a> Spreadsheet<'a> {
 
     /// Letter case, spaces and punctuation count only where they tell two columns apart.
     fn columns_named(&self, name: &str) -> Vec<usize> {
-        fn folded(name: &str) -> impl Iterator<Item = char> {
-            name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
-        }
         let all = || 0..self.layout.headers.len();
         let exact = Vec::from_iter(all().filter(|at| self.header(*at) == name.trim()));
         match exact.is_empty() && folded(name).next().is_some() {
@@ -148,37 +151,46 @@ impl<'a> Spreadsheet<'a> {
         columns: &[usize],
         mut visit: impl FnMut(&Row, usize, &str) -> Result<()>,
     ) -> Result<()> {
-        let (file, width) = (self.name, self.layout.headers.len());
         let (mut rows, mut first_gap) = (Rows::of(&self.text, &self.layout), None);
         while let Some(row) = rows.next() {
-            let line = row.line;
-            if row.has_open_quote {
-                return Err(Error::new(format!(
-                    "row {line} of `{file}` has a `\"` that is never closed"
-                )));
-            }
-            if row.extent() > width {
-                let (found, wanted) = (counted(row.extent(), "cell"), counted(width, "column"));
-                let message =
-                    format!("row {line} of `{file}` has {found}, but the file has {wanted}");
-                return Err(Error::new(message).with_help("a cell with a comma in it needs quotes"));
-            }
-            if columns.iter().all(|column| row.cell(*column).is_empty()) {
-                first_gap = first_gap.or(Some(line));
-                continue;
-            }
-            if let Some(line) = first_gap {
-                return Err(self.gap(line, columns[0]));
-            }
-            if row.is_total() {
-                return Err(Error::new(format!("row {line} of `{file}` is a total"))
-                    .with_help("delete that row"));
-            }
-            for (place, column) in columns.iter().enumerate() {
-                visit(row, place, row.cell(*column))?;
+            if self.has_values(row, columns, &mut first_gap)? {
+                for (place, column) in columns.iter().enumerate() {
+                    visit(row, place, row.cell(*column))?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Refuses a row that is malformed, or that follows one with none of `columns`. `first_gap` is the line of that.
+    fn has_values(
+        &self,
+        row: &Row,
+        columns: &[usize],
+        first_gap: &mut Option<usize>,
+    ) -> Result<bool> {
+        let (file, width, line) = (self.name, self.width(), row.line);
+        if row.has_open_quote {
+            let message = format!("row {line} of `{file}` has a `\"` that is never closed");
+            return Err(Error::new(message));
+        }
+        if row.extent() > width {
+            let (found, wanted) = (counted(row.extent(), "cell"), counted(width, "column"));
+            let message = format!("row {line} of `{file}` has {found}, but the file has {wanted}");
+            return Err(Error::new(message).with_help("a cell with a comma in it needs quotes"));
+        }
+        if columns.iter().all(|column| row.cell(*column).is_empty()) {
+            first_gap.get_or_insert(line);
+            return Ok(false);
+        }
+        if let Some(line) = *first_gap {
+            return Err(self.gap(line, columns[0]));
+        }
+        if row.is_total() {
+            return Err(Error::new(format!("row {line} of `{file}` is a total"))
+                .with_help("delete that row"));
+        }
+        Ok(true)
     }
 
     /// Settles the decimal mark by the numbers that can be read in only one way.
@@ -272,7 +284,12 @@ impl Marks {
     }
 }
 
-fn quoted(text: &str) -> String {
+/// A name without its letter case, spaces and punctuation.
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(MOST_QUOTED).collect();
     let rest = if shown.len() < text.len() { "…" } else { "" };
     format!("`{}{rest}`", shown.replace(['\n', '\r', '`'], " "))

@@ -16,7 +16,6 @@ mod search;
 mod table;
 mod teaching;
 mod training;
-mod volley;
 mod worlds;
 
 use std::process::ExitCode;
@@ -77,7 +76,6 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         ball_and_beam::CHECKS,
         inventory::CHECKS,
         connect_four::CHECKS,
-        volley::CHECKS,
         kuhn::CHECKS,
         rewards::CHECKS,
         search::CHECKS,

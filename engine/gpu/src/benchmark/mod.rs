@@ -11,14 +11,18 @@ use crate::experience::{Batch, update};
 use crate::learners;
 use crate::runtime::{Gpu, Refusal, Submissions, Task};
 use crate::session::Trainer;
+use crate::views::take_up_log;
 
 /// Timing ends with the first update that ends after this long.
 const SECONDS: f64 = 5.0;
 
 async fn prepare(gpu: &Gpu, experiment: Experiment) -> Result<(Batch, Trainer), Refusal> {
-    let shape = learners::shape_of([Plan::new(experiment)?], gpu.tuning);
+    let mut shape = learners::shape_of([Plan::new(experiment)?], gpu.tuning);
     admit(gpu, &shape.plan.environment).await?;
     shape.check_fits(gpu.buffer_limit)?;
+    if shape.log.is_some() {
+        shape = take_up_log(gpu, &shape, &shape.plan).await?;
+    }
     let batch = Batch::new(gpu, shape.into());
     let trainer = Trainer::new(gpu, &batch, 0, &mut drop).await?;
     Ok((batch, trainer))
@@ -48,7 +52,8 @@ async fn train_for_a_while(
 ) -> Result<u32, Failure> {
     let (began, mut submissions, mut updates) = (Instant::now(), Submissions::new(), 0);
     while began.elapsed().as_secs_f64() < SECONDS {
-        let task = trainer.task(gpu, batch, update::pass(&batch.shape, updates, 0)).await?;
+        let task =
+            trainer.task(gpu, batch, update::pass(&batch.shape, updates, 0, updates > 0)).await?;
         let mut task = Task { sure_share: 1.0, ..task };
         loop {
             while !submissions.has_room() {

@@ -58,7 +58,7 @@ pub(crate) async fn profile(gpu: &Gpu, experiment: Experiment) -> Result<Profile
         time.flops += flops * f64::from(batch.shape.runs());
     }
     // The first update also pays for the buffers' first use.
-    run_now(gpu, trainer.task(gpu, &batch, update::learning(&batch.shape, 0)).await?).await?;
+    run_now(gpu, trainer.task(gpu, &batch, update::pass(&batch.shape, 0, 0, false)).await?).await?;
 
     let (stopwatch, began, mut updates) = (Stopwatch::new(gpu), Instant::now(), 0);
     while began.elapsed().as_secs_f64() < SECONDS {

@@ -77,16 +77,30 @@ pub(crate) fn describe_fault(plan: &Plan, fault: u32, state: &[f32]) -> (String,
 }
 
 pub(super) fn apply(plan: &Plan) -> String {
-    let program = &plan.program;
-    let code = "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback {\n";
-    let mut writer =
-        Writer { plan, program, constants: None, code: code.into(), can_fault: Vec::new() };
+    expressions(
+        plan,
+        "fn apply_expressions(m: Moment, memory: ptr<function, Memory>) -> Feedback",
+        true,
+    )
+}
+
+/// The score may read what a log lacks, so no fault of the score counts here.
+pub(super) fn apply_unscored(plan: &Plan, signature: &str) -> String {
+    expressions(plan, signature, false)
+}
+
+fn expressions(plan: &Plan, signature: &str, is_scored: bool) -> String {
+    let (program, code) = (&plan.program, format!("{signature} {{\n"));
+    let mut writer = Writer { plan, program, constants: None, code, can_fault: Vec::new() };
     emit!(writer.code, "    var fault = 0u;");
     for (number, output) in program.outputs.iter().enumerate() {
+        let is_left_out = number == Program::SCORE && !is_scored;
+        writer.code += if is_left_out { "    let unscored = fault;\n" } else { "" };
         for id in program.ops_of(number) {
             writer.operation(id, number);
         }
         writer.require(output.value, number, "!m.starting");
+        writer.code += if is_left_out { "    fault = unscored;\n" } else { "" };
         let ending = match number {
             Program::TERMINATE => "terminated",
             Program::TRUNCATE => "truncated",

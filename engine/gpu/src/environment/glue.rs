@@ -1,6 +1,6 @@
 //! The ways between the structs that `env.toml` declares and the engine's arrays.
 
-use rollick_core::environment::Quantity;
+use rollick_core::environment::{Control, Quantity};
 use rollick_core::{Environment, Plan};
 
 use crate::runtime::wgsl::{emit, float, packed, unpacked};
@@ -80,6 +80,8 @@ fn omitted(environment: &Environment) -> String {
     let body = |name| match name {
         "observe" => Some(format!("    var seen = Observation();\n{copies}    return seen;\n")),
         "measure" => Some("    return Signals();\n".into()),
+        "reset" => Some("    return State();\n".into()),
+        "step" => Some("    return Outcome();\n".into()),
         "draw_world" => Some(String::new()),
         "draw_agent" => Some(environment.plotted().map(carried).collect()),
         _ => None,
@@ -114,6 +116,18 @@ fn actions(plan: &Plan) -> String {
     emit!(code, "fn to_env_units(a: Controls) -> Controls {{\n    return {in_env_units};\n}}");
     emit!(code, "fn clamp_controls(a: Controls) -> Controls {{\n    return {within_bounds};\n}}");
     code
+}
+
+/// Defines `to_policy_units`, which undoes `to_env_units` and keeps controls within their bounds.
+pub(super) fn policy_units(plan: &Plan) -> String {
+    let scaled = |(index, control): (usize, &Control)| {
+        let [low, high] = control.range;
+        let (middle, scale) = (float((high + low) / 2.0), float(2.0 / (high - low)));
+        format!("clamp(({} - {middle}) * {scale}, -1.0, 1.0)", unpacked("a", index))
+    };
+    let controls = plan.environment.controls.values().enumerate().map(scaled);
+    let action = if plan.environment.is_discrete() { "a".into() } else { packed(controls) };
+    format!("fn to_policy_units(a: Controls) -> Controls {{\n    return {action};\n}}\n")
 }
 
 pub(super) fn scripted_state(plan: &Plan) -> String {

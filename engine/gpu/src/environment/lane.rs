@@ -18,7 +18,7 @@ pub(super) fn phases() -> String {
 }
 
 /// WGSL has no empty arrays.
-pub(super) fn memory_slots(plan: &Plan) -> usize {
+pub(crate) fn memory_slots(plan: &Plan) -> usize {
     plan.memory_slots().max(1)
 }
 

@@ -6,6 +6,7 @@ mod expressions;
 pub(crate) mod glue;
 mod history;
 pub(crate) mod lane;
+pub(crate) mod logged;
 pub(crate) mod tables;
 
 use rollick_core::Plan;
@@ -93,6 +94,7 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
         }
         "action_mask" if environment.action_mask => "#import environment/action_mask\n".into(),
         "action_mask" => "#import environment/no_action_mask\n".into(),
+        "policy_units" => glue::policy_units(plan),
         "rivals" => expressions::rivals(plan),
         "scripted_state" => glue::scripted_state(plan),
         "signal_check" => glue::first_bad_signal(plan),

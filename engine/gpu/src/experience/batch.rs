@@ -6,7 +6,7 @@ use rollick_core::tensors::Tensors;
 use rollick_core::{Error, Result};
 
 use super::run::CONTROLLER;
-use super::{Run, Shape, settings};
+use super::{Run, Shape, log, settings};
 use crate::environment::tables;
 use crate::runtime::{Buffers, Gpu};
 
@@ -39,7 +39,11 @@ impl Batch {
             state.0.extend(array.is_state.then(|| (array.name, buffer.clone())));
             buffers.0.insert(array.name, buffer);
         }
-        // All runs share the tables, and no edit changes them.
+        // All runs share the log and the tables, and no edit changes them.
+        let upload = |log: &log::Log| {
+            kept.0.get(log::BUFFER).cloned().unwrap_or_else(|| log.upload(gpu, &shape.plan))
+        };
+        buffers.0.extend(shape.log.as_ref().map(|log| (log::BUFFER, upload(log))));
         let fresh = || Some(gpu.buffer_of(&tables::words(&shape.plan)?));
         let shared = kept.0.get(tables::BUFFER).cloned().or_else(fresh);
         buffers.0.extend(shared.map(|buffer| (tables::BUFFER, buffer)));

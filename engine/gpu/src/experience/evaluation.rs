@@ -40,7 +40,11 @@ fn kernel(file: &'static str, purpose: Purpose) -> Kernel {
         .arg("takes_waiting", matches!(purpose, Purpose::Final(_)))
 }
 
+/// With a log alone it plays nothing, so no run has a score.
 pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
+    if pass.shape.plan.environment.logged {
+        return;
+    }
     let policy = if let Purpose::PolicyOf(run) = purpose { Some(run) } else { None };
     let (episodes, steps) = (pass.shape.episodes(), pass.shape.plan.experiment.env.max_steps);
     let evaluate = kernel("experience/evaluate", purpose)

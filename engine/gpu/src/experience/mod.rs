@@ -1,9 +1,10 @@
-//! What learners are made of: runs and their buffers, rollouts, replay, evaluation and preferences.
+//! What learners are made of: runs and their buffers, rollouts, replay, logs, evaluation and preferences.
 
 mod batch;
 pub(crate) mod evaluation;
 pub(crate) mod games;
 mod learner;
+pub(crate) mod log;
 mod modules;
 pub(crate) mod play;
 pub(crate) mod preferences;

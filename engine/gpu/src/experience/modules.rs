@@ -16,8 +16,7 @@ impl Shape {
             Experience::Rollout | Experience::Episodes => {
                 [rollout::array(self)].into_iter().chain(sequences::array(self)).collect()
             }
-            Experience::Replay => vec![replay::array(self)],
-            Experience::Returns => Vec::new(),
+            _ => Vec::from_iter((self.replay_rollouts() > 0).then(|| replay::array(self))),
         };
         let settings = Array::new("settings", settings::of(self.learner, &self.plan, 0).layout);
         let parts = [
@@ -26,6 +25,7 @@ impl Shape {
             play::arrays(self),
             evaluation::arrays(self),
             kept,
+            self.log.as_ref().map_or(Vec::new(), |log| log.arrays(&self.plan)),
             preferences::arrays(self),
             games::arrays(self),
             self.learner.arrays(self),
@@ -56,11 +56,13 @@ impl Shape {
             HORIZON = self.horizon(),
             SAMPLES = self.samples(),
             MINIBATCHES = self.minibatches(),
+            MINIBATCH_SIZE = self.minibatch_size(),
+            HAS_LOG = experiment.has_log(),
             GROUP_SIZE = learner.group_size,
             REPLAY_ROLLOUTS = self.replay_rollouts(),
             EPISODIC = self.is_episodic(),
             ANCHORED = self.plan.is_anchored(),
-            FROM_SCRATCH = experiment.start.from == Beginning::Scratch,
+            ADAPTS_NORMALISER = experiment.start.from == Beginning::Scratch && !learner.kind.is_offline(),
             NORMALIZE_RETURNS = learner.normalize_returns && !self.is_episodic(),
             NORMALIZE_OBSERVATIONS = learner.normalize_observations,
             OBSERVATION_CLIP = learner.observation_clip as f32,
@@ -89,7 +91,14 @@ impl Shape {
             ("unhidden", _) => return Some(replay::unhidden(plan)),
             ("policy", _) => self.policy,
             ("record", Experience::Rollout | Experience::Episodes) => "experience/rollout/record",
-            ("record", Experience::Replay) => "experience/replay/record",
+            ("log", _) => return Some(self.log.as_ref()?.module(plan, width)),
+            ("logged_expressions", _) => {
+                return Some(environment::logged::expressions(plan, &self.log.as_ref()?.binding));
+            }
+            ("stored", _) if self.log.is_none() => "experience/stored/replay",
+            ("stored", _) if self.replay_rollouts() == 0 => "experience/stored/log",
+            ("stored", _) => "experience/stored/both",
+            ("record", Experience::Replay | Experience::Log) => "experience/replay/record",
             ("record", Experience::Returns) => "experience/unrecorded",
             ("agents", _) if plan.environment.has_turns() => "experience/games/in_turns",
             ("agents", _) if plan.environment.agents.is_some() => "experience/games/at_once",

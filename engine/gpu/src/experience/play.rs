@@ -29,8 +29,11 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
     ]
 }
 
-/// Every lane plays the current policy: for `horizon` steps, or for one episode.
+/// Every lane plays the current policy: for `horizon` steps, or for one episode. Offline, none does.
 pub(crate) fn collect(pass: &mut Pass) {
+    if !pass.shape.plans().any(|plan| plan.experiment.collects()) {
+        return pass.dispatch(Kernel::new("experience/log/count_update").group(1), 1);
+    }
     sequences::keep_first_states(pass);
     let shape = pass.shape.clone();
     let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);

@@ -51,7 +51,8 @@ record! {
         pooled: u32,
         rating: f32,
         exploitability: f32,
-        padding: u32,
+        /// With a log, the learner's rewards are divided by this, unless it is 0.
+        logged_deviation: f32,
         /// The most that each term's mean size has been in a rollout of the replay buffer.
         replayed_sizes: [[f32; 4]; TERMS / 4],
     }
@@ -74,8 +75,9 @@ impl Run {
     pub(crate) const DIVERGED: u32 = 4;
     /// It has had more updates than the others, and joins them when they have caught up.
     pub(crate) const WAITING: u32 = 5;
+    pub(crate) const BAD_LABEL: u32 = 6;
 
-    pub(super) fn statuses() -> String {
+    pub(crate) fn statuses() -> String {
         constants! {
             TRAINING = Self::TRAINING,
             REACHED = Self::REACHED,
@@ -83,6 +85,7 @@ impl Run {
             BAD_EVALUATION = Self::BAD_EVALUATION,
             DIVERGED = Self::DIVERGED,
             WAITING = Self::WAITING,
+            BAD_LABEL = Self::BAD_LABEL,
         }
     }
 
@@ -90,9 +93,10 @@ impl Run {
     pub(super) fn array(shape: &Shape) -> Array {
         let experiment = &shape.plan.experiment;
         let (replays, constraints) = (shape.replay_rollouts() > 0, experiment.constraint.len());
-        let saved: [(_, _, _, &[usize]); 8] = [
+        let saved: [(_, _, _, &[usize]); 9] = [
             (true, "return_mean", "return.mean", &[]),
             (true, "return_variance", "return.variance", &[]),
+            (experiment.has_log(), "logged_deviation", "return.logged_deviation", &[]),
             (!experiment.curriculum.is_empty(), "stage", "curriculum.stage", &[]),
             (shape.plan.pool_size() > 0, "pooled", "standings.filled", &[]),
             (shape.plan.pool_size() > 0, "rating", "standings.latest", &[]),

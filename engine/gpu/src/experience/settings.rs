@@ -54,6 +54,7 @@ pub(crate) fn of(owner: &dyn Learner, plan: &Plan, seed: u32) -> Record {
         .with("gamma", learner.gamma)
         .with("gae_lambda", learner.gae_lambda)
         .with("max_grad_norm", learner.max_grad_norm)
+        .with("log_share", experiment.log_share())
         .with("reward_scale", learner.reward_scale)
         .with("min_log_std", min_log_std)
         .with("max_log_std", max_log_std)

@@ -7,6 +7,7 @@ use rollick_core::experiment::{Beginning, Edit, Experience, Rename};
 use rollick_core::metrics::Totals;
 use rollick_core::{Error, Plan};
 
+use super::log::Log;
 use super::{Learner, Pass, preferences};
 use crate::nn::{Model, Network, Networks, Workload};
 use crate::runtime::{Kernel, Tuning, chunks};
@@ -23,6 +24,8 @@ pub(crate) struct Shape {
     /// The networks that the learner trains.
     pub(crate) own: Range<u32>,
     pub(super) policy: &'static str,
+    /// If the experiment has one. It has no steps until the shape is given them.
+    pub(crate) log: Option<Log>,
 }
 
 impl Model for Shape {
@@ -39,6 +42,7 @@ fn minibatches(plan: &Plan) -> (u32, u32) {
             (learner.minibatches, samples.div_ceil(learner.minibatches))
         }
         Experience::Replay => (learner.minibatches, learner.minibatch_size),
+        Experience::Log => (samples, learner.minibatch_size),
         Experience::Returns => (1, 1),
     }
 }
@@ -75,12 +79,17 @@ impl Shape {
             list.push(Network { name, original: Some(at as u32), ..list[at].clone() });
         }
         let networks = Networks::new(list, workload, tuning);
-        Self { plan, others, learner, tuning, networks, own, policy: spec.policy }
+        let log = plan.experiment.has_log().then(|| Log::empty(&plan));
+        Self { plan, others, learner, tuning, networks, own, policy: spec.policy, log }
+    }
+
+    pub(crate) fn reading(&self, log: Log) -> Self {
+        Self { log: Some(log), ..self.clone() }
     }
 
     /// The shape of one of its plans alone.
     pub(crate) fn of(&self, plan: &Plan) -> Self {
-        Self::new(self.learner, vec![plan.clone()], self.tuning)
+        Self { log: self.log.clone(), ..Self::new(self.learner, vec![plan.clone()], self.tuning) }
     }
 
     pub(crate) fn renamed(&self, rename: &Rename) -> Result<Self, Error> {
@@ -89,7 +98,14 @@ impl Shape {
 
     pub(crate) fn after(&self, edit: &Edit) -> Result<Self, Error> {
         let plans = self.plans().map(|plan| plan.after(edit)).collect::<Result<_, _>>()?;
-        Ok(Self::new(self.learner, plans, self.tuning))
+        Self { log: self.log.clone(), ..Self::new(self.learner, plans, self.tuning) }.rebound()
+    }
+
+    /// Finds again what its plans read in the log, and refuses terms that the log cannot pay.
+    pub(crate) fn rebound(self) -> Result<Self, Error> {
+        let Some(log) = &self.log else { return Ok(self) };
+        self.others.iter().try_for_each(|plan| log.for_training(plan).map(drop))?;
+        Ok(self.reading(log.for_training(&self.plan)?))
     }
 
     pub(crate) fn plans(&self) -> impl Iterator<Item = &Plan> {
@@ -172,8 +188,9 @@ impl Shape {
 
     /// How many rollouts the replay buffer holds, or 0 without one.
     pub(crate) fn replay_rollouts(&self) -> u32 {
-        let size = self.plan.experiment.learner.replay_size;
-        if self.experience() == Experience::Replay { size.div_ceil(self.samples()) } else { 0 }
+        let learner = &self.plan.experiment.learner;
+        let replays = learner.kind.uses("replay_size") && !self.plan.environment.logged;
+        if replays { learner.replay_size.div_ceil(self.samples()) } else { 0 }
     }
 
     /// The networks that learn a reward, if any do.
@@ -212,12 +229,15 @@ impl Shape {
 
     /// Refuses a shape with a buffer over `limit` bytes.
     pub(crate) fn check_fits(&self, limit: u64) -> Result<(), Error> {
-        let largest = self.arrays().into_iter().max_by_key(|array| array.bytes(1));
-        let Some(array) = largest.filter(|array| array.bytes(self.runs()) > limit) else {
+        let usual = ("the sums", "lower `seeds` or `env.count`");
+        let arrays = self.arrays().into_iter();
+        let sizes = arrays.map(|array| (array.bytes(self.runs()), array.excess.unwrap_or(usual)));
+        let log = self.log.iter().map(|log| (log.bytes(), ("the log", "keep fewer episodes")));
+        let largest = sizes.chain(log).max_by_key(|(bytes, _)| *bytes);
+        let Some((bytes, (name, help))) = largest.filter(|(bytes, _)| *bytes > limit) else {
             return Ok(());
         };
-        let (name, help) = array.excess.unwrap_or(("the sums", "lower `seeds` or `env.count`"));
-        let (needed, limit) = (array.bytes(self.runs()).div_ceil(1 << 20), limit >> 20);
+        let (needed, limit) = (bytes.div_ceil(1 << 20), limit >> 20);
         let message = format!(
             "{name} would need a buffer of {needed} MiB, and this adapter allows {limit} MiB"
         );

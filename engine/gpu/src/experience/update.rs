@@ -5,11 +5,15 @@ use std::rc::Rc;
 use rollick_core::metrics::{DIFFICULTY, Metrics};
 
 use super::evaluation::{self, Purpose};
-use super::{Pass, Run, Shape, games, play, preferences};
+use super::{Pass, Run, Shape, games, log, play, preferences};
 
-/// `answered_at` is the update at which a person's answers last changed.
-pub(crate) fn pass(shape: &Rc<Shape>, update: u32, answered_at: u32) -> Pass {
+/// `answered_at` is the update at which a person's answers last changed. `is_labelled` says that an earlier update
+/// has worked out the log's terms under these same settings.
+pub(crate) fn pass(shape: &Rc<Shape>, update: u32, answered_at: u32, is_labelled: bool) -> Pass {
     let mut pass = Pass { rescheduled_at: answered_at, ..shape.pass(update) };
+    if !is_labelled {
+        log::prepare(&mut pass);
+    }
     preferences::learn(&mut pass);
     games::prepare(&mut pass);
     shape.learner.update(&mut pass);

@@ -1,14 +1,18 @@
 //! The list of learners, and the parts that several of them share. Each learner has a folder here, and
 //! one of the same name in `shaders/learners/`.
 
+mod bc;
 pub(crate) mod cloning;
+mod deterministic;
 mod es;
 mod exploration;
 mod grpo;
-mod off_policy;
+mod iql;
+pub(crate) mod off_policy;
 mod policy_gradient;
 mod ppo;
 mod pqn;
+mod rebrac;
 mod sac;
 mod td3;
 
@@ -26,6 +30,9 @@ fn learner(kind: LearnerKind) -> &'static dyn Learner {
         LearnerKind::Sac => &sac::Sac,
         LearnerKind::Td3 => &td3::Td3,
         LearnerKind::Es => &es::Es,
+        LearnerKind::Iql => &iql::Iql,
+        LearnerKind::Rebrac => &rebrac::Rebrac,
+        LearnerKind::Bc => &bc::Bc,
     }
 }
 

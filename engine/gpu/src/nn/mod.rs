@@ -60,7 +60,7 @@ impl Network {
 }
 
 /// The most that a run's networks are asked to do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Workload {
     /// The networks and the samples of one optimiser step.
     pub(crate) stepped: u32,

@@ -41,7 +41,7 @@ impl Session {
             let error = Error::new(format!("a run can have at most {} edits", limits::EDITS));
             return Err(error.with_help("restart to fold them into the starting values").into());
         }
-        self.batch.shape.of(wanted).check_fits(self.gpu.buffer_limit)?;
+        self.batch.shape.of(wanted).rebound()?.check_fits(self.gpu.buffer_limit)?;
 
         let mut shape = Shape::clone(&self.batch.shape);
         shape.plan.take_labels(&wanted.experiment)?;
@@ -82,8 +82,11 @@ impl Session {
                     runs.iter().for_each(|&run| self.batch.forget_cost(&self.gpu, run, at));
                 }
             }
+            let binding = |shape: &Shape| shape.log.as_ref().map(|log| log.binding.clone());
+            self.is_labelled = false;
             match before.plan.change_to(&after.plan).0 {
                 Effect::Compile => self.reshape(after),
+                _ if binding(&before) != binding(&after) => self.reshape(after),
                 _ => self.batch = Rc::new(self.batch.retuned(&self.gpu, after)),
             }
             self.announce(emit).await?;

@@ -122,7 +122,12 @@ impl Ledger {
         // Updates that were in flight when the last run stopped did nothing.
         if runs.iter().any(Option::is_some) {
             let training = Vec::from_iter(runs.iter().flatten());
-            self.advise(|adviser, shape| adviser.observe(&shape.plan, &training), emit);
+            // A log whose own column is paid says nothing of the terms.
+            let pays_column =
+                shape.log.as_ref().is_some_and(|log| log.binding.paid_column.is_some());
+            if !pays_column || shape.plan.experiment.collects() {
+                self.advise(|adviser, shape| adviser.observe(&shape.plan, &training), emit);
+            }
             let (seconds, prices) = (self.seconds, shape.plan.experiment.prices());
             emit(Event::Progress(Report { updates, steps_by_run, seconds, prices, runs }));
         }
@@ -189,6 +194,7 @@ impl Ledger {
                 Run::TRAINING | Run::WAITING => continue,
                 Run::BAD_ROLLOUT => Some("lanes"),
                 Run::BAD_EVALUATION => Some("evaluation_lanes"),
+                Run::BAD_LABEL => Some("labels"),
                 _ => None,
             };
             let mut stop = if run.status == Run::REACHED { Stop::Reached } else { Stop::Diverged };
@@ -197,7 +203,11 @@ impl Ledger {
                 let reads = vec![(batch.buffers[lanes.name].clone(), bytes)];
                 let words = run_now(gpu, Task { reads, ..Task::default() }).await?;
                 let bad_step = |one| lane::bad_step(&shape.plan, &lanes.record, one);
-                stop = words[0].chunks(lanes.record.words()).find_map(bad_step).unwrap_or(stop);
+                let found = match shape.log.as_ref().filter(|_| run.status == Run::BAD_LABEL) {
+                    Some(log) => log.bad_step(&shape.plan, &words[0]),
+                    None => words[0].chunks(lanes.record.words()).find_map(bad_step),
+                };
+                stop = found.unwrap_or(stop);
             }
             account.stop = Some(stop.clone());
             emit(Event::Stopped { run: index, stop });

@@ -33,7 +33,7 @@ use crate::experience::evaluation::Purpose;
 use crate::experience::{Batch, Pass, Shape};
 use crate::learners;
 use crate::runtime::{Buffers, Gpu, Refusal, Task, run_now};
-use crate::views::{Answer, Viewer};
+use crate::views::{Answer, Viewer, take_up_log};
 
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
 
@@ -69,6 +69,8 @@ pub(crate) struct Session {
     /// It is compiled when first needed.
     trainer: Option<Trainer>,
     viewer: Viewer,
+    /// Whether the log's terms have been worked out, since the settings last changed.
+    is_labelled: bool,
     pub(crate) mode: Mode,
     /// The latest goal's score. It also holds for a regular evaluation that falls in a pause.
     until: Option<f32>,
@@ -118,7 +120,7 @@ impl Session {
         gpu: &Rc<Gpu>,
         options: Options,
         mut records: Vec<Experiment>,
-        shape: Shape,
+        mut shape: Shape,
         edits_made: Option<usize>,
         emit: Emit<'_>,
     ) -> Result<Self, Refusal> {
@@ -128,9 +130,15 @@ impl Session {
         shape.plan.check_tables()?;
         admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
+        if record.has_log() && options.needs_log() {
+            let first = Plan { experiment: record.clone(), ..shape.plan.clone() };
+            let first = if edits_made == 0 { first } else { record.after_edits(0)? };
+            shape = take_up_log(gpu, &shape, &first).await?;
+        }
         let mut edited = shape.clone();
         for edit in &record.edit[edits_made..] {
             edited.plan = edited.plan.after(edit)?;
+            edited = edited.rebound()?;
             edited.check_fits(gpu.buffer_limit)?;
         }
 
@@ -159,6 +167,7 @@ impl Session {
             batch,
             trainer: None,
             viewer: Viewer::default(),
+            is_labelled: false,
             mode: Mode::Paused,
             until: None,
             scheduled: 0,
@@ -191,7 +200,7 @@ impl Session {
     /// Lanes and kernels that depend on the expressions are made anew.
     fn reshape(&mut self, shape: Rc<Shape>) {
         self.batch = Rc::new(self.batch.reshaped(&self.gpu, shape));
-        (self.trainer, self.viewer) = (None, Viewer::default());
+        (self.trainer, self.viewer, self.is_labelled) = (None, Viewer::default(), false);
     }
 
     async fn world(&mut self) -> Result<Drawing, Refusal> {
@@ -262,6 +271,10 @@ impl Session {
         let teaching = self.record.teaching.folded();
         let current = Experiment { teaching, ..self.batch.shape.plan.experiment.clone() };
         (Box::new(Experiment { steps, ..self.record.clone() }), Box::new(current))
+    }
+
+    pub(crate) fn record(&self) -> &Experiment {
+        &self.record
     }
 
     pub(crate) fn add_training_time(&mut self, seconds: f64) {

@@ -13,6 +13,8 @@ pub struct Options {
     pub headless: bool,
     /// Compile nothing for training, and evaluate nothing, until training is asked for.
     pub only_views: bool,
+    /// With `only_views`, still take up the experiment's log, for views of that.
+    pub views_log: bool,
     /// Ask for WebGPU's default limits, not the adapter's best.
     pub default_limits: bool,
     /// The adapter to open.
@@ -26,7 +28,12 @@ impl Options {
         saves: true,
         headless: false,
         only_views: false,
+        views_log: false,
         default_limits: false,
         adapter: Choice { wanted: Wanted::Any, needs_gpu: false },
     };
+
+    pub(super) fn needs_log(self) -> bool {
+        !self.only_views || self.views_log
+    }
 }

@@ -9,6 +9,7 @@ use web_time::Instant;
 
 use super::{Emit, Pending, Session};
 use crate::experience::evaluation::{self, Purpose};
+use crate::experience::log::Log;
 use crate::experience::{Run, update};
 use crate::runtime::{Refusal, Task};
 
@@ -103,7 +104,14 @@ impl Session {
         }
         self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
-        let pass = update::pass(&batch.shape, update, self.record.teaching.last_change(update));
+        batch.shape.log.iter().try_for_each(Log::check_can_train)?;
+        let is_labelled = std::mem::replace(&mut self.is_labelled, true);
+        let pass = update::pass(
+            &batch.shape,
+            update,
+            self.record.teaching.last_change(update),
+            is_labelled,
+        );
         let task = self.task(pass, emit).await?;
         let waiting = self.ahead.iter().filter(|(_, updates)| *updates > update).count();
         let task = Task { sure_share: self.ledger.sure_share(waiting), ..task };

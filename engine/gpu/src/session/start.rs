@@ -1,5 +1,5 @@
 //! Begins a run from a saved policy, or from a clone of demonstrations. Either fixes the observation
-//! normaliser for good, and is the policy that a KL penalty keeps close to.
+//! normaliser for good, and is the policy that a KL penalty keeps close to. Otherwise an offline learner's log fixes it.
 
 use rollick_core::Error;
 use rollick_core::experiment::Beginning;
@@ -17,9 +17,7 @@ pub(super) async fn begin(gpu: &Gpu, batch: &Batch) -> Result<(), Refusal> {
     match (experiment.start.from, &teaching.demonstrations, &teaching.policy) {
         (Beginning::Demonstrations, Some(shown), _) => {
             let normaliser = cloning::normaliser(shape, shown);
-            let named = ["observation.mean", "observation.variance"].map(String::from);
-            let given: Vec<_> = named.into_iter().zip(normaliser.clone()).collect();
-            write_weights(gpu, batch, shape.initial_weights(), &given);
+            write_normaliser(gpu, batch, normaliser.clone());
             let records = cloning::records(shape, shown, &normaliser);
             let cloned =
                 clone_behaviour(gpu, batch, &records, shown.steps().count() as u32).await?;
@@ -28,9 +26,24 @@ pub(super) async fn begin(gpu: &Gpu, batch: &Batch) -> Result<(), Refusal> {
         (Beginning::Policy, _, Some(policy)) => {
             write_weights(gpu, batch, shape.initial_weights(), &tensors_of(shape, policy)?);
         }
-        _ => {}
+        _ => {
+            if let Some(log) = shape.log.as_ref().filter(|_| experiment.learner.kind.is_offline()) {
+                let moments =
+                    log.binding.observations.iter().map(|[place, _]| log.dataset.moments(*place));
+                let (means, variances) =
+                    moments.map(|[mean, deviation]| (mean, deviation * deviation)).unzip();
+                write_normaliser(gpu, batch, [means, variances]);
+            }
+        }
     }
     Ok(())
+}
+
+/// `normaliser` is the means and the variances.
+fn write_normaliser(gpu: &Gpu, batch: &Batch, normaliser: [Vec<f32>; 2]) {
+    let named = ["observation.mean", "observation.variance"].map(String::from);
+    let given = Vec::from_iter(named.into_iter().zip(normaliser));
+    write_weights(gpu, batch, batch.shape.initial_weights(), &given);
 }
 
 /// Writes `all` with these tensors in every run, and with each frozen network a copy of its original.

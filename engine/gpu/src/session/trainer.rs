@@ -19,7 +19,7 @@ impl Trainer {
         emit: Emit<'_>,
     ) -> Result<Self, Failure> {
         let progress = |done, total| emit(Event::Compiling { done, total });
-        let mut pass = update::pass(&batch.shape, update, 0);
+        let mut pass = update::pass(&batch.shape, update, 0, false);
         evaluation::play(&mut pass, Purpose::Pause);
         let frozen = gpu.buffer_of(&[Run { status: Run::REACHED, ..Run::default() }]);
         let buffers = batch.buffers.with([("runs", frozen)]);

@@ -1,4 +1,4 @@
-//! The views in which a baseline's rule acts in the place of the policy. One kernel serves them all.
+//! The views in which a baseline's rule acts in the place of the policy.
 
 use rollick_core::experiment::Rule;
 use rollick_core::expr::Program;
@@ -8,7 +8,7 @@ use rollick_core::{Error, Plan, Result};
 
 use super::play::MAX_REPLAY_STEPS;
 use super::recording::{Recording, frame, lane_bytes};
-use super::{Contents, Job, evaluations, robustness};
+use super::{Contents, Job, evaluations, record, robustness};
 use crate::environment::apply_rule;
 use crate::experience::{Pass, evaluation};
 use crate::runtime::Kernel;
@@ -28,9 +28,12 @@ pub(super) fn job(pass: Pass, rule: &Rule, view: View, limit: u64) -> Result<Job
     let kernel = kernel.cost(2.0 * pass.shape.transition_cost() + 4.0 * program.ops.len() as f64);
     let (mut job, lanes) = match view {
         View::Replay { start, .. } => (replay(pass, kernel, start), 1),
+        View::Record { recipe, first } => {
+            (record::job(pass, recipe, first, "views/record/by_rule")?, record::MOST_LANES.into())
+        }
         View::Evaluations(sets) => instead_of_policy(evaluations::job(pass, &sets)?, kernel),
         View::Robustness(axes) => instead_of_policy(robustness::job(pass, axes, limit)?, kernel),
-        _ => return Err(Error::new("a baseline can only be replayed or evaluated")),
+        _ => return Err(Error::new("a baseline can only be replayed, recorded or evaluated")),
     };
     let memories = 4 * program.slots.max(1) as u64 * lanes;
     if memories > limit {

@@ -2,11 +2,14 @@
 
 mod audit;
 mod baseline;
+pub(crate) mod estimate;
 mod evaluations;
+pub(crate) mod logged;
 mod pair;
 mod play;
 mod policy;
 mod preview;
+mod record;
 mod recording;
 mod robustness;
 mod standings;
@@ -23,21 +26,22 @@ use rollick_core::message::{Planner, Start, View, Viewed};
 use rollick_core::scene::Drawing;
 
 pub(crate) use self::baseline::rule_module;
+pub(crate) use self::record::take_up_log;
 use crate::experience::{Batch, Pass, Shape};
 use crate::runtime::{Buffer, Buffers, Gpu, Pipelines, Refusal, Task, run_now};
 
 const MAX_FRAMES: u32 = 64;
 
 /// Makes a view's answer of the buffers that were read for it.
-pub(crate) type Answer = Box<dyn FnOnce(&[Vec<u32>]) -> Viewed>;
+pub(crate) type Answer<T = Viewed> = Box<dyn FnOnce(&[Vec<u32>]) -> T>;
 
 /// All that a view asks of the GPU. It is plain data, which needs no device.
-pub(crate) struct Job {
+pub(crate) struct Job<T = Viewed> {
     pub(crate) pass: Pass,
     /// Each is added to the batch's buffers, or takes the place of the one of its name.
     buffers: Vec<(&'static str, Contents)>,
     reads: Vec<&'static str>,
-    answer: Answer,
+    answer: Answer<T>,
 }
 
 enum Contents {
@@ -63,6 +67,7 @@ pub(crate) struct Viewer {
     /// The state whose policy a person is playing with. Holding it keeps a checkpoint from being thinned mid-game.
     game_state: Option<Buffers>,
     game: Option<play::Game>,
+    estimate: Option<estimate::Estimation>,
 }
 
 pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
@@ -76,7 +81,15 @@ pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
 impl Viewer {
     /// `pass` is over the one run to look at. No buffer may be over `limit` bytes.
     pub(crate) fn job(&mut self, pass: Pass, view: View, limit: u64) -> Result<Job, Error> {
+        if !matches!(view, View::Weights(_) | View::Actor { .. } | View::Logged { .. }) {
+            pass.shape.plan.environment.check_can_play()?;
+        }
         match view {
+            View::Record { recipe, first } => {
+                record::job(pass, recipe, first, "views/record/by_policy")
+            }
+            View::Logged { episode } => logged::episode(pass, episode),
+            View::Estimate { .. } => Err(Error::new("an estimate has passes of its own")),
             View::Swarm { agents, frames } => self.swarm(pass, "swarm", [agents, frames]),
             View::Guests { agents, frames, .. } => self.swarm(pass, "guests", [agents, frames]),
             View::Replay { start, .. } => Ok(play::replay(pass, start)),
@@ -111,6 +124,9 @@ impl Viewer {
         within("the run", run.saturating_add(1), batch.shape.runs())?;
         let pass = Pass { runs: run..run + 1, ..batch.shape.pass(0) };
         let rule = match &view {
+            View::Estimate { restart } => {
+                return self.estimate(gpu, batch, run, restart.clone()).await;
+            }
             View::Baseline(rule, _) => Some(rule_module(&batch.shape.plan, rule)?),
             _ => None,
         };
@@ -120,7 +136,18 @@ impl Viewer {
             _ => state,
         }
         .clone();
-        let Job { pass, buffers, reads, answer } = self.job(pass, view, gpu.buffer_limit)?;
+        let job = self.job(pass, view, gpu.buffer_limit)?;
+        self.task(gpu, (batch, state), job, rule).await
+    }
+
+    /// `rule` is the text of the module `generated/rule`, if the job plays a baseline.
+    async fn task<T>(
+        &mut self,
+        gpu: &Gpu,
+        (batch, state): (&Batch, Buffers),
+        Job { pass, buffers, reads, answer }: Job<T>,
+        rule: Option<String>,
+    ) -> Result<(Task, Answer<T>), Refusal> {
         let own = buffers.into_iter().map(|(name, contents)| match contents {
             Contents::Zeros(bytes) => (name, gpu.buffer(bytes)),
             Contents::Words(words) => (name, gpu.buffer_of(&words)),

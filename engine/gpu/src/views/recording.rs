@@ -77,7 +77,8 @@ pub(super) struct Recording {
 
 impl Recording {
     pub(super) fn new(pass: &Pass, lanes: u32, steps: u32, focused: Option<u32>) -> Self {
-        let (shape, has_values) = (pass.shape.clone(), !pass.shape.is_episodic());
+        let (shape, has_values) =
+            (pass.shape.clone(), pass.shape.plan.experiment.learner.kind.learns_values());
         let (plot, plotted) = Default::default();
         Self { frame: frame(&shape), shape, lanes, steps, focused, has_values, plot, plotted }
     }

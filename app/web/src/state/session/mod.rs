@@ -125,7 +125,7 @@ impl Session {
     /// Whether the learner that is loaded estimates values.
     pub(crate) fn has_values(self) -> bool {
         let running = self.running.read_untracked();
-        running.as_ref().is_some_and(|running| !running.current.learner.kind.is_episodic())
+        running.as_ref().is_some_and(|running| running.current.learner.kind.learns_values())
     }
 
     /// A typical episode of the viewed run's latest evaluation.

@@ -1,10 +1,13 @@
 //! The `[learner]` table, and the list of learners. Each learner is declared in the file of its name.
 
+mod bc;
 mod es;
 mod grpo;
+mod iql;
 mod network;
 mod ppo;
 mod pqn;
+mod rebrac;
 mod sac;
 mod settings;
 mod spec;
@@ -14,9 +17,9 @@ pub use self::grpo::{Average, Baseline};
 pub use self::network::{Activation, Layer};
 pub use self::settings::{Learner, StdMode};
 pub use self::spec::{Actions, Experience, PolicyHead, Reference, Spec};
-use self::spec::{POLICY_GRADIENT, learners};
+use self::spec::{DETERMINISTIC, GAUSSIAN, GOES_ONLINE, POLICY_GRADIENT, learners};
 
-// The first is the default.
+// The first is the default, and the first offline one is that for a log.
 learners! {
     Ppo: ppo,
     Grpo: grpo,
@@ -24,4 +27,7 @@ learners! {
     Sac: sac,
     Td3: td3,
     Es: es,
+    Iql: iql,
+    Rebrac: rebrac,
+    Bc: bc,
 }

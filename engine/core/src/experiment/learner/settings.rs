@@ -107,6 +107,21 @@ settings! {
         /// Steps for which a lane keeps the same exploration noise.
         #[healthy = "Usually 1; 5 to 20 helps where only a long push does anything."]
         noise_hold: u32 = 1, Whole(1, 1000), Live [optional];
+        /// Deviation of the noise on actions in training. 1 is half a control's range.
+        #[healthy = "Usually 0.1 to 0.3."]
+        action_noise: f64 = 0.1, Magnitude(0.0, 10.0), Live [optional];
+        /// Deviation of the noise on the target policy's actions, which smooths the critics' targets.
+        #[healthy = "Usually 0.1 to 0.2."]
+        target_noise: f64 = 0.2, Magnitude(0.0, 10.0), Live [optional];
+        /// The most that this noise can be.
+        #[healthy = "Usually 0.5."]
+        target_noise_clip: f64 = 0.5, Magnitude(0.0, 10.0), Live [optional];
+        /// The actor and the target networks move once in this many steps of the critics.
+        #[healthy = "Usually 2."]
+        policy_delay: u32 = 2, Whole(1, 64), Restart [optional];
+        /// With a log: the share of each minibatch that is drawn from it. The rest comes from steps in the environment.
+        #[healthy = "1 is offline; 0.5 goes on online."]
+        log_share: f64 = 0.5, Number(0.0, 1.0), Live [optional];
         /// The critic sees the whole state, and not only what the policy does. In a game, this is MAPPO.
         #[healthy = "Usually off; try it where much is hidden from an agent."]
         critic_sees_state: bool = false, Flag, Restart [optional];

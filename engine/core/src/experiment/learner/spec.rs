@@ -44,6 +44,9 @@ pub enum Experience {
     Episodes,
     /// Each lane plays one episode, of which only the return is kept.
     Returns,
+    /// Minibatches are drawn from a log, one for each of the update's steps. Lanes take those steps only once the
+    /// run goes on online.
+    Log,
 }
 
 impl Experience {
@@ -56,16 +59,25 @@ impl Experience {
             }
             Self::Replay => {
                 "horizon minibatches minibatch_size replay_size target_rate value_head_gain
-                normalize_returns reward_scale noise_hold"
+                normalize_returns reward_scale noise_hold log_share"
             }
             Self::Episodes => "group_size epochs minibatches reward_scale noise_hold memory",
             Self::Returns => "group_size memory",
+            Self::Log => "horizon minibatch_size",
         }
     }
 }
 
 /// The optional settings of a stochastic policy that follows a clipped gradient.
 pub(super) const POLICY_GRADIENT: &str = "kl_coef mirror_coef entropy_coef anneal_entropy bounds_coef std_mode action_std min_std max_std";
+
+/// Those of a policy whose controls have a deviation that does not depend on the state.
+pub(super) const GAUSSIAN: &str = "std_mode action_std min_std max_std";
+/// Those of a deterministic actor that follows twin critics.
+pub(super) const DETERMINISTIC: &str = "action_noise target_noise target_noise_clip policy_delay";
+/// Those of an offline learner with critics, which can also learn from steps of its own.
+pub(super) const GOES_ONLINE: &str =
+    "log_share replay_size target_rate value_head_gain normalize_returns reward_scale noise_hold";
 
 /// What gives the actor's weights their meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +94,9 @@ impl PolicyHead {
     /// The outputs are logits, or the controls' means.
     pub(super) const PLAIN: Self =
         Self { family: "ppo, grpo or es", has_layer_norm: false, is_squashed: false };
+    /// The outputs are the controls, before tanh.
+    pub(super) const SQUASHED: Self =
+        Self { family: "td3", has_layer_norm: false, is_squashed: true };
 }
 
 /// When a run keeps the policy that it started with, for a penalty on leaving it.
@@ -143,6 +158,24 @@ impl LearnerKind {
         matches!(self.spec().experience, Experience::Episodes | Experience::Returns)
     }
 
+    /// Whether it needs a log, and no environment.
+    pub fn is_offline(self) -> bool {
+        self.spec().experience == Experience::Log
+    }
+
+    pub(crate) fn first_offline() -> Self {
+        Self::ALL.into_iter().find(|kind| kind.is_offline()).expect("the list has one")
+    }
+
+    pub fn takes_log(self) -> bool {
+        self.is_offline() || self.uses("log_share")
+    }
+
+    /// Whether it estimates what a state is worth.
+    pub fn learns_values(self) -> bool {
+        !self.is_episodic() && (!self.is_offline() || self.uses("target_rate"))
+    }
+
     /// Whether it uses this optional setting of `[learner]`.
     pub fn uses(self, key: &str) -> bool {
         static USED: LazyLock<[Vec<&str>; LearnerKind::ALL.len()]> =
@@ -156,11 +189,13 @@ impl LearnerKind {
         lists.into_iter().flat_map(str::split_whitespace).chain(own).collect()
     }
 
-    /// The kind of actions that it needs, if the environment has the other kind.
+    /// What it needs and the environment lacks, if anything.
     pub fn lacks(self, environment: &Environment) -> Option<&'static str> {
         match (self.spec().actions, environment.is_discrete()) {
-            (Actions::Continuous, true) => Some("continuous"),
-            (Actions::Discrete, false) => Some("discrete"),
+            (Actions::Continuous, true) => Some("continuous actions"),
+            (Actions::Discrete, false) => Some("discrete actions"),
+            _ if environment.logged && !self.is_offline() => Some("an environment"),
+            _ if environment.agents.is_some() && self.is_offline() => Some("one agent"),
             _ => None,
         }
     }
@@ -171,13 +206,14 @@ impl LearnerKind {
 
     pub(crate) fn check_fits(self, environment: &Environment) -> Result<()> {
         let Some(needed) = self.lacks(environment) else { return Ok(()) };
-        let found = if environment.is_discrete() { "discrete" } else { "continuous" };
-        let (name, others) = (self.name(), Self::names_of(|kind| kind.fits(environment)));
-        let message = format!(
-            "`{name}` needs {needed} actions, and those of {} are {found}",
-            environment.name
-        );
-        Err(Error::new(message)
+        let (name, others) = (&environment.name, Self::names_of(|kind| kind.fits(environment)));
+        let found = match needed.ends_with("actions") {
+            true if environment.is_discrete() => format!("those of {name} are discrete"),
+            true => format!("those of {name} are continuous"),
+            false if environment.logged => format!("`{name}` is only a log"),
+            false => format!("{name} is a game"),
+        };
+        Err(Error::new(format!("`{}` needs {needed}, and {found}", self.name()))
             .with_help(format!("these learners fit: {}", others.join(", ")))
             .at(["learner", "kind"]))
     }

@@ -150,7 +150,11 @@ impl Experiment {
 
     /// Experiments with the same key can train in one batch, since all else is data for each run.
     pub fn batch_key(&self) -> String {
+        let is_drawn = self.env.params.values().any(|param| param.is_drawn());
         let is_shared = |key: &str| match key_path(key)[..] {
+            // A batch has one log, which holds the rewards wherever its states alone cannot give them.
+            ["env", ..] if self.has_log() => true,
+            ["reward", ..] if self.records_log() && is_drawn => true,
             ["env", "max_steps" | "map"] | ["curriculum", "every"] | ["preferences", _] => true,
             ["seed" | "seeds"] | ["curriculum", "from" | "stages", ..] => false,
             ["learner", name]
@@ -162,6 +166,7 @@ impl Experiment {
         };
         let mut settings = flatten(&self.to_table());
         settings.retain(|key, _| is_shared(key));
+        settings.insert("collects".into(), self.collects().into());
         settings.to_string()
     }
 }

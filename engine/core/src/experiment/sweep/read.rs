@@ -75,6 +75,7 @@ impl Experiment {
     pub fn with_sweep(&self, written: Table) -> Result<Self> {
         let mut swept = Self { sweep: self.listed(flattened(written.into())?)?, ..self.clone() };
         swept.check_size()?;
+        swept.check_swept_data()?;
         swept.presets = self.swept_presets(values_of(&swept.sweep, "learner.kind"));
         // Each value is tried once, with the first of the other axes. `variants` tries the rest.
         let (mut stride, mut canonical) = (swept.variant_count(), swept.sweep.clone());

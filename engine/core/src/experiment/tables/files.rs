@@ -95,21 +95,16 @@ impl TableData {
     }
 }
 
-/// Every edit on the page sends the values to the engine and back, so they travel as one block of bytes.
-pub(super) mod as_bytes {
+/// The page sends many values to the engine, so they travel as one block of bytes.
+pub(crate) mod as_bytes {
     use serde::{Deserialize, Deserializer, Serializer};
     use serde_bytes::ByteBuf;
 
-    pub(in crate::experiment) fn serialize<S: Serializer>(
-        values: &[f32],
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(values: &[f32], to: S) -> Result<S::Ok, S::Error> {
         to.serialize_bytes(bytemuck::cast_slice(values))
     }
 
-    pub(in crate::experiment) fn deserialize<'a, D: Deserializer<'a>>(
-        from: D,
-    ) -> Result<Vec<f32>, D::Error> {
+    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Vec<f32>, D::Error> {
         ByteBuf::deserialize(from).map(|bytes| bytemuck::pod_collect_to_vec(&bytes))
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::files::{NUMBERS, OUTLINE};
+pub(crate) use self::files::{NUMBERS, OUTLINE, as_bytes};
 pub use self::filling::{Filling, Origin};
 pub(super) use self::filling::{check, expand};
 use crate::environment::DataTable;

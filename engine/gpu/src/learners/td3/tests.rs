@@ -46,8 +46,7 @@ fn loss(twin: &Twin, moved: &str, Sampled { transition, noise }: &Sampled) -> f6
 fn both_losses_have_the_twins_values_and_slopes_and_all_three_targets_follow() {
     let (gpu, mut rng) = (open_gpu(), Rng::with_seed(11));
     let rigs = replay::rigs(&gpu, Td3, |learner| {
-        (learner.own.td3.target_noise, learner.own.td3.target_noise_clip) =
-            (TARGET_NOISE, NOISE_CLIP);
+        (learner.target_noise, learner.target_noise_clip) = (TARGET_NOISE, NOISE_CLIP);
     });
     let twin = random_twin(rigs[0].shape(), &mut rng);
     let minibatch = replay::fill(&rigs, &twin, &mut rng);
@@ -100,7 +99,7 @@ fn actions_are_uniform_for_the_random_steps_and_then_have_the_action_noise() {
         (experiment.env.count, experiment.learner.horizon) = (256, 16);
         let learner = &mut experiment.learner;
         (learner.kind, learner.replay_size) = (Td3, 2 * STEPS as u32);
-        (learner.own.td3.random_steps, learner.own.td3.action_noise) = (STEPS as u64, 0.2);
+        (learner.own.td3.random_steps, learner.action_noise) = (STEPS as u64, 0.2);
     });
     let rig = Rig::new(&gpu, plan);
     rig.set_weights(&[("actor.linear2.weight".into(), vec![0.0; 32])].into());

@@ -1,4 +1,4 @@
-// TD3's policy is deterministic. It explores by Gaussian noise on its controls, after some wholly random updates.
+// A deterministic policy. It explores by Gaussian noise on its controls, after any wholly random updates.
 #import learners/off_policy/policy
 
 const NEXT_ACTOR = TARGET_ACTOR;

@@ -1,70 +1,37 @@
-//! `rollick record`.
+//! Records episodes as demonstrations, in a run file.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
 
 use rollick_core::Error;
 use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::experiment::{Beginning, Rule, Start};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
-use rollick_core::number::{counted, grouped, significant};
 use rollick_core::run_file::{Shard, SweepFile};
-use serde_json::json;
 
-use crate::destination::{Destination, RENAME_OR_FORCE};
-use crate::source::{Opened, Source, read_run_file};
-use crate::{Result, adapter, baselines, engine, output};
+use super::{Arguments, Recorded};
+use crate::source::{Opened, read_run_file};
+use crate::{Result, baselines, engine, output};
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    source: Source,
-    /// Play this baseline, which needs no run file, in the place of a policy.
-    #[arg(long, value_name = "NAME")]
-    baseline: Option<String>,
-    /// Which run's policy plays, counted from 0.
-    #[arg(long, value_name = "N")]
-    run: Option<u32>,
-    /// How many episodes.
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    episodes: u32,
-    /// The run file to write: a copy of the source, with the episodes.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Replace that file, whatever it holds.
-    #[arg(long)]
-    force: bool,
-    #[command(flatten)]
-    adapter: adapter::Arguments,
-}
+const MOST_EPISODES: u32 = 1_000;
 
-pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
-    let &Arguments { ref out, episodes, force, .. } = arguments;
-    let destination = Destination::file(out)?;
-    if !force && !destination.is_vacant() {
-        let error = Error::new(format!("`{}` already exists", out.display()));
-        return Err(error.with_help(RENAME_OR_FORCE).into());
+pub(super) fn record(arguments: &Arguments) -> Result<Recorded> {
+    if arguments.episodes > MOST_EPISODES
+        || arguments.noise + arguments.random_share > 0.0
+        || arguments.seed > 0
+    {
+        let message = "demonstrations are at most 1,000 episodes, with no noise and no `--seed`";
+        return Err(Error::new(message)
+            .with_help("for a log, give `--out` a name that ends in `.csv`")
+            .into());
     }
     let (shown, file) = match &arguments.baseline {
         Some(name) => of_baseline(arguments, name)?,
         None => of_policy(arguments)?,
     };
-    let steps: u64 = shown.iter().map(|one| u64::from(one.steps)).sum();
-    let score = shown.iter().map(|one| f64::from(one.score)).sum::<f64>() / f64::from(episodes);
-    destination.write(&file)?;
-    match json {
-        true => output::print_json(
-            &json!({ "file": out, "episodes": episodes, "steps": steps, "score": score }),
-        ),
-        false => output::print(format_args!(
-            "Wrote {} of {} steps in all to {}. The mean score is {}.",
-            counted(episodes as usize, "episode"),
-            grouped(steps),
-            out.display(),
-            significant(score, 4)
-        )),
-    }
+    let steps = shown.iter().map(|one| u64::from(one.steps)).sum();
+    let total = shown.iter().map(|one| f64::from(one.score)).sum();
+    Ok(Recorded { file, steps, total: ("score", total) })
 }
 
 /// Returns the episodes, and a copy of the run file that holds them.

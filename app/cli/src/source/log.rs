@@ -1,0 +1,68 @@
+//! Reads the log that an experiment learns from.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rollick_core::dataset::Dataset;
+use rollick_core::experiment::Data;
+use rollick_core::number::significant;
+use rollick_core::{Error, Experiment, Plan, Result, limits};
+
+use crate::output;
+
+/// The engine finds a log for as long as it is kept here, with where and how it was read.
+static READ: Mutex<Vec<(PathBuf, Data, Arc<Dataset>)>> = Mutex::new(Vec::new());
+
+/// Finds the file from `home`, or else from the working folder. It is read only once.
+pub(crate) fn read(data: &Data, home: &Path) -> Result<Arc<Dataset>> {
+    let file = data.file.replace('\\', "/");
+    let paths = [home.join(&file), file.into()];
+    let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
+    let reading = Data { sha256: String::new(), ..data.clone() };
+    let mut known = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((.., log)) = known.iter().find(|(at, by, _)| (at, by) == (path, &reading)) {
+        return Ok(log.clone());
+    }
+    let unreadable = |error| {
+        Error::new(format!("cannot read the log `{}`: {error}", path.display()))
+            .with_help("if it has moved, add `--set data.file=PATH`")
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    limits::check_log_size(&data.file, file.metadata().map_err(unreadable)?.len())?;
+    let log = Arc::new(Dataset::read(data, file)?).hold();
+    known.push((path.clone(), reading, log.clone()));
+    Ok(log)
+}
+
+/// Reads the experiment's log, if that is a file, and says what it holds. One that has changed is refused.
+pub(super) fn attach(experiment: Experiment, home: &Path) -> Result<Experiment> {
+    if experiment.data.file.is_empty() {
+        return Ok(experiment);
+    }
+    let log = read(&experiment.data, home)?;
+    let experiment = experiment.with_log(&log)?;
+    let plan = Plan::new(experiment.unswept())?;
+    let summary = log.summary(&plan, &log.bind_for_training(&plan)?);
+    let range = |(name, ends): &(String, [f32; 2])| {
+        let [low, high] = ends.map(|end| significant(end.into(), 4));
+        format!("\n  {name}: {low} to {high}")
+    };
+    let (file, ranges) =
+        (&experiment.data.file, String::from_iter(summary.ranges.iter().map(range)));
+    output::note(format_args!("Read `{file}`. {}{ranges}", summary.sentences.join(" ")));
+    Ok(experiment)
+}
+
+/// Names the log as it is found from a run file in this folder, or else from the working folder.
+pub(crate) fn relocate(data: &mut Data, folder: Option<&Path>) {
+    let known = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let Some((path, ..)) = known.iter().find(|(.., log)| log.sha256 == data.sha256) else { return };
+    let from = |folder: &Path| {
+        pathdiff::diff_paths(
+            path.canonicalize().ok()?,
+            Path::new(".").join(folder).canonicalize().ok()?,
+        )
+    };
+    data.file = folder.and_then(from).as_ref().unwrap_or(path).to_string_lossy().into();
+}
