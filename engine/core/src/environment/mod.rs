@@ -213,7 +213,8 @@ fn zero_to_one() -> [f32; 2] {
 pub struct Choice {
     #[serde(default)]
     pub doc: String,
-    /// A `KeyboardEvent.key`. The choice without one is taken while no key is down.
+    /// A `KeyboardEvent.key`, or several with `+` between them that are held together. The choice without one is
+    /// taken while no key is down.
     pub key: Option<String>,
     /// The part of the view in which a click or a touch takes it.
     pub area: Option<Bounds>,

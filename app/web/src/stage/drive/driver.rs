@@ -82,8 +82,7 @@ impl Driver {
             turn.owed = turn.owed.min(1.0);
         }
         let allowed = self.allowed.get_untracked();
-        let acts =
-            |keys: &[String]| keys.iter().any(|key| keys::is_allowed(&environment, key, allowed));
+        let acts = |down: &[String]| keys::is_allowed(&environment, down, allowed);
         if environment.waits_for_keys() && !acts(&self.down.read_untracked()) {
             // A tap is one step, however long the engine takes to answer.
             turn.owed = turn.owed.min(1.0);

@@ -3,6 +3,7 @@
 mod demonstrations;
 pub(super) mod driver;
 mod episode;
+pub(super) mod held;
 pub(super) mod keys;
 pub(super) mod pad;
 

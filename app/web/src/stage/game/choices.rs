@@ -3,34 +3,33 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use leptos::ev::{self, KeyboardEvent, MouseEvent};
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use rollick_core::Environment;
 use rollick_core::environment::{Allowed, Choice};
 use rollick_core::scene::Bounds;
 
 use super::table::Table;
-use crate::stage::drive::keys::symbol;
-use crate::stage::keyboard::is_for_the_stage;
+use crate::stage::drive::held::Held;
+use crate::stage::drive::keys::{choice_of, keys_of, symbol};
 
-/// For a game that waits for each move. The keys work anywhere on the page but in a field.
+/// For a game that waits for each move.
 #[component]
 pub(super) fn Choices(environment: Arc<Environment>, table: Table) -> impl IntoView {
-    let keys = Vec::from_iter(environment.choices.values().map(|choice| choice.key.clone()));
-    let press = move |event: KeyboardEvent| {
-        let is_own = |key: &Option<String>| {
-            key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(&event.key()))
+    let (down, world) = (RwSignal::new(Vec::<String>::new()), environment.clone());
+    let press = move |()| {
+        let down = down.get_untracked();
+        // A key that is still held has had its move, so only the one just pressed can complete another.
+        let is_new = |choice: &usize| {
+            let chord = world.choices[*choice].key.as_deref().unwrap_or_default();
+            keys_of(chord).any(|key| down.last().is_some_and(|latest| latest == key))
         };
-        if let Some(choice) = keys.iter().position(is_own).filter(|_| is_for_the_stage(&event)) {
-            event.prevent_default();
-            // A key that is held is one move.
-            if !event.repeat() {
-                table.choose(choice);
-            }
+        if let Some(choice) = choice_of(&world, &down, table.allowed.get_untracked()).filter(is_new)
+        {
+            table.choose(choice);
         }
     };
-    let listener = window_event_listener(ev::keydown, press);
-    on_cleanup(move || listener.remove());
+    Held::listen(&environment, down, Callback::new(press));
 
     let button = |(index, (name, choice)): (usize, (&String, &Choice))| {
         let is_barred = move || (!table.allowed.get().contains(index)).to_string();
