@@ -29,14 +29,13 @@ pub(crate) fn opponents_for(experiment: &Experiment, key: &str) -> Option<Vec<St
 pub(crate) fn evaluation_opponent(experiment: &Experiment) -> Option<String> {
     let plan =
         Plan::new(experiment.environment().is_contest().then(|| experiment.clone())?).ok()?;
-    let baselines = Vec::from_iter(plan.rival_names().map(|name| format!("`{name}`")));
-    Some(match (experiment.agents.as_ref()?.evaluate_against.trim(), &baselines[..]) {
-        ("self", _) => "the policy itself".into(),
-        ("random", _) | ("baselines", []) => "random play".into(),
-        ("baselines", [only]) => format!("the baseline {only}"),
-        ("baselines", [others @ .., last]) => {
-            format!("the baselines {} and {last} in turn", others.join(", "))
+    Some(match &plan.evaluation_opponents()[..] {
+        [] => return None,
+        [only] if only == "self" => "the policy itself".into(),
+        [only] if only == "random" => "random play".into(),
+        [only] => format!("the baseline `{only}`"),
+        [others @ .., last] => {
+            format!("the baselines `{}` and `{last}` in turn", others.join("`, `"))
         }
-        (name, _) => format!("the baseline `{name}`"),
     })
 }
