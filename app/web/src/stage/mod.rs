@@ -23,6 +23,8 @@ mod waiting;
 use std::mem::discriminant;
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlSelectElement};
 
 use self::drive::Drive;
 use self::film::Showing;
@@ -82,9 +84,23 @@ pub(crate) fn Stage() -> impl IntoView {
         (_, Tab::Pairs) => Pairs.into_any(),
         (_, Tab::Hidden) => hidden().into_any(),
     };
+    // A menu would keep the stage's keys to itself. Whoever works it by keyboard needs it to.
+    let is_pointed_at = StoredValue::new(false);
+    let leave_menu = move |event: Event| {
+        let menu = event.target().and_then(|target| target.dyn_into::<HtmlSelectElement>().ok());
+        if let Some(menu) = menu.filter(|_| is_pointed_at.get_value()) {
+            drop(menu.blur());
+        }
+    };
 
     view! {
-        <section class="card agents" aria-label="Agents">
+        <section
+            class="card agents"
+            aria-label="Agents"
+            on:pointerdown=move |_| is_pointed_at.set_value(true)
+            on:keydown=move |_| is_pointed_at.set_value(false)
+            on:change=leave_menu
+        >
             <Show when=move || !has_failed.get()>
                 <div class="bar caption"><Tabs /> <SeedChoice /></div>
                 <Show when=move || has_summary() && !lessons.is_open()><p class="summary">{introduction} {move || explained(&summary.read())}</p></Show>

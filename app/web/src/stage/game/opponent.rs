@@ -88,27 +88,16 @@ pub(super) fn OpponentChoice(
         let name = Memo::new(move |_| opponents.name(&own));
         view! { <option prop:selected=move || *opponents.seated.read() == opponent>{name}</option> }
     };
-    // The menu would keep the game's keys to itself. Whoever works it by keyboard needs it to.
-    let is_pointed_at = StoredValue::new(false);
     let choose = move |event| {
         let menu = event_target::<HtmlSelectElement>(&event);
         opponents.chosen.set(offered.read_untracked().get(menu.selected_index() as usize).cloned());
         on_choice();
-        if is_pointed_at.get_value() {
-            drop(menu.blur());
-        }
     };
 
     view! {
         <label class="check">
             {if is_contest { "Against" } else { "With" }}
-            <select
-                class="small"
-                aria-label="Other players"
-                on:change=choose
-                on:pointerdown=move |_| is_pointed_at.set_value(true)
-                on:keydown=move |_| is_pointed_at.set_value(false)
-            >
+            <select class="small" aria-label="Other players" on:change=choose>
                 <For each=move || offered.get() key=Opponent::clone children=option />
             </select>
         </label>
