@@ -17,6 +17,7 @@ usage="Usage: ./x COMMAND
   e2e [FILTER...]      Run the browser and desktop tests alone
   verify [NAME]        Run the long checks, all or one
   bench [PART]         Time the engine beside JAX and Stable-Baselines3
+  bench offline        Score and time the offline learners beside d3rlpy
   bench page [FILTER]  Measure the page and the desktop app
   gpu-kit              Pack a folder that tests and times a GPU, with no network or Rust
   gallery [ID...]      Train the examples, for their films and policies"
@@ -119,12 +120,17 @@ windows_under_wine() {
 
 verify() {
   case $1 in
-    '') for part in learning exports games ray firefox install platforms; do verify $part; done ;;
+    '') for part in learning exports logs games ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
       need_cortex_m4
       run cargo build --release -p rollick
-      python_tests target/release/rollick -s interop/verify --ignore=interop/verify/games
+      python_tests target/release/rollick -s interop/verify/test_*.py
+      ;;
+    logs)
+      need_python interop/verify/requirements.txt
+      run cargo build --release -p rollick
+      python_tests target/release/rollick -s interop/verify/logs
       ;;
     games)
       need_python interop/verify/games/requirements.txt "$cache/games"
@@ -167,6 +173,11 @@ bench() {
     run cargo build --release -p rollick
   fi
   need_vulkan
+  if [[ ${1:-} == offline ]]; then
+    need_python bench/offline/requirements.txt "$cache/offline"
+    PYTHONPATH=bench run "$cache/offline/bin/python" -B bench/offline/hopper.py "${@:2}"
+    return
+  fi
   local python=python3
   if ! python3 -c 'import jax' 2>/dev/null; then
     python=$cache/peers/bin/python

@@ -32,9 +32,9 @@ function moveWorkers(): string {
   return folder;
 }
 
-function moveEditor(): string {
-  const file = `editor-${digest(["editor.js"])}.js`;
-  renameSync(join(site, "editor.js"), join(site, file));
+function moveBundle(name: string): string {
+  const file = `${name}-${digest([`${name}.js`])}.js`;
+  renameSync(join(site, `${name}.js`), join(site, file));
   return file;
 }
 
@@ -86,7 +86,7 @@ async function finish(): Promise<void> {
   const page = process.env.TRUNK_PROFILE === "release" ? await packProgram(staged) : staged;
   const tags = [
     `<meta name="rollick-workers" content="${moveWorkers()}" />`,
-    `<meta name="rollick-editor" content="${moveEditor()}" />`,
+    ...["editor", "prose"].map((name) => `<meta name="rollick-${name}" content="${moveBundle(name)}" />`),
   ];
   // `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
   const isPublished = !page.includes("WebSocket");

@@ -39,6 +39,8 @@ pub(crate) fn schema() -> Value {
     env["allOf"] = all.iter().map(|one| params(one)).collect();
     properties["env"] = json!({ "anyOf": [id, env] });
 
+    properties["data"] = json!({ "anyOf": [text("The log's CSV file."), properties["data"]] });
+
     let mut term = table(Term::FIELDS);
     term["oneOf"] = json!([{ "required": ["expr"] }, { "required": ["potential"] }, { "required": ["learned"] }]);
     properties["reward"] = json!({
@@ -92,7 +94,7 @@ pub(crate) fn schema() -> Value {
 
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "Rollick experiment".into();
-    root["required"] = json!(["env"]);
+    root["anyOf"] = json!([{ "required": ["env"] }, { "required": ["data"] }]);
     root
 }
 

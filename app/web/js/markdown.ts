@@ -1,11 +1,8 @@
-// Markdown from anyone. micromark leaves HTML as text, and empties links that could run code.
+// Fetches the reader of Markdown when a lesson first needs it.
 
-import { micromark } from "micromark";
+import type * as prose from "./prose";
+import { addressOf } from "./release";
 
-export function render(element: HTMLElement, markdown: string): void {
-  // The page loads nothing from other sites.
-  const withoutImages = { disable: { null: ["labelStartImage"] } };
-  element.innerHTML = micromark(markdown, { extensions: [withoutImages] });
-  for (const link of element.querySelectorAll("a"))
-    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+export async function render(element: HTMLElement, markdown: string): Promise<void> {
+  ((await import(addressOf("prose"))) as typeof prose).render(element, markdown);
 }

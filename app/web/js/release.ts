@@ -6,7 +6,10 @@ const meta = (name: string) =>
   document.querySelector<HTMLMetaElement>(`meta[name=rollick-${name}]`)?.content;
 
 export const WORKERS = meta("workers") ?? ".";
-export const EDITOR = meta("editor") ?? "editor.js";
+
+/** The address of a bundle that loads on demand. */
+export const addressOf = (bundle: "editor" | "prose") =>
+  new URL(meta(bundle) ?? `${bundle}.js`, location.href).href;
 
 /** The address of the script that wasm-bindgen wrote for the page's program. */
 export const bindings = () =>

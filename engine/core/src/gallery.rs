@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 
 use crate::experiment::Override;
+use crate::order::Order;
 use crate::{Environment, Error, Experiment, Result};
 
 static GALLERY: Dir = include_dir!("$CARGO_MANIFEST_DIR/gallery");
@@ -55,7 +56,7 @@ pub fn first() -> Experiment {
 /// Each example with its id, in the order that a visitor should meet them.
 pub fn examples() -> impl Iterator<Item = (&'static str, Experiment)> {
     let mut all: Vec<_> = Example::all().collect();
-    all.sort_by_key(|example| FEATURED.iter().take_while(|id| **id != example.id).count());
+    all.order_by_key(|example| FEATURED.iter().take_while(|id| **id != example.id).count());
     all.into_iter()
         .map(|example| (example.id, example.experiment(&[]).expect("examples are tested")))
 }

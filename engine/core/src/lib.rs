@@ -2,7 +2,7 @@
 //!
 //! The modules stand in layers, and each imports only from its own layer and from earlier ones:
 //!
-//! 1. Plain data: `error`, `limits`, `number`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
+//! 1. Plain data: `error`, `limits`, `number`, `order`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
 //!    `scores`, `spreadsheet`, `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
 //! 3. `experiment`, with its plan, tables, teaching, sweep and lesson.
@@ -37,6 +37,7 @@ pub mod message;
 pub mod metrics;
 pub mod noise;
 pub mod number;
+pub mod order;
 pub mod robustness;
 pub mod run_file;
 pub mod scene;

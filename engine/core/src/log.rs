@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::Rename;
 use crate::metrics::{Evaluations, Measures, Prices, Progress, Totals, mean_steps};
+use crate::order::Order;
 use crate::trace::{Moment, Trace};
 
 /// Of each phase. Past either, entries are thinned evenly.
@@ -138,7 +139,7 @@ impl Log {
     pub fn entries(&self) -> Vec<Entry> {
         let samples = self.traces.iter().flat_map(Trace::samples);
         let mut entries: Vec<_> = samples.map(|(_, entry)| entry.clone()).collect();
-        entries.sort_by_key(|entry| entry.at.updates);
+        entries.order_by_key(|entry| entry.at.updates);
         entries
     }
 }

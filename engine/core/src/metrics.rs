@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::number::significant;
+use crate::order::Order;
 use crate::standings::Strength;
 
 /// Sums over an episode, or their means over several. All are undiscounted.
@@ -385,7 +386,7 @@ impl Spread {
     /// The learning curve of several runs, by their mean steps at each evaluation.
     pub fn curve<'a>(points: impl Iterator<Item = &'a Point>) -> Vec<(f64, Self)> {
         let mut points: Vec<_> = points.collect();
-        points.sort_by_key(|point| point.updates);
+        points.order_by_key(|point| point.updates);
         let spread = |same: &[&Point]| {
             let steps = mean_steps(same.iter().map(|point| point.steps));
             (steps as f64, Self::of(same, |point| point.score))

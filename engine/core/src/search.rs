@@ -14,6 +14,7 @@ use crate::experiment::sweep::{TOGETHER, stratified_samples};
 use crate::experiment::{Kind, Learner};
 use crate::metrics::RunResult;
 use crate::number::{between, rounded};
+use crate::order::Order;
 use crate::{Error, Experiment, Result};
 
 /// The deviation of the first mutations, as a share of a range, and what each generation keeps of it.
@@ -277,7 +278,8 @@ impl Search {
             Member { values, score: runs.map(|run| Some(run.score()? / f64::from(seeds))).sum() }
         };
         let mut members: Vec<_> = self.coming.iter().cloned().zip(0..).map(member).collect();
-        members.sort_by(|a, b| b.score.unwrap_or(f64::MIN).total_cmp(&a.score.unwrap_or(f64::MIN)));
+        members
+            .order_by(|a, b| b.score.unwrap_or(f64::MIN).total_cmp(&a.score.unwrap_or(f64::MIN)));
         if members[0].score.is_none() {
             return Err(
                 Error::new("every member of a generation failed").with_help("narrow the ranges")

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::experiment::{Layer, Learner};
+use crate::order::Order;
 use crate::run_file::RunFile;
 use crate::standings::{Entrant, Standings};
 use crate::tensors::{Tensor, Tensors, Words};
@@ -68,7 +69,7 @@ impl Tournament {
         standings.fit_ratings();
         let Standings { players, games } = standings;
         let mut order = Vec::from_iter(0..players.len());
-        order.sort_by(|a, b| players[*b].rating.total_cmp(&players[*a].rating));
+        order.order_by(|a, b| players[*b].rating.total_cmp(&players[*a].rating));
         let placed = |at: &usize| {
             let mut player = players[*at].clone();
             player.against = order.iter().map(|other| player.against[*other]).collect();

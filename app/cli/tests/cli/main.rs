@@ -13,6 +13,7 @@ mod games;
 mod gymnasium;
 mod learners;
 mod link;
+mod logs;
 mod own;
 mod preview;
 mod saving;
@@ -89,6 +90,12 @@ fn without_adapter(arguments: &[&str]) -> Command {
     command.env("WGPU_BACKEND", "vulkan");
     command.env("VK_DRIVER_FILES", "missing.json").env("VK_ICD_FILENAMES", "missing.json");
     command
+}
+
+/// The blocks of code of this kind in a guide.
+fn blocks(guide: &'static str, kind: &str) -> Vec<&'static str> {
+    let all = guide.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    all.filter(|(found, _)| found.trim() == kind).map(|(_, text)| text).collect()
 }
 
 fn stdout(run: &Assert) -> &str {

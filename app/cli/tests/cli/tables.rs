@@ -1,23 +1,18 @@
 //! Tables, and the guide that takes one from a CSV file to C.
 
-use crate::{Folder, assert_refuses, assert_says, json, number, stderr, stdout};
+use crate::{Folder, assert_refuses, assert_says, blocks, json, number, stderr, stdout};
 
 const GUIDE: &str = include_str!("../../../../docs/own-problem.md");
 const SALES: &[u8] = include_bytes!("../../../../docs/sales.csv");
-
-fn blocks(kind: &str) -> Vec<&'static str> {
-    let all = GUIDE.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    all.filter(|(found, _)| found.trim() == kind).map(|(_, text)| text).collect()
-}
 
 /// Training is cut to one small update. That the whole of it beats the rule is one of the long checks.
 #[test]
 fn the_guides_commands_work_and_its_run_file_outlasts_the_csv_file() {
     let folder = Folder::new();
     folder.write("sales.csv", SALES);
-    folder.write("shop.toml", blocks("toml")[0].as_bytes());
+    folder.write("shop.toml", blocks(GUIDE, "toml")[0].as_bytes());
     let mut printed = String::new();
-    for line in blocks("sh").into_iter().flat_map(str::lines) {
+    for line in blocks(GUIDE, "sh").into_iter().flat_map(str::lines) {
         let line = line.strip_prefix("rollick ").unwrap();
         let mut command = folder.rollick(&line.replace('"', ""));
         if line.starts_with("train") {
@@ -33,7 +28,7 @@ fn the_guides_commands_work_and_its_run_file_outlasts_the_csv_file() {
             std::fs::remove_file(folder.0.path().join("sales.csv")).unwrap();
         }
     }
-    assert_says(&printed, &[blocks("")[0].trim(), "level = 27", "policy minus baseline"]);
+    assert_says(&printed, &[blocks(GUIDE, "")[0].trim(), "level = 27", "policy minus baseline"]);
     let header = String::from_utf8(folder.read("policy.h")).unwrap();
     assert_says(&header, &["POLICY_OBSERVATIONS 4", "due_3", "policy_act"]);
 

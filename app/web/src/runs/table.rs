@@ -1,5 +1,6 @@
 //! The kept runs as a table, under the curves of those that are ticked.
 
+use rollick_core::order::Order;
 use std::collections::BTreeMap;
 
 use leptos::ev::MouseEvent;
@@ -87,7 +88,7 @@ pub(crate) fn Runs() -> impl IntoView {
     let ids = move || {
         let (all, (_, measure)) = (all.read(), COLUMNS[sorted_by.get()]);
         let mut ranked = Vec::from_iter(all.iter().map(|kept| (measure(kept), kept.id.clone())));
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.order_by(|a, b| b.0.total_cmp(&a.0));
         Vec::from_iter(ranked.into_iter().map(|(_, id)| id))
     };
     let colours = Memo::new(move |_| {

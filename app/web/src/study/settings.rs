@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use rollick_core::experiment::sweep::short_key;
 use rollick_core::experiment::{Field, Kind, SECTIONS};
 use rollick_core::number::significant;
+use rollick_core::order::Order;
 use rollick_core::robustness::Axis;
 use rollick_core::search::Knob;
 use rollick_core::{Experiment, Value};
@@ -101,7 +102,7 @@ pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
         }
         (_, Some([from, to])) => {
             let mut numbers: Vec<_> = [from, to].into_iter().chain(number).collect();
-            numbers.sort_by(f64::total_cmp);
+            numbers.order_by(f64::total_cmp);
             numbers.into_iter().map(spell).collect()
         }
         _ => vec![now.to_string()],

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::experiment::sweep::label;
 use crate::metrics::RunResult;
+use crate::order::Order;
 use crate::run_file::SweepFile;
 use crate::{Experiment, Result, wire};
 
@@ -55,7 +56,7 @@ impl Entrant {
             let has_ended =
                 |run: &&RunResult| run.outcome.failure().is_some() || run.score().is_some();
             let mut ended: Vec<_> = results.iter().filter(has_ended).collect();
-            ended.sort_by_key(|run| run.run);
+            ended.order_by_key(|run| run.run);
             let variant_of = |run: &RunResult| (run.run / experiment.seeds) as usize;
             for runs in ended.chunk_by(|a, b| variant_of(a) == variant_of(b)) {
                 let variant = variant_of(runs[0]);
@@ -117,11 +118,11 @@ impl Field {
                 let entry = &entries[entrant.entry];
                 groups.entry(entrant.label(entry, name(entry))).or_default().push(place);
             }
-            groups.values_mut().for_each(|group| group.sort_by_key(|place| &tasks[*place]));
+            groups.values_mut().for_each(|group| group.order_by_key(|place| &tasks[*place]));
             groups
         };
         let mut all_tasks: IndexSet<_> = tasks.iter().collect();
-        all_tasks.sort();
+        all_tasks.order_by(Ord::cmp);
         let covers_all = |group: &Vec<usize>| {
             group.iter().map(|place| &tasks[*place]).eq(all_tasks.iter().copied())
         };

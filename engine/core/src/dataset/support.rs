@@ -1,6 +1,7 @@
 //! How far a policy's actions stray from those that a log has tried in like states.
 
 use super::Transitions;
+use crate::order::Order;
 
 const STATES: usize = 400;
 const REFERENCES: usize = 20_000;
@@ -37,7 +38,8 @@ pub(super) fn straying(all: &Transitions, is_discrete: bool) -> Straying {
         let distance = |other: &[f32]| squared_distance(&other[..seen], &taken[row][..seen]);
         let mut near = Vec::from_iter(others.map(|other| (distance(other), other)));
         let Some(last) = NEIGHBOURS.min(near.len()).checked_sub(1) else { continue };
-        let reach = near.select_nth_unstable_by(last, |a, b| a.0.total_cmp(&b.0)).1.0;
+        let mut distances = Vec::from_iter(near.iter().map(|(distance, _)| *distance));
+        let reach = *distances.select_nth_unstable_by(last, f32::total_cmp).1;
         near.retain(|(distance, _)| *distance <= reach);
         let nearest = |action: &[f32]| {
             near.iter().map(|(_, other)| apart(action, other)).fold(f32::MAX, f32::min)
@@ -45,7 +47,7 @@ pub(super) fn straying(all: &Transitions, is_discrete: bool) -> Straying {
         of_log.push(nearest(taken[row]));
         of_policy.push(nearest(chosen[row]).min(apart(chosen[row], taken[row])));
     }
-    of_log.sort_by(f32::total_cmp);
+    of_log.order_by(f32::total_cmp);
     let usual = of_log.get((USUAL * of_log.len() as f32) as usize).filter(|_| !is_discrete);
     let tolerance = usual.copied().unwrap_or_default().max(LEAST_TOLERANCE.powi(2));
     let strays = of_policy.iter().filter(|distance| **distance > tolerance).count();

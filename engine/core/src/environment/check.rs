@@ -5,6 +5,7 @@ use toml::{Table, Value};
 
 use super::{Environment, Quantity};
 use crate::number::grouped;
+use crate::order::Order;
 use crate::{Error, Result, limits};
 
 /// The version of the functions and names that `env.wgsl` is written against.
@@ -122,7 +123,7 @@ impl Environment {
             let error = Error::new(format!("there is no module `{unknown}`")).at(["uses"]);
             return Err(error.suggesting(unknown, rollick_shaders::module_names()));
         }
-        self.uses.sort();
+        self.uses.order_by(Ord::cmp);
         self.uses.dedup();
         self.grid.as_ref().map_or(Ok(()), super::Grid::check)
     }

@@ -66,6 +66,7 @@ settings! {
         #[healthy = "Usually 0 to 0.5."]
         noise: f64 = 0.0, Number(0.0, 10.0), Restart;
         /// The seed of the recording. All runs learn from the same log.
+        #[healthy = "Any number is as good as another."]
         seed: u32 = 0, Whole(0, 4_000_000_000), Restart;
     }
 }
@@ -98,13 +99,6 @@ impl Data {
         let table = child(root, &["data"])?;
         check_table(table, &["data"], Self::FIELDS, &[])?;
         table.clone().try_into().map_err(|error| Error::new(error.message()))
-    }
-}
-
-/// `data = "FILE"` is short for `data.file = "FILE"`.
-pub(super) fn expand(root: &mut Table) {
-    if let Some(file @ Value::String(_)) = root.get_mut("data") {
-        *file = Table::from_iter([("file".into(), file.clone())]).into();
     }
 }
 

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use super::preset::{change_learner, kind_in, learners_part};
 use super::table::{blame, change_setting, flatten, key_path, removes};
 use super::{Beginning, Constraint, Edit, Effect, SECTIONS, Term, noise_level, resolve};
+use crate::order::Order;
 use crate::{Environment, Error, Experiment, Plan, Result};
 
 impl Experiment {
@@ -215,7 +216,7 @@ impl Plan {
     /// Puts the edits in order of update, and checks that each can be made.
     pub(crate) fn check_edits(&mut self) -> Result<()> {
         let mut edits: Vec<_> = self.experiment.edit.drain(..).enumerate().collect();
-        edits.sort_by_key(|(_, edit)| edit.update);
+        edits.order_by_key(|(_, edit)| edit.update);
         let mut plan = self.clone();
         for (index, edit) in edits {
             let path = ["edit", &index.to_string(), "set"];

@@ -294,7 +294,7 @@ fn names(value: &Value) -> Option<BTreeSet<&str>> {
 /// A name may have spaces and commas, so text is a list only within brackets, as a shell leaves one.
 fn headers(value: &Value) -> Option<Vec<String>> {
     if let Value::Array(names) = value {
-        return names.iter().map(text).collect();
+        return names.iter().map(|name| text(name).filter(|_| !name.is_bool())).collect();
     }
     let typed = text(value)?;
     Some(match typed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
@@ -399,7 +399,9 @@ fn home_of(key: &str, path: &[&str]) -> Option<String> {
     let is_param = !path.starts_with(&["env", "params"])
         && !path.starts_with(&["curriculum", "from"])
         && Environment::all().iter().any(|environment| environment.params.contains_key(key));
-    let section = SECTIONS.iter().find(|(_, fields)| declares(fields)).map(|(name, _)| *name);
+    // The keys of `[data]` are everyday words, which in another table are likelier to be slips.
+    let sections = SECTIONS.iter().filter(|(name, _)| *name != "data" || path.len() == 1);
+    let section = sections.filter(|(_, fields)| declares(fields)).map(|(name, _)| *name).next();
     Some(match section.or(is_param.then_some("env.params"))? {
         "" => "at the top of the file, above every table".into(),
         "score" => "in `[score]`, or in a term's `[reward.NAME]`".into(),

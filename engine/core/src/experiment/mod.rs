@@ -267,11 +267,15 @@ impl Experiment {
     }
 
     pub fn to_toml(&self) -> String {
-        toml::to_string(self).expect("every setting has a TOML spelling")
+        self.written().to_string()
+    }
+
+    fn written(&self) -> Table {
+        Table::try_from(self).expect("every setting has a TOML spelling")
     }
 
     fn to_table(&self) -> Table {
-        let mut table = Table::try_from(self).expect("every setting has a TOML spelling");
+        let mut table = self.written();
         table.remove("lesson");
         table.remove("sweep");
         table.remove("presets");

@@ -3,7 +3,7 @@
 use toml::{Table, Value};
 
 use super::field::quoted;
-use super::{data, tables};
+use super::tables;
 use crate::{Error, Result};
 
 /// Splits a dotted key. No name contains a dot, so quotes around a part only need removing.
@@ -67,7 +67,9 @@ pub(super) fn expand_env(table: &mut Table) {
         set(table, &["env", "id"], id);
     }
     tables::expand(table);
-    data::expand(table);
+    if let Some(file) = table.get("data").filter(|data| data.is_str()).cloned() {
+        set(table, &["data", "file"], file);
+    }
 }
 
 pub(super) fn get<'a>(table: &'a Table, path: &[&str]) -> Option<&'a Value> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use self::condition::Condition;
 use crate::experiment::Kind;
 use crate::number::{between, grouped, rounded, significant};
+use crate::order::Order;
 use crate::{Error, Experiment, Result, limits};
 
 pub const USUAL_COUNT: usize = 9;
@@ -135,7 +136,7 @@ impl Robustness {
 
     pub fn figures(&self) -> Option<Figures> {
         let mut scores: Vec<_> = self.scores.iter().flatten().copied().map(f64::from).collect();
-        scores.sort_by(f64::total_cmp);
+        scores.order_by(f64::total_cmp);
         let mean = |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64;
         let (worst, best) = (*scores.first()?, *scores.last()?);
         Some(Figures {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use toml::Table;
 
 use super::archive::{Archive, pack};
 use super::manifest::newer;
@@ -58,9 +59,9 @@ impl SweepFile {
             (env!("CARGO_PKG_VERSION").into(), self.parts.keys().copied().collect());
         let (teaching, none) = (&self.experiment.teaching, Teaching::default());
         let format = if teaching.is_empty() { FORMAT } else { FORMAT_WITH_TEACHING };
-        let manifest = toml::to_string(&Manifest { format, version, shard: self.shard, parts });
+        let manifest = Table::try_from(Manifest { format, version, shard: self.shard, parts });
         let heads = [
-            (MANIFEST, manifest.expect("it has a TOML spelling")),
+            (MANIFEST, manifest.expect("it has a TOML spelling").to_string()),
             (EXPERIMENT, self.experiment.to_toml()),
         ];
         let parts = self.parts.iter().map(|(first, part)| {
@@ -83,10 +84,11 @@ impl SweepFile {
         let mut archive = Archive::open(bytes)?;
         let (text, unreadable) =
             (archive.text(MANIFEST)?, |error: toml::de::Error| damaged(MANIFEST, error.message()));
+        let table: Table = text.parse().map_err(unreadable)?;
         let manifest: Manifest =
-            match toml::from_str::<AnyManifest>(&text).map_err(unreadable)?.format {
+            match table.clone().try_into::<AnyManifest>().map_err(unreadable)?.format {
                 ..FORMAT => return RunFile::unpack(archive).map(Self::from),
-                FORMAT | FORMAT_WITH_TEACHING => toml::from_str(&text).map_err(unreadable)?,
+                FORMAT | FORMAT_WITH_TEACHING => table.try_into().map_err(unreadable)?,
                 _ => return Err(newer()),
             };
         let mut file = Self::new(archive.experiment()?, manifest.shard)?;

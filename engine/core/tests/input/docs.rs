@@ -2,8 +2,8 @@
 
 use rollick_core::experiment::tables::Filling;
 use rollick_core::experiment::{
-    Agents, Constraint, Curriculum, Effect, End, Env, Evaluation, Experiment, Field, Kind, Learner,
-    LearnerKind, Preferences, Rule, SECTIONS, Score, Start, Term,
+    Agents, Constraint, Curriculum, Data, Effect, End, Env, Evaluation, Experiment, Field, Kind,
+    Learner, LearnerKind, Preferences, Rule, SECTIONS, Score, Start, Term,
 };
 use serde::Serialize;
 use toml::Table;
@@ -57,6 +57,7 @@ fn the_settings_tables_match_the_declarations() {
         table(Constraint::FIELDS, Constraint::default()),
         table(Preferences::FIELDS, Preferences::default()),
         table(Start::FIELDS, Start::default()),
+        table(Data::FIELDS, Data::default()),
         table(Rule::FIELDS, Rule::default()),
     ];
     let manual = manual();
@@ -107,9 +108,11 @@ fn every_example_is_an_experiment() {
 #[test]
 fn every_setting_with_a_scale_says_which_values_are_healthy() {
     // These pick one thing among several, and no value is healthier than another.
-    let picks = ["format", "resolved", "kind", "from", "run"];
+    let picks = ["format", "resolved", "kind", "from", "run", "action_kind", "decimal"];
     let all = SECTIONS.iter().flat_map(|(_, fields)| *fields).chain(Constraint::FIELDS);
-    for field in all.filter(|field| !matches!(field.kind, Kind::Text(_) | Kind::Expression)) {
+    for field in
+        all.filter(|field| !matches!(field.kind, Kind::Text(_) | Kind::Headers | Kind::Expression))
+    {
         assert!(field.healthy.ends_with('.') || picks.contains(&field.key), "{}", field.key);
     }
 }

@@ -20,7 +20,7 @@ fn every_pairing_resolves_or_is_refused_with_the_learners_that_fit() {
         let text = format!("env = '{}'", environment.id);
         for kind in LearnerKind::ALL {
             let set = format!("learner.kind={}", kind.name());
-            if kind.spec().actions == misfit {
+            if kind.spec().actions == misfit || kind.is_offline() && environment.agents.is_some() {
                 let error = refused(&text, &[&set]);
                 assert_says(&error, &[&environment.name, fitting]);
                 assert_eq!(underlined(&error), kind.name());

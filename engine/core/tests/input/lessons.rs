@@ -25,7 +25,8 @@ fn a_built_in_lesson_has_a_short_link_and_a_changed_one_travels_whole() {
             "constraints",
             "groups",
             "preferences",
-            "cooperation"
+            "cooperation",
+            "logs"
         ]
     );
     for (id, lesson) in gallery::lessons() {

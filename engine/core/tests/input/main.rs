@@ -15,6 +15,7 @@ mod learners;
 mod lessons;
 mod limits;
 mod links;
+mod logs;
 mod minimal;
 mod observations;
 mod overrides;

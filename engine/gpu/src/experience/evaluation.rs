@@ -1,6 +1,7 @@
 //! Fresh episodes of the deterministic policy, each played to its end.
 
 use rollick_core::metrics::{Episode, EpisodeId, Evaluation, Totals};
+use rollick_core::order::Order;
 
 use super::{Pass, Run, Shape};
 use crate::environment::{lane, term_blocks};
@@ -100,7 +101,7 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
     let variance = f64::from(mean(&|totals| (totals.score - run.score).powi(2)));
 
     let mut ranked: Vec<_> = episodes.iter().collect();
-    ranked.sort_by(|a, b| a.totals.score.total_cmp(&b.totals.score));
+    ranked.order_by(|a, b| a.totals.score.total_cmp(&b.totals.score));
     Evaluation {
         // This is the GPU's own mean, since that is what a goal was compared with.
         mean: Totals {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rollick_core::dataset::{Binding, Dataset, Ending, Span};
 use rollick_core::metrics::Stop;
+use rollick_core::order::Order;
 use rollick_core::{Error, Plan, Result};
 
 use super::{Pass, Shape};
@@ -102,7 +103,7 @@ impl Log {
         let entries = |one| dataset.transitions(one).map(move |row| self.entry(one, row));
         let mut words = Vec::from_iter(training_episodes(dataset, plan).flat_map(entries));
         let mut longest_first = dataset.episodes.clone();
-        longest_first.sort_by_key(|episode| Reverse(episode.steps));
+        longest_first.order_by_key(|episode| Reverse(episode.steps));
         for (round, count) in (0..).zip(&*self.rounds) {
             let begun = round * self.piece_steps;
             words.extend(

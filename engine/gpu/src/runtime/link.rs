@@ -10,6 +10,7 @@
 //! | `#reads NAME...`, `#writes NAME...` | The kernel is given these buffers, if it can reach them |
 //! | `#verbatim` | The rest is kept as it is, and can reach only what this module imports |
 
+use rollick_core::order::Order;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
@@ -110,7 +111,7 @@ impl Linker {
         let mut kept: Vec<_> =
             self.declarations.iter().filter(|(name, _)| reached.contains(name.as_str())).collect();
         // A buffer that only unused functions of the verbatim text reach gets a binding past the last.
-        kept.sort_by_key(|(name, _)| !self.named.contains(*name));
+        kept.order_by_key(|(name, _)| !self.named.contains(*name));
         let mut binding = 0;
         for (name, (_, text)) in kept {
             let Some(rest) = text.strip_prefix("var<storage>") else {

@@ -184,8 +184,9 @@ fn the_widest_kernels_fit_safari() {
             "score.expr = '1'\nstart.from = 'demonstrations'\npreferences.teacher = '1'
             env = {{ action_delay = 4, observation_noise = 0.1, count = 64 }}
             learner = {{ kind = '{}', hidden = [256, 256, 256, 256], group_size = 2 }}
-            reward.liked.learned = 'preferences'\n",
-            kind.name()
+            reward.liked.{}\n",
+            kind.name(),
+            if kind.is_offline() { "expr = '1'" } else { "learned = 'preferences'" }
         );
         for term in 2..limits::TERMS {
             toml += &format!("reward.t{term}.expr = '{}0'\n", "delta(t) + ".repeat(8));

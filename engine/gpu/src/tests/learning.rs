@@ -102,7 +102,8 @@ fn a_fixed_deviation_never_moves() {
 
 #[test]
 fn a_policy_that_one_reward_has_made_certain_learns_the_opposite_one() {
-    for kind in LearnerKind::ALL {
+    let is_paid = |kind: &LearnerKind| !kind.is_offline() || kind.learns_values();
+    for kind in LearnerKind::ALL.into_iter().filter(is_paid) {
         let paid = |set: &[&str]| {
             let set = [set, &["learner.normalize_returns=true"]].concat();
             let terms = train(small(kind, &set)).outcomes[0].figures().unwrap().terms;

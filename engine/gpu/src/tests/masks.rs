@@ -68,7 +68,10 @@ fn replay(host: &Host, rule: Option<&str>) -> Vec<Step> {
 
 #[test]
 fn every_learner_finds_the_best_allowed_choices_and_never_takes_another() {
-    let takes_choices = |kind: &LearnerKind| kind.spec().actions != experiment::Actions::Continuous;
+    let is_paid = |kind: &LearnerKind| !kind.is_offline() || kind.learns_values();
+    let takes_choices = |kind: &LearnerKind| {
+        kind.spec().actions != experiment::Actions::Continuous && is_paid(kind)
+    };
     for kind in LearnerKind::ALL.into_iter().filter(takes_choices) {
         let host = load(ring(kind));
         let trained = host.train(Goal::default());

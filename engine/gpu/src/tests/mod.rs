@@ -20,6 +20,7 @@ mod history;
 mod layouts;
 mod learning;
 mod linking;
+mod logs;
 mod masks;
 mod memory;
 mod numbers;

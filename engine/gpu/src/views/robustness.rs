@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rollick_core::experiment::Param;
 use rollick_core::message::Viewed;
+use rollick_core::order::Order;
 use rollick_core::robustness::{self, Axis, Condition, Robustness};
 use rollick_core::{Error, Experiment, Plan, Result};
 
@@ -48,7 +49,7 @@ pub(super) fn job(mut pass: Pass, axes: Vec<Axis>, limit: u64) -> Result<Job> {
 
 fn set(plan: &mut Plan, conditions: &[Condition], values: impl Iterator<Item = f64>) {
     let mut changes = Vec::from_iter(conditions.iter().zip(values));
-    changes.sort_by_key(|(condition, _)| *condition);
+    changes.order_by_key(|(condition, _)| *condition);
     for (condition, value) in changes {
         condition.set(&mut plan.experiment.env, &plan.environment, value);
     }

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::lock::{Mutex, OwnedMutexGuard};
+use rollick_core::order::Order;
 pub(crate) use rollick_core::shelf::{Kept, Label, Place};
 use rollick_core::{Error, Result};
 
@@ -167,7 +168,7 @@ async fn list_in_turn() -> Result<Vec<Kept>> {
             None => all.push(kept),
         }
     }
-    all.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
+    all.order_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
     Ok(all)
 }
 

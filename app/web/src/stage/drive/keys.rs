@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rollick_core::Environment;
 use rollick_core::environment::{Allowed, Control};
+use rollick_core::order::Order;
 
 /// Each key or chord that does something, with what it does.
 pub(in crate::stage) fn bindings(environment: &Environment) -> Vec<(String, String)> {
@@ -16,7 +17,7 @@ pub(in crate::stage) fn bindings(environment: &Environment) -> Vec<(String, Stri
         all.extend(keys.zip([format!("{name} −"), format!("{name} +")]));
     }
     // A chord of arrows stands between its arrows.
-    all.sort_by_key(|(chord, _)| {
+    all.order_by_key(|(chord, _)| {
         let places = keys_of(chord).map(|key| ARROWS.iter().position(|(arrow, _)| *arrow == key));
         Some(2 * places.sum::<Option<usize>>()? / keys_of(chord).count())
     });

@@ -6,6 +6,7 @@ use rollick_core::Experiment;
 use rollick_core::compare::{Comparison, Entry};
 use rollick_core::experiment::sweep::label;
 use rollick_core::metrics::{Point, RunResult, Spread};
+use rollick_core::order::Order;
 use rollick_core::statistics::{self, Estimate};
 
 #[derive(Default)]
@@ -161,7 +162,7 @@ impl Results {
     pub(super) fn typical(&self, variant: usize) -> Option<&RunResult> {
         let mut runs: Vec<_> = self.kept(variant).collect();
         let score = |run: &RunResult| run.score().unwrap_or(f64::MIN);
-        runs.sort_by(|a, b| score(a).total_cmp(&score(b)));
+        runs.order_by(|a, b| score(a).total_cmp(&score(b)));
         runs.get(runs.len() / 2).copied()
     }
 }

@@ -8,6 +8,7 @@ use leptos::task::spawn_local;
 use rollick_core::client::Job;
 use rollick_core::experiment::sweep::{TOGETHER, WITHOUT, short_key, short_value};
 use rollick_core::number::{compact, counted};
+use rollick_core::order::Order;
 use rollick_core::{Experiment, Table, Value, limits};
 
 use self::table::{Order, standings_table};
@@ -41,7 +42,7 @@ fn results(experiment: Experiment) -> AnyView {
     let lines = Memo::new(move |_| {
         let mut shown: Vec<_> =
             sorted.read().iter().take(MOST_CURVES).map(|standing| standing.variant).collect();
-        shown.sort();
+        shown.order_by(Ord::cmp);
         let results = results.read();
         let line = |(index, variant): (usize, usize)| {
             let results = results.as_ref().filter(|results| variant < results.labels.len())?;

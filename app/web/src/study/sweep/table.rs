@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use rollick_core::number::grouped;
+use rollick_core::order::Order;
 
 use crate::study::controls::{help, table};
 use crate::study::interval::{interval, point, scale_of};
@@ -28,7 +29,7 @@ pub(super) struct Order {
 impl Order {
     pub(super) fn sorted(self, mut standings: Vec<Standing>) -> Vec<Standing> {
         let (measure, sign) = (COLUMNS[self.column].1, if self.is_descending { -1.0 } else { 1.0 });
-        standings.sort_by(|a, b| (sign * measure(a)).total_cmp(&(sign * measure(b))));
+        standings.order_by(|a, b| (sign * measure(a)).total_cmp(&(sign * measure(b))));
         standings
     }
 

@@ -11,6 +11,7 @@ use crate::experiment::field::{Effect, Field, check_table, quoted};
 use crate::experiment::preset::check_learners_name;
 use crate::experiment::table::{child, key_path};
 use crate::number::{between, rounded};
+use crate::order::Order;
 use crate::{Error, Experiment, Result, limits};
 
 pub const RANGE: &[Field] = &[
@@ -101,7 +102,7 @@ impl Experiment {
         }
         let mut seeds: Vec<_> =
             values_of(&canonical, "seed").iter().filter_map(Value::as_integer).collect();
-        seeds.sort_unstable();
+        seeds.order_by(Ord::cmp);
         if seeds.windows(2).any(|pair| (1..i64::from(self.seeds)).contains(&(pair[1] - pair[0]))) {
             let error = Error::new("these variants would share some of their seeds");
             return Err(error

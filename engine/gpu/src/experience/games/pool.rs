@@ -1,6 +1,7 @@
 //! The past policies that self-play meets, and the matches that rate them.
 
 use rollick_core::experiment::Player;
+use rollick_core::order::Order;
 use rollick_core::standings::{Encounter, Entrant, Standing, Standings};
 
 use crate::environment::lane;
@@ -93,7 +94,7 @@ pub(crate) fn standings(shape: &Shape, words: &[u32], pooled: u32) -> Standings 
     let past = past.filter_map(|player| Some((player, Entrant::Past(age(player)?))));
     let mut all =
         Vec::from_iter(named.filter(|(player, _)| *player != Player::Present).chain(past));
-    all.sort_by_key(|(player, _)| age(*player));
+    all.order_by_key(|(player, _)| age(*player));
 
     let played = |later, earlier| {
         let figure =

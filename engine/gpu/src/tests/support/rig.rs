@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bytemuck::{Pod, pod_collect_to_vec};
 use pollster::block_on;
 use rollick_core::Plan;
+use rollick_core::dataset::Dataset;
 use rollick_core::message::{Step, View, Viewed};
 
 use super::Tensors;
@@ -47,6 +49,10 @@ impl<'a> Rig<'a> {
     pub(crate) fn exactly(gpu: &'a Gpu, plan: Plan, tuning: Tuning) -> Self {
         let tuning = tuning.within(gpu.device.limits().max_compute_workgroup_storage_size);
         Self { gpu, batch: Batch::new(gpu, shape_of([plan], tuning).into()) }
+    }
+
+    pub(crate) fn with_log(self, log: Arc<Dataset>) -> Self {
+        Self { batch: Batch::new(self.gpu, self.shape().with_log(log).unwrap().into()), ..self }
     }
 
     pub(crate) fn shape(&self) -> &Shape {

@@ -90,10 +90,21 @@ pub(crate) fn small(kind: LearnerKind, set: &[&str]) -> Experiment {
             "learner={ hidden = [16], activation = 'relu' }",
         ],
         Experience::Returns => &["learner={ group_size = 2 }"],
+        Experience::Log => &[
+            "learner={ horizon = 8, minibatch_size = 32, hidden = [16], activation = 'relu' }",
+            "learner={ target_rate = 0.1, log_share = 1, replay_size = 256 }",
+        ],
     };
     // In the text, since a change of learner would load its preset.
     let text = format!("{}kind = '{}'", include_str!("small.toml"), kind.name());
-    Experiment::parse("small.toml", &text, &overrides(&[&task, own, set].concat())).unwrap()
+    let sets = overrides(&[&task, own, set].concat());
+    let mut experiment = Experiment::parse("small.toml", &text, &sets).unwrap();
+    // Each of an offline learner's steps is one of the optimiser, so it has as many updates with fewer.
+    if kind.is_offline() {
+        (experiment.steps, experiment.env.count) =
+            (experiment.steps / 32, experiment.env.count / 32);
+    }
+    experiment
 }
 
 pub(crate) fn preset(id: &str, set: &[&str]) -> Experiment {

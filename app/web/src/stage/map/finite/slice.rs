@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec2;
 use rollick_core::Environment;
 use rollick_core::environment::Map;
+use rollick_core::order::Order;
 
 /// The state variables that tell states apart, by their use in the map.
 #[derive(Clone, PartialEq)]
@@ -19,7 +20,7 @@ impl Axes {
     pub(crate) fn of(environment: &Environment) -> Option<Self> {
         let mut lasting: Vec<_> = environment.lasting_state().map(|(index, _)| index).collect();
         let preferred = environment.map_axes();
-        lasting.sort_by_key(|index| preferred.iter().take_while(|axis| *axis != index).count());
+        lasting.order_by_key(|index| preferred.iter().take_while(|axis| *axis != index).count());
         let mut lasting = lasting.into_iter();
         Some(Self { across: lasting.next()?, up: lasting.next(), others: lasting.collect() })
     }

@@ -1,0 +1,60 @@
+"""Estimates against the truth."""
+
+from pathlib import Path
+
+import grid
+import numpy as np
+import onnxruntime
+
+SLIP, GAMMA = 0.2, 0.95
+
+
+def test_a_gridworlds_estimate_is_near_its_exact_value_and_its_interval_covers_that(rollick):
+    Path("maze.toml").write_text(grid.experiment(SLIP))
+    rollick(f"train maze.toml --set seed=1001 --set learner.gamma={GAMMA} --out run.rollick")
+    rollick("export run.rollick --onnx policy.onnx")
+    session = onnxruntime.InferenceSession("policy.onnx")
+    seen = np.array([grid.observe(cell) for cell in grid.CELLS])
+    policy = dict(zip(grid.CELLS, session.run(["action"], {"observation": seen})[0]))
+    truth = grid.exact_value(policy, SLIP, GAMMA)
+
+    def estimate(seed):
+        rng = np.random.default_rng(seed)
+
+        def choose(cell):
+            return policy[cell] if rng.random() < 0.7 else rng.integers(4)
+
+        grid.write_log("log.csv", [grid.START] * 1000, 100, choose, SLIP, rng)
+        return rollick("estimate run.rollick --data log.csv")["runs"][0]
+
+    found = [estimate(seed) for seed in range(1001, 1011)]
+    errors = np.array([one["value"] / truth - 1 for one in found])
+    covered = sum(one["low"] <= truth <= one["high"] for one in found)
+    margin = np.mean([one["high"] - one["value"] for one in found]) / truth
+    print(f"\nexact {truth:.4f}, errors {np.round(errors, 3)}, margin {margin:.3f}, covered {covered}")
+    assert truth > 0.1 and sum(abs(errors) <= 0.05) >= 8 and covered >= 8
+
+
+def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
+    # Any policy's discounted return is its score, where that is discounted too.
+    paid = "-(wrap(prev(theta))^2+0.1*prev(theta_dot)^2+0.001*torque^2)"
+    truths = {}
+    for updates in [1, 8, 12, 16, 20, 24, 32, 96]:
+        out = f"{updates}.rollick"
+        rollick(f"train pendulum --set seed=1001 --set steps={16384 * updates} --out {out}")
+        evaluated = rollick(f"eval {out} --episodes 4096 --set score.expr={paid}*0.97^(t-1)")
+        truths[out] = evaluated["runs"][0]["score"]
+    aims = np.linspace(min(truths.values()), max(truths.values()), 5)
+    chosen = []
+    for aim in aims:
+        chosen.append(min(truths.keys() - chosen, key=lambda out: abs(truths[out] - aim)))
+    chosen.sort(key=truths.get)
+    print(f"\ntrue {np.round([truths[out] for out in chosen], 1)}")
+
+    ranked = 0
+    for seed in range(1001, 1006):
+        rollick(f"record pendulum --random-share 1 --episodes 500 --seed {seed} --out {seed}.csv")
+        found = [rollick(f"estimate {out} --data {seed}.csv")["runs"][0]["value"] for out in chosen]
+        print(f"estimated {np.round(found, 1)}")
+        ranked += found == sorted(found)
+    assert ranked >= 4
