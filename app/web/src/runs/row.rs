@@ -15,7 +15,7 @@ use super::Trash;
 use crate::browser::shelf::{self, Kept};
 use crate::navigation::Opener;
 use crate::state::Library;
-use crate::ui::colours;
+use crate::ui::{colours, is_first_click};
 
 /// The experiment of each kept run, by its link.
 pub(super) type SettingsByLink = BTreeMap<String, Option<Arc<Experiment>>>;
@@ -108,11 +108,6 @@ fn Actions(kept: Memo<Kept>, fault: RwSignal<Option<Error>>) -> impl IntoView {
             {move || if is_deleting.get() { "Yes, delete" } else { "Delete" }}
         </button>
     }
-}
-
-/// The second click of a double click lands on whatever the first has put under the pointer.
-pub(super) fn is_first_click(event: &MouseEvent) -> bool {
-    event.detail() < 2
 }
 
 fn outline(experiment: &Experiment, kept: &Kept) -> String {

@@ -9,14 +9,14 @@ use leptos::task::spawn_local;
 use super::Trash;
 use super::chart::RunsChart;
 use super::open::Open;
-use super::row::{Row, is_first_click, size};
+use super::row::{Row, size};
 use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
 use crate::navigation::Opener;
 use crate::places::{PlaceLink, Places};
 use crate::state::Library;
 use crate::study::{Study, Ticks};
-use crate::ui::Fault;
+use crate::ui::{Fault, is_first_click};
 
 /// Until the user chooses, this many of the newest runs are ticked, if they are of one world.
 const TICKED_AT_FIRST: usize = 4;

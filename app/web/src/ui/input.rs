@@ -1,7 +1,7 @@
 //! Menus, and what the user has typed, picked or pressed.
 
 use glam::IVec2;
-use leptos::ev::{Event, KeyboardEvent};
+use leptos::ev::{Event, KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 use rollick_core::Value;
 use web_sys::{File, HtmlInputElement, HtmlSelectElement};
@@ -48,4 +48,9 @@ pub(crate) fn menu<T: Copy + PartialEq + Send + Sync + 'static>(
     };
     view! { <select class="small" aria-label=label.to_string() on:change=pick>{options}</select> }
         .into_any()
+}
+
+/// The second click of a double click would act again, or land on whatever the first has put under the pointer.
+pub(crate) fn is_first_click(event: &MouseEvent) -> bool {
+    event.detail() < 2
 }

@@ -16,4 +16,4 @@ pub(crate) use self::code::coded;
 pub(crate) use self::dialog::Modal;
 pub(crate) use self::fault::Fault;
 pub(crate) use self::glossary::{Glossary, explain_within, explained};
-pub(crate) use self::input::{menu, parse_value, take_arrow, take_file};
+pub(crate) use self::input::{is_first_click, menu, parse_value, take_arrow, take_file};

@@ -23,10 +23,12 @@ use super::player::SpeedChoice;
 use super::viewport::Viewport;
 use super::{StageState, Tab};
 use crate::state::{Session, Settings};
-use crate::ui::Fault;
+use crate::ui::{Fault, is_first_click};
 
 /// Up to this pace, a step is a decision and no moment of a motion.
 const SLOW_STEPS_PER_SECOND: f32 = 4.0;
+/// A game that would be over within so many seconds starts at a quarter of its speed.
+const BRIEF_SECONDS: f32 = 5.0;
 
 #[component]
 pub(super) fn Game() -> impl IntoView {
@@ -37,17 +39,20 @@ pub(super) fn Game() -> impl IntoView {
         (waits(&environment), waits(&environment) && environment.is_discrete());
     let (world, opponents) = (StoredValue::new(environment.clone()), Opponents::new());
     let table @ Table { game, allowed, fault, .. } = Table::new(opponents);
-    let (clock, speed) = (Clock::new(table), RwSignal::new(1.0));
+    let limit = move || session.settings.read().as_ref().map_or(0, |it| it.env.max_steps);
+    let is_brief = !waits && (untrack(limit) as f32) < BRIEF_SECONDS * session.steps_per_second();
+    let (clock, speed) = (Clock::new(table), RwSignal::new(if is_brief { 0.25 } else { 1.0 }));
     // The areas are laid over the whole of the world.
     expect_context::<Framing>().reset();
 
     // A game that has begun is played out with the opponent that it began with.
     let reopen = move || table.open(game.get_untracked().seat);
-    let terms = move || (session.settings.track(), opponents.next.track());
+    // A memo that is only tracked would seem to change when `reopen` first reads it.
+    let terms = move || (session.settings.track(), opponents.next.get());
     Effect::watch(terms, move |_, _, _| _ = (!game.get_untracked().has_begun).then(reopen), true);
     let new_game = move |event: MouseEvent| {
         // The second half of a double click would change seats again.
-        if event.detail() < 2 {
+        if is_first_click(&event) {
             table.open((game.get_untracked().seat + 1) % seats);
         }
     };
@@ -85,9 +90,15 @@ pub(super) fn Game() -> impl IntoView {
         false => view! { <Pad down=clock.down allowed on_press=press /> }.into_any(),
     };
     let prompt = Memo::new(move |_| prompt(game.get(), waits, is_contest));
+    // Where only the time limit ends a game, nothing on the stage tells how near that is.
+    let is_timed = environment.terminates.is_none();
     let detail = move || {
-        let Progress { seat, score, .. } = game.get();
-        format!("Seat {} of {seats}, score\u{a0}{}", seat + 1, significant(score.into(), 3))
+        let Progress { seat, steps, score, .. } = game.get();
+        let place = match is_timed && steps > 0 {
+            true => format!("Step {steps} of {}", limit()),
+            false => format!("Seat {} of {seats}", seat + 1),
+        };
+        format!("{place}, score\u{a0}{}", significant(score.into(), 3))
     };
     let tally = move || {
         let tally = table.tallies.read().get(&*opponents.seated.read()).copied();

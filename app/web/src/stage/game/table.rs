@@ -17,6 +17,7 @@ use super::tally::Tally;
 use crate::browser::files;
 use crate::stage::playback::Playback;
 use crate::state::Session;
+use crate::ui::is_first_click;
 
 /// The person's move stands alone for this long, so that the reply can be told from it.
 const REPLY_DELAY: Duration = Duration::from_millis(400);
@@ -40,6 +41,7 @@ pub(super) struct Progress {
     pub(super) phase: Phase,
     pub(super) seat: u32,
     pub(super) has_begun: bool,
+    pub(super) steps: usize,
     pub(super) score: f32,
 }
 
@@ -55,15 +57,17 @@ pub(super) struct Table {
     pub(super) fault: RwSignal<Option<Error>>,
     /// It counts the games, so that answers about an earlier one can be dropped.
     number: StoredValue<u32>,
+    /// The policy of an entry of the gallery, once it has been fetched.
+    fetched: StoredValue<Option<(&'static str, OtherPolicy)>>,
 }
 
 impl Table {
     pub(super) fn new(opponents: Opponents) -> Self {
         let session = Session::get();
         let playback = StoredValue::new(Playback::new(session.steps_per_second()));
-        let (game, tallies, fault, number) = Default::default();
+        let (game, tallies, fault, number, fetched) = Default::default();
         let allowed = RwSignal::new(Allowed::NONE);
-        Self { session, opponents, game, allowed, playback, tallies, fault, number }
+        Self { session, opponents, game, allowed, playback, tallies, fault, number, fetched }
     }
 
     /// Shows the opening of a new game, with the person in this seat.
@@ -100,7 +104,7 @@ impl Table {
 
     /// In a game of turns, a double click is one move.
     pub(super) fn click(self, choice: usize, event: &MouseEvent) {
-        if event.detail() < 2 || self.session.environment().is_some_and(|it| !it.has_turns()) {
+        if is_first_click(event) || self.session.environment().is_some_and(|it| !it.has_turns()) {
             self.choose(choice);
         }
     }
@@ -111,13 +115,21 @@ impl Table {
         let mut game = NewGame { start: EpisodeId { updates, index: seat }, ..NewGame::default() };
         match opponent {
             Opponent::Present => {}
-            Opponent::Pretrained(id) => {
-                game.policy = Some(OtherPolicy::Guests(files::fetch_policy(id).await?.into()))
-            }
+            Opponent::Pretrained(id) => game.policy = Some(self.pretrained(id).await?),
             Opponent::Checkpoint(age) => game.policy = Some(OtherPolicy::Checkpoint(age)),
             Opponent::Fixed(name) => game.opponent = Some(name),
         }
         Ok(game)
+    }
+
+    async fn pretrained(self, id: &'static str) -> Result<OtherPolicy> {
+        let known = self.fetched.try_get_value().flatten().filter(|(known, _)| *known == id);
+        if let Some((_, policy)) = known {
+            return Ok(policy);
+        }
+        let policy = OtherPolicy::Guests(files::fetch_policy(id).await?.into());
+        self.fetched.try_set_value(Some((id, policy.clone())));
+        Ok(policy)
     }
 
     fn is_at(self, number: u32) -> bool {
@@ -155,6 +167,8 @@ impl Table {
         if let Some(fault) = &last.fault {
             return self.stop(Error::new(fault.to_string()));
         }
+        // The opening position comes as a step that is not played.
+        game.steps += if game.has_begun { steps.len() } else { 0 };
         game.score += Step::sum(&steps, |step| step.score);
         if is_last(last) {
             game.phase = Phase::Over;
