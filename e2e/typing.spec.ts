@@ -87,6 +87,14 @@ test("a draft outlasts its panel and a reload, and Undo and Share know of it", a
     await playground.button("Undo").click();
     await expect(playground.field("Expression of close")).toHaveValue("-abs(x)");
   });
+
+  await test.step("Back leaves the starting game, also after a double click", async () => {
+    await playground.button("Code").click();
+    await playground.button("Start from a game").dblclick();
+    await expect(playground.button("Gallery: Noughts and crosses")).toBeVisible();
+    await page.goBack();
+    await expect(playground.button("Gallery: CartPole")).toBeVisible();
+  });
 });
 
 test("clicks and keys do what they were meant for", async ({ playground }) => {

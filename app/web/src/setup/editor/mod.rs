@@ -21,7 +21,7 @@ use crate::browser::{Place, files};
 use crate::navigation::Opener;
 use crate::places::Places;
 use crate::state::Embed;
-use crate::ui::Fault;
+use crate::ui::{Fault, is_first_click};
 
 /// What outlasts the editor's card.
 #[derive(Clone, Copy)]
@@ -98,7 +98,12 @@ pub(super) fn Editor() -> impl IntoView {
     };
 
     let opener = Opener::get();
-    let start_a_game = move |_| fault.set(starting_game().map(|game| opener.open_here(game)).err());
+    let start_a_game = move |event| {
+        // Opening it twice would have Back return to the game itself.
+        if is_first_click(&event) {
+            fault.set(starting_game().map(|game| opener.open_here(game)).err());
+        }
+    };
 
     let tab = move |file: File| {
         let is_shown = move || (shown.get() == file).to_string();
