@@ -36,7 +36,7 @@ pub(super) fn Choices(environment: Arc<Environment>, table: Table) -> impl IntoV
         let (key, name) = (choice.key.as_deref().map(symbol), name.replace('_', " "));
         view! {
             <button aria-label=name.clone() aria-disabled=is_barred title=choice.doc.clone() on:click=move |event| table.click(index, &event)>
-                {key.map(|key| view! { <kbd>{key}</kbd> })} <span>{name.clone()}</span>
+                {key.map(|key| view! { <kbd>{key}</kbd> })} <span>{name.clone()}</span> <small>{choice.doc.clone()}</small>
             </button>
         }
     };
