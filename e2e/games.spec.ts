@@ -98,7 +98,12 @@ test("connect four is trained, rated and played against", async ({ playground })
 
   await test.step("a checkpoint or a baseline takes the other seat", async () => {
     const others = playground.field("Other players");
+    await others.click();
     await others.selectOption("Checkpoint at 0 steps");
+    await expect(
+      others,
+      "a menu that was pointed at leaves the keys to the game",
+    ).not.toBeFocused();
     await expect(status).toHaveText("Your move.");
     await expect(tally).toHaveText("Won 0, drawn 0, lost 0");
     expect(await discs("x")).toBe(1);

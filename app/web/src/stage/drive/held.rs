@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use rollick_core::Environment;
 
 use super::keys::{bindings, keys_of};
-use crate::stage::keyboard::is_for_the_stage;
+use crate::stage::keyboard::{is_for_the_stage, reclaim_keys};
 
 #[derive(Clone, Copy)]
 pub(in crate::stage) struct Held {
@@ -48,6 +48,7 @@ impl Held {
             window_event_listener(ev::blur, move |_| down.set(Vec::new())),
         ];
         on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+        reclaim_keys();
         held
     }
 

@@ -14,7 +14,7 @@ use self::judge::{Judge, Pair};
 use super::animation::on_each_frame;
 use super::episode::cast_at;
 use super::framing::FramingBar;
-use super::keyboard::is_for_the_stage;
+use super::keyboard::{is_for_the_stage, reclaim_keys};
 use super::player::{PlayButton, SpeedChoice, autoplay};
 use super::viewport::Viewport;
 use crate::state::{Session, Settings, Training};
@@ -70,6 +70,7 @@ pub(super) fn Pairs() -> impl IntoView {
     };
     let listener = window_event_listener(ev::keydown, on_key);
     on_cleanup(move || listener.remove());
+    reclaim_keys();
     // A disabled button would lose the focus between two pairs.
     let button = move |(verdict, key, symbol, name): Button| {
         let is_off = move || (!judge.allows(verdict)).to_string();
