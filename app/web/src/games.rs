@@ -14,6 +14,15 @@ pub(crate) fn has_setting(experiment: &Experiment, key: &str) -> bool {
     }
 }
 
+/// A run's seed, with its role where each role has a policy of its own.
+pub(crate) fn run_name(experiment: &Experiment, run: u32) -> String {
+    let seed = experiment.seed + run;
+    match experiment.roles(&experiment.environment()) {
+        1 => format!("Seed {seed}"),
+        roles => format!("Role {}, seed {seed}", run % roles + 1),
+    }
+}
+
 /// The names that the setting at a dotted key takes, if it names an opponent.
 pub(crate) fn opponents_for(experiment: &Experiment, key: &str) -> Option<Vec<String>> {
     let further = match key {

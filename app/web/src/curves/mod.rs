@@ -114,11 +114,16 @@ pub(crate) fn Curves() -> impl IntoView {
             false => "Training has exploration noise; evaluation has none.",
         }
     };
-    let band = move || match settings.experiment.read().seeds {
-        1 => String::new(),
-        seeds => format!(
-            " Lines are means of {seeds} seeds, and bands run from the lowest to the highest."
-        ),
+    let band = move || {
+        let experiment = settings.experiment.read();
+        let has_roles = experiment.roles(&settings.environment.read()) > 1;
+        let runs = if has_roles { "policies, of all the roles" } else { "seeds" };
+        match experiment.seeds {
+            1 => String::new(),
+            count => format!(
+                " Lines are means of {count} {runs}, and bands run from the lowest to the highest."
+            ),
+        }
     };
 
     view! {

@@ -23,8 +23,6 @@ mod waiting;
 use std::mem::discriminant;
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Event, HtmlSelectElement};
 
 use self::drive::Drive;
 use self::film::Showing;
@@ -40,6 +38,7 @@ use self::replay::Replay;
 pub(crate) use self::state::{Replaying, StageState, Tab};
 use self::swarm::Swarm;
 use self::waiting::Waiting;
+use crate::games::run_name;
 use crate::lessons::Lessons;
 use crate::state::{Engine, Session, Settings};
 use crate::ui::{explained, menu};
@@ -53,7 +52,8 @@ pub(crate) fn Stage() -> impl IntoView {
     Effect::watch(move || settings.environment.get(), move |_, _, _| framing.reset(), false);
 
     let is_swarm = move || stage.tab.get() == Tab::Swarm;
-    let is_ending = move || stage.replaying().is_some() && engine.is_loading();
+    let is_ending =
+        move || matches!(stage.tab.get(), Tab::Replay(_) | Tab::Game) && engine.is_loading();
     let film = Memo::new(move |_| stage.pretrained().filter(|_| is_swarm() || is_ending()));
     // A view lasts until one of these changes.
     let subject = Memo::new(move |_| {
@@ -84,23 +84,8 @@ pub(crate) fn Stage() -> impl IntoView {
         (_, Tab::Pairs) => Pairs.into_any(),
         (_, Tab::Hidden) => hidden().into_any(),
     };
-    // A menu would keep the stage's keys to itself. Whoever works it by keyboard needs it to.
-    let is_pointed_at = StoredValue::new(false);
-    let leave_menu = move |event: Event| {
-        let menu = event.target().and_then(|target| target.dyn_into::<HtmlSelectElement>().ok());
-        if let Some(menu) = menu.filter(|_| is_pointed_at.get_value()) {
-            drop(menu.blur());
-        }
-    };
-
     view! {
-        <section
-            class="card agents"
-            aria-label="Agents"
-            on:pointerdown=move |_| is_pointed_at.set_value(true)
-            on:keydown=move |_| is_pointed_at.set_value(false)
-            on:change=leave_menu
-        >
+        <section class="card agents" aria-label="Agents">
             <Show when=move || !has_failed.get()>
                 <div class="bar caption"><Tabs /> <SeedChoice /></div>
                 <Show when=move || has_summary() && !lessons.is_open()><p class="summary">{introduction} {move || explained(&summary.read())}</p></Show>
@@ -148,10 +133,13 @@ fn Tabs() -> impl IntoView {
 #[component]
 fn SeedChoice() -> impl IntoView {
     let Session { settings, run, .. } = Session::get();
-    let seeds = Memo::new(move |_| settings.read().as_ref().map(|it| (it.seed, it.seeds)));
+    let names = Memo::new(move |_| {
+        let settings = settings.read();
+        let experiment = settings.as_ref().filter(|it| it.seeds > 1)?;
+        Some(Vec::from_iter((0..experiment.seeds).map(|run| run_name(experiment, run))))
+    });
     move || {
-        let (first, count) = seeds.get().filter(|(_, count)| *count > 1)?;
-        let runs = (0..count).map(|run| (run, format!("Seed {}", first + run)));
+        let runs = (0..).zip(names.get()?);
         Some(menu("Run shown", runs, move || run.get(), move |chosen| run.set(chosen)))
     }
 }
