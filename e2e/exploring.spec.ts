@@ -50,7 +50,7 @@ test("the policy is mapped, and driven against", async ({ playground }) => {
     const left = await driven();
     await page.keyboard.up("ArrowLeft");
     expect((await tally("Policy")).steps).toBeGreaterThan(25);
-    expect(await playground.figure("Agents", "place")).toBeLessThan(0);
+    await expect.poll(() => playground.figure("Agents", "place")).toBeLessThan(0);
 
     await playground.button("New start").click();
     await expect.poll(async () => (await tally("You")).steps).toBe(0);

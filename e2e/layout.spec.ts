@@ -18,7 +18,8 @@ async function expectInView(element: Locator, where: string): Promise<void> {
     const top = document.elementFromPoint(x + width / 2, y + height / 2);
     return element.contains(top);
   };
-  expect(await element.evaluate(isOnTop), `${where}: ${String(element)} is covered`).toBe(true);
+  const message = `${where}: ${String(element)} is covered`;
+  await expect.poll(() => element.evaluate(isOnTop), { message, timeout: 20_000 }).toBe(true);
 }
 
 async function expectEssentials(playground: Playground, state: string): Promise<void> {

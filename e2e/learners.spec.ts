@@ -35,7 +35,7 @@ test("a penalty becomes a constraint, and a planner previews the rest", async ({
     await showLastStep();
     await expect.poll(() => playground.figure("Agents", "alive")).toBe(8);
     const stage = page.getByRole("img", { name: "A planner that seeks the reward" });
-    expect(await countPixels(stage, 255)).toBeGreaterThan(0);
+    await expect.poll(() => countPixels(stage, 255)).toBeGreaterThan(0);
   });
 
   await test.step("an edit or another start begins it again", async () => {

@@ -87,6 +87,7 @@ test("a run goes on after a refusal and after a stop, and its world can be edite
     await playground.button("Remove demonstration 1").dblclick();
     await expect(playground.card("Demonstrations")).toContainText("9 demonstrations");
     await playground.button("Start from them").click();
+    await expect.poll(() => playground.steps()).toBe(0);
     await playground.button("Hide").click();
     await playground.button("World").click();
     await playground.button("Edit this world").click();

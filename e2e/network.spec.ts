@@ -61,9 +61,10 @@ for (const learner of ['kind = "ppo"', 'kind = "pqn", activation = "relu"']) {
         await expect(reading).toContainText(
           `Layer ${String(layer + 1)}, unit ${String(unit + 1)}:`,
         );
-        const shown = Number((await reading.innerText()).split(": ")[1]);
+        const error = async () =>
+          Math.abs(Number((await reading.innerText()).split(": ")[1]) - value);
         // The page gives four significant digits.
-        expect(Math.abs(shown - value)).toBeLessThan(1e-5 + 1e-3 * Math.abs(value));
+        await expect.poll(error).toBeLessThan(1e-5 + 1e-3 * Math.abs(value));
         await units.press("ArrowDown");
       }
     }

@@ -33,16 +33,15 @@ test("the reward and the settings are edited, checked and undone", async ({ play
   await test.step("training goes on under the new reward", async () => {
     await playground.button("One update").click();
     await expect.poll(() => playground.figure("Reward by term", name)).toBeLessThan(0);
-    expect(await playground.steps()).toBe(2 * UPDATE);
+    await expect.poll(() => playground.steps()).toBe(2 * UPDATE);
     await playground.field(`Payment of ${name}`).uncheck();
     await expect(page.getByRole("group", { name: "alive" })).toContainText("100% of reward");
   });
 
   await test.step("a drag of a slider is one edit", async () => {
     await playground.drag(playground.field("Weight of alive"), 0.5, 0.9);
-    expect(Number(await playground.field("Exact weight of alive").inputValue())).toBeGreaterThan(
-      1.5,
-    );
+    const weight = async () => Number(await playground.field("Exact weight of alive").inputValue());
+    await expect.poll(weight).toBeGreaterThan(1.5);
     await playground.button("Undo").click();
     await expect(playground.field("Exact weight of alive")).toHaveValue("1");
   });
@@ -62,7 +61,7 @@ test("the reward and the settings are edited, checked and undone", async ({ play
     await expect(playground.card("Score")).toContainText(/Evaluation [\d.]+ ± [\d.]+/);
     await playground.button("Add this world's: lean").click();
     await expect(row).toContainText("score 500 ± 0");
-    expect(await level()).toBe(500);
+    await expect.poll(level).toBe(500);
     await playground.enter("Constants of baseline lean", "damping = 0, centring = 0");
     await expect.poll(level).toBeLessThan(60);
     await playground.button("Sweep damping").click();
@@ -140,8 +139,11 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await playground.enter("Exact weight of alive", "2");
   await update(2);
 
-  await playground.button("Worst").click();
-  await expect(page.getByText("after 4.1k steps")).toBeVisible();
+  // An update's evaluation comes after its count of steps.
+  await expect(async () => {
+    await playground.button("Worst").click();
+    await expect(page.getByText("after 4.1k steps")).toBeVisible({ timeout: 1000 });
+  }).toPass();
   await playground.field("Age of the policy").fill("1");
   await expect(page.getByText("after 2.05k steps")).toBeVisible();
   await expect(async () => {
@@ -153,11 +155,12 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await expect(place).toContainText("step 6 of");
   await playground.button("Step back").click();
   await expect(place).toContainText("step 5 of");
-  expect(await playground.figure("Agents", "alive")).toBe(2);
+  await expect.poll(() => playground.figure("Agents", "alive")).toBe(2);
   expect(await playground.figure("Agents", "Value estimate")).not.toBeNaN();
   await page.getByText("What the policy sees and does").click();
   const chance = (choice: string) => playground.figure("Agents", `chance of ${choice}`);
-  expect((await chance("push_left")) + (await chance("push_right"))).toBeCloseTo(1, 1);
+  const either = async () => (await chance("push_left")) + (await chance("push_right"));
+  await expect.poll(either).toBeCloseTo(1, 1);
 
   // Leaving a replay that is playing must not touch what it has disposed of.
   await playground.field("Speed").selectOption("4×");
@@ -176,6 +179,6 @@ test("a replay is scrubbed, aged and branched from, and edits are repeated", asy
   await playground.field("Age of the policy").fill("0");
   await playground.button("Branch from here").click();
   await expect(playground.field("Exact weight of alive")).toHaveValue("1");
-  expect(await playground.steps()).toBe(0);
-  expect(await playground.figure("Score", "Pinned")).toBeGreaterThan(0);
+  await expect.poll(() => playground.steps()).toBe(0);
+  await expect.poll(() => playground.figure("Score", "Pinned")).toBeGreaterThan(0);
 });

@@ -84,9 +84,12 @@ export class Playground {
 
   /** The hash of the weights, once the present step is kept. */
   async keptWeights(): Promise<string | null> {
-    const steps = `${(await this.steps()).toLocaleString("en")} steps`;
     const newest = (await this.runs()).first();
-    await expect(newest).toContainText(steps);
+    // Updates that were in flight at a pause still raise the count.
+    await expect(async () => {
+      const steps = (await this.steps()).toLocaleString("en");
+      await expect(newest).toContainText(`${steps} steps`, { timeout: 1000 });
+    }).toPass({ intervals: [50] });
     const hash = await newest.getByRole("code").getAttribute("title");
     await this.go("Play");
     return hash;

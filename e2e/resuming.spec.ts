@@ -20,6 +20,10 @@ test("Resume offers the run that was open last, whatever the address", async ({
     await playground.button("Hide").click();
     await expect(offer(playground)).toContainText(offered);
   };
+  const takeFailedFetch = async () => {
+    await expect.poll(() => consoleErrors).toEqual([expect.stringContaining("Failed to load")]);
+    consoleErrors.pop();
+  };
   await playground.button("Hide").click();
   await playground.loaded();
   await playground.update();
@@ -49,7 +53,7 @@ test("Resume offers the run that was open last, whatever the address", async ({
     await page.goto(`${site}#run=gone.rollick`);
     await expect(playground.notice("could not be fetched")).toBeVisible();
     await expect(offer(playground)).toContainText("at 256 steps");
-    expect(consoleErrors.splice(0)).toEqual([expect.stringContaining("Failed to load")]);
+    await takeFailedFetch();
   });
 
   await test.step("each tab has its own, and a file that is opened twice is kept once", async () => {
@@ -69,7 +73,7 @@ test("Resume offers the run that was open last, whatever the address", async ({
     await other.page.close();
     await reload("at 256 steps");
     await expect(playground.notice("could not be fetched")).toBeVisible();
-    expect(consoleErrors.splice(0)).toEqual([expect.stringContaining("Failed to load")]);
+    await takeFailedFetch();
   });
 
   await test.step("a deleted run gives way to the one before", async () => {

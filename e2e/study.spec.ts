@@ -107,11 +107,14 @@ test.describe(() => {
     await playground.button("Undo").click();
     await expect(playground.field("Exact weight of alive")).toHaveValue("1");
 
+    const row = (await playground.runs()).filter({ hasText: "16,384 steps" });
+    await expect(row).toBeVisible();
     await playground.page.reload();
-    const rows = await playground.runs();
-    await rows.filter({ hasText: "16,384 steps" }).getByRole("button", { name: "Open" }).click();
+    await row.getByRole("button", { name: "Open" }).click();
     await expect(study.getByRole("rowheader")).toHaveText(["start", "winner", "1"]);
-    expect(await playground.card("Results").getByRole("table").allInnerTexts()).toEqual(tables);
+    await expect
+      .poll(() => playground.card("Results").getByRole("table").allInnerTexts())
+      .toEqual(tables);
     await expect(playground.button("Adopt the winner")).toBeEnabled();
   });
 });

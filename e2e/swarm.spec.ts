@@ -46,6 +46,7 @@ test("the swarm moves, and is zoomed, followed and panned", async ({ playground 
 test("a swarm that is out of sight asks the engine for nothing", async ({ playground }) => {
   const { page } = playground;
   await page.setViewportSize({ width: 390, height: 400 });
+  await playground.loaded();
   await expect(playground.swarm).toBeVisible();
   await playground.card("Goal").scrollIntoViewIfNeeded();
   await expect(playground.swarm).not.toBeInViewport();

@@ -36,7 +36,7 @@ test("a person teaches by choosing, and by showing", async ({ playground }) => {
     await playground.button("Right is better").tap();
     await expect.poll(figures).not.toBe(pair);
     await press("u", "1 answer so far");
-    expect(await figures()).toBe(pair);
+    await expect.poll(figures).toBe(pair);
   });
 
   await test.step("each update learns from the answers of its moment", async () => {
