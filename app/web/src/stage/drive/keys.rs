@@ -118,7 +118,8 @@ mod tests {
     #[wasm_bindgen_test(unsupported = test)]
     fn the_choice_with_the_most_held_keys_wins() {
         let volley = Environment::find("volley").unwrap();
-        let name = |down: &[&str]| &volley.choices.keys()[acts("volley", down, 0)[0] as usize];
+        let name =
+            |down: &[&str]| volley.choices.keys()[acts("volley", down, 0)[0] as usize].clone();
         assert_eq!(name(&["ArrowUp"]), "jump");
         assert_eq!(name(&["ArrowUp", "ArrowLeft"]), "jump_forward");
         assert_eq!(name(&["ArrowLeft", "ArrowRight", "ArrowUp"]), "jump_back");
