@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import sys
 import time
 from typing import Any
 
 import d3rlpy
 import numpy as np
+import structlog
 from safetensors.numpy import save_file
 
 
@@ -49,7 +51,10 @@ def tensors(trained: Any) -> dict[str, Any]:
     policy = modules.imitator if hasattr(modules, "imitator") else modules.policy
     layers = [layer for layer in policy.modules() if type(layer).__name__ == "Linear"]
     scaler = trained.observation_scaler
-    found = {"observation.mean": scaler.mean, "observation.variance": (scaler.std + scaler.eps) ** 2}
+    found = {
+        "observation.mean": scaler.mean,
+        "observation.variance": (scaler.std + scaler.eps) ** 2,
+    }
     for number, layer in enumerate(layers):
         for part in ["weight", "bias"]:
             found[f"actor.linear{number}.{part}"] = getattr(layer, part).detach().numpy()
@@ -64,11 +69,13 @@ def main() -> None:
         parser.add_argument(name, type=int, required=True)
     parser.add_argument("--gamma", type=float, required=True)
     args = parser.parse_args()
-    d3rlpy.logging.LOG.info = lambda *_, **__: None
+    structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.stderr))
     d3rlpy.seed(args.seed)
     dataset, trained = read(args.log), learner(args.kind, args.width, args.gamma)
     d3rlpy.algos.utility.build_scalers_with_transition_picker(trained, dataset)
     trained.build_with_dataset(dataset)
+    # The first step also loads much of PyTorch.
+    trained.update(dataset.sample_transition_batch(256))
     began = time.perf_counter()
     for _ in range(args.steps):
         trained.update(dataset.sample_transition_batch(256))

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import os
 import sys
 import tempfile
 import zipfile
@@ -14,13 +15,15 @@ from programs import launch, rollick
 
 KINDS = ["bc", "iql", "rebrac"]
 STEPS, GAMMA = 16_384, 0.98
+CORES = len(os.sched_getaffinity(0))
 PPO_UPDATE = 16_384
-MEDIUM_UPDATES = 40
-"""PPO is then about half way from a random score to its last."""
+MEDIUM_UPDATES = 80
+"""PPO is then about half way from its first return to its last."""
 
 
 def score(run_file: Path) -> float:
-    return float(rollick(f"eval {run_file} --episodes 1000 --seed 1").report["runs"][0]["score"])
+    """It is the return, which is what both libraries seek."""
+    return float(rollick(f"eval {run_file} --episodes 1000 --seed 1").report["runs"][0]["return"])
 
 
 def record(folder: Path, updates: int, episodes: int) -> Path:
@@ -51,11 +54,12 @@ def ours(log: Path, kind: str, steps: int, width: int = 64) -> str:
     return "train hopper " + " ".join(f"--set {key}={to}" for key, to in settings.items())
 
 
-def theirs(log: Path, kind: str, steps: int, seed: int, width: int = 64) -> float:
+def theirs(log: Path, kind: str, steps: int, seed: int, width: int = 64, threads: int = 1) -> float:
     """Returns its gradient steps a second, and leaves its policy beside the log."""
     script, out = Path(__file__).with_name("d3rlpy_peer.py"), log.with_suffix(".safetensors")
     flags = f"{log} {kind} {out} --steps {steps} --width {width} --seed {seed} --gamma {GAMMA}"
-    return float(launch([sys.executable, str(script), *flags.split()]).report["steps_per_second"])
+    finished = launch([sys.executable, str(script), *flags.split()], OMP_NUM_THREADS=str(threads))
+    return float(finished.report["steps_per_second"])
 
 
 def their_score(log: Path, kind: str, seed: int) -> float:
@@ -73,12 +77,12 @@ def their_score(log: Path, kind: str, seed: int) -> float:
 
 
 def scores(folder: Path, medium: Path, rounds: int) -> None:
-    stages = [record(folder, updates, 100) for updates in range(4, MEDIUM_UPDATES + 1, 4)]
+    stages = [record(folder, updates, 100) for updates in range(1, MEDIUM_UPDATES + 2, 16)]
     logs = {"medium": medium, "mixed": joined(stages, folder / "mixed.csv")}
     rollick(f"train hopper --out {folder / 'expert.rollick'}")
-    least, most = score(folder / "4.rollick"), score(folder / "expert.rollick")
+    least, most = score(folder / "1.rollick"), score(folder / "expert.rollick")
     played = (score(folder / f"{MEDIUM_UPDATES}.rollick") - least) / (most - least)
-    print(f"\n0 points is a score of {least:.1f}, and 100 is {most:.1f}.")
+    print(f"\n0 points is a return of {least:.1f}, and 100 is {most:.1f}.")
     print(f"The policy of the medium log has {100 * played:.0f}, without its noise.")
 
     def points(found: list[float]) -> str:
@@ -89,7 +93,7 @@ def scores(folder: Path, medium: Path, rounds: int) -> None:
             fresh = f"--set seed={SEEDS[0]} --set seeds={len(SEEDS)}"
             runs = rollick(f"{ours(log, kind, STEPS)} {fresh}").report["runs"]
             peer = [their_score(log, kind, seed) for seed in SEEDS[:rounds]]
-            own = points([run["score"] for run in runs])
+            own = points([run["return"] for run in runs])
             print(f"  {name:8}{kind:8}rollick {own}; d3rlpy {points(peer)}", flush=True)
 
 
@@ -100,7 +104,10 @@ def speed(log: Path, kind: str, width: int, rounds: int) -> None:
         finished = rollick(f"{ours(log, kind, 2 * steps, width)} --set seed={seed}")
         return float(finished.report["steps_per_second"])
 
-    trials = {"rollick": own, "d3rlpy": lambda seed: theirs(log, kind, steps, seed, width)}
+    def peer(seed: int) -> float:
+        return max(theirs(log, kind, steps, seed, width, threads) for threads in {1, CORES})
+
+    trials = {"rollick": own, "d3rlpy": peer}
     title = f"`{kind}` with two layers of {width}, gradient steps a second"
     show(title, in_turn(trials, SEEDS[:rounds]), 0)
 

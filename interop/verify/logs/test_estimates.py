@@ -31,7 +31,9 @@ def test_a_gridworlds_estimate_is_near_its_exact_value_and_its_interval_covers_t
     errors = np.array([one["value"] / truth - 1 for one in found])
     covered = sum(one["low"] <= truth <= one["high"] for one in found)
     margin = np.mean([one["high"] - one["value"] for one in found]) / truth
-    print(f"\nexact {truth:.4f}, errors {np.round(errors, 3)}, margin {margin:.3f}, covered {covered}")
+    print(
+        f"\nexact {truth:.4f}, errors {np.round(errors, 3)}, margin {margin:.3f}, covered {covered}"
+    )
     assert truth > 0.1 and sum(abs(errors) <= 0.05) >= 8 and covered >= 8
 
 

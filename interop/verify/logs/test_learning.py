@@ -74,8 +74,16 @@ def test_twenty_demonstrations_teach_sac_the_sparse_lander(rollick):
         "env = 'lander'\nreward.landed.expr = 'landed'\nlearner.kind = 'sac'"
     )
     rollick("record sparse.toml --baseline descend --episodes 20 --seed 1001 --out log.csv")
-    helped = scores(rollick, "sparse.toml --set data=log.csv")
-    assert sum((helped >= 0.9) & (scores(rollick, "sparse.toml") <= 0.1)) >= 4
+
+    def landings(sets):
+        """Training stops once it lands 95%, and is then judged on fresh episodes."""
+        line = f"train sparse.toml {sets} {FRESH} --set evaluation.every=32 --until 0.95"
+        rollick(f"{line} --out run.rollick --force")
+        runs = rollick("eval run.rollick --episodes 1000 --seed 1")["runs"]
+        print(f"\n{line}: {[(run['steps'], round(run['score'], 3)) for run in runs]}")
+        return np.array([run["score"] for run in runs])
+
+    assert sum((landings("--set data=log.csv") >= 0.9) & (landings("") <= 0.1)) >= 4
 
 
 def test_the_lessons_critic_expects_far_more_than_its_policy_gets(rollick):

@@ -241,6 +241,8 @@ impl Estimate {
     pub const REPLICATES: usize = 8;
     /// Student's t for 95%, with one degree of freedom fewer than that.
     const QUANTILE: f64 = 2.365;
+    /// A fit is no more exact than this share of its value, however well the replicates agree.
+    const PRECISION: f64 = 0.01;
 
     /// `values` has each replicate's value of each start. `earlier` is the same, from half way through the fit.
     pub fn concluded(mut self, values: &[f32], earlier: &[f32]) -> Self {
@@ -265,6 +267,7 @@ impl Estimate {
         self.value = mean(values);
         let squares: f64 = means(values).iter().map(|one| (one - self.value).powi(2)).sum();
         let margin = Self::QUANTILE * (squares / (count - 1.0) * (1.0 + 1.0 / count)).sqrt();
+        let margin = margin.hypot(Self::PRECISION * self.value);
         (self.low, self.high) = (self.value - margin, self.value + margin);
 
         let size = self.value.abs().max(self.logged_return.abs());

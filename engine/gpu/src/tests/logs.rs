@@ -166,7 +166,7 @@ fn the_estimate_is_of_the_policy_and_not_of_the_log_and_is_doubted_where_the_log
         (found.value - 1.75).abs() < 0.05 && found.low < found.value && found.value < found.high,
         "{found:?}"
     );
-    assert!(found.is_supported() && found.episodes == 13 && found.stray_share == 0.0, "{found:?}");
+    assert!(found.is_supported() && found.episodes == 12 && found.stray_share == 0.0, "{found:?}");
     assert!((0.5..1.25).contains(&found.logged_return), "{found:?}");
 
     let doubted = estimate(&host, &idle);

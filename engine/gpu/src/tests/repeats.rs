@@ -58,7 +58,9 @@ fn each_learner_rewinds_to_the_same_weights_and_forgets_later_edits() {
         let unedited = train(small(kind, &EDITED[..1]));
         let host = load(small(kind, &EDITED));
         let edited = host.train(Goal::default());
-        assert_ne!(edited.hash(), unedited.hash());
+        // A clone takes no notice of the reward.
+        let is_paid = !kind.is_offline() || kind.learns_values();
+        assert_eq!(edited.hash() != unedited.hash(), is_paid);
         for (updates, want) in [(28, &edited), (12, &edited), (4, &unedited), (0, &unedited)] {
             assert_eq!(again_from(&host, updates), want.hash(), "{kind:?} from update {updates}");
         }
