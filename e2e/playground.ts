@@ -161,3 +161,13 @@ export function countPixels(canvas: Locator, opacity: number): Promise<number> {
     return pixels?.filter((value, at) => at % 4 === 3 && value === opacity).length ?? 0;
   }, opacity);
 }
+
+/** Drops files on the page. Each file's text stands under its name. */
+export async function drop(page: Page, files: Record<string, string>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const data = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
+    return data;
+  }, files);
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}

@@ -1,7 +1,6 @@
-import type { Page } from "@playwright/test";
 import { fragment, small } from "./experiments";
 import { expect, test } from "./fixtures";
-import type { Playground } from "./playground";
+import { drop, type Playground } from "./playground";
 
 const experiment = small("inventory", 'score.expr = "(sold + lost) / 200"');
 test.use({ experiment });
@@ -11,16 +10,6 @@ function sales(days: number): string {
   const row = (day: number) => `${String(day)};${day < 0.8 * days ? "2,5" : "7"}`;
   const rows = Array.from({ length: days }, (_, day) => row(day));
   return ["\ufeffSales;", "", "Day;<b>Sold</b>", ...rows].join("\r\n");
-}
-
-/** Each file's text stands under its name. */
-async function drop(page: Page, files: Record<string, string>): Promise<void> {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const data = new DataTransfer();
-    for (const [name, text] of Object.entries(files)) data.items.add(new File([text], name));
-    return data;
-  }, files);
-  await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
 async function choose(playground: Playground, button: string, name: string, text: string) {

@@ -12,6 +12,7 @@ export { Chart } from "./chart";
 export { openEditor } from "./code";
 export * as files from "./files";
 export { connect } from "./line";
+export * as logs from "./logs";
 export * as markdown from "./markdown";
 export { afterPress } from "./pointer";
 export { fetchProgram } from "./program";

@@ -7,6 +7,7 @@ use crate::browser::{Media, Place, address};
 use crate::curves::{Curves, Pinned};
 use crate::gallery::{Course, Gallery};
 use crate::lessons::{Lesson, Lessons};
+use crate::logs::{LogDialog, LogFiles};
 use crate::navigation::{Closing, Location, Opener, TableFiles};
 use crate::notices::Notices;
 use crate::places::Places;
@@ -34,6 +35,7 @@ fn provide_state() {
     provide_context(Location::new());
     provide_context(Opener::new());
     provide_context(TableFiles::new());
+    provide_context(LogFiles::new());
     provide_context(Closing::new());
 }
 
@@ -63,6 +65,7 @@ pub(crate) fn App() -> impl IntoView {
             <Notices />
         </main>
         <DropZone />
+        <LogDialog />
     }
 }
 

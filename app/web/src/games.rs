@@ -1,11 +1,25 @@
-//! What sets a game of several agents apart, for the panels that must say so.
+//! What sets a game of several agents apart, or an experiment with a log, for the panels that must say so.
 
+use rollick_core::experiment::data::RANDOM;
 use rollick_core::{Experiment, Plan};
 
 /// Whether the setting at a dotted key does anything here. A game refuses some, and only a game has others.
 pub(crate) fn has_setting(experiment: &Experiment, key: &str) -> bool {
     let seats = experiment.environment().agents;
+    let is_logged = experiment.environment().logged;
+    let has_rule = || experiment.log_player().is_ok_and(|rule| rule.is_some());
     match key {
+        "evaluation.episodes"
+        | "learner.replay_size"
+        | "learner.noise_hold"
+        | "learner.action_noise" => !is_logged,
+        "learner.log_share" => experiment.has_log() && !is_logged,
+        "data.hold_out" => experiment.learner.kind.is_offline(),
+        "data.player" => experiment.data.file.is_empty(),
+        "data.episodes" | "data.seed" => experiment.records_log(),
+        "data.random_share" => has_rule(),
+        "data.noise" => has_rule() && !experiment.environment().is_discrete(),
+        _ if key.starts_with("data.") => false,
         "env.history" | "env.action_delay" | "learner.memory" => seats.is_none(),
         "agents.sharing" => seats.is_some_and(|seats| seats.team_size() > 1),
         "agents.by_role" => seats.is_some(),
@@ -14,9 +28,14 @@ pub(crate) fn has_setting(experiment: &Experiment, key: &str) -> bool {
     }
 }
 
-/// The names that the setting at a dotted key takes, if it names an opponent.
+/// The names that the setting at a dotted key takes, if it names an opponent or the player of a log.
 pub(crate) fn opponents_for(experiment: &Experiment, key: &str) -> Option<Vec<String>> {
     let further = match key {
+        "data.player" => {
+            let nobody = (!experiment.learner.kind.is_offline()).then(String::new);
+            let rules = experiment.baseline.keys().cloned().chain(experiment.unused_baselines());
+            return Some(nobody.into_iter().chain([RANDOM.into()]).chain(rules).collect());
+        }
         "agents.train_against" => None,
         "agents.evaluate_against" => Some("baselines"),
         _ => return None,

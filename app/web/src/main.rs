@@ -13,6 +13,7 @@ mod curves;
 mod gallery;
 mod games;
 mod lessons;
+mod logs;
 mod navigation;
 mod notices;
 mod places;

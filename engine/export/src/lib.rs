@@ -8,6 +8,7 @@ mod chart;
 mod curves;
 mod episode;
 mod kind;
+mod mapping;
 mod metrics;
 mod onnx;
 mod picture;
@@ -25,6 +26,7 @@ pub use metrics::Metrics;
 pub use onnx::onnx;
 pub use picture::Picture;
 use rollick_core::compare::{Entrant, Entry, compare};
+use rollick_core::dataset::Dataset;
 use rollick_core::experiment::tables::TableData;
 use rollick_core::figure::{Figure, Format};
 use rollick_core::message::{Curve, Export, Exported, PolicyFormat};
@@ -64,6 +66,15 @@ pub fn export(request: Export, fallback: Fallback) -> Result<Exported> {
             let rows = TableData::read(&origins, &experiment.environment(), &sheet);
             return Ok(Exported::Rows(headers.collect(), rows));
         }
+        Export::Log { data, csv } => {
+            let log = Dataset::read(&data, &csv[..])?;
+            let source = log.environment(data.file_name());
+            return Ok(Exported::Log(log.into(), source));
+        }
+        Export::Columns { open, data, choices, csv } => {
+            return mapping::columns(&open, *data, &choices, &csv);
+        }
+        Export::Csv(log) => log.to_csv(),
         Export::Compare { mut entries, files } => {
             for (name, file) in files {
                 entries.push(Entry::of_file(&name, &SweepFile::read(&file)?));

@@ -1,13 +1,17 @@
 //! Work that is done in the workers of the exporter and the inspector, so that the page neither stalls
 //! for it nor loads their code.
 
+use std::sync::Arc;
+
 use futures::StreamExt;
 use futures::channel::mpsc;
 use rollick_core::compare::{Comparison, Entry};
+use rollick_core::dataset::{Dataset, Preview};
 use rollick_core::environment::{Inspection, Source};
+use rollick_core::experiment::Data;
 use rollick_core::experiment::tables::{Origin, TableData};
 use rollick_core::experiment::teaching::Teaching;
-use rollick_core::message::{ByteBuf, Curve, Export, Exported, Inspected};
+use rollick_core::message::{ByteBuf, Curve, Export, Exported, Inspected, Prospect};
 use rollick_core::{Error, Experiment, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -55,6 +59,29 @@ pub(crate) async fn rows(
     match export(Export::Rows { experiment: experiment.into(), origins, csv: csv.into() }).await? {
         Exported::Rows(headers, rows) => Ok((headers, rows)),
         _ => Err(Error::new("the exporter read no rows")),
+    }
+}
+
+/// Returns the log, and the environment that its columns make.
+pub(crate) async fn log(data: Data, csv: Vec<u8>) -> Result<(Arc<Dataset>, Source)> {
+    match export(Export::Log { data: data.into(), csv: csv.into() }).await? {
+        Exported::Log(log, source) => Ok((log, source)),
+        _ => Err(Error::new("the exporter read no log")),
+    }
+}
+
+/// Returns the top of a CSV file, and what it holds if it is read as a log with these choices.
+pub(crate) async fn columns(
+    open: Experiment,
+    data: Data,
+    choices: Vec<(String, String)>,
+    csv: Vec<u8>,
+) -> Result<(Preview, Result<Prospect>)> {
+    let request =
+        Export::Columns { open: open.into(), data: data.into(), choices, csv: csv.into() };
+    match export(request).await? {
+        Exported::Columns(preview, prospect) => Ok((preview, prospect)),
+        _ => Err(Error::new("the exporter read no columns")),
     }
 }
 

@@ -1,8 +1,11 @@
 //! Files and text that enter and leave the page, through `js/files.ts`.
 
+use std::cell::Cell;
+
 use js_sys::Uint8Array;
 use leptos::prelude::{RwSignal, Set};
 use leptos::task::spawn_local;
+use rollick_core::experiment::{Data, Outside, text_of};
 use rollick_core::film::Film;
 use rollick_core::{Error, Experiment, Result, limits, run_file};
 use wasm_bindgen::prelude::*;
@@ -13,6 +16,8 @@ pub(crate) enum Contents {
     Experiment(Box<Experiment>),
     /// The engine checks it.
     Run(Vec<u8>),
+    /// An experiment's file, by its name and its text, that names only a log. It can be read once that log has been.
+    OfLog(Box<Data>, [String; 2]),
 }
 
 pub(crate) async fn read(name: &str, blob: &Blob) -> Result<Contents> {
@@ -20,10 +25,29 @@ pub(crate) async fn read(name: &str, blob: &Blob) -> Result<Contents> {
     let start = blob.slice_with_i32_and_i32(0, limits::FILE_BYTES as i32 + 1);
     let start = bytes_of(name, &start.expect("a blob can be sliced")).await?;
     if !run_file::looks_like_one(name, &start) {
-        return Ok(Contents::Experiment(Experiment::read(name, &start, &[])?.into()));
+        let read = Experiment::read(name, &start, &[]).map(|it| Contents::Experiment(it.into()));
+        return read.or_else(|error| of_log(name, &start).ok_or(error));
     }
     limits::check_run_file_size(blob.size() as u64)?;
     bytes_of(name, blob).await.map(Contents::Run)
+}
+
+fn of_log(name: &str, bytes: &[u8]) -> Option<Contents> {
+    let (text, wanted) = (text_of(name, bytes).ok()?, Cell::new(None));
+    let note = |outside: Outside| {
+        if let Outside::Log(data) = outside {
+            wanted.set(Some(data.clone()));
+        }
+        Err(Error::new("it has not been read"))
+    };
+    drop(Experiment::parse_among(name, text, &[], Some(&note)));
+    Some(Contents::OfLog(wanted.take()?.into(), [name, text].map(String::from)))
+}
+
+pub(crate) async fn read_log(name: &str, blob: &Blob) -> Result<Vec<u8>> {
+    limits::check_csv_size(name, blob.size() as u64)
+        .map_err(|error| error.with_help("the `rollick` command reads larger logs"))?;
+    bytes_of(name, blob).await
 }
 
 pub(crate) async fn read_csv(name: &str, blob: &Blob) -> Result<Vec<u8>> {

@@ -5,6 +5,7 @@ pub(crate) mod desktop;
 pub(crate) mod exporter;
 pub(crate) mod files;
 pub(crate) mod history;
+pub(crate) mod log_store;
 mod media;
 mod place;
 pub(crate) mod shelf;

@@ -33,11 +33,23 @@ pub(super) const ACCURACY: About = (
     "Held-out accuracy",
     "The share of unseen answers that are predicted; 0.5 is guessing, and over 0.8 is good.",
 );
+pub(super) const ESTIMATE: About = (
+    "Estimate",
+    "What the log says the policy is worth, by fitted Q evaluation; it is no score, since nothing plays.",
+);
+pub(super) const ACTION_GAP: About = (
+    "Action gap",
+    "How far the policy's controls are from the logged ones, where 1 is half a range; the wider, the less the log can say.",
+);
+pub(super) const AGREEMENT: About = (
+    "Agreement",
+    "The share of the logged choices that the policy would make too; the lower, the less the log can say.",
+);
 pub(super) const COST: &str =
     "This constraint's cost in an episode; it should settle at its limit, or under it.";
 
 /// The measures that share one chart, under a menu.
-pub(super) const DIAGNOSTICS: [(About, Measure); 17] = [
+pub(super) const DIAGNOSTICS: [(About, Measure); 20] = [
     (
         ("Return", "All that an episode is paid; it should rise together with the score."),
         OfEpisodes(|means| means.episodic_return),
@@ -126,6 +138,15 @@ pub(super) const DIAGNOSTICS: [(About, Measure); 17] = [
         ),
         Named(metrics::Q_VALUE),
     ),
+    (
+        (
+            "State value",
+            "The mean value of the logged states, in the learner's units; it should level off, and proves nothing of the policy.",
+        ),
+        Named(metrics::STATE_VALUE),
+    ),
+    (ACTION_GAP, Named(metrics::ACTION_GAP)),
+    (AGREEMENT, Named(metrics::AGREEMENT)),
     (
         (
             "Temperature",

@@ -57,6 +57,10 @@ pub(super) const EXPLOITABILITY: Measure = Named(metrics::EXPLOITABILITY);
 
 pub(super) const DIFFICULTY: Measure = Named(metrics::DIFFICULTY);
 
+pub(super) const ACTION_GAP: Measure = Named(metrics::ACTION_GAP);
+
+pub(super) const AGREEMENT: Measure = Named(metrics::AGREEMENT);
+
 impl Measure {
     pub(super) fn is_in(self, history: &History) -> bool {
         let name = match self {

@@ -1,6 +1,7 @@
 //! How the agents have done over the course of training.
 
 mod about;
+mod estimate;
 mod measures;
 mod options;
 mod pinned;
@@ -11,6 +12,7 @@ use leptos::prelude::*;
 use rollick_core::Experiment;
 
 use self::about::{About, DIAGNOSTICS};
+use self::estimate::Estimator;
 use self::measures::{Axis, DIFFICULTY, EXPLOITABILITY, Measure, RATING, SCORE};
 use self::options::{Options, OptionsBar};
 pub(crate) use self::pinned::Pinned;
@@ -35,15 +37,18 @@ pub(crate) fn Curves() -> impl IntoView {
     };
     let is_learned = move || settings.experiment.read().learns_reward();
     // A learned term has a chart of its own.
-    let has_other_terms = move || !is_learned() || settings.experiment.read().reward.len() > 1;
+    let is_logged = move || settings.environment.read().logged;
+    let has_other_terms =
+        move || !is_logged() && (!is_learned() || settings.experiment.read().reward.len() > 1);
 
     // A score against oneself says nothing, so a game with opponents leads with another measure.
     let kind = Memo::new(move |_| {
         let environment = settings.environment.read();
-        (environment.is_contest(), environment.paths() > 0)
+        let has_choices = environment.logged.then(|| environment.is_discrete());
+        (has_choices, environment.is_contest(), environment.paths() > 0)
     });
     let score = move || view! { <Curve name="Score" options lines=score::lines(options.axis, move || of(SCORE)) /> };
-    let of_game = move |about: About, measure, is_main: bool| {
+    let of_policy = move |about: About, measure, is_main: bool| {
         let lines = move || {
             let mut lines = of(measure);
             lines[0].style = Style { emphasised: true, ..Style::new("The policy", "--evaluation") };
@@ -62,16 +67,19 @@ pub(crate) fn Curves() -> impl IntoView {
     });
     let leading = move || {
         match kind.get() {
-        (false, _) => view! { <CurveCard about=about::SCORE class="score">{score()} <Untrained /></CurveCard> }.into_any(),
-        (true, is_exact) => view! {
-            {is_exact.then(|| of_game(about::EXPLOITABILITY, EXPLOITABILITY, true))}
-            {(!is_exact).then(|| of_game(about::RATING, RATING, true))}
+        // A log alone has no score.
+        (Some(true), ..) => of_policy(about::AGREEMENT, measures::AGREEMENT, false),
+        (Some(false), ..) => of_policy(about::ACTION_GAP, measures::ACTION_GAP, false),
+        (None, false, _) => view! { <CurveCard about=about::SCORE class="score">{score()} <Untrained /></CurveCard> }.into_any(),
+        (None, true, is_exact) => view! {
+            {is_exact.then(|| of_policy(about::EXPLOITABILITY, EXPLOITABILITY, true))}
+            {(!is_exact).then(|| of_policy(about::RATING, RATING, true))}
             <section class="card second" aria-label="Score">
                 <hgroup><h2>{explained("Score")}</h2> <p class="help">{move || explained(&against.read())}</p></hgroup>
                 {score()}
             </section>
             <CurveCard about=about::STANDINGS class="second"><WhoBeatsWhom /></CurveCard>
-            {is_exact.then(|| of_game(about::RATING, RATING, false))}
+            {is_exact.then(|| of_policy(about::RATING, RATING, false))}
         }
         .into_any(),
     }
@@ -97,10 +105,21 @@ pub(crate) fn Curves() -> impl IntoView {
         // A choice outlasts a restart, until an update shows what the new run has.
         let is_awaited = |index| index == wanted.get() && history.updates.latest().is_none();
         let has = |index: &usize| DIAGNOSTICS[*index].1.is_in(&history) || is_awaited(*index);
-        Vec::from_iter((0..DIAGNOSTICS.len()).filter(has))
+        let all = (0..DIAGNOSTICS.len()).filter(has);
+        // A log alone has no episodes of the policy's.
+        let is_possible =
+            |index: &usize| !is_logged() || matches!(DIAGNOSTICS[*index].1, Measure::Named(_));
+        Vec::from_iter(all.filter(is_possible))
     });
-    let chosen =
-        Memo::new(move |_| if offered.read().contains(&wanted.get()) { wanted.get() } else { 0 });
+    let chosen = Memo::new(move |_| {
+        let offered = offered.read();
+        offered
+            .iter()
+            .find(|index| **index == wanted.get())
+            .or(offered.first())
+            .copied()
+            .unwrap_or(0)
+    });
     let choose = move |event| wanted.set(event_target_value(&event).parse().unwrap_or(0));
     let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0.0}</option> };
     let choices = move || offered.get().into_iter().map(option).collect_view();
@@ -110,6 +129,9 @@ pub(crate) fn Curves() -> impl IntoView {
         let experiment = settings.experiment.read();
         let is_mixed = experiment.agents.as_ref().is_some_and(|agents| agents.mixed);
         match is_mixed && has_setting(&experiment, "agents.mixed") {
+            _ if experiment.learner.kind.is_offline() && !experiment.collects() => {
+                "The learner plays no steps, so those that are counted are the optimiser's."
+            }
             true => "The policy is mixed, so evaluation draws its actions as training does.",
             false => "Training has exploration noise; evaluation has none.",
         }
@@ -124,6 +146,9 @@ pub(crate) fn Curves() -> impl IntoView {
     view! {
         <OptionsBar options />
         {leading}
+        <Show when=move || settings.experiment.read().has_log()>
+            <CurveCard about=about::ESTIMATE class="estimate"><Estimator /></CurveCard>
+        </Show>
         <Show when=move || !settings.experiment.read().curriculum.is_empty()>
             <CurveCard about=about::DIFFICULTY><Curve name="Difficulty" options lines=move || of(DIFFICULTY) /></CurveCard>
         </Show>
@@ -135,7 +160,7 @@ pub(crate) fn Curves() -> impl IntoView {
         <Show when=has_other_terms>
             <CurveCard about=about::TERMS><Curve name="Reward by term" options lines=of_experiment(measures::terms) /></CurveCard>
         </Show>
-        <section class="card" aria-label="Diagnostics">
+        <section class="card" aria-label="Diagnostics" hidden=move || offered.read().is_empty()>
             <div>
                 <select class="small heading" aria-label="Measure" on:change=choose>{choices}</select>
                 <p class="help">{meaning}</p>

@@ -8,6 +8,7 @@ use rollick_core::{Experiment, gallery};
 use self::shelves::{Entry, shelves};
 use crate::browser::Place;
 use crate::lessons::{Lessons, Progress};
+use crate::logs::LogFiles;
 use crate::navigation::Opener;
 use crate::places::Places;
 use crate::stage::{PlayButton, Thumbnail, autoplay};
@@ -16,6 +17,7 @@ use crate::stage::{PlayButton, Thumbnail, autoplay};
 #[component]
 pub(crate) fn Gallery() -> impl IntoView {
     let (opener, is_playing) = (Opener::get(), autoplay());
+    let (places, logs) = (Places::get(), LogFiles::get());
     let tile = move |Entry { id, line, teaches, experiment }| {
         let tag = teaches.map(|topic| format!("Teaches: {topic}"));
         let title = experiment.title();
@@ -31,7 +33,10 @@ pub(crate) fn Gallery() -> impl IntoView {
             <header>
                 <hgroup>
                     <h2>"Choose something to train"</h2>
-                    <p class="muted">"Each picture is a recording of trained agents. Yours start from nothing."</p>
+                    <p class="muted">"Each picture is a recording of trained agents. Yours start from nothing. For a problem of your own, "
+                        <button class="link" on:click=move |_| places.go(Place::World)>"make a world"</button> " or "
+                        <button class="link" on:click=move |_| logs.pick()>"learn from a CSV log"</button> "."
+                    </p>
                 </hgroup>
                 <PlayButton is_playing name="Animate" />
             </header>

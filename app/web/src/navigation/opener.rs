@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use rollick_core::experiment::{Data, Outside};
 use rollick_core::message::{Command, Event, SweepCommand, SweepEvent};
-use rollick_core::{Experiment, Result, gallery, link};
+use rollick_core::{Experiment, Result, gallery, link, run_file};
 use web_sys::File;
 
 use super::Location;
@@ -12,8 +13,11 @@ use crate::browser::shelf::{self, Entry, Kept, Label};
 use crate::browser::{Address, Place, address};
 use crate::lessons::Lessons;
 use crate::places::Places;
-use crate::state::{Autosave, Engine, Library, Refusal, Session, Settings, Training};
+use crate::state::{Autosave, Engine, Library, Logs, Refusal, Session, Settings, Training};
 use crate::study::{News, Request, Study, SweepForm};
+
+/// It gets the experiment of a run that the engine has accepted.
+type Arrival = Box<dyn FnOnce(&Experiment)>;
 
 /// How a run file is opened.
 #[derive(Default)]
@@ -40,6 +44,7 @@ pub(crate) struct Opener {
     training: Training,
     autosave: Autosave,
     settings: Settings,
+    logs: Logs,
     lessons: Lessons,
     sweep: SweepForm,
     study: Study,
@@ -60,6 +65,7 @@ impl Opener {
             training: Training::get(),
             autosave: Autosave::get(),
             settings: Settings::get(),
+            logs: Logs::get(),
             lessons: Lessons::get(),
             sweep: SweepForm::get(),
             study: Study::get(),
@@ -109,7 +115,7 @@ impl Opener {
                     let is_sweep = shelf::is_sweep(&kept);
                     let (kept, resumes) = (Some((entry, label)), resumes && !is_sweep);
                     let options = Options { kept, is_sweep, is_visited: false, resumes };
-                    self.open_run(Command::Open(file.into()), options, |_| {});
+                    self.open_run_file(file, options, Box::new(|_| {}));
                 }
                 Err(error) => {
                     self.library.changed.notify();
@@ -133,19 +139,47 @@ impl Opener {
     fn open_contents(self, contents: Contents) {
         match contents {
             Contents::Experiment(experiment) => self.open(*experiment),
-            Contents::Run(file) => {
-                self.open_run(Command::Open(file.into()), Options::default(), |_| {})
-            }
+            Contents::Run(file) => self.open_run_file(file, Options::default(), Box::new(|_| {})),
+            Contents::OfLog(data, file) => self.open_with_log(*data, file),
+        }
+    }
+
+    /// The experiment's environment is made of the columns of its log.
+    fn open_with_log(self, data: Data, [name, text]: [String; 2]) {
+        let open =
+            move |sha256, source: rollick_core::environment::Source| match Experiment::parse_among(
+                &name,
+                &text,
+                &[],
+                Some(&|_: Outside| Ok(source.clone())),
+            ) {
+                Ok(mut experiment) => {
+                    experiment.data.sha256 = sha256;
+                    self.open(experiment);
+                }
+                Err(error) => self.refusal.set(Some(error)),
+            };
+        self.logs.need(data, Box::new(open));
+    }
+
+    /// A run that learns from a file waits for that.
+    fn open_run_file(self, file: Vec<u8>, how: Options, arrive: Arrival) {
+        let data = run_file::experiment_in(&file).map(|experiment| experiment.data);
+        let open = move || self.open_run(Command::Open(file.into()), how, arrive);
+        match data {
+            Ok(data) if !data.file.is_empty() => self.logs.need(data, Box::new(|_, _| open())),
+            _ => open(),
         }
     }
 
     /// Loads the runs of a sweep's variant, and views the one with this seed.
     fn open_variant(self, run: u32, seed: u32, label: String) {
         let show = Command::Sweep(SweepCommand::Show { run });
-        self.open_run(show, Options::default(), move |runs| {
+        let arrive = move |runs: &Experiment| {
             self.session.run.set(seed.saturating_sub(runs.seed));
             self.sweep.set_news(Some(News::Replaying(label)));
-        });
+        };
+        self.open_run(show, Options::default(), Box::new(arrive));
     }
 
     /// The address has changed to this already.
@@ -177,8 +211,9 @@ impl Opener {
                 Ok(Contents::Run(file)) => {
                     let options = Options { is_visited: true, ..Options::default() };
                     let arrive = move |_: &Experiment| self.location.arrive(&address);
-                    self.open_run(Command::Open(file.into()), options, arrive);
+                    self.open_run_file(file, options, Box::new(arrive));
                 }
+                Ok(Contents::OfLog(data, file)) => self.open_with_log(*data, file),
             }
         });
     }
@@ -225,7 +260,7 @@ impl Opener {
 
     /// Only the engine can check a run, so nothing changes until it has accepted it. Then `arrive` gets the
     /// run's experiment.
-    fn open_run(self, open: Command, how: Options, arrive: impl FnOnce(&Experiment) + 'static) {
+    fn open_run(self, open: Command, how: Options, arrive: Arrival) {
         let Options { kept, is_sweep, is_visited, resumes } = how;
         // The stage says how far compiling has come, so the user waits there.
         let moves = !is_visited && !is_sweep && !untrack(|| self.places.shown()).has_stage();

@@ -7,6 +7,7 @@ use rollick_core::metrics::EpisodeId;
 
 use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
+use crate::logs::LogFiles;
 use crate::navigation::{Closing, Opener, TableFiles};
 use crate::places::Places;
 use crate::stage::StageState;
@@ -27,6 +28,7 @@ pub(super) enum Offer {
     Study,
     Pause,
     ChooseCsv,
+    ChooseLog,
 }
 
 impl Offer {
@@ -40,7 +42,7 @@ impl Offer {
             Self::Discard => "Go on without it",
             Self::Study => "Open the study",
             Self::Pause => "Pause this run",
-            Self::ChooseCsv => "Choose the file",
+            Self::ChooseCsv | Self::ChooseLog => "Choose the file",
         }
     }
 
@@ -62,6 +64,7 @@ impl Offer {
             Self::Study => Places::get().go(Place::Sweep),
             Self::Pause => Training::get().pause(),
             Self::ChooseCsv => TableFiles::get().pick(None),
+            Self::ChooseLog => LogFiles::get().pick(),
         }
     }
 }

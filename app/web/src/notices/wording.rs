@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use rollick_core::client::Activity;
+use rollick_core::experiment::Data;
 use rollick_core::experiment::tables::Origin;
 use rollick_core::message::{Event, Failure};
 use rollick_core::metrics::{Alert, AlertKind, Stop};
@@ -16,7 +17,7 @@ use crate::browser::desktop::is_desktop;
 use crate::browser::shelf::Kept;
 use crate::lessons::{Finished, Lessons};
 use crate::navigation::{Closing, TableFiles};
-use crate::state::{Embed, Engine, Library, Phase, Refusal, Session, Settings, Training};
+use crate::state::{Embed, Engine, Library, Logs, Phase, Refusal, Session, Settings, Training};
 use crate::study::{News, Study, SweepForm};
 
 pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
@@ -42,6 +43,7 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             embed.panels().as_deref().and_then(unknown_panel).as_ref().map(refused),
             unsaved(&library.unsaved.read(), closing.is_waiting()),
             TableFiles::get().unread().first().map(lacking),
+            Logs::get().missing.read().as_ref().map(lacking_log),
             recovered_at.get().map(recovered),
             last_open.read().as_ref().map(resumable),
             about_a_run(&diagnostics.stops, stopped).map(with_rollback),
@@ -179,6 +181,14 @@ fn lacking(origin: &Origin) -> Notice {
         origin.file_name()
     );
     Notice::prompt("This experiment needs a CSV file.", detail).offering(Offer::ChooseCsv)
+}
+
+fn lacking_log(data: &Data) -> Notice {
+    let detail = format!(
+        "It learns from `{}`, which no link or run file carries. Drop that file here; it stays on your computer.",
+        data.file_name()
+    );
+    Notice::prompt("This experiment needs its log.", detail).offering(Offer::ChooseLog)
 }
 
 fn recovered(steps: u64) -> Notice {

@@ -99,7 +99,10 @@ pub(crate) fn Exports() -> impl IntoView {
         }
     };
 
-    view! { <ul class="rows">{KINDS.map(row)}</ul> <Fault fault /> }
+    let can_play = !settings.environment.read_untracked().logged;
+    let is_offered = |(kind, ..): &Offer| can_play || !matches!(kind, Kind::Gif | Kind::Steps);
+
+    view! { <ul class="rows">{KINDS.into_iter().filter(is_offered).map(row).collect_view()}</ul> <Fault fault /> }
 }
 
 /// What exports are made of. The policy and the episode are those on the stage.

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::DragEvent;
 
+use crate::logs::LogFiles;
 use crate::navigation::{Opener, TableFiles};
 use crate::state::Settings;
 use crate::ui::{Fault, take_file};
@@ -13,11 +14,11 @@ use crate::ui::{Fault, take_file};
 #[component]
 pub(super) fn Open() -> impl IntoView {
     let (opener, picker) = (Opener::get(), NodeRef::<Input>::new());
-    let fault = RwSignal::new(None);
+    let (logs, fault) = (LogFiles::get(), RwSignal::new(None));
     let pick = move |_| picker.get_untracked().iter().for_each(|picker| picker.click());
     let open_file = move |event| {
         if let Some(file) = take_file(&event) {
-            opener.open_file(file);
+            if TableFiles::is_one(&file) { logs.take(file) } else { opener.open_file(file) }
         }
     };
     let open_link = move |event: ev::KeyboardEvent| {
@@ -33,7 +34,7 @@ pub(super) fn Open() -> impl IntoView {
     view! {
         <div class="bar opening">
             <button on:click=pick>"Open a file…"</button>
-            <input type="file" hidden accept=".rollick,.toml" node_ref=picker on:change=open_file />
+            <input type="file" hidden accept=".rollick,.toml,.csv,.tsv" node_ref=picker on:change=open_file />
             <input class="grows line" aria-label="Link to open" placeholder="or paste a link, and press Enter" spellcheck="false" on:keydown=open_link />
         </div>
         <Fault fault />
@@ -43,7 +44,7 @@ pub(super) fn Open() -> impl IntoView {
 /// Opens a file that is dropped anywhere on the page. It also holds the picker of CSV files.
 #[component]
 pub(crate) fn DropZone() -> impl IntoView {
-    let (opener, is_offered) = (Opener::get(), RwSignal::new(false));
+    let (opener, logs, is_offered) = (Opener::get(), LogFiles::get(), RwSignal::new(false));
     let (tables, environment) = (TableFiles::get(), Settings::get().environment);
     let has_files = |event: &DragEvent| {
         event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
@@ -66,7 +67,7 @@ pub(crate) fn DropZone() -> impl IntoView {
         if let Some(first) = files.first().cloned() {
             event.prevent_default();
             match TableFiles::is_one(&first) {
-                true => tables.take_dropped(files),
+                true => logs.take_dropped(files),
                 false => opener.open_file(first),
             }
         }
@@ -74,7 +75,7 @@ pub(crate) fn DropZone() -> impl IntoView {
     let take_csv =
         move |event| take_file(&event).into_iter().for_each(|file| tables.take_picked(file));
     let invitation = move || match environment.read().tables.is_empty() {
-        true => "Drop a run or an experiment to open it",
+        true => "Drop a run or an experiment to open it, or a CSV log to learn from",
         false => "Drop a run or an experiment to open it, or a CSV file to fill the table",
     };
     let has_tables = move || !environment.read().tables.is_empty();

@@ -81,6 +81,12 @@ pub(crate) fn Share() -> impl IntoView {
             ),
         }))
     };
+    let log = settings.experiment.read_untracked().data.file_name().to_owned();
+    let log = (!log.is_empty()).then(|| {
+        caveat(format!(
+            "The link asks for the log “{log}”. It carries none of the rows, but may hold the columns' names and ranges."
+        ))
+    });
     let unapplied = untrack(|| drafts.in_words()).map(|places| {
         caveat(format!("The link leaves out your draft in {places}, which is not applied."))
     });
@@ -96,6 +102,7 @@ pub(crate) fn Share() -> impl IntoView {
         {unswept}
         {left_out}
         {rows}
+        {log}
         {warning}
         <details><summary>"Embed it in a page"</summary><EmbedCode source /></details>
     }

@@ -54,6 +54,7 @@ pub(super) fn Setting(
     let (table, name) = key.rsplit_once('.').unwrap_or(("", &key));
     let label = match table {
         "evaluation" => format!("evaluation {name}"),
+        "data" if name != "hold_out" => format!("log {name}"),
         "curriculum.from" => format!("easy {name}"),
         _ => name.into(),
     };
@@ -106,8 +107,9 @@ pub(super) fn Setting(
         }
         _ if choices.read_untracked().is_some() => {
             let option = move |choice: String| {
-                let text = choice.clone();
-                view! { <option prop:selected=move || holds(&choice)>{text}</option> }
+                let (value, text) =
+                    (choice.clone(), if choice.is_empty() { "none" } else { &choice }.to_owned());
+                view! { <option value=value prop:selected=move || holds(&choice)>{text}</option> }
             };
             let options = move || choices.get().into_iter().flatten().map(option).collect_view();
             let choose = move |event| pick(event_target_value(&event));

@@ -6,6 +6,7 @@ use rollick_core::experiment::LearnerKind;
 
 use super::entry::fault_of;
 use super::fields::{section, some_of};
+use super::log::LogCard;
 use super::start::StartCard;
 use crate::state::Settings;
 use crate::ui::{Card, Fault, explained};
@@ -13,11 +14,14 @@ use crate::ui::{Card, Fault, explained};
 /// What a run starts from, the learner, the runs and their evaluation.
 #[component]
 pub(super) fn LearnerPanel() -> impl IntoView {
-    let environment = Settings::get().environment;
+    let Settings { environment, experiment, .. } = Settings::get();
+    let takes_log =
+        move || experiment.read().learner.kind.takes_log() && environment.read().agents.is_none();
 
     view! {
         <StartCard />
         <Card title="Learner" note="how the agents learn"><LearnerChoice /> {section("learner")}</Card>
+        <Show when=takes_log><LogCard /></Show>
         <Show when=move || environment.read().agents.is_some()>
             <Card title="Self-play" note="whom the agents meet">{some_of("agents", |key| key != "sharing")}</Card>
         </Show>

@@ -7,6 +7,7 @@ mod entry;
 mod expression;
 mod fields;
 mod learner;
+mod log;
 mod names;
 mod preferences;
 mod reward;
@@ -22,6 +23,7 @@ use leptos::prelude::*;
 pub(crate) use self::editor::Editing;
 use self::editor::Editor;
 use self::learner::LearnerPanel;
+use self::log::LogCard;
 use self::reward::RewardPanel;
 use self::text::TextPanel;
 use self::world::WorldPanel;
@@ -58,18 +60,22 @@ pub(crate) fn Setup() -> impl IntoView {
         let open = offered.iter().find(|at| **at == chosen.get()).or(offered.first());
         open.copied().filter(|_| !is_coding.get())
     });
+    let is_logged = Memo::new(move |_| settings.environment.read().logged);
     let tab = move |at: usize| {
         let is_open = move || (open.get() == Some(at)).to_string();
         let choose = move |_| {
             chosen.set(at);
             is_coding.set(false);
         };
-        view! { <button aria-pressed=is_open on:click=choose>{TITLES[at]}</button> }
+        let title =
+            move || if PANELS[at] == "world" && is_logged.get() { "Log" } else { TITLES[at] };
+        view! { <button aria-pressed=is_open on:click=choose>{title}</button> }
     };
     let tabs = move || offered.get().into_iter().map(tab).collect_view();
     let panel = move || {
         open.get().map(|at| match PANELS[at] {
             "reward" => RewardPanel.into_any(),
+            "world" if is_logged.get() => LogCard.into_any(),
             "world" => WorldPanel.into_any(),
             "learner" => LearnerPanel.into_any(),
             _ => TextPanel.into_any(),
@@ -77,11 +83,15 @@ pub(crate) fn Setup() -> impl IntoView {
     };
     let is_lesson = Memo::new(move |_| lessons.is_open());
     let is_shown = Memo::new(move |_| is_coding.get());
-    let refusal = || view! { <p class="card empty">"A lesson's world stays as it is. Leave the lesson to edit it."</p> };
+    let refusal = |why: &'static str| view! { <p class="card empty">{why}</p> }.into_any();
     let code = move || {
-        is_shown
-            .get()
-            .then(|| if is_lesson.get() { refusal().into_any() } else { Editor.into_any() })
+        is_shown.get().then(|| match (is_lesson.get(), is_logged.get()) {
+            (true, _) => refusal("A lesson's world stays as it is. Leave the lesson to edit it."),
+            (_, true) => {
+                refusal("A log has no code. To make a world, start from one in the gallery.")
+            }
+            _ => Editor.into_any(),
+        })
     };
     let (undo, cannot_undo) = (move |_| settings.undo(), move || !settings.undo.can_undo());
     let (redo, cannot_redo) = (move |_| settings.redo(), move || !settings.undo.can_redo());

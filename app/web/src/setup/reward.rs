@@ -33,6 +33,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
         let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
         fault.set(settings.set(&format!("reward.{name}.expr"), "0").err());
     };
+    let has_world = move || !settings.environment.read().logged;
     let own_ending = move || {
         Some(format!("It also ends by itself: {}", settings.environment.get().terminates.as_ref()?))
     };
@@ -46,13 +47,14 @@ pub(super) fn RewardPanel() -> impl IntoView {
             </For>
             <button disabled=is_full on:click=add>"Add a term"</button>
             <Fault fault />
-            <AddLearnedTerm />
+            <Show when=move || !settings.experiment.read().has_log()><AddLearnedTerm /></Show>
             <Names />
         </Card>
         <Preferences />
         <Constraints />
         <Card title="Goal" note="what you really want">
-            <div class="row">
+            <p class="help" hidden=has_world>"With a log alone nothing can play, so there is no score and no baseline."</p>
+            <div class="row" hidden=move || !has_world()>
                 <h3>{explained("Score")}</h3>
                 <span class="muted">{explained("summed over an episode")}</span>
                 <ExpressionField label="Score" key="score.expr" />
@@ -70,6 +72,6 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 </div>
             </details>
         </Card>
-        <BaselinesCard />
+        <Show when=has_world><BaselinesCard /></Show>
     }
 }

@@ -108,9 +108,7 @@ impl Source {
             }
             Self::File(file) => match files::read(&file.name(), &file).await? {
                 Contents::Run(bytes) => Ok((file.name(), bytes)),
-                Contents::Experiment(_) => {
-                    Err(Error::new(format!("`{}` is not a run file", file.name())))
-                }
+                _ => Err(Error::new(format!("`{}` is not a run file", file.name()))),
             },
         }
     }

@@ -7,6 +7,7 @@ mod film;
 mod framing;
 mod game;
 mod keyboard;
+mod log;
 mod map;
 mod painter;
 mod pairs;
@@ -31,6 +32,7 @@ use self::film::Showing;
 pub(crate) use self::film::Thumbnail;
 use self::framing::Framing;
 use self::game::Game;
+use self::log::Log;
 use self::map::PolicyMap;
 use self::pairs::Pairs;
 pub(crate) use self::player::{PlayButton, autoplay};
@@ -44,7 +46,7 @@ use crate::lessons::Lessons;
 use crate::state::{Engine, Session, Settings};
 use crate::ui::{explained, menu};
 
-/// The live swarm, a replay, the policy map, a planner's preview, the user's own drive or game, or pairs to judge.
+/// The live swarm, a replay, the policy map, a planner's preview, the user's own drive or game, pairs to judge, or a log.
 #[component]
 pub(crate) fn Stage() -> impl IntoView {
     let (engine, session, settings) = (Engine::get(), Session::get(), Settings::get());
@@ -67,12 +69,16 @@ pub(crate) fn Stage() -> impl IntoView {
     };
     let has_failed = Memo::new(move |_| engine.is_halted() && !session.is_loaded());
     let hidden = || view! { <p class="muted">"The agents are hidden, so training has the GPU to itself."</p> };
+    // The panels may be ahead of the engine, and nothing can play in a log.
+    let is_logged = move || session.environment().is_some_and(|environment| environment.logged);
     let shown = move || match (subject.get(), stage.tab.get_untracked()) {
         (None, _) if has_failed.get() => Recording.into_any(),
         (None, _) => match film.get() {
             Some(id) => view! { <Showing id /> }.into_any(),
             None => view! { <div class="stage"><Waiting /></div> }.into_any(),
         },
+        (_, Tab::Log) => Log.into_any(),
+        _ if is_logged() => Log.into_any(),
         (_, Tab::Swarm) => Swarm.into_any(),
         (_, Tab::Replay(_)) => Replay.into_any(),
         (_, Tab::Map) => PolicyMap.into_any(),
@@ -130,8 +136,13 @@ fn Tabs() -> impl IntoView {
     let drive =
         move || environment.read().agents.is_none().then(|| tab("Drive it yourself", Tab::Drive));
 
+    let experiment = Settings::get().experiment;
+    let has_log = Memo::new(move |_| experiment.read().has_log());
+    let log = move || has_log.get().then(|| tab("Log", Tab::Log));
+
     view! {
-        <div class="tabs views">
+        <div class="tabs views" hidden=move || environment.read().logged>
+            {log}
             <Show when=asks>{tab("Judge pairs", Tab::Pairs)}</Show>
             {game}
             {tab("Live swarm", Tab::Swarm)}

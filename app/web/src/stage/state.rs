@@ -1,6 +1,7 @@
 //! Which view the stage shows. Other panels can choose one too, so it outlasts the stage itself.
 
 use leptos::prelude::*;
+use rollick_core::dataset::Dataset;
 use rollick_core::message::Event;
 use rollick_core::metrics::EpisodeId;
 
@@ -21,6 +22,8 @@ pub(crate) enum Tab {
     Game,
     /// The user chooses between two clips.
     Pairs,
+    /// An episode of the log, with what the policy would have done.
+    Log,
     /// Nothing is shown, so that training has the GPU to itself.
     Hidden,
 }
@@ -54,6 +57,8 @@ pub(crate) struct StageState {
     pub(crate) baseline: RwSignal<Option<String>>,
     /// It means something only while the user is playing a game.
     pub(super) opponent: RwSignal<Opponent>,
+    /// The drives that the user has added to a log. A restart builds the view anew, and must not lose them.
+    pub(super) drives: RwSignal<Dataset>,
     session: Session,
     training: Training,
     showcase: Showcase,
@@ -68,6 +73,7 @@ impl StageState {
             tab,
             baseline: RwSignal::default(),
             opponent: RwSignal::default(),
+            drives: RwSignal::default(),
             session,
             training: Training::get(),
             showcase: Showcase::get(),
@@ -75,10 +81,22 @@ impl StageState {
         };
         session.on_event(move |event| stage.follow(event));
         Effect::new(move |_| session.is_held.get().then(|| stage.end_replay()));
-        let environment = Settings::get().environment;
+        let Settings { environment, experiment, .. } = Settings::get();
+        // A log that the user has just brought is what they want to see.
+        Effect::new(move |before: Option<String>| {
+            let (experiment, shown) = (experiment.read(), tab.get_untracked());
+            let sha256 = experiment.data.sha256.clone();
+            if !sha256.is_empty() && before.as_ref() != Some(&sha256) {
+                tab.set(Tab::Log);
+            } else if shown == Tab::Log && !experiment.has_log() {
+                tab.set(Tab::Swarm);
+            }
+            sha256
+        });
         Effect::new(move || {
             let environment = environment.read();
             match (tab.get(), environment.agents.is_some()) {
+                (shown, _) if environment.logged && shown != Tab::Log => tab.set(Tab::Log),
                 (Tab::Drive, true) => tab.set(Tab::Game),
                 (Tab::Game, false) => tab.set(Tab::Swarm),
                 (Tab::Map, _) if environment.has_turns() => tab.set(Tab::Swarm),

@@ -5,6 +5,7 @@ mod autosave;
 mod baselines;
 mod engine;
 mod library;
+mod logs;
 mod session;
 mod settings;
 mod showcase;
@@ -17,6 +18,7 @@ pub(crate) use self::autosave::Autosave;
 pub(crate) use self::baselines::Baselines;
 pub(crate) use self::engine::{Engine, Phase, halted};
 pub(crate) use self::library::Library;
+pub(crate) use self::logs::Logs;
 pub(crate) use self::session::{Episodes, History, Running, Session};
 pub(crate) use self::settings::{Draft, Drafts, Settings};
 pub(crate) use self::showcase::Showcase;
@@ -35,6 +37,7 @@ pub(crate) fn provide() {
     provide_context(Autosave::new(experiment));
     provide_context(Drafts::new(experiment));
     provide_context(Settings::new(experiment, set_experiment));
+    provide_context(Logs::new());
     provide_context(Showcase::new());
 }
 

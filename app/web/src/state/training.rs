@@ -110,6 +110,9 @@ impl Training {
 
     /// Training that is under way goes on from the start.
     pub(super) fn load(self, experiment: Experiment) {
+        if self.engine.lacks_log(&experiment.data) {
+            self.session.hold();
+        }
         self.pending.set_value(Some(experiment));
         self.release();
         self.resume();
@@ -138,8 +141,11 @@ impl Training {
         self.session.send(training);
     }
 
-    /// Loads the pending experiment, if there is one and the engine listens.
+    /// Loads the pending experiment, if there is one and the engine listens. One that lacks its log stays held.
     fn release(self) {
+        if self.pending.read_value().as_ref().is_some_and(|it| self.engine.lacks_log(&it.data)) {
+            return;
+        }
         self.session.release();
         let pending = self.pending.write_value().take_if(|_| self.engine.is_listening());
         pending.into_iter().for_each(|experiment| self.engine.load(experiment));

@@ -18,6 +18,7 @@ pub(crate) use self::compare::Ticks;
 pub(crate) use self::state::{News, Request, Study, SweepForm};
 use crate::browser::Place;
 use crate::places::{PlaceLink, Places};
+use crate::state::Settings;
 use crate::ui::explained;
 
 /// Each has its question, and how it answers that.
@@ -58,14 +59,20 @@ pub(crate) fn StudyPlace(children: ChildrenFn) -> impl IntoView {
     let link = |(place, question, _): (Place, &'static str, _)| {
         view! { <li><PlaceLink to=place>{place.title()}</PlaceLink> <span>{question}</span></li> }
     };
+    let environment = Settings::get().environment;
+    let is_logged = Memo::new(move |_| environment.read().logged);
     let part = move || {
         let (place, question, method) = PARTS.into_iter().find(|part| part.0 == places.shown())?;
-        let content = untrack(|| match place {
+        let lacks_world = matches!(place, Place::Robustness | Place::Search) && is_logged.get();
+        let content = untrack(|| {
+            match place {
+            _ if lacks_world => view! { <p class="empty">"This goes by the score, which needs a world. The open experiment has only a log."</p> }.into_any(),
             Place::Sweep => sweep::part(),
             Place::Compare => compare::part(ticks),
             Place::Robustness => robustness::part(grid),
             Place::Search => search::part(search),
             _ => children(),
+        }
         });
         Some(view! {
             <div class="card">

@@ -7,6 +7,7 @@ use super::adapter::AdapterChoice;
 use super::benchmark::Benchmark;
 use crate::browser::Place;
 use crate::browser::desktop::is_desktop;
+use crate::logs::Record;
 use crate::places::Places;
 use crate::runs::Exports;
 use crate::state::{Embed, Engine, Settings, Training};
@@ -18,7 +19,7 @@ const MENU: &str = "more";
 pub(super) fn More() -> impl IntoView {
     let (embed, engine, places) = (Embed::get(), Engine::get(), Places::get());
     let (training, settings) = (Training::get(), Settings::get());
-    let [export, benchmark, glossary] = [(); 3].map(|()| NodeRef::<Dialog>::new());
+    let [export, record, benchmark, glossary] = [(); 4].map(|()| NodeRef::<Dialog>::new());
     let set_speed = move |event| training.set_full_speed(event_target_checked(&event));
     let cannot_repeat = Signal::derive(move || engine.is_halted() || !settings.can_repeat());
     let repeat = Callback::new(move |()| settings.repeat());
@@ -36,6 +37,7 @@ pub(super) fn More() -> impl IntoView {
                 <hr />
                 <Item name="Open" help="A kept run, a file or a link" act=Callback::new(move |()| places.go(Place::Runs)) />
                 <Item name="Export" help="The run, its policy, its metrics and its figures" act=opening(export) />
+                <Item name="Record a log" help="Episodes of the policy or a baseline, as CSV" act=opening(record) />
                 <hr />
                 <Item name="Glossary" help="Every dotted word, explained" act=opening(glossary) />
                 <Item name="Benchmark" help="Time this computer's GPU" act=opening(benchmark) />
@@ -43,6 +45,7 @@ pub(super) fn More() -> impl IntoView {
             </Show>
         </div>
         <Modal dialog=export title="Export"><Exports /></Modal>
+        <Modal dialog=record title="Record a log"><Record /></Modal>
         <Glossary dialog=glossary />
         <Benchmark dialog=benchmark />
     }

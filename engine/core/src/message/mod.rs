@@ -14,7 +14,7 @@ pub use self::logs::{Estimating, Fit, LoggedEpisode, LoggedStep};
 pub use self::view::{
     Clip, NewGame, OtherPolicy, Planner, Replay, Sprite, Start, Step, View, Viewed, Weights,
 };
-pub use self::workers::{Curve, Export, Exported, Footage, Inspected, PolicyFormat};
+pub use self::workers::{Curve, Export, Exported, Footage, Inspected, PolicyFormat, Prospect};
 use crate::dataset::Dataset;
 use crate::experiment::Rename;
 use crate::experiment::teaching::Choice;

@@ -1,11 +1,15 @@
 //! What the page says to its exporter and its inspector, and what they say back.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{Step, Weights};
 use crate::compare::{self, Comparison};
-use crate::environment::Inspection;
+use crate::dataset::{Dataset, Preview};
+use crate::environment::{Inspection, Source};
+use crate::experiment::Data;
 use crate::experiment::tables::{Origin, TableData};
 use crate::experiment::teaching::Teaching;
 use crate::figure::{Figure, Format};
@@ -76,6 +80,31 @@ pub enum Export {
         origins: Vec<Origin>,
         csv: ByteBuf,
     },
+    /// Reads a log as `data` says. Answered by `Log`.
+    Log {
+        data: Box<Data>,
+        csv: ByteBuf,
+    },
+    /// What could be learned from a file, beside the experiment that is open. Answered by `Columns`.
+    Columns {
+        #[serde(with = "wire::as_toml")]
+        open: Box<Experiment>,
+        data: Box<Data>,
+        /// Each changes `data`: a column's place with the key that takes it, or else a key with its value.
+        choices: Vec<(String, String)>,
+        csv: ByteBuf,
+    },
+    /// Writes a log as CSV.
+    Csv(Dataset),
+}
+
+/// What a file holds, if it is read as a log.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prospect {
+    pub sha256: String,
+    pub sentences: Vec<String>,
+    /// The text of the experiment that learns from the log alone, and then of the one that learns in the open world.
+    pub experiments: Vec<Result<String, Error>>,
 }
 
 /// What the exporter says.
@@ -88,6 +117,10 @@ pub enum Exported {
     Curve(Curve),
     /// It has the file's columns of numbers even if the rows could not be read, so that others can be chosen.
     Rows(Vec<String>, Result<TableData, Error>),
+    /// It comes with the environment that its columns make.
+    Log(Arc<Dataset>, Source),
+    /// The preview's keys are those by which the file was read.
+    Columns(Preview, Result<Prospect, Error>),
     Refused(Error),
 }
 

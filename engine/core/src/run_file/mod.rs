@@ -256,6 +256,11 @@ fn check_continues(now: &Plan, wanted: &Plan) -> Result<()> {
     Ok(())
 }
 
+/// Reads only the experiment, of either kind of run file.
+pub fn experiment_in(bytes: &[u8]) -> Result<Experiment> {
+    Archive::open(bytes)?.experiment()
+}
+
 /// A spelling of a title that any file system takes.
 pub fn file_stem(title: &str) -> String {
     let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());

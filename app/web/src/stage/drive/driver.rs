@@ -23,6 +23,8 @@ pub(super) struct Driver {
     pub(super) allowed: RwSignal<Allowed>,
     pub(super) episode: RwSignal<Episode>,
     pub(super) playback: StoredValue<Playback>,
+    /// The state at which the episode begins.
+    pub(super) start_state: StoredValue<Vec<f32>>,
     turn: StoredValue<Turn>,
 }
 
@@ -44,9 +46,9 @@ impl Driver {
     pub(super) fn new() -> Self {
         let (session, training) = (Session::get(), Training::get());
         let playback = StoredValue::new(Playback::new(session.steps_per_second()));
-        let (down, episode, turn) = Default::default();
+        let (down, episode, start_state, turn) = Default::default();
         let allowed = RwSignal::new(Allowed::ALL);
-        Self { session, training, down, allowed, episode, playback, turn }
+        Self { session, training, down, allowed, episode, playback, start_state, turn }
     }
 
     /// Shows a start, and waits for a key.
@@ -56,6 +58,8 @@ impl Driver {
         self.turn.set_value(Turn { number, start, ..Turn::default() });
         self.episode.set(Episode::default());
         self.ask(0, move |user, ghost| {
+            self.start_state
+                .set_value(user.first().map(|it| it.next_state.clone()).unwrap_or_default());
             self.playback.set_value(Playback::new(self.session.steps_per_second()));
             self.playback.write_value().receive(Episode::default().extend(user, ghost));
         });

@@ -5,6 +5,7 @@ pub(super) mod driver;
 mod episode;
 pub(super) mod held;
 pub(super) mod keys;
+mod log;
 pub(super) mod pad;
 
 use leptos::prelude::*;
@@ -16,6 +17,7 @@ use self::demonstrations::Demonstrations;
 use self::driver::Driver;
 use self::episode::Episode;
 use self::pad::Pad;
+use super::StageState;
 use super::episode::paid_by_term;
 use super::player::SpeedChoice;
 use super::viewport::Viewport;
@@ -65,6 +67,13 @@ pub(super) fn Drive() -> impl IntoView {
             }
         }
     };
+    let stage = StageState::get();
+    let add_to_log = move |_| {
+        if !is_unplayed.get_untracked() {
+            log::add(stage, session, driver)
+                .map_or_else(|error| fault.set(Some(error)), |()| start_anew());
+        }
+    };
     let tally = move |name: &'static str, steps: fn(&Episode) -> &[Step]| {
         let sum = move |of: fn(&Step) -> f32| {
             significant(steps(&episode.read()).iter().map(|step| f64::from(of(step))).sum(), 3)
@@ -91,10 +100,12 @@ pub(super) fn Drive() -> impl IntoView {
         </div>
         <div class="bar">
             <button class="small keep" class:primary=is_over aria-disabled=move || is_unplayed.get().to_string() title="Keep the steps so far as a demonstration" on:click=keep>"Keep"</button>
+            <button class="small" aria-disabled=move || is_unplayed.get().to_string() title="Add the steps so far to a CSV log" on:click=add_to_log>"Add to a log"</button>
             <button class="small" on:click=move |_| start_anew()>{move || if is_over.get() { "Discard" } else { "New start" }}</button>
             <SpeedChoice speed />
             <span class="muted figures grows" role="status">{prompt}</span>
         </div>
+        {log::offer(fault)}
         <Fault fault />
         <Chart name="your reward at each step" lines />
         <Demonstrations />

@@ -4,9 +4,12 @@ mod outbox;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use futures::channel::oneshot;
 use leptos::prelude::*;
+use rollick_core::dataset::Dataset;
+use rollick_core::experiment::Data;
 use rollick_core::message::{Command, Event, Failure, Saved, SweepEvent, Timing, View, Viewed};
 use rollick_core::{Adapter, Error, Experiment, Result};
 
@@ -47,6 +50,8 @@ pub(crate) struct Engine {
     transport: StoredValue<Option<Transport>, LocalStorage>,
     outbox: StoredValue<Outbox, LocalStorage>,
     callers: StoredValue<Callers, LocalStorage>,
+    /// The hash of the latest log that was sent. The engine may have dropped any other.
+    log: StoredValue<Option<String>>,
     events: Emitter<Rc<Event>>,
     sweep_events: Emitter<SweepEvent>,
     saves: Emitter<Rc<Saved>>,
@@ -65,6 +70,7 @@ impl Engine {
             transport: StoredValue::default(),
             outbox: StoredValue::default(),
             callers: StoredValue::default(),
+            log: StoredValue::default(),
             events: Emitter::new(),
             sweep_events: Emitter::new(),
             saves: Emitter::new(),
@@ -119,6 +125,16 @@ impl Engine {
     /// A command waits for an engine that is still starting.
     pub(crate) fn send(self, command: Command) {
         self.enqueue(Request::Command(command, None));
+    }
+
+    pub(super) fn hold(self, log: Arc<Dataset>) {
+        self.log.set_value(Some(log.sha256.clone()));
+        self.send(Command::Hold(log));
+    }
+
+    /// Whether these settings name a file whose log must be sent before they are.
+    pub(crate) fn lacks_log(self, data: &Data) -> bool {
+        !data.file.is_empty() && self.log.read_value().as_ref() != Some(&data.sha256)
     }
 
     pub(super) fn load(self, experiment: Experiment) {

@@ -76,8 +76,12 @@ impl Outbox {
         self.queue.push_back(request);
     }
 
+    /// A log stays, since whatever is sent next may name it.
     pub(super) fn take_queue(&mut self) -> VecDeque<Request> {
-        std::mem::take(&mut self.queue)
+        let is_log = |it: &Request| matches!(it, Request::Command(Command::Hold(_), _));
+        let taken;
+        (self.queue, taken) = std::mem::take(&mut self.queue).into_iter().partition(is_log);
+        taken
     }
 
     pub(super) fn withdraw(&mut self, is_unwanted: fn(&Command) -> bool) {
@@ -188,8 +192,8 @@ fn loads_sweep(command: &Command) -> bool {
 }
 
 fn needs_run(command: &Command) -> bool {
-    use Command::{Benchmark, Load, Open, Sweep};
-    !matches!(command, Load(_) | Open(_) | Benchmark(_) | Sweep(_))
+    use Command::{Benchmark, Hold, Load, Open, Sweep};
+    !matches!(command, Hold(_) | Load(_) | Open(_) | Benchmark(_) | Sweep(_))
 }
 
 fn changes_run(command: &Command) -> bool {

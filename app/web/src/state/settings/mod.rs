@@ -11,7 +11,7 @@ mod undo;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use rollick_core::experiment::{Effect, Rename};
+use rollick_core::experiment::{Data, Effect, Rename};
 use rollick_core::message::{Command, Event};
 use rollick_core::{Environment, Error, Experiment, Plan, Result, Table, Value};
 
@@ -132,6 +132,7 @@ impl Settings {
     fn replace(self, wanted: Experiment, step: Step) -> Result<()> {
         let wanted = Experiment { sweep: Table::new(), presets: Table::new(), ..wanted };
         let wanted = Plan::new(wanted)?.experiment;
+        check_same_reading(&self.experiment.read_untracked().data, &wanted.data)?;
         if wanted != *self.experiment.read_untracked() {
             self.undo.remember(step);
             self.drafts.carry_over(&wanted);
@@ -152,7 +153,8 @@ impl Settings {
             effect == Effect::Nothing || !Rename::between(&present, &wanted).is_empty();
         self.announce_change();
         self.edits.emit(wanted.clone());
-        if self.session.is_held.get_untracked() || wanted.lacks_rows() {
+        let lacks_log = restarts && self.engine.lacks_log(&wanted.data);
+        if self.session.is_held.get_untracked() || wanted.lacks_rows() || lacks_log {
             return self.load_or_hold(wanted);
         }
         let delivery = if restarts {
@@ -266,4 +268,14 @@ impl Settings {
         }
         self.refusal.set(Some(error));
     }
+}
+
+/// A log's hash stands for one way of reading its file, so the log that is held would not follow such a change.
+fn check_same_reading(present: &Data, wanted: &Data) -> Result<()> {
+    let reading = Data { file: present.file.clone(), hold_out: present.hold_out, ..wanted.clone() };
+    if wanted.sha256.is_empty() || wanted.sha256 != present.sha256 || reading == *present {
+        return Ok(());
+    }
+    Err(Error::new("this would read the log in another way")
+        .with_help("use “Change the columns”, under Log in the Learner panel"))
 }
