@@ -242,7 +242,7 @@ impl Estimate {
     /// Student's t for 95%, with one degree of freedom fewer than that.
     const QUANTILE: f64 = 2.365;
 
-    /// `values` has each replicate's value of each start. `earlier` is the same, from half way through the fit.
+    /// `values` has each replicate's value of each start. `earlier` is the same, from half way through the fit, if it had a half.
     pub fn concluded(mut self, values: &[f32], earlier: &[f32]) -> Self {
         let count = Self::REPLICATES as f64;
         let means = |values: &[f32]| {
@@ -270,7 +270,9 @@ impl Estimate {
         let size = self.value.abs().max(self.logged_return.abs());
         if !margin.is_finite() || margin > size {
             self.doubts.push("Its interval is wider than the value itself.".into());
-        } else if (self.value - mean(earlier)).abs() > (2.0 * margin).max(0.1 * size) {
+        } else if earlier.is_empty()
+            || (self.value - mean(earlier)).abs() > (2.0 * margin).max(0.1 * size)
+        {
             self.doubts.push("The fit had not settled when it ended. Give it more steps.".into());
         }
         self

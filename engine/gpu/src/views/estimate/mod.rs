@@ -99,7 +99,7 @@ impl Estimation {
         let (done, total) = (self.updates, fitting.updates);
         let answer = move |reads: &[Vec<u32>]| {
             let values = fitting.start_values(&reads[0]);
-            if done == total.div_ceil(2) {
+            if done == total.div_ceil(2) && done < total {
                 halfway.replace(values.clone());
             }
             Viewed::Estimate(match done == total {
