@@ -54,6 +54,10 @@ pub(crate) fn of_experiment(
         panel("Reward by term, in evaluation", terms),
     ];
 
+    // A log alone has no episodes of the policy's.
+    let is_logged = experiment.environment().logged;
+    panels.retain(|_| !is_logged);
+
     let measured: IndexSet<_> =
         entries.iter().flat_map(|entry| &entry.rows).flat_map(|row| row.measures.keys()).collect();
     panels.extend(measured.into_iter().take(MOST_MEASURES).map(|name| {
@@ -61,7 +65,10 @@ pub(crate) fn of_experiment(
         panel(name, vec![line("Training", training, points(entries, Phase::Training, &measure))])
     }));
 
-    let mut note = String::from("Training has exploration noise, and evaluation has none.");
+    let mut note = String::from(match is_logged {
+        true => "With a log alone there is no score.",
+        false => "Training has exploration noise, and evaluation has none.",
+    });
     if let Some(runs @ 2..) = entries.first().map(|entry| entry.rows.len()) {
         note +=
             &format!(" Lines are means of {runs} seeds, in bands from the lowest to the highest.");
