@@ -31,6 +31,10 @@ export function connect(
     send: (bytes) => {
       worker.postMessage(bytes);
     },
-    close: worker.terminate.bind(worker),
+    // What a worker has already said may still arrive, when Rust's callbacks are gone.
+    close: () => {
+      worker.onmessage = worker.onerror = null;
+      worker.terminate();
+    },
   };
 }
