@@ -10,6 +10,7 @@ mod standings;
 
 use leptos::prelude::*;
 use rollick_core::Experiment;
+use rollick_core::metrics::Q_VALUE;
 
 use self::about::{About, DIAGNOSTICS};
 use self::estimate::Estimator;
@@ -99,11 +100,11 @@ pub(crate) fn Curves() -> impl IntoView {
     };
     let constraints = move || Vec::from_iter(settings.experiment.read().constraint.keys().cloned());
 
-    let wanted = RwSignal::new(0);
+    let wanted = RwSignal::new(None);
     let offered = Memo::new(move |_| {
         let history = session.history.read();
         // A choice outlasts a restart, until an update shows what the new run has.
-        let is_awaited = |index| index == wanted.get() && history.updates.latest().is_none();
+        let is_awaited = |index| Some(index) == wanted.get() && history.updates.latest().is_none();
         let has = |index: &usize| DIAGNOSTICS[*index].1.is_in(&history) || is_awaited(*index);
         let all = (0..DIAGNOSTICS.len()).filter(has);
         // A log alone has no episodes of the policy's.
@@ -112,15 +113,16 @@ pub(crate) fn Curves() -> impl IntoView {
         Vec::from_iter(all.filter(is_possible))
     });
     let chosen = Memo::new(move |_| {
+        let is_offline = settings.experiment.read().learner.kind.is_offline();
+        // Values that run away are how learning from a log usually fails.
+        let is_usual = |index: &&usize| {
+            is_offline && matches!(DIAGNOSTICS[**index].1, Measure::Named(Q_VALUE))
+        };
         let offered = offered.read();
-        offered
-            .iter()
-            .find(|index| **index == wanted.get())
-            .or(offered.first())
-            .copied()
-            .unwrap_or(0)
+        let chosen = offered.iter().find(|index| Some(**index) == wanted.get());
+        chosen.or(offered.iter().find(is_usual)).or(offered.first()).copied().unwrap_or(0)
     });
-    let choose = move |event| wanted.set(event_target_value(&event).parse().unwrap_or(0));
+    let choose = move |event| wanted.set(event_target_value(&event).parse().ok());
     let option = move |index: usize| view! { <option value=index prop:selected=move || chosen.get() == index>{DIAGNOSTICS[index].0.0}</option> };
     let choices = move || offered.get().into_iter().map(option).collect_view();
     let title = Signal::derive(move || DIAGNOSTICS[chosen.get()].0.0.to_string());

@@ -53,6 +53,9 @@ pub(super) fn StartCard() -> impl IntoView {
         (Demonstrations, false) if settings.experiment.read().lacks_start() => {
             "Take those of a run, or start from random weights and record some.".into()
         }
+        (Demonstrations, false) if settings.environment.read().logged => {
+            "Take those of another run. With a log alone, none can be recorded.".into()
+        }
         (Demonstrations, false) if settings.environment.read().agents.is_some() => {
             "Take those of another run. The page records none of a game.".into()
         }

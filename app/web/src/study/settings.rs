@@ -13,12 +13,13 @@ use crate::games::{has_setting, opponents_for};
 use crate::study::state::Row;
 
 /// Each with how its keys begin.
-const GROUPS: [(&str, &str); 6] = [
+const GROUPS: [(&str, &str); 7] = [
     ("Reward weights", "reward."),
     ("Constraints", "constraint."),
     ("Learner", "learner."),
     ("Game", "agents."),
     ("World", "env."),
+    ("Log", "data."),
     ("Runs", ""),
 ];
 
@@ -53,8 +54,11 @@ pub(super) fn sweepable(experiment: &Experiment) -> Vec<String> {
         keys.extend(declared("curriculum"));
     }
     keys.extend(fields_of("agents").map(|field| format!("agents.{}", field.key)));
+    keys.extend(declared("data"));
     keys.push("steps".into());
-    keys.retain(|key| has_setting(experiment, key));
+    keys.retain(|key| {
+        has_setting(experiment, key) && !(environment.logged && key.starts_with("env."))
+    });
     keys
 }
 
@@ -93,7 +97,9 @@ pub(super) fn suggestion(experiment: &Experiment, key: &str) -> Row {
             fitting.map(|choice| choice.to_string()).collect()
         }
         (Some(Kind::Text(_)), _) => opponents_for(experiment, key).unwrap_or_default(),
-        (Some(Kind::Number(low, high)), _) if key.starts_with("agents.") => {
+        (Some(Kind::Number(low, high)), _)
+            if key.starts_with("agents.") || key == "data.random_share" =>
+        {
             [low, low.midpoint(high), high].map(spell).into()
         }
         (Some(Kind::Widths), _) if now.to_string() != "[16]" => {

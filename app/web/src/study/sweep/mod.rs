@@ -90,6 +90,8 @@ fn results(experiment: Experiment) -> AnyView {
     let some = if count > MOST_CURVES { some } else { String::new() };
     let (sweep, presets, edit, seeds) = Default::default();
     let base = Experiment { sweep, presets, edit, seeds, ..experiment.clone() };
+    let is_logged = experiment.environment().logged;
+    let unscored = "With a log alone there are no scores. Press a variant to load it, and estimate its value there.";
     let swept = StoredValue::new(experiment);
     let restore = move || {
         let differs = Experiment { seeds: 0, ..settings.experiment.get() } != base;
@@ -101,7 +103,8 @@ fn results(experiment: Experiment) -> AnyView {
         {restore}
         {progress(Job::Sweep, is_finished)}
         {move || comparison.read().as_ref().map(|it| [verdict(it), cautions(it)])}
-        <div class="study-figures">
+        {is_logged.then(|| help(unscored))}
+        <div class="study-figures" hidden=is_logged>
             <div>
                 <Chart name="the score of each variant" lines span />
                 {help(&format!("Score by steps: the mean of the seeds, in a band from lowest to highest.{some}"))}
