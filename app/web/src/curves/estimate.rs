@@ -8,7 +8,7 @@ use rollick_core::number::{counted, significant};
 use rollick_core::{Error, Experiment, Result};
 
 use crate::state::{Autosave, Engine, Session, halted};
-use crate::ui::{Fault, coded, explained};
+use crate::ui::{Fault, coded, explained, is_first_click};
 
 const MOST_STEPS: u32 = 10_000_000;
 
@@ -69,8 +69,7 @@ pub(super) fn Estimator() -> impl IntoView {
         Result::Ok(())
     };
     let press = move |event: leptos::ev::MouseEvent| {
-        // The second click of a double click would stop what the first began.
-        if event.detail() > 1 {
+        if !is_first_click(&event) {
             return;
         }
         let was_fitting = progress.read_untracked().is_some();

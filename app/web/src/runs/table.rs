@@ -1,5 +1,6 @@
 //! The kept runs as a table, under the curves of those that are ticked.
 
+use rollick_core::order::Order;
 use std::collections::BTreeMap;
 
 use leptos::ev::MouseEvent;
@@ -9,14 +10,14 @@ use leptos::task::spawn_local;
 use super::Trash;
 use super::chart::RunsChart;
 use super::open::Open;
-use super::row::{Row, is_first_click, size};
+use super::row::{Row, size};
 use crate::browser::Place;
 use crate::browser::shelf::{self, Kept};
 use crate::navigation::Opener;
 use crate::places::{PlaceLink, Places};
 use crate::state::Library;
 use crate::study::{Study, Ticks};
-use crate::ui::Fault;
+use crate::ui::{Fault, is_first_click};
 
 /// Until the user chooses, this many of the newest runs are ticked, if they are of one world.
 const TICKED_AT_FIRST: usize = 4;
@@ -87,7 +88,7 @@ pub(crate) fn Runs() -> impl IntoView {
     let ids = move || {
         let (all, (_, measure)) = (all.read(), COLUMNS[sorted_by.get()]);
         let mut ranked = Vec::from_iter(all.iter().map(|kept| (measure(kept), kept.id.clone())));
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.order_by(|a, b| b.0.total_cmp(&a.0));
         Vec::from_iter(ranked.into_iter().map(|(_, id)| id))
     };
     let colours = Memo::new(move |_| {
