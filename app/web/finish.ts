@@ -86,7 +86,9 @@ async function finish(): Promise<void> {
   const page = process.env.TRUNK_PROFILE === "release" ? await packProgram(staged) : staged;
   const tags = [
     `<meta name="rollick-workers" content="${moveWorkers()}" />`,
-    ...["editor", "prose"].map((name) => `<meta name="rollick-${name}" content="${moveBundle(name)}" />`),
+    ...["editor", "prose"].map(
+      (name) => `<meta name="rollick-${name}" content="${moveBundle(name)}" />`,
+    ),
   ];
   // `trunk serve` adds a script that reloads on changes. It has no fixed hash, and wants no cache.
   const isPublished = !page.includes("WebSocket");

@@ -122,7 +122,7 @@ impl Field {
             groups
         };
         let mut all_tasks: IndexSet<_> = tasks.iter().collect();
-        all_tasks.order_by(Ord::cmp);
+        all_tasks.sort();
         let covers_all = |group: &Vec<usize>| {
             group.iter().map(|place| &tasks[*place]).eq(all_tasks.iter().copied())
         };

@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use rollick_core::client::Job;
 use rollick_core::experiment::sweep::{TOGETHER, WITHOUT, short_key, short_value};
 use rollick_core::number::{compact, counted};
-use rollick_core::order::Order;
+use rollick_core::order::Order as _;
 use rollick_core::{Experiment, Table, Value, limits};
 
 use self::table::{Order, standings_table};

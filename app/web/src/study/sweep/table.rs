@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use rollick_core::number::grouped;
-use rollick_core::order::Order;
+use rollick_core::order::Order as _;
 
 use crate::study::controls::{help, table};
 use crate::study::interval::{interval, point, scale_of};
