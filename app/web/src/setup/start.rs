@@ -53,6 +53,9 @@ pub(super) fn StartCard() -> impl IntoView {
         (Demonstrations, false) if settings.experiment.read().lacks_start() => {
             "Take those of a run, or start from random weights and record some.".into()
         }
+        (Demonstrations, false) if settings.environment.read().logged => {
+            "Take those of another run. With a log alone, none can be recorded.".into()
+        }
         (Demonstrations, false) if settings.environment.read().agents.is_some() => {
             "Take those of another run. The page records none of a game.".into()
         }
@@ -108,9 +111,7 @@ impl Source {
             }
             Self::File(file) => match files::read(&file.name(), &file).await? {
                 Contents::Run(bytes) => Ok((file.name(), bytes)),
-                Contents::Experiment(_) => {
-                    Err(Error::new(format!("`{}` is not a run file", file.name())))
-                }
+                _ => Err(Error::new(format!("`{}` is not a run file", file.name()))),
             },
         }
     }

@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use rollick_core::client::Job;
 use rollick_core::experiment::sweep::{TOGETHER, WITHOUT, short_key, short_value};
 use rollick_core::number::{compact, counted};
-use rollick_core::order::Order;
+use rollick_core::order::Order as _;
 use rollick_core::{Experiment, Table, Value, limits};
 
 use self::table::{Order, standings_table};
@@ -91,6 +91,8 @@ fn results(experiment: Experiment) -> AnyView {
     let some = if count > MOST_CURVES { some } else { String::new() };
     let (sweep, presets, edit, seeds) = Default::default();
     let base = Experiment { sweep, presets, edit, seeds, ..experiment.clone() };
+    let is_logged = experiment.environment().logged;
+    let unscored = "With a log alone there are no scores. Press a variant to load it, and estimate its value there.";
     let swept = StoredValue::new(experiment);
     let restore = move || {
         let differs = Experiment { seeds: 0, ..settings.experiment.get() } != base;
@@ -102,7 +104,8 @@ fn results(experiment: Experiment) -> AnyView {
         {restore}
         {progress(Job::Sweep, is_finished)}
         {move || comparison.read().as_ref().map(|it| [verdict(it), cautions(it)])}
-        <div class="study-figures">
+        {is_logged.then(|| help(unscored))}
+        <div class="study-figures" hidden=is_logged>
             <div>
                 <Chart name="the score of each variant" lines span />
                 {help(&format!("Score by steps: the mean of the seeds, in a band from lowest to highest.{some}"))}
