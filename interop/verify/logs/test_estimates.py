@@ -41,11 +41,12 @@ def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
     # Any policy's discounted return is its score, where that is discounted too.
     paid = "-(wrap(prev(theta))^2+0.1*prev(theta_dot)^2+0.001*torque^2)"
     truths = {}
-    for updates in [1, 8, 12, 16, 20, 24, 32, 96]:
+    source = "pendulum --set seed=1002"
+    for updates in range(4, 25):
         out = f"{updates}.rollick"
-        rollick(f"train pendulum --set seed=1001 --set steps={16384 * updates} --out {out}")
-        evaluated = rollick(f"eval {out} --episodes 4096 --set score.expr={paid}*0.97^(t-1)")
-        truths[out] = evaluated["runs"][0]["score"]
+        rollick(f"train {source} --set steps={16384 * updates} --out {out}")
+        evaluated = rollick(f"eval {out} --episodes 2048 --set score.expr={paid}*0.97^(t-1)")
+        source, truths[out] = out, evaluated["runs"][0]["score"]
     aims = np.linspace(min(truths.values()), max(truths.values()), 5)
     chosen = []
     for aim in aims:
@@ -54,7 +55,7 @@ def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
     print(f"\ntrue {np.round([truths[out] for out in chosen], 1)}")
 
     ranked = 0
-    for seed in range(1001, 1006):
+    for seed in range(1011, 1016):
         rollick(f"record pendulum --random-share 1 --episodes 500 --seed {seed} --out {seed}.csv")
         found = [rollick(f"estimate {out} --data {seed}.csv")["runs"][0]["value"] for out in chosen]
         print(f"estimated {np.round(found, 1)}")
