@@ -11,7 +11,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { compress } from "lzma-native";
+import type { Duplex } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { transformSync } from "esbuild";
+import { createStream, type LzmaOptions } from "lzma-native";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const read = (file: string) => readFileSync(join(site, file));
@@ -38,15 +41,39 @@ function moveBundle(name: string): string {
   return file;
 }
 
+/**
+ * The program and its bindings call each other by names that end in hashes, which do not compress.
+ * Each hash gives way to a count of the same length, so that no offset in the program moves.
+ */
+function withoutHashes(program: Buffer, bindings: string): [Buffer, string] {
+  const hashed = /((?:__wb|wasm_bindgen)\w*?[_h])([0-9a-f]{16})\b/g;
+  const hashes = new Map<string, Set<string>>();
+  for (const [, name = "", hash = ""] of bindings.matchAll(hashed))
+    hashes.set(name, (hashes.get(name) ?? new Set()).add(hash));
+  const counted = (whole: string, name: string, hash: string) => {
+    const count = [...(hashes.get(name) ?? [])].indexOf(hash);
+    return count < 0 ? whole : name + String(count).padStart(hash.length, "0");
+  };
+  const renamed = program.toString("latin1").replace(hashed, counted);
+  return [Buffer.from(renamed, "latin1"), bindings.replace(hashed, counted)];
+}
+
+function xz(bytes: Buffer): Promise<Buffer> {
+  // WebAssembly has no alignment, so the bits that xz would spend on that go to the byte before.
+  // The mode and the match finder are those of xz's higher presets.
+  const options = { lc: 4, pb: 0, niceLen: 273, mode: 2, mf: 20 };
+  const filters = [{ id: "LZMA_FILTER_LZMA2", options }];
+  const encoder = createStream("streamEncoder", { filters } as LzmaOptions) as unknown as Duplex;
+  return buffer(encoder.end(bytes));
+}
+
 /** Returns the page, which then loads the program through `js/program.ts`. */
 async function packProgram(page: string): Promise<string> {
   const [, file = ""] = /module_or_path: '\.\/(.*?)'/.exec(page) ?? [];
-  writeFileSync(
-    join(site, `${file}.xz`),
-    await new Promise<Buffer>((resolve) => {
-      compress(read(file), {}, resolve);
-    }),
-  );
+  const script = file.replace("_bg.wasm", ".js");
+  const [program, bindings] = withoutHashes(read(file), String(read(script)));
+  writeFileSync(join(site, `${file}.xz`), await xz(program));
+  writeFileSync(join(site, script), transformSync(bindings, { minify: true }).code);
   rmSync(join(site, file));
   return page
     .replace(`'./${file}'`, `widgets.fetchProgram('./${file}.xz')`)

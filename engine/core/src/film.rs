@@ -32,7 +32,7 @@ struct Packed {
     takes: Vec<Vec<(bool, Vec<PackedShape>)>>,
 }
 
-/// The radius comes first, and then each corner.
+/// The radius comes first, and then each corner, as the way from the corner before it in the drawing.
 type PackedShape = (Role, Vec<i32>);
 
 impl Film {
@@ -90,16 +90,25 @@ fn unit_of(Bounds { low, high }: Bounds) -> f32 {
 }
 
 fn rounded(drawing: &Drawing, unit: f32) -> Vec<PackedShape> {
+    let (whole, mut last) = (|number: f32| (number / unit).round() as i32, [0; 2]);
     let packed = |shape: &Shape| {
-        let numbers =
-            [shape.radius].into_iter().chain(shape.corners().flat_map(|at| at.to_array()));
-        (shape.role, numbers.map(|number| (number / unit).round() as i32).collect())
+        let ways = shape.corners().flat_map(|at| {
+            let before = std::mem::replace(&mut last, at.to_array().map(whole));
+            [last[0] - before[0], last[1] - before[1]]
+        });
+        (shape.role, [whole(shape.radius)].into_iter().chain(ways).collect())
     };
     drawing.iter().map(packed).collect()
 }
 
 fn unrounded(shapes: &[PackedShape], unit: f32) -> Drawing {
+    let mut last = [0; 2];
     let shape = |(role, numbers): &PackedShape| {
+        let mut numbers = numbers.clone();
+        for (at, number) in numbers.iter_mut().skip(1).enumerate() {
+            *number += last[at % 2];
+            last[at % 2] = *number;
+        }
         let number = |at: usize| numbers.get(at).map_or(0.0, |number| *number as f32 * unit);
         let corners = std::array::from_fn(|corner| [1, 2].map(|axis| number(2 * corner + axis)));
         Shape { corners, corner_count: (numbers.len() / 2) as u8, radius: number(0), role: *role }

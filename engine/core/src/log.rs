@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::experiment::Rename;
 use crate::metrics::{Evaluations, Measures, Prices, Progress, Totals, mean_steps};
 use crate::order::Order;
+use crate::order::gathered;
 use crate::trace::{Moment, Trace};
 
 /// Of each phase. Past either, entries are thinned evenly.
@@ -64,7 +65,7 @@ impl Entry {
 
     /// Takes in rows of the same moment, in place of any that the same runs had.
     pub fn merge(&mut self, rows: Vec<Row>) {
-        let mut all: BTreeMap<_, _> = self.rows.drain(..).map(|row| (row.run, row)).collect();
+        let mut all: BTreeMap<_, _> = gathered(self.rows.drain(..).map(|row| (row.run, row)));
         all.extend(rows.into_iter().map(|row| (row.run, row)));
         self.rows = all.into_values().collect();
         self.at.steps = mean_steps(self.rows.iter().map(|row| row.steps));

@@ -18,6 +18,13 @@ impl<T> Order<T> for Vec<T> {
     }
 }
 
+/// Fills a `BTreeMap` or a `BTreeSet`, whose own `collect` has such a sort in it.
+pub fn gathered<T, All: Default + Extend<T>>(items: impl IntoIterator<Item = T>) -> All {
+    let mut all = All::default();
+    all.extend(items);
+    all
+}
+
 #[inline(never)]
 fn sorted_places(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut places = Vec::from_iter(0..count);

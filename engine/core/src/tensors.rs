@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::error::damaged;
+use crate::order::gathered;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tensors(pub BTreeMap<String, Tensor>);
@@ -62,7 +63,7 @@ impl Tensors {
         SafeTensors::deserialize(bytes)?
             .iter()
             .map(tensor)
-            .collect::<std::result::Result<_, _>>()
-            .map(Self)
+            .collect::<std::result::Result<Vec<(String, _)>, _>>()
+            .map(|all| Self(gathered(all)))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rollick_core::experiment::lesson::Lesson;
+use rollick_core::order::gathered;
 use rollick_core::{Experiment, gallery};
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +39,7 @@ impl Progress {
         let key = key(experiment);
         WebStorage::Local.read(&key).unwrap_or_else(|| {
             let at = step_count(experiment).min(WebStorage::Local.read(&key).unwrap_or(0));
-            Self { at, done: (0..at).collect(), ..Self::default() }
+            Self { at, done: gathered(0..at), ..Self::default() }
         })
     }
 

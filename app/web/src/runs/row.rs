@@ -8,6 +8,7 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rollick_core::number::{compact, counted, grouped, significant};
+use rollick_core::order::gathered;
 use rollick_core::{Error, Experiment, Result, link};
 use wasm_bindgen::JsValue;
 
@@ -28,7 +29,7 @@ pub(super) fn settings_of(all: ReadSignal<Vec<Kept>>) -> Memo<SettingsByLink> {
             let read = || link::read(&label.fragment, &[]).ok().map(Arc::new);
             (label.fragment.clone(), known.unwrap_or_else(read))
         };
-        all.read().iter().map(read).collect()
+        gathered(all.read().iter().map(read))
     })
 }
 

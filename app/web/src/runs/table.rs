@@ -1,6 +1,7 @@
 //! The kept runs as a table, under the curves of those that are ticked.
 
 use rollick_core::order::Order;
+use rollick_core::order::gathered;
 use std::collections::BTreeMap;
 
 use leptos::ev::MouseEvent;
@@ -92,7 +93,9 @@ pub(crate) fn Runs() -> impl IntoView {
         Vec::from_iter(ranked.into_iter().map(|(_, id)| id))
     };
     let colours = Memo::new(move |_| {
-        BTreeMap::from_iter(ticked.get().into_iter().map(|(colour, kept)| (kept.id, colour)))
+        gathered::<_, BTreeMap<_, _>>(
+            ticked.get().into_iter().map(|(colour, kept)| (kept.id, colour)),
+        )
     });
     let row = move |id: String| {
         let kept = Memo::new(move |before: Option<&Kept>| {

@@ -121,8 +121,9 @@ impl Field {
             groups.values_mut().for_each(|group| group.order_by_key(|place| &tasks[*place]));
             groups
         };
-        let mut all_tasks: IndexSet<_> = tasks.iter().collect();
-        all_tasks.sort();
+        let mut all_tasks = Vec::from_iter(tasks.iter());
+        all_tasks.order_by(Ord::cmp);
+        all_tasks.dedup();
         let covers_all = |group: &Vec<usize>| {
             group.iter().map(|place| &tasks[*place]).eq(all_tasks.iter().copied())
         };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::field::{Entrant, Entry};
 use self::field::{Field, Pool};
+use crate::order::Order;
 use crate::statistics::{self, Estimate};
 use crate::{Error, Result};
 
@@ -69,12 +70,12 @@ pub fn compare(entries: &[Entry]) -> Result<Comparison> {
 }
 
 /// Sets the variants at these places against their best, and gives the verdict.
-fn rank(league: &mut [usize], pools: &[Pool], variants: &mut [Summary]) -> String {
+fn rank(league: &mut Vec<usize>, pools: &[Pool], variants: &mut [Summary]) -> String {
     let merit = |at: &usize| {
         let Summary { iqm, mean, failed, scores, .. } = &variants[*at];
         [iqm.value, 1.0 - *failed as f64 / scores.len() as f64, mean.value]
     };
-    league.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("scores are finite"));
+    league.order_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("scores are finite"));
     let (best, runner_up) = (league[0], league.get(1).copied());
     variants[best].is_best = runner_up.is_some();
     for &other in &league[1..] {

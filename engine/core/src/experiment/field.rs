@@ -6,6 +6,7 @@ use toml::{Table, Value};
 
 use super::SECTIONS;
 use crate::number::grouped;
+use crate::order::gathered;
 use crate::{Environment, Error, Result, limits};
 
 #[derive(Clone, Copy, Debug)]
@@ -282,10 +283,12 @@ fn count(value: &Value) -> Option<f64> {
 fn names(value: &Value) -> Option<BTreeSet<&str>> {
     match value {
         Value::Boolean(false) => Some(BTreeSet::new()),
-        Value::Array(names) => names.iter().map(Value::as_str).collect(),
+        Value::Array(names) => {
+            names.iter().map(Value::as_str).collect::<Option<Vec<_>>>().map(gathered)
+        }
         Value::String(text) => {
             let names = text.split([',', ' ', '[', ']', '"', '\'']);
-            Some(names.filter(|name| !name.is_empty()).collect())
+            Some(gathered(names.filter(|name| !name.is_empty())))
         }
         _ => None,
     }

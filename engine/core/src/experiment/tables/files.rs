@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::{Origin, Rows, TableData};
+use crate::order::gathered;
 use crate::spreadsheet::Decimal;
 use crate::tensors::{Tensor, Tensors, Words};
 use crate::{Error, Result, limits};
@@ -81,7 +82,7 @@ impl TableData {
             let words = bytemuck::cast_slice(&rows.values).into();
             (format!("{KEY}.{place}"), Tensor { kind: Words::Floats, shape, words })
         };
-        let tensors = Tensors(self.0.iter().enumerate().map(tensor).collect());
+        let tensors = Tensors(gathered(self.0.iter().enumerate().map(tensor)));
         vec![(OUTLINE, self.to_text(|_| String::new()).into()), (NUMBERS, tensors.to_bytes())]
     }
 

@@ -9,6 +9,7 @@ use super::{
     Answer, Answers, Choice, Demonstration, Demonstrations, Demonstrator, Policy, Teaching,
 };
 use crate::environment::Allowed;
+use crate::order::gathered;
 use crate::tensors::{Tensor, Tensors, Words};
 
 pub(crate) const OUTLINE: &str = "teaching.toml";
@@ -141,7 +142,7 @@ impl Teaching {
             let own = tensors.0.iter().filter_map(|(name, tensor)| {
                 Some((name.strip_prefix(POLICY)?.into(), tensor.clone()))
             });
-            let tensors = Tensors(own.collect());
+            let tensors = Tensors(gathered(own));
             teaching.policy = Some(Policy { spaces: about, settings: list, tensors }.into());
         }
         Ok(teaching)

@@ -6,6 +6,7 @@ use glam::IVec2;
 use rollick_core::Environment;
 use rollick_core::environment::Map;
 use rollick_core::order::Order;
+use rollick_core::order::gathered;
 
 /// The state variables that tell states apart, by their use in the map.
 #[derive(Clone, PartialEq)]
@@ -32,7 +33,8 @@ impl Axes {
 
 /// The values that a variable takes, in rising order.
 pub(super) fn levels(states: &[Vec<f32>], variable: usize) -> Vec<i32> {
-    BTreeSet::from_iter(states.iter().map(|state| state[variable] as i32)).into_iter().collect()
+    let values: BTreeSet<i32> = gathered(states.iter().map(|state| state[variable] as i32));
+    values.into_iter().collect()
 }
 
 /// A cell is counted from the bottom left.
@@ -63,7 +65,8 @@ impl Slice {
             axes.others.iter().zip(held).all(|(variable, value)| state[*variable] as i32 == *value)
         };
         let shown = states.iter().enumerate().filter(|(_, state)| is_shown(state));
-        let states = shown.map(|(at, state)| ((axes.place_of(state) - low).into(), at)).collect();
+        let states =
+            gathered(shown.map(|(at, state)| ((axes.place_of(state) - low).to_array(), at)));
         Self { low, size, states, map }
     }
 

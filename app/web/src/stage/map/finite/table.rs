@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rollick_core::exact::Solution;
 use rollick_core::message::{Step, View, Viewed};
+use rollick_core::order::gathered;
 use rollick_core::{Environment, Error, Experiment};
 
 use crate::state::Session;
@@ -122,6 +123,6 @@ fn distinct<'a>(
         let values = state.iter().zip(environment.state.values());
         values.map(|(value, quantity)| if quantity.event { 0 } else { *value as i32 }).collect()
     };
-    let distinct: BTreeSet<_> = states.map(whole).collect();
+    let distinct: BTreeSet<Vec<i32>> = gathered::<Vec<i32>, _>(states.map(whole));
     distinct.iter().map(|state| state.iter().map(|value| *value as f32).collect()).collect()
 }
