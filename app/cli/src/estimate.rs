@@ -49,6 +49,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let (of_data, others): (Vec<_>, Vec<_>) =
         arguments.source.overrides()?.into_iter().partition(Override::is_data);
     let fit = Fit { log: find_log(arguments, &file.experiment, &of_data)?, steps: arguments.steps };
+    if fit.log.is_none() && !(others.is_empty() && file.experiment.edit.is_empty()) {
+        output::note(
+            "The log is recorded anew with the changed settings, so it may differ from the one that was trained on.",
+        );
+    }
     let jobs = jobs(&file, arguments.run, &others)?;
     let options =
         Options { only_views: true, views_log: fit.log.is_none(), ..arguments.adapter.options() };
@@ -73,6 +78,9 @@ fn find_log(
     overrides: &[Override],
 ) -> Result<Option<String>> {
     let data = experiment.data.changed(overrides)?;
+    if data.hold_out != experiment.data.hold_out {
+        return Err(Error::new("`data.hold_out` cannot change after training").into());
+    }
     if let Some(path) = &arguments.data {
         let data = Data { file: path.to_string_lossy().into(), ..data };
         return Ok(Some(log::read(&data, Path::new(""))?.sha256.clone()));

@@ -1,13 +1,13 @@
 //! `rollick merge`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rollick_core::number::counted;
 use rollick_core::run_file::SweepFile;
 use serde_json::json;
 
 use crate::destination::{Destination, RENAME_OR_FORCE};
-use crate::source::read_run_file;
+use crate::source::{log, read_run_file};
 use crate::{Result, output, report};
 
 #[derive(clap::Args)]
@@ -33,6 +33,7 @@ pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Re
             path.canonicalize().ok() != out.canonicalize().ok() || file.shard.of > 1
         });
     }
+    move_logs(&mut shards, out);
     let merged = SweepFile::merge(
         shards.into_iter().map(|(path, file)| (path.display().to_string(), file)).collect(),
     )?;
@@ -57,4 +58,21 @@ pub(crate) fn run(Arguments { files, out, force }: &Arguments, json: bool) -> Re
         }
     };
     report::check_any_survived(&runs).and(printed)
+}
+
+/// Each shard names its log from its own folder. They all get the way to it from `out`.
+fn move_logs(shards: &mut [(&PathBuf, SweepFile)], out: &Path) {
+    let folder = |path: &Path| path.parent().unwrap_or(path).to_owned();
+    let named = || {
+        shards
+            .iter()
+            .map(|(path, file)| (path, &file.experiment.data.file))
+            .filter(|(_, log)| !log.is_empty())
+    };
+    let found =
+        named().find_map(|(path, log)| log::seen_from(&folder(out), &folder(path).join(log)));
+    let Some(log) = found.or_else(|| named().next().map(|(_, log)| log.clone())) else { return };
+    for (_, file) in shards.iter_mut().filter(|(_, file)| !file.experiment.data.file.is_empty()) {
+        file.move_log(&log);
+    }
 }

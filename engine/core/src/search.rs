@@ -179,6 +179,7 @@ pub struct SearchState {
 
 impl Search {
     pub fn new(experiment: &Experiment, knobs: Vec<Knob>, effort: Effort) -> Result<Self> {
+        experiment.environment().check_can_play()?;
         let Effort { population, generations, seeds, final_seeds } = effort;
         if !(3..=1_024).contains(&population)
             || !(1..=100).contains(&generations)

@@ -49,7 +49,9 @@ fn player(arguments: &Arguments) -> Result<(Opened, u32, Option<Rule>)> {
             Ok((Opened::Run(file.into()), run, None))
         }
         None if arguments.random_share == 1.0 => {
-            Ok((untrained(source.experiment()?.folded()?), 0, None))
+            let settings = source.experiment()?.folded()?;
+            settings.environment().check_can_play()?;
+            Ok((untrained(settings), 0, None))
         }
         None => Err(Error::new("an experiment has no trained policy to record")
             .with_help("give a run file, or add `--baseline NAME` or `--random-share 1`")

@@ -58,11 +58,12 @@ pub(super) fn attach(experiment: Experiment, home: &Path) -> Result<Experiment> 
 pub(crate) fn relocate(data: &mut Data, folder: Option<&Path>) {
     let known = READ.lock().unwrap_or_else(PoisonError::into_inner);
     let Some((path, ..)) = known.iter().find(|(.., log)| log.sha256 == data.sha256) else { return };
-    let from = |folder: &Path| {
-        pathdiff::diff_paths(
-            path.canonicalize().ok()?,
-            Path::new(".").join(folder).canonicalize().ok()?,
-        )
-    };
-    data.file = folder.and_then(from).as_ref().unwrap_or(path).to_string_lossy().into();
+    let found = folder.and_then(|folder| seen_from(folder, path));
+    data.file = found.unwrap_or_else(|| path.to_string_lossy().into());
+}
+
+/// The way from a folder to a file, if both are there.
+pub(crate) fn seen_from(folder: &Path, file: &Path) -> Option<String> {
+    let folder = Path::new(".").join(folder).canonicalize().ok()?;
+    Some(pathdiff::diff_paths(file.canonicalize().ok()?, folder)?.to_string_lossy().into())
 }

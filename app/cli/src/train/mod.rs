@@ -68,7 +68,11 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     match &mut opened {
         Opened::Experiment(experiment) => log::relocate(&mut experiment.data, folder),
         Opened::Run(file) => log::relocate(&mut file.experiment.data, folder),
-        Opened::Sweep(_) => {}
+        Opened::Sweep(file) => {
+            let mut data = file.experiment.data.clone();
+            log::relocate(&mut data, folder);
+            file.move_log(&data.file);
+        }
     }
     let settings = opened.experiment();
     if until.is_some() {

@@ -41,6 +41,7 @@ fn the_guides_commands_work_and_a_run_file_knows_its_log() {
         number(&run["low"]) < number(&run["value"]) && number(&run["value"]) < number(&run["high"])
     );
     assert_eq!(run["episodes"], 13);
+    assert_says(&run["remarks"].to_string(), &["may flatter it"]);
 
     std::fs::rename(folder.0.path().join("log.csv"), folder.0.path().join("moved.csv")).unwrap();
     let resume = "train plant.rollick --set steps=512";
@@ -79,4 +80,29 @@ fn recording_needs_a_player_and_noise_that_suits_its_actions() {
     let checked = folder.rollick("check a.csv").assert().success();
     assert_says(stderr(&checked), &["in 3 episodes", " terminated", "choice action: 0 to 1"]);
     assert_says(stdout(&checked), &["kind = \"iql\"", "sha256 = "]);
+}
+
+const TINY: &str = "--set steps=128 --set learner.hidden=[4] --set learner.kind=bc";
+const NARROW: &str =
+    "observation:cos_theta,observation:sin_theta,observation:theta_dot,action:torque
+1,0,0,0.4\n0,1,1,0.6\n1,0,2,0.5\n";
+
+#[test]
+fn shards_keep_their_log_between_folders_and_a_start_keeps_its_controls_ranges() {
+    let folder = Folder::new();
+    folder.write("log.csv", NARROW.as_bytes());
+    std::fs::create_dir_all(folder.0.path().join("a/b")).unwrap();
+    for (shard, out) in [("1/2", "a/1.rollick"), ("2/2", "2.rollick")] {
+        let train = format!("train log.csv {TINY} --set seeds=2 --shard {shard} --out {out}");
+        folder.rollick(&train).assert().success();
+    }
+    folder.rollick("merge a/1.rollick 2.rollick --out a/b/all.rollick").assert().success();
+    folder.rollick("train a/b/all.rollick --no-save").assert().success();
+    std::fs::rename(folder.0.path().join("log.csv"), folder.0.path().join("moved.csv")).unwrap();
+    let moved = "train a/b/all.rollick --set data.file=moved.csv --out a/moved.rollick";
+    folder.rollick(moved).assert().success();
+    folder.rollick("train a/moved.rollick --no-save").assert().success();
+
+    let start = "check pendulum --set learner.hidden=[4] --set start.from=policy --set start.file=2.rollick --set start.run=1";
+    assert_refuses(&mut folder.rollick(start), &["`torque` from 0.4 to 0.6", "from -2 to 2"]);
 }

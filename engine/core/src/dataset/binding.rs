@@ -24,6 +24,28 @@ pub struct Binding {
     pub paid_column: Option<(usize, String)>,
     /// The log's names are not the environment's, so its columns are taken in their order.
     pub is_by_order: bool,
+    /// Terms that are paid read what follows a termination, and the log has only what came before it.
+    pub is_blind: bool,
+}
+
+impl Binding {
+    /// What a user would not expect of it, in whole sentences.
+    pub(super) fn remarks(&self, environment: &Environment) -> Vec<String> {
+        let name = &environment.name;
+        let by_order = self.is_by_order.then(|| {
+            format!(
+                "The log's names are not those of {name}, so its columns are taken in their order."
+            )
+        });
+        let paid = self.paid_column.as_ref().map(|(_, lacked)| {
+            format!("The log's `reward` is paid in the place of the terms, which need {lacked}.")
+        });
+        let blind = self.is_blind.then(|| {
+            "With no `next_observation:NAME` columns, terms see no change in a step that terminates."
+                .into()
+        });
+        [by_order, paid, blind].into_iter().flatten().collect()
+    }
 }
 
 /// What a log calls this name of the environment's.
@@ -70,8 +92,8 @@ impl Dataset {
             let hidden = self.find(Role::Observation, column).filter(|_| environment.logged);
             Some(self.before_and_after(own.or(seen.map(|at| observed[at])).or(hidden)?))
         };
-        let signal = |one: &Quantity| {
-            self.find(Role::Reward, &one.doc).or(self.find(Role::Signal, &one.doc))
+        let signal = |(name, one): (&String, &Quantity)| {
+            self.find(Role::Reward, name).or(self.find(Role::Signal, &one.doc))
         };
         let mut binding = Binding {
             observations: observed.iter().map(|place| self.before_and_after(*place)).collect(),
@@ -79,14 +101,16 @@ impl Dataset {
             state: environment.state.iter().map(state).collect(),
             signals: environment
                 .signals
-                .values()
+                .iter()
                 .filter(|_| environment.logged)
                 .map(signal)
                 .collect(),
             paid_column: None,
             is_by_order: is_by_order || are_by_order,
+            is_blind: self.is_blind(plan),
         };
         binding.paid_column = self.paid_column(plan, &binding)?;
+        binding.is_blind &= binding.paid_column.is_none();
         Ok(binding)
     }
 
@@ -160,31 +184,29 @@ impl Dataset {
         }
     }
 
-    /// The terms are paid if the log has all that they read. An environment's own terms also need to know where each
+    fn is_blind(&self, plan: &Plan) -> bool {
+        let follows_step = |input| match input {
+            Input::Signal(_) => !plan.environment.logged,
+            input => matches!(input, Input::State(_)),
+        };
+        !self.has(Role::NextObservation)
+            && self.episodes.iter().any(|episode| episode.ending == Ending::Terminated)
+            && paid_inputs(&plan.program).any(follows_step)
+    }
+
+    /// The terms are paid if the log has all that they read. In an environment they also need to know where each
     /// termination led, since the log's `reward` is the likelier to be right otherwise.
     fn paid_column(&self, plan: &Plan, binding: &Binding) -> Result<Option<(usize, String)>> {
-        let program = &plan.program;
-        let paid = (0..program.outputs.len()).filter(|output| *output != Program::SCORE);
-        let ops = paid.flat_map(|output| &program.ops[program.ops_of(output)]);
-        let inputs = Vec::from_iter(
-            ops.filter_map(|op| if let Op::Input(input) = op { Some(*input) } else { None }),
-        );
-        let column = self.places(Role::Reward).next();
-        if let Some(lacked) = inputs.iter().find_map(|input| lacked(plan, binding, *input)) {
-            let column = column.filter(|_| !plan.environment.logged);
+        let column = self.places(Role::Reward).next().filter(|_| !plan.environment.logged);
+        if let Some(lacked) =
+            paid_inputs(&plan.program).find_map(|input| lacked(plan, binding, input))
+        {
             let help = "add that to the log, or a `reward` column";
             return column
                 .map(|place| Some((place, lacked.clone())))
                 .ok_or_else(|| unpayable(&lacked).with_help(help));
         }
-        let is_blind = !plan.environment.logged
-            && !self.has(Role::NextObservation)
-            && self.episodes.iter().any(|episode| episode.ending == Ending::Terminated)
-            && inputs.iter().any(|input| matches!(input, Input::State(_) | Input::Signal(_)));
-        let is_usual = |usual: IndexMap<String, Term>| {
-            usual.values().map(Term::source).eq(plan.experiment.reward.values().map(Term::source))
-        };
-        let column = column.filter(|_| is_blind && plan.usual_reward().is_some_and(is_usual));
+        let column = column.filter(|_| binding.is_blind);
         Ok(column.map(|place| (place, "the state that a termination led to".into())))
     }
 
@@ -197,6 +219,12 @@ impl Dataset {
             episode + 1
         )
     }
+}
+
+fn paid_inputs(program: &Program) -> impl Iterator<Item = Input> {
+    let paid = (0..program.outputs.len()).filter(|output| *output != Program::SCORE);
+    let ops = paid.flat_map(|output| &program.ops[program.ops_of(output)]);
+    ops.filter_map(|op| if let Op::Input(input) = op { Some(*input) } else { None })
 }
 
 /// Says what an expression's input needs, if the log does not have it.

@@ -38,6 +38,8 @@ pub(super) struct Picked {
     pub(super) step: Option<usize>,
     pub(super) terminated: Option<usize>,
     pub(super) truncated: Option<usize>,
+    /// The column of terminations has a name such as `done`, so it may be set at a time limit too.
+    pub(super) marks_any_ending: bool,
     /// The one action column is a choice if its values allow.
     pub(super) may_be_choice: bool,
 }
@@ -165,7 +167,11 @@ impl Picked {
             episode: picker.one(("episode", &data.episode), &["episode", "episode_id"])?,
             step: picker.one(("step", &data.step), &["step", "timestep"])?,
             terminated: picker.one(("terminated", &data.terminated), &["terminated"])?,
-            truncated: picker.one(("truncated", &data.truncated), &["truncated"])?,
+            truncated: picker
+                .one(("truncated", &data.truncated), &["truncated", "timeout", "timeouts"])?,
+            marks_any_ending: AMBIGUOUS_ENDINGS
+                .iter()
+                .any(|name| folded(name).eq(folded(&data.terminated))),
             may_be_choice,
         };
         let flags = [picked.episode, picked.step, picked.terminated, picked.truncated];

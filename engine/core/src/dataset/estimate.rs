@@ -21,8 +21,8 @@ const NOTABLE_TAIL: f64 = 0.05;
 /// The part of a log that an estimate rests on.
 pub struct Judged {
     episodes: Vec<Span>,
-    /// Whether the policy was trained on those episodes.
-    was_learned: bool,
+    /// What to say if the policy was trained on those episodes, or may have been.
+    flattery: Option<&'static str>,
     /// Each transition of those episodes, and then the first step of episodes from the whole log.
     pub rows: Vec<u32>,
     starts: usize,
@@ -120,7 +120,15 @@ impl Judged {
         let rows = episodes.iter().flat_map(|one| log.transitions(*one)).take(2 * MOST_STEPS);
         let starts = Vec::from_iter(thinned(log.episodes.iter(), MOST_STARTS).map(|one| one.first));
         let rows = rows.chain(starts.iter().copied()).collect();
-        Ok(Self { episodes, was_learned: is_own && !has_held, rows, starts: starts.len() })
+        let flattery = match is_own {
+            true => (!has_held).then_some(
+                "The policy was trained on these same episodes, so the estimate may flatter it.",
+            ),
+            false => plan.experiment.has_log().then_some(
+                "All of this log is used. If it repeats episodes that the policy was trained on, the estimate may flatter it.",
+            ),
+        };
+        Ok(Self { episodes, flattery, rows, starts: starts.len() })
     }
 
     /// For each of `rows`, `actions` has the policy's before the step and after it, from -1 to 1 or as a choice's
@@ -206,21 +214,14 @@ impl Judged {
                     .into(),
             );
         }
-        if self.was_learned {
-            remarks.push(
-                "The policy was trained on these same episodes, so the estimate may flatter it."
-                    .into(),
-            );
-        }
+        remarks.extend(self.flattery.map(String::from));
         if tails > NOTABLE_TAIL * count as f64 {
             remarks.push(
                 "The estimate goes on past time limits, and the log's own return stops at them."
                     .into(),
             );
         }
-        remarks.extend(binding.paid_column.iter().map(|(_, lacked)| {
-            format!("It is of the log's `reward`, since the terms need {lacked}.")
-        }));
+        remarks.extend(binding.remarks(&plan.environment));
         Estimate {
             value: f64::NAN,
             low: f64::NAN,

@@ -30,7 +30,9 @@ impl Dataset {
             gaps: vec![None; picked.others.len()],
         };
         let decimal = (data.decimal, "data.decimal");
-        sheet.each_line(head.chain(file), &picked.places(), decimal, |line| reader.add(line))?;
+        sheet.each_line(head.chain(file), [&picked.places(), &picked.others], decimal, |line| {
+            reader.add(line)
+        })?;
         reader.finish(&sheet)
     }
 }
@@ -81,6 +83,7 @@ impl Reader<'_> {
 
         let is_set = |column: Option<usize>| column.map_or(Ok(false), |place| line.flag(place));
         let ending = match (is_set(self.picked.terminated)?, is_set(self.picked.truncated)?) {
+            (true, true) if self.picked.marks_any_ending => Ending::Truncated,
             (true, _) => Ending::Terminated,
             (false, true) => Ending::Truncated,
             (false, false) => Ending::Unfinished,
@@ -127,14 +130,22 @@ impl Reader<'_> {
         };
         // A count or a time may be too large for 32 bits.
         let rounded = line.number(place)?;
-        let step = line.text(place)?.parse::<u64>().map_or(rounded.into(), |step| step as f64);
+        let step = line
+            .text(place)?
+            .parse()
+            .ok()
+            .filter(|step: &f64| *step as f32 == rounded)
+            .unwrap_or(f64::from(rounded));
         let Some(before) = latest.step.replace(step).filter(|_| !is_new) else { return Ok(()) };
         let stride = *self.stride.get_or_insert(step - before);
         let knows_next =
             self.picked.numbers.iter().any(|(_, one)| one.role == Role::NextObservation);
         if step <= before {
             let cause = format!("follows {before}, so the steps are out of order");
-            return Err(line.fault(place, &cause).with_help(SORTING));
+            let help = format!(
+                "{SORTING}; if an episode begins here, name the column that says so as `data.episode`"
+            );
+            return Err(line.fault(place, &cause).with_help(help));
         }
         if !knows_next && !(0.5 * stride..1.5 * stride).contains(&(step - before)) {
             let cause = format!("follows {before}, so a step is missing or out of order");

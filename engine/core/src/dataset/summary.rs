@@ -44,15 +44,15 @@ impl Dataset {
             .extend((held > 0).then(|| {
                 format!("Training leaves {} for the estimate.", counted(held, "episode"))
             }));
-        if binding.is_by_order {
-            let name = &plan.environment.name;
-            sentences.push(format!(
-                "Its names are not those of {name}, so its columns are taken in their order."
-            ));
+        sentences.extend(binding.remarks(&plan.environment));
+        for (place, (name, control)) in binding.actions.iter().zip(&plan.environment.controls) {
+            let [low, high] = control.range;
+            let outside = self.column(*place).filter(|value| !(low..=high).contains(value)).count();
+            let share = 100 * outside as u64 / u64::from(self.steps());
+            sentences.extend((share > 0).then(|| {
+                format!("In {share}% of the steps, `{name}` is outside {low} to {high}, and counts as the nearer end.")
+            }));
         }
-        sentences.extend(binding.paid_column.iter().map(|(_, lacked)| {
-            format!("Its `reward` is paid in the place of the terms, which need {lacked}.")
-        }));
         sentences.extend(self.remarks.iter().cloned());
 
         let shown = [Role::Observation, Role::Choice, Role::Control, Role::Reward, Role::Signal];

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use super::field::Kind::{Choice, Headers, Number, Text, Whole};
 use super::field::{check_table, settings};
 use super::table::{change_setting, child};
-use super::{LearnerKind, Override, Rule};
+use super::{LearnerKind, NoiseLevels, Override, Param, Rule};
 use crate::number::grouped;
 use crate::spreadsheet::Decimal;
 use crate::{Error, Experiment, Plan, Result, limits};
@@ -198,6 +198,8 @@ impl Plan {
         let needs_world = [
             (experiment.collects(), ["learner", "log_share"]),
             (experiment.env.history > 1, ["env", "history"]),
+            (experiment.env.observation_noise != NoiseLevels::NONE, ["env", "observation_noise"]),
+            (experiment.env.action_delay != Param::Fixed(0), ["env", "action_delay"]),
             (!experiment.baseline.is_empty(), ["baseline", ""]),
         ];
         match needs_world.into_iter().find(|(is_wanted, _)| *is_wanted && environment.logged) {

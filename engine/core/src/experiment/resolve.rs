@@ -48,7 +48,9 @@ pub(super) fn resolve(
     let mut data = Data::read(&mut written)?.changed(overrides)?;
     written.remove("data");
     // A host that can read files starts afresh, so a log that is named anew may hold other steps.
-    if files.is_some() && overrides.iter().any(Override::is_data) {
+    if files.is_some()
+        && overrides.iter().any(|set| set.is_data() && !set.sets(["data", "hold_out"]))
+    {
         data.sha256.clear();
     }
     // These choose the defaults that everything else is layered over.

@@ -13,6 +13,7 @@ use crate::experiment::Override;
 use crate::experiment::tables::TableData;
 use crate::experiment::teaching::Teaching;
 use crate::metrics::RunResult;
+use crate::order::gathered;
 use crate::{Error, Experiment, Result, terminal};
 
 const FORMAT: u32 = 2;
@@ -189,11 +190,22 @@ impl SweepFile {
         self.parts.iter().flat_map(|(first, part)| part.results(*first)).collect()
     }
 
-    /// Its runs go on to another number of steps. Nothing else can change.
+    /// Names the file that holds its log now. The hash tells whether that is the same log.
+    pub fn move_log(&mut self, file: &str) {
+        let parts = self.parts.values_mut().map(|part| &mut part.experiment);
+        parts
+            .chain([&mut self.experiment])
+            .for_each(|experiment| experiment.data.file = file.into());
+    }
+
+    /// Its runs go on to another number of steps, or with a log that has moved. Nothing else can change.
     pub fn change(&mut self, overrides: &[Override]) -> Result<()> {
         let wanted = Experiment::parse_saved(&self.experiment.to_toml(), overrides, None)?;
         let Experiment { teaching, table_data, .. } = self.experiment.clone();
         let wanted = Experiment { teaching, table_data, ..wanted };
+        if !self.experiment.data.file.is_empty() && !wanted.data.file.is_empty() {
+            self.move_log(&wanted.data.file);
+        }
         if (Experiment { steps: self.experiment.steps, ..wanted.clone() }) != self.experiment {
             return Err(Error::new("the run file of a sweep or of shards can take no change but of `steps`, if that is not swept")
                 .with_help("to start over with it, add `--repeat`"));
@@ -251,7 +263,7 @@ impl SweepFile {
             return Err(Error::new(format!("these shards cannot be merged:\n  - {faults}")));
         }
         let experiment = first.experiment.clone();
-        let parts = shards.into_iter().flat_map(|(_, file)| file.parts).collect();
+        let parts = gathered(shards.into_iter().flat_map(|(_, file)| file.parts));
         Ok(Self { experiment, shard: Shard::WHOLE, parts })
     }
 }

@@ -49,15 +49,18 @@ impl Line<'_> {
         })
     }
 
-    /// It is for a column that the file may do without, so it bears on no error.
-    pub fn number_if_any(&self, column: usize) -> Option<f32> {
-        Cell::read(self.row.cell(column))?.value(self.mark)
+    /// It is for a column that the file may do without, so a gap is no error.
+    pub fn number_if_any(&mut self, column: usize) -> Option<f32> {
+        let (row, text) = (self.row, self.row.cell(column));
+        let cell = Cell::read(text)?;
+        self.marks.note(&cell, || (row.line, column, text.into()));
+        cell.value(self.mark)
     }
 
     pub fn flag(&self, column: usize) -> Result<bool> {
         let text = self.text(column)?;
         let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-        match self.number_if_any(column) {
+        match Cell::read(text).and_then(|cell| cell.value(self.mark)) {
             Some(0.0) => Ok(false),
             Some(1.0) => Ok(true),
             None if is_among(&FALSE) => Ok(false),
@@ -80,16 +83,20 @@ impl Spreadsheet<'_> {
         std::iter::from_fn(|| rows.next().map(cells)).take(count).collect()
     }
 
-    /// Visits each row of `file`, whose head this was read from. `columns` are those that hold numbers, and
+    /// Visits each row of `file`, whose head this was read from. `columns` hold numbers, `optional` ones may, and
     /// `decimal` comes with the name of the setting that gives it.
     pub fn each_line(
         &self,
         file: impl Read,
-        columns: &[usize],
+        [columns, optional]: [&[usize]; 2],
         (decimal, setting): (Decimal, &str),
         mut visit: impl FnMut(&mut Line) -> Result<()>,
     ) -> Result<()> {
-        let mark = if decimal == Decimal::Auto { self.likely_mark(columns) } else { decimal };
+        let mark = if decimal == Decimal::Auto {
+            self.likely_mark(&[columns, optional].concat())
+        } else {
+            decimal
+        };
         let mut decoding = DecodeReaderBytesBuilder::new();
         let mut file = decoding.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(file);
         let (mut block, mut marks, mut first_gap) = (Vec::new(), Marks::default(), None);

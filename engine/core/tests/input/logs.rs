@@ -113,6 +113,7 @@ fn a_fault_is_named_with_its_row() {
             CLEAN.replace("terminated", "done"),
             "`done` in `log.csv` may mark a termination, or only a time limit",
         ),
+        ("observation:x;action;cost\n1;0;1,250\n2;0;3\n".into(), "`data.decimal`"),
         (CLEAN.replace("action:", ""), "set `data.actions`"),
         (CLEAN.replace("reward", "next_observation:x"), "none for `speed`"),
         (
@@ -172,6 +173,8 @@ fn an_experiment_on_a_log_alone_travels_without_it_and_knows_it_again() {
     for (rest, phrase) in [
         ("learner.kind = 'sac'", "`sac` needs an environment"),
         ("learner.log_share = 0.5", "`learner.log_share` needs an environment"),
+        ("env.action_delay = 1", "`env.action_delay` needs an environment"),
+        ("env.observation_noise = 0.1", "`env.observation_noise` needs an environment"),
         ("sweep.data.reward = ['a', 'b']", "`data.reward` cannot be swept"),
     ] {
         assert_says(&alone(&log, rest).unwrap_err(), &[phrase]);
@@ -223,4 +226,35 @@ fn a_summary_suspects_terminations_that_all_come_at_one_step() {
             "Training leaves 4 episodes for the estimate.",
         ]
     );
+}
+
+#[test]
+fn a_time_limit_beside_done_is_a_truncation() {
+    let csv = "step,observation:x,action,done,timeouts\n1700000000.5,1,0,0,0\n1700000001.5,1,0,1,1\n0,1,0,1,0\n";
+    let log = read_with(csv, &["data.terminated=done"]).unwrap();
+    assert_eq!(endings(&log), [(2, Ending::Truncated), (1, Ending::Terminated)]);
+}
+
+#[test]
+fn a_column_headed_reward_keeps_its_values_when_another_is_paid() {
+    let csv = "observation:x,action,profit,reward\n1,0,100,1\n2,0,200,0\n";
+    let log = read_with(csv, &["data.reward=profit"]).unwrap();
+    let binding = log.bind(&Plan::new(alone(&log, "").unwrap()).unwrap()).unwrap();
+    assert_eq!(binding.signals, [Some(2), Some(3)]);
+}
+
+#[test]
+fn terms_are_not_paid_in_silence_on_a_termination_that_leads_nowhere() {
+    let log = read(CLEAN);
+    let moved = Plan::new(alone(&log, "reward.moved.expr = 'x - prev(x)'").unwrap()).unwrap();
+    let said = log.summary(&moved, &log.bind(&moved).unwrap()).sentences.concat();
+    assert!(said.contains("no change in a step that terminates"), "{said}");
+
+    let names = "observation:a,observation:b,observation:c,action:torque,reward,terminated";
+    let log = read(&format!("{names}\n1,2,3,0.5,-1,0\n1,2,3,90,-1,1\n"));
+    let calm = "env = 'pendulum'\ndata = 'log.csv'\nreward.calm.expr = '-theta_dot^2'";
+    let calm = Plan::new(accepted(calm, &[])).unwrap();
+    assert_says(&log.bind_for_training(&calm).unwrap_err(), &["that a termination led to"]);
+    let said = log.summary(&calm, &log.bind(&calm).unwrap()).sentences.concat();
+    assert!(said.contains("In 50% of the steps, `torque` is outside -2 to 2"), "{said}");
 }

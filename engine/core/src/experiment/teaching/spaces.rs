@@ -7,7 +7,7 @@ use crate::{Environment, Error, Plan, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Spaces {
     /// This is a built-in environment's id, or the name of a user's own.
-    environment: String,
+    pub(super) environment: String,
     pub(super) observations: Vec<String>,
     /// Either the choices or the controls are empty.
     pub(super) choices: Vec<String>,
@@ -48,7 +48,13 @@ impl Spaces {
             ("controls", &self.controls, &wanted.controls),
         ];
         let differ = |ours: &[String], theirs: &[String]| {
-            !ours.iter().map(|name| meaning(name)).eq(theirs.iter().map(|name| meaning(name)))
+            let by_count =
+                ours.len() == theirs.len() && (are_numbered(ours) || are_numbered(theirs));
+            !by_count
+                && !ours
+                    .iter()
+                    .map(|name| meaning(name))
+                    .eq(theirs.iter().map(|name| meaning(name)))
         };
         let Some((kind, ours, theirs)) =
             lists.into_iter().find(|(_, ours, theirs)| differ(ours, theirs))
@@ -70,6 +76,11 @@ impl Spaces {
             ours.len()
         )))
     }
+}
+
+/// A log has no names for its choices.
+fn are_numbered(names: &[String]) -> bool {
+    (0..).zip(names).all(|(at, name): (u32, _)| *name == format!("choice_{at}"))
 }
 
 /// An observed term's memory is called `term.operator`, and is the same under any name of the term.
