@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 
 
 def read(path: str) -> Any:
-    table = np.genfromtxt(path, delimiter=",", names=True, deletechars="", dtype=np.float32)
+    table: Any = np.genfromtxt(path, delimiter=",", names=True, deletechars="", dtype=np.float32)
 
     def columns(prefix: str) -> Any:
         names = [name for name in table.dtype.names or [] if name.startswith(prefix)]
@@ -58,7 +58,7 @@ def tensors(trained: Any) -> dict[str, Any]:
     for number, layer in enumerate(layers):
         for part in ["weight", "bias"]:
             found[f"actor.linear{number}.{part}"] = getattr(layer, part).detach().numpy()
-    return {name: np.float32(values)[None] for name, values in found.items()}
+    return {name: np.asarray(values, np.float32)[None] for name, values in found.items()}
 
 
 def main() -> None:
