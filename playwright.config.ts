@@ -19,8 +19,8 @@ export default defineConfig({
   outputDir: "e2e/test-results",
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",
-  // A software adapter compiles on one core, and trains on them all.
-  workers: 2,
+  // A test compiles on one core and often waits, so it takes three to keep two cores busy.
+  workers: 3,
   // These only end a test that hangs. No test asserts on time.
   timeout: 600_000,
   expect: { timeout: 240_000 },

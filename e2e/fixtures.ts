@@ -2,6 +2,7 @@ import { test as base, expect } from "@playwright/test";
 import { fragment, small } from "./experiments";
 import { Playground } from "./playground";
 import { serve } from "./server";
+import { beforeWorkers, compileInTurn } from "./worker";
 
 interface TestFixtures {
   /** What `playground` opens with, as TOML. Empty leaves the page's default. */
@@ -29,6 +30,13 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     },
     { scope: "worker" },
   ],
+
+  context: async ({ context, serviceWorkers }, use, { project }) => {
+    // Benchmarks time the page as it is, and a route would get between a service worker and the server.
+    if (project.name === "test" && serviceWorkers === "block")
+      await beforeWorkers(context, compileInTurn);
+    await use(context);
+  },
 
   consoleErrors: [
     async ({ context }, use) => {
