@@ -1,4 +1,5 @@
 // Browsers refuse some WGSL that naga takes, so native tests cannot vouch for the shaders.
+// Files start in the order of their names, and this one is the longest, so its name comes early.
 
 import { execFileSync } from "node:child_process";
 import { expect, test } from "./fixtures";
@@ -6,7 +7,8 @@ import { expect, test } from "./fixtures";
 /**
  * Every shader becomes a module, which is where WGSL is refused. Pipelines take SwiftShader seconds
  * each, so they are made for one environment, and once for each kernel that only other learners and
- * teaching have. The forms that only SwiftShader takes are left to the tests that train.
+ * teaching have. The forms that only SwiftShader takes are left to the tests that train. Of those
+ * that differ only in the size of their workgroup, the first has the largest, and it alone is made.
  */
 const PIPELINES = /^acrobot\/(gpu|software)\//;
 
@@ -45,11 +47,14 @@ function catalogue(): Shader[] {
   });
   const sources = Object.entries(JSON.parse(json) as Record<string, string>);
   const seen = new Set<string | undefined>();
+  const forms = new Set<string>();
   // Names are in order, so `PIPELINES` comes first, and each kernel first in its form for GPUs.
   return sources.map(([name, code]) => {
     const kernel = name.split("/").at(-1);
-    const withPipelines = PIPELINES.test(name) || !seen.has(kernel);
+    const form = code.replace(/^const GROUP = .*/m, "");
+    const withPipelines = (PIPELINES.test(name) && !forms.has(form)) || !seen.has(kernel);
     seen.add(kernel);
+    forms.add(form);
     return { name, code, withPipelines };
   });
 }
