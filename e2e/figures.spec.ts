@@ -90,8 +90,8 @@ test.describe(() => {
     const svg = async (within: Locator, name: string) =>
       String((await save(within, name, "SVG")).buffer);
     const terms = playground.card("Reward by term");
-    await playground.loaded();
     await playground.button("Hide").click();
+    await playground.loaded();
     // This leaves the untrained point far below the rest.
     await playground.enter("Expression of 直立", "cos(theta)");
     await playground.update(3);

@@ -10,6 +10,7 @@ test("runs are kept, resumed, renamed and deleted, and two tabs keep their own",
   playground,
 }) => {
   const { page } = playground;
+  await playground.button("Hide").click();
   await playground.loaded();
   await playground.update(2);
   await playground.keptWeights();
@@ -107,6 +108,7 @@ test("what the engine refuses leaves a lesson, a sweep and edits as they were", 
   };
 
   await page.goto(`${site}#${fragment(tiny(`lesson.step = [{ text = "Look." }]`))}`);
+  await playground.button("Hide").click();
   await playground.loaded();
   await refuse("a.rollick", buffer, "cut short");
   await expect(playground.card("Lesson")).toContainText("Look.");

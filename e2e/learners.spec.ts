@@ -10,7 +10,9 @@ test.use({
     evaluation = { every = 1, episodes = 100 }`,
 });
 
-test("a penalty becomes a constraint, and a planner previews the rest", async ({ playground }) => {
+test("a penalty becomes a constraint, a planner previews, and GRPO takes over", async ({
+  playground,
+}) => {
   const { page } = playground;
   const figure = (line: string) => playground.figure("Cost of wear", line);
   const showLastStep = () =>
@@ -71,29 +73,29 @@ test("a penalty becomes a constraint, and a planner previews the rest", async ({
     await playground.button("Remove wear").click();
     await expect(playground.card("Constraints")).toBeHidden();
   });
-});
 
-test("a learner without a critic trains, and shows no values", async ({ playground }) => {
-  const { page } = playground;
-  const kind = playground.field("Kind of learner");
-  await playground.button("Hide").click();
-  await playground.button("Learner").click();
-  await expect(kind.getByRole("option", { name: "SAC: needs continuous" })).toBeDisabled();
-  await kind.selectOption("GRPO");
-  await expect(playground.field("group size")).toBeVisible();
-  await expect(playground.field("value coef")).toBeHidden();
-  await playground.enter("pass score", "8");
-  await playground.enter("hidden", "4");
-  await playground.loaded();
-  await playground.update();
+  await test.step("a learner without a critic trains, and shows no values", async () => {
+    const kind = playground.field("Kind of learner");
+    await playground.button("Hide").click();
+    await playground.button("Learner").click();
+    await expect(kind.getByRole("option", { name: "SAC: needs continuous" })).toBeDisabled();
+    await kind.selectOption("GRPO");
+    await expect(playground.field("group size")).toBeVisible();
+    await expect(playground.field("value coef")).toBeHidden();
+    await playground.enter("pass score", "8");
+    await playground.enter("hidden", "4");
+    await expect.poll(() => playground.steps()).toBe(0);
+    await playground.loaded();
+    await playground.update();
 
-  await playground.field("Measure").selectOption("Passes");
-  await expect.poll(() => playground.figure("Diagnostics", "pass@k")).toBe(1);
-  await expect(playground.field("Measure")).not.toContainText("Value error");
+    await playground.field("Measure").selectOption("Passes");
+    await expect.poll(() => playground.figure("Diagnostics", "pass@k")).toBe(1);
+    await expect(playground.field("Measure")).not.toContainText("Value error");
 
-  await playground.button("Replay").click();
-  await expect(page.getByText(/^step \d of 8/)).toBeVisible();
-  await expect(playground.card("Agents")).not.toContainText(/Value estimate|NaN/);
-  await playground.button("Policy map").click();
-  await expect(playground.field("Map of").getByRole("option")).toHaveText(["Action", "Reward"]);
+    await playground.button("Replay").click();
+    await expect(page.getByText(/^step \d of 8/)).toBeVisible();
+    await expect(playground.card("Agents")).not.toContainText(/Value estimate|NaN/);
+    await playground.button("Policy map").click();
+    await expect(playground.field("Map of").getByRole("option")).toHaveText(["Action", "Reward"]);
+  });
 });

@@ -17,9 +17,9 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
   await expect(playground.button("Learner")).toBeHidden();
   await expect(lesson).not.toContainText("Press Train");
   await lesson.getByLabel("They learn to balance").check();
+  await playground.button("Hide").click();
   await playground.loaded();
   await expect(lesson.getByRole("img", { name: "Not met" }), "by doing nothing").toHaveCount(2);
-  await playground.button("Hide").click();
   await playground.button("Train").click();
   await expect(lesson.getByRole("status")).toContainText("The answer: They learn nothing");
   await playground.button("Next").click();

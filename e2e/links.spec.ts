@@ -8,9 +8,11 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 test("a shared link trains to the sender's weights in a fresh profile", async ({
   browser,
   playground,
+  site,
 }) => {
   const { page } = playground;
   const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await playground.button("Hide").click();
   await playground.loaded();
   await playground.update(2);
   await playground.enter("Exact weight of alive", "3");
@@ -35,31 +37,29 @@ test("a shared link trains to the sender's weights in a fresh profile", async ({
   await expect(friend.field("Exact weight of alive")).toHaveValue("3");
   expect(await friend.keptWeights()).toBe(await playground.keptWeights());
   await friend.page.close();
-});
 
-test("the address follows edits, and another link loses nothing", async ({ playground, site }) => {
-  const { page } = playground;
-  await playground.loaded();
-  const entries = await page.evaluate(() => history.length);
-  for (const weight of ["2", "4"]) {
-    const before = page.url();
-    await playground.enter("Exact weight of alive", weight);
-    await expect(page).not.toHaveURL(before);
-  }
-  expect(await page.evaluate(() => history.length)).toBe(entries);
-  await playground.button("Train").click();
-  await expect.poll(() => playground.steps()).toBeGreaterThan(0);
-  const steps = await playground.steps();
+  await test.step("the address follows edits, and another link loses nothing", async () => {
+    const entries = await page.evaluate(() => history.length);
+    for (const weight of ["2", "4"]) {
+      const before = page.url();
+      await playground.enter("Exact weight of alive", weight);
+      await expect(page).not.toHaveURL(before);
+    }
+    expect(await page.evaluate(() => history.length)).toBe(entries);
+    await playground.button("Train").click();
+    await expect.poll(() => playground.steps()).toBeGreaterThan(4 * STEPS_PER_UPDATE);
+    const steps = await playground.steps();
 
-  await page.goto(`${site}#${fragment(small("cartpole", "name = 'Vast'\nseeds = 4096"))}`);
-  await expect(playground.card("Agents")).toContainText("waits until you press Train");
-  await expect(playground.button("Gallery: Vast")).toBeVisible();
+    await page.goto(`${site}#${fragment(small("cartpole", "name = 'Vast'\nseeds = 4096"))}`);
+    await expect(playground.card("Agents")).toContainText("waits until you press Train");
+    await expect(playground.button("Gallery: Vast")).toBeVisible();
 
-  await page.goBack();
-  await expect(playground.field("Exact weight of alive")).toHaveValue("4");
-  await playground.button("Resume").click();
-  await expect.poll(() => playground.steps()).toBeGreaterThan(steps + STEPS_PER_UPDATE);
-  await expect(playground.field("Repeat")).toBeEnabled();
+    await page.goBack();
+    await expect(playground.field("Exact weight of alive")).toHaveValue("4");
+    await playground.button("Resume").click();
+    await expect.poll(() => playground.steps()).toBeGreaterThan(steps + STEPS_PER_UPDATE);
+    await expect(playground.field("Repeat")).toBeEnabled();
+  });
 });
 
 test("a bad link says what is wrong, and a long one offers a file", async ({ page, site }) => {

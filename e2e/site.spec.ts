@@ -19,6 +19,7 @@ test("after one visit the site trains and exports offline", async ({
   await context.setOffline(true);
   await page.reload();
 
+  await playground.button("Hide").click();
   await playground.loaded();
   await playground.update(2);
   await playground.dialog("Export");

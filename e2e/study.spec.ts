@@ -83,8 +83,8 @@ test.describe(() => {
   test("a search's winner is adopted, that can be undone, and it is kept", async ({
     playground,
   }) => {
-    await playground.loaded();
     await playground.button("Hide").click();
+    await playground.loaded();
     await playground.update();
     const study = await playground.go("Sweep");
     await playground.go("Search");

@@ -41,30 +41,30 @@ test("the swarm moves, and is zoomed, followed and panned", async ({ playground 
     await playground.button("Play").click();
     await expect.poll(() => picture(swarm)).not.toBe(still);
   });
-});
 
-test("a swarm that is out of sight asks the engine for nothing", async ({ playground }) => {
-  const { page } = playground;
-  await page.setViewportSize({ width: 390, height: 400 });
-  await playground.loaded();
-  await expect(playground.swarm).toBeVisible();
-  await playground.card("Goal").scrollIntoViewIfNeeded();
-  await expect(playground.swarm).not.toBeInViewport();
+  await test.step("out of sight, it asks the engine for nothing", async () => {
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    await page.setViewportSize({ width: 390, height: 400 });
+    await swarm.scrollIntoViewIfNeeded();
+    await expect(swarm).toBeInViewport();
+    await playground.card("Goal").scrollIntoViewIfNeeded();
+    await expect(swarm).not.toBeInViewport();
 
-  const sent = await page.evaluateHandle(() => {
-    const sent = { messages: 0 };
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- The proxy passes `this` on.
-    Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
-      apply(post, worker, message) {
-        sent.messages++;
-        Reflect.apply(post, worker, message);
-      },
+    const sent = await page.evaluateHandle(() => {
+      const sent = { messages: 0 };
+      // eslint-disable-next-line @typescript-eslint/unbound-method -- The proxy passes `this` on.
+      Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
+        apply(post, worker, message) {
+          sent.messages++;
+          Reflect.apply(post, worker, message);
+        },
+      });
+      return sent;
     });
-    return sent;
-  });
-  await playground.animationFrames(120);
-  expect(await sent.jsonValue()).toEqual({ messages: 0 });
+    await playground.animationFrames(120);
+    expect(await sent.jsonValue()).toEqual({ messages: 0 });
 
-  await playground.swarm.scrollIntoViewIfNeeded();
-  await expect.poll(async () => (await sent.jsonValue()).messages).toBeGreaterThan(0);
+    await swarm.scrollIntoViewIfNeeded();
+    await expect.poll(async () => (await sent.jsonValue()).messages).toBeGreaterThan(0);
+  });
 });

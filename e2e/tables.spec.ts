@@ -26,6 +26,7 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
 }) => {
   const { page } = playground;
   const card = playground.card("Tables");
+  await playground.button("Hide").click();
   await playground.loaded();
 
   await test.step("a dropped file with two columns of numbers waits for a choice", async () => {
@@ -49,6 +50,7 @@ test("a CSV file fills a table, and a link carries its rows or asks for it", asy
   await test.step("a small table is in the address", async () => {
     await expect(await playground.dialog("Share")).toContainText("carries the rows");
     await page.reload();
+    await playground.button("Hide").click();
     await playground.button("World").click();
     await expect(card).toContainText("Read 10 rows from sales.csv");
   });
