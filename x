@@ -52,9 +52,10 @@ install_for_tests() {
 lint_scripts() {
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
-  run ruff check --no-cache app/ray bench interop reference
+  run ruff check --no-cache app/python app/ray bench interop reference
   # `reference/gymnasium` is a folder of data, and not the package of that name.
   run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference interop/activations.py
+  run mypy --config-file app/python/pyproject.toml --cache-dir=target/mypy app/python/rollick
 }
 
 native_half() {
@@ -70,7 +71,22 @@ web_half() {
   step "Test the page's logic" for_web cargo test --locked --profile site --target $wasm -p rollick-web
 }
 
+# stage_package PROFILE_FOLDER
+# The package is laid out in target/python from a plain build, since maturin would compile every crate again.
+stage_package() {
+  rm -rf target/python && mkdir -p target/python && cp -R app/python/rollick target/python
+  cp "target/$1/librollick_python.$([[ $(uname) == Darwin ]] && echo dylib || echo so)" target/python/rollick/_native.abi3.so
+  export PYTHONPATH=$PWD/target/python
+}
+
+test_package() {
+  stage_package debug
+  run "$cache/python/bin/python" -B -m mypy.stubtest --concise rollick._native
+  python_tests target/debug/rollick app/python/tests
+}
+
 readers_step() {
+  step "Test the Python package" test_package
   step "Test with other tools' readers" python_tests target/debug/rollick interop --ignore=interop/verify
 }
 
@@ -120,7 +136,7 @@ windows_under_wine() {
 
 verify() {
   case $1 in
-    '') for part in learning exports logs games ray firefox install platforms; do verify $part; done ;;
+    '') for part in learning exports logs games python ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
       need_cortex_m4
@@ -136,6 +152,11 @@ verify() {
       need_python interop/verify/games/requirements.txt "$cache/games"
       run cargo build --release -p rollick
       ROLLICK=target/release/rollick run "$cache/games/bin/python" -B -m pytest -q -p no:cacheprovider -s interop/verify/games
+      ;;
+    python)
+      need_python app/python/verify/requirements.txt "$cache/package"
+      run cargo build --release -p rollick
+      ROLLICK=target/release/rollick run "$cache/package/bin/python" -B -m pytest -q -p no:cacheprovider -s app/python/verify
       ;;
     ray)
       need_python app/ray/verify/requirements.txt
@@ -170,7 +191,8 @@ bench() {
   # With a built command in ROLLICK and JAX installed, nothing is downloaded.
   if [[ -z ${ROLLICK:-} ]]; then
     need_rust
-    run cargo build --release -p rollick
+    run cargo build --release -p rollick -p rollick-python
+    stage_package release
   fi
   need_vulkan
   if [[ ${1:-} == offline ]]; then

@@ -11,10 +11,11 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from programs import PEER_MODULES, installed_peers, launch, peer, rollick
+from programs import PACKAGE_MODULES, PEER_MODULES, installed_peers, launch, package, peer, rollick
 
 Samples = dict[str, list[float]]
 
@@ -34,6 +35,11 @@ SOLVING = {
     ),
 }
 """The goal, and the peers' own tuned settings."""
+ZOO_LANDER = (
+    "--env LunarLander-v3 --envs 16 --horizon 1024 --epochs 4 --minibatches 256 --hidden 64"
+    " --lr 0.0003 --gamma 0.999 --lam 0.98 --entropy 0.01 --eval-every 4 --steps 2000000 --stop"
+)
+"""The settings of RL Baselines3 Zoo, with twice its budget."""
 
 
 def in_turn(trials: Mapping[str, Callable[[int], float]], seeds: range) -> Samples:
@@ -161,6 +167,30 @@ def sac(rounds: int) -> None:
     compare(256)
 
 
+def vectors(rounds: int) -> None:
+    def trial(vector: str) -> Callable[[int], float]:
+        return lambda _: float(package(f"--vector {vector}").report["steps_per_s"])
+
+    names = {"rollick": "rollick", "sync": "sync", "numpy": "vector_entry_point"}
+    samples = in_turn({name: trial(vector) for name, vector in names.items()}, range(rounds))
+    show("4,096 CartPoles from Python, steps a second; the others are Gymnasium's", samples, 0)
+
+
+def lander(rounds: int) -> None:
+    def ours(seed: int) -> float:
+        finished = package(f"--lander {seed}")
+        return finished.seconds if finished.report["reached"] else math.inf
+
+    def theirs(seed: int) -> float:
+        solved = peer("sb3", f"{ZOO_LANDER} --seed {seed}", OMP_NUM_THREADS="1").report["solved"]
+        return solved["wall_s"] - solved["eval_s"] if solved else math.inf
+
+    # A turn takes minutes, so there is none to warm the caches.
+    turns = [(ours(seed), theirs(seed)) for seed in range(SEEDS[0], SEEDS[0] + rounds)]
+    title = "Seconds from process start to LunarLander-v3 200; SB3's evaluations are not counted"
+    show(title, dict(zip(["rollick", "sb3"], map(list, zip(*turns)))), 0)
+
+
 @contextmanager
 def empty_shader_cache() -> Iterator[dict[str, str]]:
     """Gives the variables that make drivers use it."""
@@ -278,11 +308,12 @@ ANYWHERE: dict[str, Callable[[int], None]] = {
     "scaling": scaling,
     "sweeps": sweeps,
 }
+WITH_THE_PACKAGE: dict[str, Callable[[int], None]] = {"vectors": vectors, "lander": lander}
 ON_A_GPU: dict[str, Callable[[int], None]] = {"batches": batches, "seeds": many_seeds}
 
 
 def main() -> None:
-    parts = ANYWHERE | ON_A_GPU
+    parts = ANYWHERE | WITH_THE_PACKAGE | ON_A_GPU
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "part", nargs="?", choices=parts, help="by default, all that suit the adapter"
@@ -293,8 +324,12 @@ def main() -> None:
     args = parser.parse_args()
     if args.rounds < 1:
         parser.error("--rounds must be 1 or more")
-    has_gpu = describe_machine()
-    for name in [args.part] if args.part else parts if has_gpu else ANYWHERE:
+    usual = ANYWHERE | (ON_A_GPU if describe_machine() else {})
+    if all(map(find_spec, PACKAGE_MODULES)):
+        usual |= WITH_THE_PACKAGE
+    else:
+        print(f"The Python package is left out: it needs {', '.join(PACKAGE_MODULES)}")
+    for name in [args.part] if args.part else usual:
         parts[name](args.rounds)
 
 

@@ -14,6 +14,7 @@ from typing import Any
 ROOT = Path(__file__).parent.parent
 ROLLICK = os.path.abspath(os.environ.get("ROLLICK", ROOT / "target/release/rollick"))
 PEER_MODULES = {"jax": ["jax", "gymnax", "optax"], "sb3": ["stable_baselines3"]}
+PACKAGE_MODULES = ["rollick", "Box2D", "stable_baselines3"]
 JAX_CACHE = {
     "JAX_COMPILATION_CACHE_DIR": str(ROOT / "target/jax-cache"),
     "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
@@ -53,6 +54,13 @@ def rollick(arguments: str, **environment: str) -> Finished:
 def peer(name: str, flags: str, learner: str = "ppo", **environment: str) -> Finished:
     script = ROOT / f"bench/peers/{name}_{learner}.py"
     return launch([sys.executable, str(script), *flags.split()], **JAX_CACHE, **environment)
+
+
+def package(flags: str) -> Finished:
+    # Its automatic copies of long runs are not worth keeping.
+    with tempfile.TemporaryDirectory() as data:
+        command = [sys.executable, "-B", str(ROOT / "bench/package.py"), *flags.split()]
+        return launch(command, ROLLICK_DATA=data)
 
 
 def installed_peers() -> list[str]:

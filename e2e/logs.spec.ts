@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { tiny } from "./experiments";
 import { expect, test } from "./fixtures";
-import { drop, picture } from "./playground";
+import { drop } from "./playground";
 
 test.use({ experiment: tiny() });
 
@@ -77,12 +77,6 @@ test("a dropped log is mapped, learned from, estimated and resumed", async ({ pl
   });
 
   await test.step("an edit of the reward applies to the log, and outdates the estimate", async () => {
-    // After a view that waited for the estimate's kernels, the stage rests three times as long. Another episode ends that.
-    const chart = stage.locator("canvas").first();
-    const before = await picture(chart);
-    await playground.button("Next episode").click();
-    await expect.poll(() => picture(chart)).not.toBe(before);
-
     await playground.button("Reward").click();
     await playground.enter("Exact weight of logged", "3");
     await expect.poll(paid).toBe(6);

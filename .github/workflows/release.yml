@@ -47,8 +47,31 @@ jobs:
           name: rollick-${{ matrix.platform }}
           path: rollick-${{ matrix.platform }}.tar.gz
 
+  wheels:
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.12" }
+      # On Linux it builds in a container with an old glibc, so that the wheel runs on old systems too.
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --manifest-path app/python/Cargo.toml --out wheels
+          manylinux: 2_28
+          rust-toolchain: stable
+      - name: Check that the wheel installs, and has the command
+        shell: bash
+        run: pip install wheels/*.whl && rollick check cartpole
+      - uses: actions/upload-artifact@v4
+        with:
+          name: rollick-wheel-${{ matrix.runner }}
+          path: wheels/*.whl
+
   draft:
-    needs: programs
+    needs: [programs, wheels]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -58,7 +81,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with: { pattern: rollick-*, merge-multiple: true }
       - run: tar -czf rollick-site.tar.gz -C site .
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft rollick-*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft rollick-*.tar.gz rollick-*.whl
         env:
           GH_TOKEN: ${{ github.token }}
 

@@ -103,7 +103,7 @@ fn refresh_params(run: u32, lane: ptr<function, Lane>, spread: f32) {
 // `chosen` is in the environment's units. Leaves the lane in the state that the step led to, even when
 // the episode has ended. A choice that is not allowed faults the lane, and is not taken.
 fn transition(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {
-    if MASKED && !has_choice(allowed_in(*lane), u32(chosen[0].x)) {
+    if MASKED && !has_choice(allowed_in(*lane), u32(chosen[0].x)) && is_to_move(*lane) {
         var refused = Feedback();
         refused.fault = select(naming(BAD_CHOICE, u32(chosen[0].x)), NO_CHOICE, allowed_in(*lane) == 0u);
         (*lane).fault = refused.fault;

@@ -1,17 +1,8 @@
 // Plays a range of the rollout's steps: observe, act, step, reward and reset, in one kernel.
 // A workgroup owns TOGETHER lanes of one run. An EPISODIC learner's lanes play one episode and then wait.
-#import environment/transition experience/tally generated/features generated/infer_together generated/policy generated/record
+#import environment/transition experience/step experience/tally generated/features generated/infer_together generated/policy generated/record
 #reads settings runs weights
 #writes lanes
-
-// One step, for `record` to keep what the learner needs of.
-struct Experience {
-    raw_observation: Inputs,
-    observation: Features,
-    allowed: u32,
-    decision: Decision,
-    feedback: Feedback,
-}
 
 fn invoke(run: u32, group: vec2u, local: u32) {
     if runs[run].status != TRAINING {
@@ -52,7 +43,8 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         if !is_spare && lane.phase == PLAYING {
             let feedback = play_step(run, index, now, raw, observation, head, &lane);
-            add_to_tally(slot, lane, raw, feedback);
+            tally_step(slot, lane, raw, feedback);
+            tally_episode(slot, lane, feedback);
         }
     }
 

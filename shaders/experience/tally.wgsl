@@ -33,7 +33,7 @@ fn open_tally(slot: u32, is_new: bool) {
 }
 
 // `lane` is as the step left it, and `observation` is from before, and not normalised.
-fn add_to_tally(slot: u32, lane: Lane, observation: Inputs, feedback: Feedback) {
+fn tally_step(slot: u32, lane: Lane, observation: Inputs, feedback: Feedback) {
     var raw = observation;
     let is_first = tally_block(slot, TALLY_STEPS).x == 0.0;
     add_to_block(slot, TALLY_STEPS, vec4f(1.0, f32(feedback.reward < 0.0), 0.0, 0.0));
@@ -44,14 +44,19 @@ fn add_to_tally(slot: u32, lane: Lane, observation: Inputs, feedback: Feedback) 
         add_to_block(slot, TALLY_OFFSETS + block, value - pivot);
         add_to_block(slot, TALLY_SQUARES + block, (value - pivot) * (value - pivot));
     }
-    // An episode that staggering cut short would drag the curves down.
+    var paid = feedback.terms;
+    for (var block = 0u; block < TERM_BLOCKS; block++) {
+        add_to_block(slot, TALLY_TERM_SIZES + block, abs(paid[block]));
+    }
+}
+
+// It follows every step, and counts an episode that has ended. One that staggering cut short would drag the curves down.
+fn tally_episode(slot: u32, lane: Lane, feedback: Feedback) {
     let whole = lane.phase == ENDED && (feedback.terminated || lane.t != lane.cut);
     add_to_block(slot, TALLY_EPISODES, select(vec4f(0.0), vec4f(1.0, f32(lane.t), lane.score, 0.0), whole));
     var sums = lane.terms;
-    var paid = feedback.terms;
     for (var block = 0u; block < TERM_BLOCKS; block++) {
         add_to_block(slot, TALLY_TERM_SUMS + block, select(vec4f(0.0), sums[block], whole));
-        add_to_block(slot, TALLY_TERM_SIZES + block, abs(paid[block]));
     }
 }
 

@@ -16,6 +16,7 @@ const FOR_CLONING = 11u;
 const FOR_RATING = 12u;
 const FOR_RECORDING = 13u;
 const FOR_RESAMPLING = 14u;
+const FOR_STEPPING = 15u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;

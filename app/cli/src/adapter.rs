@@ -2,6 +2,8 @@
 
 use rollick_engine::host::{Choice, Options, Wanted};
 
+use crate::embedded::context;
+
 #[derive(clap::Args)]
 #[group(id = "choice")]
 pub(crate) struct Arguments {
@@ -20,7 +22,8 @@ impl Arguments {
 
     /// Runs the engine on this adapter, and draws no world, which most commands never show.
     pub(crate) fn options(&self) -> Options {
-        Options { adapter: self.choice(), headless: true, ..Options::default() }
+        let simulators = context::current().and_then(|context| context.host.simulators());
+        Options { adapter: self.choice(), headless: true, simulators, ..Options::default() }
     }
 }
 

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rollick_core::Adapter;
-use rollick_core::message::{Command, Event, Failure, Step, SweepEvent, View, Viewed};
+use rollick_core::message::{Command, Event, Step, SweepEvent, View, Viewed};
 use rollick_core::scene::Drawing;
 use rollick_engine::host::{self, Options};
 
 use crate::source::Opened;
-use crate::{Problem, Result, output};
+use crate::{Problem, Result, interrupt, output};
 
 pub(crate) const HOW_TO_GET_AN_ADAPTER: &str = if cfg!(target_os = "linux") {
     "Install your GPU's Vulkan driver. Without a GPU, a software one will do: on Debian or Ubuntu,\n  \
@@ -31,22 +31,21 @@ pub(crate) fn follow<T>(
     let answer = |event| {
         let reaction = match event {
             Event::Ready(ready) => {
-                // One command may start the engine more than once.
-                static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-                if ready.software && !HAS_WARNED.swap(true, Ordering::Relaxed) {
-                    output::note(format!(
-                        "No GPU is in use: {} runs on the CPU, which is much slower.",
-                        ready.name
-                    ));
-                }
+                warn_if_software(&ready);
                 adapter = Some(ready);
                 return Some(first.take().into_iter().flatten().collect());
+            }
+            _ if interrupt::ends_embedded_command() => Err(Problem::Interrupted("Stopped.".into())),
+            // Ctrl-C may also end the processes that step a host's environment, and the run can still be saved.
+            Event::Refused(_) | Event::Sweep(SweepEvent::Refused(_))
+                if interrupt::is_requested() =>
+            {
+                react(event)
             }
             Event::Refused(error)
             | Event::Sweep(SweepEvent::Refused(error))
             | Event::Viewed { viewed: Viewed::Refused(error), .. } => Err(error.into()),
-            Event::Failed(Failure::NoAdapter) => Err(Problem::NoAdapter),
-            Event::Failed(failure) => Err(Problem::Engine(failure)),
+            Event::Failed(failure) => Err(failure.into()),
             event => react(event),
         };
         match reaction {
@@ -59,6 +58,15 @@ pub(crate) fn follow<T>(
     pollster::block_on(host::converse(options, answer));
     let result = ending.unwrap_or(Err(Problem::NoAdapter))?;
     Ok((adapter.ok_or(Problem::NoAdapter)?, result))
+}
+
+/// One program may start the engine many times, and says this once.
+fn warn_if_software(adapter: &Adapter) {
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    if adapter.software && !HAS_WARNED.swap(true, Ordering::Relaxed) {
+        let name = &adapter.name;
+        output::note(format!("No GPU is in use: {name} runs on the CPU, which is much slower."));
+    }
 }
 
 /// Loads without training, and takes one view of a run after another. `next` asks for each: it gets the view

@@ -4,7 +4,6 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish};
 use rollick_core::dataset::Estimate;
 use rollick_core::experiment::sweep::label;
 use rollick_core::experiment::{Data, Override};
@@ -113,7 +112,7 @@ fn jobs(file: &SweepFile, only: Option<u32>, overrides: &[Override]) -> Result<V
 }
 
 fn estimate(jobs: &[Job], fit: &Fit, options: Options) -> Result<(Adapter, Vec<Estimate>)> {
-    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    let bar = output::progress_bar(None);
     let (bar, mut estimates) =
         (bar.with_style(style("Fitting {bar:20.cyan} {eta} left")), Vec::new());
     let (adapter, ()) = engine::follow([jobs[0].load.clone()], options, |event| {
@@ -165,12 +164,16 @@ fn print(experiment: &Experiment, results: &[(RunResult, Estimate)]) -> Result<(
             significant(estimate.action_gap.into(), 2),
         ];
         let score = result.score().map_or("-".into(), |score| significant(score, 4));
-        variant.into_iter().chain(figures).chain((!environment.logged).then_some(score)).collect()
+        variant
+            .into_iter()
+            .chain(figures)
+            .chain((environment.can_play()).then_some(score))
+            .collect()
     };
     let titles = ["seed", "estimate (95% interval)", "the log's own", "strays", "action gap"];
     let titles = is_sweep.then_some("variant").into_iter().chain(titles);
     output::print_table(
-        titles.chain((!environment.logged).then_some("true score")),
+        titles.chain((environment.can_play()).then_some("true score")),
         results.iter().map(row),
     )?;
     output::print(

@@ -87,7 +87,9 @@ fn policies(file: SweepFile, arguments: &Arguments, json: bool) -> Result<()> {
         return Err(error.with_help("use `--episodes N`").into());
     }
     let SweepFile { experiment, parts, .. } = file;
-    experiment.environment().check_can_play()?;
+    if arguments.adapter.options().simulators.is_none() {
+        experiment.environment().check_can_play()?;
+    }
     let mut jobs = Vec::new();
     for (first, part) in &parts {
         let variant = (first / experiment.seeds) as usize;

@@ -6,12 +6,19 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use comfy_table::{Table, presets};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
 use rollick_core::metrics::Hint;
 use rollick_core::terminal::{self, escaped};
 use serde::Serialize;
 
+use crate::embedded::context;
+
 pub(crate) fn print(text: impl Display) -> crate::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", escaped(&text.to_string()))?)
+    match context::current() {
+        Some(context) => context.printed.borrow_mut().push_str(&format!("{text}\n")),
+        None => writeln!(io::stdout(), "{}", escaped(&text.to_string()))?,
+    }
+    Ok(())
 }
 
 /// An escape means nothing within TOML's single quotes, so a pipe or a file gets the text as it is.
@@ -43,8 +50,19 @@ pub(crate) fn print_table<'a>(
 }
 
 pub(crate) fn note(text: impl Display) {
-    // With standard error gone, there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "{}", escaped(&text.to_string()));
+    let text = text.to_string();
+    match context::current() {
+        Some(context) => context.host.note(&escaped(&text)),
+        // With standard error gone, there is nowhere left to complain.
+        None => _ = writeln!(io::stderr(), "{}", escaped(&text)),
+    }
+}
+
+/// It leaves no trace once it is dropped.
+pub(crate) fn progress_bar(length: Option<u64>) -> ProgressBar {
+    let target =
+        context::current().map_or_else(ProgressDrawTarget::stderr, |it| it.host.progress());
+    ProgressBar::with_draw_target(length, target).with_finish(ProgressFinish::AndClear)
 }
 
 /// Makes a path one word of a command to copy.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use rollick_core::message::{Start, Step, View, Viewed};
 use rollick_core::metrics::{EpisodeId, Prices};
-use rollick_core::{Environment, Error, Experiment, Plan};
+use rollick_core::{Environment, Error, Plan};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -36,22 +36,8 @@ enum Action {
 }
 
 pub(crate) fn run(Arguments { source, adapter }: &Arguments) -> Result<()> {
-    // Steps are taken under the starting values, or under those that a run file last trained under.
-    let (opened, experiment) = match source.look()? {
-        Opened::Experiment(experiment) => {
-            let experiment = Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..*experiment };
-            (Opened::Experiment(experiment.clone().into()), experiment)
-        }
-        Opened::Run(file) => {
-            let experiment = file.experiment.clone();
-            (Opened::Run(file), experiment)
-        }
-        Opened::Sweep(_) => {
-            let error =
-                Error::new("this run file holds a sweep or shards, and `step` needs a plain one");
-            return Err(error.with_help("unzip it: each file of `runs/` is one").into());
-        }
-    };
+    let opened = source.to_step()?;
+    let experiment = opened.experiment().clone();
     let (environment, prices) = (experiment.environment(), experiment.prices());
     let is_trained = matches!(opened, Opened::Run(_));
     let (names, mut episodes) = (Plan::new(experiment)?.observation_names(), 0);

@@ -18,8 +18,8 @@ impl Engine {
     pub(crate) fn start(adapter: Option<usize>) -> Self {
         let ((commands, inbox), (outbox, events)) = (unbounded(), mpsc::channel());
         let wanted = adapter.map_or(Wanted::Any, Wanted::Number);
-        let options = Options { adapter: Choice { wanted, needs_gpu: false }, ..Options::PAGE };
         std::thread::spawn(move || {
+            let options = Options { adapter: Choice { wanted, needs_gpu: false }, ..Options::PAGE };
             pollster::block_on(host::serve(options, inbox, |event| {
                 drop(outbox.send(wire::encode(&event)))
             }))

@@ -1,4 +1,4 @@
-//! One run's policy network on the processor, for looking inside it. Training never uses this.
+//! One run's policy network on the processor, to look inside it or to act by it. Training never uses this.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,12 +47,18 @@ enum Operation {
 /// What a network holds for one observation: its normalised inputs, each hidden layer's units, and its outputs.
 pub type Activations = Vec<Vec<f32>>;
 
+type ReadTensor<'a> = &'a dyn Fn(&str, &[usize]) -> Result<Vec<f32>>;
+
 impl Actor {
     /// `weights` are those of one run.
     pub fn new(plan: &Plan, weights: &Tensors) -> Result<Self> {
-        let read = |name: &str, shape: &[usize]| -> Result<Vec<f32>> {
+        Self::read(plan, &|name, shape| {
             Ok(bytemuck::cast_slice(weights.get(name, &[&[1], shape].concat())?).to_vec())
-        };
+        })
+    }
+
+    /// `read` gives the tensor of a name and a shape.
+    pub fn read(plan: &Plan, read: ReadTensor) -> Result<Self> {
         let part =
             |name: &str, part: &str, shape: &[usize]| read(&format!("actor.{name}.{part}"), shape);
         let linear = |name: &str, inputs, outputs| {
@@ -105,9 +111,19 @@ impl Actor {
     pub fn after<'a>(&self, observations: impl Iterator<Item = &'a [f32]>) -> Self {
         let mut later = self.clone();
         if let Some(memory) = &mut later.memory {
-            observations.for_each(|one| memory.state = memory.next(&self.normalised(one)));
+            observations
+                .for_each(|one| memory.state = memory.next(&memory.state, &self.normalised(one)));
         }
         later
+    }
+
+    /// The outputs for an observation that finds the hidden state `state`, which this moves on.
+    pub fn outputs(&self, observation: &[f32], state: &mut [f32]) -> Vec<f32> {
+        let inputs = self.normalised(observation);
+        if let Some(memory) = &self.memory {
+            state.copy_from_slice(&memory.next(state, &inputs));
+        }
+        self.forward_from(inputs, state.into()).pop().unwrap_or_default()
     }
 
     pub fn activations(&self, observation: &[f32]) -> Activations {
@@ -151,14 +167,17 @@ impl Actor {
         observation.iter().zip(means).zip(variances).map(normalised).collect()
     }
 
-    fn forward(&self, mut values: Vec<f32>) -> Activations {
-        let (mut layers, mut state) = (Vec::new(), self.memory.as_ref().map(|it| it.next(&values)));
+    fn forward(&self, values: Vec<f32>) -> Activations {
+        let state = self.memory.as_ref().map(|it| it.next(&it.state, &values));
+        self.forward_from(values, state.unwrap_or_default())
+    }
+
+    /// `state` has already taken in `values`.
+    fn forward_from(&self, mut values: Vec<f32>, mut state: Vec<f32>) -> Activations {
+        let mut layers = Vec::new();
         for operation in &self.operations {
             let mut results = operation.apply(&values);
-            results
-                .iter_mut()
-                .zip(state.take().unwrap_or_default())
-                .for_each(|(sum, it)| *sum += it);
+            results.iter_mut().zip(state.drain(..)).for_each(|(sum, it)| *sum += it);
             let inputs = std::mem::replace(&mut values, results);
             layers.extend(matches!(operation, Operation::Linear(_)).then_some(inputs));
         }
@@ -177,12 +196,12 @@ impl Linear {
 }
 
 impl Memory {
-    fn next(&self, inputs: &[f32]) -> Vec<f32> {
+    fn next(&self, state: &[f32], inputs: &[f32]) -> Vec<f32> {
         let sums = self.gate.apply(inputs).into_iter().zip(self.candidate.apply(inputs));
         let moved = |((gate, candidate), state): ((f32, f32), &f32)| {
             state + (candidate - state) / (1.0 + (-gate).exp())
         };
-        sums.zip(&self.state).map(moved).collect()
+        sums.zip(state).map(moved).collect()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use rollick_core::message::{Footage, Step};
-use rollick_core::scene::Theme;
-use rollick_core::{Plan, Result};
+use rollick_core::scene::{Drawing, Theme};
+use rollick_core::{Environment, Plan, Result};
 
 use crate::{Animation, Picture};
 
@@ -12,13 +12,18 @@ const LARGEST_PICTURE: Vec2 = Vec2::new(560.0, 420.0);
 /// How long the last step stays, before the episode starts again.
 const REST_SECONDS: f32 = 0.8;
 
+/// The picture on which each step of an episode is painted.
+pub fn scenery(environment: &Environment, world: &Drawing) -> Picture {
+    let view = Vec2::from(environment.view.high) - Vec2::from(environment.view.low);
+    let size = (view * (LARGEST_PICTURE / view).min_element()).round().max(Vec2::ONE).as_uvec2();
+    Picture::of_world(world, environment.view, size, Theme::LIGHT)
+        .with_labels(&environment.labels())
+}
+
 /// At the environment's natural speed.
 pub fn episode_gif(footage: &Footage) -> Vec<u8> {
     let environment = footage.experiment.environment();
-    let view = Vec2::from(environment.view.high) - Vec2::from(environment.view.low);
-    let size = (view * (LARGEST_PICTURE / view).min_element()).round().as_uvec2();
-    let scenery = Picture::of_world(&footage.world, environment.view, size, Theme::LIGHT)
-        .with_labels(&environment.labels());
+    let scenery = scenery(&environment, &footage.world);
     let mut animation = Animation::new(&scenery);
     for (t, step) in (1..).zip(&footage.steps) {
         let is_last = t == footage.steps.len();

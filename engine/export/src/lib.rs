@@ -2,6 +2,7 @@
 //!
 //! Internal: nothing here is a promised API.
 
+mod agent;
 mod animation;
 mod c;
 mod chart;
@@ -17,10 +18,11 @@ mod sheet;
 mod tensorboard;
 pub mod text;
 
+pub use agent::{Agent, Recollection};
 pub use animation::Animation;
 pub use c::c_header;
 pub use chart::{Drawn, draw};
-pub use episode::{episode_csv, episode_gif};
+pub use episode::{episode_csv, episode_gif, scenery};
 pub use kind::{Kind, is_tensorboard_entry};
 pub use metrics::Metrics;
 pub use onnx::onnx;

@@ -64,6 +64,13 @@ impl Picture {
         self.pixmap.encode_png().expect("memory can be written to")
     }
 
+    /// Returns its height and width, and the red, green and blue of each pixel, row by row.
+    pub fn to_rgb(&self) -> ([usize; 2], Vec<u8>) {
+        let pixels = self.pixmap.pixels().iter();
+        let channels = pixels.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+        ([self.pixmap.height(), self.pixmap.width()].map(|side| side as usize), channels.collect())
+    }
+
     fn shape(&mut self, shape: &Shape, colour: Color, is_outlined: bool) {
         let radius = self.camera.length(shape.radius.max(0.0));
         let mut path = PathBuilder::new();

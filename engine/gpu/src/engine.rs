@@ -319,7 +319,7 @@ impl Engine {
     }
 
     fn take_up(&mut self, file: SweepFile, emit: Emit) -> Result<(), Error> {
-        self.sweep = Some(Sweep::open(&self.gpu, self.options, file, emit)?);
+        self.sweep = Some(Sweep::open(&self.gpu, self.options.clone(), file, emit)?);
         forget_training(Owner::Sweep, &mut self.training, &mut self.submissions);
         Ok(())
     }
@@ -355,7 +355,7 @@ impl Engine {
     }
 
     async fn load(&mut self, origin: Origin, emit: Emit<'_>) -> Result<(), Refusal> {
-        self.session = Some(Session::load(&self.gpu, self.options, origin, emit).await?);
+        self.session = Some(Session::load(&self.gpu, self.options.clone(), origin, emit).await?);
         forget_training(Owner::Session, &mut self.training, &mut self.submissions);
         Ok(())
     }

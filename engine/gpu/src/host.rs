@@ -12,7 +12,9 @@ use crate::experience::update;
 pub use crate::runtime::Refusal;
 pub use crate::runtime::adapter::{Choice, Listed, Wanted, adapters};
 use crate::runtime::{Gpu, Tuning, known_answers};
-pub use crate::session::Options;
+pub use crate::session::{Options, Simulator, Simulators, Stepped};
+#[cfg(not(target_arch = "wasm32"))]
+pub use crate::views::stepper::{Device, Order, Outcomes, Stepper};
 use crate::{catalogue, learners};
 
 /// A device that is lost this often with no checkpoint between will be lost there again.
@@ -32,7 +34,7 @@ pub async fn serve(
             let gpu = Gpu::open(options.adapter, options.default_limits).await?;
             known_answers::check(&gpu).await?;
             let adapter = gpu.adapter.clone();
-            let mut engine = Engine::new(gpu, options);
+            let mut engine = Engine::new(gpu, options.clone());
             match recovery.take() {
                 Some(recovery) => engine.recover(recovery, &mut emit).await?,
                 None => emit(Event::Ready(adapter)),

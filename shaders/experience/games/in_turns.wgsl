@@ -1,14 +1,6 @@
 // A step of a game of turns: the lane's own move, and then the others' until it is to move again. All of those pay it,
 // so that a game which an opponent ends is credited to the move that allowed that.
-#import experience/games/moves
-
-fn mover_in(state: State, params: Params) -> u32 {
-    return turn(state, params) % AGENTS;
-}
-
-fn is_to_move(lane: Lane) -> bool {
-    return mover_in(lane.state, lane.params) == lane.seat;
-}
+#import experience/games/turns
 
 // Moves before the lane's first pay nothing. If they end the game, it takes the seat of whoever began.
 fn take_seats(run: u32, lane: ptr<function, Lane>) {
@@ -26,27 +18,6 @@ fn take_seats(run: u32, lane: ptr<function, Lane>) {
         }
         (*lane).fault = first_fault((*lane).fault, select(0u, NO_TURN, (*lane).moves > WAITED_MOVES));
     }
-}
-
-// Whoever is to move takes this action.
-fn make_move(run: u32, lane: ptr<function, Lane>, chosen: Controls, t: u32) -> Feedback {
-    let mover = mover_in((*lane).state, (*lane).params);
-    let action = clamp_controls(chosen);
-    var made = Move();
-    for (var offset = 0u; offset < AGENTS; offset++) {
-        if seat_beside((*lane).seat, offset) == mover {
-            made.actions[offset] = action;
-            made.movers = 1u << offset;
-        }
-    }
-    var raw_action = Controls();
-    if mover == (*lane).seat {
-        raw_action = chosen;
-    }
-    var rng = stream_of((*lane).key, STEP_STREAM, (*lane).moves);
-    let outcome = step((*lane).state, to_action(action), (*lane).params, &rng);
-    let ends_step = outcome.terminated || mover_in(outcome.state, (*lane).params) == (*lane).seat;
-    return pay_move(run, lane, made, raw_action, outcome, t, ends_step);
 }
 
 fn take_step(run: u32, lane: ptr<function, Lane>, chosen: Controls) -> Feedback {

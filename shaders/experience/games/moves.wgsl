@@ -1,5 +1,5 @@
 // Paying for a move of a game. `at_once.wgsl` and `in_turns.wgsl` build a step of that, as `environment/alone.wgsl` does.
-#import experience/games/players
+#import generated/players
 
 // What expressions read of each agent, counted from the one that is paid.
 struct Agent {

@@ -1,8 +1,9 @@
 //! Reads the log that an experiment learns from.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rollick_core::dataset::Dataset;
 use rollick_core::experiment::Data;
@@ -11,8 +12,17 @@ use rollick_core::{Error, Experiment, Plan, Result, limits};
 
 use crate::output;
 
-/// The engine finds a log for as long as it is kept here, with where and how it was read.
-static READ: Mutex<Vec<(PathBuf, Data, Arc<Dataset>)>> = Mutex::new(Vec::new());
+thread_local! {
+    /// The engine finds a log for as long as it is kept here, with where and how it was read.
+    static READ: RefCell<Vec<(PathBuf, Data, Arc<Dataset>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Files may change between one program's commands, so each reads its own logs and then lets them go.
+pub(crate) fn read_afresh<T>(command: impl FnOnce() -> T) -> T {
+    let (outer, result) = (READ.take(), command());
+    READ.set(outer);
+    result
+}
 
 /// Finds the file from `home`, or else from the working folder. It is read only once.
 pub(crate) fn read(data: &Data, home: &Path) -> Result<Arc<Dataset>> {
@@ -20,7 +30,7 @@ pub(crate) fn read(data: &Data, home: &Path) -> Result<Arc<Dataset>> {
     let paths = [home.join(&file), file.into()];
     let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
     let reading = Data { sha256: String::new(), ..data.clone() };
-    let mut known = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = READ.with_borrow(Clone::clone);
     if let Some((.., log)) = known.iter().find(|(at, by, _)| (at, by) == (path, &reading)) {
         return Ok(log.clone());
     }
@@ -31,7 +41,7 @@ pub(crate) fn read(data: &Data, home: &Path) -> Result<Arc<Dataset>> {
     let file = File::open(path).map_err(unreadable)?;
     limits::check_log_size(&data.file, file.metadata().map_err(unreadable)?.len())?;
     let log = Arc::new(Dataset::read(data, file)?).hold();
-    known.push((path.clone(), reading, log.clone()));
+    READ.with_borrow_mut(|known| known.push((path.clone(), reading, log.clone())));
     Ok(log)
 }
 
@@ -56,7 +66,7 @@ pub(super) fn attach(experiment: Experiment, home: &Path) -> Result<Experiment> 
 
 /// Names the log as it is found from a run file in this folder, or else from the working folder.
 pub(crate) fn relocate(data: &mut Data, folder: Option<&Path>) {
-    let known = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = READ.with_borrow(Clone::clone);
     let Some((path, ..)) = known.iter().find(|(.., log)| log.sha256 == data.sha256) else { return };
     let found = folder.and_then(|folder| seen_from(folder, path));
     data.file = found.unwrap_or_else(|| path.to_string_lossy().into());

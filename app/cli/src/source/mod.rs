@@ -164,6 +164,22 @@ impl Source {
         Ok(opened)
     }
 
+    /// To take single steps in: under the starting values, or under those that a run file last trained under.
+    pub(crate) fn to_step(&self) -> Result<Opened> {
+        match self.look()? {
+            Opened::Experiment(experiment) => {
+                let experiment =
+                    Experiment { seeds: 1, edit: Vec::new(), lesson: None, ..*experiment };
+                Ok(Opened::Experiment(experiment.into()))
+            }
+            Opened::Sweep(_) => {
+                let message = "this run file holds a sweep or shards, and `step` needs a plain one";
+                Err(Error::new(message).with_help("unzip it: each file of `runs/` is one"))
+            }
+            run => Ok(run),
+        }
+    }
+
     /// Gives a run file the settings that `run` last trained under, with the `--set`s and any table that they
     /// name. Returns those settings.
     pub(crate) fn settle(&self, file: &mut RunFile, run: u32) -> Result<Experiment> {
@@ -219,7 +235,7 @@ impl Source {
         } else {
             self.changed(|overrides| gallery::named(&name, overrides))?
         };
-        let own = experiment.env.source.as_ref().filter(|_| !experiment.environment().logged);
+        let own = experiment.env.source.as_ref().filter(|_| experiment.environment().can_play());
         let inspection = own.map(rollick_inspect::inspect).transpose()?;
         if let Some(cause) = inspection.and_then(|inspection| inspection.unportable) {
             output::note(format_args!("warning: {}, so it will not run there.", cause.message));
@@ -258,7 +274,7 @@ pub(crate) fn is_csv(path: &Path) -> bool {
 }
 
 /// Of either kind.
-pub(crate) fn read_run_file(path: &Path) -> Result<SweepFile> {
+pub fn read_run_file(path: &Path) -> Result<SweepFile> {
     match read(path)? {
         Contents::Run(bytes) => parse_run_file(path, &bytes),
         Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))

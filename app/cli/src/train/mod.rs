@@ -5,6 +5,7 @@ mod out;
 pub(crate) mod progress;
 mod saver;
 pub(crate) mod sweep;
+mod watch;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
@@ -22,10 +23,16 @@ use self::copy::AutomaticCopy;
 use self::out::Out;
 use self::progress::Progress;
 use self::saver::{NOTHING_SAVED, Saver};
+pub use self::watch::Watch;
+use self::watch::Watcher;
 use crate::destination::Destination;
+use crate::embedded::context;
 use crate::report::{self, Trained, numbered};
 use crate::source::{Opened, Source, log};
 use crate::{Problem, Result, adapter, baselines, engine, interrupt, output};
+
+/// In steps. An environment that declares no time limit is given a far longer one, which says little of its episodes.
+const LONG_EPISODE: u32 = 1_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -76,8 +83,9 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
     let settings = opened.experiment();
     if until.is_some() {
-        settings.environment().check_can_play()?;
+        settings.environment().check_has_episodes()?;
     }
+    check_simulators(settings, adapter)?;
     if settings.records_log() {
         let player =
             Some(settings.data.player.as_str()).filter(|name| !name.is_empty()).unwrap_or(RANDOM);
@@ -121,11 +129,31 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
         baselines::beside(&trained, adapter).inspect_err(|problem| output::note(problem));
     let printed = report::print(&trained, &baselines.unwrap_or_default(), until.is_some(), json);
     let ending = saver.as_mut().map_or(Ok(NOTHING_SAVED.into()), Saver::ending)?;
-    if json || printed.is_err() {
+    // A host that embeds the command has been given the run.
+    let is_news = context::current().is_none() || ending != NOTHING_SAVED;
+    if (json || printed.is_err()) && is_news {
         output::note(&ending);
     }
     let printed = printed.and_then(|()| if json { Ok(()) } else { output::print(ending) });
     report::check_any_survived(&trained.runs).and(printed)
+}
+
+/// Refuses an external environment that nobody will step, and warns where evaluations will cut its episodes.
+fn check_simulators(settings: &Experiment, adapter: &adapter::Arguments) -> Result<()> {
+    let environment = settings.environment();
+    let Some(simulators) = adapter.options().simulators else {
+        return Ok(environment.external.map_or(Ok(()), |_| environment.check_can_play())?);
+    };
+    let between = u64::from(settings.evaluation.every) * u64::from(settings.horizon());
+    let is_cut = between < settings.env.max_steps.min(LONG_EPISODE).into()
+        && u64::from(settings.evaluation.every) < settings.updates();
+    if simulators.evaluation.is_none() && settings.collects() && is_cut {
+        output::note(format_args!(
+            "warning: each evaluation starts training's episodes afresh, so none gets past {}. Raise `evaluation.every`, or give an `evaluation_env`.",
+            counted(between as usize, "step")
+        ));
+    }
+    Ok(())
 }
 
 /// Says where training goes on from. Returns the adapter that it was on.
@@ -148,9 +176,11 @@ pub(crate) fn train(
     adapter: &adapter::Arguments,
 ) -> Result<Trained> {
     let experiment = opened.experiment().clone();
+    // An external environment has lanes for one run at a time.
+    let takes_turns = experiment.environment().external.is_some() && experiment.seeds > 1;
     match opened {
         Opened::Sweep(file) => return sweep::train(*file, until, saver, adapter),
-        _ if !experiment.sweep.is_empty() => {
+        _ if !experiment.sweep.is_empty() || takes_turns => {
             return sweep::train(SweepFile::new(experiment, Shard::WHOLE)?, until, saver, adapter);
         }
         _ => {}
@@ -160,11 +190,14 @@ pub(crate) fn train(
     let (mut compile_seconds, mut training_seconds) = (0.0, 0.0);
     // What a finished run has come to, while its file is on its way.
     let (mut outcomes, mut is_ending) = (None, false);
-    let options = Options { saves: saver.is_some(), ..adapter.options() };
+    let mut watcher = Watcher::new(&experiment);
+    let (saves, waits_at_evaluations) = (saver.is_some(), watcher.is_some());
+    let options = Options { saves, waits_at_evaluations, ..adapter.options() };
 
     let (adapter, runs) = engine::follow([opened.command()], options, |event| {
         progress.show(&event);
-        let mut commands = Vec::new();
+        let answer = watcher.as_mut().map(|watcher| watcher.answer(&event, &progress));
+        let mut commands = answer.transpose()?.unwrap_or_default();
         match event {
             Event::Loaded { compile_seconds: seconds, .. } => {
                 (compile_seconds, is_ending) = (seconds, false);

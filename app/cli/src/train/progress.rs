@@ -1,6 +1,6 @@
 //! The progress bar, and messages while training.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use rollick_core::Experiment;
 use rollick_core::message::Event;
 use rollick_core::metrics::{Episode, Hint, Stop};
@@ -24,7 +24,7 @@ pub(crate) fn style(template: &str) -> ProgressStyle {
 
 impl Progress {
     pub(super) fn new(experiment: &Experiment) -> Self {
-        let bar = ProgressBar::new(experiment.updates()).with_finish(ProgressFinish::AndClear);
+        let bar = output::progress_bar(Some(experiment.updates()));
         Self {
             bar: bar.with_style(style("{msg}")),
             first_seed: experiment.seed,
@@ -98,6 +98,10 @@ impl Progress {
     }
 
     pub(super) fn note(&self, text: String) {
-        self.bar.suspend(|| output::note(text));
+        self.hidden_while(|| output::note(text));
+    }
+
+    pub(super) fn hidden_while<T>(&self, printing: impl FnOnce() -> T) -> T {
+        self.bar.suspend(printing)
     }
 }

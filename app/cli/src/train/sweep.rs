@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::ProgressBar;
 use rollick_core::client::{Activity, Client, Report};
 use rollick_core::experiment::sweep::label;
 use rollick_core::message::Event;
@@ -15,6 +15,7 @@ use rollick_engine::host::Options;
 
 use super::progress::style;
 use super::saver::Saver;
+use super::watch::Watcher;
 use crate::report::Trained;
 use crate::{Problem, Result, adapter, engine, interrupt, output};
 
@@ -36,7 +37,7 @@ pub(crate) fn follow(
     options: Options,
     mut react: impl FnMut(&mut Client, Report, &ProgressBar) -> Result<()>,
 ) -> Result<Adapter> {
-    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear).with_prefix(title);
+    let bar = output::progress_bar(None).with_prefix(title);
     let bar = bar.with_style(style("{prefix} {bar:20.cyan} {msg} · {eta} left"));
     let (adapter, ()) = engine::follow(client.take_commands(), options, |event| {
         let Event::Sweep(event) = event else { return Ok(Continue(Vec::new())) };
@@ -63,7 +64,7 @@ fn show(report: &Report, client: &Client, bar: &ProgressBar) -> Result<()> {
             let failures = results.iter().filter_map(|run| failure(client.experiment()?, run));
             failures.for_each(|failure| bar.suspend(|| output::note(failure)));
         }
-        Report::Refused(error) => return Err(error.clone().into()),
+        Report::Refused(error) if !interrupt::is_requested() => return Err(error.clone().into()),
         Report::Failed(error) => return Err(Problem::Training(error.message.clone())),
         _ => {}
     }
@@ -91,17 +92,23 @@ pub(super) fn train(
     client.train(until);
     let experiment = file.experiment;
     drop(file.parts);
-    let options = Options { saves, ..adapter.options() };
+    let watcher = Watcher::new(&experiment);
+    let options = Options { saves, waits_at_evaluations: watcher.is_some(), ..adapter.options() };
     let adapter = follow(&mut client, title, options, |client, report, bar| {
         match (report, &mut saver) {
             (Report::Opened { .. }, Some(saver)) => saver.start_clock(),
             (Report::Progress { steps_per_second: speed, .. }, _) => steps_per_second = speed,
+            (Report::Scores { steps, scores }, _) if client.activity() == Activity::Training => {
+                let stops =
+                    |watcher: &&Watcher| bar.suspend(|| watcher.stops_sweep(steps, &scores));
+                watcher.iter().filter(stops).for_each(|_| client.stop());
+            }
             (Report::Saved { label, file, is_last }, Some(saver)) => {
                 let steps = label.steps;
                 for news in saver.save(label, &file, is_last) {
                     bar.suspend(|| output::note(news));
                 }
-                if is_last && !client.is_finished() {
+                if is_last && !client.is_finished() && interrupt::is_requested() {
                     return Err(saver.interruption(steps));
                 }
             }

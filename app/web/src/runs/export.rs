@@ -99,7 +99,7 @@ pub(crate) fn Exports() -> impl IntoView {
         }
     };
 
-    let can_play = !settings.environment.read_untracked().logged;
+    let can_play = settings.environment.read_untracked().can_play();
     let is_offered = |(kind, ..): &Offer| can_play || !matches!(kind, Kind::Gif | Kind::Steps);
 
     view! { <ul class="rows">{KINDS.into_iter().filter(is_offered).map(row).collect_view()}</ul> <Fault fault /> }

@@ -90,6 +90,9 @@ pub(crate) fn Setup() -> impl IntoView {
             (_, true) => {
                 refusal("A log has no code. To make a world, start from one in the gallery.")
             }
+            _ if settings.environment.read_untracked().external.is_some() => {
+                refusal("This world's code is in Python.")
+            }
             _ => Editor.into_any(),
         })
     };

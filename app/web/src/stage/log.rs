@@ -18,6 +18,8 @@ const MOST_TOGETHER: usize = 6;
 /// A view goes through the whole log, so the next waits this many times as long as it took, and at least a moment.
 const REST: f64 = 3.0;
 const SHORTEST_REST: Duration = Duration::from_millis(400);
+/// A view may have been slow only because it waited behind a compile.
+const LONGEST_REST: Duration = Duration::from_secs(5);
 
 type Shown = RwSignal<Option<LoggedEpisode>>;
 
@@ -51,7 +53,7 @@ pub(super) fn Log() -> impl IntoView {
             }
             // The first view also compiles its kernels.
             let took = if is_first { 0.0 } else { (js_sys::Date::now() - began).max(0.0) / 1000.0 };
-            let rest = Duration::from_secs_f64(REST * took).max(SHORTEST_REST);
+            let rest = Duration::from_secs_f64(REST * took).clamp(SHORTEST_REST, LONGEST_REST);
             (_, _) = (is_resting.try_set(true), is_busy.try_set(false));
             set_timeout(move || _ = is_resting.try_set(false), rest);
         });

@@ -79,6 +79,7 @@ pub(crate) fn Stage() -> impl IntoView {
         },
         (_, Tab::Log) => Log.into_any(),
         _ if is_logged() => Log.into_any(),
+        _ if session.environment().is_some_and(|it| it.external.is_some()) => External.into_any(),
         (_, Tab::Swarm) => Swarm.into_any(),
         (_, Tab::Replay(_)) => Replay.into_any(),
         (_, Tab::Map) => PolicyMap.into_any(),
@@ -98,6 +99,17 @@ pub(crate) fn Stage() -> impl IntoView {
             </Show>
             {shown}
         </section>
+    }
+}
+
+/// Stands in for the agents of an environment that only Python can step.
+#[component]
+fn External() -> impl IntoView {
+    view! {
+        <p class="empty">
+            "Python steps this world, so here you have its curves and exports. To train on or to evaluate, save the run, and give it with the environment to "
+            <code>"rollick.train"</code> " or " <code>"evaluate"</code> "."
+        </p>
     }
 }
 
@@ -126,7 +138,7 @@ fn Tabs() -> impl IntoView {
     let log = move || has_log.get().then(|| tab("Log", Tab::Log));
 
     view! {
-        <div class="tabs views" hidden=move || environment.read().logged>
+        <div class="tabs views" hidden=move || !environment.read().can_play()>
             {log}
             <Show when=asks>{tab("Judge pairs", Tab::Pairs)}</Show>
             {game}

@@ -63,6 +63,9 @@ impl Training {
     }
 
     pub(crate) fn start(self) {
+        if self.experiment.read_untracked().environment().external.is_some() {
+            return self.is_on.set(false);
+        }
         let paced = self.experiment.with_untracked(|experiment| {
             let seconds = if experiment.asks_a_person() { JUDGED_SECONDS } else { PACED_SECONDS };
             experiment.steps as f64 / seconds

@@ -61,11 +61,14 @@ pub(crate) fn StudyPlace(children: ChildrenFn) -> impl IntoView {
     };
     let environment = Settings::get().environment;
     let is_logged = Memo::new(move |_| environment.read().logged);
+    let is_external = Memo::new(move |_| environment.read().external.is_some());
     let part = move || {
         let (place, question, method) = PARTS.into_iter().find(|part| part.0 == places.shown())?;
         let lacks_world = matches!(place, Place::Robustness | Place::Search) && is_logged.get();
+        let needs_python = matches!(place, Place::Robustness | Place::Search) && is_external.get();
         let content = untrack(|| {
             match place {
+            _ if needs_python => view! { <p class="empty">"This needs a world that plays here, and Python steps the open experiment's."</p> }.into_any(),
             _ if lacks_world => view! { <p class="empty">"This goes by the score, which needs a world. The open experiment has only a log."</p> }.into_any(),
             Place::Sweep => sweep::part(),
             Place::Compare => compare::part(ticks),

@@ -11,8 +11,8 @@ use crate::state::{Engine, Settings, Training};
 pub(super) fn Controls() -> impl IntoView {
     let (engine, training) = (Engine::get(), Training::get());
     let (settings, places) = (Settings::get(), Places::get());
-    let is_halted = move || engine.is_halted();
-    let is_deaf = move || engine.is_halted() || engine.adapter.read().is_none();
+    let is_halted = move || engine.is_halted() || settings.environment.read().external.is_some();
+    let is_deaf = move || is_halted() || engine.adapter.read().is_none();
     let label = move || if training.is_on() { "Pause" } else { "Train" };
     let icon = move || if training.is_on() { "pause" } else { "play" };
     let toggle = move |_| if training.is_on() { training.pause() } else { training.start() };

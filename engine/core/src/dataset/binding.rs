@@ -18,7 +18,7 @@ pub struct Binding {
     pub actions: Vec<usize>,
     /// A value that the log lacks is one that no term reads.
     pub state: Vec<Option<[usize; 2]>>,
-    /// These are of an environment that is only a log. Any other measures its signals from its state.
+    /// These are of an environment with no WGSL. Any other measures its signals from its state.
     pub signals: Vec<Option<usize>>,
     /// If the terms cannot be worked out: the column that is paid in their place, and what the log lacks.
     pub paid_column: Option<(usize, String)>,
@@ -102,7 +102,7 @@ impl Dataset {
             signals: environment
                 .signals
                 .iter()
-                .filter(|_| environment.logged)
+                .filter(|_| !environment.can_play())
                 .map(signal)
                 .collect(),
             paid_column: None,
@@ -186,7 +186,7 @@ impl Dataset {
 
     fn is_blind(&self, plan: &Plan) -> bool {
         let follows_step = |input| match input {
-            Input::Signal(_) => !plan.environment.logged,
+            Input::Signal(_) => plan.environment.can_play(),
             input => matches!(input, Input::State(_)),
         };
         !self.has(Role::NextObservation)
@@ -197,7 +197,7 @@ impl Dataset {
     /// The terms are paid if the log has all that they read. In an environment they also need to know where each
     /// termination led, since the log's `reward` is the likelier to be right otherwise.
     fn paid_column(&self, plan: &Plan, binding: &Binding) -> Result<Option<(usize, String)>> {
-        let column = self.places(Role::Reward).next().filter(|_| !plan.environment.logged);
+        let column = self.places(Role::Reward).next().filter(|_| plan.environment.can_play());
         if let Some(lacked) =
             paid_inputs(&plan.program).find_map(|input| lacked(plan, binding, input))
         {
@@ -240,7 +240,7 @@ fn lacked(plan: &Plan, binding: &Binding, input: Input) -> Option<String> {
     match input {
         Input::State(at) => state(at),
         Input::Param(at) => param(at),
-        Input::Signal(at) if environment.logged => {
+        Input::Signal(at) if !environment.can_play() => {
             binding.signals[at].is_none().then(|| format!("`{}`", environment.signals.keys()[at]))
         }
         Input::Signal(_) => (0..binding.state.len())

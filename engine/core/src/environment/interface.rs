@@ -88,7 +88,7 @@ impl Environment {
     pub(super) fn needs(&self, function: &str) -> bool {
         let is_state = |seen: &Quantity| self.state.values().any(|own| own.access == seen.access);
         match function {
-            _ if self.logged => false,
+            _ if !self.can_play() => false,
             "observe" => !self.observation.values().all(is_state),
             "measure" => !self.signals.is_empty(),
             "draw_world" | "draw_agent" => false,
@@ -106,7 +106,7 @@ impl Environment {
             + &record("Observation", quantities(&self.observation));
         code += &match self.is_discrete() {
             true => "alias Action = u32;\n".into(),
-            false if self.logged => {
+            false if !self.can_play() => {
                 record("Action", (0..self.controls.len()).map(|at| format!("column{at}: f32")))
             }
             false => record("Action", numbers(self.controls.keys())),

@@ -1,10 +1,10 @@
 //! An environment: what its `env.toml` declares, and its `env.wgsl`.
 
 mod check;
+mod codeless;
 mod grid;
 mod interface;
 mod keys;
-mod logged;
 mod mask;
 mod own;
 mod plain_view;
@@ -18,6 +18,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub(crate) use self::check::TAKEN;
+pub use self::codeless::External;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::mask::Allowed;
 pub use self::own::{Inspection, Source, Work};
@@ -58,6 +59,8 @@ pub struct Environment {
     /// It only names the columns of a log, and has no WGSL. So nothing can play in it.
     #[serde(default)]
     pub logged: bool,
+    /// It is there if a host steps it, such as Python with one of Gymnasium's. It then has no WGSL either.
+    pub external: Option<External>,
     /// What ends an episode before its time limit, if anything does.
     pub terminates: Option<String>,
     /// Shared WGSL modules that `env.wgsl` calls.
@@ -278,7 +281,7 @@ impl Environment {
         })?;
         declared.complete().map_err(|error| source.blame(error))?;
         let mut environment = Self { id: id.into(), source, ..declared };
-        environment.complete_logged().map_err(|error| environment.source.blame(error))?;
+        environment.complete_codeless().map_err(|error| environment.source.blame(error))?;
         environment.defined = environment.defined_functions();
         environment.fit_plain_view();
         Ok(environment)

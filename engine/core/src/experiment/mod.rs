@@ -8,6 +8,7 @@ pub mod data;
 mod document;
 mod edit;
 mod env;
+mod external;
 mod field;
 mod learner;
 pub mod lesson;

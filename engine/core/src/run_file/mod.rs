@@ -164,7 +164,7 @@ impl RunFile {
         let update = self.manifest.updates;
         let place = self.experiment.edits_trained(update + 1);
         let now = self.plan_after(place)?;
-        let wanted = overridden(&now, overrides)?;
+        let wanted = now.overridden(overrides)?;
         check_continues(&now, &wanted)?;
         let (effect, set) = now.change_to(&wanted);
         let mut record = Plan::new(self.experiment.clone())?;
@@ -193,7 +193,7 @@ impl RunFile {
     pub fn settle(&mut self, run: u32, overrides: &[Override]) -> Result<Experiment> {
         let edits = self.experiment.edits_trained(self.run(run)?.updates);
         let trained = self.experiment.after_edits(edits.min(self.manifest.edits_made))?;
-        let wanted = overridden(&trained, overrides)?;
+        let wanted = trained.overridden(overrides)?;
         // The weights fit any rows.
         let mut with_same_tables = wanted.clone();
         with_same_tables.experiment.env.tables.clone_from(&trained.experiment.env.tables);
@@ -234,12 +234,6 @@ impl RunFile {
                 .with_help(format!("this file's runs count from 0 to {last}"))
         })
     }
-}
-
-fn overridden(now: &Plan, overrides: &[Override]) -> Result<Plan> {
-    let wanted = Experiment::parse(EXPERIMENT, &now.experiment.to_toml(), overrides)?;
-    let Experiment { teaching, table_data, .. } = now.experiment.clone();
-    Plan::new(Experiment { teaching, table_data, ..wanted })
 }
 
 /// Refuses what the weights of a run file would not fit.

@@ -181,6 +181,16 @@ impl SweepFile {
         other.runs().all(|run| updates(self, run) >= updates(other, run))
     }
 
+    /// Whether it is `earlier`, or what training that on has made of it.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let (ours, theirs) = (&self.experiment, &earlier.experiment);
+        let (steps, edit) = (ours.steps, ours.edit.clone());
+        self.shard == earlier.shard
+            && ours.edit.starts_with(&theirs.edit)
+            && *ours == Experiment { steps, edit, ..theirs.clone() }
+            && self.covers(earlier)
+    }
+
     /// Whether it holds only an experiment and its teaching, as `rollick check --out` writes them.
     pub fn is_untrained(&self) -> bool {
         self.parts.is_empty() && self.shard == Shard::WHOLE

@@ -76,8 +76,8 @@ fn on_seeds(settings: &Experiment, steps: u64) -> Box<Experiment> {
 impl Class {
     fn new() -> Self {
         let ((commands, inbox), (outbox, events)) = (unbounded(), mpsc::channel());
-        let options = Options { headless: true, ..Options::default() };
         std::thread::spawn(move || {
+            let options = Options { headless: true, ..Options::default() };
             pollster::block_on(serve(options, inbox, |event| drop(outbox.send(event))))
         });
         let Ok(Event::Ready(adapter)) = events.recv() else { panic!("no adapter was found") };

@@ -5,7 +5,7 @@ use rollick_core::Environment;
 use crate::runtime::{Gpu, Refusal, Source, gpu_failure, platform};
 
 pub(crate) async fn admit(gpu: &Gpu, environment: &Environment) -> Result<(), Refusal> {
-    if !environment.is_own() || environment.logged {
+    if !environment.is_own() || !environment.can_play() {
         return Ok(());
     }
     if environment.inspected.get().is_none() {

@@ -29,6 +29,15 @@ impl Batch {
         batch
     }
 
+    /// It has only the buffers that an environment and its reward read.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn without_training(gpu: &Gpu, shape: Rc<Shape>) -> Self {
+        let zeros = |name| (name, gpu.buffer(shape.array(name).bytes(shape.runs())));
+        let rows = tables::words(&shape.plan).map(|words| (tables::BUFFER, gpu.buffer_of(&words)));
+        let buffers = Buffers::default().with(["settings", "runs"].map(zeros)).with(rows);
+        Self { shape: shape.clone(), state: Buffers::default(), buffers }.retuned(gpu, shape)
+    }
+
     /// It takes each of `kept` that has the right size, and has zeros for the rest.
     fn keeping(gpu: &Gpu, shape: Rc<Shape>, kept: &Buffers) -> Self {
         let (mut state, mut buffers) = (Buffers::default(), Buffers::default());

@@ -41,9 +41,9 @@ fn kernel(file: &'static str, purpose: Purpose) -> Kernel {
         .arg("takes_waiting", matches!(purpose, Purpose::Final(_)))
 }
 
-/// With a log alone it plays nothing, so no run has a score.
+/// It plays nothing with a log alone, or where the host steps the environment.
 pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
-    if pass.shape.plan.environment.logged {
+    if !pass.shape.plan.environment.can_play() {
         return;
     }
     let policy = if let Purpose::PolicyOf(run) = purpose { Some(run) } else { None };

@@ -2,6 +2,7 @@
 
 mod batch;
 pub(crate) mod evaluation;
+pub(crate) mod external;
 pub(crate) mod games;
 mod learner;
 pub(crate) mod log;

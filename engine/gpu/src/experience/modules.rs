@@ -3,7 +3,8 @@
 use rollick_core::experiment::{self, Beginning, Experience};
 
 use super::{
-    Run, Shape, evaluation, games, play, preferences, replay, rollout, sequences, settings,
+    Run, Shape, evaluation, external, games, play, preferences, replay, rollout, sequences,
+    settings,
 };
 use crate::environment;
 use crate::runtime::Array;
@@ -103,6 +104,8 @@ impl Shape {
             ("agents", _) if plan.environment.has_turns() => "experience/games/in_turns",
             ("agents", _) if plan.environment.agents.is_some() => "experience/games/at_once",
             ("agents", _) => "environment/alone",
+            ("players", _) => "experience/games/players",
+            ("exchange", _) => return Some(external::declarations(self)),
             ("teammates_rule", _) => "experience/games/no_teammates_rule",
             ("features", _) if self.has_memory() => "experience/memory/features",
             ("features", _) => "experience/memory/no_features",

@@ -29,17 +29,20 @@ pub(super) fn arrays(shape: &Shape) -> Vec<Array> {
     ]
 }
 
-/// Every lane plays the current policy: for `horizon` steps, or for one episode. Offline, none does.
+/// Every lane plays the current policy: for `horizon` steps, or for one episode. Offline, none does. Where the
+/// host steps the environment, they have played before this pass.
 pub(crate) fn collect(pass: &mut Pass) {
     if !pass.shape.plans().any(|plan| plan.experiment.collects()) {
         return pass.dispatch(Kernel::new("experience/log/count_update").group(1), 1);
     }
-    sequences::keep_first_states(pass);
     let shape = pass.shape.clone();
-    let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);
-    let collect = Kernel::new("experience/collect").cost(2.0 * shape.step_cost()).flops(flops);
-    let (collect, invocations) = shape.networks.share_out(collect, shape.lanes());
-    pass.dispatch_steps(collect, invocations, shape.horizon());
+    if shape.plan.environment.can_play() {
+        sequences::keep_first_states(pass);
+        let flops = f64::from(shape.lanes()) * shape.networks.flops([0]);
+        let collect = Kernel::new("experience/collect").cost(2.0 * shape.step_cost()).flops(flops);
+        let (collect, invocations) = shape.networks.share_out(collect, shape.lanes());
+        pass.dispatch_steps(collect, invocations, shape.horizon());
+    }
 
     let (lanes, tallied) = (shape.lanes(), tallied(&shape));
     if lanes > tallied {

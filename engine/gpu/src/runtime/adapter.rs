@@ -10,7 +10,7 @@ use super::tuning::{STRIPE, Tuning};
 const NVIDIA: u32 = 0x10de;
 
 /// What a host asks of an adapter.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Choice {
     /// The adapter that the user named, if any.
     pub wanted: Wanted,

@@ -12,7 +12,8 @@
 
 use rollick_core::order::Order;
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -69,14 +70,18 @@ impl Linker {
         let (text, verbatim) = text.split_once("#verbatim\n").unwrap_or((text, ""));
         let (mut imports, mut declarations) = (Vec::new(), Vec::<(&str, String)>::new());
         for line in text.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")) {
-            let (keyword, rest) = line.split_once(' ').unwrap_or_default();
-            let name = rest.split(ends_word).next().unwrap_or_default();
+            let is_indented = line.as_bytes()[0] == b' ';
+            let (keyword, rest) =
+                if is_indented { ("", "") } else { line.split_once(' ').unwrap_or_default() };
+            let name = || rest.split(ends_word).next().unwrap_or_default();
             let names = || rest.split_whitespace().map(String::from);
             match keyword {
                 "#import" => imports.extend(names()),
                 "#reads" => self.named.extend(names()),
                 "#writes" => self.written.extend(names()),
-                _ if DECLARATIONS.contains(&keyword) => declarations.push((name, line.into())),
+                _ if !is_indented && DECLARATIONS.contains(&keyword) => {
+                    declarations.push((name(), line.into()))
+                }
                 _ => *declarations.last_mut().map_or(&mut self.root, |(_, text)| text) += line,
             }
         }
@@ -128,14 +133,31 @@ impl Linker {
     }
 }
 
+/// Where each word lies in the engine's own code. It goes by bytes, since most of linking's time is spent here.
+fn words_in(code: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut at) = (code.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let mut start = at;
+        while at < bytes.len() {
+            match bytes[at] {
+                b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 128.. => {}
+                _ if at > start => break,
+                _ => start = at + 1,
+            }
+            at += 1;
+        }
+        (at > start).then_some(start..at)
+    })
+}
+
 /// The words of some code, but for those of fields and of names that are given a type.
 fn names_in(code: &str) -> impl Iterator<Item = &str> {
-    let mut is_field = false;
-    code.split_inclusive(ends_word).filter_map(move |piece| {
-        let is_name =
-            !std::mem::replace(&mut is_field, piece.ends_with('.')) && !piece.ends_with(':');
-        Some(piece.trim_end_matches(ends_word)).filter(|word| is_name && !word.is_empty())
-    })
+    let bytes = code.as_bytes();
+    let is_name = move |word: &Range<usize>| {
+        let is_field = word.start > 0 && bytes[word.start - 1] == b'.';
+        !is_field && (word.end == bytes.len() || bytes[word.end] != b':')
+    };
+    words_in(code).filter(is_name).map(|word| &code[word])
 }
 
 /// naga takes two aliases of one array for two types, and then defines their helpers twice in HLSL,
@@ -145,14 +167,18 @@ fn with_arrays_spelled_out(code: &str) -> String {
         let alias = line.strip_prefix("alias ")?.trim_end().strip_suffix(';')?.split_once(" = ");
         alias.filter(|(_, ty)| ty.starts_with("array<"))
     }
-    let arrays: HashMap<_, _> = code.lines().filter_map(array_alias).collect();
-    let lines = code.split_inclusive('\n').filter(|line| array_alias(line).is_none());
-    let mut spelled = String::with_capacity(code.len());
-    for piece in lines.flat_map(|line| line.split_inclusive(ends_word)) {
-        let (word, end) = piece.split_at(piece.find(ends_word).unwrap_or(piece.len()));
-        spelled.extend([arrays.get(word).unwrap_or(&word), end]);
+    let arrays = Vec::from_iter(code.lines().filter_map(array_alias));
+    let code =
+        String::from_iter(code.split_inclusive('\n').filter(|line| array_alias(line).is_none()));
+    let (mut spelled, mut copied) = (String::with_capacity(code.len()), 0);
+    // The names of types are capitalised.
+    for word in words_in(&code).filter(|word| code.as_bytes()[word.start].is_ascii_uppercase()) {
+        if let Some((_, array)) = arrays.iter().find(|(alias, _)| *alias == &code[word.clone()]) {
+            spelled.extend([&code[copied..word.start], array]);
+            copied = word.end;
+        }
     }
-    spelled
+    spelled + &code[copied..]
 }
 
 fn ends_word(c: char) -> bool {

@@ -160,7 +160,7 @@ impl Pipelines {
     fn bind(&self, gpu: &Gpu, kernels: &[Rc<Kernel>], buffers: &Buffers) -> Bindings {
         let used = kernels.iter().filter_map(|kernel| self.find(kernel));
         let groups = used.map(|pipeline| (pipeline.clone(), pipeline.bind(gpu, buffers))).collect();
-        Bindings { groups, _buffers: buffers.clone() }
+        Bindings { groups, buffers: buffers.clone() }
     }
 }
 

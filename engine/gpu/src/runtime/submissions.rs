@@ -208,24 +208,33 @@ impl<T> Submissions<T> {
     }
 }
 
-/// Runs a task to its end and returns what it read. It is for rare work outside the training loop. Nothing
-/// else waits for its turn, so its parts are sent without waiting for one another.
-pub(crate) async fn run_now(gpu: &Gpu, mut task: Task) -> Result<Vec<Vec<u32>>, Failure> {
-    let (mut submissions, mut is_sent) = (Submissions::new(), false);
-    loop {
-        let completion = match submissions.poll(gpu) {
-            Some(completion) => completion?,
-            None if is_sent || submissions.in_flight.len() == MAX_IN_FLIGHT => {
-                submissions.wait(gpu).await?
+impl Submissions<bool> {
+    /// Runs a task to its end and returns what it read. Nothing else waits for its turn, so its parts are sent
+    /// without waiting for one another.
+    pub(crate) async fn run(
+        &mut self,
+        gpu: &Gpu,
+        mut task: Task,
+    ) -> Result<Vec<Vec<u32>>, Failure> {
+        let mut is_sent = false;
+        loop {
+            let completion = match self.poll(gpu) {
+                Some(completion) => completion?,
+                None if is_sent || self.in_flight.len() == MAX_IN_FLIGHT => self.wait(gpu).await?,
+                None => {
+                    is_sent = self.submit(gpu, &mut task, |is_last| is_last);
+                    continue;
+                }
+            };
+            if completion.tag {
+                gpu.last_interruption.set(Instant::now());
+                return Ok(completion.reads);
             }
-            None => {
-                is_sent = submissions.submit(gpu, &mut task, |is_last| is_last);
-                continue;
-            }
-        };
-        if completion.tag {
-            gpu.last_interruption.set(Instant::now());
-            return Ok(completion.reads);
         }
     }
+}
+
+/// As `Submissions::run`, for rare work outside the training loop.
+pub(crate) async fn run_now(gpu: &Gpu, task: Task) -> Result<Vec<Vec<u32>>, Failure> {
+    Submissions::new().run(gpu, task).await
 }

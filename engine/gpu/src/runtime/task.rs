@@ -25,10 +25,15 @@ pub(crate) struct Task {
 #[derive(Default)]
 pub(crate) struct Bindings {
     pub(super) groups: Vec<(Rc<Pipeline>, wgpu::BindGroup)>,
-    pub(super) _buffers: Buffers,
+    pub(super) buffers: Buffers,
 }
 
 impl Task {
+    /// Its kernels are bound to these.
+    pub(crate) fn buffers(&self) -> &Buffers {
+        &self.bindings.buffers
+    }
+
     /// It copies each of `from` to the buffer of its name in `to`.
     pub(crate) fn copying(mut self, from: &Buffers, to: &Buffers) -> Self {
         self.copies.extend(from.0.iter().map(|(name, one)| (one.clone(), to[name].clone())));

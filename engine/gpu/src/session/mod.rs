@@ -3,6 +3,7 @@
 mod answers;
 mod checkpoints;
 mod edits;
+mod external;
 mod ledger;
 mod logs;
 mod options;
@@ -20,6 +21,8 @@ use rollick_core::{Error, Experiment, Plan, Table};
 use web_time::Instant;
 
 use self::checkpoints::{Checkpoint, Checkpoints};
+use self::external::Driver;
+pub use self::external::{Simulator, Simulators, Stepped};
 use self::ledger::Ledger;
 use self::logs::Logs;
 pub use self::options::Options;
@@ -32,7 +35,7 @@ use crate::environment::admit;
 use crate::experience::evaluation::Purpose;
 use crate::experience::{Batch, Pass, Shape};
 use crate::learners;
-use crate::runtime::{Buffers, Gpu, Refusal, Task, run_now};
+use crate::runtime::{Buffers, Gpu, Refusal, Task, platform, run_now};
 use crate::views::{Answer, Viewer, take_up_log};
 
 pub(crate) type Emit<'a> = &'a mut dyn FnMut(Event);
@@ -69,6 +72,8 @@ pub(crate) struct Session {
     /// It is compiled when first needed.
     trainer: Option<Trainer>,
     viewer: Viewer,
+    /// It is there if the host steps the environment, until that fails.
+    driver: Option<Driver>,
     /// Whether the log's terms have been worked out, since the settings last changed.
     is_labelled: bool,
     pub(crate) mode: Mode,
@@ -78,6 +83,8 @@ pub(crate) struct Session {
     scheduled: u32,
     /// The evaluation that has been handed out since the latest update, if any.
     evaluated: Option<Purpose>,
+    /// No more is handed out until the host has heard of the latest evaluation.
+    awaits_evaluation: bool,
     /// When a paced goal allows the next update.
     due: Instant,
     ledger: Ledger,
@@ -128,6 +135,8 @@ impl Session {
         let (is_fresh, edits_made) = (edits_made.is_none(), edits_made.unwrap_or(0));
         Plan { experiment: record.clone(), ..shape.plan.clone() }.check_teaching()?;
         shape.plan.check_tables()?;
+        let lent = options.simulators.clone().filter(|_| platform::HAS_SIMULATORS);
+        let driver = lent.map(|simulators| Driver::new(simulators, &shape.plan)).transpose()?;
         admit(gpu, &shape.plan.environment).await?;
         shape.check_fits(gpu.buffer_limit)?;
         if record.has_log() && options.needs_log() {
@@ -153,7 +162,7 @@ impl Session {
         }
         let mut session = Self {
             gpu: gpu.clone(),
-            options,
+            options: options.clone(),
             ledger: Ledger::new(&batch.shape),
             is_ledger_behind: false,
             checkpoints: Checkpoints::new(&batch.shape),
@@ -167,11 +176,13 @@ impl Session {
             batch,
             trainer: None,
             viewer: Viewer::default(),
+            driver,
             is_labelled: false,
             mode: Mode::Paused,
             until: None,
             scheduled: 0,
             evaluated: None,
+            awaits_evaluation: false,
             due: started,
         };
         let batch = session.batch.clone();
@@ -201,6 +212,7 @@ impl Session {
     fn reshape(&mut self, shape: Rc<Shape>) {
         self.batch = Rc::new(self.batch.reshaped(&self.gpu, shape));
         (self.trainer, self.viewer, self.is_labelled) = (None, Viewer::default(), false);
+        self.driver.iter_mut().for_each(Driver::forget);
     }
 
     async fn world(&mut self) -> Result<Drawing, Refusal> {
@@ -211,6 +223,11 @@ impl Session {
     }
 
     pub(crate) async fn view(&mut self, run: u32, view: View) -> Result<(Task, Answer), Refusal> {
+        if let (View::Evaluations(sets), Some(driver)) = (&view, &mut self.driver)
+            && platform::HAS_SIMULATORS
+        {
+            return driver.view_evaluation(&self.gpu, &self.batch, sets).await;
+        }
         let policy = match &view {
             View::Replay { checkpoint: Some(updates), .. }
             | View::Actor { checkpoint: updates }
@@ -296,6 +313,7 @@ impl Session {
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;
             }
             Pending::Evaluation { batch, updates, is_regular, snapshot } => {
+                self.awaits_evaluation = false;
                 let emit = &mut self.logs.keeping(&batch.shape, emit);
                 self.ledger.note_evaluation(&batch.shape, updates, is_regular, reads, emit);
                 self.ledger.note_stops(&self.gpu, &batch, runs(), emit).await?;

@@ -187,7 +187,7 @@ impl Session {
         let metrics = session.logs.0[0].entries();
         emit(Event::Restored { updates, edits_made, current, metrics, evaluations });
         session.ledger.restore(&files, emit);
-        if options.checkpoints {
+        if session.options.checkpoints {
             let (state, ledger) = (state.zeros_like(gpu), session.ledger.clone());
             run_now(gpu, Task::default().copying(&session.batch.state, &state)).await?;
             let taken = Checkpoint { updates, edits_made, shape, state, ledger, is_regular: true };

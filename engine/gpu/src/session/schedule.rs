@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use rollick_core::limits;
 use rollick_core::message::Goal;
+use rollick_core::scores::EpisodeSet;
 use web_time::Instant;
 
 use super::{Emit, Pending, Session};
 use crate::experience::evaluation::{self, Purpose};
 use crate::experience::log::Log;
 use crate::experience::{Run, update};
-use crate::runtime::{Refusal, Task};
+use crate::runtime::{Refusal, Task, platform};
 
 /// How far a paced goal catches up after a delay, as when a hidden tab's timers are slowed.
 const CATCH_UP: Duration = Duration::from_secs(2);
@@ -38,6 +39,9 @@ impl Session {
 
     /// Call only once the task before has been submitted in full, since edits write settings.
     pub(crate) async fn next(&mut self, emit: Emit<'_>) -> Result<Next, Refusal> {
+        if self.awaits_evaluation {
+            return Ok(Next::Idle);
+        }
         if self.evaluated.is_none() {
             let due = self.ahead.iter().filter(|(_, updates)| *updates == self.scheduled);
             due.for_each(|(run, _)| self.batch.set(&self.gpu, *run, ("status", 0), Run::TRAINING));
@@ -105,6 +109,7 @@ impl Session {
         self.give_due_answers();
         let (batch, update) = (self.batch.clone(), self.scheduled);
         batch.shape.log.iter().try_for_each(Log::check_can_train)?;
+        self.collect_from_host().await?;
         let is_labelled = std::mem::replace(&mut self.is_labelled, true);
         let pass = update::pass(
             &batch.shape,
@@ -117,6 +122,24 @@ impl Session {
         let task = Task { sure_share: self.ledger.sure_share(waiting), ..task };
         (self.scheduled, self.evaluated) = (update + 1, None);
         Ok(Next::Task(task.into(), Pending::Update { batch, updates: update + 1 }))
+    }
+
+    /// Plays the coming update's rollout, if the host steps the environment.
+    async fn collect_from_host(&mut self) -> Result<(), Refusal> {
+        let (plan, started) = (&self.batch.shape.plan, Instant::now());
+        let played = match self.driver.as_mut().filter(|_| platform::HAS_SIMULATORS) {
+            _ if !plan.experiment.collects() => Ok(()),
+            Some(driver) => driver.collect(&self.gpu, &self.batch, self.scheduled).await,
+            None => plan.environment.check_can_play().map_err(Refusal::from),
+        };
+        self.ledger.seconds +=
+            self.driver.as_ref().map_or(0.0, |_| started.elapsed().as_secs_f64());
+        played.inspect_err(|_| self.do_without_host())
+    }
+
+    /// What has been learned can still be saved.
+    fn do_without_host(&mut self) {
+        (self.mode, self.driver) = (Mode::Paused, None);
     }
 
     /// Whether an edit of the coming update has been made.
@@ -133,6 +156,14 @@ impl Session {
         let (batch, updates) = (self.batch.clone(), self.scheduled);
         let mut pass = batch.shape.pass(updates);
         evaluation::play(&mut pass, purpose);
+        if let Some(driver) = self.driver.as_mut().filter(|_| platform::HAS_SIMULATORS) {
+            let set = EpisodeSet { seed: batch.shape.plan.experiment.seed, updates };
+            let played = driver.evaluate(&self.gpu, (&batch.shape, &batch.buffers), set).await;
+            played.inspect_err(|_| self.do_without_host())?;
+            evaluation::sum(&mut pass, purpose);
+        } else if batch.shape.plan.environment.external.is_some() {
+            batch.set(&self.gpu, 0, ("evaluated", 0), 0);
+        }
         let task = self.task(pass, emit).await?.reading(&batch.buffers["episodes"]);
         // A checkpoint must hold no edit of the coming update.
         let wants_snapshot =
@@ -140,6 +171,7 @@ impl Session {
         let snapshot = wants_snapshot.then(|| batch.state.zeros_like(&self.gpu));
         let task = snapshot.iter().fold(task, |task, to| task.copying(&batch.state, to));
         self.evaluated = Some(purpose);
+        self.awaits_evaluation = self.options.waits_at_evaluations || self.driver.is_some();
         Ok(Next::Task(task.into(), Pending::Evaluation { batch, updates, is_regular, snapshot }))
     }
 }

@@ -137,7 +137,7 @@ fn every_kernel_of_every_learner_and_world_suits_every_back_end() {
     let shapes = plans.into_iter().map(|(name, plan)| (name, shape_of([plan], Tuning::LEAST_GPU)));
     let sources = catalogue::sources(shapes.collect());
     assert!(sources.len() > 500, "{}", sources.len());
-    for (name, source) in sources {
+    for (name, source) in sources.into_iter().chain(super::support::hosts::sources()) {
         let module = parse(&source.code);
         assert_eq!(faults(&module), [""; 0], "{name}");
         check_bindings(&name, &module, source.buffers.len());

@@ -68,7 +68,8 @@ fn every_function_of_the_engines_shaders_is_in_some_kernel_of_the_catalogue() {
     });
     shapes.extend(Vec::from_iter(others));
     shapes.retain(|(name, _)| name.contains("/gpu") || name.contains("-on-"));
-    let sources = catalogue::sources(shapes);
+    let mut sources = catalogue::sources(shapes);
+    sources.extend(super::support::hosts::sources());
     let kernels = String::from_iter(sources.keys().map(String::as_str));
     let lines: BTreeSet<_> = sources.values().flat_map(|source| source.code.lines()).collect();
     let defined: BTreeSet<_> =

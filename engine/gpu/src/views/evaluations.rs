@@ -14,7 +14,16 @@ use crate::experience::{Pass, Run, Shape, settings};
 /// With this purpose, a run that waits plays the episodes of its own update.
 pub(super) const PURPOSE: Purpose = Purpose::Final(None);
 
-pub(super) fn job(mut pass: Pass, sets: &[EpisodeSet]) -> Result<Job> {
+pub(super) fn job(pass: Pass, sets: &[EpisodeSet]) -> Result<Job> {
+    scoring(pass, sets, evaluation::play)
+}
+
+/// As `job`, for episodes that are played into its buffers before it runs.
+pub(crate) fn summing(pass: Pass, sets: &[EpisodeSet]) -> Result<Job> {
+    scoring(pass, sets, evaluation::sum)
+}
+
+fn scoring(mut pass: Pass, sets: &[EpisodeSet], dispatch: fn(&mut Pass, Purpose)) -> Result<Job> {
     let shape = pass.shape.clone();
     let count = within("sets of episodes", sets.len() as u32, shape.runs())?;
     let settings =
@@ -30,7 +39,7 @@ pub(super) fn job(mut pass: Pass, sets: &[EpisodeSet]) -> Result<Job> {
         zeros("episodes"),
     ];
     pass.runs = 0..count;
-    evaluation::play(&mut pass, PURPOSE);
+    dispatch(&mut pass, PURPOSE);
     let answer = Box::new(move |reads: &[Vec<u32>]| Viewed::Evaluations(results(&shape, reads)));
     Ok(Job { pass, buffers, reads: vec!["runs", "episodes", "evaluation_lanes"], answer })
 }

@@ -3,7 +3,7 @@
 mod audit;
 mod baseline;
 pub(crate) mod estimate;
-mod evaluations;
+pub(crate) mod evaluations;
 pub(crate) mod logged;
 mod pair;
 mod play;
@@ -13,6 +13,8 @@ mod record;
 mod recording;
 mod robustness;
 mod standings;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod stepper;
 mod table;
 mod tournament;
 
@@ -141,7 +143,7 @@ impl Viewer {
     }
 
     /// `rule` is the text of the module `generated/rule`, if the job plays a baseline.
-    async fn task<T>(
+    pub(crate) async fn task<T>(
         &mut self,
         gpu: &Gpu,
         (batch, state): (&Batch, Buffers),

@@ -195,6 +195,9 @@ impl LearnerKind {
             (Actions::Continuous, true) => Some("continuous actions"),
             (Actions::Discrete, false) => Some("discrete actions"),
             _ if environment.logged && !self.is_offline() => Some("an environment"),
+            _ if environment.external.is_some() && self.is_episodic() => {
+                Some("episodes that repeat")
+            }
             _ if environment.agents.is_some() && self.is_offline() => Some("one agent"),
             _ => None,
         }
@@ -211,6 +214,7 @@ impl LearnerKind {
             true if environment.is_discrete() => format!("those of {name} are discrete"),
             true => format!("those of {name} are continuous"),
             false if environment.logged => format!("`{name}` is only a log"),
+            false if environment.external.is_some() => format!("Python steps {name}"),
             false => format!("{name} is a game"),
         };
         Err(Error::new(format!("`{}` needs {needed}, and {found}", self.name()))

@@ -23,6 +23,7 @@ extern "C" {
 
 /// A browser offers one adapter, of its own choosing.
 pub(crate) const LISTS_ADAPTERS: bool = false;
+pub(crate) const HAS_SIMULATORS: bool = false;
 
 /// Browsers withhold an adapter's name, but most tell its vendor and architecture.
 pub(crate) fn name_of(device: &wgpu::Device) -> Option<String> {

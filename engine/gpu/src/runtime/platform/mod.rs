@@ -10,7 +10,8 @@ mod native;
 #[cfg(target_arch = "wasm32")]
 use self::browser as current;
 pub(crate) use self::current::{
-    LISTS_ADAPTERS, MAY_HAVE_STRIPES, compile, compiles_at_once, inspect, name_of, wait_for,
+    HAS_SIMULATORS, LISTS_ADAPTERS, MAY_HAVE_STRIPES, compile, compiles_at_once, inspect, name_of,
+    wait_for,
 };
 #[cfg(not(target_arch = "wasm32"))]
 use self::native as current;

@@ -10,6 +10,8 @@ use wgpu::naga::front::wgsl;
 use super::{Job, fxc};
 
 pub(crate) const LISTS_ADAPTERS: bool = true;
+/// Whether a host can step an environment of its own for the engine.
+pub(crate) const HAS_SIMULATORS: bool = true;
 /// Compilers recurse on nesting, and this is what a program's main thread has on Linux.
 const COMPILER_STACK_BYTES: usize = 8 << 20;
 

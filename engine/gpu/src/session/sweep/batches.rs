@@ -93,6 +93,8 @@ fn room_for(gpu: &Gpu, experiment: &Experiment) -> Result<(u32, u64)> {
             shape = shape.after(edit)?;
         }
     }
+    // A host has lanes for only one run.
+    room = if shape.plan.environment.external.is_some() { 1 } else { room };
     let roles = experiment.roles(&shape.plan.environment);
     Ok(((room as u32 / roles).max(1) * roles, shape.state_bytes() / u64::from(shape.runs())))
 }

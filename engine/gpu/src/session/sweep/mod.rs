@@ -26,7 +26,7 @@ pub(crate) struct Sweep {
     pub(crate) goal: Option<Goal>,
     waiting: VecDeque<Vec<Part>>,
     current: Option<Current>,
-    wants_files: bool,
+    options: Options,
     next_file: Instant,
     tally: Tally,
 }
@@ -77,8 +77,8 @@ impl Sweep {
         emit(Event::Sweep(SweepEvent::Opened { experiment, batches }));
         emit(Event::Sweep(SweepEvent::Results(file.results())));
         emit(tally.event());
-        let (wants_files, next_file) = (options.saves, Instant::now());
-        Ok(Self { file, goal: None, waiting, current: None, wants_files, next_file, tally })
+        let next_file = Instant::now();
+        Ok(Self { file, goal: None, waiting, current: None, options, next_file, tally })
     }
 
     pub(crate) fn stop(&mut self, emit: Emit) {
@@ -123,7 +123,9 @@ impl Sweep {
                 break;
             };
             let origin = batches::origin(&self.file, &parts);
-            let options = Options { headless: true, ..Options::default() };
+            let Options { waits_at_evaluations, simulators, .. } = self.options.clone();
+            let options =
+                Options { headless: true, waits_at_evaluations, simulators, ..Options::default() };
             let saved = parts.iter().filter_map(|part| self.file.parts.get(&part.first));
             let steps = saved.map(RunFile::all_steps).sum();
             match Session::load(gpu, options, origin, &mut drop).await {
@@ -144,10 +146,12 @@ impl Sweep {
                 }
             }
         }
-        match &mut self.current {
-            Some(current) => current.session.next(&mut drop).await,
-            None => Ok(Next::Idle),
-        }
+        let Some(Current { session, .. }) = &mut self.current else { return Ok(Next::Idle) };
+        let before = session.ledger.seconds;
+        let next = session.next(&mut drop).await;
+        // The time of a host's own steps counts as training.
+        self.tally.seconds += session.ledger.seconds - before;
+        next
     }
 
     pub(crate) fn add_training_time(&mut self, seconds: f64) {
@@ -215,7 +219,7 @@ impl Sweep {
                 return self.end(emit);
             }
         }
-        if self.wants_files && self.next_file <= Instant::now() {
+        if self.options.saves && self.next_file <= Instant::now() {
             self.save(false, emit);
         }
     }

@@ -30,10 +30,14 @@ impl Trained {
 
 static HOST: LazyLock<Mutex<Host>> = LazyLock::new(|| {
     let ((commands, inbox), (outbox, events)) = (unbounded(), mpsc::channel());
-    let options =
-        Options { checkpoints: true, headless: true, default_limits: true, ..Options::default() };
+    let options = || Options {
+        checkpoints: true,
+        headless: true,
+        default_limits: true,
+        ..Options::default()
+    };
     let emit = move |event| drop(outbox.send(event));
-    std::thread::spawn(move || pollster::block_on(serve(options, inbox, emit)));
+    std::thread::spawn(move || pollster::block_on(serve(options(), inbox, emit)));
     Mutex::new(Host { commands, events })
 });
 

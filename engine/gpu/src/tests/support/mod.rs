@@ -2,6 +2,7 @@
 
 pub(crate) mod counters;
 pub(crate) mod host;
+pub(crate) mod hosts;
 pub(crate) mod log;
 pub(crate) mod reference;
 pub(crate) mod replay;

@@ -1,0 +1,58 @@
+//! The program that embeds the command on this thread, if one does. Output and Ctrl-C then go through that.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use indicatif::ProgressDrawTarget;
+use rollick_engine::host::Simulators;
+
+use crate::source::log;
+use crate::train::Watch;
+
+/// What a program gives the command, in the place of a terminal.
+pub trait Host {
+    /// Shows a line that the command would write to standard error.
+    fn note(&self, text: &str);
+
+    fn progress(&self) -> ProgressDrawTarget;
+
+    /// How often it has been asked to stop. Training is saved after the first, and abandoned after the second.
+    fn interruptions(&self) -> u32;
+
+    /// They step the experiment's environment, if that is external.
+    fn simulators(&self) -> Option<Simulators>;
+
+    /// Whether it wants `watch` to be called.
+    fn is_watching(&self) -> bool;
+
+    /// Training waits at each evaluation until this has returned.
+    fn watch(&self, watch: &mut Watch);
+}
+
+pub(crate) struct Context {
+    pub(crate) host: Rc<dyn Host>,
+    /// This is what the command would write to standard output.
+    pub(crate) printed: RefCell<String>,
+    /// Whether the first interruption waits for a save.
+    pub(crate) is_deferred: Cell<bool>,
+    /// The latest run file that training has made.
+    pub(crate) run_file: RefCell<Option<Vec<u8>>>,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
+}
+
+pub(crate) fn current() -> Option<Rc<Context>> {
+    CURRENT.with_borrow(Clone::clone)
+}
+
+/// A host's `watch` may run another command within this one.
+pub(super) fn within<T>(host: Rc<dyn Host>, work: impl FnOnce(&Context) -> T) -> T {
+    let (printed, is_deferred, run_file) = Default::default();
+    let context = Rc::new(Context { host, printed, is_deferred, run_file });
+    let outer = CURRENT.replace(Some(context.clone()));
+    let result = log::read_afresh(|| work(&context));
+    CURRENT.set(outer);
+    result
+}

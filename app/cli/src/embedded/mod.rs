@@ -1,0 +1,94 @@
+//! The command within another program, which gets results as values and has no process to start.
+
+pub(crate) mod context;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::rc::Rc;
+
+use clap::Parser;
+use rollick_core::run_file::SweepFile;
+use rollick_core::{Error, Experiment};
+use rollick_engine::host::Choice;
+use serde_json::Value;
+
+pub use self::context::Host;
+use crate::destination::{Destination, RENAME_OR_FORCE};
+pub use crate::source::read_run_file;
+use crate::source::{Opened, Source, log};
+pub use crate::train::Watch;
+use crate::{Arguments, Problem, Result, adapter, report};
+
+/// What a command has come to.
+pub struct Outcome {
+    /// As `--json` prints it. Training that was interrupted has none.
+    pub report: Option<Value>,
+    /// Training gives the run file, wherever else that was saved.
+    pub run_file: Option<Vec<u8>>,
+}
+
+fn parsed<T: Parser>(words: Vec<OsString>) -> Result<T> {
+    T::try_parse_from([OsString::from("rollick")].into_iter().chain(words)).map_err(|error| {
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default();
+        Error::new(cause.trim_start_matches("error: ")).into()
+    })
+}
+
+/// Carries out a command line that has no program's name.
+pub fn run(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<Outcome> {
+    let arguments = Arguments { json: true, ..parsed(words)? };
+    context::within(host, |context| {
+        let result = crate::run(arguments);
+        let report = serde_json::from_str(&context.printed.take()).ok();
+        match (result, context.run_file.take()) {
+            (Ok(()), run_file) | (Err(Problem::Interrupted(_)), run_file @ Some(_)) => {
+                Ok(Outcome { report, run_file })
+            }
+            (Err(problem), _) => Err(problem),
+        }
+    })
+}
+
+#[derive(Parser)]
+struct Opening {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    adapter: adapter::Arguments,
+}
+
+/// Reads a SOURCE with its `--set`s and its choice of adapter. Returns the settings that `rollick step` plays by.
+pub fn open(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<(Experiment, Choice)> {
+    let Opening { source, adapter } = parsed(words)?;
+    let opened: Opened = context::within(host, |_| source.to_step())?;
+    Ok((opened.experiment().unswept(), adapter.choice()))
+}
+
+/// Each run, as `rollick train --json` describes it.
+pub fn describe_runs(file: &SweepFile) -> Vec<Value> {
+    report::describe_runs(&file.experiment, &file.results(), false)
+}
+
+/// A plain run file is written as one.
+pub fn to_bytes(file: SweepFile) -> Vec<u8> {
+    file.into_plain().map_or_else(|sweep| sweep.to_bytes(), |plain| plain.to_bytes())
+}
+
+/// Writes a run file, whose log is at `log`. Without `force`, it replaces only an earlier save of the same runs.
+pub fn save(
+    host: Rc<dyn Host>,
+    mut file: SweepFile,
+    path: &Path,
+    log: Option<&Path>,
+    force: bool,
+) -> Result<()> {
+    let destination = context::within(host, |_| Destination::file(path))?;
+    if let Some(way) = log.and_then(|log| log::seen_from(path.parent().unwrap_or(path), log)) {
+        file.move_log(&way);
+    }
+    if !force {
+        destination.replaced_run(|held| file.continues(held), RENAME_OR_FORCE)?;
+    }
+    destination.write(&to_bytes(file))
+}

@@ -1,0 +1,101 @@
+"""`rollick.train`."""
+
+import os
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+from . import _native, _words
+from ._host import Callback, Host
+from ._logs import as_log
+from ._results import Trained, as_word
+from ._simulator import Gymnasium, Simulator
+from ._words import Held, Settings, Word, options
+
+
+def train(
+    source: _words.Path | Trained | Gymnasium | Any,
+    settings: Settings | None = None,
+    *,
+    env: Gymnasium | None = None,
+    evaluation_env: Gymnasium | None = None,
+    log: Any = None,
+    until: float | None = None,
+    callback: Callback | None = None,
+    out: _words.Path | None = None,
+    force: bool = False,
+    adapter: str | int | None = None,
+    quiet: bool = False,
+) -> Trained:
+    """Trains, as `rollick train` does. After Ctrl-C it returns the run as far as that has come.
+
+    Args:
+        source: Any SOURCE of the command, a `Trained` to go on from, a Gymnasium `Env` or
+            `VectorEnv`, or a log.
+        settings: Changes by dotted key, as for `--set`: `{"learner.gamma": 0.9}`.
+        env: A Gymnasium environment, for a source that is a file, a run or a log.
+        evaluation_env: Another copy for evaluations, which otherwise restart training's episodes.
+        log: A `Log`, a data frame, a Minari data set or a CSV file, to learn from beside `source`.
+        until: Stops each run once an evaluation reaches this score.
+        callback: Is given a `Progress` at each evaluation, by which it can edit or stop the run.
+        out: A run file that is saved as training goes.
+        force: Replaces `out`, whatever that holds.
+        adapter: A number or part of a name, from `rollick adapters`.
+        quiet: Shows only warnings.
+    """
+    if isinstance(source, gymnasium.Env | gymnasium.vector.VectorEnv):
+        if env is not None:
+            raise TypeError("give the environment as `source` or as `env`, but not as both")
+        source, env = None, source
+    if evaluation_env is not None and env is None:
+        raise TypeError("`evaluation_env` is for training on a Gymnasium environment")
+    host = Host(quiet, callback)
+    host.simulator, host.evaluation_simulator = (
+        None if one is None else Simulator(one) for one in (env, evaluation_env)
+    )
+    if host.simulator and host.evaluation_simulator:
+        host.simulator.check_like(host.evaluation_simulator)
+
+    if (as_source := as_log(source)) is not None:
+        source, log = None, as_source
+    in_memory = as_log(log) or (
+        source._log if isinstance(source, Trained) and log is None else None
+    )
+    if in_memory:
+        log = in_memory._saved_beside(out) if out else in_memory
+    implied: dict[str, Any] = {} if log is None else {"data.file": log}
+    if host.simulator and not _is_run(source):
+        implied["env.source"] = {"toml": host.simulator.declaration, "wgsl": ""}
+
+    word: Word
+    if source is None:
+        lines = (f"{key} = {_native.to_toml(value)}\n" for key, value in implied.items())
+        word, implied = Held("experiment", "".join(lines)), {}
+    else:
+        word = _checked(source)
+    words = options(implied) + options(settings, until=until, adapter=adapter, out=out, force=force)
+    report, run_file = host.run(["train", *words, "--", word])
+    assert run_file is not None
+    file = _native.RunFile(run_file, Path(out).parent if out else "")
+    trained = Trained(file, report, in_memory)
+    trained.interrupted = host.interruptions > 0
+    if trained.interrupted:
+        host.note("Stopped by Ctrl-C. The result has the run so far, and `train` goes on from it.")
+    return trained
+
+
+def _is_run(source: object) -> bool:
+    if isinstance(source, str | os.PathLike):
+        return zipfile.is_zipfile(source)
+    return isinstance(source, Trained)
+
+
+def _checked(source: object) -> Word:
+    if not isinstance(source, str | os.PathLike | Trained):
+        raise TypeError(
+            "`source` must be a name, a path, a link, a `Trained`, a Gymnasium environment"
+            f" or a log, and not {source!r}"
+        )
+    return as_word(source)

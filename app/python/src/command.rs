@@ -1,0 +1,30 @@
+//! The `rollick` command, run in this process.
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+use rollick::embedded;
+
+use crate::host::PythonHost;
+use crate::process;
+
+/// As the program, with its terminal and its signals. Returns the exit status.
+#[pyfunction]
+pub(crate) fn main(py: Python, words: Vec<OsString>) -> u8 {
+    py.detach(|| rollick::main(words))
+}
+
+/// Returns what `--json` would print, and the run file of any training. The GIL is released meanwhile.
+#[pyfunction]
+pub(crate) fn run(
+    py: Python,
+    host: Py<PyAny>,
+    words: Vec<OsString>,
+    needs_adapter: bool,
+) -> PyResult<(Option<String>, Option<Vec<u8>>)> {
+    if needs_adapter {
+        process::claim_drivers()?;
+    }
+    let outcome = PythonHost::serve(py, host, |host| embedded::run(host, words))?;
+    Ok((outcome.report.map(|report| report.to_string()), outcome.run_file))
+}

@@ -1,0 +1,56 @@
+"""No preset was tuned on these seeds."""
+
+import re
+from pathlib import Path
+
+import gymnasium
+import nbclient
+import nbformat
+import pytest
+from stable_baselines3 import PPO
+from stable_baselines3.common.evaluation import evaluate_policy
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def test_stable_baselines3_learns_cartpole():
+    import rollick
+
+    model = PPO("MlpPolicy", rollick.make("cartpole"), seed=1001).learn(40_000)
+    score, _ = evaluate_policy(model, gymnasium.make("CartPole-v1"), 20, warn=False)
+    print(f"\nStable-Baselines3, judged in Gymnasium's CartPole: {score:.0f}")
+    assert score >= 475
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "goal"),
+    [
+        ("CartPole-v1", "ppo", 475),
+        ("CartPole-v1", "pqn", 475),
+        ("Acrobot-v1", "ppo", -100),
+        ("FrozenLake-v1", "ppo", 0.6),
+        ("Pendulum-v1", "sac", -200),
+        ("Pendulum-v1", "td3", -200),
+    ],
+)
+def test_the_presets_learn_gymnasiums_environments(name, kind, goal):
+    import rollick
+
+    settings = {"learner.kind": kind, "seed": 1001, "seeds": 3}
+    runs = rollick.train(gymnasium.make_vec(name, 32), settings, until=goal, quiet=True).runs
+    print(f"\n{name}, {kind}:", ", ".join(f"{run.score:.4g} at {run.steps:,}" for run in runs))
+    assert all(run.reached for run in runs)
+
+
+def test_every_example_of_the_manual_runs():
+    manual = (PACKAGE / "../../docs/python.md").read_text(encoding="utf-8")
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    assert names["model"].num_timesteps >= 10_000
+
+
+def test_jupyter_shows_progress_and_pictures():
+    notebook = nbclient.execute(nbformat.read(PACKAGE / "quickstart.ipynb", as_version=4))
+    *notes, result = notebook.cells[1].outputs
+    assert any("━" in note.text or "Compiling" in note.text for note in notes)
+    assert result.data["text/html"].count("<img") == 2
