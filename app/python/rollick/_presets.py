@@ -27,9 +27,10 @@ def presets(lanes: int, time_limit: int | None, has_flags: bool) -> dict[str, An
             "learner": common | learner,
         }
 
+    far_sighted = {"learning_rate": 0.001, "gamma": 0.995, "gae_lambda": 0.97}
     replaying = {"minibatches": 128, "learning_rate": 0.001, "target_rate": 0.01}
     return {
-        "ppo": preset(500_000, 4_096, 16, epochs=8, minibatches=16, learning_rate=0.001),
+        "ppo": preset(500_000, 4_096, 16, epochs=8, minibatches=16, **far_sighted),
         "pqn": preset(500_000, 512, 8, epochs=2, minibatches=4, learning_rate=0.001),
         "sac": preset(100_000, 256, 1, **replaying),
         "td3": preset(100_000, 256, 1, **replaying),
