@@ -92,10 +92,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, NDArray[Any]]):
         settings: Settings | None = None,
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         render_mode: str | None = None,
         held_out: bool = False,
         adapter: str | int | None = None,
     ) -> None:
+        if max_episode_steps is not None:
+            settings = {**(settings or {}), "env.max_steps": max_episode_steps}
         self._lanes = lanes = Lanes(source, settings, num_envs, held_out, adapter)
         _check_is_alone(lanes)
         self.num_envs, self.render_mode = num_envs, render_mode
@@ -167,9 +170,10 @@ def _spec(id: str, **kwargs: Any) -> dict[str, Any]:
     return {"id": id, **points, "kwargs": kwargs}
 
 
-def _unregistered(source: Path, settings: Settings | None, **named: Any) -> EnvSpec:
+def _unregistered(lanes: Lanes, source: Path, settings: Settings | None, **named: Any) -> EnvSpec:
     """Gymnasium can make another such environment from this."""
-    return EnvSpec(**_spec("rollick/Env", source=os.fspath(source), settings=settings, **named))
+    fields = _spec("rollick/Env", source=os.fspath(source), settings=settings, **named)
+    return EnvSpec(**fields, max_episode_steps=lanes.about["max_steps"])
 
 
 def register(id: str, source: Path, settings: Settings | None = None) -> None:
@@ -180,7 +184,7 @@ def register(id: str, source: Path, settings: Settings | None = None) -> None:
 def make(source: Path, settings: Settings | None = None, **named: Any) -> Env:
     """A `gymnasium.Env` of any SOURCE. `named` are the further arguments of `Env`."""
     env = Env(source, settings, **named)
-    env.spec = _unregistered(source, settings, **named)
+    env.spec = _unregistered(env._lanes, source, settings, **named)
     return env
 
 
@@ -189,7 +193,7 @@ def make_vec(
 ) -> VectorEnv:
     """A `gymnasium.vector.VectorEnv`. `named` are the further arguments of `VectorEnv`."""
     envs = VectorEnv(source, num_envs, settings, **named)
-    envs.spec = _unregistered(source, settings, num_envs=num_envs, **named)
+    envs.spec = _unregistered(envs._lanes, source, settings, num_envs=num_envs, **named)
     return envs
 
 

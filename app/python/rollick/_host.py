@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._simulator import Simulator
 from ._words import Word, spelled
@@ -29,6 +31,8 @@ class Host:
     simulator: Simulator | None = None
     evaluation_simulator: Simulator | None = None
     interruptions: int = 0
+    run_file: bytes | None = None
+    """The last save of training, however that has ended."""
 
     @property
     def is_watching(self) -> bool:
@@ -49,26 +53,25 @@ class Host:
 
     def watch(self, progress: _native.Progress) -> None:
         # Callbacks of Stable-Baselines3 stop training by returning False, so that habit works too.
-        if self.callback and self.callback(progress) is False:
+        answer = self.callback(progress) if self.callback else None
+        if isinstance(answer, bool | np.bool_) and not answer:
             progress.stop()
 
-    def run(self, words: Sequence[Word], needs_adapter: bool = True) -> tuple[Any, bytes | None]:
-        """Returns what `--json` would print, and the run file of any training."""
+    def run(self, words: Sequence[Word], needs_adapter: bool = True) -> Any:
+        """Returns what `--json` would print."""
         with tempfile.TemporaryDirectory(prefix="rollick-") as folder:
             # What was never a file to the user is called by its name alone.
             prefix = os.path.join(folder, "")
             try:
                 with self._counting_interruptions():
                     line = [spelled(word, folder) for word in words]
-                    report, run_file = _native.run(self, line, needs_adapter)
+                    report = _native.run(self, line, needs_adapter)
             except _native.Error as error:
                 error.args = (str(error).replace(prefix, ""),)
                 raise
-        if self.interruptions and run_file is None:
+        if self.interruptions and self.run_file is None:
             raise KeyboardInterrupt
-        return report and json.loads(
-            report.replace(json.dumps(prefix, ensure_ascii=False)[1:-1], "")
-        ), run_file
+        return json.loads(report.replace(json.dumps(prefix, ensure_ascii=False)[1:-1], ""))
 
     @contextmanager
     def _counting_interruptions(self) -> Iterator[None]:
@@ -76,6 +79,8 @@ class Host:
 
         def count(number: int, frame: FrameType | None) -> None:
             self.interruptions += 1
+            for simulator in filter(None, [self.simulator, self.evaluation_simulator]):
+                simulator.is_interrupted = True
             if self.interruptions > 1:
                 raise KeyboardInterrupt
 

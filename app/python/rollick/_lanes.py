@@ -56,7 +56,7 @@ class Lanes:
         """Each of these lanes that is given a seed counts its episodes anew."""
         for lane in np.flatnonzero(lanes).tolist():
             if (seed := seeds[lane]) is not None:
-                self._seeds[lane], self._episodes[lane] = seed % 2**64, 0
+                self._seeds[lane], self._episodes[lane] = int(seed) % 2**64, 0
 
     def begin(self, lanes: NDArray[np.bool_]) -> None:
         """The other lanes stay as they are."""

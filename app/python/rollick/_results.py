@@ -41,6 +41,8 @@ class Run:
     exploitability: float | None = field(default=None, repr=False)
     reached: bool | None = field(default=None, repr=False)
     error: str | None = field(default=None, repr=False)
+    scored_at: int | None = None
+    """The steps of its last evaluation, if it has trained since, as when it was interrupted."""
 
     def __post_init__(self) -> None:
         vars(self)["return"] = self.episodic_return
@@ -72,6 +74,7 @@ class Report:
         def row(run: Run) -> list[str]:
             variant = ", ".join(f"{key} = {value}" for key, value in run.variant.items())
             score = "" if run.score is None else f"{run.score:.4g} ± {run.score_error:.2g}"
+            score += "" if run.scored_at is None else f", at {run.scored_at:,} steps"
             return [variant, str(run.seed), f"{run.steps:,}", run.error or score]
 
         return [row(run) for run in self.runs]
@@ -79,6 +82,7 @@ class Report:
     def __repr__(self) -> str:
         scores = [run.score for run in self.runs if run.score is not None]
         score = f", mean score {sum(scores) / len(scores):.4g}" if scores else ""
+        score += " when last evaluated" * any(run.scored_at is not None for run in self.runs)
         runs = f"{len(self.runs)} run" + "s" * (len(self.runs) != 1)
         return f"<{type(self).__name__} {self._about['title']}: {runs}{score}>"
 
@@ -102,7 +106,7 @@ class Trained(Report):
 
     @property
     def toml(self) -> str:
-        """The experiment file that repeats it, with every setting filled in."""
+        """The experiment file, with every setting filled in."""
         return str(self._about["toml"])
 
     @cached_property
@@ -200,7 +204,7 @@ def compare(*unnamed: _words.Path | Trained, **named: Trained) -> Any:
     """As `rollick compare`, which says what is best. A keyword names what it is given."""
     words: list[Word] = ["compare", "--", *map(as_word, unnamed)]
     words += [Held(name, trained._file) for name, trained in named.items()]
-    return Host().run(words)[0]
+    return Host().run(words)
 
 
 def as_word(word: _words.Path | Trained) -> Word:
@@ -208,4 +212,4 @@ def as_word(word: _words.Path | Trained) -> Word:
 
 
 def _run(host: Host, words: Sequence[_words.Path | Trained], needs_adapter: bool = True) -> Any:
-    return host.run(list(map(as_word, words)), needs_adapter)[0]
+    return host.run(list(map(as_word, words)), needs_adapter)

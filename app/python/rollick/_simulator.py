@@ -1,5 +1,6 @@
 """Steps a Gymnasium environment for Rollick's learners, whichever way that resets."""
 
+import re
 import warnings
 from typing import Any, NamedTuple
 
@@ -47,6 +48,23 @@ class _Alone(VectorEnv[Any, Any, Any]):
         observation, reward, terminated, truncated, _ = self.env.step(actions[0])
         return [observation], [reward], [terminated], [truncated], {}
 
+    def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
+        return (getattr(self.env, name)(*arguments),)
+
+
+def _name_and_time_limit(envs: VectorEnv[Any, Any, Any]) -> tuple[str, int | None]:
+    call, spec = getattr(envs.unwrapped, "call", None), envs.spec
+    if call is None:
+        limit = spec.kwargs.get("max_episode_steps", spec.max_episode_steps) if spec else None
+        return spec.id if spec else type(envs.unwrapped).__name__, limit
+    # An environment that was wrapped by hand has no spec, and only its `TimeLimit` knows the limit.
+    spec, name = call("get_wrapper_attr", "spec")[0], "_max_episode_steps"
+    limit = spec.max_episode_steps if spec else None
+    if call("has_wrapper_attr", name)[0]:
+        limit = call("get_wrapper_attr", name)[0]
+    described = re.findall(r"(\w+)(?: instance)?>+$", call("__str__")[0])
+    return spec.id if spec else "".join(described) or "Environment", limit
+
 
 class Simulator:
     def __init__(self, env: Gymnasium) -> None:
@@ -62,10 +80,8 @@ class Simulator:
         self.lanes = int(envs.num_envs)
         self._is_resetting = np.zeros(self.lanes, bool)
 
-        get_attr = getattr(envs.unwrapped, "get_attr", None)
-        spec = get_attr("spec")[0] if get_attr else envs.spec
-        name = spec.id if spec else type(env.unwrapped).__name__
-        limit = spec.kwargs.get("max_episode_steps", spec.max_episode_steps) if spec else None
+        self.is_interrupted = False
+        name, limit = _name_and_time_limit(envs)
         self.declaration = _spaces.declaration(
             name, self._observations, self._actions, self.lanes, limit
         )
@@ -83,6 +99,9 @@ class Simulator:
         return _spaces.encoded(self._observations, self._envs.reset(seed=seed)[0], self.lanes)
 
     def step(self, numbers: Numbers) -> Stepped:
+        # Between two steps, Ctrl-C leaves the environment whole.
+        if self.is_interrupted:
+            raise KeyboardInterrupt
         space, lanes = self._actions, self.lanes
         actions = numbers.reshape(lanes, *space.shape or ()).astype(space.dtype)
         if isinstance(space, Discrete):

@@ -59,6 +59,8 @@ def train(
         host.simulator.check_like(host.evaluation_simulator)
 
     if (as_source := as_log(source)) is not None:
+        if log is not None:
+            raise TypeError("give the log as `source` or as `log`, but not as both")
         source, log = None, as_source
     in_memory = as_log(log) or (
         source._log if isinstance(source, Trained) and log is None else None
@@ -76,13 +78,23 @@ def train(
     else:
         word = _checked(source)
     words = options(implied) + options(settings, until=until, adapter=adapter, out=out, force=force)
-    report, run_file = host.run(["train", *words, "--", word])
-    assert run_file is not None
-    file = _native.RunFile(run_file, Path(out).parent if out else "")
+    report, failure = None, None
+    try:
+        report = host.run(["train", *words, "--", word])
+    except (Exception, KeyboardInterrupt) as error:
+        if host.run_file is None:
+            raise
+        failure = error
+    file = _native.RunFile(host.run_file or b"", Path(out).parent if out else "")
     trained = Trained(file, report, in_memory)
-    trained.interrupted = host.interruptions > 0
+    # Ctrl-C also ends an environment's worker processes, so what they raise then is no news.
+    trained.interrupted = host.interruptions == 1
     if trained.interrupted:
         host.note("Stopped by Ctrl-C. The result has the run so far, and `train` goes on from it.")
+    elif failure:
+        host.note("Training has failed. The exception's `trained` has the run so far.")
+        vars(failure)["trained"] = trained
+        raise failure
     return trained
 
 

@@ -14,17 +14,16 @@ pub(crate) fn main(py: Python, words: Vec<OsString>) -> u8 {
     py.detach(|| rollick::main(words))
 }
 
-/// Returns what `--json` would print, and the run file of any training. The GIL is released meanwhile.
+/// Returns what `--json` would print. The GIL is released meanwhile.
 #[pyfunction]
 pub(crate) fn run(
     py: Python,
     host: Py<PyAny>,
     words: Vec<OsString>,
     needs_adapter: bool,
-) -> PyResult<(Option<String>, Option<Vec<u8>>)> {
+) -> PyResult<String> {
     if needs_adapter {
         process::claim_drivers()?;
     }
-    let outcome = PythonHost::serve(py, host, |host| embedded::run(host, words))?;
-    Ok((outcome.report.map(|report| report.to_string()), outcome.run_file))
+    PythonHost::serve(py, host, |host| embedded::run(host, words))
 }

@@ -52,10 +52,8 @@ impl PythonHost {
             let simulators = Python::attach(|py| simulator::of_host(object.bind(py), &raised))?;
             let polled = Cell::new((Instant::now(), 0));
             let host = Rc::new(Self { object, simulators, raised: raised.clone(), polled });
-            let result = work(host.clone());
-            // Ctrl-C also ends an environment's worker processes, which is no news to whoever pressed it.
-            let is_expected = result.is_ok() && host.polled.get().1 == 1;
-            raised.0.take().filter(|_| !is_expected).map_or_else(|| result.map_err(exception), Err)
+            let result = work(host);
+            raised.0.take().map_or_else(|| result.map_err(exception), Err)
         })
     }
 
@@ -91,6 +89,10 @@ impl Host for PythonHost {
 
     fn simulators(&self) -> Option<Simulators> {
         self.simulators.clone()
+    }
+
+    fn keep(&self, run_file: &[u8]) {
+        self.raised.catching(|py| self.object.setattr(py, "run_file", run_file));
     }
 
     fn is_watching(&self) -> bool {

@@ -27,6 +27,7 @@ def test_a_seed_repeats_a_game():
     parallel_seed_test(lambda: rollick.make_parallel("spread"), num_cycles=30)
 
 
+@pytest.mark.filterwarnings("ignore:.*(infinity|symmetric and normalized)")
 def test_a_users_own_world_is_registered_and_rendered(command):
     command("new-env", "mine")
     rollick.register("mine/World-v0", "mine", {"env.max_steps": 3})
@@ -35,7 +36,9 @@ def test_a_users_own_world_is_registered_and_rendered(command):
     env.reset(seed=0)
     assert len(np.unique(env.render().reshape(-1, 3), axis=0)) > 2
     assert [env.step(env.action_space.sample())[3] for _ in range(3)] == [False, False, True]
-    assert isinstance(gymnasium.make_vec("mine/World-v0", 3), rollick.VectorEnv)
+    assert isinstance(
+        gymnasium.make_vec("mine/World-v0", 3, max_episode_steps=5), rollick.VectorEnv
+    )
 
 
 def test_cartpole_steps_as_gymnasiums_does():
@@ -58,6 +61,7 @@ def test_a_vector_does_all_that_gymnasiums_does_with_single_envs(mode):
     theirs = gymnasium.vector.SyncVectorEnv(singles, autoreset_mode=mode)
     assert ours.metadata["autoreset_mode"] == mode
     np.testing.assert_equal(ours.reset(seed=5), theirs.reset(seed=5))
+    np.testing.assert_equal(ours.reset(seed=np.arange(5, 8)), theirs.reset(seed=5))
     random, endings = np.random.default_rng(0), np.zeros(2, int)
     for _ in range(30):
         actions = [1, *random.integers(2, size=2)]

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tomllib
 
 import gymnasium
 import numpy as np
@@ -11,6 +12,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 import rollick
+from rollick._simulator import Simulator
 
 
 class Probe(gymnasium.Env):
@@ -145,18 +147,31 @@ def after(steps, act):
 def test_ctrl_c_within_a_step_keeps_the_run():
     envs = vector(after(3_000, lambda: os.kill(os.getpid(), signal.SIGINT)))
     trained = rollick.train(envs, quick(steps=10**9))
+    assert "last evaluated" in repr(trained)
     assert trained.interrupted and trained.runs[0].steps > 1_000
 
 
-def test_an_environments_exception_is_raised_once_the_run_is_saved():
-    with pytest.raises(ZeroDivisionError):
-        rollick.train(vector(after(3_000, lambda: 1 / 0)), quick(), out="kept.rollick")
-    assert rollick.load("kept.rollick").runs[0].steps > 1_000
+@pytest.mark.parametrize("seeds", [1, 2])
+def test_an_environments_exception_is_raised_with_the_run_so_far(seeds):
+    with pytest.raises(ZeroDivisionError) as raised:
+        rollick.train(vector(after(3_000, lambda: 1 / 0)), quick(seeds=seeds), out="kept.rollick")
+    for trained in [raised.value.trained, rollick.load("kept.rollick")]:
+        assert trained.runs[0].steps > 1_000 and trained.runs[0].scored_at == 0
 
 
 def test_a_reward_that_is_no_number_stops_the_run_with_the_cause():
-    with pytest.raises(rollick.TrainingError, match="reward|score"):
+    with pytest.raises(rollick.TrainingError, match="reward|score") as raised:
         rollick.train(vector(after(3_000, lambda: np.nan)), quick())
+    assert raised.value.trained.runs[0].steps > 1_000
+
+
+@pytest.mark.parametrize("lanes", [None, 2])
+def test_the_name_and_time_limit_of_an_environment_with_no_spec_are_found(lanes):
+    def make():
+        return gymnasium.wrappers.TimeLimit(Probe(), 20)
+
+    declared = tomllib.loads(Simulator(vector(make, lanes=lanes) if lanes else make()).declaration)
+    assert (declared["name"], declared["defaults"]["env"]["max_steps"]) == ("Probe", 20)
 
 
 @pytest.mark.parametrize(

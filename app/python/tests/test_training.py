@@ -115,6 +115,12 @@ def test_a_callback_edits_and_stops_at_its_very_evaluation_so_the_run_repeats(co
     assert [repeated["runs"][0]["weights_sha256"]] == hashes(trained)
 
 
+def test_a_callback_that_returns_numpys_false_stops():
+    assert (
+        rollick.train("cartpole", callback=lambda at: np.float32(at.score) < 0).runs[0].steps == 0
+    )
+
+
 def test_a_callbacks_exception_is_raised_once_the_run_is_saved():
     with pytest.raises(ZeroDivisionError):
         rollick.train("cartpole", callback=lambda at: at.steps and 1 / 0, out="kept.rollick")

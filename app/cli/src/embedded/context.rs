@@ -27,6 +27,9 @@ pub trait Host {
 
     /// Training waits at each evaluation until this has returned.
     fn watch(&self, watch: &mut Watch);
+
+    /// Takes the last save of training, however that has ended.
+    fn keep(&self, run_file: &[u8]);
 }
 
 pub(crate) struct Context {
@@ -35,8 +38,6 @@ pub(crate) struct Context {
     pub(crate) printed: RefCell<String>,
     /// Whether the first interruption waits for a save.
     pub(crate) is_deferred: Cell<bool>,
-    /// The latest run file that training has made.
-    pub(crate) run_file: RefCell<Option<Vec<u8>>>,
 }
 
 thread_local! {
@@ -49,8 +50,8 @@ pub(crate) fn current() -> Option<Rc<Context>> {
 
 /// A host's `watch` may run another command within this one.
 pub(super) fn within<T>(host: Rc<dyn Host>, work: impl FnOnce(&Context) -> T) -> T {
-    let (printed, is_deferred, run_file) = Default::default();
-    let context = Rc::new(Context { host, printed, is_deferred, run_file });
+    let (printed, is_deferred) = Default::default();
+    let context = Rc::new(Context { host, printed, is_deferred });
     let outer = CURRENT.replace(Some(context.clone()));
     let result = log::read_afresh(|| work(&context));
     CURRENT.set(outer);

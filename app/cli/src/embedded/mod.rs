@@ -7,6 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use clap::Parser;
+use rollick_core::metrics::RunResult;
 use rollick_core::run_file::SweepFile;
 use rollick_core::{Error, Experiment};
 use rollick_engine::host::Choice;
@@ -17,15 +18,7 @@ use crate::destination::{Destination, RENAME_OR_FORCE};
 pub use crate::source::read_run_file;
 use crate::source::{Opened, Source, log};
 pub use crate::train::Watch;
-use crate::{Arguments, Problem, Result, adapter, report};
-
-/// What a command has come to.
-pub struct Outcome {
-    /// As `--json` prints it. Training that was interrupted has none.
-    pub report: Option<Value>,
-    /// Training gives the run file, wherever else that was saved.
-    pub run_file: Option<Vec<u8>>,
-}
+use crate::{Arguments, Result, adapter, report};
 
 fn parsed<T: Parser>(words: Vec<OsString>) -> Result<T> {
     T::try_parse_from([OsString::from("rollick")].into_iter().chain(words)).map_err(|error| {
@@ -35,19 +28,10 @@ fn parsed<T: Parser>(words: Vec<OsString>) -> Result<T> {
     })
 }
 
-/// Carries out a command line that has no program's name.
-pub fn run(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<Outcome> {
+/// Carries out a command line that has no program's name. Returns what it prints with `--json`.
+pub fn run(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<String> {
     let arguments = Arguments { json: true, ..parsed(words)? };
-    context::within(host, |context| {
-        let result = crate::run(arguments);
-        let report = serde_json::from_str(&context.printed.take()).ok();
-        match (result, context.run_file.take()) {
-            (Ok(()), run_file) | (Err(Problem::Interrupted(_)), run_file @ Some(_)) => {
-                Ok(Outcome { report, run_file })
-            }
-            (Err(problem), _) => Err(problem),
-        }
-    })
+    context::within(host, |context| crate::run(arguments).map(|()| context.printed.take()))
 }
 
 #[derive(Parser)]
@@ -65,9 +49,15 @@ pub fn open(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<(Experiment, Cho
     Ok((opened.experiment().unswept(), adapter.choice()))
 }
 
-/// Each run, as `rollick train --json` describes it.
+/// Each run, as `rollick train --json` describes it, and with `scored_at` if it has trained since its evaluation.
 pub fn describe_runs(file: &SweepFile) -> Vec<Value> {
-    report::describe_runs(&file.experiment, &file.results(), false)
+    let results = file.results();
+    let mut runs = report::describe_runs(&file.experiment, &results, false);
+    for (run, RunResult { outcome, curve, .. }) in runs.iter_mut().zip(&results) {
+        let last = curve.last().filter(|last| last.updates < outcome.updates);
+        last.into_iter().for_each(|last| run["scored_at"] = last.steps.into());
+    }
+    runs
 }
 
 /// A plain run file is written as one.

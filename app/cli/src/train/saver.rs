@@ -38,7 +38,7 @@ impl Saver {
     /// news to the user, unless this save is the last and the ending will tell it.
     pub(super) fn save(&mut self, label: Label, file: &[u8], is_last: bool) -> Vec<String> {
         if let Some(context) = context::current().filter(|_| is_last) {
-            context.run_file.replace(Some(file.into()));
+            context.host.keep(file);
         }
         let before = self.state();
         self.is_in_out = self.out.as_mut().is_some_and(|out| out.write(file));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rollick_core::environment::Plot;
 use rollick_core::message::{Failure, Viewed};
+use rollick_core::number::grouped;
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment, Plan, limits};
 
@@ -130,7 +131,12 @@ impl Stepper {
             return Err(Error::new(message).with_help("remove that term"));
         }
         let most = limits::LANES as u32 / plan.environment.agent_count();
-        super::within("lanes", episodes, most).map(|_| plan)
+        match (1..=most).contains(&episodes) {
+            true => Ok(plan),
+            false => {
+                Err(Error::new(format!("there must be from 1 to {} lanes", grouped(most.into()))))
+            }
+        }
     }
 
     /// With `is_held_out`, episodes take the rows of tables that training is kept from.

@@ -77,6 +77,10 @@ impl Simulators {
         let (run, given) = (&ours.name, &theirs.name);
         Err(match ours.external {
             Some(_) => Error::new(format!("this run is of {run}, and {given} has other spaces")),
+            None if ours.logged => Error::new(format!(
+                "this run learned from `{run}` alone, so it does not fit {given}"
+            ))
+            .with_help("train on the log again, with the environment as `env`"),
             None => {
                 Error::new(format!("this run is of {run}, which is not a Gymnasium environment"))
                     .with_help("leave out `env`")

@@ -26,6 +26,8 @@ pub(crate) struct Sweep {
     pub(crate) goal: Option<Goal>,
     waiting: VecDeque<Vec<Part>>,
     current: Option<Current>,
+    /// It is reported once the batch that it has ended is kept.
+    refusal: Option<Error>,
     options: Options,
     next_file: Instant,
     tally: Tally,
@@ -78,7 +80,16 @@ impl Sweep {
         emit(Event::Sweep(SweepEvent::Results(file.results())));
         emit(tally.event());
         let next_file = Instant::now();
-        Ok(Self { file, goal: None, waiting, current: None, options, next_file, tally })
+        Ok(Self {
+            file,
+            goal: None,
+            waiting,
+            current: None,
+            refusal: None,
+            options,
+            next_file,
+            tally,
+        })
     }
 
     pub(crate) fn stop(&mut self, emit: Emit) {
@@ -94,7 +105,8 @@ impl Sweep {
 
     fn end(&mut self, emit: Emit) {
         self.goal = None;
-        emit(Event::Sweep(SweepEvent::Ended { is_finished: self.waiting.is_empty() }));
+        let ended = SweepEvent::Ended { is_finished: self.waiting.is_empty() };
+        emit(Event::Sweep(self.refusal.take().map_or(ended, SweepEvent::Refused)));
     }
 
     pub(crate) fn save(&mut self, is_asked: bool, emit: Emit) {
@@ -108,6 +120,13 @@ impl Sweep {
     pub(crate) async fn next(&mut self, gpu: &Rc<Gpu>, emit: Emit<'_>) -> Result<Next, Failure> {
         Ok(Refusal::split(self.advance(gpu, emit).await)?.unwrap_or_else(|error| {
             self.goal = None;
+            // Only the failure of a host's environment pauses a session, which can then still be saved.
+            let paused =
+                self.current.as_mut().filter(|current| current.session.mode == Mode::Paused);
+            if let Some(current) = paused.filter(|_| self.refusal.is_none()) {
+                (current.session.mode, self.refusal) = (Mode::Pausing, Some(error));
+                return Next::Wait(Duration::ZERO);
+            }
             if let Some(current) = self.current.take() {
                 self.waiting.push_front(current.parts);
             }
