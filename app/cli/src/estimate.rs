@@ -164,16 +164,12 @@ fn print(experiment: &Experiment, results: &[(RunResult, Estimate)]) -> Result<(
             significant(estimate.action_gap.into(), 2),
         ];
         let score = result.score().map_or("-".into(), |score| significant(score, 4));
-        variant
-            .into_iter()
-            .chain(figures)
-            .chain((environment.can_play()).then_some(score))
-            .collect()
+        variant.into_iter().chain(figures).chain((!environment.logged).then_some(score)).collect()
     };
     let titles = ["seed", "estimate (95% interval)", "the log's own", "strays", "action gap"];
     let titles = is_sweep.then_some("variant").into_iter().chain(titles);
     output::print_table(
-        titles.chain((environment.can_play()).then_some("true score")),
+        titles.chain((!environment.logged).then_some("true score")),
         results.iter().map(row),
     )?;
     output::print(

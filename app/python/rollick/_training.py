@@ -9,7 +9,7 @@ import gymnasium
 
 from . import _native, _words
 from ._host import Callback, Host
-from ._logs import as_log
+from ._logs import Log, as_log
 from ._results import Trained, as_word
 from ._simulator import Gymnasium, Simulator
 from ._words import Held, Settings, Word, options
@@ -49,28 +49,18 @@ def train(
         if env is not None:
             raise TypeError("give the environment as `source` or as `env`, but not as both")
         source, env = None, source
-    if evaluation_env is not None and env is None:
-        raise TypeError("`evaluation_env` is for training on a Gymnasium environment")
-    host = Host(quiet, callback)
-    host.simulator, host.evaluation_simulator = (
-        None if one is None else Simulator(one) for one in (env, evaluation_env)
-    )
-    if host.simulator and host.evaluation_simulator:
-        host.simulator.check_like(host.evaluation_simulator)
-
     if (as_source := as_log(source)) is not None:
         if log is not None:
             raise TypeError("give the log as `source` or as `log`, but not as both")
         source, log = None, as_source
-    in_memory = as_log(log) or (
-        source._log if isinstance(source, Trained) and log is None else None
-    )
+    host = Host(quiet, callback, *_simulators(env, evaluation_env))
+    in_memory = source._log if isinstance(source, Trained) and log is None else as_log(log)
     if in_memory:
         log = in_memory._saved_beside(out) if out else in_memory
+
     implied: dict[str, Any] = {} if log is None else {"data.file": log}
     if host.simulator and not _is_run(source):
         implied["env.source"] = {"toml": host.simulator.declaration, "wgsl": ""}
-
     word: Word
     if source is None:
         lines = (f"{key} = {_native.to_toml(value)}\n" for key, value in implied.items())
@@ -78,23 +68,41 @@ def train(
     else:
         word = _checked(source)
     words = options(implied) + options(settings, until=until, adapter=adapter, out=out, force=force)
+    return _trained(host, ["train", *words, "--", word], Path(out or "").parent, in_memory)
+
+
+def _simulators(
+    env: Gymnasium | None, evaluation_env: Gymnasium | None
+) -> tuple[Simulator | None, Simulator | None]:
+    if env is None and evaluation_env is not None:
+        raise TypeError("`evaluation_env` is for training on a Gymnasium environment")
+    if env is None:
+        return None, None
+    training = Simulator(env)
+    if evaluation_env is None or evaluation_env.unwrapped is env.unwrapped:
+        return training, None
+    training.check_like(evaluation := Simulator(evaluation_env))
+    return training, evaluation
+
+
+def _trained(host: Host, words: list[Word], home: Path, log: Log | None) -> Trained:
+    """The run file names its log from `home`."""
     report, failure = None, None
     try:
-        report = host.run(["train", *words, "--", word])
+        report = host.run(words)
     except (Exception, KeyboardInterrupt) as error:
         if host.run_file is None:
             raise
         failure = error
-    file = _native.RunFile(host.run_file or b"", Path(out).parent if out else "")
-    trained = Trained(file, report, in_memory)
-    # Ctrl-C also ends an environment's worker processes, so what they raise then is no news.
+    trained = Trained(_native.RunFile(host.run_file or b"", home), report, log)
     trained.interrupted = host.interruptions == 1
-    if trained.interrupted:
-        host.note("Stopped by Ctrl-C. The result has the run so far, and `train` goes on from it.")
-    elif failure:
+    # Ctrl-C also ends an environment's worker processes, so only a failed save is news after it.
+    if failure and (not trained.interrupted or type(failure) is OSError):
         host.note("Training has failed. The exception's `trained` has the run so far.")
         vars(failure)["trained"] = trained
         raise failure
+    if trained.interrupted:
+        host.note("Stopped by Ctrl-C. The result has the run so far, and `train` goes on from it.")
     return trained
 
 

@@ -39,7 +39,8 @@ pub(crate) fn of_host(host: &Bound<PyAny>, raised: &Raised) -> PyResult<Option<S
 
 /// In row-major order.
 pub(crate) fn flat<T: Element + Copy>(array: &Bound<PyAny>) -> PyResult<Vec<T>> {
-    Ok(array.extract::<PyReadonlyArrayDyn<T>>()?.as_array().iter().copied().collect())
+    let array = array.extract::<PyReadonlyArrayDyn<T>>()?;
+    Ok(array.as_array().flatten().to_vec())
 }
 
 impl PythonSimulator {

@@ -118,6 +118,13 @@ def test_each_seat_of_a_game_takes_its_own_action():
     assert directions == [[0, 0], [-1, 0], [0, 1]]
 
 
+def test_a_reward_that_is_no_number_names_its_term():
+    env = rollick.make("cartpole", {"reward.odd.expr": "log(x - 9)"})
+    with pytest.raises(rollick.InputError, match="`odd`"):
+        env.reset(seed=0)
+        env.step(0)
+
+
 def test_wrong_use_says_what_to_do_and_changes_nothing():
     with pytest.raises(rollick.InputError, match="make_parallel"):
         rollick.make("volley")

@@ -6,6 +6,7 @@ from pathlib import Path
 import gymnasium
 import nbclient
 import nbformat
+import numpy as np
 import pytest
 from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
@@ -54,3 +55,24 @@ def test_jupyter_shows_progress_and_pictures():
     *notes, result = notebook.cells[1].outputs
     assert any("━" in note.text or "Compiling" in note.text for note in notes)
     assert result.data["text/html"].count("<img") == 2
+
+
+def test_a_log_from_arrays_teaches_and_is_estimated():
+    import rollick
+
+    envs, rows = gymnasium.make_vec("Pendulum-v1", 250, vectorization_mode="sync"), []
+    envs.action_space.seed(1001)
+    seen, _ = envs.reset(seed=1001)
+    for _ in range(200):
+        actions = envs.action_space.sample()
+        after, *outcome, _ = envs.step(actions)
+        rows.append([seen, actions, *outcome, after])
+        seen = after
+    *arrays, after = (np.concatenate(np.swapaxes(column, 0, 1)) for column in zip(*rows))
+    log = rollick.Log.from_arrays(*arrays, next_observations=after)
+    trained = rollick.train(log, {"learner.kind": "iql", "seed": 1001}, env=envs)
+    (run,), (estimate,) = trained.runs, trained.estimate()["runs"]
+    print(
+        f"\nFrom random actions: {run.score:.0f}, estimated at {estimate['value']:.0f} discounted"
+    )
+    assert run.score > -300 and estimate["value"] > estimate["logged_return"]

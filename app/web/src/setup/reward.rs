@@ -72,6 +72,6 @@ pub(super) fn RewardPanel() -> impl IntoView {
                 </div>
             </details>
         </Card>
-        <Show when=has_world><BaselinesCard /></Show>
+        <Show when=move || settings.environment.read().can_play()><BaselinesCard /></Show>
     }
 }

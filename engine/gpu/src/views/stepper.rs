@@ -9,9 +9,9 @@ use rollick_core::number::grouped;
 use rollick_core::scene::Drawing;
 use rollick_core::{Error, Experiment, Plan, limits};
 
-use super::recording::{Recording, frame};
-use super::{Contents, Viewer};
-use crate::environment::{action_blocks, admit, lane};
+use super::Viewer;
+use super::recording::Recording;
+use crate::environment::{action_blocks, admit, lane, term_blocks};
 use crate::experience::{Batch, Pass, Shape};
 use crate::learners;
 use crate::runtime::adapter::Choice;
@@ -24,6 +24,10 @@ use crate::runtime::{
 const WAIT: u32 = 0;
 const BEGIN: u32 = 1;
 const STEP: u32 = 2;
+// These are the bits of a reply's `flags`.
+const HAS_TERMINATED: u32 = 1;
+const IS_TRUNCATED: u32 = 2;
+const HAS_FAULTED: u32 = 4;
 
 /// An open adapter. The steppers that share one compile each kernel once.
 pub struct Device(Rc<Gpu>);
@@ -72,8 +76,8 @@ pub struct Stepper {
     submissions: Submissions<bool>,
     episodes: u32,
     is_held_out: bool,
-    /// The latest frame of each agent.
-    frames: Vec<u32>,
+    /// Each agent's choices, as the latest outcomes had them.
+    allowed: Vec<u32>,
     viewer: Viewer,
     plot: Rc<RefCell<Plot>>,
 }
@@ -95,10 +99,25 @@ fn command(shape: &Shape) -> Layout {
         .field("action", Type::blocks(action_blocks(&shape.plan)))
 }
 
+/// It is kept small, since it is copied several times at each step.
+fn reply(shape: &Shape) -> Layout {
+    Layout::new("Reply")
+        .field("reward", Type::F32)
+        .field("score", Type::F32)
+        .field("flags", Type::U32)
+        .field("allowed", Type::U32)
+        .field("observation", Type::blocks(shape.networks.input_blocks()))
+        .field("terms", Type::blocks(term_blocks(&shape.plan)))
+}
+
 pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
     match name {
         "command" => {
-            Some(constants!(WAIT, BEGIN, STEP) + &Array::new("commands", command(shape)).wgsl())
+            let arrays =
+                [Array::new("commands", command(shape)), Array::new("replies", reply(shape))];
+            let constants =
+                constants!(WAIT, BEGIN, STEP, HAS_TERMINATED, IS_TRUNCATED, HAS_FAULTED);
+            Some(constants + &arrays.map(|array| array.wgsl()).concat())
         }
         "players" => Some("#import views/stepper/players\n".into()),
         "agents" if shape.plan.environment.has_turns() => {
@@ -108,14 +127,20 @@ pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
     }
 }
 
-pub(crate) fn pass(shape: &Rc<Shape>, episodes: u32, is_held_out: bool) -> Pass {
-    let (mut pass, seats) =
-        (Pass { runs: 0..1, ..shape.pass(0) }, shape.plan.environment.agent_count());
-    let kernel = Kernel::new("views/stepper/step")
-        .arg("count", episodes * seats)
-        .arg("seats", seats)
-        .arg("is_held_out", is_held_out);
-    pass.dispatch(kernel.cost(2.0 * shape.transition_cost()), episodes * seats);
+pub(crate) fn stepping(shape: &Rc<Shape>, episodes: u32, is_held_out: bool) -> Pass {
+    let agents = episodes * shape.plan.environment.agent_count();
+    let kernel = Kernel::new("views/stepper/step").cost(2.0 * shape.transition_cost());
+    pass_of(kernel, shape, agents, is_held_out)
+}
+
+pub(crate) fn showing(shape: &Rc<Shape>, episodes: u32, is_held_out: bool) -> Pass {
+    pass_of(Kernel::new("views/stepper/show"), shape, episodes, is_held_out)
+}
+
+fn pass_of(kernel: Kernel, shape: &Rc<Shape>, count: u32, is_held_out: bool) -> Pass {
+    let mut pass = Pass { runs: 0..1, ..shape.pass(0) };
+    let kernel = kernel.arg("count", count).arg("seats", shape.plan.environment.agent_count());
+    pass.dispatch(kernel.arg("is_held_out", is_held_out), count);
     pass
 }
 
@@ -153,7 +178,7 @@ impl Stepper {
         let layouts = [
             ("commands", command(&shape)),
             ("lanes", lane::layout(&shape.plan)),
-            ("frames", frame(&shape)),
+            ("replies", reply(&shape)),
         ];
         if layouts.iter().any(|(_, layout)| layout.bytes(agents) > gpu.buffer_limit) {
             return Err(
@@ -164,7 +189,7 @@ impl Stepper {
         let buffers = batch
             .buffers
             .with(layouts.map(|(name, layout)| (name, gpu.buffer(layout.bytes(agents)))));
-        let (pipelines, frames, viewer, plot) = Default::default();
+        let (pipelines, allowed, viewer, plot) = Default::default();
         let submissions = Submissions::new();
         Ok(Self {
             gpu,
@@ -174,7 +199,7 @@ impl Stepper {
             submissions,
             episodes,
             is_held_out,
-            frames,
+            allowed,
             viewer,
             plot,
         })
@@ -185,12 +210,15 @@ impl Stepper {
     pub async fn step(&mut self, orders: &[Order], actions: &[f32]) -> Result<Outcomes, Refusal> {
         self.gpu.write(&self.buffers["commands"], &self.commands(orders, actions)?);
         let (gpu, shape) = (&self.gpu, &self.batch.shape);
-        let pass = pass(shape, self.episodes, self.is_held_out);
+        let pass = stepping(shape, self.episodes, self.is_held_out);
         let task =
             self.pipelines.task(gpu, pass, &self.buffers, &|name| generated(shape, name)).await?;
-        let task = Task { sure_share: 1.0, ..task }.reading(&self.buffers["frames"]);
-        self.frames = self.submissions.run(gpu, task).await?.swap_remove(0);
-        Ok(self.outcomes()?)
+        let task = Task { sure_share: 1.0, ..task }.reading(&self.buffers["replies"]);
+        let Some(outcomes) = outcomes(shape, &self.submissions.run(gpu, task).await?[0]) else {
+            return Err(self.fault().await?.into());
+        };
+        self.allowed.clone_from(&outcomes.allowed);
+        Ok(outcomes)
     }
 
     fn commands(&self, orders: &[Order], actions: &[f32]) -> Result<Vec<u32>, Error> {
@@ -199,12 +227,9 @@ impl Stepper {
         let (seats, width) = (environment.agent_count() as usize, environment.action_width());
         let [verb, episode, seed, action] =
             ["verb", "episode", "seed", "action"].map(|name| layout.range(name).start);
-        let frame = frame(&self.batch.shape);
-        let mut allowed =
-            self.frames.iter().skip(frame.range("next_allowed").start).step_by(frame.words());
         let mut words = vec![0; orders.len() * seats * layout.words()];
         for (agent, record) in words.chunks_mut(layout.words()).enumerate() {
-            match (orders[agent / seats], allowed.next()) {
+            match (orders[agent / seats], self.allowed.get(agent)) {
                 (Order::Wait, _) => record[verb] = WAIT,
                 (Order::Begin { seed: given, number }, _) => {
                     (record[verb], record[episode]) = (BEGIN, number);
@@ -231,52 +256,27 @@ impl Stepper {
         Ok(words)
     }
 
-    fn outcomes(&self) -> Result<Outcomes, Error> {
-        let (plan, layout) = (&self.batch.shape.plan, frame(&self.batch.shape));
-        let records = || self.frames.chunks(layout.words());
-        let words = |name: &str| {
-            let at = layout.range(name).start;
-            records().map(move |record| record[at])
-        };
-        let faulted = words("fault").zip(records()).find(|(fault, _)| *fault != 0);
-        if let Some(stop) = faulted.and_then(|(_, record)| lane::bad_step(plan, &layout, record)) {
-            return Err(Error::new(stop.to_string()));
-        }
-        let floats = |name: &str, count: usize| {
-            let (at, mut all) =
-                (layout.range(name).start, Vec::with_capacity(count * records().len()));
-            records().for_each(|record| {
-                all.extend_from_slice(bytemuck::cast_slice(&record[at..][..count]))
-            });
-            all
-        };
-        let flags = |name| words(name).map(|flag| flag != 0).collect();
-        Ok(Outcomes {
-            observations: floats("next_observation", plan.observations()),
-            rewards: floats("reward", 1),
-            scores: floats("score", 1),
-            terms: floats("terms", plan.experiment.reward.len() + plan.experiment.constraint.len()),
-            terminated: flags("terminated"),
-            truncated: flags("truncated"),
-            allowed: words("next_allowed").collect(),
-        })
+    /// Describes what has gone wrong in the first lane that has faulted.
+    async fn fault(&self) -> Result<Error, Failure> {
+        let (plan, task) =
+            (&self.batch.shape.plan, Task::default().reading(&self.buffers["lanes"]));
+        let (layout, reads) = (lane::layout(plan), run_now(&self.gpu, task).await?);
+        let stop =
+            reads[0].chunks(layout.words()).find_map(|one| lane::bad_step(plan, &layout, one));
+        Ok(Error::new(stop.expect("a lane that has faulted has a cause").to_string()))
     }
 
     /// Returns the environment without its agents, and each episode as its first seat has it.
     pub async fn draw(&mut self) -> Result<(Drawing, Vec<Drawing>), Refusal> {
         let (gpu, batch, lanes) = (&self.gpu, &self.batch, self.episodes);
-        let (words, seats) =
-            (frame(&batch.shape).words(), batch.shape.plan.environment.agent_count());
-        let first_seats =
-            self.frames.chunks(words).step_by(seats as usize).flatten().copied().collect();
-        let pass = Pass { runs: 0..1, ..batch.shape.pass(0) };
+        let pass = showing(&batch.shape, lanes, self.is_held_out);
         let mut recording = Recording::new(&pass, lanes, 1, Some(lanes));
         recording.plot = self.plot.clone();
-        let mut job = recording.job(pass, Vec::new(), move |recording, reads| {
+        let job = recording.job(pass, Vec::new(), move |recording, reads| {
             Viewed::Preview((0..lanes).map(|lane| recording.step(reads, 0, lane)).collect())
         });
-        job.buffers.push(("frames", Contents::Words(first_seats)));
-        let (task, answer) = self.viewer.task(gpu, (batch, batch.state.clone()), job, None).await?;
+        let (task, answer) =
+            self.viewer.task(gpu, (batch, self.buffers.clone()), job, None).await?;
         let Viewed::Preview(steps) = answer(&run_now(gpu, task).await?) else {
             unreachable!("a job has one kind of answer")
         };
@@ -285,4 +285,24 @@ impl Stepper {
             steps.into_iter().map(|step| step.drawing).collect(),
         ))
     }
+}
+
+/// There are none if a lane has faulted.
+fn outcomes(shape: &Shape, replies: &[u32]) -> Option<Outcomes> {
+    let (plan, layout) = (&shape.plan, reply(shape));
+    let field = |name: &str, count: usize| {
+        let at = layout.range(name).start;
+        replies.chunks_exact(layout.words()).flat_map(move |record| &record[at..at + count])
+    };
+    let floats = |name, count| field(name, count).copied().map(f32::from_bits).collect();
+    let flags = |bit: u32| field("flags", 1).map(move |flags| flags & bit != 0);
+    (!flags(HAS_FAULTED).any(|has| has)).then(|| Outcomes {
+        observations: floats("observation", plan.observations()),
+        rewards: floats("reward", 1),
+        scores: floats("score", 1),
+        terms: floats("terms", plan.experiment.reward.len() + plan.experiment.constraint.len()),
+        terminated: flags(HAS_TERMINATED).collect(),
+        truncated: flags(IS_TRUNCATED).collect(),
+        allowed: field("allowed", 1).copied().collect(),
+    })
 }

@@ -1,5 +1,6 @@
 //! Plays rollouts and evaluations in an environment that the host steps: a dispatch, a readback and a step in turn.
 
+mod exchange;
 mod simulator;
 
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use rollick_core::scores::EpisodeSet;
 use rollick_core::{Error, Plan};
 use sha2::{Digest, Sha256};
 
+use self::exchange::Exchange;
 pub use self::simulator::{Simulator, Simulators, Stepped};
 use crate::experience::{Batch, Pass, Shape, external};
 use crate::runtime::{Buffers, Gpu, Pipelines, Refusal, Submissions, Task};
@@ -21,57 +23,6 @@ pub(super) struct Driver {
     submissions: Submissions<bool>,
     /// Whether the lanes of training are in the same episodes as the simulator's.
     is_in_step: bool,
-}
-
-/// The buffers of one rollout or evaluation.
-struct Exchange<'a> {
-    gpu: &'a Gpu,
-    shape: &'a Rc<Shape>,
-    buffers: Buffers,
-    lanes: u32,
-}
-
-impl<'a> Exchange<'a> {
-    fn new(gpu: &'a Gpu, shape: &'a Rc<Shape>, buffers: &Buffers, lanes: u32) -> Self {
-        let layouts = [("reports", external::reports(shape)), ("orders", external::orders(shape))];
-        let own = layouts.map(|(name, layout)| (name, gpu.buffer(layout.bytes(lanes))));
-        Self { gpu, shape, buffers: buffers.with(own), lanes }
-    }
-
-    /// `numbers` has each lane's `number` and `next_number`.
-    fn report(&self, stepped: &Stepped, numbers: &[[u32; 2]]) {
-        let (layout, width) =
-            (external::reports(self.shape), self.shape.plan.environment.state.len());
-        let mut words = vec![0; layout.words() * self.lanes as usize];
-        for (lane, record) in words.chunks_mut(layout.words()).enumerate() {
-            let values = lane * width..(lane + 1) * width;
-            if stepped.has_stepped[lane] {
-                layout.put(record, "has_stepped", &[1]);
-                layout.put(record, "terminated", &[u32::from(stepped.terminated[lane])]);
-                layout.put(record, "truncated", &[u32::from(stepped.truncated[lane])]);
-                layout.put(record, "number", &[numbers[lane][0]]);
-                layout.put(record, "reward", &[stepped.rewards[lane]]);
-                layout.put(record, "state", &stepped.observations[values.clone()]);
-            }
-            if stepped.has_begun[lane] {
-                layout.put(record, "has_begun", &[1]);
-                layout.put(record, "next_number", &[numbers[lane][1]]);
-                layout.put(record, "start", &stepped.starts[values]);
-            }
-        }
-        self.gpu.write(&self.buffers["reports"], &words);
-    }
-
-    /// A lane with no order, or with one that is no number, still gets an action that the simulator can take.
-    fn actions(&self, orders: &[u32]) -> Vec<f32> {
-        let (layout, environment) = (external::orders(self.shape), &self.shape.plan.environment);
-        let orders = orders.chunks(layout.words());
-        let numbers =
-            orders.flat_map(|order| &layout.floats(order, "action")[..environment.action_width()]);
-        let ranges = Vec::from_iter(environment.controls.values().map(|control| control.range));
-        let ranges = ranges.into_iter().cycle().chain(std::iter::repeat([0.0, f32::MAX]));
-        numbers.zip(ranges).map(|(number, [low, high])| number.max(low).min(high)).collect()
-    }
 }
 
 impl Driver {
@@ -164,10 +115,9 @@ impl Driver {
                 if stepped.has_stepped[lane] {
                     let has_ended = stepped.terminated[lane] || stepped.truncated[lane];
                     *length = length.map(|steps| steps + 1).filter(|_| !has_ended);
-                    length
-                        .take_if(|steps| *steps >= max_steps)
-                        .into_iter()
-                        .for_each(|steps| simulator.note_cut(steps));
+                }
+                if let Some(steps) = length.take_if(|steps| *steps >= max_steps) {
+                    simulator.note_cut(steps);
                 }
                 if stepped.has_begun[lane] {
                     (*length, *number, *next) = (Some(0), *next, *next + lanes);

@@ -18,8 +18,9 @@ const EXTERNAL: &str = "interface = 1\nname = 'outside'\nexternal = {}
 /// They are named as in `catalogue::sources`.
 pub(crate) fn sources() -> BTreeMap<String, Source> {
     let shape = |experiment| Rc::new(shape_of([Plan::new(experiment).unwrap()], Tuning::LEAST_GPU));
-    let world = |id| stepper::pass(&shape(Experiment::preset(id, &[]).unwrap()), 1, false);
+    let world = |id| stepper::stepping(&shape(Experiment::preset(id, &[]).unwrap()), 1, false);
     let mut passes = Vec::from(["inventory", "volley", "connect-four"].map(world));
+    passes.push(stepper::showing(&passes[0].shape, 1, false));
     let outside = Experiment::of_source(&Declared::new(EXTERNAL, "").unwrap()).unwrap();
     let pass = passes.push_mut(shape(outside).pass(0));
     external::collect(pass, 0, false);
