@@ -155,7 +155,7 @@ verify() {
       ;;
     python)
       need_python app/python/verify/requirements.txt "$cache/package"
-      run cargo build --release -p rollick
+      run cargo build --release -p rollick -p rollick-python
       ROLLICK=target/release/rollick run "$cache/package/bin/python" -B -m pytest -q -p no:cacheprovider -s app/python/verify
       ;;
     ray)
