@@ -153,7 +153,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, NDArray[Any]]):
         return tuple(self._lanes.render()) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._lanes.close()
+        # Gymnasium 1.1 also closes one whose making has failed.
+        if hasattr(self, "_lanes"):
+            self._lanes.close()
 
 
 def _marked(info: Info, lanes: NDArray[np.bool_]) -> Info:

@@ -70,9 +70,14 @@ def test_a_log_from_arrays_teaches_and_is_estimated():
         seen = after
     *arrays, after = (np.concatenate(np.swapaxes(column, 0, 1)) for column in zip(*rows))
     log = rollick.Log.from_arrays(*arrays, next_observations=after)
-    trained = rollick.train(log, {"learner.kind": "iql", "seed": 1001}, env=envs)
+    trained = rollick.train(
+        log, {"learner.kind": "iql", "learner.gamma": 0.97, "seed": 1001}, env=envs
+    )
     (run,), (estimate,) = trained.runs, trained.estimate()["runs"]
     print(
         f"\nFrom random actions: {run.score:.0f}, estimated at {estimate['value']:.0f} discounted"
     )
     assert run.score > -300 and estimate["value"] > estimate["logged_return"]
+    # So far ahead, a thin log can be far off, and must then say that it is in doubt.
+    (far,) = rollick.command("estimate", "--set=learner.gamma=0.995", trained)["runs"]
+    assert not far["supported"] or far["low"] < run.score < far["high"]

@@ -244,6 +244,8 @@ impl Estimate {
     const QUANTILE: f64 = 2.365;
     /// A fit is no more exact than this share of its value, however well the replicates agree.
     const PRECISION: f64 = 0.01;
+    /// Replicates that disagree by more than this share of the value tend to share a large error too.
+    const WIDEST_MARGIN: f64 = 1.0 / 3.0;
 
     /// `values` has each replicate's value of each start. `earlier` is the same, from half way through the fit, if it had a half.
     pub fn concluded(mut self, values: &[f32], earlier: &[f32]) -> Self {
@@ -272,8 +274,8 @@ impl Estimate {
         (self.low, self.high) = (self.value - margin, self.value + margin);
 
         let size = self.value.abs().max(self.logged_return.abs());
-        if !margin.is_finite() || margin > size {
-            self.doubts.push("Its interval is wider than the value itself.".into());
+        if !margin.is_finite() || margin > Self::WIDEST_MARGIN * size {
+            self.doubts.push("Its interval reaches over a third of the value to each side.".into());
         } else if earlier.is_empty()
             || (self.value - mean(earlier)).abs() > (2.0 * margin).max(0.1 * size)
         {
