@@ -81,7 +81,7 @@ stage_package() {
 
 test_package() {
   stage_package debug
-  run "$cache/python/bin/python" -B -m mypy.stubtest --concise rollick._native
+  MYPY_CACHE_DIR=target/mypy run "$cache/python/bin/python" -B -m mypy.stubtest --concise rollick._native
   python_tests target/debug/rollick app/python/tests
 }
 

@@ -2,7 +2,7 @@
 
 use rollick_engine::host::{Choice, Options, Wanted};
 
-use crate::embedded::context;
+use crate::host;
 
 #[derive(clap::Args)]
 #[group(id = "choice")]
@@ -22,7 +22,7 @@ impl Arguments {
 
     /// Runs the engine on this adapter, and draws no world, which most commands never show.
     pub(crate) fn options(&self) -> Options {
-        let simulators = context::current().and_then(|context| context.host.simulators());
+        let simulators = host::current().and_then(|context| context.host.simulators());
         Options { adapter: self.choice(), headless: true, simulators, ..Options::default() }
     }
 }

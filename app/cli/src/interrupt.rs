@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Once, Weak};
 
 use rollick_system::Target;
 
-use crate::embedded::context;
+use crate::host;
 
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
@@ -13,7 +13,7 @@ static CLAIMED: Mutex<Vec<Weak<Target>>> = Mutex::new(Vec::new());
 
 /// From here on the first Ctrl-C is only noted, so that there is time to save.
 pub(crate) fn defer() {
-    if let Some(context) = context::current() {
+    if let Some(context) = host::current() {
         return context.is_deferred.set(true);
     }
     IS_DEFERRED.store(true, Ordering::Relaxed);
@@ -21,18 +21,18 @@ pub(crate) fn defer() {
 }
 
 pub(crate) fn is_requested() -> bool {
-    let of_host = context::current().map(|context| context.host.interruptions() > 0);
+    let of_host = host::current().map(|context| context.host.interruptions() > 0);
     of_host.unwrap_or_else(|| IS_REQUESTED.load(Ordering::Relaxed))
 }
 
 /// Where a program of its own would exit, an embedded command must return.
 pub(crate) fn ends_embedded_command() -> bool {
-    context::current().is_some_and(|it| it.host.interruptions() > it.is_deferred.get().into())
+    host::current().is_some_and(|it| it.host.interruptions() > it.is_deferred.get().into())
 }
 
 /// Its lock is removed even if Ctrl-C ends the command.
 pub(crate) fn release_on_exit(target: &Arc<Target>) {
-    if context::current().is_none() {
+    if host::current().is_none() {
         CLAIMED.lock().expect("no holder panics").push(Arc::downgrade(target));
         listen();
     }

@@ -13,6 +13,7 @@ mod engine;
 mod estimate;
 mod eval;
 mod export;
+mod host;
 mod interrupt;
 mod link;
 mod lists;

@@ -11,10 +11,10 @@ use rollick_core::metrics::Hint;
 use rollick_core::terminal::{self, escaped};
 use serde::Serialize;
 
-use crate::embedded::context;
+use crate::host;
 
 pub(crate) fn print(text: impl Display) -> crate::Result<()> {
-    match context::current() {
+    match host::current() {
         Some(context) => context.printed.borrow_mut().push_str(&format!("{text}\n")),
         None => writeln!(io::stdout(), "{}", escaped(&text.to_string()))?,
     }
@@ -51,7 +51,7 @@ pub(crate) fn print_table<'a>(
 
 pub(crate) fn note(text: impl Display) {
     let text = text.to_string();
-    match context::current() {
+    match host::current() {
         Some(context) => context.host.note(&escaped(&text)),
         // With standard error gone, there is nowhere left to complain.
         None => _ = writeln!(io::stderr(), "{}", escaped(&text)),
@@ -60,8 +60,7 @@ pub(crate) fn note(text: impl Display) {
 
 /// It leaves no trace once it is dropped.
 pub(crate) fn progress_bar(length: Option<u64>) -> ProgressBar {
-    let target =
-        context::current().map_or_else(ProgressDrawTarget::stderr, |it| it.host.progress());
+    let target = host::current().map_or_else(ProgressDrawTarget::stderr, |it| it.host.progress());
     ProgressBar::with_draw_target(length, target).with_finish(ProgressFinish::AndClear)
 }
 

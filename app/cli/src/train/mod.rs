@@ -5,7 +5,7 @@ mod out;
 pub(crate) mod progress;
 mod saver;
 pub(crate) mod sweep;
-mod watch;
+mod watcher;
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
@@ -23,10 +23,9 @@ use self::copy::AutomaticCopy;
 use self::out::Out;
 use self::progress::Progress;
 use self::saver::{NOTHING_SAVED, Saver};
-pub use self::watch::Watch;
-use self::watch::Watcher;
+use self::watcher::Watcher;
 use crate::destination::Destination;
-use crate::embedded::context;
+use crate::host;
 use crate::report::{self, Trained, numbered};
 use crate::source::{Opened, Source, log};
 use crate::{Problem, Result, adapter, baselines, engine, interrupt, output};
@@ -130,7 +129,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let printed = report::print(&trained, &baselines.unwrap_or_default(), until.is_some(), json);
     let ending = saver.as_mut().map_or(Ok(NOTHING_SAVED.into()), Saver::ending)?;
     // A host that embeds the command has been given the run.
-    let is_news = context::current().is_none() || ending != NOTHING_SAVED;
+    let is_news = host::current().is_none() || ending != NOTHING_SAVED;
     if (json || printed.is_err()) && is_news {
         output::note(&ending);
     }

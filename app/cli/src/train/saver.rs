@@ -7,7 +7,7 @@ use rollick_core::shelf::Label;
 
 use super::copy::{ALLOWANCE, AutomaticCopy, LEAST_SECONDS};
 use super::out::Out;
-use crate::embedded::context;
+use crate::host;
 use crate::{Problem, Result, interrupt, output};
 
 pub(super) const NOTHING_SAVED: &str =
@@ -24,7 +24,7 @@ pub(crate) struct Saver {
 impl Saver {
     /// There is none if nothing is to be saved. Otherwise Ctrl-C now waits for a save.
     pub(super) fn new(out: Option<Out>, copy: Option<AutomaticCopy>) -> Option<Self> {
-        (out.is_some() || copy.is_some() || context::current().is_some()).then(|| {
+        (out.is_some() || copy.is_some() || host::current().is_some()).then(|| {
             interrupt::defer();
             Self { out, copy, is_in_out: false }
         })
@@ -37,7 +37,7 @@ impl Saver {
     /// Training goes on after a failed write, since there may be room for the next. Returns what is
     /// news to the user, unless this save is the last and the ending will tell it.
     pub(super) fn save(&mut self, label: Label, file: &[u8], is_last: bool) -> Vec<String> {
-        if let Some(context) = context::current().filter(|_| is_last) {
+        if let Some(context) = host::current().filter(|_| is_last) {
             context.host.keep(file);
         }
         let before = self.state();

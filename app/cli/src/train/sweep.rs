@@ -15,7 +15,7 @@ use rollick_engine::host::Options;
 
 use super::progress::style;
 use super::saver::Saver;
-use super::watch::Watcher;
+use super::watcher::Watcher;
 use crate::report::Trained;
 use crate::{Problem, Result, adapter, engine, interrupt, output};
 

@@ -2,47 +2,13 @@
 
 use std::rc::Rc;
 
-use rollick_core::experiment::{Effect, Override};
 use rollick_core::message::{Command, Event};
 use rollick_core::metrics::{Evaluations, Point};
-use rollick_core::{Error, Experiment, Plan};
+use rollick_core::{Experiment, Plan};
 
 use super::progress::Progress;
 use crate::Result;
-use crate::embedded::context::{self, Context};
-
-/// One evaluation, and what a host makes of it.
-#[derive(Clone, Default)]
-pub struct Watch {
-    /// The mean of the steps that the evaluated runs have played.
-    pub steps: u64,
-    /// Each run's mean score. One that has stopped has none, nor has one in another batch of a sweep.
-    pub scores: Vec<Option<f32>>,
-    /// Each term's name, with its weighted part of each run's return. A sweep has none.
-    pub terms: Vec<(String, Vec<Option<f64>>)>,
-    pub is_stopped: bool,
-    /// The settings to go on with, unless runs train as a sweep does.
-    plan: Option<Plan>,
-    is_edited: bool,
-}
-
-impl Watch {
-    /// Changes settings from the next update on. If that is refused, none has changed.
-    pub fn edit(&mut self, overrides: &[Override]) -> rollick_core::Result<()> {
-        let now = self.plan.as_ref().ok_or_else(|| {
-            Error::new("a sweep, or several seeds of a Gymnasium environment, cannot be edited while training")
-                .with_help("write the change beforehand, as an `edit` with its `update`")
-        })?;
-        let wanted = now.overridden(overrides)?;
-        if now.change_to(&wanted).0 == Effect::Restart || !wanted.experiment.sweep.is_empty() {
-            return Err(Error::new(
-                "that change needs a fresh start, so a run cannot take it while training",
-            ));
-        }
-        (self.plan, self.is_edited) = (Some(wanted), true);
-        Ok(())
-    }
-}
+use crate::host::{self, Context, Watch};
 
 pub(super) struct Watcher {
     context: Rc<Context>,
@@ -53,7 +19,7 @@ pub(super) struct Watcher {
 impl Watcher {
     /// There is none unless a host wants to watch.
     pub(super) fn new(experiment: &Experiment) -> Option<Self> {
-        let context = context::current().filter(|context| context.host.is_watching())?;
+        let context = host::current().filter(|context| context.host.is_watching())?;
         Some(Self { context, current: experiment.clone() })
     }
 

@@ -1,13 +1,14 @@
 //! The program that embeds the command on this thread, if one does. Output and Ctrl-C then go through that.
 
+mod watch;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use indicatif::ProgressDrawTarget;
 use rollick_engine::host::Simulators;
 
-use crate::source::log;
-use crate::train::Watch;
+pub use self::watch::Watch;
 
 /// What a program gives the command, in the place of a terminal.
 pub trait Host {
@@ -49,11 +50,11 @@ pub(crate) fn current() -> Option<Rc<Context>> {
 }
 
 /// A host's `watch` may run another command within this one.
-pub(super) fn within<T>(host: Rc<dyn Host>, work: impl FnOnce(&Context) -> T) -> T {
+pub(crate) fn within<T>(host: Rc<dyn Host>, work: impl FnOnce(&Context) -> T) -> T {
     let (printed, is_deferred) = Default::default();
     let context = Rc::new(Context { host, printed, is_deferred });
     let outer = CURRENT.replace(Some(context.clone()));
-    let result = log::read_afresh(|| work(&context));
+    let result = work(&context);
     CURRENT.set(outer);
     result
 }

@@ -1,7 +1,5 @@
 //! The command within another program, which gets results as values and has no process to start.
 
-pub(crate) mod context;
-
 use std::ffi::OsString;
 use std::path::Path;
 use std::rc::Rc;
@@ -13,12 +11,16 @@ use rollick_core::{Error, Experiment};
 use rollick_engine::host::Choice;
 use serde_json::Value;
 
-pub use self::context::Host;
 use crate::destination::{Destination, RENAME_OR_FORCE};
+use crate::host::{self, Context};
+pub use crate::host::{Host, Watch};
 pub use crate::source::read_run_file;
 use crate::source::{Opened, Source, log};
-pub use crate::train::Watch;
 use crate::{Arguments, Result, adapter, report};
+
+fn within<T>(host: Rc<dyn Host>, work: impl FnOnce(&Context) -> T) -> T {
+    host::within(host, |context| log::read_afresh(|| work(context)))
+}
 
 fn parsed<T: Parser>(words: Vec<OsString>) -> Result<T> {
     T::try_parse_from([OsString::from("rollick")].into_iter().chain(words)).map_err(|error| {
@@ -31,7 +33,7 @@ fn parsed<T: Parser>(words: Vec<OsString>) -> Result<T> {
 /// Carries out a command line that has no program's name. Returns what it prints with `--json`.
 pub fn run(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<String> {
     let arguments = Arguments { json: true, ..parsed(words)? };
-    context::within(host, |context| crate::run(arguments).map(|()| context.printed.take()))
+    within(host, |context| crate::run(arguments).map(|()| context.printed.take()))
 }
 
 #[derive(Parser)]
@@ -45,7 +47,7 @@ struct Opening {
 /// Reads a SOURCE with its `--set`s and its choice of adapter. Returns the settings that `rollick step` plays by.
 pub fn open(host: Rc<dyn Host>, words: Vec<OsString>) -> Result<(Experiment, Choice)> {
     let Opening { source, adapter } = parsed(words)?;
-    let opened: Opened = context::within(host, |_| source.to_step())?;
+    let opened: Opened = within(host, |_| source.to_step())?;
     Ok((opened.experiment().unswept(), adapter.choice()))
 }
 
@@ -73,7 +75,7 @@ pub fn save(
     log: Option<&Path>,
     force: bool,
 ) -> Result<()> {
-    let destination = context::within(host, |_| Destination::file(path))?;
+    let destination = within(host, |_| Destination::file(path))?;
     if let Some(way) = log.and_then(|log| log::seen_from(path.parent().unwrap_or(path), log)) {
         file.move_log(&way);
     }
