@@ -1,6 +1,6 @@
 //! Stands in for the command's terminal, through an object of `rollick._host`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -12,25 +12,12 @@ use rollick_engine::host::Simulators;
 use crate::errors::exception;
 use crate::line::Line;
 use crate::progress::Progress;
+use crate::raised::Raised;
 use crate::simulator;
 
 /// Taking the GIL may mean waiting for another thread, so Ctrl-C is looked for no more often than this.
 const POLLING: Duration = Duration::from_millis(50);
 const REDRAWS_A_SECOND: u8 = 8;
-
-/// The first exception that Python code has raised during a command. It stops that, and is raised again afterwards.
-#[derive(Clone, Default)]
-pub(crate) struct Raised(Rc<RefCell<Option<PyErr>>>);
-
-impl Raised {
-    pub(crate) fn catching<T>(&self, call: impl FnOnce(Python) -> PyResult<T>) -> Option<T> {
-        Python::attach(call).map_err(|error| _ = self.0.borrow_mut().get_or_insert(error)).ok()
-    }
-
-    fn has_any(&self) -> bool {
-        self.0.borrow().is_some()
-    }
-}
 
 pub(crate) struct PythonHost {
     object: Py<PyAny>,
@@ -53,7 +40,7 @@ impl PythonHost {
             let polled = Cell::new((Instant::now(), 0));
             let host = Rc::new(Self { object, simulators, raised: raised.clone(), polled });
             let result = work(host);
-            raised.0.take().map_or_else(|| result.map_err(exception), Err)
+            raised.take().map_or_else(|| result.map_err(exception), Err)
         })
     }
 

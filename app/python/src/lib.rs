@@ -7,6 +7,7 @@ mod line;
 mod policy;
 mod process;
 mod progress;
+mod raised;
 mod run_file;
 mod settings;
 mod simulator;

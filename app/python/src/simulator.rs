@@ -9,7 +9,7 @@ use rollick_core::{Environment, Error};
 use rollick_engine::host::{Simulator, Simulators, Stepped};
 
 use crate::errors::exception;
-use crate::host::Raised;
+use crate::raised::Raised;
 
 struct PythonSimulator {
     object: Py<PyAny>,

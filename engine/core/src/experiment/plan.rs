@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::Table;
 
-use super::{Activation, Beginning, Experience, Layer, Override, Reference, Restarts, StdMode};
+use super::{Activation, Beginning, Experience, Layer, Reference, Restarts, StdMode};
 use crate::expr::{Lowering, Program, Type, names};
 use crate::number::grouped;
 use crate::{Environment, Error, Experiment, Result, limits};
@@ -61,13 +61,6 @@ impl Plan {
         plan.check_data()?;
         plan.check_edits()?;
         Ok(plan)
-    }
-
-    /// The same, with these changes to its settings.
-    pub fn overridden(&self, overrides: &[Override]) -> Result<Self> {
-        let wanted = Experiment::parse("experiment.toml", &self.experiment.to_toml(), overrides)?;
-        let Experiment { teaching, table_data, .. } = self.experiment.clone();
-        Self::new(Experiment { teaching, table_data, ..wanted })
     }
 
     /// Whether anything but a time limit ends an episode for good.

@@ -236,6 +236,15 @@ impl RunFile {
     }
 }
 
+impl Plan {
+    /// The same, with these changes to its settings.
+    pub fn overridden(&self, overrides: &[Override]) -> Result<Self> {
+        let wanted = Experiment::parse(EXPERIMENT, &self.experiment.to_toml(), overrides)?;
+        let Experiment { teaching, table_data, .. } = self.experiment.clone();
+        Self::new(Experiment { teaching, table_data, ..wanted })
+    }
+}
+
 /// Refuses what the weights of a run file would not fit.
 fn check_continues(now: &Plan, wanted: &Plan) -> Result<()> {
     let (effect, changed) = now.change_to(wanted);
