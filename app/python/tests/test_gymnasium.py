@@ -146,7 +146,7 @@ def after(steps, act):
 
 def test_ctrl_c_within_a_step_keeps_the_run():
     envs = vector(after(3_000, lambda: os.kill(os.getpid(), signal.SIGINT)))
-    trained = rollick.train(envs, quick(steps=10**9))
+    trained = rollick.train(envs, quick(steps=50_000))
     assert "last evaluated" in repr(trained)
     assert trained.interrupted and trained.runs[0].steps > 1_000
 

@@ -136,9 +136,9 @@ def test_other_threads_run_meanwhile_and_ctrl_c_keeps_the_run():
 
     threading.Thread(target=interrupt, daemon=True).start()
     trained = rollick.train(
-        "cartpole", {"steps": 10**11}, callback=lambda at: at.steps and has_trained.set()
+        "cartpole", {"steps": 10**8}, callback=lambda at: at.steps and has_trained.set()
     )
-    assert trained.interrupted and 0 < trained.runs[0].steps < 10**11
+    assert trained.interrupted and 0 < trained.runs[0].steps < 10**8
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
