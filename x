@@ -44,7 +44,6 @@ install_for_tests() {
   ) &
   need_web_tools
   wait $!
-  need_browser
   need_vulkan
   need_script_linters
 }
@@ -59,6 +58,8 @@ lint_scripts() {
 }
 
 native_half() {
+  # This mostly waits for downloads, while the other half keeps the cores busy.
+  step "Install the browser" need_browser
   step "Check the format of Rust" cargo fmt --all --check
   step "Lint and build the native crates" cargo build "${native[@]}" --all-targets
   step "Test the native crates" cargo test "${native[@]}"

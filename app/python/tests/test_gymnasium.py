@@ -201,4 +201,4 @@ def test_another_space_is_refused_with_the_wrapper_to_use(attribute, space, reme
 )
 def test_a_setting_that_cannot_hold_is_refused(settings, cause):
     with pytest.raises(rollick.InputError, match=cause):
-        rollick.train(vector(Probe), settings)
+        rollick.train(vector(Probe), quick() | settings)

@@ -14,7 +14,8 @@ import rollick
     ],
 )
 def test_it_acts_as_its_onnx_model_does(source, settings):
-    trained = rollick.train(source, settings | {"steps": 2_048, "env.count": 64, "seeds": 2})
+    small = {"steps": 2_048, "env.count": 64, "seeds": 2, "learner.hidden": [8, 8]}
+    trained = rollick.train(source, settings | small)
     trained.export(onnx="policy.onnx", run=1)
     model, policy = onnxruntime.InferenceSession("policy.onnx"), trained.runs[1].policy
     inputs = {one.name: np.zeros((5, one.shape[1]), np.float32) for one in model.get_inputs()}
