@@ -153,7 +153,9 @@ def test_progress_is_drawn_over_one_line_of_a_terminal(monkeypatch):
 
 
 def test_a_notebook_shows_curves_and_an_episode_and_a_title_as_text():
-    html = rollick.train("cartpole", {"steps": 1, "env.max_steps": 5, "name": "<b>mine"})._repr_html_()
+    html = rollick.train(
+        "cartpole", {"steps": 1, "env.max_steps": 5, "name": "<b>mine"}
+    )._repr_html_()
     assert "image/svg+xml" in html and "image/gif" in html
     assert "&lt;b&gt;mine" in html and "<b>" not in html
 
