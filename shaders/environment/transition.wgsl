@@ -1,6 +1,6 @@
 // One lane's episode: how it begins, and one step of it. Training, evaluation and viewing all
 // import these, each with its own source of actions. `alone.wgsl` says what a game does otherwise.
-#import nn/weights environment/lane environment/expression environment/sight generated/action_mask generated/agents generated/environment generated/learned_reward
+#import nn/weights environment/lane environment/expression environment/sight generated/action_mask generated/agents generated/environment generated/learned_reward generated/novelty
 
 // What expressions read.
 struct Moment {
@@ -78,8 +78,9 @@ fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     let moment = Moment(lane.state, signals, params, Controls(), Controls(), 0.0, gamma, false, false, true, 0.0, company);
     var memory = Memory();
     keep_delay(run, key, &memory);
-    let undefined = apply_expressions(moment, &memory).fault;
-    let fault = first_fault(first_fault(select(BAD_STATE, 0u, state_is_finite(lane.state)), lane.fault), undefined);
+    let first = apply_expressions(moment, &memory);
+    enter_cells(&lane, first.terms);
+    let fault = first_fault(first_fault(select(BAD_STATE, 0u, state_is_finite(lane.state)), lane.fault), first.fault);
     lane.memory = memory;
     find_allowed(&lane);
     lane.fault = first_fault(fault, select(0u, NO_CHOICE, allowed_in(lane) == 0u && is_to_move(lane)));
@@ -87,10 +88,14 @@ fn begin_at(run: u32, key: vec4u, params: Params, state: State) -> Lane {
     return lane;
 }
 
+fn first_state(key: vec4u, params: Params) -> State {
+    var rng = stream_of(key, RESET_STREAM, 0u);
+    return reset(params, &rng);
+}
+
 fn begin_episode(run: u32, key: vec4u) -> Lane {
     let params = episode_params(run, key, 1.0);
-    var rng = stream_of(key, RESET_STREAM, 0u);
-    return begin_at(run, key, params, reset(params, &rng));
+    return begin_at(run, key, params, first_state(key, params));
 }
 
 // Applies any edit of the parameters to an episode that is under way. A run file holds no lane's allowed choices,
@@ -121,6 +126,8 @@ fn is_out_of_time(run: u32, lane: Lane, t: u32) -> bool {
 fn settle(run: u32, lane: ptr<function, Lane>, moment: Moment, t: u32, kept: Memory) -> Feedback {
     var memory = kept;
     var feedback = apply_expressions(moment, &memory);
+    enter_cells(lane, feedback.terms);
+    feedback.terms = with_novelty(run, feedback.terms);
     let score = add_compensated(vec4f((*lane).score), vec4f((*lane).score_error), vec4f(feedback.score));
     (*lane).score = score.sum.x;
     (*lane).score_error = score.error.x;

@@ -60,6 +60,7 @@ fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Features,
     let choices = allowed_in(*lane);
     let decision = sample_action(run, masked(head, choices), own_key, (*lane).t);
     let feedback = transition(run, lane, to_env_units(decision.action));
+    count_visit(run, *lane);
     record(run, index, now, Experience(raw, observation, choices, decision, feedback), lane);
     if EPISODIC {
         add_to_return(run, lane, feedback.terms);

@@ -28,5 +28,6 @@ fn learner_scale(run: u32) -> f32 {
     }
     // The floor grows with the reward, so a constant return is scaled like any other.
     let least = max(0.01 * abs(runs[run].return_mean), 1e-18);
-    return settings[run].reward_scale / max(sqrt(runs[run].return_variance), least);
+    let variance = max(runs[run].return_variance, select(0.0, runs[run].hindsight_square, HINDSIGHT_LANES > 0u));
+    return settings[run].reward_scale / max(sqrt(variance), least);
 }

@@ -17,6 +17,7 @@ const FOR_RATING = 12u;
 const FOR_RECORDING = 13u;
 const FOR_RESAMPLING = 14u;
 const FOR_STEPPING = 15u;
+const FOR_HINDSIGHT = 16u;
 
 // The streams within one episode.
 const PARAMS_STREAM = 1u;

@@ -1,6 +1,6 @@
 // Plays and records a range of steps for the viewer. One invocation owns one of `args.lanes` lanes.
 // `script` holds what the host scripts: start states as [lane][value], then actions as [step].
-#import views/frame generated/features generated/infer generated/policy generated/scripted_state
+#import views/frame generated/features generated/goal generated/infer generated/policy generated/readings generated/scripted_state
 #reads settings runs weights script
 #writes lanes frames
 
@@ -36,6 +36,9 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         } else if lane.phase == FAULTED || (lane.phase == ENDED && !driven) {
             break;
         }
+        if args.has_goal != 0u {
+            lane.state = with_goal(lane.state, args.goal.xyxy);
+        }
         var frame = Frame();
         if args.stands_still != 0u {
             frames[index] = played(run, &lane, frame, false);
@@ -50,6 +53,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         } else {
             frame.action = to_env_units(judged_action(run, head, lane.key, lane.t));
             frame.value = state_value(run, seen, head) / learner_scale(run);
+            take_readings(run, lane, seen, &frame);
         }
         if driven && index == 0u {
             for (var block = 0u; block < ACTION_BLOCKS; block++) {

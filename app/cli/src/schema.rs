@@ -42,7 +42,7 @@ pub(crate) fn schema() -> Value {
     properties["data"] = json!({ "anyOf": [text("The log's CSV file."), properties["data"]] });
 
     let mut term = table(Term::FIELDS);
-    term["oneOf"] = json!([{ "required": ["expr"] }, { "required": ["potential"] }, { "required": ["learned"] }]);
+    term["oneOf"] = Term::SOURCES.map(|key| json!({ "required": [key] })).into();
     properties["reward"] = json!({
         "type": "object",
         "description": "Named terms. Without this table, the environment's own apply.",

@@ -132,6 +132,14 @@ fn describe(step: &Step, prices: &Prices, is_trained: bool) -> Value {
     });
     if is_trained {
         answer["policy"] = json!(step.policy);
+        if step.value.is_finite() {
+            answer["value"] = json!(step.value);
+        }
+        if !step.term_values.is_empty() {
+            let values = prices.keys().cloned().zip(step.term_values.iter().map(|it| json!(it)));
+            answer["term_values"] = values.collect::<Map<_, _>>().into();
+        }
+        step.visits.inspect(|visits| answer["visits"] = json!(visits));
     }
     answer
 }

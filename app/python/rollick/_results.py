@@ -34,6 +34,8 @@ class Run:
     terms: dict[str, float]
     weights_sha256: str = field(repr=False)
     alerts: list[Any] = field(repr=False)
+    returns: dict[str, Any] | None = field(default=None, repr=False)
+    """How the episodes' returns are spread, and the mean of their tail."""
     costs: dict[str, float] = field(default_factory=dict, repr=False)
     differences: list[Any] = field(default_factory=list, repr=False)
     opponents: list[str] = field(default_factory=list, repr=False)

@@ -13,6 +13,8 @@ pub(crate) fn has_setting(experiment: &Experiment, key: &str) -> bool {
         | "learner.replay_size"
         | "learner.noise_hold"
         | "learner.action_noise" => !is_logged,
+        "learner.hindsight" => experiment.environment().goal.is_some(),
+        "learner.worst_share_updates" => experiment.learner.worst_share() < 1.0,
         "learner.log_share" => experiment.has_log() && !is_logged,
         "data.hold_out" => experiment.learner.kind.is_offline(),
         "data.player" => experiment.data.file.is_empty(),

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use crate::Plan;
 use crate::environment::Quantity;
-use crate::expr::{Binary, Input, Memory, Op, Own, Unary};
+use crate::expr::{Binary, Input, Memory, Op, Own, Program, Unary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
@@ -13,6 +13,7 @@ pub(crate) struct Interval {
 }
 
 const ANY: Interval = Interval { low: f64::NEG_INFINITY, high: f64::INFINITY };
+const POSITIVE: Interval = Interval { low: 0.0, high: f64::INFINITY };
 const EITHER: Interval = Interval { low: 0.0, high: 1.0 };
 pub(crate) const ZERO: Interval = Interval { low: 0.0, high: 0.0 };
 
@@ -59,7 +60,12 @@ pub(crate) fn output_bounds(plan: &Plan, steps: Steps) -> Vec<Interval> {
     // A change over one step is far smaller than the range suggests, so nothing is claimed of it.
     let of_earlier = |value: Interval| if value.low == value.high { value } else { ANY };
     let bounds = op_bounds(plan, steps, of_earlier);
-    plan.program.outputs.iter().map(|output| bounds[output.value]).collect()
+    let mut outputs =
+        Vec::from_iter(plan.program.outputs.iter().map(|output| bounds[output.value]));
+    let terms = outputs[Program::FIRST_TERM..].iter_mut().zip(plan.experiment.reward.values());
+    // What novelty pays falls as training goes on, so its range says nothing of its usual size.
+    terms.filter(|(_, term)| term.novelty.is_some()).for_each(|(paid, _)| *paid = POSITIVE);
+    outputs
 }
 
 /// For each operation. `of_earlier` gives the bounds of `prev` from those of its operand.

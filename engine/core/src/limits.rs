@@ -76,6 +76,9 @@ pub const OFFLINE_UPDATE_STEPS: u64 = 65_536;
 pub const TRANSITIONS: u64 = 262_144;
 /// With the constraints.
 pub const TERMS: usize = 32;
+/// The counts of visits that one novelty term keeps. It is a power of two.
+pub const NOVELTY_CELLS: u32 = 16_384;
+pub const GOAL_VALUES: usize = 4;
 pub const CONSTRAINTS: usize = 3;
 pub const BASELINES: usize = 8;
 /// This holds for each baseline.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::Rename;
-use crate::metrics::{Evaluations, Measures, Prices, Progress, Totals, mean_steps};
+use crate::metrics::{Evaluations, Measures, Prices, Progress, TAIL_RETURN, Totals, mean_steps};
 use crate::order::Order;
 use crate::order::gathered;
 use crate::trace::{Moment, Trace};
@@ -100,7 +100,11 @@ impl From<&Evaluations> for Entry {
             steps,
             episodes: Some(evaluation.mean.clone()),
             losses: Default::default(),
-            measures: Measures::new(),
+            measures: evaluation
+                .returns
+                .iter()
+                .map(|it| (TAIL_RETURN.into(), it.tail as f32))
+                .collect(),
         });
         Self::new(Phase::Evaluation, all.updates, all.seconds, all.prices.clone(), rows.collect())
     }

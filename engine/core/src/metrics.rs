@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::number::significant;
 use crate::order::Order;
+use crate::returns::Returns;
 use crate::standings::Strength;
 
 /// Sums over an episode, or their means over several. All are undiscounted.
@@ -65,6 +66,14 @@ pub const ACTION_GAP: &str = "action_gap";
 pub const AGREEMENT: &str = "agreement";
 /// The standard deviation of the members' mean returns.
 pub const FITNESS_SPREAD: &str = "fitness_spread";
+/// The cells of the novelty terms that training has been in.
+pub const VISITED_CELLS: &str = "visited_cells";
+/// The mean reward of the steps that were stored with a goal from hindsight.
+pub const HINDSIGHT_REWARD: &str = "hindsight_reward";
+/// The return that parts the worst share of an update's episodes from the others.
+pub const RETURN_CAP: &str = "return_cap";
+/// The mean return of an evaluation's worst episodes.
+pub const TAIL_RETURN: &str = "tail_return";
 
 /// The Elo rating of the latest policy to have joined the pool. Random play has 0.
 pub const RATING: &str = "rating";
@@ -180,6 +189,8 @@ pub struct Evaluation {
     pub mean: Totals,
     /// The standard error of the mean score.
     pub score_error: f32,
+    /// They are at the weights of that moment. A run file of an earlier release has none.
+    pub returns: Option<Returns>,
     /// By score.
     pub best: Episode,
     pub typical: Episode,

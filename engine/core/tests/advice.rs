@@ -107,8 +107,14 @@ fn show(
         };
         let episodes = [episode(0, coins - 1.0), episode(1, coins + 1.0), episode(2, coins)];
         let [worst, best, typical] = episodes.clone();
-        let evaluation =
-            Evaluation { mean: typical.totals.clone(), score_error: 0.01, best, typical, worst };
+        let evaluation = Evaluation {
+            mean: typical.totals.clone(),
+            score_error: 0.01,
+            returns: None,
+            best,
+            typical,
+            worst,
+        };
         watch.observe(experiment, steps, &evaluation, &episodes)
     };
     (from..).zip(points).map(observe).filter(|verdict| *verdict != Verdict::Unchanged).collect()

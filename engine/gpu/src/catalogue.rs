@@ -50,6 +50,10 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     const REMEMBERING: &str = "env = 'pendulum'\nlearner = { hidden = [6], memory = 6 }";
     const GOING_ONLINE: &str = "env = 'cartpole'\ndata.player = 'lean'\nbaseline.lean = true
         learner = { hidden = [6], log_share = 0.5 }";
+    const CURIOUS: &str = "env = 'pendulum'\nreward = { up.expr = 'tip_y', new.novelty = 'tip' }
+        learner = { hidden = [6], values_by_term = true }";
+    const IN_HINDSIGHT: &str = "learner = { kind = 'sac', hidden = [6], hindsight = 1 }
+        env = 'point-maze'\nreward.new.novelty = 'position'";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
 
     let mut plans = Vec::new();
@@ -64,9 +68,13 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     add("expressions", &every_function())?;
     add("randomised", RANDOMISED)?;
     add("going-online", GOING_ONLINE)?;
+    add("curious", CURIOUS)?;
+    add("in-hindsight", IN_HINDSIGHT)?;
     for (kind, spec) in LearnerKind::ALL.map(|kind| (kind, kind.spec())) {
         let name = kind.name();
-        let learner = format!("learner = {{ kind = '{name}', hidden = [6], kl_coef = 1 }}");
+        let learner = format!(
+            "learner = {{ kind = '{name}', hidden = [6], kl_coef = 1, worst_share = 0.5 }}"
+        );
         let constraint = if spec.keeps_constraints { CONSTRAINT } else { "" };
         let on_controls = if kind.is_offline() { "env = 'pendulum'" } else { TAUGHT };
         if spec.actions != Actions::Continuous {

@@ -19,6 +19,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         if report.number < HORIZON {
             let decision = Decision(order.chosen, order.log_prob);
             let step = Experience(order.raw_observation, order.observation, EVERY_CHOICE, decision, feedback);
+            count_visit(run, lane);
             record(run, index, report.number, step, &lane);
             tally_step(index, lane, order.raw_observation, feedback);
         }

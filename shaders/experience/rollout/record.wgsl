@@ -13,6 +13,7 @@ fn record(run: u32, index: u32, now: u32, step: Experience, lane: ptr<function, 
     rollout[sample].action = step.decision.action;
     rollout[sample].log_prob = step.decision.log_prob;
     rollout[sample].reward = narrowed(paid);
+    keep_terms(run, sample, step.feedback.terms);
     keep_allowed(sample, step.allowed, allowed_in(*lane));
     let bootstrapped = step.feedback.truncated || now == HORIZON - 1u;
     let ending = select(select(GOES_ON, BOOTSTRAPPED, bootstrapped), TERMINAL, step.feedback.terminated);

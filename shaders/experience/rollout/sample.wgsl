@@ -2,7 +2,7 @@
 //
 // `Rewards` is the reward alone, or a vector of the reward and each constraint's cost. `widened` and
 // `narrowed` go between that and a vec4.
-#import experience/normalisers generated/rewards generated/rollout_masks
+#import experience/normalisers generated/rewards generated/rollout_masks generated/term_values
 
 // What the learner's rewards and costs are multiplied by.
 fn reward_scales(run: u32) -> Rewards {

@@ -20,7 +20,11 @@ fn invoke(run: u32, group: vec2u, local: u32) {
             if next == 1u && is_bootstrapped {
                 observation = next_features(run, sample);
             }
-            let value = value_of(infer_together(network_at(run, VALUER), observation), allowed_at(sample, next == 1u));
+            let head = infer_together(network_at(run, VALUER), observation);
+            let value = value_of(head, allowed_at(sample, next == 1u));
+            if local < TOGETHER {
+                keep_term_values(sample, head, next == 1u);
+            }
             if local < TOGETHER && next == 1u {
                 rollout[sample].next_value = value;
             } else if local < TOGETHER {

@@ -5,7 +5,7 @@
 fn differentiate(run: u32, network: u32, s: vec4u, head: HeadBlocks) -> Derivatives {
     let moments = advantage_moments[moments_at(run, minibatch_index())];
     if network == CRITIC {
-        return value_loss(run, s, head[0], moments.z);
+        return value_loss(run, s, head, moments.z);
     }
     var advantage = vec4f(actors_advantage(run, s.x), actors_advantage(run, s.y), actors_advantage(run, s.z), actors_advantage(run, s.w));
     if settings[run].normalize_advantages != 0u {
@@ -21,17 +21,19 @@ fn by_kind(a: Rewards, b: Rewards, c: Rewards, d: Rewards) -> mat4x4f {
 
 // Statistics, of the reward alone: the squared error; then, for the explained variance, the return
 // about a pivot, its square, and the squared advantage about its mean.
-fn value_loss(run: u32, s: vec4u, values: mat4x4f, mean_advantage: f32) -> Derivatives {
+fn value_loss(run: u32, s: vec4u, head: HeadBlocks, mean_advantage: f32) -> Derivatives {
     let advantages = by_kind(rollout[s.x].advantage, rollout[s.y].advantage, rollout[s.z].advantage, rollout[s.w].advantage);
     let returns = by_kind(rollout[s.x].value, rollout[s.y].value, rollout[s.z].value, rollout[s.w].value) + advantages;
-    var errors = values - returns;
+    var errors = HeadBlocks();
+    errors[0] = head[0] - returns;
+    let error = split_errors(s, head, returns[0], &errors);
     let offset = returns[0] - widened(rollout[run * SAMPLES].value).x;
     let surprise = advantages[0] - mean_advantage;
 
     var found = Derivatives();
-    for (var kind = 0u; kind < 1u + CONSTRAINTS; kind++) {
-        found.head[0][kind] = 2.0 * settings[run].value_coef * errors[kind];
+    for (var output = 0u; output < max(VALUED_TERMS, 1u) + CONSTRAINTS; output++) {
+        found.head[output / 4u][output % 4u] = 2.0 * settings[run].value_coef * errors[output / 4u][output % 4u];
     }
-    found.statistics = mat4x4f(errors[0] * errors[0], offset, offset * offset, surprise * surprise);
+    found.statistics = mat4x4f(error * error, offset, offset * offset, surprise * surprise);
     return found;
 }

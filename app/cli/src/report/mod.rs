@@ -2,6 +2,7 @@
 
 mod baselines;
 pub(crate) mod comparison;
+mod returns;
 pub(crate) mod standings;
 
 use rollick_core::compare::{Entry, compare};
@@ -69,6 +70,8 @@ pub(crate) fn print(
             &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs, "baselines": baselines }),
         );
     }
+    // Training shows them only where it is after their tail.
+    let shows_returns = *steps_per_second == 0.0 || experiment.learner.worst_share() < 1.0;
     let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
     let has_scores = !experiment.environment().logged;
     let comparison =
@@ -84,6 +87,9 @@ pub(crate) fn print(
         output::print(
             "With a log alone there is no score. `rollick estimate` says what a run file's policies are worth.",
         )?;
+    }
+    if shows_returns && runs.len() <= MOST_ROWS {
+        returns::print(experiment, runs)?;
     }
     baselines.print(experiment)?;
     baselines.print_differences(runs)?;
@@ -115,6 +121,9 @@ pub(crate) fn describe_runs(
         });
         if let Some(figures) = figures.as_ref().filter(|figures| !figures.costs.is_empty()) {
             described["costs"] = json!(figures.costs);
+        }
+        if let Some(returns) = returns::of(run) {
+            described["returns"] = json!(returns);
         }
         let Strength { opponents, rating, exploitability } = &run.strength;
         if !opponents.is_empty() {

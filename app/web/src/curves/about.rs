@@ -49,7 +49,7 @@ pub(super) const COST: &str =
     "This constraint's cost in an episode; it should settle at its limit, or under it.";
 
 /// The measures that share one chart, under a menu.
-pub(super) const DIAGNOSTICS: [(About, Measure); 20] = [
+pub(super) const DIAGNOSTICS: [(About, Measure); 23] = [
     (
         ("Return", "All that an episode is paid; it should rise together with the score."),
         OfEpisodes(|means| means.episodic_return),
@@ -160,6 +160,27 @@ pub(super) const DIAGNOSTICS: [(About, Measure); 20] = [
             "The steps in the replay buffer; it should grow until the buffer is full.",
         ),
         Named(metrics::REPLAY_STORED),
+    ),
+    (
+        (
+            "Cells visited",
+            "The cells of the novelty terms that training has been in; it should grow until the goal is found.",
+        ),
+        Named(metrics::VISITED_CELLS),
+    ),
+    (
+        (
+            "Hindsight reward",
+            "What a step is paid towards a goal that its episode reached; it rises as the ways get straighter.",
+        ),
+        Named(metrics::HINDSIGHT_REWARD),
+    ),
+    (
+        (
+            "Return cap",
+            "The best return among the worst share of episodes; anything better counts as no more.",
+        ),
+        Named(metrics::RETURN_CAP),
     ),
     (
         (

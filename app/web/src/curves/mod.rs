@@ -5,6 +5,7 @@ mod estimate;
 mod measures;
 mod options;
 mod pinned;
+mod returns;
 mod score;
 mod standings;
 
@@ -17,6 +18,7 @@ use self::estimate::Estimator;
 use self::measures::{Axis, DIFFICULTY, EXPLOITABILITY, Measure, RATING, SCORE};
 use self::options::{Options, OptionsBar};
 pub(crate) use self::pinned::Pinned;
+use self::returns::ReturnsCard;
 use self::standings::WhoBeatsWhom;
 use crate::games::{evaluation_opponent, has_setting};
 use crate::state::{Engine, History, Session, Settings, Showcase};
@@ -174,6 +176,7 @@ pub(crate) fn Curves() -> impl IntoView {
             </div>
             <Curve name="Diagnostics" title options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
         </section>
+        <ReturnsCard />
         <p class="footnote muted">
             {move || explained(noise())} " " {explained("Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
         </p>

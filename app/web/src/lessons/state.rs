@@ -296,7 +296,7 @@ impl Lessons {
         self.update(|open| {
             let since = open.since.map(|since| self.session.history.read().after(since).steps);
             let steps = since.map_or(0, |since| evaluations.steps().saturating_sub(since));
-            let runs: Vec<_> = evaluations.runs.iter().flatten().map(|run| &run.mean).collect();
+            let runs: Vec<_> = evaluations.runs.iter().flatten().collect();
             let alerts = self.session.diagnostics.read().alerts.len();
             open.results = Results::new(steps, &runs, &evaluations.prices, alerts);
             if open.results.as_ref().is_some_and(|it| it.meet(&open.step().goal, &running.current))

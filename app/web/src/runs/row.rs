@@ -119,7 +119,7 @@ fn outline(experiment: &Experiment, kept: &Kept) -> String {
         }
         None => counted(experiment.seeds as usize, "seed"),
     };
-    let learner = experiment.learner.kind.name().to_uppercase();
+    let learner = experiment.learner.kind.name().to_ascii_uppercase();
     format!("{} · {learner} · {runs}", experiment.environment().name)
 }
 

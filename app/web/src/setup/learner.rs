@@ -39,7 +39,7 @@ fn LearnerChoice() -> impl IntoView {
     };
     let option = move |kind: LearnerKind| {
         let obstacle = move || obstacle(kind, &settings.experiment.read());
-        let text = move || kind.name().to_uppercase() + &obstacle().unwrap_or_default();
+        let text = move || kind.name().to_ascii_uppercase() + &obstacle().unwrap_or_default();
         // A choice that is refused must not stay in the menu.
         let is_chosen = move || (fault.track(), chosen() == kind).1;
         view! { <option value=kind.name() disabled=move || obstacle().is_some() prop:selected=is_chosen>{text}</option> }

@@ -27,11 +27,18 @@ pub(super) fn RewardPanel() -> impl IntoView {
         let teachers = usize::from(experiment.learns_reward() && !experiment.asks_a_person());
         experiment.reward.len() + experiment.constraint.len() + teachers >= limits::TERMS
     };
-    let add = move |_| {
+    let add = move |stem: &str, source: &str, text: String| {
         let is_free =
             |name: &String| !settings.experiment.read_untracked().reward.contains_key(name);
-        let name = (1..).map(|number| format!("term {number}")).find(is_free).unwrap_or_default();
-        fault.set(settings.set(&format!("reward.{name}.expr"), "0").err());
+        let name = (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default();
+        fault.set(settings.set(&format!("reward.{name}.{source}"), text).err());
+    };
+    let add_novelty =
+        move |_| add("novelty", "novelty", settings.environment.read_untracked().usual_cells());
+    // A second click would add the same term again.
+    let has_no_novelty = move || {
+        let experiment = settings.experiment.read();
+        is_full() || experiment.counts_visits() || experiment.novelty_obstacle().is_some()
     };
     let has_world = move || !settings.environment.read().logged;
     let own_ending = move || {
@@ -45,7 +52,8 @@ pub(super) fn RewardPanel() -> impl IntoView {
             <For each=terms key=Clone::clone let((index, source))>
                 <TermRow index source />
             </For>
-            <button disabled=is_full on:click=add>"Add a term"</button>
+            <button disabled=is_full on:click=move |_| add("term", "expr", "0".into())>"Add a term"</button>
+            <button hidden=has_no_novelty title="Pay for going where agents have seldom been" on:click=add_novelty>"Add novelty"</button>
             <Fault fault />
             <Show when=move || !settings.experiment.read().has_log()><AddLearnedTerm /></Show>
             <Names />

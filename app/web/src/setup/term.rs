@@ -74,7 +74,7 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
             <div class="term-head">
                 <input type="checkbox" aria-label=about("Payment") prop:checked=move || term.read().enabled on:change=switch />
                 <Entry class="term-name" label=about("Name") key=whole value=name apply=rename />
-                <span class="muted">{(source == "potential").then(|| explained("potential · "))} {share}</span>
+                <span class="muted">{matches!(source, "potential" | "novelty").then(|| explained(&format!("{source} · ")))} {share}</span>
                 <button class="icon" aria-label=move || format!("Delete {}", name.read()) title="Delete" on:click=remove>"×"</button>
             </div>
             {definition}

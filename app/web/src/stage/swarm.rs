@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use rollick_core::message::{View, Viewed};
+use rollick_core::number::significant;
 
 use super::StageState;
 use super::game::Invitation;
@@ -31,10 +32,20 @@ pub(super) fn Swarm() -> impl IntoView {
             playback.try_update_value(|playback| playback.receive(frames));
         }
     };
+    let goal = RwSignal::new(None);
+    let has_goal = environment.goal_at([0.0; 2]).is_some();
+    let on_pick = has_goal.then(|| {
+        let environment = environment.clone();
+        Callback::new(move |point| {
+            goal.set(environment.goal_at(point));
+            is_playing.set(true);
+        })
+    });
     let cast = move |seconds| {
         let frames = playback.write_value().next_request();
         if let Some(frames) = frames {
-            session.view(View::Swarm { agents, frames }, receive);
+            let towards = |point| View::Towards { agents, frames, point };
+            session.view(goal.get().map_or(View::Swarm { agents, frames }, towards), receive);
         }
         playback.write_value().advance(if is_playing.get() { seconds } else { 0.0 });
         playback.read_value().cast()
@@ -44,14 +55,22 @@ pub(super) fn Swarm() -> impl IntoView {
         None => format!("{AGENTS} agents play the current policy, with its exploration noise. "),
         Some(_) => "The current policy plays as in training, with its exploration noise. ".into(),
     };
+    let aim = move || match goal.get() {
+        Some(point) => {
+            let [x, y] = point.map(|at| significant(at.into(), 2));
+            let clear = move |_| goal.set(None);
+            view! { {format!("The goal is at ({x}, {y}). ")} <button class="link" on:click=clear>"Let it vary"</button> " " }.into_any()
+        }
+        None => has_goal.then_some("Click to set their goal. ").into_any(),
+    };
     let stage = StageState::get();
     let show_network = move |_| stage.replay_typical();
 
     view! {
-        <Viewport label="Agents that play the current policy" cast />
+        <Viewport label="Agents that play the current policy" cast on_pick />
         <div class="bar caption">
             <PlayButton is_playing />
-            <span class="muted figures">{explained(&caption)} <button class="link" disabled=move || session.typical_episode().is_none() on:click=show_network>"See its network"</button></span>
+            <span class="muted figures">{explained(&caption)} {aim} <button class="link" disabled=move || session.typical_episode().is_none() on:click=show_network>"See its network"</button></span>
             <Invitation />
         </div>
     }

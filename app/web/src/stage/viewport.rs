@@ -21,6 +21,8 @@ use crate::ui::take_arrow;
 
 /// An arrow key pans by this share of what is shown.
 const KEY_PAN: f32 = 0.1;
+/// A pointer that moves further while it is down pans, and picks nothing. It is in the page's pixels.
+const CLICK_SLACK: f32 = 6.0;
 
 /// Calls `cast` for each frame in which it can be seen, with the seconds since the one before.
 #[component]
@@ -39,6 +41,9 @@ pub(super) fn Viewport(
     /// The world is this recording's, and not the one that is loaded.
     #[prop(optional)]
     film: Option<RwSignal<Option<Arc<Film>>>>,
+    /// It is given the point of the world that is clicked.
+    #[prop(optional_no_strip)]
+    on_pick: Option<Callback<[f32; 2]>>,
     /// They lie over the picture.
     #[prop(optional)]
     children: Option<Children>,
@@ -68,16 +73,26 @@ pub(super) fn Viewport(
     };
     on_each_frame(move |seconds| _ = untrack(|| paint(seconds)));
 
-    let held_at = StoredValue::new(None);
+    let (held_at, pressed_at) = (StoredValue::new(None), StoredValue::new(None));
     let place = |event: &PointerEvent| Vec2::new(event.client_x() as f32, event.client_y() as f32);
     let grab = move |event: PointerEvent| {
         held_at.set_value(Some(place(&event)));
+        pressed_at.set_value(Some(place(&event)).filter(|_| event.button() == 0));
         let _ = event_target::<HtmlCanvasElement>(&event).set_pointer_capture(event.pointer_id());
     };
     let drag = move |event: PointerEvent| {
         if let (Some(from), Some(look)) = (held_at.get_value(), layers.read_value().look) {
             held_at.set_value(Some(place(&event)));
             framing.pan(shares(look, from - place(&event)));
+        }
+    };
+    let release = move |event: PointerEvent| {
+        let is_click = |from: &Vec2| from.distance(place(&event)) <= CLICK_SLACK;
+        let look = pressed_at.get_value().filter(is_click).and(layers.read_value().look);
+        if let (Some(on_pick), Some(look)) = (on_pick, look) {
+            let offset = Vec2::new(event.offset_x() as f32, event.offset_y() as f32);
+            let pixel = offset * window().device_pixel_ratio() as f32;
+            on_pick.run(Camera::fitting(look.bounds, look.size).world(pixel).into());
         }
     };
     // A pinch on a touchpad comes as a wheel with Ctrl. A plain wheel scrolls the page.
@@ -95,7 +110,7 @@ pub(super) fn Viewport(
     let sky = move || css(media.theme().sky);
 
     view! {
-        <div class="stage" class:stage-short=short class:zoomed=move || framing.is_zoomed() style:background=sky>
+        <div class="stage" class:stage-short=short class:picks=on_pick.is_some() class:zoomed=move || framing.is_zoomed() style:background=sky>
             <canvas node_ref=scenery aria-hidden="true" />
             <canvas
                 class="stage-agents"
@@ -105,6 +120,7 @@ pub(super) fn Viewport(
                 aria-label=label
                 on:pointerdown=grab
                 on:pointermove=drag
+                on:pointerup=release
                 on:lostpointercapture=move |_| _ = held_at.try_set_value(None)
                 on:wheel=pinch
                 on:keydown=press

@@ -97,9 +97,9 @@ impl Judged {
                 "a log does not say which choices were allowed, or what other agents would do",
             );
         }
-        if plan.experiment.learner.memory_units() > 0 || plan.experiment.learns_reward() {
+        if plan.experiment.learner.memory_units() > 0 || plan.experiment.has_changing_reward() {
             return refuse(
-                "a policy with `learner.memory`, or a learned term, needs more than a log's columns",
+                "a policy with `learner.memory`, a learned term or a novelty term needs more than a log's columns",
             );
         }
         let share = if is_own { plan.experiment.held_out_share() } else { 0.0 };

@@ -116,6 +116,7 @@ impl Environment {
         self.check_names()?;
         self.check_showing()?;
         self.check_seats()?;
+        self.check_goal()?;
         self.check_finite()?;
         self.check_tables()?;
         if let Some(unknown) = self.uses.iter().find(|used| rollick_shaders::module(used).is_none())

@@ -55,6 +55,7 @@ impl Environment {
         let has_more = self.agents.is_some()
             || self.finite.is_some()
             || self.grid.is_some()
+            || self.goal.is_some()
             || self.action_mask
             || !(self.params.is_empty() && self.tables.is_empty() && self.advice.is_empty())
             || !(self.uses.is_empty() && self.source.wgsl.is_empty())

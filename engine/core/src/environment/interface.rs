@@ -117,7 +117,7 @@ impl Environment {
         }
         if let Some(grid) = &self.grid {
             let constant = |(kind, name): (usize, &String)| {
-                format!("const CELL_{} = {kind}u;\n", name.to_uppercase())
+                format!("const CELL_{} = {kind}u;\n", name.to_ascii_uppercase())
             };
             code.extend(grid.cells.keys().enumerate().map(constant));
             code += file("environment/grid");

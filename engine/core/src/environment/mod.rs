@@ -2,6 +2,7 @@
 
 mod check;
 mod codeless;
+mod goal;
 mod grid;
 mod interface;
 mod keys;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 pub(crate) use self::check::TAKEN;
 pub use self::codeless::External;
+pub use self::goal::Goal;
 pub use self::grid::{Cell, Grid, Map};
 pub use self::mask::Allowed;
 pub use self::own::{Inspection, Source, Work};
@@ -78,6 +80,7 @@ pub struct Environment {
     /// It is there if several agents play each episode.
     pub agents: Option<Seats>,
     pub grid: Option<Grid>,
+    pub goal: Option<Goal>,
     #[serde(default)]
     pub tables: IndexMap<String, DataTable>,
     /// Simulated time in one step.

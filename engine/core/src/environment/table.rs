@@ -77,9 +77,9 @@ impl Environment {
         let mut code =
             format!("const MOST_TABLES = {tables}u;\nconst MOST_COLUMNS = {columns}u;\n");
         for (place, (name, table)) in self.tables.iter().enumerate() {
-            code += &format!("const TABLE_{} = {place}u;\n", name.to_uppercase());
+            code += &format!("const TABLE_{} = {place}u;\n", name.to_ascii_uppercase());
             for (number, name) in (place * columns..).zip(table.columns.keys()) {
-                code += &format!("const COLUMN_{} = {number}u;\n", name.to_uppercase());
+                code += &format!("const COLUMN_{} = {number}u;\n", name.to_ascii_uppercase());
             }
         }
         code

@@ -147,6 +147,12 @@ impl Plan {
             return Err(Error::new("an edit cannot add or remove a constraint")
                 .with_help("give it a high `limit` from the start, and lower that"));
         }
+        if self.valued_terms() != other.valued_terms() {
+            return Err(Error::new(
+                "with `learner.values_by_term`, an edit cannot change the number of terms",
+            )
+            .with_help("give the term a `weight` of 0 in place of removing it"));
+        }
         if ours.learns_reward() != theirs.learns_reward() {
             return Err(Error::new(
                 "an edit cannot add the first learned term, or remove the last",

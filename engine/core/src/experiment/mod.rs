@@ -13,6 +13,7 @@ mod field;
 mod learner;
 pub mod lesson;
 mod noise_level;
+mod novelty;
 mod observation;
 mod own;
 pub(crate) mod plan;
@@ -122,7 +123,7 @@ settings! {
 }
 
 settings! {
-    /// A named part of the reward. It has one of `expr`, `potential` and `learned`.
+    /// A named part of the reward. It has one of `expr`, `potential`, `novelty` and `learned`.
     pub struct Term {
         /// What the term pays at each step.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,6 +131,9 @@ settings! {
         /// Pays the discounted change of this value, which guides without changing the best policy.
         #[serde(skip_serializing_if = "Option::is_none")]
         potential: Option<String> = None, Expression, Compile;
+        /// Values, with commas between, whose whole parts name a cell. Pays 1 / √(1 + training's visits to that cell).
+        #[serde(skip_serializing_if = "Option::is_none")]
+        novelty: Option<String> = None, Expression, Compile;
         /// Pays what an ensemble of networks has learned from answers about pairs of clips.
         #[serde(skip_serializing_if = "Option::is_none")]
         learned: Option<Learned> = None, Choice(&["preferences"]), Compile;
@@ -143,6 +147,9 @@ settings! {
 }
 
 impl Term {
+    /// A term has exactly one of these keys.
+    pub const SOURCES: [&str; 4] = ["expr", "potential", "novelty", "learned"];
+
     /// The weight that is paid.
     pub fn paid_weight(&self) -> f64 {
         if self.enabled { self.weight } else { 0.0 }
@@ -150,10 +157,11 @@ impl Term {
 
     /// The key that holds the expression, and its text.
     pub fn source(&self) -> (&'static str, &str) {
-        match &self.potential {
-            Some(text) => ("potential", text),
-            None if self.learned.is_some() => ("learned", "preferences"),
-            None => ("expr", self.expr.as_deref().unwrap_or_default()),
+        match (&self.potential, &self.novelty) {
+            (Some(text), _) => ("potential", text),
+            (_, Some(text)) => ("novelty", text),
+            _ if self.learned.is_some() => ("learned", "preferences"),
+            _ => ("expr", self.expr.as_deref().unwrap_or_default()),
         }
     }
 }
@@ -251,6 +259,11 @@ impl Experiment {
     /// The weight that each term is paid, in order.
     pub fn weights(&self) -> Vec<f64> {
         self.reward.values().map(Term::paid_weight).collect()
+    }
+
+    /// The share of the episodes that an evaluation's tail is the mean of.
+    pub fn tail_share(&self) -> f64 {
+        Some(self.learner.worst_share()).filter(|share| *share < 1.0).unwrap_or(0.1)
     }
 
     pub fn prices(&self) -> Prices {

@@ -59,8 +59,25 @@ impl Plan {
         plan.check_agents()?;
         plan.check_baselines()?;
         plan.check_data()?;
+        plan.check_novelty()?;
+        plan.check_hindsight()?;
         plan.check_edits()?;
         Ok(plan)
+    }
+
+    fn check_hindsight(&self) -> Result<()> {
+        if self.experiment.learner.hindsight_copies() == 0 || self.environment.goal.is_some() {
+            return Ok(());
+        }
+        let name = &self.environment.name;
+        Err(Error::new(format!("`learner.hindsight` needs a goal, and {name} declares none"))
+            .with_help("set it to 0, or give the environment a `[goal]`")
+            .at(["learner", "hindsight"]))
+    }
+
+    /// How many terms have a value of their own. It is 0 where only the whole reward has one.
+    pub fn valued_terms(&self) -> usize {
+        if self.experiment.learner.has_values_by_term() { self.experiment.reward.len() } else { 0 }
     }
 
     /// Whether anything but a time limit ends an episode for good.
@@ -196,6 +213,9 @@ fn compile(experiment: &Experiment, environment: &Environment) -> Result<Program
         lowering.output(&["reward", name, key], format!("reward term `{name}`"), |l| {
             if term.learned.is_some() {
                 return Ok(l.learned());
+            }
+            if term.novelty.is_some() {
+                return l.cell(text);
             }
             let value = l.shared(text)?;
             Ok(if term.potential.is_some() { l.shaping(value) } else { value })

@@ -241,8 +241,8 @@ fn check_terms(table: &mut Table) -> Result<()> {
         }
         let term = child(table, &path)?;
         check_table(term, &path, Term::FIELDS, &[])?;
-        let sources = ["expr", "potential", "learned"].into_iter();
-        let sources: Vec<_> = sources.filter(|key| term.contains_key(*key)).collect();
+        let sources: Vec<_> =
+            Term::SOURCES.into_iter().filter(|key| term.contains_key(*key)).collect();
         if let [first, second, ..] = sources[..] {
             return Err(refuse(format!("reward term `{name}` has both `{first}` and `{second}`"))
                 .with_help("make them two terms"));

@@ -30,8 +30,10 @@ impl Restarts {
     pub(super) fn after(&self, old: &Experiment, new: &Experiment, edit: &Edit) -> Self {
         let update = edit.update;
         let lanes = if edit.compiles() { update } else { self.lanes };
-        let is_same_task = (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
-            == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum)
+        let is_as_cautious = old.learner.worst_share() == new.learner.worst_share();
+        let is_same_task = is_as_cautious
+            && (&old.reward, &old.env, &old.end, &old.constraint, &old.curriculum)
+                == (&new.reward, &new.env, &new.end, &new.constraint, &new.curriculum)
             && (old.learner.gamma, old.sharing()) == (new.learner.gamma, new.sharing());
         // Once the rate is zero, a change of the learner would otherwise do nothing.
         let steps = u64::from(update.saturating_sub(self.learning)) * new.steps_per_update();
@@ -39,7 +41,8 @@ impl Restarts {
         let learning = if is_same_task && !revives { self.learning } else { update };
 
         let explored = self.explored.clone().unwrap_or((old.reward.clone(), old.sharing()));
-        let is_other = is_other_reward(&explored.0, &new.reward)
+        let is_other = !is_as_cautious
+            || is_other_reward(&explored.0, &new.reward)
             || (explored.1 - new.sharing()).abs() >= OTHER_SHARING;
         let (exploration, explored) =
             if is_other { (update, None) } else { (self.exploration, Some(explored)) };

@@ -1,6 +1,7 @@
 //! The reward language. Text is parsed, checked and lowered to a flat `Program` of scalar
 //! operations, from which the engine generates WGSL. No character of the text reaches a shader.
 
+mod cell;
 mod functions;
 mod lower;
 mod names;

@@ -55,6 +55,30 @@ fn infix(token: Token) -> Option<(&'static str, u8)> {
 
 /// The last node is the whole expression.
 pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>> {
+    let mut parser = parser(text)?;
+    parser.expression(0, 0)?;
+    parser.finish()
+}
+
+/// Reads expressions with commas between them, and also gives the last node of each.
+pub(super) fn parse_list(text: &str) -> Result<(Vec<Node<'_>>, Vec<usize>)> {
+    let mut parser = parser(text)?;
+    let mut roots = vec![parser.expression(0, 0)?];
+    while let Some(comma) = parser.take(Token::Comma) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if text[..comma.start].ends_with(is_digit) && text[comma.end..].starts_with(is_digit) {
+            return Err(Error::new("a comma between two digits")
+                .with_help(
+                    "decimals take a point, as in `0.5`, and a list a space after each comma",
+                )
+                .spanning(comma));
+        }
+        roots.push(parser.expression(0, 0)?);
+    }
+    Ok((parser.finish()?, roots))
+}
+
+fn parser(text: &str) -> Result<Parser<'_>> {
     if let Some((excess, _)) = text.char_indices().nth(limits::EXPRESSION_CHARS) {
         let limit = grouped(limits::EXPRESSION_CHARS as u64);
         return Err(
@@ -70,13 +94,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>> {
         return Err(Error::new("an empty expression").with_help("write one, even if only `0`"));
     }
     tokens.reverse();
-    let mut parser = Parser { text, tokens, nodes: Vec::new() };
-    parser.expression(0, 0)?;
-    match parser.peek() {
-        None => Ok(parser.nodes),
-        Some(Token::Close) => Err(Error::new("a `)` with no `(`").spanning(parser.next_span())),
-        Some(_) => Err(parser.unexpected("an operator")),
-    }
+    Ok(Parser { text, tokens, nodes: Vec::new() })
 }
 
 fn stray_character(text: &str, start: usize) -> Error {
@@ -101,6 +119,14 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn finish(self) -> Result<Vec<Node<'a>>> {
+        match self.peek() {
+            None => Ok(self.nodes),
+            Some(Token::Close) => Err(Error::new("a `)` with no `(`").spanning(self.next_span())),
+            Some(_) => Err(self.unexpected("an operator")),
+        }
+    }
+
     fn peek(&self) -> Option<Token> {
         self.tokens.last().map(|(token, _)| *token)
     }

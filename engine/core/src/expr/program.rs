@@ -136,7 +136,7 @@ impl Program {
     pub const SCORE: usize = 2;
     pub const FIRST_TERM: usize = 3;
 
-    /// With the costs and the teacher's after them.
+    /// With the costs and the teacher's after them. A novelty term gives the number of its cell, and the engine pays for that.
     pub fn terms(&self) -> &[Output] {
         &self.outputs[Self::FIRST_TERM..]
     }

@@ -23,6 +23,8 @@ pub enum View {
     /// The next frames of agents that play the current policy, exploration noise included. The
     /// agents carry on from the last such view. At most 512 agents and 64 frames.
     Swarm { agents: u32, frames: u32 },
+    /// As `Swarm`, with the goal at this point of the picture in the place of each episode's own.
+    Towards { agents: u32, frames: u32, point: [f32; 2] },
     /// As `Swarm`, with other agents, who play these weights: a run file's `weights.safetensors`.
     Guests { agents: u32, frames: u32, weights: ByteBuf },
     /// One episode of a checkpoint's deterministic policy, or with `None` of the current one.
@@ -205,6 +207,10 @@ pub struct Step {
     /// The estimate of the discounted return from before the step, in the reward's units. NaN from a
     /// learner that makes none.
     pub value: f32,
+    /// With `learner.values_by_term`, the part of that which is expected from each term, at its weight.
+    pub term_values: Vec<f32>,
+    /// With a novelty term, how often training has been in the first one's cell, before the step.
+    pub visits: Option<u32>,
     /// The choice's index, or the controls before clamping.
     pub action: Vec<f32>,
     pub next_state: Vec<f32>,

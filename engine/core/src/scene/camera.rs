@@ -24,6 +24,11 @@ impl Camera {
         self.to_pixels.transform_point2(world)
     }
 
+    /// The point of the world at a pixel.
+    pub fn world(self, pixel: Vec2) -> Vec2 {
+        self.to_pixels.inverse().transform_point2(pixel)
+    }
+
     pub fn length(self, world: f32) -> f32 {
         self.to_pixels.matrix2.x_axis.length() * world
     }
@@ -39,6 +44,7 @@ mod tests {
         let camera = Camera::fitting(bounds, Vec2::new(400.0, 300.0));
         assert_eq!(camera.point(bounds.low.into()), Vec2::new(0.0, 200.0));
         assert_eq!(camera.point(bounds.high.into()), Vec2::new(400.0, 100.0));
+        assert!(camera.world(Vec2::new(300.0, 150.0)).abs_diff_eq(Vec2::new(1.0, 0.5), 1e-6));
         assert_eq!(camera.length(0.5), 50.0);
     }
 }

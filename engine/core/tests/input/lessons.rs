@@ -1,7 +1,8 @@
 //! Lessons, as lecturers write them and as their goals are judged.
 
 use rollick_core::experiment::lesson::Results;
-use rollick_core::metrics::Totals;
+use rollick_core::metrics::{Episode, Evaluation, Totals};
+use rollick_core::returns::Returns;
 use rollick_core::{Experiment, gallery, link};
 
 use crate::{accepted, assert_says, cartpole, read, refused, underlined};
@@ -67,11 +68,12 @@ fn steps_build_on_each_other_until_one_starts_over() {
 
 #[test]
 fn a_goal_is_judged_on_the_mean_of_trained_runs() {
-    let runs = [10.0, 30.0].map(|score| Totals {
-        score,
-        length: 8.0,
-        terms: vec![4.0],
-        ..Totals::default()
+    let runs = [10.0, 30.0].map(|score| {
+        let mean = Totals { score, length: 8.0, terms: vec![4.0], ..Totals::default() };
+        let [best, typical, worst] =
+            [(); 3].map(|()| Episode { id: Default::default(), totals: mean.clone() });
+        let returns = Some(Returns::new(vec![-f64::from(score), 0.0], 0.5));
+        Evaluation { mean, score_error: 0.0, returns, best, typical, worst }
     });
     let meets = |condition: &str, steps| {
         let experiment = accepted(
@@ -86,6 +88,7 @@ fn a_goal_is_judged_on_the_mean_of_trained_runs() {
     for holds in [
         "score = 20",
         "score≥20",
+        "tail = -20",
         "return <= −8",
         "terms.alive == -8",
         "length < 9",

@@ -11,6 +11,7 @@ mod expressions;
 mod files;
 mod fuzz;
 mod games;
+mod hard_rewards;
 mod learners;
 mod lessons;
 mod limits;

@@ -50,8 +50,10 @@ pub(crate) fn results(scores: &[f32], steps: u64) -> Vec<RunResult> {
         let mean = Totals { score: if score.is_nan() { 1e6 } else { score }, ..Totals::default() };
         let [best, typical, worst] =
             [(); 3].map(|()| Episode { id: Default::default(), totals: mean.clone() });
-        let evaluation =
-            Some((Evaluation { mean, score_error: 0.0, best, typical, worst }, Default::default()));
+        let evaluation = Some((
+            Evaluation { mean, score_error: 0.0, returns: None, best, typical, worst },
+            Default::default(),
+        ));
         let stop = score.is_nan().then_some(Stop::Diverged);
         let outcome = Outcome {
             seed: run,

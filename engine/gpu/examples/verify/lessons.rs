@@ -138,13 +138,11 @@ impl Class {
                 for (run, (own, alerts)) in
                     all.runs.chunks(each).zip(is_alerted.chunks(each)).enumerate()
                 {
-                    let (steps, means) = (
-                        all.steps() - since,
-                        Vec::from_iter(own.iter().flatten().map(|one| &one.mean)),
-                    );
+                    let (steps, evaluations) =
+                        (all.steps() - since, Vec::from_iter(own.iter().flatten()));
                     let results = Results::new(
                         steps,
-                        &means,
+                        &evaluations,
                         &all.prices,
                         alerts.iter().filter(|alert| **alert).count(),
                     );

@@ -5,6 +5,7 @@
 mod ball_and_beam;
 mod connect_four;
 mod driver;
+mod hard_rewards;
 mod inventory;
 mod kuhn;
 mod learners;
@@ -78,6 +79,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
         connect_four::CHECKS,
         kuhn::CHECKS,
         rewards::CHECKS,
+        hard_rewards::CHECKS,
         search::CHECKS,
         learners::CHECKS,
         memory::CHECKS,

@@ -11,6 +11,7 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "mountain-car-continuous", run: || reaches("mountain-car-continuous", 92.0) },
     Check { name: "world-lander", run: || reaches("lander", 0.9) },
     Check { name: "world-navigate", run: || reaches("navigate", 0.9) },
+    Check { name: "world-point-maze", run: || reaches("point-maze", 0.9) },
     Check { name: "world-gridworld", run: || reaches("gridworld", 0.99) },
 ];
 

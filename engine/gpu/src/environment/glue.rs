@@ -130,6 +130,25 @@ pub(super) fn policy_units(plan: &Plan) -> String {
     format!("fn to_policy_units(a: Controls) -> Controls {{\n    return {action};\n}}\n")
 }
 
+/// Defines `with_goal` and `achieved_goal`. They do nothing in an environment that has no goal.
+pub(super) fn goal(environment: &Environment) -> String {
+    let mut desired = String::new();
+    let mut achieved = String::new();
+    let pairs = environment.goal.iter().flat_map(|goal| goal.desired.iter().zip(&goal.achieved));
+    for (at, (wanted, name)) in pairs.enumerate() {
+        emit!(desired, "    s.{} = goal[{at}];", environment.state[wanted].access);
+        let (holder, quantity) = match environment.state.get(name) {
+            Some(quantity) => ("s", quantity),
+            None => ("measure_in_seat(s, 0u, p)", &environment.signals[name]),
+        };
+        emit!(achieved, "    goal[{at}] = {holder}.{};", quantity.access);
+    }
+    format!(
+        "fn with_goal(state: State, goal: vec4f) -> State {{\n    var s = state;\n{desired}    return s;\n}}
+fn achieved_goal(s: State, p: Params) -> vec4f {{\n    var goal = vec4f();\n{achieved}    return goal;\n}}\n"
+    )
+}
+
 pub(super) fn scripted_state(plan: &Plan) -> String {
     let mut code = String::from("fn scripted_state(at: u32) -> State {\n    var s = State();\n");
     for (index, value) in plan.environment.state.values().enumerate() {

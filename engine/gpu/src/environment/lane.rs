@@ -58,6 +58,17 @@ pub(crate) fn layout(plan: &Plan) -> Layout {
         lane =
             lane.saved("hidden_state", Type::blocks(blocks(units)), "lane.hidden_state", &[units]);
     }
+    if plan.experiment.counts_visits() {
+        // In the place of each novelty term, this has the cell that the lane is in.
+        lane = lane.field("cells", Type::blocks(term_blocks(plan)));
+    }
+    if plan.experiment.learner.hindsight_copies() > 0 {
+        // A lane that plays an episode again reads its next action at this step of the replay buffer, and stops at the
+        // step that gave its goal. It sums its rewards, and the squares of its discounted return, over a rollout.
+        lane = lane.saved("ring_step", Type::U32, "lane.ring_step", &[]);
+        lane =
+            lane.saved("last_t", Type::U32, "lane.last_t", &[]).field("paid", Type::F32.times(2));
+    }
     if environment.action_mask {
         lane = lane.field("allowed", Type::U32);
     }

@@ -9,8 +9,8 @@ pub(crate) mod lane;
 pub(crate) mod logged;
 pub(crate) mod tables;
 
-use rollick_core::Plan;
 use rollick_core::experiment::Term;
+use rollick_core::{Plan, limits};
 
 pub(crate) use self::admission::admit;
 pub(crate) use self::expressions::{apply_rule, describe_fault};
@@ -64,6 +64,9 @@ pub(crate) fn constants(plan: &Plan) -> String {
         REWARD_TERMS = if experiment.constraint.is_empty() { 0 } else { experiment.reward.len() },
         LEARNED_TERMS = terms_with(|term| term.learned.is_some()),
         POTENTIAL_TERMS = terms_with(|term| term.potential.is_some()),
+        NOVELTY_TERMS = terms_with(|term| term.novelty.is_some()),
+        NOVELTY_CELLS = limits::NOVELTY_CELLS,
+        VALUED_TERMS = plan.valued_terms(),
         NOISY_BLOCKS = blocks(plan.observation_noise().len()),
         DRAWS_NOISE = experiment.env.observation_noise.is_drawn(),
         CURRICULUM = !experiment.curriculum.is_empty(),
@@ -94,6 +97,9 @@ pub(crate) fn generated(plan: &Plan, input_width: usize, name: &str) -> Option<S
         }
         "action_mask" if environment.action_mask => "#import environment/action_mask\n".into(),
         "action_mask" => "#import environment/no_action_mask\n".into(),
+        "novelty" if plan.experiment.counts_visits() => "#import environment/novelty\n".into(),
+        "novelty" => "#import environment/no_novelty\n".into(),
+        "goal" => glue::goal(environment),
         "policy_units" => glue::policy_units(plan),
         "rivals" => expressions::rivals(plan),
         "scripted_state" => glue::scripted_state(plan),

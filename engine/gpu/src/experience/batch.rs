@@ -6,7 +6,7 @@ use rollick_core::tensors::Tensors;
 use rollick_core::{Error, Result};
 
 use super::run::CONTROLLER;
-use super::{Run, Shape, log, settings};
+use super::{Run, Shape, hindsight, log, settings};
 use crate::environment::tables;
 use crate::runtime::{Buffers, Gpu};
 
@@ -71,7 +71,9 @@ impl Batch {
     pub(crate) fn reshaped(&self, gpu: &Gpu, shape: Rc<Shape>) -> Self {
         let mut kept = self.buffers.clone();
         // Views that are under way keep the old settings, whose weights match their terms.
-        kept.0.retain(|name, _| !["settings", "lanes", "evaluation_lanes"].contains(name));
+        kept.0.retain(|name, _| {
+            !["settings", "lanes", "evaluation_lanes", hindsight::LANES].contains(name)
+        });
         Self::keeping(gpu, shape, &kept)
     }
 

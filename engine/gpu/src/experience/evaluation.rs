@@ -1,7 +1,9 @@
 //! Fresh episodes of the deterministic policy, each played to its end.
 
+use rollick_core::Experiment;
 use rollick_core::metrics::{Episode, EpisodeId, Evaluation, Totals};
 use rollick_core::order::Order;
+use rollick_core::returns::Returns;
 
 use super::{Pass, Run, Shape};
 use crate::environment::{lane, term_blocks};
@@ -90,7 +92,7 @@ pub(crate) fn episodes(shape: &Shape, runs: &[Run], words: &[u32]) -> Vec<Vec<Ep
     runs.iter().zip(words.chunks(shape.episodes() as usize * layout.words())).map(of_run).collect()
 }
 
-pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
+pub(crate) fn summarize(experiment: &Experiment, run: &Run, episodes: &[Episode]) -> Evaluation {
     let count = episodes.len() as f64;
     let mean = |of: &dyn Fn(&Totals) -> f32| {
         (episodes.iter().map(|episode| f64::from(of(&episode.totals))).sum::<f64>() / count) as f32
@@ -99,6 +101,8 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
     let terms = (0..first.terms.len()).map(|term| mean(&|totals| totals.terms[term]));
     let costs = first.costs.keys().map(|name| (name.clone(), mean(&|totals| totals.costs[name])));
     let variance = f64::from(mean(&|totals| (totals.score - run.score).powi(2)));
+    let weights = experiment.weights();
+    let returns = episodes.iter().map(|episode| episode.totals.episodic_return(&weights));
 
     let mut ranked: Vec<_> = episodes.iter().collect();
     ranked.order_by(|a, b| a.totals.score.total_cmp(&b.totals.score));
@@ -111,6 +115,7 @@ pub(crate) fn summarize(run: &Run, episodes: &[Episode]) -> Evaluation {
             costs: costs.collect(),
         },
         score_error: (variance / (count - 1.0)).sqrt() as f32,
+        returns: Some(Returns::new(returns.collect(), experiment.tail_share())),
         best: ranked[ranked.len() - 1].clone(),
         typical: ranked[ranked.len() / 2].clone(),
         worst: ranked[0].clone(),

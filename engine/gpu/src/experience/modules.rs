@@ -3,8 +3,8 @@
 use rollick_core::experiment::{self, Beginning, Experience};
 
 use super::{
-    Run, Shape, evaluation, external, games, play, preferences, replay, rollout, sequences,
-    settings,
+    Run, Shape, evaluation, external, games, hindsight, novelty, play, preferences, replay,
+    rollout, sequences, settings,
 };
 use crate::environment;
 use crate::runtime::Array;
@@ -29,6 +29,7 @@ impl Shape {
             self.log.as_ref().map_or(Vec::new(), |log| log.arrays(&self.plan)),
             preferences::arrays(self),
             games::arrays(self),
+            [novelty::array(self), hindsight::array(self)].into_iter().flatten().collect(),
             self.learner.arrays(self),
         ];
         parts.concat()
@@ -61,6 +62,7 @@ impl Shape {
             HAS_LOG = experiment.has_log(),
             GROUP_SIZE = learner.group_size,
             REPLAY_ROLLOUTS = self.replay_rollouts(),
+            HINDSIGHT_LANES = hindsight::lanes(self),
             EPISODIC = self.is_episodic(),
             ANCHORED = self.plan.is_anchored(),
             ADAPTS_NORMALISER = experiment.start.from == Beginning::Scratch && !learner.kind.is_offline(),
@@ -113,6 +115,10 @@ impl Shape {
             ("rollout_masks", _) => "experience/rollout/no_masks",
             ("rewards", _) if has_costs => "experience/rollout/reward_and_costs",
             ("rewards", _) => "experience/rollout/reward_alone",
+            ("term_values", _) if plan.valued_terms() > 0 => "experience/rollout/term_values",
+            ("term_values", _) => "experience/rollout/no_term_values",
+            ("hindsight", _) if hindsight::lanes(self) > 0 => "experience/hindsight/keep",
+            ("hindsight", _) => "experience/hindsight/keep_nothing",
             ("learned_reward", _) if learns_reward => "experience/preferences/learned_reward",
             ("learned_reward", _) => "experience/preferences/no_learned_reward",
             ("replayed_terms", _) if learns_reward => "experience/replay/relabelled_terms",

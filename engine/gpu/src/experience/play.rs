@@ -1,9 +1,9 @@
 //! Training's lanes play the policy, whatever the learner keeps of that.
 
 use rollick_core::experiment::Beginning;
-use rollick_core::metrics::{Metrics, PLAYED_SHARE};
+use rollick_core::metrics::{HINDSIGHT_REWARD, Metrics, PLAYED_SHARE, RETURN_CAP, VISITED_CELLS};
 
-use super::{Pass, Run, Shape, sequences};
+use super::{Pass, Run, Shape, hindsight, novelty, sequences, tail};
 use crate::environment::{lane, term_blocks};
 use crate::runtime::{Array, Kernel, LOAD, Layout, MAX_GROUP, Type};
 
@@ -43,6 +43,9 @@ pub(crate) fn collect(pass: &mut Pass) {
         let (collect, invocations) = shape.networks.share_out(collect, shape.lanes());
         pass.dispatch_steps(collect, invocations, shape.horizon());
     }
+    novelty::count_visits(pass);
+    hindsight::relabel(pass);
+    tail::cap_returns(pass);
 
     let (lanes, tallied) = (shape.lanes(), tallied(&shape));
     if lanes > tallied {
@@ -70,13 +73,19 @@ pub(super) fn metrics(shape: &Shape, run: &Run) -> Metrics {
     let (samples, is_episodic) = (shape.samples() as f32, shape.is_episodic());
     let played = if is_episodic { length } else { samples };
     let term_sizes = &run.term_sizes.as_flattened()[..shape.terms()];
-    let played_share = is_episodic.then(|| (PLAYED_SHARE.into(), played / samples));
+    let measures = [
+        (is_episodic, PLAYED_SHARE, played / samples),
+        (shape.plan.experiment.counts_visits(), VISITED_CELLS, run.visited_cells),
+        (hindsight::lanes(shape) > 0, HINDSIGHT_REWARD, run.hindsight_reward),
+        (shape.plans().any(tail::is_cautious), RETURN_CAP, run.return_cap),
+    ];
+    let measures = measures.into_iter().filter(|(is_measured, ..)| *is_measured);
     Metrics {
         episodes: (count > 0.0).then(|| shape.totals(score / count, length / count, &means)),
         episode_count: count as u32,
         term_sizes: term_sizes.iter().map(|sum| sum / played).collect(),
         negative_share: run.negative_steps / played,
-        measures: played_share.into_iter().collect(),
+        measures: measures.map(|(_, name, figure)| (name.into(), figure)).collect(),
         ..Metrics::default()
     }
 }

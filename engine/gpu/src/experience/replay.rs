@@ -22,7 +22,14 @@ pub(super) fn array(shape: &Shape) -> Array {
         let width = [plan.environment.observation.len()];
         transition = transition.saved("unhidden", inputs, "replay.unhidden", &width);
     }
-    let count = u64::from(shape.replay_rollouts()) * plan.experiment.steps_per_update();
+    if plan.experiment.learner.hindsight_copies() > 0 {
+        // These are the episode's key, its steps so far, and the goal that this one achieved.
+        transition = transition
+            .saved("t", Type::U32, "replay.t", &[])
+            .saved("key", Type::U32.times(4), "replay.key", &[4])
+            .saved("achieved", Type::VEC4F, "replay.achieved", &[4]);
+    }
+    let count = u64::from(shape.replay_rollouts()) * u64::from(shape.stored_samples());
     let array = Array::of("replay", count, transition).state();
     array.if_too_large("the replay buffer", "lower `seeds` or `learner.replay_size`")
 }
@@ -50,5 +57,5 @@ pub(super) fn unhidden(plan: &Plan) -> String {
 
 /// The transitions that it holds.
 pub(crate) fn stored(shape: &Shape, run: &Run) -> u32 {
-    run.replayed.min(shape.replay_rollouts()) * shape.samples()
+    run.replayed.min(shape.replay_rollouts()) * shape.stored_samples()
 }

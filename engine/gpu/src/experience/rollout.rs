@@ -3,7 +3,7 @@
 use rollick_core::experiment::Experience;
 
 use super::{Pass, Shape, sequences};
-use crate::environment::action_blocks;
+use crate::environment::{action_blocks, term_blocks};
 use crate::nn::{self, BackEnd, Minibatch, REDUCE_GROUP, optimiser};
 use crate::runtime::wgsl::constants;
 use crate::runtime::{Array, Kernel, LOAD, Layout, Type, chunks};
@@ -41,6 +41,14 @@ pub(super) fn array(shape: &Shape) -> Array {
     if shape.plan.environment.action_mask {
         sample = sample.field("allowed", Type::U32).field("next_allowed", Type::U32);
     }
+    if shape.plan.valued_terms() > 0 {
+        // `terms` has what each term paid at its weight, until `term_returns.wgsl` puts the critic's targets there.
+        let terms = Type::blocks(term_blocks(&shape.plan));
+        sample = sample
+            .field("terms", terms)
+            .field("term_values", terms)
+            .field("next_term_values", terms);
+    }
     let help = match shape.is_episodic() {
         true => "lower `seeds`, `env.count` or `env.max_steps`",
         false => "lower `seeds`, `env.count` or `learner.horizon`",
@@ -54,16 +62,14 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
     let shape = pass.shape.clone();
     let (networks, samples) = (&shape.networks, shape.samples());
     let flops = |count| f64::from(count) * networks.flops([shape.own.end - 1]);
+    // Only the kernel that every back end can run keeps the value of each term.
+    let is_by_term = shape.plan.valued_terms() > 0;
     match networks.back_end {
-        BackEnd::Fused | BackEnd::Resident | BackEnd::Private => {
-            let values = Kernel::new("experience/rollout/values");
-            nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
-        }
-        BackEnd::Banded => {
+        BackEnd::Banded if !is_by_term => {
             let values = Kernel::new("experience/rollout/banded/values");
             nn::banded::infer(pass, values.flops(flops(samples)), [samples, 1]);
         }
-        BackEnd::Tiled => {
+        BackEnd::Tiled if !is_by_term => {
             // One network alone runs, so it has the rows of all.
             let most = 4 * networks.workload.stepped * networks.chunk_rows();
             for (first, count) in chunks(0..samples, most) {
@@ -75,9 +81,17 @@ pub(crate) fn estimate_advantages(pass: &mut Pass) {
                 );
             }
         }
+        _ => {
+            let values = Kernel::new("experience/rollout/values");
+            nn::infer(pass, values.flops(flops(samples)), [samples, 1]);
+        }
     }
     let cost = 4.0 * LOAD * f64::from(shape.horizon());
     pass.dispatch(Kernel::new("experience/rollout/advantages").cost(cost), shape.lanes());
+    if is_by_term {
+        let kernel = Kernel::new("experience/rollout/term_returns").cost(cost);
+        pass.dispatch_rows(kernel, [shape.lanes(), term_blocks(&shape.plan)]);
+    }
 }
 
 pub(crate) fn shuffle(pass: &mut Pass, epoch: u32) {

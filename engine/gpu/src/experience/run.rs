@@ -53,6 +53,11 @@ record! {
         exploitability: f32,
         /// With a log, the learner's rewards are divided by this, unless it is 0.
         logged_deviation: f32,
+        visited_cells: f32,
+        return_cap: f32,
+        /// With hindsight, these are the mean reward of the latest copies, and the running mean square of their discounted return.
+        hindsight_reward: f32,
+        hindsight_square: f32,
         /// The most that each term's mean size has been in a rollout of the replay buffer.
         replayed_sizes: [[f32; 4]; TERMS / 4],
     }
@@ -93,7 +98,7 @@ impl Run {
     pub(super) fn array(shape: &Shape) -> Array {
         let experiment = &shape.plan.experiment;
         let (replays, constraints) = (shape.replay_rollouts() > 0, experiment.constraint.len());
-        let saved: [(_, _, _, &[usize]); 9] = [
+        let saved: [(_, _, _, &[usize]); 10] = [
             (true, "return_mean", "return.mean", &[]),
             (true, "return_variance", "return.variance", &[]),
             (experiment.has_log(), "logged_deviation", "return.logged_deviation", &[]),
@@ -102,6 +107,12 @@ impl Run {
             (shape.plan.pool_size() > 0, "rating", "standings.latest", &[]),
             (replays, "replayed", "replay.rollouts", &[]),
             (replays, "replayed_sizes", "replay.term_sizes", &[TERMS]),
+            (
+                experiment.learner.hindsight_copies() > 0,
+                "hindsight_square",
+                "return.hindsight_square",
+                &[],
+            ),
             (experiment.learns_reward(), "answers", "pairs.count", &[]),
         ];
         let mut layout = Self::layout();

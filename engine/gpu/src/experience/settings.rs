@@ -5,7 +5,7 @@ use rollick_core::experiment::StdMode;
 use rollick_core::limits::{CELL_KINDS, CONSTRAINTS, GRID_SIDE, OBSERVATIONS, PARAMS, TERMS};
 use rollick_core::noise::Noise;
 
-use super::{Learner, games};
+use super::{Learner, games, tail};
 use crate::runtime::Record;
 
 pub(crate) fn of(owner: &dyn Learner, plan: &Plan, seed: u32) -> Record {
@@ -61,7 +61,7 @@ pub(crate) fn of(owner: &dyn Learner, plan: &Plan, seed: u32) -> Record {
         .with("restarted_at", plan.restarts.learning)
         .with("explores_from", plan.restarts.exploration)
         .with("world_edited_at", plan.restarts.observations);
-    owner.settings(plan, with_map(games::settings(plan, common), plan))
+    owner.settings(plan, with_map(games::settings(plan, tail::settings(plan, common)), plan))
 }
 
 fn padded<const WIDTH: usize, const COUNT: usize>(

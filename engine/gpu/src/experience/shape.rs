@@ -190,7 +190,12 @@ impl Shape {
     pub(crate) fn replay_rollouts(&self) -> u32 {
         let learner = &self.plan.experiment.learner;
         let replays = learner.kind.uses("replay_size") && !self.plan.environment.logged;
-        if replays { learner.replay_size.div_ceil(self.samples()) } else { 0 }
+        if replays { learner.replay_size.div_ceil(self.stored_samples()) } else { 0 }
+    }
+
+    /// The transitions that one rollout adds to the replay buffer, with their copies from hindsight.
+    pub(crate) fn stored_samples(&self) -> u32 {
+        self.samples().saturating_mul(1 + self.plan.experiment.learner.hindsight_copies())
     }
 
     /// The networks that learn a reward, if any do.

@@ -102,7 +102,7 @@ impl Networks {
             _ => emit!(code, "const TOGETHER = GROUP;"),
         }
         for (number, network) in self.list.iter().enumerate() {
-            emit!(code, "const {} = {number}u;", network.name.to_uppercase());
+            emit!(code, "const {} = {number}u;", network.name.to_ascii_uppercase());
         }
         code
     }

@@ -68,7 +68,7 @@ impl Kernel {
     /// Its file's name in camel case. A learner's `loss` has the name of its folder.
     pub(crate) fn name(&self) -> String {
         let stem = self.file.trim_end_matches("/loss").rsplit('/').next().unwrap_or_default();
-        stem.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+        stem.split('_').map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) struct Type {
 impl Type {
     pub(crate) const F32: Self = Self::of_floats("f32", 1);
     pub(crate) const U32: Self = Self { element: "u32", kind: Words::Whole, ..Self::F32 };
+    pub(crate) const ATOMIC: Self = Self { element: "atomic<u32>", ..Self::U32 };
     pub(crate) const VEC4F: Self = Self::F32.times(4);
 
     /// A struct that is declared elsewhere, and holds only floats.
@@ -172,7 +173,7 @@ impl Layout {
         for Field { name, ty: Type { element, count, .. }, words } in &self.fields {
             let at = words.start / 4;
             match (self.is_flat, count) {
-                (true, _) => emit!(code, "const {prefix}_{} = {at}u;", name.to_uppercase()),
+                (true, _) => emit!(code, "const {prefix}_{} = {at}u;", name.to_ascii_uppercase()),
                 (false, Some(count)) => emit!(code, "    {name}: array<{element}, {count}>,"),
                 (false, None) => emit!(code, "    {name}: {element},"),
             }

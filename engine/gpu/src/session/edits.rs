@@ -76,6 +76,9 @@ impl Session {
                 if before.replay_rollouts() > 0 && !old.shares_transitions_with(new) {
                     runs.iter().for_each(|&run| self.batch.set(&self.gpu, run, ("replayed", 0), 0));
                 }
+                if !old.experiment.novelties().eq(new.experiment.novelties()) {
+                    runs.iter().for_each(|&run| self.batch.forget_visits(&self.gpu, run));
+                }
                 let costs =
                     old.experiment.constraint.values().zip(new.experiment.constraint.values());
                 for (at, _) in costs.enumerate().filter(|(_, (old, new))| old.expr != new.expr) {

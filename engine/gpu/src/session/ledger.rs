@@ -153,7 +153,7 @@ impl Ledger {
             if run.evaluated == 0 {
                 continue;
             }
-            let evaluation = evaluation::summarize(run, &episodes);
+            let evaluation = evaluation::summarize(experiment, run, &episodes);
             // A run that rejoins the others has had this evaluation before.
             let is_new =
                 account.evaluation.as_ref().is_none_or(|last| last.best.id.updates != updates);

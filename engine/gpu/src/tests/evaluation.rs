@@ -29,7 +29,12 @@ fn evaluate(gpu: &Gpu, plan: Plan, updates: u32) -> (f32, Vec<Episode>) {
     });
     let results = rig.read(&rig.batch.buffers["episodes"]);
     let episodes = evaluation::episodes(rig.shape(), &[rig.record()], &results).remove(0);
-    (evaluation::summarize(&rig.record(), &episodes).mean.score, episodes)
+    (
+        evaluation::summarize(&rig.batch.shape.plan.experiment, &rig.record(), &episodes)
+            .mean
+            .score,
+        episodes,
+    )
 }
 
 fn lengths(episodes: &[Episode]) -> Vec<f64> {

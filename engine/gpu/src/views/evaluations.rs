@@ -55,7 +55,10 @@ fn results(shape: &Shape, reads: &[Vec<u32>]) -> Vec<Scored> {
             return Err(stop.unwrap_or(Stop::Diverged).into());
         }
         let scores = episodes.iter().map(|episode| episode.totals.score).collect();
-        Ok(Scores { evaluation: evaluation::summarize(run, &episodes), episodes: scores })
+        Ok(Scores {
+            evaluation: evaluation::summarize(&shape.plan.experiment, run, &episodes),
+            episodes: scores,
+        })
     })
     .collect()
 }

@@ -75,6 +75,7 @@ pub(crate) struct Viewer {
 pub(crate) fn generated(shape: &Shape, name: &str) -> Option<String> {
     match name {
         "frame" => Some(recording::frame(shape).wgsl()),
+        "readings" => Some(recording::readings(shape)),
         "table_marks" => Some(table::marks()),
         _ => shape.generated(name),
     }
@@ -92,8 +93,13 @@ impl Viewer {
             }
             View::Logged { episode } => logged::episode(pass, episode),
             View::Estimate { .. } => Err(Error::new("an estimate has passes of its own")),
-            View::Swarm { agents, frames } => self.swarm(pass, "swarm", [agents, frames]),
-            View::Guests { agents, frames, .. } => self.swarm(pass, "guests", [agents, frames]),
+            View::Swarm { agents, frames } => self.swarm(pass, "swarm", [agents, frames], None),
+            View::Towards { agents, frames, point } => {
+                self.swarm(pass, "swarm", [agents, frames], Some(point))
+            }
+            View::Guests { agents, frames, .. } => {
+                self.swarm(pass, "guests", [agents, frames], None)
+            }
             View::Replay { start, .. } => Ok(play::replay(pass, start)),
             View::Probe { states } => play::probe(pass, states),
             View::Visits => Ok(play::visits(pass)),

@@ -40,6 +40,8 @@ struct Script {
     stands_still: bool,
     /// Agents explore, and start afresh when an episode ends.
     is_swarm: bool,
+    /// It takes the place of each episode's own.
+    goal: Option<[f32; 2]>,
     /// Unstarted lanes begin this evaluation episode, or else each at its own of `states`.
     start: EpisodeId,
     states: Vec<Vec<f32>>,
@@ -71,6 +73,8 @@ impl Script {
             .arg("episode", self.start.index)
             .arg("is_demonstrated", self.start.is_demonstrated())
             .arg("is_swarm", self.is_swarm)
+            .arg("has_goal", self.goal.is_some())
+            .arg("goal", self.goal.unwrap_or_default())
             .arg("stands_still", self.stands_still)
             .arg("has_scripted_starts", !self.states.is_empty())
             .arg("is_driven", !self.actions.is_empty())
@@ -94,13 +98,20 @@ impl Script {
 }
 
 impl Viewer {
-    pub(super) fn swarm(&mut self, pass: Pass, key: &'static str, size: [u32; 2]) -> Result<Job> {
+    pub(super) fn swarm(
+        &mut self,
+        pass: Pass,
+        key: &'static str,
+        size: [u32; 2],
+        point: Option<[f32; 2]>,
+    ) -> Result<Job> {
+        let goal = point.and_then(|point| pass.shape.plan.environment.goal_at(point));
         let agents = within("agents", size[0], MAX_AGENTS)?;
         let frames = within("frames", size[1], MAX_FRAMES)?;
         let start = EpisodeId { updates: self.swarm_frames, index: 0 };
         self.swarm_frames = self.swarm_frames.wrapping_add(frames);
         let (kept, plot) = (Some((key, MAX_AGENTS)), self.plot(key));
-        let script = Script { kept, plot, is_swarm: true, start, ..Script::default() };
+        let script = Script { kept, plot, is_swarm: true, goal, start, ..Script::default() };
         Ok(script.job(pass, (agents, frames, Some(1)), move |recording, reads| {
             let sprite = |step, lane| Sprite {
                 t: recording.t(reads, step, lane).saturating_sub(1),

@@ -16,7 +16,7 @@ use crate::runtime::{Kernel, LOAD, Layout, Type};
 /// One recorded step of one lane.
 pub(super) fn frame(shape: &Shape) -> Layout {
     let inputs = Type::blocks(shape.networks.input_blocks());
-    let frame = Layout::new("Frame")
+    let mut frame = Layout::new("Frame")
         // It is 0 where the lane did not play.
         .field("played", Type::U32)
         .field("is_training", Type::U32)
@@ -35,7 +35,25 @@ pub(super) fn frame(shape: &Shape) -> Layout {
         .field("policy", Type::blocks(shape.networks.head_blocks()))
         .field("action", Type::blocks(action_blocks(&shape.plan)))
         .field("terms", Type::blocks(term_blocks(&shape.plan)));
+    if shape.plan.valued_terms() > 0 {
+        frame = frame.field("term_values", Type::blocks(term_blocks(&shape.plan)));
+    }
+    if shape.plan.experiment.counts_visits() {
+        frame = frame.field("visits", Type::U32);
+    }
     lane::with_state_and_params(frame, &shape.plan)
+}
+
+/// Defines `take_readings`, which fills in the fields that only some experiments' frames have.
+pub(super) fn readings(shape: &Shape) -> String {
+    let readings = [
+        (shape.plan.valued_terms() > 0, "    (*frame).term_values = expected_terms(run, seen);\n"),
+        (shape.plan.experiment.counts_visits(), "    (*frame).visits = visits_of(run, lane);\n"),
+    ];
+    let body = String::from_iter(readings.map(|(is_taken, line)| if is_taken { line } else { "" }));
+    format!(
+        "fn take_readings(run: u32, lane: Lane, seen: Features, frame: ptr<function, Frame>) {{\n{body}}}\n"
+    )
 }
 
 fn draw_kernel(shape: &Shape, file: &'static str) -> Kernel {
@@ -188,6 +206,11 @@ impl Recording {
             observation: floats("observation", plan.observations()),
             policy: floats("policy", plan.environment.policy_outputs()),
             value: if self.has_values { value } else { f32::NAN },
+            term_values: match plan.valued_terms() {
+                count @ 1.. if self.has_values => floats("term_values", count),
+                _ => Vec::new(),
+            },
+            visits: plan.experiment.counts_visits().then(|| self.frame.whole(record, "visits")),
             action: floats("action", plan.environment.action_width()),
             next_state: self.state(reads, step, lane),
             next_observation: floats("next_observation", plan.observations()),

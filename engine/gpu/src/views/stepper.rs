@@ -150,9 +150,8 @@ impl Stepper {
         let plan = Plan::new(Experiment { seeds: 1, ..settings })?;
         plan.environment.check_can_play()?;
         plan.check_tables()?;
-        if plan.experiment.learns_reward() {
-            let message =
-                "a term that is learned from preferences exists only within Rollick's training";
+        if plan.experiment.has_changing_reward() {
+            let message = "a novelty term, or one that is learned from preferences, exists only within Rollick's training";
             return Err(Error::new(message).with_help("remove that term"));
         }
         let most = limits::LANES as u32 / plan.environment.agent_count();

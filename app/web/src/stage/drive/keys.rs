@@ -43,7 +43,7 @@ pub(in crate::stage) fn symbol(chord: &str) -> String {
     let of_key = |key: &str| match ARROWS.iter().find(|(arrow, _)| *arrow == key) {
         Some((_, symbol)) => symbol.to_string(),
         None if key == " " => "Space".into(),
-        None if key.len() == 1 => key.to_uppercase(),
+        None if key.len() == 1 => key.to_ascii_uppercase(),
         None => key.into(),
     };
     Vec::from_iter(keys_of(chord).map(of_key)).join("+")

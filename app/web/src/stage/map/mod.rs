@@ -5,6 +5,7 @@ mod grid;
 mod live;
 mod plot;
 mod pointer;
+mod reading;
 mod response;
 mod scale;
 mod shading;
@@ -23,6 +24,7 @@ use self::grid::Grid;
 use self::live::live;
 use self::plot::Plot;
 pub(super) use self::pointer::place_of;
+use self::reading::Reading;
 pub(super) use self::response::ResponseMap;
 use self::shading::Shown;
 use self::survey::{Wanted, survey};
@@ -35,27 +37,24 @@ use crate::ui::menu;
 pub(super) fn PolicyMap() -> impl IntoView {
     let environment = Session::get().environment().expect("the stage shows only what is loaded");
     let settings = Session::get().settings;
-    // The place of a learned term in the reward. All such terms pay the same.
-    let learned = Memo::new(move |_| {
-        settings.read().as_ref()?.reward.values().position(|term| term.learned.is_some())
-    });
+    let readings = Memo::new(move |_| settings.read().as_ref().map_or(Vec::new(), Reading::all));
     move || {
-        let (environment, learned) = (environment.clone(), learned.get());
+        let (environment, readings) = (environment.clone(), readings.get());
         match environment.finite.and_then(|_| Axes::of(&environment)) {
-            Some(axes) => view! { <FiniteMap environment axes learned /> }.into_any(),
-            None => view! { <SampledMap environment learned /> }.into_any(),
+            Some(axes) => view! { <FiniteMap environment axes readings /> }.into_any(),
+            None => view! { <SampledMap environment readings /> }.into_any(),
         }
     }
 }
 
 #[component]
-fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl IntoView {
+fn SampledMap(environment: Arc<Environment>, readings: Vec<(Reading, String)>) -> impl IntoView {
     let environment = StoredValue::new(environment);
     let state = environment.read_value().state.clone().into_iter().enumerate();
     let variables =
         Vec::from_iter(state.filter_map(|(at, (name, it))| (!it.hidden).then_some((at, name))));
     let has_values = Session::get().has_values();
-    let choices = Shown::all(&environment.read_value(), has_values, learned);
+    let choices = Shown::all(&environment.read_value(), has_values, readings);
     let (shown, axes) =
         (RwSignal::new(choices[0].0), RwSignal::new(environment.read_value().map_axes()));
     let (shows_visits, from_nearest) =
@@ -81,6 +80,7 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
         let held = Vec::from_iter(others.map(|(at, name)| format!("{name} = {}", median(at))));
         Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
     };
+    let note = move || shown.get().reading().map(|reading| format!("{} ", reading.note()));
     let seat = environment.read_value().agents.map(|_| "It is the agent in the first seat. ");
     let check = |name: &'static str, flag: RwSignal<bool>| view! { <label class="check"><input type="checkbox" bind:checked=flag /> {name}</label> };
 
@@ -94,7 +94,7 @@ fn SampledMap(environment: Arc<Environment>, learned: Option<usize>) -> impl Int
             {check("Dots where the agents go", shows_visits)}
             {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
         </div>
-        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {seat} {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
+        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {note} {seat} {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
     }
 }
 

@@ -6,6 +6,7 @@ use rollick_core::message::Step;
 use rollick_core::number::significant;
 use rollick_core::scene::CATEGORIES;
 
+use super::reading::{Reading, share};
 use crate::ui::colours::{mixed, packed};
 
 const UNDECIDED: u32 = 0xe8e6e0;
@@ -17,23 +18,26 @@ pub(super) enum Shown {
     Control(usize),
     Value,
     Reward,
-    /// The learned term at this place in the reward, unweighted.
-    Learned(usize),
+    Reading(Reading),
 }
 
 impl Shown {
     pub(super) fn all(
         environment: &Environment,
         has_values: bool,
-        learned: Option<usize>,
+        readings: Vec<(Reading, String)>,
     ) -> Vec<(Self, String)> {
         let control = |(index, name)| (Self::Control(index), format!("Action: {name}"));
         let mut all = Vec::from_iter(environment.controls.keys().enumerate().map(control));
         all.extend(environment.is_discrete().then(|| (Self::Choice, "Action".into())));
         all.extend(has_values.then(|| (Self::Value, "Value".into())));
         all.push((Self::Reward, "Reward".into()));
-        all.extend(learned.map(|term| (Self::Learned(term), "Learned reward".into())));
+        all.extend(readings.into_iter().map(|(reading, name)| (Self::Reading(reading), name)));
         all
+    }
+
+    pub(super) fn reading(self) -> Option<Reading> {
+        if let Self::Reading(reading) = self { Some(reading) } else { None }
     }
 
     fn number(self, step: &Step) -> f32 {
@@ -41,9 +45,9 @@ impl Shown {
             Self::Choice => step.policy[step.action[0] as usize],
             Self::Control(index) => step.policy[index],
             Self::Value => step.value,
-            Self::Reward | Self::Learned(_) if step.fault.is_some() => f32::NAN,
+            Self::Reward if step.fault.is_some() => f32::NAN,
             Self::Reward => step.reward,
-            Self::Learned(term) => step.terms.get(term).copied().unwrap_or(f32::NAN),
+            Self::Reading(reading) => reading.number(step),
         }
     }
 
@@ -52,6 +56,7 @@ impl Shown {
         let choice = || environment.choices.keys()[step.action[0] as usize].clone();
         match self {
             Self::Choice => format!("{}, {:.0}%", choice(), 100.0 * number),
+            Self::Reading(Reading::Visits) => step.visits.unwrap_or(0).to_string(),
             _ if number.is_finite() => significant(number.into(), 3),
             _ => "undefined".into(),
         }
@@ -80,8 +85,8 @@ impl Shading {
 
     /// As 0xRRGGBB. There is none for a number that is undefined.
     pub(super) fn colour(&self, step: &Step) -> Option<u32> {
-        let ([low, high], number) = (self.ends, self.shown.number(step));
-        let share = if high > low { (number - low) / (high - low) } else { 0.5 };
+        let number = self.shown.number(step);
+        let share = share(number, self.ends, self.shown.reading());
         number.is_finite().then(|| match self.gradient() {
             Some(gradient) => packed(gradient.eval_continuous(share.into())),
             None => mixed(UNDECIDED, of_choice(step.action[0] as usize), 0.2 + 0.8 * share),
@@ -98,7 +103,7 @@ impl Shading {
         match self.shown {
             Shown::Choice => None,
             Shown::Control(_) => Some(colorous::RED_YELLOW_BLUE),
-            Shown::Value | Shown::Reward | Shown::Learned(_) => Some(colorous::VIRIDIS),
+            Shown::Value | Shown::Reward | Shown::Reading(_) => Some(colorous::VIRIDIS),
         }
     }
 }

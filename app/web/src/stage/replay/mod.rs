@@ -7,6 +7,7 @@ mod rule;
 mod totals;
 
 use leptos::prelude::*;
+use rollick_core::Experiment;
 use rollick_core::message::{Step, View, Viewed};
 
 use self::choice::{AgeChoice, EpisodeChoice};
@@ -61,6 +62,8 @@ pub(super) fn Replay() -> impl IntoView {
         lines.extend((session.has_values() && is_policy()).then(|| Line::by_step(style, values)));
         lines
     });
+    let expected = Memo::new(move |_| expected_by_term(&settings.read(), &steps.read()));
+    let at = Signal::derive(move || cursor.get() as f64 + 1.0);
     let opponent = move || {
         let against = evaluation_opponent(settings.read().as_ref()?)?;
         Some(
@@ -75,7 +78,22 @@ pub(super) fn Replay() -> impl IntoView {
         <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step cursor /></Show>
         <EpisodeTotals steps />
         {opponent}
-        <Chart name="the reward at each step" lines at=Signal::derive(move || cursor.get() as f64 + 1.0) />
+        <Chart name="the reward at each step" lines at />
+        <Show when=move || is_policy() && !expected.read().is_empty()>
+            <p class="help">"What the agent expects from each term, from each step on. They sum to its value estimate."</p>
+            <Chart name="the value of each term" lines=expected at />
+        </Show>
         <Readings step />
     }
+}
+
+/// There are none unless the critic learns a value for each term.
+fn expected_by_term(settings: &Option<Experiment>, steps: &[Step]) -> Vec<Line> {
+    let valued = settings.iter().filter(|settings| settings.learner.has_values_by_term());
+    let line = |(index, name): (usize, &String)| {
+        let values =
+            steps.iter().map_while(|step| step.term_values.get(index).map(|it| f64::from(*it)));
+        Line::by_step(Style::of_term(index, name), values)
+    };
+    valued.flat_map(|settings| settings.reward.keys()).enumerate().map(line).collect()
 }

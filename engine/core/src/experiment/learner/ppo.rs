@@ -11,7 +11,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead::PLAIN,
     keeps_constraints: true,
     reference: Reference::AfterStart,
-    shares: &[POLICY_GRADIENT, "value_head_gain critic_sees_state"],
+    shares: &[POLICY_GRADIENT, "value_head_gain critic_sees_state values_by_term"],
     preset: "",
     inherits: &[],
     check: |_| Ok(()),

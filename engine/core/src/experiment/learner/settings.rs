@@ -50,9 +50,18 @@ settings! {
         /// Transitions that each optimiser step draws from the replay buffer.
         #[healthy = "Usually 128 to 512."]
         minibatch_size: u32 = 256, Whole(2, 16_384), Restart [optional];
-        /// Transitions that the replay buffer holds, rounded up to whole updates.
+        /// Transitions that the replay buffer holds, with any from `hindsight`, rounded up to whole updates.
         #[healthy = "Usually 100,000 to a million."]
         replay_size: u32 = 131_072, Whole(1, 16_777_216), Restart [optional];
+        /// Times that each step is stored again, with a goal that its episode went on to reach (HER).
+        #[healthy = "Usually 2 to 4, where a goal is seldom reached by chance."]
+        hindsight: u32 = 0, Whole(0, 8), Restart [optional];
+        /// The share of the episodes, from the worst up, whose mean return is raised (CVaR). 1 is all of them.
+        #[healthy = "Usually 1; 0.05 to 0.25 where a rare disaster matters most."]
+        worst_share: f64 = 1.0, Number(0.001, 1.0), Live [optional];
+        /// Updates over which that share falls from 1, since the worst episodes alone say nothing of what success is.
+        #[healthy = "Usually 5 to 30; raise it if agents never succeed."]
+        worst_share_updates: u32 = 12, Whole(0, limits::UPDATES), Live [optional];
         /// Steps over which the learning rate falls to zero, and again after an edit; 0 keeps it constant.
         #[healthy = "Usually 0, or the whole of training for a steadier end."]
         anneal_steps: u64 = 0, Whole(0, 1_000_000_000_000), Live;
@@ -125,6 +134,9 @@ settings! {
         /// The critic sees the whole state, and not only what the policy does. In a game, this is MAPPO.
         #[healthy = "Usually off; try it where much is hidden from an agent."]
         critic_sees_state: bool = false, Flag, Restart [optional];
+        /// The critic learns a value for each term of the reward, and the whole is their sum.
+        #[healthy = "Usually off; on to see what the agent expects from each term."]
+        values_by_term: bool = false, Flag, Restart [optional];
         /// Size of a value network's last layer at the start.
         #[healthy = "Usually 1."]
         value_head_gain: f64 = 1.0, Number(0.0, 10.0), Restart [optional, initial];
@@ -134,6 +146,18 @@ settings! {
 }
 
 impl Learner {
+    pub fn hindsight_copies(&self) -> u32 {
+        if self.kind.uses("hindsight") { self.hindsight } else { 0 }
+    }
+
+    pub fn worst_share(&self) -> f64 {
+        if self.kind.uses("worst_share") { self.worst_share } else { 1.0 }
+    }
+
+    pub fn has_values_by_term(&self) -> bool {
+        self.values_by_term && self.kind.uses("values_by_term")
+    }
+
     fn to_table(&self) -> Table {
         Table::try_from(self).expect("every setting has a TOML spelling")
     }

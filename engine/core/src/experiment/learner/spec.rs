@@ -59,10 +59,13 @@ impl Experience {
             }
             Self::Replay => {
                 "horizon minibatches minibatch_size replay_size target_rate value_head_gain
-                normalize_returns reward_scale noise_hold log_share"
+                normalize_returns reward_scale noise_hold log_share hindsight"
             }
-            Self::Episodes => "group_size epochs minibatches reward_scale noise_hold memory",
-            Self::Returns => "group_size memory",
+            Self::Episodes => {
+                "group_size epochs minibatches reward_scale noise_hold memory worst_share
+                worst_share_updates"
+            }
+            Self::Returns => "group_size memory worst_share worst_share_updates",
             Self::Log => "horizon minibatch_size",
         }
     }

@@ -7,15 +7,16 @@ use toml::Value;
 use crate::error::nearest;
 use crate::experiment::Kind;
 use crate::experiment::table::flatten;
-use crate::metrics::{Prices, Spread, Totals};
+use crate::metrics::{Evaluation, Prices, Spread, Totals};
 use crate::number::compact;
 use crate::{Error, Experiment, Result};
 
-const MEASURES: [(&str, &str); 7] = [
+const MEASURES: [(&str, &str); 8] = [
     ("score", "Score"),
     ("worst", "Worst seed's score"),
     ("spread", "Gap between the best seed and the worst"),
     ("return", "Return"),
+    ("tail", "Mean return of the worst episodes"),
     ("length", "Episode length"),
     ("steps", "Steps trained"),
     ("alerts", "Alerts"),
@@ -50,24 +51,26 @@ pub struct Results(IndexMap<String, f64>);
 impl Results {
     /// `steps` have been trained since the step began or the settings changed. Without any, or without
     /// a run, there are no results: so no goal is met by doing nothing.
-    pub fn new(steps: u64, runs: &[&Totals], prices: &Prices, alerts: usize) -> Option<Self> {
+    pub fn new(steps: u64, runs: &[&Evaluation], prices: &Prices, alerts: usize) -> Option<Self> {
         if steps == 0 || runs.is_empty() {
             return None;
         }
-        let mean = |of: &dyn Fn(&Totals) -> f32| Spread::of(runs, |run| of(run)).mean;
+        let mean = |of: &dyn Fn(&Totals) -> f32| Spread::of(runs, |run| of(&run.mean)).mean;
         let paid = |(index, (name, weight)): (usize, (&String, &f64))| {
             (format!("terms.{name}"), weight * mean(&|run| run.terms[index]))
         };
         let mut figures: IndexMap<_, _> = prices.iter().enumerate().map(paid).collect();
         let episodic_return = figures.values().sum();
         let cost = |name: &String| (format!("costs.{name}"), mean(&|run| run.costs[name]));
-        figures.extend(runs[0].costs.keys().map(cost));
-        let (score, length) = (Spread::of(runs, |run| run.score), mean(&|run| run.length));
+        figures.extend(runs[0].mean.costs.keys().map(cost));
+        let (score, length) = (Spread::of(runs, |run| run.mean.score), mean(&|run| run.length));
+        let tail = Spread::of(runs, |run| run.returns.as_ref().map_or(f64::NAN, |it| it.tail));
         let measures = [
             score.mean,
             score.low,
             score.high - score.low,
             episodic_return,
+            tail.mean,
             length,
             steps as f64,
             alerts as f64,

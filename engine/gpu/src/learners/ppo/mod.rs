@@ -21,7 +21,8 @@ impl Learner for Ppo {
         let learner = &plan.experiment.learner;
         let mut spec = policy_gradient::spec(plan, "learners/ppo/policy");
         let inputs = plan.observations() + plan.privileged_inputs();
-        let layers = learner.layers(inputs, 1 + plan.experiment.constraint.len());
+        let layers =
+            learner.layers(inputs, plan.valued_terms().max(1) + plan.experiment.constraint.len());
         spec.networks.push(Network::new("critic", layers, learner.value_head_gain));
         spec
     }

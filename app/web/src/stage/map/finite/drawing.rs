@@ -2,12 +2,13 @@
 
 use glam::{DVec2, IVec2};
 use rollick_core::Environment;
-use rollick_core::number::significant;
+use rollick_core::number::{compact, rounded, significant};
 use rollick_core::scene::{Role, Theme};
 use web_sys::CanvasRenderingContext2d;
 
 use super::slice::Slice;
 use super::table::{Entry, Side, Table};
+use crate::stage::map::reading::share;
 use crate::stage::map::shading::of_choice;
 use crate::ui::colours::{css, ink_on, of_value};
 
@@ -52,7 +53,7 @@ impl Drawing<'_> {
             let middle = corner + size / 2.0;
             match (self.values, &arrows) {
                 (Some(ends), _) => {
-                    let colour = of_value(share(entry.value, ends));
+                    let colour = of_value(share(entry.value, ends, side.reading()));
                     self.fill(corner, size, colour, 1.0);
                     self.write(&short(entry.value, ends), middle, 0.34, ink_on(colour), 1.0);
                 }
@@ -100,7 +101,8 @@ impl Drawing<'_> {
                 }
                 continue;
             };
-            bar(share(entry.value, ends).max(0.01), of_value(share(entry.value, ends)), 1.0);
+            let share = share(entry.value, ends, side.reading());
+            bar(share.max(0.01), of_value(share), 1.0);
         }
     }
 
@@ -180,16 +182,13 @@ impl Drawing<'_> {
     }
 }
 
-fn share(value: f32, [low, high]: [f32; 2]) -> f32 {
-    if high > low && value.is_finite() { (value - low) / (high - low) } else { 0.5 }
-}
-
 /// With about two digits, as the largest value has them.
 fn short(value: f32, [low, high]: [f32; 2]) -> String {
     match low.abs().max(high.abs()) {
         0.1..2.0 => format!("{value:.2}"),
         2.0..20.0 => format!("{value:.1}"),
         20.0..1e4 => format!("{value:.0}"),
+        1e4.. => compact(rounded(value.into(), 2)),
         _ => significant(value.into(), 2),
     }
 }

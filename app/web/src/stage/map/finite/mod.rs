@@ -18,14 +18,13 @@ pub(super) use self::slice::Axes;
 use self::slice::{Slice, levels};
 use self::table::{Side, Table, tabulate};
 use super::live::live;
+use super::reading::Reading;
 use super::scale::{choice_legend, ramp};
 use crate::browser::Media;
 use crate::stage::Waiting;
 use crate::state::Session;
 use crate::ui::colours::{css, of_value};
 use crate::ui::{explained, menu};
-
-const LEARNED: &str = "Learned reward";
 
 /// What both sides show.
 #[derive(Clone, Copy)]
@@ -36,8 +35,8 @@ struct Board {
     slice: Memo<Option<Slice>>,
     /// The ends of the scale, if values are shown and not actions.
     values: Memo<Option<[f32; 2]>>,
-    /// A learned reward, if that is shown in place of both.
-    paid: Memo<Option<Side>>,
+    /// If there is one, it is shown in place of both.
+    reading: Signal<Option<Reading>>,
     pointed: RwSignal<Option<IVec2>>,
 }
 
@@ -45,11 +44,15 @@ struct Board {
 pub(super) fn FiniteMap(
     environment: Arc<Environment>,
     axes: Axes,
-    learned: Option<usize>,
+    readings: Vec<(Reading, String)>,
 ) -> impl IntoView {
-    let (table, shown) = (live(|| (), tabulate), RwSignal::new("Action"));
-    let shows_values = move || shown.get() == "Value";
-    let paid = Memo::new(move |_| learned.filter(|_| shown.get() == LEARNED).map(Side::Paid));
+    let usual = ["Action", "Value"].map(|name| (None, name.to_string()));
+    let others = readings.into_iter().map(|(reading, name)| (Some(reading), name));
+    let maps = StoredValue::new(Vec::from_iter(usual.into_iter().chain(others)));
+    // What is shown goes by its place among the maps.
+    let (table, shown) = (live(|| (), tabulate), RwSignal::new(0));
+    let shows_values = move || shown.get() == 1;
+    let reading = Signal::derive(move || maps.read_value()[shown.get()].0);
     let wanted = RwSignal::new(vec![0; axes.others.len()]);
     let (environment, axes) = (StoredValue::new(environment), StoredValue::new(axes));
     // For each of the other variables.
@@ -73,14 +76,14 @@ pub(super) fn FiniteMap(
     let values = Memo::new(move |_| {
         let table = table.get()?;
         let has_any = has_values || table.solution.is_ok();
-        match paid.get() {
-            Some(paid) => Some(table.value_ends(&[paid])),
+        match reading.get() {
+            Some(reading) => Some(table.value_ends(&[Side::Reading(reading)])),
             None => (shows_values() && has_any)
                 .then(|| table.value_ends(&[Side::Learned, Side::Optimal])),
         }
     });
     let board =
-        Board { environment, axes, table, slice, values, paid, pointed: RwSignal::default() };
+        Board { environment, axes, table, slice, values, reading, pointed: RwSignal::default() };
 
     let choice = move |(other, levels): (usize, Vec<i32>)| {
         let environment = environment.read_value();
@@ -93,20 +96,23 @@ pub(super) fn FiniteMap(
         (levels.len() > 1).then(|| menu(name, levels.iter().map(option), chosen, choose))
     };
     let choices = move || offered.get().into_iter().enumerate().map(choice).collect_view();
-    let maps = ["Action", "Value"].into_iter().chain(learned.map(|_| LEARNED)).map(|it| (it, it));
+    let names = maps.get_value().into_iter().map(|(_, name)| name).enumerate();
+    let panels = move |is_solved: bool| match reading.get() {
+        Some(reading) => vec![(Side::Reading(reading), maps.read_value()[shown.get()].1.clone())],
+        None if is_solved => {
+            vec![(Side::Learned, "Learned".into()), (Side::Optimal, "Optimal".into())]
+        }
+        None => vec![(Side::Learned, "Learned".into())],
+    };
+    let panel = move |(side, title): (Side, String)| view! { <Panel board side title /> };
     let is_solved = Memo::new(move |_| table.get().map(|table| table.solution.is_ok()));
-    let sides = move || {
-        match is_solved.get() {
+    let sides = move || match is_solved.get() {
         None => view! { <div class="stage"><Waiting /></div> }.into_any(),
         Some(is_solved) => view! {
-            <div class="finite">
-                <Panel board side=paid.get().unwrap_or(Side::Learned) />
-                {(is_solved && paid.get().is_none()).then(|| view! { <Panel board side=Side::Optimal /> })}
-            </div>
+            <div class="finite">{panels(is_solved).into_iter().map(panel).collect_view()}</div>
             <Key board is_solved />
         }
         .into_any(),
-    }
     };
     let summary = move || match table.get() {
         Some(table) => explained(&words::summary(&table)),
@@ -115,7 +121,7 @@ pub(super) fn FiniteMap(
 
     view! {
         <div class="bar bar-start">
-            {menu("Map of", maps, move || shown.get(), move |chosen| shown.set(chosen))}
+            {menu("Map of", names, move || shown.get(), move |chosen| shown.set(chosen))}
             {choices}
         </div>
         <p class="finite-summary">{summary}</p>
@@ -143,11 +149,12 @@ fn Key(board: Board, is_solved: bool) -> impl IntoView {
         let reading = board.pointed.get().and_then(|cell| words::reading(board, cell));
         reading.unwrap_or("Point at a state to read it.".into())
     };
-    let note = match is_solved {
-        true => {
+    let note = match board.reading.get_untracked() {
+        Some(reading) => reading.note(),
+        None if is_solved => {
             "The optimal policy is worked out exactly, for your reward and discount. A learner improves only where its agents go, so it may stay wrong elsewhere."
         }
-        false => "The map holds the states that agents have been seen in.",
+        None => "The map holds the states that agents have been seen in.",
     };
 
     view! {

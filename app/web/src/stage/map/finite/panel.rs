@@ -17,7 +17,7 @@ use crate::state::Session;
 use crate::ui::take_arrow;
 
 #[component]
-pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
+pub(super) fn Panel(board: Board, side: Side, #[prop(into)] title: String) -> impl IntoView {
     let Board { environment, axes, table, slice, values, pointed, .. } = board;
     let has_values = side != Side::Learned || Session::get().has_values();
     let values = move || values.get().filter(|_| has_values);
@@ -79,10 +79,10 @@ pub(super) fn Panel(board: Board, side: Side) -> impl IntoView {
         let cells = cells.get().as_vec2();
         if has_bars { 1.1 } else { cells.x / cells.y }.to_string()
     };
-    let (title, label) = match side {
-        Side::Learned => ("Learned", "The learned policy, state by state"),
-        Side::Optimal => ("Optimal", "The optimal policy, state by state"),
-        Side::Paid(_) => ("Learned reward", "The learned reward, state by state"),
+    let label = match side {
+        Side::Learned => "The learned policy, state by state".into(),
+        Side::Optimal => "The optimal policy, state by state".into(),
+        Side::Reading(_) => format!("{title}, state by state"),
     };
 
     view! {

@@ -8,6 +8,7 @@ use rollick_core::message::{Step, View, Viewed};
 use rollick_core::order::gathered;
 use rollick_core::{Environment, Error, Experiment};
 
+use crate::stage::map::reading::Reading;
 use crate::state::Session;
 
 /// The most that one `View::Probe` takes.
@@ -17,8 +18,14 @@ const PROBES: usize = 16_384;
 pub(super) enum Side {
     Learned,
     Optimal,
-    /// Its values are what the learned term at this place in the reward pays for the learned action.
-    Paid(usize),
+    /// The learned policy's, with these numbers in the place of its values.
+    Reading(Reading),
+}
+
+impl Side {
+    pub(super) fn reading(self) -> Option<Reading> {
+        if let Self::Reading(reading) = self { Some(reading) } else { None }
+    }
 }
 
 /// What one side makes of one state.
@@ -49,8 +56,9 @@ impl Table {
                 let is_mistake = solution.is_some_and(|exact| !exact.is_optimal(state, choice));
                 Entry { choices: vec![choice], value: step.value, is_mistake }
             }
-            Side::Paid(term) => {
-                let value = *self.learned.get(state)?.terms.get(term)?;
+            Side::Reading(reading) => {
+                let value =
+                    Some(reading.number(self.learned.get(state)?)).filter(|it| !it.is_nan())?;
                 Entry { value, is_mistake: false, ..self.entry(Side::Learned, state)? }
             }
             Side::Optimal => {
@@ -85,8 +93,7 @@ pub(super) async fn tabulate(
 ) -> Option<Arc<Table>> {
     let known = last.filter(|last| last.settings == settings);
     let solution = match &known {
-        // A learned reward changes while the settings do not.
-        Some(known) if !settings.learns_reward() => known.solution.clone(),
+        Some(known) if !settings.has_changing_reward() => known.solution.clone(),
         _ => match session.viewed(View::Exact).await {
             Ok(Viewed::Exact(solution)) => Ok(Arc::new(solution)),
             Ok(_) => return None,

@@ -15,7 +15,7 @@ pub(super) fn summary(table: &Table) -> String {
         Err(error) => error,
     };
     let mut letters = error.message.chars();
-    let first = letters.next().unwrap_or_default().to_uppercase();
+    let first = letters.next().unwrap_or_default().to_ascii_uppercase();
     let help = error.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
     format!("{first}{}{help}.", letters.as_str())
 }
@@ -70,9 +70,8 @@ pub(super) fn reading(board: Board, cell: IVec2) -> Option<String> {
         }
         Some(format!(" {title}: {choices}."))
     };
-    if let Some(paid) = board.paid.get() {
-        let value = significant(table.entry(paid, state)?.value.into(), 3);
-        return Some(format!("At {place}. The learned reward pays {value} for the policy's step."));
+    if let Some(reading) = board.reading.get() {
+        return Some(format!("At {place}. {}", reading.describe(table.learned.get(state)?)));
     }
     let sides = [(Side::Learned, "Learned"), (Side::Optimal, "Optimal")];
     Some(format!("At {place}.{}", sides.into_iter().filter_map(side).collect::<String>()))
