@@ -136,7 +136,7 @@ windows_under_wine() {
 }
 
 verify() {
-  case $1 in
+  case ${1:-} in
     '') for part in learning exports logs games python ray firefox install platforms; do verify $part; done ;;
     exports)
       need_python interop/verify/requirements.txt
@@ -179,7 +179,7 @@ verify() {
       windows_under_wine
       ;;
     learning) cargo run --release -q -p rollick-engine --example verify ;;
-    *) cargo run --release -q -p rollick-engine --example verify -- "$1" ;;
+    *) cargo run --release -q -p rollick-engine --example verify -- "$@" ;;
   esac
 }
 
@@ -231,7 +231,7 @@ case ${1:-} in
   verify)
     need_rust
     need_vulkan
-    verify "${2:-}"
+    verify "${@:2}"
     ;;
   bench) bench "${@:2}" ;;
   gpu-kit)

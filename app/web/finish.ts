@@ -42,17 +42,15 @@ function moveBundle(name: string): string {
 }
 
 /**
- * The program and its bindings call each other by names that end in hashes, which do not compress.
- * Each hash gives way to a count of the same length, so that no offset in the program moves.
+ * The program and its bindings call each other by long names that end in hashes, which do not compress.
+ * Each gives way to a count of the same length, so that no offset in the program moves.
  */
-function withoutHashes(program: Buffer, bindings: string): [Buffer, string] {
-  const hashed = /((?:__wb|wasm_bindgen)\w*?[_h])([0-9a-f]{16})\b/g;
-  const hashes = new Map<string, Set<string>>();
-  for (const [, name = "", hash = ""] of bindings.matchAll(hashed))
-    hashes.set(name, (hashes.get(name) ?? new Set()).add(hash));
-  const counted = (whole: string, name: string, hash: string) => {
-    const count = [...(hashes.get(name) ?? [])].indexOf(hash);
-    return count < 0 ? whole : name + String(count).padStart(hash.length, "0");
+function withCountedNames(program: Buffer, bindings: string): [Buffer, string] {
+  const hashed = /(?:__wb|wasm_bindgen)\w*?[_h][0-9a-f]{16}\b/g;
+  const names = [...new Set(bindings.match(hashed))];
+  const counted = (name: string) => {
+    const count = names.indexOf(name);
+    return count < 0 ? name : count.toString(36).padStart(name.length, "_");
   };
   const renamed = program.toString("latin1").replace(hashed, counted);
   return [Buffer.from(renamed, "latin1"), bindings.replace(hashed, counted)];
@@ -71,7 +69,7 @@ function xz(bytes: Buffer): Promise<Buffer> {
 async function packProgram(page: string): Promise<string> {
   const [, file = ""] = /module_or_path: '\.\/(.*?)'/.exec(page) ?? [];
   const script = file.replace("_bg.wasm", ".js");
-  const [program, bindings] = withoutHashes(read(file), String(read(script)));
+  const [program, bindings] = withCountedNames(read(file), String(read(script)));
   writeFileSync(join(site, `${file}.xz`), await xz(program));
   writeFileSync(join(site, script), transformSync(bindings, { minify: true }).code);
   rmSync(join(site, file));

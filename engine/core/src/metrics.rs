@@ -304,6 +304,7 @@ pub enum HintKind {
     LateEdit,
     NothingToObserve,
     IdleSetting,
+    UnsuitedLearner,
 }
 
 /// How a run stands when training ends.

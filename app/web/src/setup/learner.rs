@@ -51,6 +51,7 @@ fn LearnerChoice() -> impl IntoView {
             <select class="small" aria-label="Kind of learner" on:change=choose>{LearnerKind::ALL.map(option)}</select>
             <Fault fault />
             <p class="help">{move || explained(chosen().spec().summary)} " Changing it loads a preset, and keeps the steps and lanes that you chose."</p>
+            <p class="help" role="status">{move || settings.environment.read().caveats.get(chosen().name()).map(|caveat| explained(caveat))}</p>
         </div>
     }
 }

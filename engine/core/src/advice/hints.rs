@@ -58,6 +58,9 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         hints.push(Hint { kind: HintKind::LateEdit, term: None, message });
     }
     let learner = &plan.experiment.learner;
+    if let Some(caveat) = plan.environment.caveats.get(learner.kind.name()) {
+        hints.push(Hint { kind: HintKind::UnsuitedLearner, term: None, message: caveat.clone() });
+    }
     let annealed = learner.anneal_steps.div_ceil(plan.experiment.steps_per_update());
     if (1..updates).contains(&annealed)
         && plan.experiment.edit.is_empty()

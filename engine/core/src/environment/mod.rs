@@ -124,6 +124,9 @@ pub struct Environment {
     /// For each learner, the part of an experiment that trains well.
     #[serde(default)]
     pub(crate) presets: IndexMap<String, toml::Table>,
+    /// For each learner that does badly here, a sentence that says how and why.
+    #[serde(default)]
+    pub caveats: IndexMap<String, String>,
     /// An experiment has one of these rules only if it names it.
     #[serde(default)]
     pub(crate) baseline: IndexMap<String, toml::Table>,

@@ -24,7 +24,8 @@ pub(super) fn environment(source: &Source) -> Result<Arc<Environment>> {
 }
 
 fn check_tasks(environment: &Environment) -> Result<()> {
-    environment.presets.keys().try_for_each(|kind| check_learners_name(kind))?;
+    environment.presets.keys().try_for_each(|kind| check_learners_name("presets", kind))?;
+    environment.caveats.keys().try_for_each(|kind| check_learners_name("caveats", kind))?;
     let presets = environment.presets.iter().map(|(kind, preset)| (vec!["presets", kind], preset));
     for (path, task) in presets.chain([(vec!["defaults"], &environment.defaults)]) {
         let takes_updates = path.get(1).is_some_and(|kind| *kind != LearnerKind::default().name());

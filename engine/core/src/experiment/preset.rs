@@ -65,13 +65,13 @@ pub(super) fn change_learner(table: &mut Table, part: Table) {
     merge(table, part);
 }
 
-/// Refuses a key of `[presets]` that names no learner.
-pub(super) fn check_learners_name(name: &str) -> Result<()> {
+/// Refuses a key of `table` that names no learner.
+pub(super) fn check_learners_name(table: &str, name: &str) -> Result<()> {
     if LearnerKind::NAMES.contains(&name) {
         return Ok(());
     }
     let error = Error::new(format!("there is no learner `{name}`"));
-    Err(error.suggesting(name, LearnerKind::NAMES).at(["presets", name]).blaming_key())
+    Err(error.suggesting(name, LearnerKind::NAMES).at([table, name]).blaming_key())
 }
 
 /// The learner that `table` names, if it names one that exists.
@@ -89,6 +89,13 @@ fn whole_up_to(most: u64, value: &Value) -> Option<i64> {
 }
 
 impl Experiment {
+    /// A preset's learning rate would reach zero before the end of a longer run, whose other steps would teach nothing.
+    pub(super) fn stretch_annealing(&mut self) {
+        if self.learner.anneal_steps > 0 {
+            self.learner.anneal_steps = self.learner.anneal_steps.max(self.steps);
+        }
+    }
+
     /// A checked copy with that learner's preset. What the user chose of the budget stays, which is
     /// whatever differs from the present learner's preset.
     pub fn with_learner(&self, kind: &str) -> Result<Self> {

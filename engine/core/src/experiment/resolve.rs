@@ -74,7 +74,14 @@ pub(super) fn resolve(
 
     let environment = environment_of(&mut written, &data, files)?;
     let mut table = environment.defaults.clone();
-    if written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) != Some(true.into()) {
+    let is_resolved =
+        written.get("resolved").and_then(|flag| Kind::Flag.read(flag)) == Some(true.into());
+    let mut chosen = written.clone();
+    overrides
+        .iter()
+        .for_each(|change| change_setting(&mut chosen, &change.key, change.value.clone()));
+    let anneals_as_preset = !is_resolved && get(&chosen, &["learner", "anneal_steps"]).is_none();
+    if !is_resolved {
         merge(&mut table, preset(&environment, first_kind, max_steps));
     }
     if written.contains_key("reward") {
@@ -109,7 +116,11 @@ pub(super) fn resolve(
         }
     }
     take_naming(&mut table);
-    Ok(Experiment { sweep: swept, presets, data, ..read(table, &environment)? })
+    let mut experiment = Experiment { sweep: swept, presets, data, ..read(table, &environment)? };
+    if anneals_as_preset {
+        experiment.stretch_annealing();
+    }
+    Ok(experiment)
 }
 
 /// Removes what names the environment, and returns it.

@@ -91,6 +91,7 @@ fn every_example_is_an_experiment() {
     let others = [
         include_str!("../../../../docs/hardware.md"),
         include_str!("../../../../docs/games.md"),
+        include_str!("../../../../docs/hard-rewards.md"),
         include_str!("../../../../docs/learners.md"),
         include_str!("../../../../docs/teaching.md"),
         include_str!("../../../../docs/baselines.md"),

@@ -122,3 +122,33 @@ fn settings_have_one_declaration_each_and_every_optional_one_has_a_user() {
         assert_eq!(field.is_optional, !users.is_empty(), "{}", field.key);
     }
 }
+
+#[test]
+fn a_presets_learning_rate_lasts_to_the_end_of_a_longer_run() {
+    let annealed = |text: &str, sets: &[&str]| {
+        accepted(&format!("env = 'acrobot'\n{text}"), sets).learner.anneal_steps
+    };
+    assert_eq!(annealed("steps = '9M'", &[]), 9_000_000);
+    assert_eq!(annealed("", &["steps=9M"]), 9_000_000);
+    assert_eq!(annealed("", &["steps=1k"]), annealed("", &[]));
+    assert_eq!(annealed("steps = '9M'", &["learner={ anneal_steps = 7 }"]), 7);
+    assert_eq!(annealed("steps = '9M'", &["learner.kind=es"]), 0);
+}
+
+#[test]
+fn a_worlds_caveat_is_a_hint_for_that_learner_alone() {
+    let source = &rollick_core::Environment::find("cartpole").unwrap().source;
+    let with = |caveat: &str| {
+        rollick_core::environment::Source::new(&format!("{caveat}\n{}", source.toml), &source.wgsl)
+    };
+    let experiment = Experiment::of_source(&with("caveats.es = 'Too slow.'").unwrap()).unwrap();
+    let hints = |kind| {
+        let plan = Plan::new(experiment.with_learner(kind).unwrap()).unwrap();
+        Vec::from_iter(rollick_core::advice::hints(&plan).into_iter().map(|hint| hint.message))
+    };
+    assert_eq!([hints("es"), hints("pqn")], [vec!["Too slow."], vec![]]);
+    assert_says(
+        &Experiment::of_source(&with("caveats.ess = ''").unwrap()).unwrap_err(),
+        &["no learner `ess`"],
+    );
+}

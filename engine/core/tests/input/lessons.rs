@@ -27,7 +27,11 @@ fn a_built_in_lesson_has_a_short_link_and_a_changed_one_travels_whole() {
             "groups",
             "preferences",
             "cooperation",
-            "logs"
+            "logs",
+            "novelty",
+            "hindsight",
+            "tails",
+            "values"
         ]
     );
     for (id, lesson) in gallery::lessons() {

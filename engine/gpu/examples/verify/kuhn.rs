@@ -10,7 +10,7 @@ pub(crate) const CHECKS: &[Check] = &[Check { name: "world-kuhn", run: exploitab
 fn exploitability() -> Report {
     let claim = "An exact exploitability of at most 0.03".into();
     Report::new(claim, train("env = 'kuhn'"), |trained, run| {
-        let found = trained.measures[run][EXPLOITABILITY];
+        let found = trained.metrics[run].measures[EXPLOITABILITY];
         (figure(found), found <= 0.03)
     })
 }

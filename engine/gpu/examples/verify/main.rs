@@ -1,6 +1,6 @@
 //! The learning checks that are too slow for the tests. Prints a Markdown table, and fails if a
 //! check does. Give a name, or the start of some, to run only those, or `table` for the table of
-//! learners by environments.
+//! learners by environments, and after that the ids of any worlds whose rows alone are wanted.
 
 mod ball_and_beam;
 mod connect_four;
@@ -23,7 +23,7 @@ use std::process::ExitCode;
 
 use rollick_core::gallery::Example;
 
-use crate::training::{SEEDS, Trained};
+use crate::training::Trained;
 
 /// How many of the seeds must meet a claim, unless it says otherwise.
 const MOST: usize = 4;
@@ -48,7 +48,7 @@ impl Report {
         trained: Trained,
         judge: impl Fn(&Trained, usize) -> (String, bool),
     ) -> Self {
-        let seeds = (0..SEEDS.len()).map(|run| judge(&trained, run)).collect();
+        let seeds = (0..trained.runs()).map(|run| judge(&trained, run)).collect();
         Self { claim, seeds, needed: MOST, trained }
     }
 }
@@ -94,8 +94,8 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
 fn main() -> ExitCode {
     let prefix = std::env::args().nth(1).unwrap_or_default();
     if prefix == "table" {
-        table::print();
-        return ExitCode::SUCCESS;
+        let holds = table::check(&Vec::from_iter(std::env::args().skip(2)));
+        return if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     let chosen: Vec<_> = checks().filter(|(name, _)| name.starts_with(&prefix)).collect();
     if chosen.is_empty() {
@@ -104,11 +104,7 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     }
 
-    println!(
-        "| Check | Claim | Seeds {} to {} | Met | Seconds a run |",
-        SEEDS.start,
-        SEEDS.end - 1
-    );
+    println!("| Check | Claim | Each seed | Met | Seconds a run |");
     println!("| --- | --- | --- | --- | --- |");
     let (mut failures, mut adapter) = (0, String::new());
     for (name, Report { claim, seeds, needed, trained }) in
@@ -117,7 +113,7 @@ fn main() -> ExitCode {
         let met = seeds.iter().filter(|(_, met)| *met).count();
         let verdict = if met >= needed { "" } else { " **FAILED**" };
         let figures: Vec<_> = seeds.iter().map(|(figure, _)| figure.as_str()).collect();
-        let seconds = trained.seconds / SEEDS.len() as f64;
+        let seconds = trained.seconds / seeds.len() as f64;
         println!(
             "| `{name}` | {claim} | {} | {met} of {}{verdict} | {seconds:.0} |",
             figures.join("; "),

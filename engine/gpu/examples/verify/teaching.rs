@@ -5,15 +5,11 @@ use rollick_core::experiment::teaching::{Demonstration, Demonstrator};
 use rollick_core::message::{View, Viewed};
 use rollick_core::metrics::EpisodeId;
 
-use crate::learners::reaches;
-use crate::training::{SEEDS, example, parse, train, train_experiment};
+use crate::training::{SEEDS, example, parse, train, train_experiment, train_ten};
 use crate::{Check, Report, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
-    Check {
-        name: "teaching-preferences",
-        run: || reaches(example("pendulum-preferences"), -250.0),
-    },
+    Check { name: "teaching-preferences", run: preferences },
     Check { name: "teaching-cloning", run: cloning },
     Check { name: "teaching-sparse", run: sparse },
 ];
@@ -25,6 +21,14 @@ const SPARSE: &str = "steps = '1M'
     env = { id = 'lander', params = { safe_speed = 1, pad_width = 3.5 } }
     reward.landed.expr = 'landed'
     learner = { learning_rate = 0.001, kl_coef = 0.02 }";
+
+fn preferences() -> Report {
+    let claim = "Scores -250 or more on all of ten seeds".into();
+    let report = Report::new(claim, train_ten(example("pendulum-preferences")), |trained, run| {
+        (figure(trained.last(run).score), trained.last(run).score >= -250.0)
+    });
+    Report { needed: report.seeds.len(), ..report }
+}
 
 /// Episodes of a policy that is trained on a seed of its own, with its score.
 fn demonstrations(toml: &str) -> (Vec<Demonstration>, f32) {

@@ -6,11 +6,12 @@ use std::time::Instant;
 use rollick_core::Experiment;
 use rollick_core::gallery::Example;
 use rollick_core::message::{Command, Event, Goal, View, Viewed};
-use rollick_core::metrics::{Alert, Evaluations, Measures, Totals};
+use rollick_core::metrics::{Alert, Evaluations, Metrics, Totals};
 use rollick_engine::host::{Options, converse};
 
 /// Never tune on these.
 pub(crate) const SEEDS: Range<u32> = 1001..1006;
+pub(crate) const TEN_SEEDS: Range<u32> = 2001..2011;
 
 #[derive(Default)]
 pub(crate) struct Trained {
@@ -19,7 +20,7 @@ pub(crate) struct Trained {
     pub(crate) seconds: f64,
     evaluations: Vec<Evaluations>,
     /// Each run's, of its latest update.
-    pub(crate) measures: Vec<Measures>,
+    pub(crate) metrics: Vec<Metrics>,
     /// Every alert that was raised, with its run.
     pub(crate) alerts: Vec<(usize, Alert)>,
     /// By run, and then by view.
@@ -41,6 +42,14 @@ pub(crate) fn parse(toml: &str) -> Experiment {
     Experiment { seed: SEEDS.start, seeds: SEEDS.len() as u32, ..experiment }
 }
 
+/// On ten other seeds, with evaluations of 1,000 episodes.
+pub(crate) fn train_ten(toml: &str) -> Trained {
+    let mut experiment =
+        Experiment { seed: TEN_SEEDS.start, seeds: TEN_SEEDS.len() as u32, ..parse(toml) };
+    (experiment.evaluation.episodes, experiment.evaluation.every) = (1000, 100_000);
+    train_experiment(experiment, Vec::new())
+}
+
 /// The view is of each trained policy.
 pub(crate) fn train_and_view(toml: &str, view: Option<View>) -> Trained {
     train_experiment(parse(toml), view.into_iter().collect())
@@ -59,9 +68,8 @@ pub(crate) fn train_experiment(experiment: Experiment, views: Vec<View>) -> Trai
             }
             Event::Loaded { .. } => started = Instant::now(),
             Event::Progress(progress) => {
-                trained.measures = Vec::from_iter(
-                    progress.runs.into_iter().map(|run| run.unwrap_or_default().measures),
-                )
+                trained.metrics =
+                    Vec::from_iter(progress.runs.into_iter().map(Option::unwrap_or_default))
             }
             Event::Evaluated(evaluations) => trained.evaluations.push(evaluations),
             Event::Alert { run, alert: Some(alert) } => trained.alerts.push((run as usize, alert)),
@@ -103,9 +111,13 @@ impl Trained {
         self.at(run, u64::MAX)
     }
 
-    /// How many runs did not last until the final evaluation.
-    pub(crate) fn stopped(&self) -> usize {
-        self.evaluations.last().map_or(0, |all| all.runs.iter().filter(|run| run.is_none()).count())
+    /// Whether a run lasted until the final evaluation.
+    pub(crate) fn lasted(&self, run: usize) -> bool {
+        self.evaluations.last().is_some_and(|all| all.runs[run].is_some())
+    }
+
+    pub(crate) fn runs(&self) -> usize {
+        self.metrics.len()
     }
 
     pub(crate) fn first_alert(&self, run: usize) -> Option<&Alert> {

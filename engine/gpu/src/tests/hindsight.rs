@@ -79,14 +79,14 @@ fn a_copy_is_a_real_step_with_a_goal_from_later_in_its_episode_and_the_reward_fo
         let episode = || real.iter().filter(|one| one.key == copy.key);
         let original = episode().find(|one| one.t == copy.t).expect("the step was played");
         assert_eq!(copy.action, original.action);
-        for (got, want) in copy.seen.iter().zip(&original.seen) {
-            assert_close(
-                "the ball",
-                &got[..4],
-                &Vec::from_iter(want[..4].iter().map(|x| f64::from(*x))),
-            );
+        // What follows a termination is not kept, so the real step says where the ball went.
+        let (before, after) =
+            (&copy.seen[0], &[&original.seen[1][..4], &copy.seen[0][4..]].concat());
+        let widened = |numbers: &[f32]| Vec::from_iter(numbers.iter().map(|x| f64::from(*x)));
+        assert_close("the ball", &before[..4], &widened(&original.seen[0][..4]));
+        if copy.goes_on == 1.0 {
+            assert_close("the next observation", &copy.seen[1], &widened(after));
         }
-        let [before, after] = &copy.seen;
         let has_reached = gap(after) < RADIUS;
         let shaping = gap(before) - if has_reached { 0.0 } else { 0.5 * gap(after) };
         let want = [has_reached.into(), shaping.into(), (!has_reached).into()];

@@ -16,6 +16,7 @@ fn each_term_comes_to_have_its_own_value_and_they_sum_to_the_whole() {
             add_term(experiment, &index.to_string(), expr);
             experiment.reward[index].weight = weight;
         }
+        experiment.env.hide = ["clock", "wander", "drawn", "wave"].map(String::from).into();
         add_constraint(experiment, "cost", "1");
         (experiment.env.count, experiment.env.max_steps) = (128, 3);
         let learner = &mut experiment.learner;

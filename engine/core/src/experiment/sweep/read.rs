@@ -64,7 +64,7 @@ pub(in crate::experiment) fn spelled_out(key: String) -> String {
 pub(in crate::experiment) fn take_presets(written: &mut Table) -> Result<Table> {
     let presets = child(written, &["presets"])?.clone();
     for name in presets.keys() {
-        check_learners_name(name)?;
+        check_learners_name("presets", name)?;
         child(written, &["presets", name])?;
     }
     written.remove("presets");
