@@ -25,13 +25,12 @@ test("visits, values by term, the tail and a clicked goal are all shown", async 
   );
 
   await test.step("a click sets the swarm's goal, and a drag does not", async () => {
-    await playground.drag(playground.swarm, 0.2, 0.4);
-    await expect(stage).toContainText("Click to set their goal");
     const before = await picture(playground.swarm);
     await playground.swarm.click();
     await expect(stage).toContainText(/The goal is at \(-?0(\.0\d*)?, -?0(\.0\d*)?\)/);
     await expect.poll(() => picture(playground.swarm)).not.toBe(before);
     await playground.button("Let it vary").click();
+    await playground.drag(playground.swarm, 0.2, 0.4);
     await expect(stage).toContainText("Click to set their goal");
   });
 

@@ -15,6 +15,7 @@ import type { Duplex } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { transformSync } from "esbuild";
 import { createStream, type LzmaOptions } from "lzma-native";
+import { crcTable } from "./js/crc-table";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const read = (file: string) => readFileSync(join(site, file));
@@ -70,11 +71,15 @@ async function packProgram(page: string): Promise<string> {
   const [, file = ""] = /module_or_path: '\.\/(.*?)'/.exec(page) ?? [];
   const script = file.replace("_bg.wasm", ".js");
   const [program, bindings] = withCountedNames(read(file), String(read(script)));
+  const table = crcTable();
+  const tableAt = program.indexOf(table);
+  if (tableAt < 0) throw new Error("the program no longer holds the table of js/crc-table.ts");
+  program.fill(0, tableAt, tableAt + table.length);
   writeFileSync(join(site, `${file}.xz`), await xz(program));
   writeFileSync(join(site, script), transformSync(bindings, { minify: true }).code);
   rmSync(join(site, file));
   return page
-    .replace(`'./${file}'`, `widgets.fetchProgram('./${file}.xz')`)
+    .replace(`'./${file}'`, `widgets.fetchProgram('./${file}.xz', ${String(tableAt)})`)
     .replace(`"./${file}"`, `"./${file}.xz"`);
 }
 

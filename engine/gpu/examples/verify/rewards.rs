@@ -2,7 +2,7 @@
 
 use rollick_core::number::compact;
 
-use crate::training::{Trained, example, train};
+use crate::training::{Trained, example, parse, train};
 use crate::{Check, Report, driver, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
@@ -16,15 +16,15 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "follows-pendulum", run: follows_pendulum },
     Check {
         name: "follows-acrobot",
-        run: || stops_finishing("acrobot", "'reward.time.weight' = -1", 8_192),
+        run: || stops_finishing("acrobot", "'reward.time.weight' = -1"),
     },
     Check {
         name: "follows-mountain-car",
-        run: || stops_finishing("mountain-car", "'reward.time.weight' = -1", 32_768),
+        run: || stops_finishing("mountain-car", "'reward.time.weight' = -1"),
     },
     Check {
         name: "follows-mountain-car-continuous",
-        run: || stops_finishing("mountain-car-continuous", "'reward.goal.weight' = -100", 16_384),
+        run: || stops_finishing("mountain-car-continuous", "'reward.goal.weight' = -100"),
     },
 ];
 
@@ -154,8 +154,8 @@ fn follows_pendulum() -> Report {
 }
 
 /// `set` flips the sign of the term that pays for finishing.
-fn stops_finishing(environment: &str, set: &str, steps_per_update: u64) -> Report {
-    let update = 1_572_864 / steps_per_update;
+fn stops_finishing(environment: &str, set: &str) -> Report {
+    let update = 1_572_864 / parse(&format!("env = '{environment}'")).steps_per_update();
     let trained = train(&format!(
         "env = '{environment}'\nsteps = '3M'\nedit = [{{ update = {update}, set = {{ {set} }} }}]"
     ));
