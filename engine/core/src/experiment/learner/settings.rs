@@ -83,7 +83,7 @@ settings! {
         /// That bonus falls as the learning rate does, over `anneal_steps`.
         #[healthy = "Usually off; on in a game of hidden information."]
         anneal_entropy: bool = false, Flag, Live [optional];
-        /// Weight of a loss on continuous actions whose mean lies outside their bounds.
+        /// Weight of a loss on continuous actions whose mean lies outside their bounds, or for `td3` within 2% of them.
         #[healthy = "Usually 0, or about 0.1 if actions stick at their limits."]
         bounds_coef: f64 = 0.0, Magnitude(0.0, 100.0), Live [optional];
         /// Gradients longer than this are shortened to it.

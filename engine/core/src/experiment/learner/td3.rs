@@ -11,7 +11,7 @@ pub(super) const SPEC: Spec = Spec {
     policy: PolicyHead::SQUASHED,
     keeps_constraints: false,
     reference: Reference::Never,
-    shares: &[DETERMINISTIC],
+    shares: &[DETERMINISTIC, "bounds_coef"],
     preset: "
         updates = 256
         env.count = 128
@@ -23,6 +23,7 @@ pub(super) const SPEC: Spec = Spec {
         learner.target_rate = 0.04
         learner.max_grad_norm = 1000
         learner.action_noise = 0.3
+        learner.bounds_coef = 0.1
     ",
     inherits: &["normalize_observations", "noise_hold", "gamma"],
     check: |_| Ok(()),

@@ -19,7 +19,9 @@ impl Learner for Td3 {
     }
 
     fn settings(&self, plan: &Plan, common: Record) -> Record {
-        deterministic::settings(plan, plan.experiment.learner.own.td3.random_steps, common)
+        let learner = &plan.experiment.learner;
+        deterministic::settings(plan, learner.own.td3.random_steps, common)
+            .with("bounds_coef", learner.bounds_coef)
     }
 
     fn arrays(&self, shape: &Shape) -> Vec<Array> {

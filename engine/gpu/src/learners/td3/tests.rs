@@ -126,3 +126,24 @@ fn a_time_limit_does_not_end_a_q_value_and_termination_does() {
 fn it_finds_the_best_action_for_each_observation() {
     solve_bandit(Td3, &[], [-1.0, 1.0]);
 }
+
+#[test]
+fn bounds_coef_pulls_back_only_the_outputs_that_tanh_has_flattened() {
+    let gpu = open_gpu();
+    let gradient = |bounds_coef| {
+        let rig = replay::rigs(&gpu, Td3, |learner| learner.bounds_coef = bounds_coef).remove(1);
+        let head = [("weight", vec![0.0; 25]), ("bias", vec![5.0, -3.0, 1.9, 0.0, -2.0])];
+        rig.set_weights(
+            &head.map(|(name, values)| (format!("actor.linear2.{name}"), values)).into(),
+        );
+        rig.run(0, |pass| {
+            rig.shape().learner.update(pass);
+            let last_step = pass.dispatches.iter().rposition(|one| one.kernel.name() == "Adam");
+            pass.dispatches.truncate(last_step.unwrap());
+            pass.dispatches.retain(|one| one.kernel.name() != "Adam");
+        });
+        rig.gradient_of(0..1)["actor.linear2.bias"].clone()
+    };
+    let pulls = gradient(0.25).into_iter().zip(gradient(0.0)).map(|(with, without)| with - without);
+    assert_close("pulls", &Vec::from_iter(pulls), &[1.5, -0.5, 0.0, 0.0, 0.0]);
+}
