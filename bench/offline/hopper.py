@@ -16,7 +16,9 @@ from programs import launch, rollick
 KINDS = ["bc", "iql", "rebrac"]
 STEPS, GAMMA = 16_384, 0.98
 CORES = len(os.sched_getaffinity(0))
-PPO_UPDATE = 16_384
+PPO = "train hopper --set learner={learning_rate=0.003,anneal_steps=0,gamma=0.98}"
+"""At a constant rate, a shorter run is the start of a longer one."""
+PPO_UPDATE, EXPERT_UPDATES = 16_384, 128
 MEDIUM_UPDATES = 80
 """PPO is then about half way from its first return to its last."""
 
@@ -29,7 +31,7 @@ def score(run_file: Path) -> float:
 def record(folder: Path, updates: int, episodes: int) -> Path:
     """Episodes of PPO's policy after so many updates, with the noise that it explores by."""
     run_file, log = folder / f"{updates}.rollick", folder / f"{updates}-{episodes}.csv"
-    rollick(f"train hopper --set steps={updates * PPO_UPDATE} --out {run_file}")
+    rollick(f"{PPO} --set steps={updates * PPO_UPDATE} --out {run_file}")
     rollick(f"record {run_file} --noise 0.35 --episodes {episodes} --seed {updates} --out {log}")
     return log
 
@@ -79,7 +81,7 @@ def their_score(log: Path, kind: str, seed: int) -> float:
 def scores(folder: Path, medium: Path, rounds: int) -> None:
     stages = [record(folder, updates, 100) for updates in range(1, MEDIUM_UPDATES + 2, 16)]
     logs = {"medium": medium, "mixed": joined(stages, folder / "mixed.csv")}
-    rollick(f"train hopper --out {folder / 'expert.rollick'}")
+    rollick(f"{PPO} --set steps={EXPERT_UPDATES * PPO_UPDATE} --out {folder / 'expert.rollick'}")
     least, most = score(folder / "1.rollick"), score(folder / "expert.rollick")
     played = (score(folder / f"{MEDIUM_UPDATES}.rollick") - least) / (most - least)
     print(f"\n0 points is a return of {least:.1f}, and 100 is {most:.1f}.")

@@ -61,29 +61,33 @@ fn play_step(run: u32, index: u32, now: u32, raw: Inputs, observation: Features,
     let decision = sample_action(run, masked(head, choices), own_key, (*lane).t);
     let feedback = transition(run, lane, to_env_units(decision.action));
     count_visit(run, *lane);
-    record(run, index, now, Experience(raw, observation, choices, decision, feedback), lane);
+    var kept = feedback;
     if EPISODIC {
-        add_to_return(run, lane, feedback.terms);
+        kept.reward = add_to_return(run, lane, feedback.terms);
     } else {
         (*lane).discounted_return = settings[run].gamma * (*lane).discounted_return + feedback.reward;
     }
+    record(run, index, now, Experience(raw, observation, choices, decision, kept), lane);
     return feedback;
 }
 
 // For a learner that sees only whole returns, every episode ends for good. A potential then sums to minus
 // its first value, which all that are compared share. It is left out, since it could add only rounding.
-fn add_to_return(run: u32, lane: ptr<function, Lane>, paid: Terms) {
+// This returns the step's reward without it.
+fn add_to_return(run: u32, lane: ptr<function, Lane>, paid: Terms) -> f32 {
     var terms = paid;
     var step = vec2f(0.0);
     for (var block = 0u; block < TERM_BLOCKS; block++) {
         let prices = settings[run].term_weights[block] * (1.0 - terms_among(POTENTIAL_TERMS, block));
         step += vec2f(dot(prices, terms[block]), dot(abs(prices), abs(terms[block])));
     }
+    let reward = step.x;
     step *= power_by_logarithm(settings[run].gamma, f32((*lane).t - 1u));
     let total = add_compensated(vec4f((*lane).discounted_return), vec4f((*lane).return_error), step.xxxx);
     (*lane).discounted_return = total.sum.x;
     (*lane).return_error = total.error.x;
     (*lane).return_size += step.y;
+    return reward;
 }
 
 // What the discounted return so far would be at the present weights, had every step paid the same.

@@ -29,6 +29,31 @@ fn log_probabilities(logits: Head) -> Head {
     return shifted;
 }
 
+fn probabilities(logits: Head) -> Head {
+    var found = log_probabilities(logits);
+    for (var block = 0u; block < HEAD_BLOCKS; block++) {
+        found[block] = exp(found[block]);
+    }
+    return found;
+}
+
+fn drawn_choice(logits: Head, stream: Rng) -> Decision {
+    var rng = stream;
+    var decision = Decision();
+    var log_probs = log_probabilities(logits);
+    var rest = random(&rng);
+    for (var choice = 0u; choice < OUTPUTS; choice++) {
+        let log_prob = log_probs[choice / 4u][choice % 4u];
+        // Rounding may leave a rest at the end; it must not go to an impossible choice.
+        if rest >= 0.0 && log_prob > -80.0 {
+            decision.action[0].x = f32(choice);
+            decision.log_prob = log_prob;
+        }
+        rest -= exp(log_prob);
+    }
+    return decision;
+}
+
 // The likeliest choice, or the mean.
 fn likeliest(outputs: Head) -> Controls {
     var head = outputs;

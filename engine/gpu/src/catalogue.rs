@@ -54,6 +54,8 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
         learner = { hidden = [6], values_by_term = true }";
     const IN_HINDSIGHT: &str = "learner = { kind = 'sac', hidden = [6], hindsight = 1 }
         env = 'point-maze'\nreward.new.novelty = 'position'";
+    const STEP_BY_STEP: &str =
+        "env = 'pendulum'\nlearner = { kind = 'grpo', hidden = [6], reward_to_go = true }";
     const CONSTRAINT: &str = "constraint.effort = { expr = 't', limit = 1 }";
 
     let mut plans = Vec::new();
@@ -70,6 +72,7 @@ pub(crate) fn plans() -> Result<Vec<(String, Plan)>> {
     add("going-online", GOING_ONLINE)?;
     add("curious", CURIOUS)?;
     add("in-hindsight", IN_HINDSIGHT)?;
+    add("step-by-step", STEP_BY_STEP)?;
     for (kind, spec) in LearnerKind::ALL.map(|kind| (kind, kind.spec())) {
         let name = kind.name();
         let learner = format!(

@@ -1,4 +1,4 @@
-// How evolution strategies act: with no noise of their own, since they explore by their weights.
+// How evolution strategies act. They explore by their weights, and at most by drawing their choices as well.
 #import experience/policy
 
 fn best_action(head: Head) -> Controls {
@@ -6,10 +6,16 @@ fn best_action(head: Head) -> Controls {
 }
 
 fn sample_action(run: u32, head: Head, key: vec4u, t: u32) -> Decision {
+    if DISCRETE && settings[run].samples_choices != 0u {
+        return drawn_choice(head, stream_of(key, ACTION_STREAM, t));
+    }
     return Decision(likeliest(head), 0.0);
 }
 
 fn chances(run: u32, head: Head) -> Head {
+    if settings[run].samples_choices != 0u {
+        return probabilities(head);
+    }
     return one_hot(head);
 }
 

@@ -1,6 +1,6 @@
-// Gives each kept sample its episode's advantage, its weight, and a place in the epoch `args.epoch`.
+// Gives each kept sample its advantage, its weight, and a place in the epoch `args.epoch`.
 // One invocation owns one lane, whose entry `groups.wgsl` has written.
-#import experience/rollout/minibatches experience/rollout/permute
+#import experience/rollout/minibatches experience/rollout/permute learners/grpo/advantage
 #reads settings runs compared
 #writes rollout
 
@@ -13,10 +13,33 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let mean_length = f32(runs[run].kept) / runs[run].measures.w;
     for (var now = args.first; now < min(args.first + args.count, entry.steps); now++) {
         let sample = now * LANES + lane;
-        rollout[run * SAMPLES + sample].advantage = entry.advantage;
+        var advantage = entry.advantage;
+        if settings[run].uses_reward_to_go != 0u {
+            advantage = advantage_of_step(run, lane, now);
+        }
+        rollout[run * SAMPLES + sample].advantage = advantage;
         rollout[run * SAMPLES + sample].value = select(1.0, mean_length / f32(entry.steps), settings[run].averages_by_episode != 0u);
         rollout[run * SAMPLES + place_of_kept(run, entry.first + now)].shuffled = sample;
     }
+}
+
+// A step's reward to go is compared with those of the group's episodes that have lasted as long.
+fn advantage_of_step(run: u32, lane: u32, now: u32) -> f32 {
+    let first = lane - lane % GROUP_SIZE;
+    let own = rollout[run * SAMPLES + now * LANES + lane].next_value;
+    var sums = vec3f(0.0);
+    for (var other = first; other < first + rolled(GROUP_SIZE); other++) {
+        if now < compared[run * LANES + other].steps {
+            let lead = own - rollout[run * SAMPLES + now * LANES + other].next_value;
+            sums += vec3f(1.0, lead, lead * lead);
+        }
+    }
+    let lead = sums.y / sums.x;
+    let squares = max(sums.z - sums.y * lead, 0.0);
+    if are_equal(sums.x, squares, abs(own)) {
+        return 0.0;
+    }
+    return lead * advantage_scale(run, sums.x, squares);
 }
 
 // With memory, each minibatch takes the next of the kept samples in their order, so that episodes stay whole.

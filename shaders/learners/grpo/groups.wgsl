@@ -3,7 +3,7 @@
 //
 // `measures` counts the groups whose returns are equal, the episodes that pass, the groups in which one
 // does, and the episodes that are kept.
-#import runtime/reduce experience/rounding
+#import runtime/reduce learners/grpo/advantage
 #reads settings lanes
 #writes runs compared
 
@@ -58,15 +58,12 @@ fn compare(run: u32, first: u32) -> vec4f {
         let offset = lanes[run * LANES + lane].discounted_return - pivot - sum / size;
         squares += offset * offset;
     }
-    let is_equal = sqrt(squares / size) <= RETURN_ROUNDING * max(abs(pivot), largest);
+    let is_equal = are_equal(size, squares, max(abs(pivot), largest));
     let is_kept = !is_equal || settings[run].drops_equal_groups == 0u;
 
-    var scale = select(settings[run].reward_scale, 0.0, is_equal);
-    if settings[run].divides_by_std != 0u && !is_equal {
-        scale = inverseSqrt(squares / (size - 1.0));
-    }
-    if settings[run].leaves_one_out != 0u {
-        scale *= size / (size - 1.0);
+    var scale = 0.0;
+    if !is_equal {
+        scale = advantage_scale(run, size, squares);
     }
     for (var lane = first; lane < first + rolled(GROUP_SIZE); lane++) {
         compared[run * LANES + lane].advantage = scale * (lanes[run * LANES + lane].discounted_return - pivot - sum / size);

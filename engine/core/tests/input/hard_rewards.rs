@@ -73,6 +73,12 @@ fn the_tail_of_an_evaluation_is_the_share_that_the_learner_trains_on() {
 }
 
 #[test]
+fn the_worst_episodes_cannot_be_judged_step_by_step() {
+    let learner = "learner = { kind = 'grpo', reward_to_go = true, worst_share = 0.5 }";
+    assert_says(&refused(&cartpole(learner), &[]), &["judges whole episodes"]);
+}
+
+#[test]
 fn with_values_by_term_only_a_change_of_the_number_of_terms_restarts() {
     let plan =
         |set| Plan::new(accepted(&cartpole("learner.values_by_term = true"), &[set])).unwrap();

@@ -10,6 +10,7 @@ pub(crate) const CHECKS: &[Check] = &[
     Check { name: "memory-t-maze", run: against_chance },
     Check { name: "memory-t-maze-grpo", run: || reaches(&maze("learner.kind = 'grpo'"), 0.95) },
     Check { name: "memory-t-maze-pqn", run: || reaches(&maze("learner.kind = 'pqn'"), 0.95) },
+    Check { name: "memory-t-maze-es", run: || reaches(&maze("learner.kind = 'es'"), 0.95) },
     Check { name: "memory-cartpole-es", run: || reaches(BY_EVOLUTION, 475.0) },
 ];
 

@@ -3,7 +3,7 @@
 use super::spec::check_lanes;
 use super::{Actions, Experience, PolicyHead, Reference, Spec};
 use crate::experiment::Experiment;
-use crate::experiment::field::Kind::Magnitude;
+use crate::experiment::field::Kind::{Flag, Magnitude};
 use crate::experiment::field::settings;
 use crate::number::grouped;
 use crate::{Error, Result, limits};
@@ -33,6 +33,9 @@ settings! {
         /// Deviation of the noise that each member adds to the weights.
         #[healthy = "Usually 0.02 to 0.2; raise it if all members earn the same."]
         weight_noise: f64 = 0.05, Magnitude(0.0001, 10.0), Live;
+        /// In training, members draw their choices by their chances, and do not always take the likeliest.
+        #[healthy = "Usually off; on where a fixed way of choosing never finds the reward."]
+        sample_choices: bool = false, Flag, Live;
     }
 }
 

@@ -40,6 +40,9 @@ settings! {
         /// What a return is compared with: the mean of its group, or of the group's others.
         #[healthy = "The two differ little, unless groups are very small."]
         baseline: Baseline = Baseline::Mean, Choice(&["mean", "leave-one-out"]), Live;
+        /// Judge a step by the rewards that follow it, and not by its whole episode's (process supervision).
+        #[healthy = "Usually off; on where episodes are long and every step is paid."]
+        reward_to_go: bool = false, Flag, Live;
         /// Divide advantages by the deviation of their group's returns.
         #[healthy = "Usually on; off, starts with close returns count for less."]
         divide_by_std: bool = true, Flag, Live;
@@ -74,6 +77,14 @@ fn check(experiment: &Experiment) -> Result<()> {
     if size < 2 {
         let message = "`grpo` compares episodes, so `learner.group_size` must be 2 or more";
         return Err(Error::new(message).at(["learner", "group_size"]));
+    }
+    if experiment.learner.own.grpo.reward_to_go && experiment.learner.worst_share < 1.0 {
+        let error = Error::new(
+            "`learner.worst_share` judges whole episodes, and `learner.reward_to_go` steps",
+        );
+        return Err(error
+            .with_help("switch `learner.reward_to_go` off")
+            .at(["learner", "worst_share"]));
     }
     check_lanes(experiment, size, "a group has `learner.group_size` lanes")
 }

@@ -21,7 +21,8 @@ impl Learner for Es {
     }
 
     fn settings(&self, plan: &Plan, common: Record) -> Record {
-        common.with("weight_noise", plan.experiment.learner.own.es.weight_noise)
+        let own = &plan.experiment.learner.own.es;
+        common.with("weight_noise", own.weight_noise).with("samples_choices", own.sample_choices)
     }
 
     fn arrays(&self, shape: &Shape) -> Vec<Array> {

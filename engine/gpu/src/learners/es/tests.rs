@@ -131,6 +131,31 @@ fn each_member_plays_the_same_episodes_with_its_own_weights() {
     }
 }
 
+#[test]
+fn members_that_sample_take_each_choice_as_often_as_a_view_says() {
+    let gpu = open_gpu();
+    let plan = probe(Actions::Choices(3), |experiment| {
+        (experiment.env.count, experiment.env.max_steps) = (1024, 1);
+        let learner = &mut experiment.learner;
+        (learner.kind, learner.hidden, learner.gamma) = (LearnerKind::Es, vec![7], 1.0);
+        (learner.own.es.weight_noise, learner.own.es.sample_choices) = (0.0001, true);
+        add_term(experiment, "action", "action");
+    });
+    let rig = Rig::new(&gpu, plan);
+    let (mut weights, chances) = (rig.weights(), [0.1, 0.3, 0.6]);
+    weights.values_mut().flatten().for_each(|weight| *weight = 0.0);
+    *weights.values_mut().find(|tensor| tensor.len() == 3).unwrap() = chances.map(f64::ln).into();
+    rig.set_weights(&weights);
+    assert_close("chances", &rig.probe(vec![vec![0.0; 5]])[0].policy, &chances);
+
+    rig.run_only(0, &["Perturb", "Collect"]);
+    let lanes = rig.returns_and_states();
+    for (choice, chance) in (0u8..).zip(chances) {
+        let share = mean(lanes.iter().map(|lane| f64::from(lane[0] == f32::from(choice))));
+        assert!((share - chance).abs() < 0.06, "{share} of {choice}");
+    }
+}
+
 /// To four standard errors.
 fn assert_independent_normals(noises: &[Vec<f64>]) {
     let all = noises.concat();

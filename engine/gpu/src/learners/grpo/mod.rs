@@ -23,6 +23,7 @@ impl Learner for Grpo {
         let own = &plan.experiment.learner.own.grpo;
         policy_gradient::settings(plan, [own.clip_low, own.clip_high], common)
             .with("leaves_one_out", own.baseline == Baseline::LeaveOneOut)
+            .with("uses_reward_to_go", own.reward_to_go)
             .with("divides_by_std", own.divide_by_std)
             .with("averages_by_episode", own.average_by == Average::Episode)
             .with("drops_equal_groups", own.drop_equal_groups)
@@ -39,6 +40,7 @@ impl Learner for Grpo {
     fn update(&self, pass: &mut Pass) {
         play::collect(pass);
         compare_within_groups(pass);
+        sum_rewards_to_go(pass);
         policy_gradient::score_by_reference(pass);
         for epoch in 0..pass.shape.plan.experiment.learner.epochs {
             deal_samples(pass, epoch);
@@ -70,7 +72,21 @@ fn compare_within_groups(pass: &mut Pass) {
     pass.dispatch(Kernel::new("learners/grpo/groups").group(REDUCE_GROUP).cost(cost), 1);
 }
 
+fn uses_reward_to_go(pass: &Pass) -> bool {
+    pass.shape.plans().any(|plan| plan.experiment.learner.own.grpo.reward_to_go)
+}
+
+fn sum_rewards_to_go(pass: &mut Pass) {
+    if uses_reward_to_go(pass) {
+        let kernel = Kernel::new("learners/grpo/reward_to_go").cost(3.0 * LOAD);
+        pass.dispatch_steps(kernel, pass.shape.lanes(), pass.shape.horizon());
+    }
+}
+
 fn deal_samples(pass: &mut Pass, epoch: u32) {
-    let kernel = Kernel::new("learners/grpo/deal").arg("epoch", epoch).cost(6.0 * LOAD);
+    let group_size = pass.shape.plan.experiment.learner.group_size;
+    let loads = 6 + if uses_reward_to_go(pass) { 2 * group_size } else { 0 };
+    let kernel =
+        Kernel::new("learners/grpo/deal").arg("epoch", epoch).cost(f64::from(loads) * LOAD);
     pass.dispatch_steps(kernel, pass.shape.lanes(), pass.shape.horizon());
 }

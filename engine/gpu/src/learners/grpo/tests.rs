@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use rollick_core::Plan;
-use rollick_core::experiment::{Activation, Average, LearnerKind};
+use rollick_core::experiment::{Activation, Average, LearnerKind, Term};
 use rollick_core::metrics::{EQUAL_GROUPS, PASS_AT_1, PASS_AT_K, REFERENCE_KL};
 
 use crate::experience::Run;
@@ -98,6 +98,43 @@ fn a_groups_lanes_share_their_luck_but_not_their_choices_and_each_plays_one_epis
                 steps.zip(0..).map(|(step, t)| f64::from(step.action[0]) * 0.5f64.powi(t));
             assert_close("return", &[paid], &[discounted.sum()]);
         }
+    }
+}
+
+/// The longest episodes take more than one dispatch.
+#[test]
+fn a_steps_reward_to_go_is_compared_with_the_episodes_that_last_as_long_and_has_no_potential() {
+    const SIZE: usize = 4;
+    let plan = probe(Actions::Controls(1), |experiment| {
+        (experiment.env.count, experiment.env.max_steps) = (6 * SIZE as u32, 140);
+        let learner = &mut experiment.learner;
+        (learner.kind, learner.hidden, learner.gamma) = (LearnerKind::Grpo, vec![7], 0.9);
+        (learner.group_size, learner.own.grpo.reward_to_go) = (SIZE as u32, true);
+        add_term(experiment, "action", "raw_action");
+        let potential = Term { potential: Some("raw_action".into()), ..Term::default() };
+        experiment.reward.insert("shaping".into(), potential);
+        experiment.end.terminate = "raw_action > 2.4".into();
+    });
+    let gpu = open_gpu();
+    let rig = Rig::new(&gpu, plan);
+    rig.run_only(0, &["Collect", "Groups", "RewardToGo", "Deal"]);
+
+    let (lanes, samples) = (rig.returns_and_states(), rig.samples());
+    let lengths = Vec::from_iter(lanes.iter().map(|lane| lane[2] as usize));
+    assert!(lengths.contains(&140) && lengths.iter().any(|length| *length < 100), "{lengths:?}");
+    let step = |lane: usize, t: usize| &samples[t * lanes.len() + lane];
+    let to_go = |lane: usize, t: usize| {
+        let rewards = (t..lengths[lane]).map(|t| f64::from(step(lane, t).action[0]));
+        rewards.rfold(0.0, |later, reward| reward + 0.9 * later)
+    };
+    for (lane, &length) in lengths.iter().enumerate() {
+        let advantage = |t| {
+            let group = (lane - lane % SIZE..).take(SIZE).filter(|other| t < lengths[*other]);
+            let returns = Vec::from_iter(group.map(|other| to_go(other, t)));
+            if returns.len() == 1 { 0.0 } else { standardised(to_go(lane, t), &returns) }
+        };
+        let got = Vec::from_iter((0..length).map(|t| step(lane, t).advantage));
+        assert_close("advantages", &got, &Vec::from_iter((0..length).map(advantage)));
     }
 }
 
@@ -217,8 +254,12 @@ fn check_every_group_dropped(rig: &Rig) {
 fn advantage(episodes: &[Episode], lane: usize) -> f64 {
     let group = &episodes[lane - lane % GROUP_SIZE..][..GROUP_SIZE];
     let returns: Vec<_> = group.iter().map(|episode| f64::from(episode.paid)).collect();
-    let deviation = (variance(&returns) * GROUP_SIZE as f64 / (GROUP_SIZE - 1) as f64).sqrt();
-    (returns[lane % GROUP_SIZE] - mean(returns.iter().copied())) / deviation
+    standardised(returns[lane % GROUP_SIZE], &returns)
+}
+
+fn standardised(own: f64, returns: &[f64]) -> f64 {
+    let size = returns.len() as f64;
+    (own - mean(returns.iter().copied())) / (variance(returns) * size / (size - 1.0)).sqrt()
 }
 
 fn step_loss(twin: &Twin, sample: &Sample, advantage: f64) -> f64 {
