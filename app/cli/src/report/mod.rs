@@ -70,8 +70,10 @@ pub(crate) fn print(
             &json!({ "adapter": adapter.name, "seconds": seconds, "steps_per_second": steps_per_second, "runs": runs, "baselines": baselines }),
         );
     }
-    // Training shows them only where it is after their tail.
-    let shows_returns = *steps_per_second == 0.0 || experiment.learner.worst_share() < 1.0;
+    // `eval` trains nothing. Training shows the returns only where it is after their tail.
+    let is_cautious = experiment.learner.worst_share() < 1.0
+        || experiment.sweep.contains_key("learner.worst_share");
+    let shows_returns = *steps_per_second == 0.0 || is_cautious;
     let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
     let has_scores = !experiment.environment().logged;
     let comparison =

@@ -11,6 +11,7 @@ mod export;
 mod figures;
 mod games;
 mod gymnasium;
+mod hard_rewards;
 mod learners;
 mod link;
 mod logs;

@@ -194,9 +194,11 @@ impl Measured {
             return;
         }
         let sizes = self.term_sizes.iter().zip(experiment.weights());
+        // The sizes are of real steps, and hindsight's copies may have been paid.
+        let is_all_seen = experiment.learner.hindsight_copies() == 0;
         let evidence = Evidence {
             if_zero: "was always zero in this training, so it has taught nothing.",
-            is_zero: self.term_sizes.iter().map(|size| *size == 0.0).collect(),
+            is_zero: self.term_sizes.iter().map(|size| is_all_seen && *size == 0.0).collect(),
             sizes: sizes.map(|(size, weight)| size * weight.abs()).collect(),
         };
         let holding = evidence.hints(plan);

@@ -1,10 +1,10 @@
 //! Common mistakes in a reward, found from its text.
 
-use crate::Plan;
 use crate::expr::{Memory, Op, Program};
 use crate::interval::{Interval, Steps, ZERO, output_bounds};
 use crate::metrics::{Hint, HintKind};
-use crate::number::{compact, significant};
+use crate::number::{compact, grouped, significant};
+use crate::{Experiment, Plan};
 
 /// How many times larger than all the others together a term must be.
 const DOMINANT: f64 = 100.0;
@@ -72,6 +72,7 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         );
         hints.push(Hint { kind: HintKind::IdleSetting, term: None, message });
     }
+    hints.extend(short_of_episodes(&plan.experiment));
     let idle: Vec<_> =
         learner.idle_fields().map(|field| format!("`learner.{}`", field.key)).collect();
     if !idle.is_empty() {
@@ -99,7 +100,7 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
     for (index, (name, term)) in plan.experiment.reward.iter().enumerate() {
         if term.potential.is_some() && learner.kind.is_episodic() {
             let message = format!(
-                "`{}` sees only an episode's sum, so it learns the same with the potential `{name}` as without.",
+                "`{}` compares episodes from the same starts, so it learns the same with the potential `{name}` as without.",
                 learner.kind.name()
             );
             hints.push(Hint { kind: HintKind::IdleSetting, term: Some(name.clone()), message });
@@ -117,6 +118,19 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         }
     }
     hints
+}
+
+/// Hindsight plays an episode again from its start, which the replay buffer must still hold.
+fn short_of_episodes(Experiment { env, learner, .. }: &Experiment) -> Option<Hint> {
+    let copies = u64::from(learner.hindsight_copies());
+    let needed = u64::from(env.count) * u64::from(env.max_steps) * (1 + copies);
+    (copies > 0 && needed > learner.replay_size.into()).then(|| {
+        let message = format!(
+            "Hindsight needs whole episodes. Raise `learner.replay_size` to {}, or lower `env.count`.",
+            grouped(needed)
+        );
+        Hint { kind: HintKind::IdleSetting, term: None, message }
+    })
 }
 
 impl Evidence {

@@ -137,7 +137,7 @@ impl Plan {
     }
 
     /// Refuses what changes the networks or the rollout, through settings that can otherwise be edited.
-    fn check_same_shape(&self, other: &Self) -> Result<()> {
+    pub(crate) fn check_same_shape(&self, other: &Self) -> Result<()> {
         let (ours, theirs) = (&self.experiment, &other.experiment);
         if self.observations() != other.observations() {
             return Err(Error::new("an edit cannot change the number of observations")

@@ -191,6 +191,9 @@ settings! {
         /// Fresh episodes that each evaluation plays to their end, without exploration noise.
         #[healthy = "About 100 will do for a curve, and 1,000 for a final figure."]
         episodes: u32 = 128, Whole(100, 16_384), Restart;
+        /// The share of those episodes, from the worst up, whose mean return is reported as the tail.
+        #[healthy = "Usually 0.1, or the same as `learner.worst_share`."]
+        tail_share: f64 = 0.1, Number(0.001, 1.0), Nothing;
     }
 }
 
@@ -259,11 +262,6 @@ impl Experiment {
     /// The weight that each term is paid, in order.
     pub fn weights(&self) -> Vec<f64> {
         self.reward.values().map(Term::paid_weight).collect()
-    }
-
-    /// The share of the episodes that an evaluation's tail is the mean of.
-    pub fn tail_share(&self) -> f64 {
-        Some(self.learner.worst_share()).filter(|share| *share < 1.0).unwrap_or(0.1)
     }
 
     pub fn prices(&self) -> Prices {

@@ -12,6 +12,9 @@ use crate::{Environment, Error, Plan, Result};
 /// What a preset decides beside `[learner]`, and so what a change of learner replaces.
 const BUDGET: [&[&str]; 3] = [&["steps"], &["env", "count"], &["evaluation", "every"]];
 
+/// The end of the range of `learner.anneal_steps`.
+const MOST_ANNEALED: i128 = 1_000_000_000_000;
+
 /// `max_steps` is the time limit, if it is not the environment's own.
 pub(super) fn preset(
     environment: &Environment,
@@ -88,12 +91,20 @@ fn whole_up_to(most: u64, value: &Value) -> Option<i64> {
     Kind::Whole(1, most).read(value)?.as_integer()
 }
 
+/// The preset's `anneal_steps`, if it has any, grown in proportion to `steps`. Its learning rate would otherwise reach
+/// zero before the end of a longer run, whose other steps would teach nothing.
+fn annealing(environment: &Environment, kind: LearnerKind, steps: i64) -> Option<i64> {
+    let usual = learners_part(environment, kind, None);
+    let whole = |path: &[&str]| whole_up_to(1 << 53, get(&usual, path)?).map(i128::from);
+    let (annealed, usual_steps) = (whole(&["learner", "anneal_steps"])?, whole(&["steps"])?);
+    let grown = annealed * usual_steps.max(steps.into()) / usual_steps;
+    Some(grown.min(MOST_ANNEALED) as i64)
+}
+
 impl Experiment {
-    /// A preset's learning rate would reach zero before the end of a longer run, whose other steps would teach nothing.
-    pub(super) fn stretch_annealing(&mut self) {
-        if self.learner.anneal_steps > 0 {
-            self.learner.anneal_steps = self.learner.anneal_steps.max(self.steps);
-        }
+    pub(super) fn stretch_annealing(&mut self, environment: &Environment) {
+        let stretched = annealing(environment, self.learner.kind, self.steps as i64);
+        stretched.inspect(|steps| self.learner.anneal_steps = *steps as u64);
     }
 
     /// A checked copy with that learner's preset. What the user chose of the budget stays, which is
@@ -113,7 +124,11 @@ impl Experiment {
             let chosen = get(&table, path).filter(|value| value.as_integer() != usual);
             set.extend(chosen.map(|value| (path.join("."), value.clone())));
         }
-        Ok(Plan::new(self.changed(&set, &environment)?)?.experiment)
+        let mut changed = self.changed(&set, &environment)?;
+        if changed.learner.kind != self.learner.kind {
+            changed.stretch_annealing(&environment);
+        }
+        Ok(Plan::new(changed)?.experiment)
     }
 
     /// What a sweep over `kinds` gives each learner but the experiment's own. It is stored, so that a later
@@ -127,6 +142,10 @@ impl Experiment {
         let stored = |kind: LearnerKind| {
             let mut part = part(kind);
             part.extend(is_chosen.then(|| ("steps".into(), (self.steps as i64).into())));
+            let steps = whole_up_to(1 << 53, &part["steps"]);
+            if let Some(annealed) = steps.and_then(|steps| annealing(&environment, kind, steps)) {
+                set(&mut part, &["learner", "anneal_steps"], annealed.into());
+            }
             let written = self.presets.get(kind.name()).and_then(Value::as_table).cloned();
             let is_whole = written.as_ref().is_some_and(|written| kind_in(written) == Some(kind));
             if is_whole {

@@ -118,7 +118,7 @@ pub(super) fn resolve(
     take_naming(&mut table);
     let mut experiment = Experiment { sweep: swept, presets, data, ..read(table, &environment)? };
     if anneals_as_preset {
-        experiment.stretch_annealing();
+        experiment.stretch_annealing(&environment);
     }
     Ok(experiment)
 }

@@ -198,6 +198,7 @@ impl RunFile {
         let mut with_same_tables = wanted.clone();
         with_same_tables.experiment.env.tables.clone_from(&trained.experiment.env.tables);
         check_continues(&trained, &with_same_tables)?;
+        self.keep_visits_for(&wanted.experiment);
         self.experiment = wanted.experiment.folded()?;
         self.manifest.edits_made = 0;
         self.drop_experience();
@@ -215,15 +216,30 @@ impl RunFile {
         // Updates that were in flight when the last run stopped did nothing.
         *updates = runs.iter().map(|run| run.updates).max().unwrap_or(0);
         let made = &self.experiment.edit[..self.manifest.edits_made];
-        self.manifest.edits_made = made.partition_point(|edit| edit.update <= self.resumes_at());
-        if made[self.manifest.edits_made..].iter().any(Edit::compiles) {
+        let kept = made.partition_point(|edit| edit.update <= self.resumes_at());
+        if made[kept..].iter().any(Edit::compiles) {
             self.drop_experience();
+            if let Ok(earlier) = self.plan_after(kept) {
+                self.keep_visits_for(&earlier.experiment);
+            }
         }
+        self.manifest.edits_made = kept;
     }
 
     /// The lanes and the replay buffer, whose layouts follow the expressions.
     fn drop_experience(&mut self) {
-        self.state.0.retain(|name, _| !name.starts_with("lane.") && !name.starts_with("replay."));
+        self.drop_tensors(&["lane.", "hindsight.lane.", "replay."]);
+    }
+
+    /// Drops the counts of visits, unless `next` has the novelty terms whose cells they count.
+    fn keep_visits_for(&mut self, next: &Experiment) {
+        if !self.plan().is_ok_and(|now| now.experiment.novelties().eq(next.novelties())) {
+            self.drop_tensors(&["novelty."]);
+        }
+    }
+
+    fn drop_tensors(&mut self, starts: &[&str]) {
+        self.state.0.retain(|name, _| !starts.iter().any(|start| name.starts_with(start)));
     }
 
     /// Refuses a number that is not one of its runs'.
@@ -251,8 +267,10 @@ fn check_continues(now: &Plan, wanted: &Plan) -> Result<()> {
     if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
         let cause = changed.keys().find(|key| effect_of(key) == Effect::Restart);
         let change = cause.map_or("that change".into(), |key| format!("changing `{key}`"));
+        let reason = now.check_same_shape(wanted).err().filter(|_| cause.is_none());
+        let reason = reason.map_or(String::new(), |error| format!(": {}", error.message));
         return Err(Error::new(format!(
-            "{change} needs a fresh start, so a run file cannot take it"
+            "{change} needs a fresh start, so a run file cannot take it{reason}"
         ))
         .with_help("to start over with it, add `--repeat` to `rollick train`"));
     }

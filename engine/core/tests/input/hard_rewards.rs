@@ -66,10 +66,13 @@ fn a_point_of_the_picture_is_a_goal_within_its_range() {
 }
 
 #[test]
-fn the_tail_of_an_evaluation_is_the_share_that_the_learner_trains_on() {
-    let share = |sets: &[&str]| accepted(&cartpole(""), sets).tail_share();
-    assert_eq!(share(&["learner.kind=es", "learner.worst_share=0.25"]), 0.25);
-    assert_eq!([share(&["learner.kind=es"]), share(&["learner.worst_share=0.25"])], [0.1; 2]);
+fn a_replay_buffer_that_holds_no_whole_episodes_gets_a_hint_with_the_size_that_would() {
+    let hints = |size: &str| {
+        let sets = ["learner.kind=sac", "env.count=100", size];
+        advice::hints(&Plan::new(accepted("env = 'point-maze'", &sets)).unwrap())
+    };
+    assert_eq!(hints("learner.replay_size=24000"), []);
+    assert!(hints("learner.replay_size=23999")[0].message.contains("24,000"));
 }
 
 #[test]

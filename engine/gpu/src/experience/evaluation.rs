@@ -115,7 +115,7 @@ pub(crate) fn summarize(experiment: &Experiment, run: &Run, episodes: &[Episode]
             costs: costs.collect(),
         },
         score_error: (variance / (count - 1.0)).sqrt() as f32,
-        returns: Some(Returns::new(returns.collect(), experiment.tail_share())),
+        returns: Some(Returns::new(returns.collect(), experiment.evaluation.tail_share)),
         best: ranked[ranked.len() - 1].clone(),
         typical: ranked[ranked.len() / 2].clone(),
         worst: ranked[0].clone(),

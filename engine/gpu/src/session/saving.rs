@@ -21,8 +21,9 @@ const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
 /// Training between two saves, as a multiple of the time that the last one took.
 const REST: u32 = 40;
 /// Zeros are right for the tensors that start with one of these, if a file has none of them. Older files lack
-/// some, and a file may drop its lanes or its replay buffer whole.
-const OPTIONAL: [&str; 4] = ["lane.", "lane.error.", "replay.", "replay.term_sizes"];
+/// some, and a file may drop its lanes, its replay buffer or its counts of visits whole.
+const OPTIONAL: [&str; 6] =
+    ["lane.", "lane.error.", "hindsight.lane.", "novelty.", "replay.", "replay.term_sizes"];
 /// A newer version of an environment may add to these. It must take zeros to mean the old behaviour.
 const ADDABLE: [&str; 2] = ["lane.state.", "lane.params."];
 
