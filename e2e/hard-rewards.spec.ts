@@ -16,6 +16,7 @@ test("visits, values by term, the tail and a clicked goal are all shown", async 
   const stage = playground.card("Agents");
   await playground.button("Add novelty").dblclick();
   await expect(playground.field("Expression of novelty 1")).toHaveValue("x / 0.6, y / 0.4");
+  await expect(playground.field("Exact weight of novelty 1")).toHaveValue("0.03");
   await expect(playground.button("Add novelty")).toBeHidden();
   await expect(page.getByRole("group", { name: /^(novelty|term) / })).toHaveCount(1);
   await playground.loaded();
@@ -45,7 +46,7 @@ test("visits, values by term, the tail and a clicked goal are all shown", async 
 
   await test.step("the map has the counts of visits", async () => {
     await playground.field("Map of").selectOption("Visits");
-    await expect(stage).toContainText("No agent has been where the map is empty");
+    await expect(stage).toContainText("Training has not been where the map is empty");
     await expect(stage.locator(".map-scale")).toHaveText(/^1\s*\d+$/);
   });
 });

@@ -77,6 +77,13 @@ pub fn lessons() -> &'static [(&'static str, Experiment)] {
     &LESSONS
 }
 
+/// The entry whose film shows a lesson's world: an example on the same map, or else the world's preset.
+pub fn film_of(lesson: &Experiment) -> String {
+    let map = lesson.env.map.trim();
+    let example = Example::all().find(|example| !map.is_empty() && example.toml.contains(map));
+    example.map_or(lesson.env.id.as_str(), |example| example.id).into()
+}
+
 /// The id of the built-in lesson that this is, if it is one.
 pub fn lesson_id(experiment: &Experiment) -> Option<&'static str> {
     experiment.lesson.as_ref()?;

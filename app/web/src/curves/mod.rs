@@ -129,6 +129,7 @@ pub(crate) fn Curves() -> impl IntoView {
     let choices = move || offered.get().into_iter().map(option).collect_view();
     let title = Signal::derive(move || DIAGNOSTICS[chosen.get()].0.0.to_string());
     let meaning = move || explained(DIAGNOSTICS[chosen.get()].0.1);
+    let can_seek_tail = move || settings.experiment.read().learner.kind.uses("worst_share");
     let noise = move || {
         let experiment = settings.experiment.read();
         let is_mixed = experiment.agents.as_ref().is_some_and(|agents| agents.mixed);
@@ -155,6 +156,7 @@ pub(crate) fn Curves() -> impl IntoView {
     view! {
         <OptionsBar options />
         {leading}
+        <Show when=can_seek_tail><ReturnsCard /></Show>
         <Show when=move || settings.experiment.read().has_log()>
             <CurveCard about=about::ESTIMATE class="estimate"><Estimator /></CurveCard>
         </Show>
@@ -176,7 +178,7 @@ pub(crate) fn Curves() -> impl IntoView {
             </div>
             <Curve name="Diagnostics" title options lines=move || of(DIAGNOSTICS[chosen.get()].1) />
         </section>
-        <ReturnsCard />
+        <Show when=move || !can_seek_tail()><ReturnsCard /></Show>
         <p class="footnote muted">
             {move || explained(noise())} " " {explained("Dashes mark edits. Drag to zoom.")} {move || explained(&band())}
         </p>

@@ -23,7 +23,7 @@ pub(super) fn ReturnsCard() -> impl IntoView {
         let [low, high, tail] =
             [returns.low, returns.high, returns.tail].map(|it| significant(it, 3));
         let summary = format!(
-            "{whose}The tail, or {} of episodes, has a mean of {tail}.",
+            "{whose}The tail in red, the {} of episodes, has a mean of {tail}.",
             returns.tail_name()
         );
         Some(view! {
@@ -35,15 +35,15 @@ pub(super) fn ReturnsCard() -> impl IntoView {
     }
 }
 
-/// The bins that the tail reaches into are marked, and a bin with a single episode still shows.
+/// A bin with a single episode still shows. Its part that is in the tail is coloured from the bottom.
 fn bars(Returns { counts, tail_share, .. }: &Returns) -> impl IntoView + use<> {
     let most = counts.iter().copied().fold(1, u32::max);
     let mut in_tail = tail_share * f64::from(counts.iter().sum::<u32>());
     let bar = |&count: &u32| {
-        let class = if in_tail > 0.0 && counts.len() > 1 { "tail" } else { "" };
+        let tail = (100.0 * in_tail / f64::from(count.max(1))).clamp(0.0, 100.0) as u32;
         in_tail -= f64::from(count);
         let height = format!("{}%", 5 * (20 * count).div_ceil(most));
-        view! { <i class=class title=count.to_string() style:height=height /> }
+        view! { <i title=format!("Episodes: {count}") style:height=height style=("--tail", format!("{tail}%")) /> }
     };
     counts.iter().map(bar).collect_view()
 }

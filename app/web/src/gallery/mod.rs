@@ -66,7 +66,7 @@ pub(crate) fn Course() -> impl IntoView {
         let title = format!("{}. {}", at + 1, lesson.title());
         let tag = Some(Progress::of(lesson).in_words(lesson)).filter(|words| !words.is_empty());
         let choose = Callback::new(move |()| take(at));
-        view! { <Tile film=lesson.env.id.clone() title line=lesson.summary() tag is_playing choose /> }
+        view! { <Tile film=gallery::film_of(lesson) title line=lesson.summary() tag is_playing choose /> }
     };
 
     view! {

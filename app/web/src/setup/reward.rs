@@ -13,6 +13,9 @@ use super::term::TermRow;
 use crate::state::Settings;
 use crate::ui::{Card, Fault, explained};
 
+/// With much more beside a prize of 1, wandering pays better than an ending does.
+const NOVELTY_WEIGHT: f64 = 0.03;
+
 #[component]
 pub(super) fn RewardPanel() -> impl IntoView {
     let settings = Settings::get();
@@ -27,14 +30,23 @@ pub(super) fn RewardPanel() -> impl IntoView {
         let teachers = usize::from(experiment.learns_reward() && !experiment.asks_a_person());
         experiment.reward.len() + experiment.constraint.len() + teachers >= limits::TERMS
     };
-    let add = move |stem: &str, source: &str, text: String| {
+    let add = move |stem: &str, source: &str, text: String, weight: f64| {
         let is_free =
             |name: &String| !settings.experiment.read_untracked().reward.contains_key(name);
         let name = (1..).map(|number| format!("{stem} {number}")).find(is_free).unwrap_or_default();
-        fault.set(settings.set(&format!("reward.{name}.{source}"), text).err());
+        let key = |field| format!("reward.{name}.{field}");
+        fault.set(
+            settings.edit(|it| it.with(&key(source), text)?.with(&key("weight"), weight)).err(),
+        );
     };
-    let add_novelty =
-        move |_| add("novelty", "novelty", settings.environment.read_untracked().usual_cells());
+    let add_novelty = move |_| {
+        add(
+            "novelty",
+            "novelty",
+            settings.environment.read_untracked().usual_cells(),
+            NOVELTY_WEIGHT,
+        )
+    };
     // A second click would add the same term again.
     let has_no_novelty = move || {
         let experiment = settings.experiment.read();
@@ -52,7 +64,7 @@ pub(super) fn RewardPanel() -> impl IntoView {
             <For each=terms key=Clone::clone let((index, source))>
                 <TermRow index source />
             </For>
-            <button disabled=is_full on:click=move |_| add("term", "expr", "0".into())>"Add a term"</button>
+            <button disabled=is_full on:click=move |_| add("term", "expr", "0".into(), 1.0)>"Add a term"</button>
             <button hidden=has_no_novelty title="Pay for going where agents have seldom been" on:click=add_novelty>"Add novelty"</button>
             <Fault fault />
             <Show when=move || !settings.experiment.read().has_log()><AddLearnedTerm /></Show>

@@ -57,13 +57,15 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
     let remove = move |_| _ = fault.try_set(settings.set(&whole.get_untracked(), false).err());
     let switch = move |event| set("enabled", event_target_checked(&event).into());
     let colour = format!("var({})", colours::of_term(index));
+    let has_kind = matches!(source, "potential" | "novelty");
     let share = move || {
         let (running, history) = (session.running.read(), session.history.read());
         let means = history.present_means(&running.as_ref()?.record);
         let means = means.filter(|_| !showcase.is_on_stage.get())?;
         let share = share(&settings.experiment.read(), means, &name.read())?;
-        Some(format!("{:.0}% of reward", 100.0 * share))
+        Some(format!("{}{:.0}% of reward", if has_kind { " · " } else { "" }, 100.0 * share))
     };
+    let kind = has_kind.then(|| explained(source));
     let definition = match source {
         "learned" => Provenance.into_any(),
         _ => view! { <ExpressionField label=about("Expression") key=key(source) /> }.into_any(),
@@ -74,10 +76,11 @@ pub(super) fn TermRow(index: usize, source: &'static str) -> impl IntoView {
             <div class="term-head">
                 <input type="checkbox" aria-label=about("Payment") prop:checked=move || term.read().enabled on:change=switch />
                 <Entry class="term-name" label=about("Name") key=whole value=name apply=rename />
-                <span class="muted">{matches!(source, "potential" | "novelty").then(|| explained(&format!("{source} · ")))} {share}</span>
+                <span class="muted">{kind} {share}</span>
                 <button class="icon" aria-label=move || format!("Delete {}", name.read()) title="Delete" on:click=remove>"×"</button>
             </div>
             {definition}
+            {(source == "novelty").then(|| view! { <p class="help">"These values, rounded down, name a cell. Seldom visited cells pay most."</p> })}
             <label class="weight muted">"weight" <input
                 type="range"
                 aria-label=about("Weight")

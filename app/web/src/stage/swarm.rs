@@ -59,7 +59,7 @@ pub(super) fn Swarm() -> impl IntoView {
         Some(point) => {
             let [x, y] = point.map(|at| significant(at.into(), 2));
             let clear = move |_| goal.set(None);
-            view! { {format!("The goal is at ({x}, {y}). ")} <button class="link" on:click=clear>"Let it vary"</button> " " }.into_any()
+            view! { {format!("The goal is at ({x}, {y}). ")} <button class="link" on:click=clear>"Let it vary"</button> " · " }.into_any()
         }
         None => has_goal.then_some("Click to set their goal. ").into_any(),
     };

@@ -48,6 +48,15 @@ fn a_built_in_lesson_has_a_short_link_and_a_changed_one_travels_whole() {
 }
 
 #[test]
+fn a_lesson_on_a_map_of_its_own_is_shown_by_the_example_with_that_map() {
+    let film = |id| gallery::film_of(&gallery::named(id, &[]).unwrap());
+    assert_eq!(
+        ["novelty", "tails", "hindsight"].map(film),
+        ["six-rooms", "cliff-cautious", "point-maze"]
+    );
+}
+
+#[test]
 fn steps_build_on_each_other_until_one_starts_over() {
     let experiment = accepted(
         &step(

@@ -80,7 +80,10 @@ fn SampledMap(environment: Arc<Environment>, readings: Vec<(Reading, String)>) -
         let held = Vec::from_iter(others.map(|(at, name)| format!("{name} = {}", median(at))));
         Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
     };
-    let note = move || shown.get().reading().map(|reading| format!("{} ", reading.note()));
+    let note = move || {
+        let usual = "Each cell is one state, coloured by what the policy makes of it.";
+        format!("{} ", shown.get().reading().map_or(usual, Reading::note))
+    };
     let seat = environment.read_value().agents.map(|_| "It is the agent in the first seat. ");
     let check = |name: &'static str, flag: RwSignal<bool>| view! { <label class="check"><input type="checkbox" bind:checked=flag /> {name}</label> };
 
@@ -94,7 +97,7 @@ fn SampledMap(environment: Arc<Environment>, readings: Vec<(Reading, String)>) -
             {check("Dots where the agents go", shows_visits)}
             {has_others.then(|| check("Other variables as at the nearest dot", from_nearest))}
         </div>
-        <p class="help">"Each cell is one state, coloured by what the policy makes of it. " {note} {seat} {move || from_nearest.get().then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
+        <p class="help">{note} {seat} {move || (from_nearest.get() && shown.get().is_estimate()).then_some("It is faded where no agent comes near.")} {others} {(!has_values).then_some(" This learner estimates no values, so there is no map of them.")}</p>
     }
 }
 

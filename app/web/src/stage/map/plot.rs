@@ -40,6 +40,7 @@ pub(super) fn Plot(
             size.get(),
             &survey,
             |cell| shading.colour(&survey.cells[cell]),
+            shown.get().is_estimate(),
             shows_visits.get(),
         )
     });
@@ -119,6 +120,7 @@ pub(super) fn paint(
     size: Vec2,
     survey: &Survey,
     colour: impl Fn(usize) -> Option<u32>,
+    fades_guesses: bool,
     shows_visits: bool,
 ) -> Option<()> {
     let context = cleared(canvas, size)?;
@@ -127,7 +129,7 @@ pub(super) fn paint(
         let Some(colour) = colour(cell) else { continue };
         let corner = Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32);
         let (from, to) = (pixel(corner / SIDE as f32), pixel((corner + 1.0) / SIDE as f32));
-        context.set_global_alpha(if is_guess { 0.15 } else { 1.0 });
+        context.set_global_alpha(if is_guess && fades_guesses { 0.15 } else { 1.0 });
         context.set_fill_style_str(&css(colour));
         context.fill_rect(from.x, from.y, to.x - from.x, to.y - from.y);
     }

@@ -55,10 +55,10 @@ impl Reading {
         match self {
             Self::Learned(_) => "It is shown before its weight.",
             Self::Expected(_) => {
-                "The terms' values are at their weights, and sum to the whole value."
+                "The terms' values are at their weights, and sum to the whole value. They are only good where agents go."
             }
             Self::Visits => {
-                "These are the counts of the first novelty term, on a logarithmic scale. No agent has been where the map is empty."
+                "These are the counts of the first novelty term, on a logarithmic scale. Training has not been where the map is empty."
             }
         }
     }

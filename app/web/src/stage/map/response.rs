@@ -48,7 +48,7 @@ pub(in crate::stage) fn ResponseMap(
         let colour = |cell: usize| {
             values[cell].is_finite().then(|| of_activation(values[cell] / scale, media.theme()))
         };
-        paint(&canvas.get()?, size.get(), &survey, colour, false)
+        paint(&canvas.get()?, size.get(), &survey, colour, true, false)
     });
     let ring = move || {
         unit.get()?;

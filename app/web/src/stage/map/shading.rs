@@ -40,6 +40,11 @@ impl Shown {
         if let Self::Reading(reading) = self { Some(reading) } else { None }
     }
 
+    /// Counts of visits hold everywhere, and all else only near where agents go.
+    pub(super) fn is_estimate(self) -> bool {
+        self.reading() != Some(Reading::Visits)
+    }
+
     fn number(self, step: &Step) -> f32 {
         match self {
             Self::Choice => step.policy[step.action[0] as usize],

@@ -75,14 +75,14 @@ pub(super) fn Replay() -> impl IntoView {
     view! {
         <EpisodePlayer label="One episode" steps position place />
         <div class="bar"><EpisodeChoice /> <BaselineChoice chosen=stage.baseline /> <Show when=is_policy><AgeChoice /></Show></div>
-        <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step cursor /></Show>
-        <EpisodeTotals steps />
-        {opponent}
-        <Chart name="the reward at each step" lines at />
         <Show when=move || is_policy() && !expected.read().is_empty()>
             <p class="help">"What the agent expects from each term, from each step on. They sum to its value estimate."</p>
             <Chart name="the value of each term" lines=expected at />
         </Show>
+        <Show when=is_policy fallback=move || view! { <RuleText step /> }><Network steps step cursor /></Show>
+        <EpisodeTotals steps />
+        {opponent}
+        <Chart name="the reward at each step" lines at />
         <Readings step />
     }
 }

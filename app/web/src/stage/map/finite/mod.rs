@@ -124,7 +124,7 @@ pub(super) fn FiniteMap(
             {menu("Map of", names, move || shown.get(), move |chosen| shown.set(chosen))}
             {choices}
         </div>
-        <p class="finite-summary">{summary}</p>
+        <p class="finite-summary" hidden=move || reading.get().is_some()>{summary}</p>
         {sides}
         <Show when=move || shows_values() && !has_values><p class="help">"This learner estimates no values, so its side shows actions."</p></Show>
     }
