@@ -134,11 +134,11 @@ fn a_presets_learning_rate_lasts_to_the_end_of_a_longer_run() {
     assert_eq!(annealed("steps = '9M'", &["learner={ anneal_steps = 7 }"]), 7);
     assert_eq!(annealed("steps = '9M'", &["learner.kind=es"]), 0);
 
-    let longer = accepted("env = 'hopper'\nsteps = '30M'", &[]);
-    assert_eq!(longer.with_learner("sac").unwrap().learner.anneal_steps, 30_000_000);
+    let longer = accepted("env = 'hopper'\nsteps = '40M'", &[]);
+    assert_eq!(longer.with_learner("sac").unwrap().learner.anneal_steps, 40_000_000);
     let swept =
-        accepted("env = 'hopper'\nsteps = '30M'\nsweep.learner.kind = ['ppo', 'grpo', 'sac']", &[]);
-    assert!(swept.variants().unwrap().iter().all(|one| one.learner.anneal_steps == 30_000_000));
+        accepted("env = 'hopper'\nsteps = '40M'\nsweep.learner.kind = ['ppo', 'grpo', 'sac']", &[]);
+    assert!(swept.variants().unwrap().iter().all(|one| one.learner.anneal_steps == 40_000_000));
     // This preset's rate is not meant to reach zero.
     let [usual, twice] = [5_242_880, 10_485_760]
         .map(|steps| accepted(&format!("env = 'kuhn'\nsteps = {steps}"), &[]));
