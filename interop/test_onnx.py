@@ -71,6 +71,9 @@ def test_every_other_learner_gives_the_engines_controls(rollick):
         # `es` takes one step in an update.
         rate = 0.1 if kind == "es" else 0.01
         sets += f" --set learner.minibatch_size=32 --set learner.learning_rate={rate}"
+        if kind == "es":
+            # With `relu`, its outputs soon lie far past the bounds.
+            sets += " --set learner.activation=tanh"
         if kind in {"bc", "iql", "rebrac"}:
             # A policy that stays near random actions would hardly leave zero.
             sets += " --set data.player=swing"
