@@ -11,7 +11,7 @@ use rollick_core::number::compact;
 use rollick_core::{Experiment, gallery};
 use rollick_engine::host::{Options, serve};
 
-use crate::training::{SEEDS, Trained};
+use crate::training::{OTHER_SEEDS, Trained};
 use crate::{MOST, Report};
 
 /// One for each step that has a goal, with its number.
@@ -65,8 +65,8 @@ struct Class {
 
 fn on_seeds(settings: &Experiment, steps: u64) -> Box<Experiment> {
     Experiment {
-        seed: SEEDS.start,
-        seeds: SEEDS.len() as u32 * settings.seeds,
+        seed: OTHER_SEEDS.start,
+        seeds: OTHER_SEEDS.len() as u32 * settings.seeds,
         steps,
         ..settings.clone()
     }
@@ -101,7 +101,8 @@ impl Class {
     }
 
     fn load(&mut self, settings: &Experiment) {
-        (self.steps, self.is_alerted) = (0, vec![false; SEEDS.len() * settings.seeds as usize]);
+        (self.steps, self.is_alerted) =
+            (0, vec![false; OTHER_SEEDS.len() * settings.seeds as usize]);
         self.ask(Command::Load(on_seeds(settings, 1)), |event, _| {
             matches!(event, Event::Loaded { .. }).then_some(())
         });
@@ -124,7 +125,7 @@ impl Class {
     /// The steps after which each run met the goal. The page paces `settings.steps` over 20 seconds,
     /// and a goal that takes longer counts as missed.
     fn pursue(&mut self, goal: &[Condition], settings: &Experiment) -> Vec<Option<u64>> {
-        let (since, mut met) = (self.steps, vec![None; SEEDS.len()]);
+        let (since, mut met) = (self.steps, vec![None; OTHER_SEEDS.len()]);
         while met.contains(&None) && self.steps - since < settings.steps {
             self.steps += u64::from(settings.evaluation.every) * settings.steps_per_update();
             self.commands

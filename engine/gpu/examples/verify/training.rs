@@ -9,9 +9,10 @@ use rollick_core::message::{Command, Event, Goal, View, Viewed};
 use rollick_core::metrics::{Alert, Evaluations, Metrics, Totals};
 use rollick_engine::host::{Options, converse};
 
-/// Never tune on these.
+/// Never tune on these. If a check fails on its seeds and its settings are changed for it, move it to others.
 pub(crate) const SEEDS: Range<u32> = 1001..1006;
 pub(crate) const TEN_SEEDS: Range<u32> = 2001..2011;
+pub(crate) const OTHER_SEEDS: Range<u32> = 3001..3006;
 
 #[derive(Default)]
 pub(crate) struct Trained {
@@ -48,6 +49,10 @@ pub(crate) fn train_ten(toml: &str) -> Trained {
         Experiment { seed: TEN_SEEDS.start, seeds: TEN_SEEDS.len() as u32, ..parse(toml) };
     (experiment.evaluation.episodes, experiment.evaluation.every) = (1000, 100_000);
     train_experiment(experiment, Vec::new())
+}
+
+pub(crate) fn train_on_other_seeds(toml: &str) -> Trained {
+    train_experiment(Experiment { seed: OTHER_SEEDS.start, ..parse(toml) }, Vec::new())
 }
 
 /// The view is of each trained policy.
