@@ -53,10 +53,15 @@ fn of_policy(arguments: &Arguments) -> Result<(Vec<Demonstration>, Vec<u8>)> {
 
 /// Returns the episodes, and a run file with no training that starts from them.
 fn of_baseline(arguments: &Arguments, name: &str) -> Result<(Vec<Demonstration>, Vec<u8>)> {
-    let (mut settings, rule) = baselines::named(&arguments.source, name, arguments.run)?;
-    (settings.teaching.demonstrations, settings.teaching.policy) = (None, None);
-    let opened = Opened::Experiment(baselines::without_policy(&settings).into());
-    let shown = play(arguments, opened, 0, Some(&rule))?;
+    let (played, rule) = baselines::named(&arguments.source, name, arguments.run)?;
+    // An experiment that has yet to train keeps its sweep and its edits.
+    let is_trained = arguments.source.run_file()?.is_some_and(|file| !file.is_untrained());
+    let mut settings = if is_trained { played.clone() } else { arguments.source.experiment()? };
+    let mut played = baselines::without_policy(&played);
+    for teaching in [&mut played.teaching, &mut settings.teaching] {
+        (teaching.demonstrations, teaching.policy) = (None, None);
+    }
+    let shown = play(arguments, Opened::Experiment(played.into()), 0, Some(&rule))?;
     let from = Beginning::Demonstrations;
     settings.start = Start { from, file: String::new(), run: 0, ..settings.start };
     let file = SweepFile::new(settings.with_demonstrations(shown.clone())?, Shard::WHOLE)?;

@@ -174,6 +174,11 @@ impl Plan {
             let help = format!("remove `[data]`, or choose one of: {}", others.join(", "));
             return refuse(["learner", "kind"], &message, &help);
         }
+        if experiment.agents.is_some() {
+            let message =
+                "a game cannot learn from a log, which does not say what other agents did";
+            return refuse(["data", "file"], message, "remove `[data]`");
+        }
         if experiment.learns_reward() {
             let message = "a term cannot be learned from preferences beside a log";
             return refuse(["data", "file"], message, "remove that term, or `[data]`");
