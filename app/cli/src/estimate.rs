@@ -156,13 +156,7 @@ fn print(experiment: &Experiment, results: &[(RunResult, Estimate)]) -> Result<(
     let (is_sweep, environment) = (!experiment.sweep.is_empty(), experiment.environment());
     let row = |(result, estimate): &(RunResult, Estimate)| {
         let variant = is_sweep.then(|| label(&experiment.swept_in_run(result.run)));
-        let figures = [
-            result.outcome.seed.to_string(),
-            if estimate.is_supported() { estimate.to_string() } else { "not supported".into() },
-            significant(estimate.logged_return, 3),
-            format!("{:.0}%", 100.0 * estimate.stray_share),
-            significant(estimate.action_gap.into(), 2),
-        ];
+        let figures = [result.outcome.seed.to_string()].into_iter().chain(estimate.figures());
         let score = result.score().map_or("-".into(), |score| significant(score, 4));
         variant.into_iter().chain(figures).chain((!environment.logged).then_some(score)).collect()
     };

@@ -3,7 +3,7 @@
 //! The modules stand in layers, and each imports only from its own layer and from earlier ones:
 //!
 //! 1. Plain data: `error`, `limits`, `number`, `order`, `terminal`, `adapter`, `tensors`, `scene`, `metrics`,
-//!    `returns`, `scores`, `spreadsheet`, `trace` and `statistics`.
+//!    `returns`, `scores`, `spreadsheet`, `standings`, `trace` and `statistics`.
 //! 2. `environment`, and the reward language in `expr`.
 //! 3. `experiment`, with its plan, tables, teaching, sweep and lesson.
 //! 4. What follows from an experiment: `actor`, `dataset`, `interval`, `noise`, `exact`, `advice`, `log`, `gallery`,

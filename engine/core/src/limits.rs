@@ -8,6 +8,8 @@ pub const FILE_BYTES: usize = 4 << 20;
 pub const LINK_BYTES: usize = 16 << 20;
 /// The page opens no larger run file, and a sweep keeps no more in memory. The command reads any.
 pub const RUN_FILE_BYTES: u64 = 2 << 30;
+/// Of one run, and so of any schedule within it.
+pub const STEPS: u64 = 1_000_000_000_000;
 /// Over all variants.
 pub const RUNS: u64 = 4_096;
 pub const SWEPT_SETTINGS: usize = 32;

@@ -1,4 +1,4 @@
-//! An experiment in the fragment of an address. `docs/formats.md` specifies it.
+//! An experiment in the fragment of an address. `docs/reference/formats.md` specifies it.
 
 use std::net::IpAddr;
 use std::sync::Arc;

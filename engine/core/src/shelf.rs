@@ -1,4 +1,4 @@
-//! What the page and the desktop app store beside a kept run. `docs/formats.md` specifies it.
+//! What the page and the desktop app store beside a kept run. `docs/reference/formats.md` specifies it.
 
 use serde::{Deserialize, Serialize};
 

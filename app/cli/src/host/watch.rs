@@ -1,6 +1,6 @@
 //! What a host is shown at each evaluation.
 
-use rollick_core::experiment::{Effect, Override};
+use rollick_core::experiment::Override;
 use rollick_core::{Error, Plan};
 
 /// One evaluation, and what a host makes of it.
@@ -26,11 +26,7 @@ impl Watch {
                 .with_help("write the change beforehand, as an `edit` with its `update`")
         })?;
         let wanted = now.overridden(overrides)?;
-        if now.change_to(&wanted).0 == Effect::Restart || !wanted.experiment.sweep.is_empty() {
-            return Err(Error::new(
-                "that change needs a fresh start, so a run cannot take it while training",
-            ));
-        }
+        now.check_goes_on_to(&wanted, "a run that is training")?;
         (self.plan, self.is_edited) = (Some(wanted), true);
         Ok(())
     }

@@ -10,6 +10,7 @@ use rollick_core::experiment::Data;
 use rollick_core::number::significant;
 use rollick_core::{Error, Experiment, Plan, Result, limits};
 
+use super::file::path_from;
 use crate::output;
 
 thread_local! {
@@ -26,8 +27,7 @@ pub(crate) fn read_afresh<T>(command: impl FnOnce() -> T) -> T {
 
 /// Finds the file from `home`, or else from the working folder. It is read only once.
 pub(crate) fn read(data: &Data, home: &Path) -> Result<Arc<Dataset>> {
-    let file = data.file.replace('\\', "/");
-    let paths = [home.join(&file), file.into()];
+    let paths = [home, Path::new("")].map(|home| path_from(home, &data.file));
     let path = paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]);
     let reading = Data { sha256: String::new(), ..data.clone() };
     let known = READ.with_borrow(Clone::clone);

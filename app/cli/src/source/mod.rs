@@ -1,19 +1,21 @@
 //! From a SOURCE and its `--set`s to an experiment or a run file.
 
+mod file;
 mod folder;
 pub(crate) mod log;
 mod tables;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rollick_core::environment::{TOML_FILE, WGSL_FILE};
 use rollick_core::experiment::{Outside, Override, text_of};
 use rollick_core::message::{Command, SweepCommand};
-use rollick_core::run_file::{self, RunFile, SweepFile};
+use rollick_core::run_file::{RunFile, SweepFile};
 use rollick_core::{Error, Experiment, Result, Table, gallery, limits, link};
 
+pub use self::file::read_run_file;
+use self::file::{Contents, home_unless, parse_run_file, path_from, read};
+pub(crate) use self::file::{is_csv, read_start};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -88,7 +90,7 @@ impl Source {
 
     /// A log is found from `home`, unless a `--set` names it.
     fn home_of_log<'a>(&self, home: &'a Path) -> Result<&'a Path> {
-        Ok(if self.overrides()?.iter().any(Override::is_log_file) { Path::new("") } else { home })
+        Ok(home_unless(self.overrides()?.iter().any(Override::is_log_file), home))
     }
 
     fn with_log(&self, experiment: Experiment, home: &Path) -> Result<Experiment> {
@@ -107,7 +109,7 @@ impl Source {
         logs_home: &Path,
     ) -> Result<rollick_core::environment::Source> {
         match outside {
-            Outside::Folder(path) => folder::read(&folders_home.join(path.replace('\\', "/"))),
+            Outside::Folder(path) => folder::read(&path_from(folders_home, path)),
             Outside::Log(data) => {
                 Ok(log::read(data, self.home_of_log(logs_home)?)?.environment(data.file_name()))
             }
@@ -120,8 +122,7 @@ impl Source {
             return Ok(experiment);
         }
         let is_set = self.overrides()?.iter().any(|set| set.sets(["start", "file"]));
-        let path = if is_set { Path::new("") } else { home }
-            .join(experiment.start.file.replace('\\', "/"));
+        let path = path_from(home_unless(is_set, home), &experiment.start.file);
         let started = experiment.starting_from(&read_run_file(&path)?);
         started.map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
     }
@@ -248,8 +249,7 @@ impl Source {
     /// A folder is found from `home`, unless a `--set` names it.
     fn parse(&self, name: &str, text: &str, home: &Path) -> Result<Experiment> {
         let overrides = self.overrides()?;
-        let folders_home =
-            if overrides.iter().any(Override::is_path) { Path::new("") } else { home };
+        let folders_home = home_unless(overrides.iter().any(Override::is_path), home);
         let read = |outside: Outside| self.read_outside(outside, folders_home, home);
         Experiment::parse_among(name, text, &overrides, Some(&read))
     }
@@ -266,46 +266,4 @@ impl Source {
             false => read(&overrides),
         }
     }
-}
-
-pub(crate) fn is_csv(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ["csv", "tsv"].iter().any(|csv| ending.eq_ignore_ascii_case(csv)))
-}
-
-/// Of either kind.
-pub fn read_run_file(path: &Path) -> Result<SweepFile> {
-    match read(path)? {
-        Contents::Run(bytes) => parse_run_file(path, &bytes),
-        Contents::Text(_) => Err(Error::new(format!("`{}` is not a run file", path.display()))
-            .with_help("make one with `rollick train SOURCE --out FILE.rollick`")),
-    }
-}
-
-fn parse_run_file(path: &Path, bytes: &[u8]) -> Result<SweepFile> {
-    SweepFile::read(bytes).map_err(|error| error.followed_by(&format!("(`{}`)", path.display())))
-}
-
-enum Contents {
-    Text(Vec<u8>),
-    Run(Vec<u8>),
-}
-
-fn read(path: &Path) -> Result<Contents> {
-    let name = path.display();
-    let unreadable = |error| Error::new(format!("cannot read `{name}`: {error}"));
-    // One byte past a limit is enough to refuse a file.
-    let (mut file, mut bytes) = read_start(path, limits::FILE_BYTES + 1).map_err(unreadable)?;
-    if run_file::looks_like_one(&name.to_string(), &bytes) {
-        file.read_to_end(&mut bytes).map_err(unreadable)?;
-        return Ok(Contents::Run(bytes));
-    }
-    Ok(Contents::Text(bytes))
-}
-
-/// Opens a file, and reads at most this many bytes of it.
-pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<(File, Vec<u8>)> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    (&mut file).take(most as u64).read_to_end(&mut bytes)?;
-    Ok((file, bytes))
 }

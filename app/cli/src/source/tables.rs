@@ -7,7 +7,7 @@ use rollick_core::experiment::tables::{Origin, TableData};
 use rollick_core::spreadsheet::Spreadsheet;
 use rollick_core::{Error, Experiment, Result, limits};
 
-use super::read_start;
+use super::file::{home_unless, path_from, read_start};
 use crate::output;
 
 /// Reads what the experiment does not hold, and any file that a `--set` names, which may have changed since a run
@@ -20,7 +20,7 @@ pub(super) fn fill(experiment: &mut Experiment, home: &Path, overrides: &[Overri
     wanted.sort_by(|a, b| a.file.cmp(&b.file));
     for origins in wanted.chunk_by(|a, b| a.file == b.file) {
         let Origin { table, file, .. } = &origins[0];
-        let path = if is_set(file) { Path::new("") } else { home }.join(file.replace('\\', "/"));
+        let path = path_from(home_unless(is_set(file), home), file);
         let bytes = read(&path, table)?;
         let sheet = Spreadsheet::read(file, &bytes)?;
         let read = TableData::read(origins, &environment, &sheet)?;

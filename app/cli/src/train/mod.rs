@@ -139,9 +139,8 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 
 /// Refuses an external environment that nobody will step, and warns where evaluations will cut its episodes.
 fn check_simulators(settings: &Experiment, adapter: &adapter::Arguments) -> Result<()> {
-    let environment = settings.environment();
     let Some(simulators) = adapter.options().simulators else {
-        return Ok(environment.external.map_or(Ok(()), |_| environment.check_can_play())?);
+        return Ok(settings.environment().check_needs_no_host()?);
     };
     let between = u64::from(settings.evaluation.every) * u64::from(settings.horizon());
     let is_cut = between < settings.env.max_steps.min(LONG_EPISODE).into()

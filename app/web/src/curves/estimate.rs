@@ -124,16 +124,9 @@ fn read_steps(text: &str) -> Result<Option<u32>> {
 
 /// An estimate that the log cannot support has no figure among the others.
 fn report(Made { estimate, score, .. }: &Made, is_outdated: bool) -> AnyView {
-    let number = |number: f64| significant(number, 3);
-    let mut figures = vec![
-        (
-            "Estimated return",
-            if estimate.is_supported() { estimate.to_string() } else { "not supported".into() },
-        ),
-        ("The log's own return", number(estimate.logged_return)),
-        ("States where it strays", format!("{:.0}%", 100.0 * estimate.stray_share)),
-        ("Action gap", significant(estimate.action_gap.into(), 2)),
-    ];
+    let names =
+        ["Estimated return", "The log's own return", "States where it strays", "Action gap"];
+    let mut figures = Vec::from_iter(names.into_iter().zip(estimate.figures()));
     let mut remarks = vec![format!(
         "Both returns are discounted, at gamma {}, and rest on {}.",
         estimate.gamma,
@@ -141,7 +134,7 @@ fn report(Made { estimate, score, .. }: &Made, is_outdated: bool) -> AnyView {
     )];
     remarks.extend(estimate.is_supported().then(|| "The brackets hold a 95% interval.".into()));
     if let Some(score) = score {
-        figures.insert(2, ("True score in the world", number(f64::from(*score))));
+        figures.insert(2, ("True score in the world", significant(f64::from(*score), 3)));
         remarks.push("The score is not discounted, so the estimate need not match it.".into());
     }
     remarks.extend(estimate.remarks.iter().cloned());

@@ -69,6 +69,16 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// The estimate, the log's own return, the stray share and the action gap, as they are shown.
+    pub fn figures(&self) -> [String; 4] {
+        [
+            if self.is_supported() { self.to_string() } else { "not supported".into() },
+            significant(self.logged_return, 3),
+            format!("{:.0}%", 100.0 * self.stray_share),
+            significant(self.action_gap.into(), 2),
+        ]
+    }
+
     pub fn is_supported(&self) -> bool {
         self.doubts.is_empty()
     }

@@ -25,7 +25,12 @@ impl Environment {
     /// Refuses whatever would play an episode on the GPU, if that cannot be done.
     pub fn check_can_play(&self) -> Result<()> {
         self.check_has_episodes()?;
-        if self.can_play() {
+        self.check_needs_no_host()
+    }
+
+    /// Refuses one that only a host can step, where no host has offered to.
+    pub fn check_needs_no_host(&self) -> Result<()> {
+        if self.external.is_none() {
             return Ok(());
         }
         Err(Error::new(format!(

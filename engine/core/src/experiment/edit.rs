@@ -136,6 +136,19 @@ impl Plan {
         (effect.unwrap_or(Effect::Nothing), set)
     }
 
+    /// Refuses settings that training can reach only by starting over. `taker` names what was asked to take them.
+    pub fn check_goes_on_to(&self, wanted: &Self, taker: &str) -> Result<()> {
+        let changed = self.experiment.difference(&wanted.experiment);
+        let key = changed.keys().find(|key| effect_of(key) == Effect::Restart);
+        let (change, reason) = match (key, self.check_same_shape(wanted)) {
+            (Some(key), _) => (format!("changing `{key}`"), String::new()),
+            (None, Err(error)) => ("that change".into(), format!(": {}", error.message)),
+            (None, Ok(())) if wanted.experiment.sweep.is_empty() => return Ok(()),
+            (None, Ok(())) => ("a sweep".into(), String::new()),
+        };
+        Err(Error::new(format!("{change} needs a fresh start, so {taker} cannot take it{reason}")))
+    }
+
     /// Refuses what changes the networks or the rollout, through settings that can otherwise be edited.
     pub(crate) fn check_same_shape(&self, other: &Self) -> Result<()> {
         let (ours, theirs) = (&self.experiment, &other.experiment);
@@ -252,7 +265,7 @@ fn changes_terms(key: &str) -> bool {
     }
 }
 
-pub(crate) fn effect_of(key: &str) -> Effect {
+pub(super) fn effect_of(key: &str) -> Effect {
     let section = |name| SECTIONS.iter().find(|(other, _)| *other == name).map(|found| found.1);
     let (fields, name) = match key_path(key)[..] {
         ["env", "params", _] => return Effect::Live,

@@ -37,7 +37,6 @@ pub use self::baseline::Rule;
 pub use self::constraint::Constraint;
 pub use self::data::Data;
 pub use self::document::{Files, Outside, Override, text_of};
-pub(crate) use self::edit::effect_of;
 pub use self::env::{Curriculum, Env, Param};
 use self::field::Kind::{Choice, Expression, Flag, Number, Text, Whole};
 use self::field::settings;
@@ -77,7 +76,7 @@ settings! {
         seeds: u32 = 1, Whole(1, limits::RUNS), Restart;
         /// Steps to train each run for, rounded up to whole updates.
         #[healthy = "There are enough if the score has levelled off."]
-        steps: u64 = 1_000_000, Whole(1, 1_000_000_000_000), Nothing;
+        steps: u64 = 1_000_000, Whole(1, limits::STEPS), Nothing;
     } + {
         env: Env,
         reward: IndexMap<String, Term>,

@@ -7,13 +7,10 @@ use toml::{Table, Value};
 use super::field::Kind;
 use super::table::{get, merge, set};
 use super::{Experiment, LearnerKind};
-use crate::{Environment, Error, Plan, Result};
+use crate::{Environment, Error, Plan, Result, limits};
 
 /// What a preset decides beside `[learner]`, and so what a change of learner replaces.
 const BUDGET: [&[&str]; 3] = [&["steps"], &["env", "count"], &["evaluation", "every"]];
-
-/// The end of the range of `learner.anneal_steps`.
-const MOST_ANNEALED: i128 = 1_000_000_000_000;
 
 /// `max_steps` is the time limit, if it is not the environment's own.
 pub(super) fn preset(
@@ -98,7 +95,7 @@ fn annealing(environment: &Environment, kind: LearnerKind, steps: i64) -> Option
     let whole = |path: &[&str]| whole_up_to(1 << 53, get(&usual, path)?).map(i128::from);
     let (annealed, usual_steps) = (whole(&["learner", "anneal_steps"])?, whole(&["steps"])?);
     let grown = annealed * usual_steps.max(steps.into()) / usual_steps;
-    Some(grown.min(MOST_ANNEALED) as i64)
+    Some(grown.min(limits::STEPS.into()) as i64)
 }
 
 impl Experiment {

@@ -1,5 +1,5 @@
 //! A `.rollick` file: an experiment with all that it has learned and measured, from which training
-//! goes on to the bit. `docs/formats.md` specifies it.
+//! goes on to the bit. `docs/reference/formats.md` specifies it.
 
 mod archive;
 mod manifest;
@@ -18,7 +18,7 @@ pub use self::sweep::SweepFile;
 use crate::error::damaged;
 use crate::experiment::tables::TableData;
 use crate::experiment::teaching::Teaching;
-use crate::experiment::{Edit, Effect, Override, effect_of};
+use crate::experiment::{Edit, Effect, Override};
 use crate::log::{Entry, Phase};
 use crate::metrics::{Point, RunResult, Spread, Stop};
 use crate::tensors::Tensors;
@@ -263,18 +263,8 @@ impl Plan {
 
 /// Refuses what the weights of a run file would not fit.
 fn check_continues(now: &Plan, wanted: &Plan) -> Result<()> {
-    let (effect, changed) = now.change_to(wanted);
-    if effect == Effect::Restart || !wanted.experiment.sweep.is_empty() {
-        let cause = changed.keys().find(|key| effect_of(key) == Effect::Restart);
-        let change = cause.map_or("that change".into(), |key| format!("changing `{key}`"));
-        let reason = now.check_same_shape(wanted).err().filter(|_| cause.is_none());
-        let reason = reason.map_or(String::new(), |error| format!(": {}", error.message));
-        return Err(Error::new(format!(
-            "{change} needs a fresh start, so a run file cannot take it{reason}"
-        ))
-        .with_help("to start over with it, add `--repeat` to `rollick train`"));
-    }
-    Ok(())
+    let help = "to start over with it, add `--repeat` to `rollick train`";
+    now.check_goes_on_to(wanted, "a run file").map_err(|error| error.with_help(help))
 }
 
 /// Reads only the experiment, of either kind of run file.

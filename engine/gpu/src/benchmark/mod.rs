@@ -18,8 +18,7 @@ const SECONDS: f64 = 5.0;
 
 async fn prepare(gpu: &Gpu, experiment: Experiment) -> Result<(Batch, Trainer), Refusal> {
     let mut shape = learners::shape_of([Plan::new(experiment)?], gpu.tuning);
-    let environment = &shape.plan.environment;
-    environment.external.map_or(Ok(()), |_| environment.check_can_play())?;
+    shape.plan.environment.check_needs_no_host()?;
     admit(gpu, &shape.plan.environment).await?;
     shape.check_fits(gpu.buffer_limit)?;
     if shape.log.is_some() {

@@ -4,7 +4,7 @@
 use rollick_core::Adapter;
 use rollick_core::message::Failure;
 
-/// The subgroup of `nn/resident/`. At this size alone, lavapipe broadcasts in one instruction.
+/// The subgroup of `nn/resident/` and `nn/banded/`. At this size alone, lavapipe broadcasts in one instruction.
 pub(crate) const STRIPE: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

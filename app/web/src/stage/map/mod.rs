@@ -81,8 +81,12 @@ fn SampledMap(environment: Arc<Environment>, readings: Vec<(Reading, String)>) -
         Some(format!("The rest are held at the agents' medians: {}.", held.join(", ")))
     };
     let note = move || {
-        let usual = "Each cell is one state, coloured by what the policy makes of it.";
-        format!("{} ", shown.get().reading().map_or(usual, Reading::note))
+        let reading = shown.get().reading();
+        let cells = match reading {
+            Some(Reading::Visits) => "",
+            _ => "Each cell is one state, coloured by what the policy makes of it. ",
+        };
+        format!("{cells}{} ", reading.map_or("", Reading::note))
     };
     let seat = environment.read_value().agents.map(|_| "It is the agent in the first seat. ");
     let check = |name: &'static str, flag: RwSignal<bool>| view! { <label class="check"><input type="checkbox" bind:checked=flag /> {name}</label> };

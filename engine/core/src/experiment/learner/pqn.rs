@@ -3,6 +3,7 @@
 use super::{Actions, Experience, PolicyHead, Reference, Spec};
 use crate::experiment::field::Kind::{Number, Whole};
 use crate::experiment::field::settings;
+use crate::limits;
 
 pub(super) const SPEC: Spec = Spec {
     summary: "PQN learns the Q value of each action, and takes the best.",
@@ -35,6 +36,6 @@ settings! {
         epsilon_end: f64 = 0.2, Number(0.0, 1.0), Live;
         /// Steps over which that share goes from the one to the other.
         #[healthy = "Usually a tenth to a half of training."]
-        epsilon_steps: u64 = 200_000, Whole(1, 1_000_000_000_000), Live;
+        epsilon_steps: u64 = 200_000, Whole(1, limits::STEPS), Live;
     }
 }

@@ -64,7 +64,7 @@ settings! {
         worst_share_updates: u32 = 12, Whole(0, limits::UPDATES), Live [optional];
         /// Steps over which the learning rate falls to zero, and again after an edit; 0 keeps it constant.
         #[healthy = "Usually 0, or the whole of training for a steadier end."]
-        anneal_steps: u64 = 0, Whole(0, 1_000_000_000_000), Live;
+        anneal_steps: u64 = 0, Whole(0, limits::STEPS), Live;
         /// How far targets rest on real rewards (1) and not on value estimates (0).
         #[healthy = "Usually 0.65 to 0.98; lower is steadier, and more biased."]
         gae_lambda: f64 = 0.95, Number(0.0, 1.0), Live [optional];

@@ -3,6 +3,7 @@
 use super::{Actions, DETERMINISTIC, Experience, PolicyHead, Reference, Spec};
 use crate::experiment::field::Kind::Whole;
 use crate::experiment::field::settings;
+use crate::limits;
 
 pub(super) const SPEC: Spec = Spec {
     summary: "TD3 learns from a replay buffer of past steps, and moves its actions to where a critic expects most.",
@@ -33,6 +34,6 @@ settings! {
     pub struct Settings {
         /// Steps for which actions are uniformly random, at the start and when exploration starts afresh.
         #[healthy = "Usually 1,000 to 25,000."]
-        random_steps: u64 = 10_000, Whole(0, 1_000_000_000_000), Live;
+        random_steps: u64 = 10_000, Whole(0, limits::STEPS), Live;
     }
 }

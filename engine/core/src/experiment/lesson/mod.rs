@@ -1,4 +1,4 @@
-//! A lesson: steps that lead a reader through an experiment. `docs/lessons.md` specifies it.
+//! A lesson: steps that lead a reader through an experiment. `docs/guides/lessons.md` specifies it.
 
 mod goal;
 mod read;

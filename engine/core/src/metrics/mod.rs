@@ -1,10 +1,15 @@
 //! What training reports. Terms are stored unweighted, so history can be priced at any weights.
 
+mod findings;
+mod measures;
+
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::findings::{Alert, AlertKind, Hint, HintKind};
+pub use self::measures::*;
 use crate::number::significant;
 use crate::order::Order;
 use crate::returns::Returns;
@@ -35,68 +40,6 @@ impl Totals {
 
 /// A reward's term names and paid weights at one moment, in order.
 pub type Prices = IndexMap<String, f64>;
-
-/// Figures that only some experiments have, by name.
-pub type Measures = IndexMap<String, f32>;
-
-/// How far a curriculum has come, from 0 to 1.
-pub const DIFFICULTY: &str = "difficulty";
-/// Of the most steps that an update can have, the share that lanes played before their episodes ended.
-pub const PLAYED_SHARE: &str = "played_share";
-/// The share of groups whose returns were all equal.
-pub const EQUAL_GROUPS: &str = "equal_groups";
-/// The share of episodes that reached `learner.pass_score`.
-pub const PASS_AT_1: &str = "pass@1";
-/// The share of groups in which an episode did.
-pub const PASS_AT_K: &str = "pass@k";
-/// The KL divergence from the policy that the run started with.
-pub const REFERENCE_KL: &str = "reference_kl";
-/// The share of actions that are random.
-pub const EPSILON: &str = "epsilon";
-/// The mean estimate for the actions that were taken, in the learner's units.
-pub const Q_VALUE: &str = "q_value";
-pub const TEMPERATURE: &str = "temperature";
-/// Transitions in the replay buffer.
-pub const REPLAY_STORED: &str = "replay_stored";
-/// The mean estimate for the logged states, in the learner's units.
-pub const STATE_VALUE: &str = "state_value";
-/// The root mean square distance of the policy's controls from the logged ones. 1 is half a range.
-pub const ACTION_GAP: &str = "action_gap";
-/// The share of the logged choices that are the policy's likeliest.
-pub const AGREEMENT: &str = "agreement";
-/// The standard deviation of the members' mean returns.
-pub const FITNESS_SPREAD: &str = "fitness_spread";
-/// The cells of the novelty terms that training has been in.
-pub const VISITED_CELLS: &str = "visited_cells";
-/// The mean reward of the steps that were stored with a goal from hindsight.
-pub const HINDSIGHT_REWARD: &str = "hindsight_reward";
-/// The return that parts the worst share of an update's episodes from the others.
-pub const RETURN_CAP: &str = "return_cap";
-/// The mean return of an evaluation's worst episodes.
-pub const TAIL_RETURN: &str = "tail_return";
-
-/// The Elo rating of the latest policy to have joined the pool. Random play has 0.
-pub const RATING: &str = "rating";
-/// What a perfect opponent would win from the policy in a game, as a mean over both seats.
-pub const EXPLOITABILITY: &str = "exploitability";
-
-/// Answers about pairs of clips that a run has had from a person, or from a scripted teacher.
-pub const ANSWERS: &str = "answers";
-pub const SCRIPTED_ANSWERS: &str = "scripted_answers";
-/// Of the held-out pairs with a preferred clip, the share that the ensemble orders as the answer does.
-pub const HELD_OUT_ACCURACY: &str = "held_out_accuracy";
-/// The Bradley-Terry loss on the pairs that are learned from.
-pub const PREFERENCE_LOSS: &str = "preference_loss";
-
-/// The measure that is a constraint's limit.
-pub fn limit_of(constraint: &str) -> String {
-    format!("limit.{constraint}")
-}
-
-/// The measure that is a constraint's multiplier, as the weight of a penalty that would do the same.
-pub fn multiplier_of(constraint: &str) -> String {
-    format!("multiplier.{constraint}")
-}
 
 /// What every run gave at one point of training.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -236,75 +179,6 @@ impl fmt::Display for Stop {
             ),
         }
     }
-}
-
-/// Evidence that a run is paid more for doing worse.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Alert {
-    pub kind: AlertKind,
-    /// The term that brings most of the gain.
-    pub term: String,
-    pub steps: u64,
-    /// The score that the present one is compared with.
-    pub score_before: f32,
-    pub score: f32,
-    /// Both at the present weights.
-    pub return_before: f32,
-    pub episodic_return: f32,
-    /// An evaluation episode that shows it.
-    pub episode: Episode,
-}
-
-impl fmt::Display for Alert {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [return_before, episodic_return, score_before, score] =
-            [self.return_before, self.episodic_return, self.score_before, self.score]
-                .map(|number| significant(number.into(), 3));
-        write!(f, "The return rose from {return_before} to {episodic_return} while the score ")?;
-        match self.kind {
-            AlertKind::ScoreFell => write!(f, "fell from {score_before} to {score}.")?,
-            AlertKind::ScoreNeverRose => write!(f, "is {score}, no better than untrained.")?,
-        }
-        write!(f, " Most of the gain comes from `{}`.", self.term)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum AlertKind {
-    /// The score has fallen from its best.
-    ScoreFell,
-    /// The score never left the untrained policy's level.
-    ScoreNeverRose,
-}
-
-/// Advice about an experiment. It never stops anything.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hint {
-    pub kind: HintKind,
-    pub term: Option<String>,
-    pub message: String,
-}
-
-impl Hint {
-    /// Whether they are about the same mistake, whatever their words.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.kind, &self.term) == (other.kind, &other.term)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum HintKind {
-    AlwaysZero,
-    Dominant,
-    MostlyNegative,
-    Collapsed,
-    NoReward,
-    LateEdit,
-    NothingToObserve,
-    IdleSetting,
-    UnsuitedLearner,
 }
 
 /// How a run stands when training ends.

@@ -1,11 +1,8 @@
-//! Lists the adapters, describes them, and chooses one.
+//! Chooses an adapter from a list, by what the host and the environment variables ask for.
 
 use rollick_core::Adapter;
 use rollick_core::message::Failure;
 use wgpu::DeviceType;
-
-use super::platform;
-use super::tuning::{STRIPE, Tuning};
 
 const NVIDIA: u32 = 0x10de;
 
@@ -41,19 +38,19 @@ pub struct Listed {
     pub uuid: Option<String>,
     /// The values of `ROLLICK_TUNING` that it can run.
     pub tunings: Vec<&'static str>,
-    vendor: u32,
-    kind: DeviceType,
+    pub(super) vendor: u32,
+    pub(super) kind: DeviceType,
 }
 
 /// The environment variables that have a say in the choice.
 #[derive(Default)]
-struct Variables {
+pub(super) struct Variables {
     wgpu_adapter_name: Option<String>,
     cuda_visible_devices: Option<String>,
 }
 
 impl Variables {
-    fn read() -> Self {
+    pub(super) fn read() -> Self {
         Self {
             wgpu_adapter_name: std::env::var("WGPU_ADAPTER_NAME").ok(),
             cuda_visible_devices: std::env::var("CUDA_VISIBLE_DEVICES").ok(),
@@ -61,90 +58,8 @@ impl Variables {
     }
 }
 
-pub(crate) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
-}
-
-/// Every adapter, and the number of the one that is opened when none is asked for.
-pub async fn adapters() -> (Vec<Listed>, Result<usize, Failure>) {
-    let listed = list(&instance().enumerate_adapters(wgpu::Backends::all()).await);
-    let chosen = choose(&listed, Choice::default(), &Variables::read());
-    (listed, chosen)
-}
-
-pub(crate) async fn open(choice: Choice) -> Result<wgpu::Adapter, Failure> {
-    if platform::LISTS_ADAPTERS {
-        let mut all = instance().enumerate_adapters(wgpu::Backends::all()).await;
-        return Ok(all.swap_remove(choose(&list(&all), choice, &Variables::read())?));
-    }
-    let power_preference = wgpu::PowerPreference::HighPerformance;
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    instance().request_adapter(&options).await.map_err(|_| Failure::NoAdapter)
-}
-
-/// The tuning that `ROLLICK_TUNING` names, or else the adapter's own.
-pub(crate) fn tuning(adapter: &wgpu::Adapter) -> Result<Tuning, Failure> {
-    match std::env::var("ROLLICK_TUNING") {
-        Ok(name) if !name.is_empty() => Tuning::named(&name, has_stripes(adapter)),
-        _ => Ok(own_tuning(adapter)),
-    }
-}
-
-/// What a run file records. A tuning that is not the adapter's own changes the bits, so it is named.
-pub(crate) fn describe(adapter: &wgpu::Adapter, device: &wgpu::Device, tuning: Tuning) -> Adapter {
-    let mut described = describe_alone(adapter);
-    if described.name.is_empty() {
-        described.name = platform::name_of(device).unwrap_or_else(|| "WebGPU adapter".into());
-    }
-    let named = Tuning::NAMED.iter().find(|(_, other)| *other == tuning);
-    if let Some((name, _)) = named.filter(|_| tuning != own_tuning(adapter)) {
-        described.driver = format!("{} [tuning {name}]", described.driver).trim().into();
-    }
-    described
-}
-
-fn describe_alone(adapter: &wgpu::Adapter) -> Adapter {
-    let info = adapter.get_info();
-    Adapter {
-        name: info.name,
-        backend: info.backend.to_str().into(),
-        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        software: info.device_type == DeviceType::Cpu,
-    }
-}
-
-fn own_tuning(adapter: &wgpu::Adapter) -> Tuning {
-    Tuning::of(&describe_alone(adapter), has_stripes(adapter))
-}
-
-/// Whether it can run the kernels of `nn/resident/`.
-fn has_stripes(adapter: &wgpu::Adapter) -> bool {
-    let info = adapter.get_info();
-    info.backend == wgpu::Backend::Vulkan
-        && adapter.features().contains(wgpu::Features::SUBGROUP)
-        && [info.subgroup_min_size, info.subgroup_max_size] == [STRIPE; 2]
-}
-
-fn list(adapters: &[wgpu::Adapter]) -> Vec<Listed> {
-    let listed = |adapter: &wgpu::Adapter| {
-        let info = adapter.get_info();
-        Listed {
-            adapter: describe_alone(adapter),
-            bus: Some(info.device_pci_bus_id).filter(|bus| !bus.is_empty()),
-            uuid: uuid(adapter).map(|bytes| {
-                let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|at| hex::encode(&bytes[at]));
-                format!("GPU-{}", groups.join("-"))
-            }),
-            tunings: Tuning::names(has_stripes(adapter)).collect(),
-            vendor: info.vendor,
-            kind: info.device_type,
-        }
-    };
-    without_false_addresses(adapters.iter().map(listed).collect())
-}
-
 /// On Direct3D 12, wgpu finds an address by the card's model, so equal cards all get the first's.
-fn without_false_addresses(mut listed: Vec<Listed>) -> Vec<Listed> {
+pub(super) fn without_false_addresses(mut listed: Vec<Listed>) -> Vec<Listed> {
     let is_direct3d = |one: &Listed| one.adapter.backend == "dx12";
     let buses: Vec<_> =
         listed.iter().filter(|one| is_direct3d(one)).filter_map(|one| one.bus.clone()).collect();
@@ -152,30 +67,6 @@ fn without_false_addresses(mut listed: Vec<Listed>) -> Vec<Listed> {
         one.bus.take_if(|bus| buses.iter().filter(|other| *other == bus).count() > 1);
     }
     listed
-}
-
-#[cfg(any(windows, target_os = "linux"))]
-#[allow(unsafe_code)]
-fn uuid(adapter: &wgpu::Adapter) -> Option<[u8; 16]> {
-    use ash::vk;
-
-    // SAFETY: the handles are only read, and `adapter` keeps them alive.
-    let vulkan = unsafe { adapter.as_hal::<wgpu::hal::api::Vulkan>() }?;
-    let instance = vulkan.shared_instance();
-    let version = vulkan.physical_device_capabilities().properties().api_version;
-    if version.min(instance.instance_api_version()) < vk::API_VERSION_1_1 {
-        return None;
-    }
-    let (mut ids, card) = (vk::PhysicalDeviceIDProperties::default(), vulkan.raw_physical_device());
-    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut ids);
-    // SAFETY: the card is this instance's, and both have Vulkan 1.1, which brought this query.
-    unsafe { instance.raw_instance().get_physical_device_properties2(card, &mut properties) };
-    Some(ids.device_uuid)
-}
-
-#[cfg(not(any(windows, target_os = "linux")))]
-fn uuid(_: &wgpu::Adapter) -> Option<[u8; 16]> {
-    None
 }
 
 impl Listed {
@@ -210,7 +101,11 @@ fn is_address(bus: &str, name: &str) -> bool {
 }
 
 /// A number or a name outranks `CUDA_VISIBLE_DEVICES`, which still decides between equal names.
-fn choose(listed: &[Listed], choice: Choice, variables: &Variables) -> Result<usize, Failure> {
+pub(super) fn choose(
+    listed: &[Listed],
+    choice: Choice,
+    variables: &Variables,
+) -> Result<usize, Failure> {
     if listed.is_empty() {
         return Err(Failure::NoAdapter);
     }
