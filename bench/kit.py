@@ -26,7 +26,26 @@ SECONDS = 450
 """With the time to start and to end the last program, this stays under 8 minutes."""
 SEED = 1001
 """No setting was tuned on it."""
-GOALS = {"cartpole": 475, "racer-laps": 2.5}
+GOALS = {"cartpole": ("cartpole", 475.0), "racer-laps": ("racer-laps", 2.5)}
+LEARNERS = {
+    "grpo": ("cartpole --set learner.kind=grpo", 475),
+    "pqn": ("cartpole --set learner.kind=pqn", 475),
+    "es": ("cartpole --set learner.kind=es", 475),
+    "sac": ("pendulum --set learner.kind=sac", -200),
+    "td3": ("pendulum --set learner.kind=td3", -200),
+    "bc": ("pendulum --set learner.kind=bc --set data.player=swing", -250),
+    "iql": ("pendulum --set learner.kind=iql --set data.player=random", -300),
+    "rebrac": ("pendulum --set learner.kind=rebrac --set data.player=random", -300),
+    "memory": ("cartpole-memory", 400),
+    "self-play": ("kuhn", -0.1),
+    "constraint": ("navigate-safely", 0.9),
+    "preferences": ("pendulum-preferences", -250),
+    "novelty": ("six-rooms", 0.9),
+    "hindsight": ("maze-hindsight", 0.8),
+    "worst episodes": ("cliff-cautious", -20),
+    "values by term": ("bridge-values", 0.5),
+}
+"""For each other learner and method: what to train, and a score that only learning reaches."""
 PEERS = {"jax": ["jax", "optax"], "torch": ["torch"]}
 """The modules that each needs."""
 HORIZON = 32
@@ -148,10 +167,10 @@ def peer_rate(part: Part, lanes: int, peer: str, devices: dict[str, str]) -> flo
     return float(report["steps_per_s"])
 
 
-def goals(part: Part) -> None:
+def train_to_goals(part: Part, goals: dict[str, tuple[str, float]]) -> None:
     part.table("Experiment", "Goal", "Score", "Steps", "Seconds")
-    for name, goal in GOALS.items():
-        if run := part.attempt(name, partial(train, part, name, f"--until {goal}")):
+    for name, (source, goal) in goals.items():
+        if run := part.attempt(name, partial(train, part, source, f"--until {goal}")):
             part.row(name, goal, run["score"], run["steps"], run["seconds"])
             if not run["reached"]:
                 part.failures.append(f"{name} did not reach {goal}.")
@@ -259,7 +278,8 @@ def tunings(part: Part) -> None:
 
 
 PARTS: dict[str, tuple[Callable[[Part], None], str, int]] = {
-    "goals": (goals, "Training to a goal", 5),
+    "goals": (partial(train_to_goals, goals=GOALS), "PPO, trained to a goal", 5),
+    "learners": (partial(train_to_goals, goals=LEARNERS), "The other learners and methods", 6),
     "profile": (profile, "Matched PPO by kernel", 1),
     "presets": (presets, "Presets", 3),
     "tests": (tests, "The engine's tests", 4),
