@@ -19,6 +19,7 @@ usage="Usage: ./x COMMAND
   bench [PART]         Time the engine beside JAX and Stable-Baselines3
   bench offline        Score and time the offline learners beside d3rlpy
   bench page [FILTER]  Measure the page and the desktop app
+  manual               Write the generated parts of the manual's reference anew
   gpu-kit              Pack a folder that tests and times a GPU, with no network or Rust
   gallery [ID...]      Train the examples, for their films and policies"
 
@@ -51,9 +52,9 @@ install_for_tests() {
 lint_scripts() {
   run shellcheck x .ci/run scripts/*
   run actionlint .github/workflows/*
-  run ruff check --no-cache app/python app/ray bench interop reference
+  run ruff check --no-cache app/manual app/python app/ray bench interop reference
   # `reference/gymnasium` is a folder of data, and not the package of that name.
-  run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference interop/activations.py
+  run mypy --ignore-missing-imports --no-namespace-packages --cache-dir=target/mypy app/ray bench reference interop/activations.py interop/pairs.py
   run mypy --config-file app/python/pyproject.toml --cache-dir=target/mypy app/python/rollick
 }
 
@@ -86,8 +87,14 @@ test_package() {
   python_tests target/debug/rollick app/python/tests
 }
 
+test_manual() {
+  stage_package "$1"
+  python_tests "target/$1/rollick" app/manual "${@:2}"
+}
+
 readers_step() {
   step "Test the Python package" test_package
+  step "Run the manual's examples" test_manual debug
   step "Test with other tools' readers" python_tests target/debug/rollick interop --ignore=interop/verify
 }
 
@@ -137,7 +144,17 @@ windows_under_wine() {
 
 verify() {
   case ${1:-} in
-    '') for part in learning exports logs games python ray firefox install platforms; do verify $part; done ;;
+    '') for part in learning manual pairs exports logs games python ray firefox install platforms; do verify $part; done ;;
+    manual)
+      need_python interop/requirements.txt
+      run cargo build --release -p rollick -p rollick-python
+      ROLLICK_WHOLE=1 test_manual release -s
+      ;;
+    pairs)
+      need_python interop/requirements.txt
+      run cargo build --release -p rollick
+      ROLLICK_WHOLE=1 python_tests target/release/rollick interop/test_pairs.py
+      ;;
     exports)
       need_python interop/verify/requirements.txt
       need_cortex_m4
@@ -234,6 +251,11 @@ case ${1:-} in
     verify "${@:2}"
     ;;
   bench) bench "${@:2}" ;;
+  manual)
+    need_rust
+    need_webview
+    ROLLICK_WRITE_MANUAL=1 run cargo test "${native[@]}" --lib the_manual_has
+    ;;
   gpu-kit)
     [[ $(uname) == Linux ]] || stop "The kit is packed on Linux, for Linux."
     need_rust

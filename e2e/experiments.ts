@@ -1,13 +1,7 @@
-import { crc32, deflateRawSync } from "node:zlib";
+export { fragment } from "../app/manual/link";
 
 /** Two seeds of CartPole at 768 steps. */
 export const RELEASED_RUN = "engine/core/tests/released/format-1.rollick";
-
-/** A link's, made as docs/formats.md says. */
-export function fragment(toml: string): string {
-  const data = deflateRawSync(toml).toString("base64url");
-  return `experiment=1.${String(data.length)}.${data}${crc32(data).toString(16).padStart(8, "0")}`;
-}
 
 // Small networks compile and train quickly on a software adapter.
 

@@ -52,7 +52,8 @@ test("a visitor meets trained agents, finishes a lesson and lands in the playgro
 
 test("the manual's lesson opens from a file, and travels as a link", async ({ playground }) => {
   const { page } = playground;
-  const [, text = ""] = /```toml\n([^]*?)```/.exec(readFileSync("docs/lessons.md", "utf8")) ?? [];
+  const [, text = ""] =
+    /```toml\n([^]*?)```/.exec(readFileSync("docs/guides/lessons.md", "utf8")) ?? [];
   const file = { name: "patience.toml", mimeType: "text/plain", buffer: Buffer.from(text) };
   await (await playground.go("Runs")).locator("[type=file]").setInputFiles(file);
   await expect(playground.card("Lesson")).toContainText("Looking ahead");

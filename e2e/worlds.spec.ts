@@ -17,7 +17,11 @@ test("a world made as the guide says trains from its link, and can be edited the
   page,
   site,
 }, info) => {
-  const link = follow("docs/environments.md", "Your own, step by step", info.outputPath("empty"));
+  const link = follow(
+    "docs/guides/own-world.md",
+    "Start from a template",
+    info.outputPath("empty"),
+  );
   const playground = new Playground(page);
   await page.goto(site + new URL(link.trim()).hash);
   await playground.loaded();

@@ -81,11 +81,17 @@ EXPERIMENTS = {
 
 
 class Episode:
-    """Trains an experiment, and exports `policy.h`, `policy.onnx` and its best episode."""
+    """Exports `policy.h`, `policy.onnx` and the best episode of `run.rollick`."""
 
-    def __init__(self, rollick, experiment):
+    @classmethod
+    def trained(cls, rollick, experiment):
         Path("experiment.toml").write_text(experiment, encoding="utf-8")
         rollick(f"train experiment.toml {SMALL} --out run.rollick")
+        episode = cls(rollick)
+        assert (np.ptp(episode.actions, axis=0) > 0.01).all(), "the actions depend on what is seen"
+        return episode
+
+    def __init__(self, rollick):
         files = "--c policy.h --onnx policy.onnx --steps steps.csv"
         rollick(f"export run.rollick {files} --episode best")
         self.onnx = onnxruntime.InferenceSession("policy.onnx")
@@ -96,7 +102,6 @@ class Episode:
         self.actions = self.columns(self.headed("action"))
         self.allowed = self.columns(self.headed("allowed:")).astype(bool)
         assert len(self.rows) >= 20
-        assert (np.ptp(self.actions, axis=0) > 0.01).all(), "the actions depend on what is seen"
 
     def headed(self, start):
         return [name for name in self.rows[0] if name.startswith(start)]
@@ -120,3 +125,28 @@ class Episode:
         actions = np.array(printed.split(), np.uint32).view(np.float32)
         twice = np.tile(self.actions, (2, 1))
         np.testing.assert_allclose(actions.reshape(twice.shape), twice, atol=1e-4)
+
+    def play_onnx(self):
+        """Gives each output at each step. A second row of the batch starts anew at every step."""
+        policy, steps = self.onnx, []
+        shapes = {one.name: one.shape for one in policy.get_inputs()}
+        names = [one.name for one in policy.get_outputs()]
+        given = {}
+        if "state" in shapes:
+            given["state"] = np.zeros((2, shapes["state"][1]), np.float32)
+        for observation, allowed in zip(self.observations, self.allowed, strict=True):
+            if "allowed" in shapes:
+                given["allowed"] = np.stack([allowed, self.allowed[0]])
+            given["observation"] = np.stack([observation, self.observations[0]])
+            outputs = dict(zip(names, policy.run(None, given), strict=True))
+            np.testing.assert_allclose(outputs["action"][1], self.actions[0], atol=1e-4)
+            if "state" in given:
+                given["state"][0] = outputs["next_state"][0]
+            steps.append(outputs)
+        return {name: np.array([step[name][0] for step in steps]) for name in names}
+
+    def check_onnx(self):
+        played = self.play_onnx()
+        actions = played["action"].reshape(self.actions.shape)
+        np.testing.assert_allclose(actions, self.actions, atol=1e-4)
+        return played

@@ -10,24 +10,6 @@ import pytest
 from episodes import C_FOLDER, EXPERIMENTS, SMALL, STRICT, Episode
 
 
-def played_in_onnx(episode):
-    """Each output at each step. A second row of the batch starts anew at every step."""
-    policy, steps = episode.onnx, []
-    shapes = {one.name: one.shape for one in policy.get_inputs()}
-    names = [one.name for one in policy.get_outputs()]
-    given = {"state": np.zeros((2, shapes["state"][1]), np.float32)} if "state" in shapes else {}
-    for observation, allowed in zip(episode.observations, episode.allowed, strict=True):
-        if "allowed" in shapes:
-            given["allowed"] = np.stack([allowed, episode.allowed[0]])
-        given["observation"] = np.stack([observation, episode.observations[0]])
-        outputs = dict(zip(names, policy.run(None, given), strict=True))
-        np.testing.assert_allclose(outputs["action"][1], episode.actions[0], atol=1e-4)
-        if "state" in given:
-            given["state"][0] = outputs["next_state"][0]
-        steps.append(outputs)
-    return {name: np.array([step[name][0] for step in steps]) for name in names}
-
-
 @pytest.mark.parametrize(
     ("name", "inputs", "outputs"),
     [
@@ -42,17 +24,15 @@ def played_in_onnx(episode):
     ],
 )
 def test_both_exports_play_the_engines_episode(rollick, name, inputs, outputs):
-    episode = Episode(rollick, EXPERIMENTS[name])
+    episode = Episode.trained(rollick, EXPERIMENTS[name])
     episode.check_c(["cc"])
     Path("unused.c").write_text('#include "policy.h"\n#include "policy.h"\n')
     subprocess.run(["cc", *STRICT, "-c", "unused.c"], check=True)
 
     onnx.checker.check_model("policy.onnx", full_check=True)
-    played = played_in_onnx(episode)
+    played = episode.check_onnx()
     assert [one.name for one in episode.onnx.get_inputs()] == inputs.split()
     assert list(played) == outputs.split()
-    actions = played["action"].reshape(episode.actions.shape)
-    np.testing.assert_allclose(actions, episode.actions, atol=1e-4)
     if name == "choices with history and memory":
         chances = episode.columns(episode.headed("chance:"))
         np.testing.assert_allclose(played["probabilities"], chances, atol=1e-4)

@@ -23,8 +23,9 @@ def test_every_example_is_valid_as_written_and_as_resolved(rollick, validator):
         *ROOT.glob("engine/core/tests/released/*.toml"),
     ]
     texts = [file.read_text() for file in files]
-    for page in ["README.md", "docs/lessons.md", "docs/hardware.md"]:
-        texts += re.findall(r"```toml\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        blocks = re.findall(r"```toml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+        texts += [block for block in blocks if "interface = 1" not in block]
     assert len(texts) > 4
     for text in texts:
         validator.validate(tomllib.loads(text))

@@ -61,6 +61,8 @@ need_web_tools() {
   need_wasm_target
   has trunk || install_conda 'trunk=0.21.*' ||
     run cargo install --root "$cache/tools" --locked trunk@0.21.14
+  has mdbook || install_conda 'mdbook=0.5.*' ||
+    run cargo install --root "$cache/tools" --debug --locked mdbook@0.5.2
   has wasm-opt || install_conda binaryen || say "Trunk will download wasm-opt when it needs it"
   local version
   version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)

@@ -101,6 +101,8 @@ function writeServiceWorker(): void {
   const all = readdirSync(site, { recursive: true, encoding: "utf8" })
     .filter((file) => statSync(join(site, file)).isFile())
     .map((file) => file.replaceAll("\\", "/"))
+    // The manual is large, and a change of it alone is no new release of the page.
+    .filter((file) => !file.startsWith("manual/"))
     .sort();
   // The recording is large, and only for browsers that cannot train.
   const files = all.filter((file) => file !== "index.html" && !file.endsWith(".gif"));

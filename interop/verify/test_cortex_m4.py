@@ -11,4 +11,4 @@ QEMU = "qemu-system-arm -machine mps2-an386 -display none -semihosting -kernel".
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_the_header_plays_the_engines_episode(rollick, name):
-    Episode(rollick, EXPERIMENTS[name]).check_c([*COMPILER, C_FOLDER / "cortex_m4.c"], QEMU)
+    Episode.trained(rollick, EXPERIMENTS[name]).check_c([*COMPILER, C_FOLDER / "cortex_m4.c"], QEMU)

@@ -17,6 +17,8 @@ mod host;
 mod interrupt;
 mod link;
 mod lists;
+#[cfg(test)]
+mod manual;
 mod merge;
 mod new_env;
 mod output;
@@ -90,7 +92,10 @@ enum Command {
     /// Print the JSON Schema with which editors complete an experiment file.
     Schema,
     /// Print the script with which a shell completes this command.
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that the script is for.
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]

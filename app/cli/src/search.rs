@@ -27,6 +27,7 @@ pub(crate) struct Arguments {
     /// Members of each generation.
     #[arg(long, value_name = "N", default_value_t = Effort::USUAL.population)]
     population: u32,
+    /// Rounds of breeding and training.
     #[arg(long, value_name = "N", default_value_t = Effort::USUAL.generations)]
     generations: u32,
     /// Fresh seeds for the winner, and for the starting point. Each member has the experiment's `seeds`.

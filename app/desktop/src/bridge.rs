@@ -26,6 +26,10 @@ pub(crate) enum Wish {
         answer: mpsc::Sender<Option<PathBuf>>,
     },
     Open(PathBuf),
+    /// Holds an address within the manual.
+    Read(String),
+    /// Holds the fragment of a link that was followed from the manual.
+    Follow(String),
     /// Ends once the page has saved.
     Close,
     Quit,
@@ -57,7 +61,7 @@ pub(crate) struct Bridge {
     /// Holds the name of the adapter that the user chose.
     adapter_file: PathBuf,
     engine: Mutex<Option<Arc<Engine>>>,
-    wish: Box<dyn Fn(Wish) + Send + Sync>,
+    pub(crate) wish: Box<dyn Fn(Wish) + Send + Sync>,
 }
 
 impl Bridge {

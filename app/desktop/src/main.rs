@@ -4,9 +4,11 @@
 
 mod bridge;
 mod engine;
+mod manual;
 #[cfg(target_os = "macos")]
 mod menu;
 mod site;
+mod view;
 mod window;
 
 use std::ffi::OsString;

@@ -67,15 +67,17 @@ pub(crate) fn encoded(text: &str) -> String {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Destination {
-    Own,
+    Page,
+    Manual,
     Browser,
     Nowhere,
 }
 
-/// Where an address may be shown. Since the window shows only its own pages, no other can reach the engine.
+/// Where an address may be shown. Since the windows show only their own pages, no other can reach the engine.
 pub(crate) fn destination(url: &str) -> Destination {
-    match url {
-        _ if url.starts_with(HOME) => Destination::Own,
+    match url.strip_prefix(HOME) {
+        Some(path) if path.starts_with("manual/") => Destination::Manual,
+        Some(_) => Destination::Page,
         _ if url.starts_with("https://") || url.starts_with("http://") => Destination::Browser,
         _ => Destination::Nowhere,
     }
@@ -86,8 +88,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_apps_own_pages_open_in_its_window() {
-        assert_eq!(destination(&format!("{HOME}#experiment=1")), Destination::Own);
+    fn only_the_apps_own_pages_open_in_its_windows() {
+        assert_eq!(destination(&format!("{HOME}#experiment=1")), Destination::Page);
+        assert_eq!(destination(&format!("{HOME}manual/index.html")), Destination::Manual);
         for url in ["https://example.org/", "https://rollick.localhost.example.org/"] {
             assert_eq!(destination(url), Destination::Browser);
         }

@@ -13,12 +13,13 @@ use serde_json::json;
 use tao::dpi::LogicalSize;
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoopBuilder};
-use tao::window::{Window, WindowBuilder};
-use wry::{DragDropEvent, NewWindowResponse, WebContext, WebView, WebViewBuilder};
+use tao::window::WindowBuilder;
+use wry::{DragDropEvent, WebContext};
 
 use crate::bridge::{Bridge, Wish};
-use crate::site::{self, Destination, HOME, SCHEME, Site};
-use crate::{Arguments, Result};
+use crate::manual::Manual;
+use crate::site::{self, Destination, HOME, Site};
+use crate::{Arguments, Result, view};
 
 /// A page that has not let the window close in this long can be overruled, by closing it again.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -45,47 +46,42 @@ pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
     })?;
     let mut context = WebContext::new(Some(data.join("webview")));
     context.set_allows_automation(arguments.automation);
-    let bridge = Arc::new(Bridge::new(data, site, wish));
+    let bridge = Arc::new(Bridge::new(data.clone(), site, wish));
 
     let window =
         WindowBuilder::new().with_title("Rollick").with_inner_size(LogicalSize::new(1440, 900));
     let window = window.with_min_inner_size(LogicalSize::new(360, 400)).build(&events)?;
-    let (settings, answerer) =
-        (json!({ "key": bridge.key, "base": arguments.base }), bridge.clone());
-    let view = WebViewBuilder::new_with_web_context(&mut context)
+    let settings = json!({ "key": bridge.key, "base": arguments.base });
+    let view = view::builder(&mut context, &bridge, Destination::Page)
         .with_initialization_script_for_main_only(
             format!("window.rollickDesktop = {settings};"),
             true,
         )
-        .with_asynchronous_custom_protocol(SCHEME.into(), move |_, request, responder| {
-            let bridge = answerer.clone();
-            thread::spawn(move || responder.respond(bridge.answer(&request)));
-        })
-        .with_navigation_handler(|url| navigate(&url))
-        .with_new_window_req_handler(|url, _| {
-            navigate(&url);
-            NewWindowResponse::Deny
-        })
         .with_drag_drop_handler(move |event| match event {
             DragDropEvent::Drop { paths, .. } => {
                 paths.into_iter().next().map(|path| on_drop(Wish::Open(path))).is_some()
             }
             _ => false,
         })
-        .with_clipboard(true)
-        .with_hotkeys_zoom(true)
         .with_url(format!("{HOME}#{}", fragment.unwrap_or_default()));
-    let needs = if cfg!(windows) { ". Rollick needs Microsoft's WebView2 Runtime" } else { "" };
-    let view = attach(view, &window)
-        .map_err(|error| format!("cannot start the web view: {error}{needs}"))?;
+    let view = view::attach(view, &window)?;
 
-    let mut closed_at: Option<Instant> = None;
-    events.run(move |event, _, flow| {
+    let (mut closed_at, mut manual) = (None::<Instant>, None::<Manual>);
+    events.run(move |event, events, flow| {
         *flow = ControlFlow::Wait;
         let wish = match event {
             Event::UserEvent(wish) => wish,
-            Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => Wish::Close,
+            Event::WindowEvent { event: WindowEvent::CloseRequested, window_id, .. } => {
+                match manual.as_ref().filter(|manual| manual.is_in(window_id)) {
+                    Some(manual) => return manual.hide(),
+                    None => Wish::Close,
+                }
+            }
             _ => return,
+        };
+        let go_to = |fragment: String| {
+            drop(view.evaluate_script(&format!("location.hash = {}", json!(fragment))));
+            window.set_focus();
         };
         match wish {
             Wish::AskWhere { name, answer } => {
@@ -93,12 +89,15 @@ pub(crate) fn run(arguments: Arguments) -> Result<Infallible> {
                     rfd::AsyncFileDialog::new().set_parent(&window).set_file_name(name).save_file();
                 thread::spawn(move || answer.send(pollster::block_on(chosen).map(Into::into)));
             }
-            Wish::Open(path) => {
-                drop(view.evaluate_script(&format!(
-                    "location.hash = {}",
-                    json!(bridge.site.offer(path))
-                )))
-            }
+            Wish::Open(path) => go_to(bridge.site.offer(path)),
+            Wish::Follow(fragment) => go_to(fragment),
+            Wish::Read(url) => match &manual {
+                Some(manual) => manual.show(),
+                None => match Manual::open(&url, data.join("webview-manual"), &bridge, events) {
+                    Ok(opened) => manual = Some(opened),
+                    Err(error) => eprintln!("error: {error}"),
+                },
+            },
             Wish::Close if closed_at.get_or_insert_with(Instant::now).elapsed() < PATIENCE => {
                 drop(view.evaluate_script("dispatchEvent(new Event('rollick-close'))"));
             }
@@ -115,32 +114,4 @@ fn fragment(site: &Site, source: OsString) -> Result<String> {
         _ if link::is_link(&text) => Ok(site::encoded(&text)),
         _ => Err(format!("there is no file `{text}`").into()),
     }
-}
-
-/// Whether the window may show it.
-fn navigate(url: &str) -> bool {
-    let destination = site::destination(url);
-    if destination == Destination::Browser
-        && let Err(error) = open::that_detached(url)
-    {
-        eprintln!("error: cannot open a browser: {error}");
-    }
-    destination == Destination::Own
-}
-
-#[cfg(target_os = "linux")]
-fn attach(view: WebViewBuilder, window: &Window) -> wry::Result<WebView> {
-    use tao::platform::unix::WindowExtUnix;
-    wry::WebViewBuilderExtUnix::build_gtk(
-        view,
-        window.default_vbox().expect("the window has its default box"),
-    )
-}
-
-#[cfg(not(target_os = "linux"))]
-fn attach(view: WebViewBuilder, window: &Window) -> wry::Result<WebView> {
-    // The clipboard is offered only to secure pages.
-    #[cfg(windows)]
-    let view = wry::WebViewBuilderExtWindows::with_https_scheme(view, true);
-    view.build(window)
 }

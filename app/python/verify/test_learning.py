@@ -44,9 +44,9 @@ def test_the_presets_learn_gymnasiums_environments(name, kind, goal):
 
 
 def test_every_example_of_the_manual_runs():
-    manual = (PACKAGE / "../../docs/python.md").read_text(encoding="utf-8")
+    manual = (PACKAGE / "../../docs/guides/python.md").read_text(encoding="utf-8")
     names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    exec("\n".join(re.findall(r"```python.*?\n(.*?)```", manual, re.DOTALL)), names)
     assert names["model"].num_timesteps >= 10_000
 
 

@@ -203,3 +203,13 @@ def test_a_shard_that_was_promised_a_gpu_does_not_train_on_the_cpu(cluster, laun
         cluster.remove_node(node)
     assert ("a GPU is required" in messages) != has_gpu
     assert Path("all.rollick").exists() == has_gpu
+
+
+def test_the_tables_of_a_sweep_reach_the_workers(launch):
+    for name, demand in [("low", "2\n3\n4"), ("high", "6\n7\n8")]:
+        Path(f"{name}.csv").write_text(f"demand\n{demand}")
+    tables = '"env.tables.demand" = ["low.csv", "high.csv"]'
+    Path("sweep.toml").write_text(f"env = 'inventory'\nsteps = 1\nsweep = {{ {tables} }}")
+    merged = hashes(finish(launch("--shards 2"))[0])
+    assert merged == hashes(rollick("train", "sweep.toml").stdout)
+    assert len({weights for _, _, weights in merged}) == 2

@@ -1,4 +1,4 @@
-// The CSV files of the logs that this browser keeps, by their hashes. docs/formats.md specifies the database.
+// The CSV files of the logs that this browser keeps, by their hashes. docs/reference/formats.md specifies the database.
 
 import { openDB, type IDBPDatabase } from "idb";
 

@@ -1,4 +1,4 @@
-// The runs that this browser keeps. docs/formats.md specifies the database.
+// The runs that this browser keeps. docs/reference/formats.md specifies the database.
 
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 

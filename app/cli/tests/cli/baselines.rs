@@ -109,7 +109,7 @@ fn a_baseline_is_mapped_and_cloned() {
 
 #[test]
 fn rules_for_one_control_and_for_several_score_what_the_manual_says() {
-    let manual = include_str!("../../../../docs/environments.md");
+    let manual = include_str!("../../../../docs/reference/worlds.md");
     let (folder, table) = (Folder::new(), manual.split_once("## Baselines").unwrap().1);
     for id in ["pendulum", "lander"] {
         let baseline =

@@ -35,9 +35,10 @@ fn that_file_changes_with_what_the_run_starts_from_and_with_nothing_else() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_manuals_slurm_script_goes_on_from_its_own_shard_and_from_no_other() {
-    let manual = include_str!("../../../../docs/clusters.md");
+    let manual = include_str!("../../../../docs/guides/clusters.md");
     let section = manual.split_once("## Slurm").unwrap().1;
-    let blocks: Vec<_> = section.split("```").filter_map(|part| part.strip_prefix("sh")).collect();
+    let blocks: Vec<_> =
+        section.split("```").filter_map(|part| part.strip_prefix("sh no-run")).collect();
     let stand_ins = r#"
         rollick() {
           [ "$1" = train ] || { "$ROLLICK" "$@"; return; }

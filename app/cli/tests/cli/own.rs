@@ -128,19 +128,12 @@ fn a_wrong_preset_is_refused_though_another_learner_is_in_use() {
 }
 
 #[test]
-fn the_manuals_smallest_environments_play_and_a_step_obeys_the_mask() {
-    let folder = Folder::new();
-    for block in include_str!("../../../../docs/environments.md").split("```").skip(1).step_by(2) {
-        let Some((_, text)) = block.split_once('\n') else { continue };
-        let name = text.lines().next().and_then(|line| line.split_once(' ')).map(|line| line.1);
-        if let Some((world, _)) =
-            name.and_then(|name| name.split_once("/env.")).filter(|_| !block.starts_with("diff"))
-        {
-            fs::create_dir_all(folder.0.path().join(world)).unwrap();
-            folder.write(name.unwrap(), text.as_bytes());
-        }
-    }
-    folder.rollick("check tank --run").assert().success();
+fn a_step_obeys_the_mask_of_the_manuals_example() {
+    let (folder, manual) =
+        (Folder::new(), include_str!("../../../../docs/reference/environments.md"));
+    fs::create_dir(folder.0.path().join("pile")).unwrap();
+    folder.write("pile/env.toml", crate::blocks(manual, "toml")[0].as_bytes());
+    folder.write("pile/env.wgsl", crate::blocks(manual, "wgsl")[0].as_bytes());
 
     let lines = r#"{"reset": true, "state": [4]}
         {"action": 0}

@@ -2,8 +2,8 @@
 
 use crate::{Folder, assert_refuses, assert_says, blocks, json, number, stderr, stdout};
 
-const GUIDE: &str = include_str!("../../../../docs/own-problem.md");
-const SALES: &[u8] = include_bytes!("../../../../docs/sales.csv");
+const GUIDE: &str = include_str!("../../../../docs/guides/own-problem.md");
+const SALES: &[u8] = include_bytes!("../../../../docs/guides/sales.csv");
 
 /// Training is cut to one small update. That the whole of it beats the rule is one of the long checks.
 #[test]
@@ -13,7 +13,7 @@ fn the_guides_commands_work_and_its_run_file_outlasts_the_csv_file() {
     folder.write("shop.toml", blocks(GUIDE, "toml")[0].as_bytes());
     let mut printed = String::new();
     for line in blocks(GUIDE, "sh").into_iter().flat_map(str::lines) {
-        let line = line.strip_prefix("rollick ").unwrap();
+        let Some(line) = line.strip_prefix("rollick ") else { continue };
         let mut command = folder.rollick(&line.replace('"', ""));
         if line.starts_with("train") {
             command.args(

@@ -39,6 +39,7 @@ pub(super) fn More() -> impl IntoView {
                 <Item name="Export" help="The run, its policy, its metrics and its figures" act=opening(export) />
                 <Item name="Record a log" help="Episodes of the policy or a baseline, as CSV" act=opening(record) />
                 <hr />
+                <a href="manual/index.html" target="_blank" aria-label="Manual">"Manual" <small>"A tutorial, guides and every setting"</small></a>
                 <Item name="Glossary" help="Every dotted word, explained" act=opening(glossary) />
                 <Item name="Benchmark" help="Time this computer's GPU" act=opening(benchmark) />
                 {is_desktop().then(AdapterChoice)}

@@ -47,9 +47,9 @@ fn nears(toml: &str, optimum: f32) -> Report {
 }
 
 fn guide() -> Report {
-    let page = include_str!("../../../../docs/own-problem.md");
+    let page = include_str!("../../../../docs/guides/own-problem.md");
     let toml = page.split("```").find_map(|block| block.strip_prefix("toml")).expect("it has one");
-    let (csv, shop) = (include_bytes!("../../../../docs/sales.csv"), parse(toml));
+    let (csv, shop) = (include_bytes!("../../../../docs/guides/sales.csv"), parse(toml));
     let sheet = Spreadsheet::read("sales.csv", csv).expect("it is a CSV file");
     let table_data = TableData::read(&shop.unread(), &shop.environment(), &sheet).expect("it fits");
     let rule = View::Baseline(shop.baseline["mine"].clone(), fresh().into());

@@ -1,4 +1,4 @@
-//! `docs/rewards.md` covers every name, and its examples do what it says.
+//! The manual's examples of rewards do what it says.
 
 use rollick_core::Environment;
 use rollick_core::expr::{FUNCTIONS, Group, names};
@@ -8,7 +8,8 @@ use rollick_core::metrics::EpisodeId;
 
 use crate::support::{at, drive, is_close, parse, pendulum_with};
 
-const PAGE: &str = include_str!("../../../../docs/rewards.md");
+const PAGE: &str = include_str!("../../../../docs/reference/rewards.md");
+const WORLDS: &str = include_str!("../../../../docs/reference/worlds.md");
 
 /// The rows of tables that end in an example and its four values.
 fn examples() -> Vec<(String, Vec<f64>)> {
@@ -61,23 +62,11 @@ fn every_function_and_common_name_has_an_example() {
 }
 
 #[test]
-fn every_environment_lists_its_names_and_has_an_example_that_runs() {
+fn every_environment_has_an_example_that_runs() {
     let blocks =
-        PAGE.split("```toml\n").skip(1).map(|rest| parse(rest.split("```").next().unwrap()));
+        WORLDS.split("```toml\n").skip(1).map(|rest| parse(rest.split("```").next().unwrap()));
     let experiments: Vec<_> = blocks.collect();
     for environment in Environment::all() {
-        let section = PAGE.split(&format!("### `{}`\n", environment.id)).nth(1).expect("a section");
-        let section = section.split("\n#").next().unwrap();
-        for name in names(environment) {
-            let is_common = matches!(name.group, Group::Episode | Group::Constant)
-                || name.name.ends_with("action");
-            assert!(
-                is_common || section.contains(&format!("`{}`", name.name)),
-                "{}: {}",
-                environment.id,
-                name.name
-            );
-        }
         assert!(experiments.iter().any(|experiment| experiment.env.id == environment.id));
     }
     for experiment in &experiments {
