@@ -18,6 +18,8 @@ test("the desktop app trains on the native adapter, saves as it closes, and find
   ).toContain("(vulkan)");
   expect(first.ports()).toEqual([]);
   writeFileSync(info.outputPath("desktop.png"), await first.driver.takeScreenshot(), "base64");
+  const underline = first.find("//*[@data-meaning]").getCssValue("text-decoration-style");
+  expect(await underline).toBe("dotted");
   await first.press("Share");
   expect(await first.find("//input[@aria-label='Link']").getAttribute("value")).toContain(
     "https://example.org/play/#experiment=1.",

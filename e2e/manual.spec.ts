@@ -69,9 +69,7 @@ test("the page leads to the manual, which is searched, and whose examples open o
     context.waitForEvent("page"),
     manual.getByRole("link", { name: "Open in the playground" }).first().click(),
   ]);
-  await expect(opened.getByRole("textbox", { name: /parked/ }).last()).toHaveValue(
-    "near(x, 0.5, 0.5)",
-  );
+  await expect(new Playground(opened).field("Exact weight of parked")).toHaveValue("1");
   const { origin } = new URL(site);
   expect(requested.filter((url) => !url.replace("blob:", "").startsWith(origin))).toEqual([]);
 });

@@ -77,7 +77,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
             &json!({ "file": out, "episodes": episodes, "steps": steps, measure: mean }),
         ),
         false => output::print(format_args!(
-            "Wrote {} of {} steps in all to {}. The mean {measure} is {}.",
+            "Wrote {}, with {} steps in all, to {}. The mean {measure} is {}.",
             counted(episodes as usize, "episode"),
             grouped(steps),
             out.display(),

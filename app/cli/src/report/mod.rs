@@ -76,14 +76,21 @@ pub(crate) fn print(
     let shows_returns = *steps_per_second == 0.0 || is_cautious;
     let entry = Entry::new(&experiment.title(), experiment.clone(), runs.clone());
     let has_scores = !experiment.environment().logged;
-    let comparison =
-        (has_scores && !experiment.sweep.is_empty()).then(|| compare(&[entry]).ok()).flatten();
+    let is_shard = runs.len() < experiment.run_count() as usize;
+    let has_verdict = has_scores && !experiment.sweep.is_empty() && !is_shard;
+    let comparison = has_verdict.then(|| compare(&[entry]).ok()).flatten();
     if comparison.is_none() || runs.len() <= MOST_ROWS {
         print_table(experiment, runs, has_goal)?;
         output::print("")?;
     }
     if let Some(comparison) = comparison {
         comparison::print(&comparison)?;
+    }
+    if is_shard {
+        let (count, all) = (runs.len(), experiment.run_count());
+        output::print(format_args!(
+            "This has {count} of the {all} runs. `rollick merge` joins shards, for `rollick compare`."
+        ))?;
     }
     if !has_scores {
         output::print(

@@ -26,7 +26,7 @@ pub(super) fn print(experiment: &Experiment, runs: &[RunResult]) -> Result<()> {
         let [low, high, tail] =
             [returns.low, returns.high, returns.tail].map(|it| significant(it, 4));
         let name = if is_sweep { *run } else { outcome.seed };
-        let tail = format!("{}: {tail}", returns.tail_name());
+        let tail = format!("{tail}, the mean of the {}", returns.tail_name());
         Some(vec![name.to_string(), low, format!("|{}|", histogram(&returns.counts)), high, tail])
     };
     let rows = Vec::from_iter(runs.iter().filter_map(row));
@@ -34,7 +34,7 @@ pub(super) fn print(experiment: &Experiment, runs: &[RunResult]) -> Result<()> {
         return Ok(());
     }
     let name = if is_sweep { "run" } else { "seed" };
-    output::print_table([name, "lowest", "returns", "highest", "mean of the"], rows)?;
+    output::print_table([name, "lowest", "returns", "highest", "tail"], rows)?;
     output::print("")
 }
 

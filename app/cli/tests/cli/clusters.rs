@@ -58,3 +58,12 @@ fn the_manuals_slurm_script_goes_on_from_its_own_shard_and_from_no_other() {
     }
     assert_eq!(folder.read("sources"), b"whole.rollick\n3-of-8.rollick\nwhole.rollick\n");
 }
+
+#[test]
+fn a_finished_shard_says_that_it_is_a_part_and_not_that_it_is_unfinished() {
+    let sweep = "--set steps=1 --set sweep.learner.learning_rate=[0.001,0.01]";
+    let folder = Folder::new();
+    let run = folder.rollick(&format!("train cartpole {sweep} --shard 1/2")).assert().success();
+    crate::assert_says(crate::stdout(&run), &["This has 1 of the 2 runs"]);
+    assert!(!crate::stderr(&run).contains("finish"));
+}

@@ -17,7 +17,7 @@ fn the_guides_commands_work_and_a_run_file_knows_its_log() {
             Some("estimate") => " --steps 64",
             _ => "",
         };
-        let run = folder.rollick(&(line.replace("250", "12") + shortened)).assert().success();
+        let run = folder.rollick(&(line.replace("500", "12") + shortened)).assert().success();
         printed.extend([stderr(&run), stdout(&run)]);
     }
     let read =
