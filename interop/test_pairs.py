@@ -95,7 +95,10 @@ GROUPS = [[one] for one in LEARNERS] if os.environ.get("ROLLICK_WHOLE") else [LE
 
 
 @pytest.mark.parametrize(("features", "learner"), [one for g in GROUPS for one in packed(g)])
-def test_features_train_resume_and_export_together(rollick, features, learner):
+def test_features_train_resume_and_export_together(rollick, features, learner, monkeypatch):
+    # Lavapipe would spend longer optimising such short work than doing it.
+    monkeypatch.setenv("GALLIVM_PERF", "nopt")
+
     def hashes(report):
         assert all(not run.get("error") and math.isfinite(run["score"]) for run in report["runs"])
         return [run["weights_sha256"] for run in report["runs"]]

@@ -2,7 +2,8 @@
 
 A block whose first line names a file is saved, and a `diff` is made. `sh` and `python` are run, and
 any other experiment is trained. A block that is marked `fragment` or `no-run` is not run by itself.
-The ROLLICK variable names the command. Training is cut to one update, unless ROLLICK_WHOLE is set.
+The ROLLICK variable names the command. Unless ROLLICK_WHOLE is set, commands train a tiny network
+for one update of short episodes.
 """
 
 import os
@@ -17,12 +18,15 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?([\w-]*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|//) ([\w/-]+\.\w+)\n")
-# A run file keeps its own budget, which its other shards and the page's later commands rely on.
-SHORTENED = """rollick() {
+# A run file keeps its own settings, since it could not take these.
+# Lavapipe would spend longer optimising such short work than doing it.
+SHORTENED = """[ -n "$ROLLICK_WHOLE" ] || export GALLIVM_PERF=nopt
+rollick() {
   [ -n "$ROLLICK_WHOLE" ] || case $1:$2 in
-    train:*.rollick) ;;
-    train:* | search:*) set -- "$@" --set steps=1 ;;
     estimate:*) set -- "$@" --steps 64 ;;
+    *:*.rollick) ;;
+    train:* | search:* | record:*)
+      set -- "$@" --set steps=1 --set env.max_steps=8 --set learner.hidden=[4] ;;
   esac
   "$ROLLICK" "$@"
 }

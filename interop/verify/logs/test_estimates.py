@@ -41,7 +41,7 @@ def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
     # Any policy's discounted return is its score, where that is discounted too.
     paid = "-(wrap(prev(theta))^2+0.1*prev(theta_dot)^2+0.001*torque^2)"
     truths = {}
-    source = "pendulum --set seed=1002"
+    source = "pendulum --set seed=1002 --set learner.gamma=0.97"
     for updates in range(4, 25):
         out = f"{updates}.rollick"
         rollick(f"train {source} --set steps={16384 * updates} --out {out}")
