@@ -42,7 +42,7 @@ LEARNERS = {
     "preferences": ("pendulum-preferences", -250),
     "novelty": ("six-rooms", 0.9),
     "hindsight": ("maze-hindsight", 0.8),
-    "worst episodes": ("cliff-cautious", -20),
+    "worst episodes": ("cliff-cautious", 0.9),
     "values by term": ("bridge-values", 0.5),
 }
 """For each other learner and method: what to train, and a score that only learning reaches."""

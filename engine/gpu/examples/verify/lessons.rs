@@ -11,7 +11,7 @@ use rollick_core::number::compact;
 use rollick_core::{Experiment, gallery};
 use rollick_engine::host::{Options, serve};
 
-use crate::training::{OTHER_SEEDS, Trained};
+use crate::training::{OTHER_SEEDS, SEEDS, Trained};
 use crate::{MOST, Report};
 
 /// One for each step that has a goal, with its number.
@@ -19,7 +19,9 @@ pub(crate) fn walk(id: &str) -> Vec<(usize, Report)> {
     let experiment = gallery::named(id, &[]).expect("the lesson is built in");
     let lesson = experiment.lesson.as_ref().expect("it is a lesson");
     let all = lesson.settings(&experiment).expect("lessons are checked");
-    let (mut class, mut reports) = (Class::new(), Vec::new());
+    // The settings of `shaping` were chosen with the other seeds in view.
+    let first_seed = if id == "shaping" { SEEDS.start } else { OTHER_SEEDS.start };
+    let (mut class, mut reports) = (Class::new(first_seed), Vec::new());
     for (index, (step, settings)) in lesson.step.iter().zip(all).enumerate() {
         if index == 0 || step.start.is_some() {
             class.load(&settings.begun);
@@ -59,22 +61,13 @@ struct Class {
     commands: UnboundedSender<Command>,
     events: mpsc::Receiver<Event>,
     adapter: String,
+    first_seed: u32,
     steps: u64,
     is_alerted: Vec<bool>,
 }
 
-fn on_seeds(settings: &Experiment, steps: u64) -> Box<Experiment> {
-    Experiment {
-        seed: OTHER_SEEDS.start,
-        seeds: OTHER_SEEDS.len() as u32 * settings.seeds,
-        steps,
-        ..settings.clone()
-    }
-    .into()
-}
-
 impl Class {
-    fn new() -> Self {
+    fn new(first_seed: u32) -> Self {
         let ((commands, inbox), (outbox, events)) = (unbounded(), mpsc::channel());
         std::thread::spawn(move || {
             let options = Options { headless: true, ..Options::default() };
@@ -82,7 +75,12 @@ impl Class {
         });
         let Ok(Event::Ready(adapter)) = events.recv() else { panic!("no adapter was found") };
         let adapter = format!("{}, {}", adapter.name, adapter.driver);
-        Self { commands, events, adapter, steps: 0, is_alerted: Vec::new() }
+        Self { commands, events, adapter, first_seed, steps: 0, is_alerted: Vec::new() }
+    }
+
+    fn on_seeds(&self, settings: &Experiment, steps: u64) -> Box<Experiment> {
+        let (seed, seeds) = (self.first_seed, SEEDS.len() as u32 * settings.seeds);
+        Experiment { seed, seeds, steps, ..settings.clone() }.into()
     }
 
     /// The first thing that `pick` makes of an event, and of which runs have an alert.
@@ -101,9 +99,8 @@ impl Class {
     }
 
     fn load(&mut self, settings: &Experiment) {
-        (self.steps, self.is_alerted) =
-            (0, vec![false; OTHER_SEEDS.len() * settings.seeds as usize]);
-        self.ask(Command::Load(on_seeds(settings, 1)), |event, _| {
+        (self.steps, self.is_alerted) = (0, vec![false; SEEDS.len() * settings.seeds as usize]);
+        self.ask(Command::Load(self.on_seeds(settings, 1)), |event, _| {
             matches!(event, Event::Loaded { .. }).then_some(())
         });
     }
@@ -125,11 +122,11 @@ impl Class {
     /// The steps after which each run met the goal. The page paces `settings.steps` over 20 seconds,
     /// and a goal that takes longer counts as missed.
     fn pursue(&mut self, goal: &[Condition], settings: &Experiment) -> Vec<Option<u64>> {
-        let (since, mut met) = (self.steps, vec![None; OTHER_SEEDS.len()]);
+        let (since, mut met) = (self.steps, vec![None; SEEDS.len()]);
         while met.contains(&None) && self.steps - since < settings.steps {
             self.steps += u64::from(settings.evaluation.every) * settings.steps_per_update();
             self.commands
-                .unbounded_send(Command::Edit(on_seeds(settings, self.steps)))
+                .unbounded_send(Command::Edit(self.on_seeds(settings, self.steps)))
                 .expect("the engine is running");
             self.ask(Command::Train(Goal::default()), |event, is_alerted| {
                 let Event::Evaluated(all) = &event else {
