@@ -26,7 +26,7 @@ rollick() {
     estimate:*) set -- "$@" --steps 64 ;;
     *:*.rollick) ;;
     train:* | search:* | record:*)
-      set -- "$@" --set steps=1 --set env.max_steps=8 --set learner.hidden=[4] ;;
+      set -- "$@" --set steps=1 --set env.max_steps=25 --set learner.hidden=[4] ;;
   esac
   "$ROLLICK" "$@"
 }
