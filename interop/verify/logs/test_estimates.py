@@ -37,15 +37,15 @@ def test_a_gridworlds_estimate_is_near_its_exact_value_and_its_interval_covers_t
     assert truth > 0.1 and sum(abs(errors) <= 0.05) >= 8 and covered >= 8
 
 
-def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
+def test_five_pendulum_policies_are_ranked_by_their_skill_and_valued_near_it(rollick):
     # Any policy's discounted return is its score, where that is discounted too.
     paid = "-(wrap(prev(theta))^2+0.1*prev(theta_dot)^2+0.001*torque^2)"
     truths = {}
-    source = "pendulum --set seed=1002 --set learner.gamma=0.97"
+    source = "pendulum --set seed=1003 --set learner.gamma=0.98"
     for updates in range(4, 25):
         out = f"{updates}.rollick"
         rollick(f"train {source} --set steps={16384 * updates} --out {out}")
-        evaluated = rollick(f"eval {out} --episodes 2048 --set score.expr={paid}*0.97^(t-1)")
+        evaluated = rollick(f"eval {out} --episodes 2048 --set score.expr={paid}*0.98^(t-1)")
         source, truths[out] = out, evaluated["runs"][0]["score"]
     aims = np.linspace(min(truths.values()), max(truths.values()), 5)
     chosen = []
@@ -54,10 +54,18 @@ def test_five_pendulum_policies_are_ranked_by_their_skill(rollick):
     chosen.sort(key=truths.get)
     print(f"\ntrue {np.round([truths[out] for out in chosen], 1)}")
 
-    ranked = 0
-    for seed in range(1011, 1016):
+    ranked, errors, covered = 0, [], 0
+    for seed in range(1021, 1026):
         rollick(f"record pendulum --random-share 1 --episodes 500 --seed {seed} --out {seed}.csv")
-        found = [rollick(f"estimate {out} --data {seed}.csv")["runs"][0]["value"] for out in chosen]
-        print(f"estimated {np.round(found, 1)}")
-        ranked += found == sorted(found)
-    assert ranked >= 4
+        found = [rollick(f"estimate {out} --data {seed}.csv")["runs"][0] for out in chosen]
+        values = [one["value"] for one in found]
+        print(f"estimated {np.round(values, 1)}, supported {[one['supported'] for one in found]}")
+        ranked += values == sorted(values)
+        for one, out in zip(found, chosen):
+            if one["supported"]:
+                errors.append(abs(one["value"] / truths[out] - 1))
+                covered += one["low"] <= truths[out] <= one["high"]
+    print(
+        f"errors {np.median(errors):.3f} to {max(errors):.3f}, {covered} of {len(errors)} covered"
+    )
+    assert ranked >= 4 and len(errors) >= 15 and max(errors) <= 0.25

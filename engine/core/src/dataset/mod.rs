@@ -7,6 +7,7 @@ mod read;
 mod record;
 mod summary;
 mod support;
+mod visits;
 mod world;
 
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! Logs as people save them, and the experiments that learn from them.
 
-use rollick_core::dataset::{Dataset, Ending, Preview, Role};
+use rollick_core::dataset::{Dataset, Ending, Preview, Role, Transitions};
 use rollick_core::experiment::{Data, LearnerKind, Outside};
 use rollick_core::spreadsheet::Spreadsheet;
 use rollick_core::{Experiment, Plan, Result, link};
@@ -257,4 +257,31 @@ fn terms_are_not_paid_in_silence_on_a_termination_that_leads_nowhere() {
     assert_says(&log.bind_for_training(&calm).unwrap_err(), &["that a termination led to"]);
     let said = log.summary(&calm, &log.bind(&calm).unwrap()).sentences.concat();
     assert!(said.contains("In 50% of the steps, `torque` is outside -2 to 2"), "{said}");
+}
+
+#[test]
+fn stitched_episodes_visit_steps_as_the_policy_would_however_rare_they_are_in_the_log() {
+    // From 0 the policy goes to 1, and stays. Nearly all of the log is at 2, or takes the other action.
+    let mut all = Transitions { widths: [1, 1], fitted: 20_000, ..Transitions::default() };
+    for row in 0..=all.fitted {
+        let (place, action) = ([0.0, 1.0].get(row % 100).unwrap_or(&2.0), (row / 100 % 2) as f32);
+        all.taken.extend([*place, action]);
+        all.chosen.extend([*place, 1.0]);
+        all.next.extend([1.0, 1.0]);
+        all.rewards.push(0.0);
+        all.terminated.push(false);
+    }
+    let counts = |all: &Transitions| {
+        let mut counts = [0; 200];
+        all.visits(0.9).iter().for_each(|row| counts[*row as usize % 200] += 1);
+        [counts[100], counts[101]]
+    };
+    let [at_start, staying] = counts(&all);
+    assert!((1_850..2_150).contains(&at_start) && at_start + staying == 20_000, "{at_start}");
+    // Steps that are the same all take part, so that none of a random outcome's samples is lost.
+    let rows = std::collections::BTreeSet::from_iter(all.visits(0.9));
+    assert_eq!(rows.len(), 200);
+
+    all.terminated.fill(true);
+    assert_eq!(counts(&all), [20_000, 0]);
 }

@@ -102,7 +102,8 @@ impl Fitting {
     fn transition(&self) -> Layout {
         let inputs = Type::blocks(self.networks.input_blocks());
         let layout = Layout::new("Fitted").field("taken", inputs).field("next", inputs);
-        layout.field("reward", Type::F32).field("discount", Type::F32).field("episode", Type::U32)
+        let layout = layout.field("reward", Type::F32).field("discount", Type::F32);
+        layout.field("episode", Type::U32).field("visit", Type::U32)
     }
 
     pub(super) fn buffers(&self, gpu: &Gpu, all: &Transitions) -> Result<Buffers> {
@@ -111,6 +112,7 @@ impl Fitting {
             return Err(Error::new("the held-out steps are too many for this adapter")
                 .with_help("lower `data.hold_out`"));
         }
+        let visits = all.visits(self.gamma);
         let mut words = vec![0; all.rewards.len() * layout.words()];
         for (row, record) in words.chunks_mut(layout.words()).enumerate() {
             let next = if row < all.fitted { &all.next } else { &all.chosen };
@@ -123,6 +125,7 @@ impl Fitting {
                 &[if all.terminated[row] { 0.0 } else { self.gamma as f32 }],
             );
             layout.put(record, "episode", &[all.episodes[row]]);
+            layout.put(record, "visit", &[visits.get(row).copied().unwrap_or_default()]);
         }
         let own =
             self.arrays().into_iter().map(|array| (array.name, gpu.buffer(array.bytes(RUNS))));
