@@ -14,13 +14,16 @@ use rollick_engine::host::{Options, serve};
 use crate::training::{OTHER_SEEDS, SEEDS, Trained};
 use crate::{MOST, Report};
 
+/// The first seed of each lesson whose settings were chosen with `OTHER_SEEDS` in view.
+const OWN_SEEDS: [(&str, u32); 2] = [("shaping", 1001), ("preferences", 4001)];
+
 /// One for each step that has a goal, with its number.
 pub(crate) fn walk(id: &str) -> Vec<(usize, Report)> {
     let experiment = gallery::named(id, &[]).expect("the lesson is built in");
     let lesson = experiment.lesson.as_ref().expect("it is a lesson");
     let all = lesson.settings(&experiment).expect("lessons are checked");
-    // The settings of `shaping` were chosen with the other seeds in view.
-    let first_seed = if id == "shaping" { SEEDS.start } else { OTHER_SEEDS.start };
+    let own = OWN_SEEDS.iter().find(|(lesson, _)| *lesson == id);
+    let first_seed = own.map_or(OTHER_SEEDS.start, |(_, seed)| *seed);
     let (mut class, mut reports) = (Class::new(first_seed), Vec::new());
     for (index, (step, settings)) in lesson.step.iter().zip(all).enumerate() {
         if index == 0 || step.start.is_some() {
