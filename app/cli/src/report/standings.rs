@@ -1,5 +1,6 @@
 //! Who beats whom in a tournament, as a table or as JSON.
 
+use rollick_core::number::significant;
 use rollick_core::standings::{Encounter, Entrant, Standing, Standings};
 use serde_json::{Value, json};
 
@@ -28,19 +29,30 @@ pub(crate) fn describe(standings: &Standings) -> Value {
 }
 
 pub(crate) fn print(standings: &Standings) -> Result<()> {
-    let places = Vec::from_iter((1..=standings.players.len()).map(|place| place.to_string()));
-    let row = |(place, player): (&String, &Standing)| {
-        let cell = |met: &Option<Encounter>| {
-            met.map_or("-".into(), |met| format!("{:.0}%", 100.0 * met.wins))
-        };
-        let head = [place.clone(), name(player), (player.rating.round() as i32).to_string()];
-        head.into_iter().chain(player.against.iter().map(cell)).collect()
-    };
-    let header = ["", "player", "rating"].into_iter().chain(places.iter().map(String::as_str));
-    output::print("")?;
-    output::print_table(header, places.iter().zip(&standings.players).map(row))?;
+    print_table(standings, |met| format!("{:.0}%", 100.0 * met.wins))?;
     output::print(format_args!(
         "\nA row has the share of {} games that its player won against each other. A draw counts half.",
         standings.games
-    ))
+    ))?;
+    // Where every game is won or lost by 1, the mean scores say no more than the wins.
+    let mut encounters = standings.players.iter().flat_map(|player| &player.against).flatten();
+    if encounters.all(|met| (met.score - (2.0 * met.wins - 1.0)).abs() < 1e-4) {
+        return Ok(());
+    }
+    print_table(standings, |met| significant(met.score.into(), 2))?;
+    output::print(
+        "\nThese are the mean scores of the same games. Ratings count wins and not their size, so judge by these.",
+    )
+}
+
+fn print_table(standings: &Standings, figure: fn(Encounter) -> String) -> Result<()> {
+    let places = Vec::from_iter((1..=standings.players.len()).map(|place| place.to_string()));
+    let row = |(place, player): (&String, &Standing)| {
+        let head = [place.clone(), name(player), (player.rating.round() as i32).to_string()];
+        let cells = player.against.iter().map(|met| met.map_or("-".into(), figure));
+        head.into_iter().chain(cells).collect()
+    };
+    let header = ["", "player", "rating"].into_iter().chain(places.iter().map(String::as_str));
+    output::print("")?;
+    output::print_table(header, places.iter().zip(&standings.players).map(row))
 }

@@ -70,7 +70,10 @@ fn runs_of_a_game_are_rated_and_play_a_tournament() {
     let pair = ["b.rollick", "random"];
     assert!((score(&together, pair) - score(&other, pair)).abs() < 0.01, "{together}\n{other}");
     let table = folder.rollick("compare a.rollick b.rollick").assert().success();
-    assert_says(stdout(&table), &["player", "a.rollick, seed 1", "equilibrium", "512 games"]);
+    assert_says(
+        stdout(&table),
+        &["player", "a.rollick, seed 1", "equilibrium", "512 games", "mean scores"],
+    );
 
     assert!(tournament("compare a.rollick run.rollick").is_null(), "CartPole is no game");
     let mut scores_alone = without_adapter(&["compare", "a.rollick", "--no-tournament"]);
