@@ -138,12 +138,14 @@ impl Plan {
 
     /// Refuses settings that training can reach only by starting over. `taker` names what was asked to take them.
     pub fn check_goes_on_to(&self, wanted: &Self, taker: &str) -> Result<()> {
-        let changed = self.experiment.difference(&wanted.experiment);
+        let (effect, changed) = self.change_to(wanted);
+        if effect != Effect::Restart && wanted.experiment.sweep.is_empty() {
+            return Ok(());
+        }
         let key = changed.keys().find(|key| effect_of(key) == Effect::Restart);
         let (change, reason) = match (key, self.check_same_shape(wanted)) {
             (Some(key), _) => (format!("changing `{key}`"), String::new()),
             (None, Err(error)) => ("that change".into(), format!(": {}", error.message)),
-            (None, Ok(())) if wanted.experiment.sweep.is_empty() => return Ok(()),
             (None, Ok(())) => ("a sweep".into(), String::new()),
         };
         Err(Error::new(format!("{change} needs a fresh start, so {taker} cannot take it{reason}")))
