@@ -1,7 +1,7 @@
 //! A comparison of variants, as a table or as JSON.
 
-use rollick_core::compare::{Comparison, Summary};
-use rollick_core::statistics::Estimate;
+use rollick_core::compare::{Comparison, FEWEST_RUNS, Summary};
+use rollick_core::number::significant;
 use serde_json::{Value, json};
 
 use crate::{Result, output};
@@ -36,10 +36,16 @@ pub(crate) fn print(comparison: &Comparison) -> Result<()> {
     let row = |variant: &Summary| {
         let failed =
             if variant.failed > 0 { format!(", {} failed", variant.failed) } else { String::new() };
-        let beaten = variant
-            .beaten
-            .map_or(if variant.is_best { "best" } else { "-" }.into(), Estimate::describe_chance);
-        let estimates = [variant.iqm, variant.mean, variant.median].map(Estimate::describe);
+        let beaten = match variant.beaten {
+            _ if variant.is_best => "best".into(),
+            Some(chance) if variant.scores.len() >= FEWEST_RUNS => chance.describe_chance(),
+            Some(_) => "too few seeds".into(),
+            None => "-".into(),
+        };
+        // One run's interval has no width, and would look like certainty.
+        let has_interval = variant.scores.len() > 1;
+        let estimates = [variant.iqm, variant.mean, variant.median]
+            .map(|one| if has_interval { one.describe() } else { significant(one.value, 4) });
         [variant.label.clone(), format!("{}{failed}", variant.scores.len())]
             .into_iter()
             .chain(estimates)

@@ -65,6 +65,8 @@ pub(super) fn verdict(
         format!(
             "There are too few seeds to tell “{first}” from {second}: each needs {FEWEST_RUNS} or more, not {runs}."
         )
+    } else if [chance.low, chance.high] == [0.5; 2] {
+        format!("“{first}” ties with {second}: their runs all score the same.")
     } else if chance.low > 0.5 {
         format!("“{first}” is better than {second}: {odds}.")
     } else {

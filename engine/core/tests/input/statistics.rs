@@ -95,6 +95,7 @@ fn the_verdict_claims_no_more_than_the_seeds_show() {
         verdict(&LOW, &LOW.map(|score| score + 0.5)).contains("“b” is not clearly better than “a”")
     );
     assert!(verdict(&HIGH, &HIGH).contains("not clearly"));
+    assert!(verdict(&[500.0; 5], &[500.0; 5]).contains("ties with"));
     assert!(verdict(&LOW[..4], &HIGH).contains("too few seeds"));
     assert!(
         compare(&[entry("a", CARTPOLE, &[1.0])]).unwrap().verdict.contains("1 seed cannot say")

@@ -5,10 +5,19 @@ use rollick_core::experiment::LearnerKind;
 use rollick_core::number::significant;
 use rollick_core::{Environment, Experiment};
 
-use crate::training::{TEN_SEEDS, parse, train_experiment};
+use crate::training::{OTHER_SEEDS, TEN_SEEDS, parse, train_experiment};
 
 const SHARE_OF_THE_WAY: f64 = 0.8;
 const NEEDED: usize = 9;
+/// These presets were chosen with `TEN_SEEDS` in view, so they are judged on as many from `OTHER_SEEDS` on.
+const SEEN: [(&str, LearnerKind); 6] = [
+    ("ball-and-beam", LearnerKind::Sac),
+    ("hopper", LearnerKind::Grpo),
+    ("mountain-car-continuous", LearnerKind::Td3),
+    ("t-maze", LearnerKind::Pqn),
+    ("t-maze", LearnerKind::Es),
+    ("walker", LearnerKind::Grpo),
+];
 
 fn learners() -> impl Iterator<Item = LearnerKind> {
     LearnerKind::ALL.into_iter().filter(|kind| !kind.is_offline())
@@ -36,7 +45,8 @@ impl Cell {
     fn of(world: &Environment, kind: LearnerKind) -> Self {
         let experiment = preset(world, &format!("learner.kind = '{}'", kind.name()));
         let mut cell = Self { scores: Vec::new(), seconds: 0.0 };
-        for seed in TEN_SEEDS.step_by(2) {
+        let first = if SEEN.contains(&(&world.id, kind)) { OTHER_SEEDS } else { TEN_SEEDS }.start;
+        for seed in (first..).take(TEN_SEEDS.len()).step_by(2) {
             let trained =
                 train_experiment(Experiment { seed, seeds: 2, ..experiment.clone() }, Vec::new());
             cell.scores.extend(
