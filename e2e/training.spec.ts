@@ -13,7 +13,7 @@ test.describe(() => {
     expect(await playground.steps()).toBe(0);
     await expect(playground.page.getByRole("banner")).toContainText(/swiftshader/i);
 
-    await playground.button("Train").click();
+    await playground.button("Train").dblclick();
     await expect(playground.page.getByRole("banner")).toContainText(/steps\/s · \d+ (s|min) left/);
     await expect.poll(() => playground.score("Evaluation")).toBeGreaterThan(400);
     await playground.button("Pause").click();

@@ -1,4 +1,5 @@
-// A preprocessor for mdBook, which puts a link to the playground under each experiment.
+// A preprocessor for mdBook, which puts a link to the playground under each experiment, and in place of
+// `<!-- playground -->`. The Markdown cannot hold those links, since they lead nowhere outside the site.
 
 import { readFileSync } from "node:fs";
 import { fragment } from "./link";
@@ -13,7 +14,8 @@ const standsAlone = (toml: string) => !/\.csv"|^interface = /m.test(toml);
 
 function withLinks({ content, path }: Chapter): string {
   const page = `${"../".repeat(path.split(/[/\\]/).length)}index.html`;
-  return content.replace(/^```toml\n([^]*?)^```\n/gm, (block, toml: string) => {
+  const front = `<a href="${page}" target="_blank">Open the playground</a>`;
+  return content.replace("<!-- playground -->", front).replace(/^```toml\n([^]*?)^```\n/gm, (block, toml: string) => {
     const link = `<a href="${page}#${fragment(toml)}" target="_blank">Open in the playground</a>`;
     return standsAlone(toml) ? `${block}\n<p class="open-example">${link}</p>\n` : block;
   });

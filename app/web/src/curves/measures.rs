@@ -96,7 +96,7 @@ fn emphasised(label: &str, colour: &'static str) -> Style {
 /// A constraint's cost, its limit and its multiplier.
 pub(super) fn constraint(history: &History, name: &str, axis: Axis) -> Vec<Line> {
     let limit = Style { dashed: true, ..Style::new("Limit", "--ink") };
-    let multiplier = Style { apart: true, ..Style::new("Multiplier (right)", "--term-2") };
+    let multiplier = Style { apart: true, ..Style::new("Multiplier (right axis)", "--term-2") };
     let mut lines = axis.of_episodes(history, &|means| means.costs.get(name));
     lines.push(axis.named(limit, history, &metrics::limit_of(name)));
     lines.push(axis.named(multiplier, history, &metrics::multiplier_of(name)));
@@ -110,7 +110,7 @@ pub(super) fn learned(history: &History, experiment: &Experiment, axis: Axis) ->
         return Vec::new();
     };
     let term = Style { emphasised: true, ..Style::of_term(index, name) };
-    let score = Style { apart: true, ..Style::new("Score (right)", "--ink") };
+    let score = Style { apart: true, ..Style::new("Score (right axis)", "--ink") };
     vec![
         axis.line(term, &history.evaluation, |means| means.paid(name, Some(1.0))),
         axis.line(score, &history.evaluation, |means| Some(means.score)),
@@ -120,8 +120,8 @@ pub(super) fn learned(history: &History, experiment: &Experiment, axis: Axis) ->
 /// The accuracy on held-out answers, and how many answers there are in all.
 pub(super) fn accuracy(history: &History, experiment: &Experiment, axis: Axis) -> Vec<Line> {
     let (label, name) = match experiment.preferences.is_scripted() {
-        true => ("Scripted answers (right)", metrics::SCRIPTED_ANSWERS),
-        false => ("Your answers (right)", metrics::ANSWERS),
+        true => ("Scripted answers (right axis)", metrics::SCRIPTED_ANSWERS),
+        false => ("Your answers (right axis)", metrics::ANSWERS),
     };
     vec![
         axis.named(emphasised("Accuracy", "--term-3"), history, metrics::HELD_OUT_ACCURACY),

@@ -26,7 +26,9 @@ pub(super) fn ConstrainButton(name: Memo<String>, term: Memo<Term>) -> impl Into
     let is_offered = move || {
         let (experiment, term) = (settings.experiment.read(), term.read());
         let is_penalty = |expr: &String| {
-            (term.weight < 0.0) != expr.trim().starts_with('-')
+            // A change, as in `-delta(distance)`, pays as readily as it charges.
+            let is_change = expr.trim_start_matches(['-', ' ']).starts_with("delta(");
+            !is_change && (term.weight < 0.0) != expr.trim().starts_with('-')
                 || cost().is_some_and(|cost| cost > 0.0)
         };
         experiment.learner.kind.spec().keeps_constraints

@@ -147,7 +147,7 @@ fn observation_lines(steps: &[LoggedStep], names: &[String], chosen: usize) -> V
 
 fn reward_lines(steps: &[LoggedStep], _: &[String], _: usize) -> Vec<Line> {
     let each = line(Style::new("Each step", "--term-3"), steps, &|step| step.reward);
-    let sum = Style { apart: true, dashed: true, ..Style::new("Sum (right)", "--ink") };
+    let sum = Style { apart: true, dashed: true, ..Style::new("Sum (right axis)", "--ink") };
     vec![each.clone(), Line { style: sum, ..each }.accumulated()]
 }
 

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use crate::places::Places;
 use crate::state::{Engine, Settings, Training};
+use crate::ui::is_first_click;
 
 /// Train and Pause are one button, so that it keeps the focus. Away from the stage, it leaves the emphasis to
 /// that place's own action.
@@ -15,7 +16,11 @@ pub(super) fn Controls() -> impl IntoView {
     let is_deaf = move || is_halted() || engine.adapter.read().is_none();
     let label = move || if training.is_on() { "Pause" } else { "Train" };
     let icon = move || if training.is_on() { "pause" } else { "play" };
-    let toggle = move |_| if training.is_on() { training.pause() } else { training.start() };
+    let toggle = move |event| match training.is_on() {
+        _ if !is_first_click(&event) => {}
+        true => training.pause(),
+        false => training.start(),
+    };
     let (restart, single_update) = (move |_| settings.restart(), move |_| training.single_update());
 
     view! {

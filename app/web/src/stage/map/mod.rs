@@ -82,8 +82,11 @@ fn SampledMap(environment: Arc<Environment>, readings: Vec<(Reading, String)>) -
     };
     let note = move || {
         let reading = shown.get().reading();
-        let cells = match reading {
-            Some(Reading::Visits) => "",
+        let cells = match shown.get() {
+            Shown::Reading(Reading::Visits) => "",
+            Shown::Choice => {
+                "Each cell is one state, coloured by the likeliest action. Paler is less sure. "
+            }
             _ => "Each cell is one state, coloured by what the policy makes of it. ",
         };
         format!("{cells}{} ", reading.map_or("", Reading::note))

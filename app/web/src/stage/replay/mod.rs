@@ -56,8 +56,11 @@ pub(super) fn Replay() -> impl IntoView {
     let lines = Memo::new(move |_| {
         let steps = steps.read();
         let mut lines = paid_by_term(&settings.read(), &steps);
-        let style =
-            Style { dashed: true, apart: true, ..Style::new("Value estimate (right)", "--ink") };
+        let style = Style {
+            dashed: true,
+            apart: true,
+            ..Style::new("Value estimate (right axis)", "--ink")
+        };
         let values = steps.iter().map(|step| step.value.into());
         lines.extend((session.has_values() && is_policy()).then(|| Line::by_step(style, values)));
         lines

@@ -29,7 +29,7 @@ pub(super) fn part() -> AnyView {
     let swept = Memo::new(move |_| {
         study.sweep.results.read().as_ref().map(|results| results.experiment.clone())
     });
-    let none = || view! { <p class="empty">"Add a setting, and run the sweep. Its curves, its table and its verdict appear here."</p> };
+    let none = || view! { <p class="empty">"A sweep's curves, its table and its verdict appear here once you run it."</p> };
     let shown = move || swept.get().map_or_else(|| none().into_any(), results);
     view! { {form::form()} {job_fault(Job::Sweep)} {shown} }.into_any()
 }

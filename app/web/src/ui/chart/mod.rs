@@ -114,8 +114,11 @@ impl Plot {
         for (side, extent) in extents(lines, zoom).into_iter().enumerate() {
             if let Some(Extent { low, clipped: Some(lowest), .. }) = extent {
                 floors[side] = low;
-                note +=
-                    &format!("▼ Untrained: down to {}{} ", compact(lowest), ["", " (right)"][side]);
+                note += &format!(
+                    "▼ Untrained: down to {}{} ",
+                    compact(lowest),
+                    ["", " (right axis)"][side]
+                );
             }
         }
         self.widget.clip(floors, &note);
