@@ -57,10 +57,17 @@ function withCountedNames(program: Buffer, bindings: string): [Buffer, string] {
   return [Buffer.from(renamed, "latin1"), bindings.replace(hashed, counted)];
 }
 
+/** Blanks the folders in which libraries' panics say that they arose, and keeps the files' names. */
+function withoutLibraryFolders(program: Buffer): Buffer {
+  const folder = /\/(?:rustc|registry\/src)\/[\w./+-]*?(?=\/\w+\.rs)/g;
+  const blanked = program.toString("latin1").replace(folder, (path) => " ".repeat(path.length));
+  return Buffer.from(blanked, "latin1");
+}
+
 function xz(bytes: Buffer): Promise<Buffer> {
   // WebAssembly has no alignment, so the bits that xz would spend on that go to the byte before.
   // The mode and the match finder are those of xz's higher presets.
-  const options = { lc: 4, pb: 0, niceLen: 273, mode: 2, mf: 20 };
+  const options = { lc: 4, pb: 0, niceLen: 273, mode: 2, mf: 20, depth: 1000 };
   const filters = [{ id: "LZMA_FILTER_LZMA2", options }];
   const encoder = createStream("streamEncoder", { filters } as LzmaOptions) as unknown as Duplex;
   return buffer(encoder.end(bytes));
@@ -75,7 +82,7 @@ async function packProgram(page: string): Promise<string> {
   const tableAt = program.indexOf(table);
   if (tableAt < 0) throw new Error("the program no longer holds the table of js/crc-table.ts");
   program.fill(0, tableAt, tableAt + table.length);
-  writeFileSync(join(site, `${file}.xz`), await xz(program));
+  writeFileSync(join(site, `${file}.xz`), await xz(withoutLibraryFolders(program)));
   writeFileSync(join(site, script), transformSync(bindings, { minify: true }).code);
   rmSync(join(site, file));
   return page
