@@ -15,10 +15,12 @@ const standsAlone = (toml: string) => !/\.csv"|^interface = /m.test(toml);
 function withLinks({ content, path }: Chapter): string {
   const page = `${"../".repeat(path.split(/[/\\]/).length)}index.html`;
   const front = `<a href="${page}" target="_blank">Open the playground</a>`;
-  return content.replace("<!-- playground -->", front).replace(/^```toml\n([^]*?)^```\n/gm, (block, toml: string) => {
-    const link = `<a href="${page}#${fragment(toml)}" target="_blank">Open in the playground</a>`;
-    return standsAlone(toml) ? `${block}\n<p class="open-example">${link}</p>\n` : block;
-  });
+  return content
+    .replace("<!-- playground -->", front)
+    .replace(/^```toml\n([^]*?)^```\n/gm, (block, toml: string) => {
+      const link = `<a href="${page}#${fragment(toml)}" target="_blank">Open in the playground</a>`;
+      return standsAlone(toml) ? `${block}\n<p class="open-example">${link}</p>\n` : block;
+    });
 }
 
 // mdBook first asks whether its renderer is supported, and takes a clean exit for yes.
