@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?([\w-]*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|//) ([\w/-]+\.\w+)\n")
+FURTHER_STEPS = re.compile(r"(train \S+\.rollick .*steps=)(\d+)k")
 # A run file keeps its own settings, since it could not take these.
 # Lavapipe would spend longer optimising such short work than doing it.
 SHORTENED = """[ -n "$ROLLICK_WHOLE" ] || export GALLIVM_PERF=nopt
@@ -34,6 +35,9 @@ rollick() {
 
 
 def shell(commands):
+    if not os.environ.get("ROLLICK_WHOLE"):
+        # A run file that trains on goes a twentieth as far, which is still past its first update.
+        commands = FURTHER_STEPS.sub(lambda found: f"{found[1]}{50 * int(found[2])}", commands)
     done = subprocess.run(["sh", "-exc", SHORTENED + commands], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     print(done.stderr, done.stdout)

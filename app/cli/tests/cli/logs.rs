@@ -6,11 +6,11 @@ const GUIDE: &str = include_str!("../../../../docs/guides/logs.md");
 
 /// Each command is cut to a few steps. What the whole of them achieve is among the long checks.
 #[test]
-fn the_guides_commands_work_and_a_run_file_knows_its_log() {
+fn the_guides_first_commands_work_and_a_run_file_knows_its_log() {
     let folder = Folder::new();
     folder.write("plant.toml", blocks(GUIDE, "toml")[0].as_bytes());
     let mut printed = String::new();
-    let lines = blocks(GUIDE, "sh").into_iter().flat_map(str::lines);
+    let lines = blocks(GUIDE, "sh").into_iter().take(2).flat_map(str::lines);
     for line in lines.map(|line| line.strip_prefix("rollick ").unwrap()) {
         let shortened = match line.split(' ').next() {
             Some("train") => " --set steps=256 --set learner.hidden=[4]",
