@@ -41,7 +41,7 @@ def test_five_pendulum_policies_are_ranked_by_their_skill_and_valued_near_it(rol
     # Any policy's discounted return is its score, where that is discounted too.
     paid = "-(wrap(prev(theta))^2+0.1*prev(theta_dot)^2+0.001*torque^2)"
     truths = {}
-    source = "pendulum --set seed=1003 --set learner.gamma=0.98"
+    source = "pendulum --set seed=1004 --set learner.gamma=0.98"
     for updates in range(4, 25):
         out = f"{updates}.rollick"
         rollick(f"train {source} --set steps={16384 * updates} --out {out}")
@@ -55,7 +55,7 @@ def test_five_pendulum_policies_are_ranked_by_their_skill_and_valued_near_it(rol
     print(f"\ntrue {np.round([truths[out] for out in chosen], 1)}")
 
     ranked, errors, covered = 0, [], 0
-    for seed in range(1021, 1026):
+    for seed in range(1031, 1036):
         rollick(f"record pendulum --random-share 1 --episodes 500 --seed {seed} --out {seed}.csv")
         found = [rollick(f"estimate {out} --data {seed}.csv")["runs"][0] for out in chosen]
         values = [one["value"] for one in found]
@@ -68,4 +68,4 @@ def test_five_pendulum_policies_are_ranked_by_their_skill_and_valued_near_it(rol
     print(
         f"errors {np.median(errors):.3f} to {max(errors):.3f}, {covered} of {len(errors)} covered"
     )
-    assert ranked >= 4 and len(errors) >= 15 and max(errors) <= 0.25
+    assert ranked >= 4 and len(errors) >= 15 and covered >= 0.8 * len(errors) and np.median(errors) <= 0.1

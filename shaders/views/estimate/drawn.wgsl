@@ -3,12 +3,12 @@
 
 var<storage> fitted: array<Fitted>;
 
-// Three draws in four are from the steps that the policy would visit. The fourth keeps the whole log in view, since
+// Seven draws in eight are from the steps that the policy would visit. The eighth keeps the whole log in view, since
 // those visits are only a guess.
 fn drawn_row(run: u32, place: u32) -> u32 {
     let key = key_for(run, FOR_REPLAY, place, args.update * MINIBATCHES + args.index);
     let row = key.x % settings[run].rows;
-    return select(fitted[row].visit, row, key.y % 4u == 0u);
+    return select(fitted[row].visit, row, key.y % 8u == 0u);
 }
 
 // A replicate's weight on a row's episode is exponential, as in the Bayesian bootstrap (Rubin, 1981). So none loses

@@ -44,6 +44,10 @@ pub struct Transitions {
     pub episodes: Vec<u32>,
     /// The rows from here on are only starts.
     pub fitted: usize,
+    /// As many rows as are fitted to, drawn from the policy's discounted occupancy, and the mean discounted return of
+    /// the episodes that they make.
+    pub visits: Vec<u32>,
+    pub stitched_return: f64,
 }
 
 /// It is no score: nothing has played.
@@ -56,6 +60,8 @@ pub struct Estimate {
     pub gamma: f64,
     /// The mean discounted return of the episodes that were fitted to, under the same reward.
     pub logged_return: f64,
+    /// The same of episodes that are stitched from their steps, as the policy would play.
+    pub stitched_return: f64,
     pub episodes: u32,
     /// The share of their states at which the log has nothing like the policy's action.
     pub stray_share: f32,
@@ -186,6 +192,7 @@ impl Judged {
             all.terminated.push(terminated);
             all.episodes.push(self.episodes.partition_point(|one| one.rows().end <= row) as u32);
         }
+        all.stitch(plan.experiment.learner.gamma, environment.is_discrete());
         all
     }
 
@@ -238,6 +245,7 @@ impl Judged {
             high: f64::NAN,
             gamma,
             logged_return: returns / count as f64,
+            stitched_return: transitions.stitched_return,
             episodes: count as u32,
             stray_share: share,
             action_gap: gap,
@@ -280,7 +288,9 @@ impl Estimate {
         self.value = mean(values);
         let squares: f64 = means(values).iter().map(|one| (one - self.value).powi(2)).sum();
         let margin = Self::QUANTILE * (squares / (count - 1.0) * (1.0 + 1.0 / count)).sqrt();
-        let margin = margin.hypot(Self::PRECISION * self.value);
+        // The replicates share the errors of fitting, and stitching has others, so its distance is a measure of those.
+        let margin =
+            margin.hypot(Self::PRECISION * self.value).hypot(self.value - self.stitched_return);
         (self.low, self.high) = (self.value - margin, self.value + margin);
 
         let size = self.value.abs().max(self.logged_return.abs());

@@ -268,20 +268,19 @@ fn stitched_episodes_visit_steps_as_the_policy_would_however_rare_they_are_in_th
         all.taken.extend([*place, action]);
         all.chosen.extend([*place, 1.0]);
         all.next.extend([1.0, 1.0]);
-        all.rewards.push(0.0);
+        all.rewards.push(*place);
         all.terminated.push(false);
     }
-    let counts = |all: &Transitions| {
-        let mut counts = [0; 200];
-        all.visits(0.9).iter().for_each(|row| counts[*row as usize % 200] += 1);
-        [counts[100], counts[101]]
+    let counts = |all: &mut Transitions| {
+        all.stitch(0.9, true);
+        [100, 101].map(|kind| all.visits.iter().filter(|row| *row % 200 == kind).count())
     };
-    let [at_start, staying] = counts(&all);
+    let [at_start, staying] = counts(&mut all);
     assert!((1_850..2_150).contains(&at_start) && at_start + staying == 20_000, "{at_start}");
+    assert!((all.stitched_return - 9.0).abs() < 0.6, "{}", all.stitched_return);
     // Steps that are the same all take part, so that none of a random outcome's samples is lost.
-    let rows = std::collections::BTreeSet::from_iter(all.visits(0.9));
-    assert_eq!(rows.len(), 200);
+    assert_eq!(std::collections::BTreeSet::from_iter(&all.visits).len(), 200);
 
     all.terminated.fill(true);
-    assert_eq!(counts(&all), [20_000, 0]);
+    assert_eq!((counts(&mut all), all.stitched_return), ([20_000, 0], 0.0));
 }

@@ -112,7 +112,6 @@ impl Fitting {
             return Err(Error::new("the held-out steps are too many for this adapter")
                 .with_help("lower `data.hold_out`"));
         }
-        let visits = all.visits(self.gamma);
         let mut words = vec![0; all.rewards.len() * layout.words()];
         for (row, record) in words.chunks_mut(layout.words()).enumerate() {
             let next = if row < all.fitted { &all.next } else { &all.chosen };
@@ -125,7 +124,7 @@ impl Fitting {
                 &[if all.terminated[row] { 0.0 } else { self.gamma as f32 }],
             );
             layout.put(record, "episode", &[all.episodes[row]]);
-            layout.put(record, "visit", &[visits.get(row).copied().unwrap_or_default()]);
+            layout.put(record, "visit", &[all.visits.get(row).copied().unwrap_or_default()]);
         }
         let own =
             self.arrays().into_iter().map(|array| (array.name, gpu.buffer(array.bytes(RUNS))));
