@@ -68,4 +68,5 @@ def test_five_pendulum_policies_are_ranked_by_their_skill_and_valued_near_it(rol
     print(
         f"errors {np.median(errors):.3f} to {max(errors):.3f}, {covered} of {len(errors)} covered"
     )
-    assert ranked >= 4 and len(errors) >= 15 and covered >= 0.8 * len(errors) and np.median(errors) <= 0.15
+    assert ranked >= 4 and np.median(errors) <= 0.15
+    assert len(errors) >= 15 and covered >= 0.8 * len(errors)

@@ -8,6 +8,8 @@ use super::Transitions;
 /// A stitch takes the nearest of some draws from a cell, which has at most this many steps unless all are the same.
 const CELL: usize = 128;
 const DRAWS: usize = 32;
+/// A short log is stitched for longer than it is, so that chance adds little to the return.
+const FEWEST_STITCHES: usize = 100_000;
 /// What a squared difference in the action counts, beside one in an observation. A control takes time to tell, and
 /// another choice may do anything.
 const CONTROL_WEIGHT: f32 = 0.1;
@@ -21,10 +23,9 @@ impl Transitions {
         weights[self.widths[0]..].fill(if is_discrete { CHOICE_WEIGHT } else { CONTROL_WEIGHT });
         let ((cells, leads_to), width) = (self.cells(&weights), weights.len());
         let mut rng = fastrand::Rng::with_seed(0);
-        let (mut last, mut episodes, mut paid) = (None, 0, 0.0);
+        let (mut last, mut episodes, mut paid) = (None, 0.0, 0.0);
         self.visits.clear();
-        for _ in 0..self.fitted {
-            episodes += u32::from(last.is_none());
+        for _ in 0..self.fitted.max(FEWEST_STITCHES) {
             let from = last.unwrap_or_else(|| rng.usize(self.fitted..self.rewards.len()));
             let (cell, wanted) = (&cells[leads_to[from]], &self.wanted(from)[from * width..]);
             let (mut nearest, mut row) = (f32::MAX, cell[0]);
@@ -37,10 +38,13 @@ impl Transitions {
                 }
             }
             last = (!self.terminated[row] && rng.f64() < gamma).then_some(row);
+            // The chance of an ending is counted, and not the ending, whose luck would be noise.
+            episodes += if self.terminated[row] { 1.0 } else { 1.0 - gamma };
             paid += f64::from(self.rewards[row]);
             self.visits.push(row as u32);
         }
-        self.stitched_return = paid / f64::from(episodes);
+        self.visits.truncate(self.fitted);
+        self.stitched_return = paid / f64::max(episodes, 1.0);
     }
 
     /// Where this row has the policy's step that follows it: a start has that in `chosen`.

@@ -277,7 +277,7 @@ fn stitched_episodes_visit_steps_as_the_policy_would_however_rare_they_are_in_th
     };
     let [at_start, staying] = counts(&mut all);
     assert!((1_850..2_150).contains(&at_start) && at_start + staying == 20_000, "{at_start}");
-    assert!((all.stitched_return - 9.0).abs() < 0.6, "{}", all.stitched_return);
+    assert!((all.stitched_return - 9.0).abs() < 0.05, "{}", all.stitched_return);
     // Steps that are the same all take part, so that none of a random outcome's samples is lost.
     assert_eq!(std::collections::BTreeSet::from_iter(&all.visits).len(), 200);
 
