@@ -47,6 +47,11 @@ fn log_std(run: u32, network: u32, block: u32) -> vec4f {
     return clamp(learned, vec4f(settings[run].min_log_std), vec4f(settings[run].max_log_std));
 }
 
+// It changes no place in a buffer of up to 1 GiB. Lavapipe then leaves out half of its checks on loads from near it.
+fn non_negative(at: u32) -> u32 {
+    return at & 0x3ffffffu;
+}
+
 fn weight_block(at: u32) -> mat4x4f {
     return mat4x4f(weights[at], weights[at + 1u], weights[at + 2u], weights[at + 3u]);
 }

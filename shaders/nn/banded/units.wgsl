@@ -41,8 +41,9 @@ fn add_held(block: u32, four: vec4f, sum: Unit) -> Unit {
     let half = add_held_unit(4u * block + 1u, four.y, add_held_unit(4u * block, four.x, sum));
     let sums = add_held_unit(4u * block + 3u, four.w, add_held_unit(4u * block + 2u, four.z, half));
     // This never happens, but it makes the compiler finish the sums here. Left alone, it puts all of a product's
-    // loads first, and then the processor cannot overlap them with the multiplications.
-    if args.zero != 0u {
+    // loads first, and then the processor cannot overlap them with the multiplications. Two blocks' weights fit
+    // in its registers.
+    if block % 2u == 1u && args.zero != 0u {
         held_four[0].x = over_turns(sums);
     }
     return sums;

@@ -96,7 +96,11 @@ fn linear_by_unit(layer: Linear) -> String {
         "        for (var unit = 0u; unit < rolled({}u); unit++) {{",
         layer.output_width.min(4)
     );
-    emit!(code, "            let at = network + {} + unit;", layer.block_at("j", "0u"));
+    emit!(
+        code,
+        "            let at = non_negative(network + {} + unit);",
+        layer.block_at("j", "0u")
+    );
     emit!(code, "            var sum = vec4f(0.0);");
     for k in 0..layer.inputs {
         emit!(code, "            sum = fma(weights[at + {}u], x{number}_{k}, sum);", 4 * k);

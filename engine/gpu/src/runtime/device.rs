@@ -19,6 +19,8 @@ pub(super) const ARGS_STRIDE: usize = 256;
 pub(crate) const MAX_DISPATCHES: usize = 1024;
 /// Keeps every index of a 32-bit word within 32 bits, with room to spare.
 const MAX_BUFFER_BYTES: u64 = 2 << 30;
+/// Banded kernels rely on this, in `non_negative`. Lavapipe's own limit is lower.
+const MAX_BANDED_BUFFER_BYTES: u64 = 1 << 30;
 /// Invocations in a workgroup, in WebGPU's compatibility mode. No adapter is asked for more.
 pub(crate) const MAX_GROUP: u32 = 128;
 
@@ -57,11 +59,11 @@ impl Gpu {
         // It decides the order of sums, so it is the adapter's own even under the default limits.
         let room = adapter.limits().max_compute_workgroup_storage_size;
         required_limits.max_compute_workgroup_storage_size = room;
+        let tuning = adapter::tuning(&adapter)?;
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)
-            .min(MAX_BUFFER_BYTES);
+            .min(if tuning.banded_bytes > 0 { MAX_BANDED_BUFFER_BYTES } else { MAX_BUFFER_BYTES });
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
-        let tuning = adapter::tuning(&adapter)?;
         let mut required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         required_features.set(wgpu::Features::SUBGROUP, tuning.resident_weights > 0);
         let descriptor = wgpu::DeviceDescriptor {

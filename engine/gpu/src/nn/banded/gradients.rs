@@ -80,12 +80,15 @@ fn sum_pair(inputs: u32, band_rows: u32) -> String {
     emit!(code, "        let k = row + (local & args.zero);\n        {placing}\n    }}");
 
     emit!(code, "    for (var output = 0u; output < 4u * tile.outputs; output++) {{");
-    emit!(code, "        let units = bands + unit_at(0u, tile.derivatives_at, output);");
+    for band in 0..2 {
+        let at = format!("unit_at(bands[{band}], tile.derivatives_at, output)");
+        emit!(code, "        let unit{band} = non_negative({at});");
+    }
     code += &each(&|j| format!("        var sum{j} = 0.0;\n"));
     for row in rows {
         emit!(
             code,
-            "        let four{row} = activations[units[{}] + {}u];",
+            "        let four{row} = activations[unit{} + {}u];",
             row / band_rows,
             row % band_rows
         );

@@ -7,6 +7,9 @@ use crate::nn::layers::Linear;
 use crate::nn::tiles::{Tiling, by_number};
 use crate::runtime::wgsl::emit;
 
+/// Lavapipe unrolls no loop with more turns.
+const MAX_UNROLLED: u32 = 32;
+
 /// A layer's weights, as they lead forwards or backwards.
 #[derive(Clone, Copy)]
 pub(super) struct Matrix {
@@ -43,19 +46,22 @@ impl Matrix {
         format!("weights[network + {at} + {output} % 4u][{input} % 4u]")
     }
 
-    /// The weights that lead to `unit` from a block.
-    fn weights(self, block: &str) -> String {
-        match self.is_forward {
-            true => format!(
-                "weights[network + {} + unit % 4u]",
-                self.layer.block_at("unit / 4u", block)
-            ),
-            false => {
-                let at = self.layer.block_at(block, "unit / 4u");
-                format!("weights_on_input(network + {at}, unit % 4u)")
-            }
+    /// The weights that lead to `unit` from the `k`-th block after `first`.
+    fn weights(self, first: &str, k: u32) -> String {
+        if self.is_forward {
+            let at = self.layer.block_at("unit / 4u", first);
+            format!("weights[non_negative(network + {at} + unit % 4u) + {}u]", 4 * k)
+        } else {
+            let (at, on) = (self.layer.block_at(first, "unit / 4u"), 4 * k * self.layer.inputs);
+            format!("weights_on_input(non_negative(network + {at}) + {on}u, unit % 4u)")
         }
     }
+}
+
+/// Opens a loop over a layer's units. Only a short one could be unrolled, and a constant end is cheaper to test.
+fn each_unit(count: u32) -> String {
+    let end = if count > MAX_UNROLLED { format!("{count}u") } else { format!("rolled({count}u)") };
+    format!("    for (var unit = 0u; unit < {end}; unit++) {{")
 }
 
 /// A function's body so far. Its last loop is still open to more steps, which each change `y`, the value of `unit`.
@@ -77,11 +83,7 @@ impl Sweep {
         for k in 0..count {
             emit!(sweep.declarations, "    let given{k} = {};", operand(k));
             if k % 4 == 0 {
-                sweep.then(&format!(
-                    "let four{} = {};",
-                    k / 4,
-                    matrix.weights(&format!("{}u", k / 4))
-                ));
+                sweep.then(&format!("let four{} = {};", k / 4, matrix.weights("0u", k / 4)));
             }
             sweep.then(&format!("y = add_weighted(given{k}, four{}[{}], y);", k / 4, k % 4));
         }
@@ -124,14 +126,17 @@ impl Sweep {
         // The last tile starts early enough to end with the layer, and gives no weight to what was already seen.
         emit!(code, "    let first = min(tile * {size}u, {}u);", from - size);
         let (start, end) = (format!("4u * tile * {size}u"), format!("4u * (first + {size}u)"));
-        emit!(code, "    for (var unit = {start}; unit < rolled({end}); unit++) {{");
+        match count {
+            1 => emit!(code, "{}", each_unit(4 * size)),
+            _ => emit!(code, "    for (var unit = {start}; unit < {end}; unit++) {{"),
+        }
         emit!(code, "{steps}        hold(unit - 4u * first, y);\n    }}");
 
-        emit!(code, "    for (var unit = 0u; unit < rolled({}u); unit++) {{", 4 * to);
+        emit!(code, "{}", each_unit(4 * to));
         emit!(code, "        var y = {};", matrix.start("unit"));
         emit!(code, "        if tile > 0u {{ y = load_unit(band, {at}, unit); }}");
         for k in 0..size {
-            let mut weights = matrix.weights(&format!("(first + {k}u)"));
+            let mut weights = matrix.weights("first", k);
             if k < count * size - from {
                 weights += &format!(" * f32(first + {k}u >= tile * {size}u)");
             }
@@ -175,13 +180,7 @@ impl Sweep {
         let steps = std::mem::take(&mut self.steps);
         match std::mem::take(&mut self.is_in_product) {
             true => emit!(self.code, "{steps}        }}\n    }}\n    }}"),
-            false => {
-                let units = self.units;
-                emit!(
-                    self.code,
-                    "    for (var unit = 0u; unit < rolled({units}u); unit++) {{\n{steps}    }}"
-                );
-            }
+            false => emit!(self.code, "{}\n{steps}    }}", each_unit(self.units)),
         }
     }
 }
