@@ -1,6 +1,6 @@
 //! A comparison of variants, as a table or as JSON.
 
-use rollick_core::compare::{Comparison, FEWEST_RUNS, Summary};
+use rollick_core::compare::{Comparison, Summary};
 use rollick_core::number::significant;
 use serde_json::{Value, json};
 
@@ -38,14 +38,13 @@ pub(crate) fn print(comparison: &Comparison) -> Result<()> {
             if variant.failed > 0 { format!(", {} failed", variant.failed) } else { String::new() };
         let beaten = match variant.beaten {
             _ if variant.is_best => "best".into(),
-            Some(chance) if variant.scores.len() >= FEWEST_RUNS => chance.describe_chance(),
+            Some(chance) if variant.has_enough_runs() => chance.describe_chance(),
             Some(_) => "too few seeds".into(),
             None => "-".into(),
         };
-        // One run's interval has no width, and would look like certainty.
-        let has_interval = variant.scores.len() > 1;
-        let estimates = [variant.iqm, variant.mean, variant.median]
-            .map(|one| if has_interval { one.describe() } else { significant(one.value, 4) });
+        let estimates = [variant.iqm, variant.mean, variant.median].map(|one| {
+            if variant.has_intervals() { one.describe() } else { significant(one.value, 4) }
+        });
         [variant.label.clone(), format!("{}{failed}", variant.scores.len())]
             .into_iter()
             .chain(estimates)

@@ -1,7 +1,7 @@
 //! A comparison, in words and as a table.
 
 use leptos::prelude::*;
-use rollick_core::compare::{Comparison, FEWEST_RUNS, Summary};
+use rollick_core::compare::{Comparison, Summary};
 use rollick_core::figure::Figure;
 
 use super::controls::{headings, help, table};
@@ -33,14 +33,15 @@ pub(super) fn report(comparison: &Comparison) -> AnyView {
         let (runs, is_best) = (variant.scores.len(), variant.is_best);
         let beaten = match variant.beaten {
             _ if is_best => "the best, by IQM".into_any(),
-            Some(beaten) if runs >= FEWEST_RUNS => chance(beaten),
+            Some(beaten) if variant.has_enough_runs() => chance(beaten),
             Some(_) => "too few seeds".into_any(),
             _ => "–".into_any(),
         };
         let failed = (variant.failed > 0).then(|| format!(", {} failed", variant.failed));
         let failed = failed.map(|text| view! { <span class="study-failed">{text}</span> });
-        let cells = estimates(variant)
-            .map(|estimate| view! { <td>{interval(estimate, runs > 1, scale)}</td> });
+        let cells = estimates(variant).map(
+            |estimate| view! { <td>{interval(estimate, variant.has_intervals(), scale)}</td> },
+        );
         view! { <tr class:best=is_best><th scope="row"><span class="legend-swatch" style:border-top=swatch></span>{variant.label.clone()}</th> <td>{runs} {failed}</td> {cells} <td>{beaten}</td></tr> }
     };
     let head = ["Variant", "Runs", "IQM", "Mean", "Median", "Beaten by the best"];

@@ -44,6 +44,18 @@ pub struct Summary {
     pub beaten: Option<Estimate>,
 }
 
+impl Summary {
+    /// One run's interval has no width, and would look like certainty.
+    pub fn has_intervals(&self) -> bool {
+        self.scores.len() > 1
+    }
+
+    /// With fewer, `beaten` is not worth showing.
+    pub fn has_enough_runs(&self) -> bool {
+        self.scores.len() >= FEWEST_RUNS
+    }
+}
+
 /// Entrants are taken in order of entry, and then of variant.
 pub fn compare(entries: &[Entry]) -> Result<Comparison> {
     let field = Field::new(entries)?;
