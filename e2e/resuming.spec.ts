@@ -29,17 +29,24 @@ test("Resume offers the run that was open last, whatever the address", async ({
   await playground.update();
   await playground.keptWeights();
 
-  await test.step("after setting up a sweep, and just after an edit", async () => {
+  await test.step("after setting up a sweep, with an edit that no file has yet", async () => {
     await playground.go("Sweep");
     await playground.field("Setting to add").selectOption("gamma");
     await playground.button("Add").click();
     await playground.go("Play");
+    await playground.worker().evaluate(() => {
+      GPUDevice.prototype.createComputePipelineAsync = () => new Promise(() => undefined);
+    });
+    await playground.enter("Expression of alive", "2 + x");
     await playground.enter("Exact weight of alive", "7");
     await reload("at 128 steps");
     await expect(playground.field("Exact weight of alive")).toHaveValue("7");
     await playground.button("Resume").click();
+    await expect(playground.notice("Opening the run")).toBeVisible();
     await stepsAre(2 * TINY_UPDATE);
     await playground.button("Pause").click();
+    await expect(playground.field("Expression of alive")).toHaveValue("2 + x");
+    await expect(playground.field("Exact weight of alive")).toHaveValue("7");
     await expect(offer(playground)).toBeHidden();
     await playground.go("Sweep");
     await expect(playground.field("gamma: values"), "the sweep is still set up").toBeVisible();

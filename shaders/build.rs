@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const KERNELS: [&str; 6] = ["runtime", "nn", "environment", "experience", "learners", "views"];
+/// No browser can run the kernels in folders of these names.
+const FOR_LAVAPIPE: [&str; 2] = ["banded", "resident"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     // `include_dir!` does not notice new files by itself.
@@ -17,6 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn copy(path: &Path, copies: &Path) -> Result<(), Box<dyn Error>> {
+    let is_for_lavapipe = FOR_LAVAPIPE.iter().any(|folder| path.ends_with(folder));
+    if is_for_lavapipe && env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        return Ok(());
+    }
     if path.is_dir() {
         fs::create_dir_all(copies.join(path))?;
         return fs::read_dir(path)?.try_for_each(|entry| copy(&entry?.path(), copies));

@@ -26,6 +26,10 @@ impl WebStorage {
         serde_wasm_bindgen::from_value(JSON::parse(&text).ok()?).ok()
     }
 
+    pub(crate) fn remove(self, key: &str) {
+        drop(self.open().map(|storage| storage.remove_item(key)));
+    }
+
     pub(crate) fn write(self, key: &str, value: &impl Serialize) {
         let value = serde_wasm_bindgen::to_value(value).expect("it is plain data");
         if let (Some(storage), Ok(text)) = (self.open(), JSON::stringify(&value)) {

@@ -199,6 +199,9 @@ fn recovered(steps: u64) -> Notice {
 }
 
 fn resumable(kept: &Kept) -> Notice {
+    if Engine::get().is_opening() {
+        return Notice::prompt("Opening the run.", "Its shaders must compile first.");
+    }
     let (headline, how) = match kept.label.steps {
         0 => ("You have taught here before.", "with what you taught it".into()),
         steps => ("You have trained here before.", format!("at {} steps", grouped(steps))),

@@ -4,10 +4,12 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use rollick_core::message::{Event, Saved};
 use rollick_core::{Experiment, Result, link};
 
 use super::{Embed, Engine, Library, Session, Training, halted};
+use crate::browser::WebStorage;
 use crate::browser::shelf::{self, Entry, Label};
 
 /// What is known of the run that the engine has. The panels may be ahead of that.
@@ -93,6 +95,21 @@ impl Autosave {
         self.run.write_value().expected = entry;
     }
 
+    /// The engine saves nothing while an edit compiles, so this tab remembers the settings until a file has them.
+    pub(super) fn note_edit(self, wanted: &Experiment) {
+        if self.run.read_value().has_work() && self.engine.outbox(|it| it.loading()).is_none() {
+            WebStorage::Session.write(&edit_key(&self.entry()), &wanted.to_toml());
+        }
+    }
+
+    /// The settings of an edit that the run's file lacks, since the page was reloaded first.
+    pub(super) fn take_edit(self) -> Option<Experiment> {
+        let key = edit_key(&self.entry());
+        let settings: String = WebStorage::Session.read(&key)?;
+        WebStorage::Session.remove(&key);
+        Experiment::parse("edit", &settings, &[]).ok()
+    }
+
     /// The run as it stands. It fails if the page has none, or the engine has halted.
     pub(crate) async fn save(self) -> Result<Rc<Saved>> {
         self.open_entry().ok_or_else(halted)?;
@@ -161,7 +178,11 @@ impl Autosave {
                 (run.is_trained, run.is_users) = (true, true);
                 true
             }
-            Event::Paused | Event::Finished(_) | Event::Refused(_) => false,
+            Event::Refused(_) => {
+                WebStorage::Session.remove(&edit_key(&run.entry));
+                false
+            }
+            Event::Paused | Event::Finished(_) => false,
             _ => return,
         };
         if run.is_users != was_users {
@@ -188,7 +209,18 @@ impl Autosave {
         let Saved { steps, score, weights_sha256, file, .. } = Rc::unwrap_or_clone(saved);
         let (title, fragment) = (experiment.title(), link::fragment(experiment));
         let label = Label { title, fragment, steps, score, weights_sha256, search: None };
+        let (key, settings) = (edit_key(&run.entry), experiment.to_toml());
         self.library.put(&run.entry, label, file.into_vec().into());
         run.filed = Some(run.entry.id());
+        spawn_local(async move {
+            shelf::flush().await;
+            if WebStorage::Session.read(&key) == Some(settings) {
+                WebStorage::Session.remove(&key);
+            }
+        });
     }
+}
+
+fn edit_key(entry: &Entry) -> String {
+    format!("rollick.edit.{}", entry.id())
 }

@@ -118,6 +118,12 @@ impl Engine {
         self.is_compiling() && self.outbox(|outbox| outbox.loading().is_some())
     }
 
+    /// Whether a run file is on its way to do that.
+    pub(crate) fn is_opening(self) -> bool {
+        self.phase.track();
+        self.outbox(Outbox::is_opening)
+    }
+
     pub(super) fn is_listening(self) -> bool {
         matches!(*self.phase.read_untracked(), Phase::Compiling { .. } | Phase::Ready)
     }

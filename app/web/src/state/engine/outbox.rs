@@ -68,6 +68,12 @@ impl Outbox {
         }
     }
 
+    /// Whether a run file is waiting, or on its way.
+    pub(super) fn is_opening(&self) -> bool {
+        matches!(self.awaited, Some(Awaited::Answer(None, Some(_))))
+            || self.queue.iter().any(|it| matches!(it, Request::Command(Command::Open(_), _)))
+    }
+
     pub(super) fn mark_unsaved(&mut self) {
         self.unsaved_until = Some(self.last_save + 1);
     }

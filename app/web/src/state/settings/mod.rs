@@ -20,7 +20,7 @@ pub(crate) use self::drafts::Drafts;
 use self::unconfirmed::{Change, Delivery, Refused, Unconfirmed};
 use self::undo::{Step, Undo};
 use super::session::at_outset;
-use super::{Engine, Phase, Refusal, Session, Training};
+use super::{Autosave, Engine, Phase, Refusal, Session, Training};
 use crate::reactive::Emitter;
 
 #[derive(Clone, Copy)]
@@ -39,6 +39,7 @@ pub(crate) struct Settings {
     changes: Emitter<()>,
     drafts: Drafts,
     refusal: Refusal,
+    autosave: Autosave,
     engine: Engine,
     session: Session,
     training: Training,
@@ -62,6 +63,7 @@ impl Settings {
             undo: Drafts::get().undo,
             drafts: Drafts::get(),
             refusal: Refusal::get(),
+            autosave: Autosave::get(),
             engine: Engine::get(),
             session: Session::get(),
             training: Training::get(),
@@ -181,6 +183,7 @@ impl Settings {
             self.follows_engine.set_value(false);
         }
         self.set_experiment.set(wanted.clone());
+        self.autosave.note_edit(&wanted);
         self.session.send(Command::Edit(Box::new(wanted)));
         // The pace follows `steps`.
         self.training.resume();
@@ -203,6 +206,9 @@ impl Settings {
                     self.show(current, *edits_made < edits);
                 }
                 let postponed = self.unconfirmed.write_value().take_postponed();
+                if let Some(wanted) = self.autosave.take_edit().filter(|_| !is_loading()) {
+                    self.refusal.set(self.change(wanted).err());
+                }
                 if let Some(Change { before, wanted, .. }) = postponed {
                     self.refusal.set(self.edit(|it| it.with_changes(&before, &wanted)).err());
                 }
