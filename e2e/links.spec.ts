@@ -33,7 +33,9 @@ test("a shared link trains to the sender's weights in a fresh profile", async ({
   // Watching the agents must not change what they learn.
   await friend.button("Play").click();
   await expect(friend.field("Exact weight of alive")).toHaveValue("1");
+  await expect(friend.notice("starting values")).toContainText("makes 1 edit by itself");
   await friend.update(4);
+  await expect(friend.notice("starting values")).toBeHidden();
   await expect(friend.field("Exact weight of alive")).toHaveValue("3");
   expect(await friend.keptWeights()).toBe(await playground.keptWeights());
   await friend.page.close();

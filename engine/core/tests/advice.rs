@@ -54,6 +54,16 @@ fn what_pays_only_beyond_the_usual_range_is_not_called_always_zero() {
 }
 
 #[test]
+fn a_rate_of_zero_is_hinted_at_unless_an_edit_begins_its_schedule_again() {
+    let annealed = "env = 'cartpole'\nsteps = '100k'\nlearner.anneal_steps = '60k'";
+    assert_eq!(hints(&plan(annealed))[0].kind, HintKind::IdleSetting);
+    let edited =
+        plan(&format!("{annealed}\nedit = [{{ update = 2, set = {{ 'learner.gamma' = 0.9 }} }}]"));
+    assert_eq!(hints(&edited), []);
+    assert_eq!(hints(&edited.experiment.after_edits(1).unwrap()), []);
+}
+
+#[test]
 fn an_edit_after_the_last_update_is_hinted_at() {
     let late =
         plan("env = 'cartpole'\nedit = [{ update = 5000, set = { 'learner.gamma' = 0.9 } }]");

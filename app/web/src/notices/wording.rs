@@ -49,6 +49,7 @@ pub(super) fn current(last_open: Signal<Option<Kept>>) -> Memo<Vec<Notice>> {
             about_a_run(&diagnostics.stops, stopped).map(with_rollback),
             about_a_run(&diagnostics.alerts, alerted).map(Notice::beside_stage),
             study().filter(|_| !embed.is_on()),
+            edits_to_come().filter(|_| !lessons.is_open()),
             lessons.finished().map(finished).map(Notice::beside_stage),
             invitation().filter(|_| !lessons.is_open() && lessons.finished().is_none()),
         ];
@@ -92,6 +93,15 @@ fn study() -> Option<Notice> {
         }
     };
     Some(Notice::advice(headline, detail).offering(Offer::Study).beside_stage())
+}
+
+/// The panels show the starting values, so whoever opens such a link would think that its edits were lost.
+fn edits_to_come() -> Option<Notice> {
+    let (running, steps) = (Session::get().running.read(), Session::get().steps());
+    let count = running.as_ref()?.record.edit.iter().filter(|edit| edit.update > 0).count();
+    let detail = format!("It makes {} by itself as it trains.", counted(count, "edit"));
+    let notice = Notice::prompt("These are the experiment's starting values.", detail);
+    (count > 0 && steps == 0).then_some(notice.beside_stage())
 }
 
 fn halted(phase: &Phase) -> Option<Notice> {

@@ -62,10 +62,11 @@ pub fn hints(plan: &Plan) -> Vec<Hint> {
         hints.push(Hint { kind: HintKind::UnsuitedLearner, term: None, message: caveat.clone() });
     }
     let annealed = learner.anneal_steps.div_ceil(plan.experiment.steps_per_update());
-    if (1..updates).contains(&annealed)
-        && plan.experiment.edit.is_empty()
-        && !plan.experiment.asks_a_person()
-    {
+    // Edits and answers begin the schedule again, whether they have been made or are to come.
+    let may_begin_again = plan.restarts.learning > 0
+        || !plan.experiment.edit.is_empty()
+        || plan.experiment.asks_a_person();
+    if (1..updates).contains(&annealed) && !may_begin_again {
         let message = format!(
             "The learning rate is zero after {} steps, so the rest teach nothing. Raise `learner.anneal_steps`.",
             compact(learner.anneal_steps as f64)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rollick_core::Error;
 use rollick_core::advice::{Adviser, Verdict};
-use rollick_core::experiment::Rename;
+use rollick_core::experiment::{Edit, Rename};
 use rollick_core::message::{Event, Failure};
 use rollick_core::metrics::{EXPLOITABILITY, Outcome, RATING, Report, Stop};
 use rollick_core::run_file::{Account, RunFile, SavedRun};
@@ -35,8 +35,11 @@ impl Ledger {
         Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default(), kept_share }
     }
 
-    pub(super) fn note_load(&mut self, emit: Emit) {
-        self.advise(|adviser, shape| adviser.loaded(&shape.plan), emit);
+    /// A shape's plan has no edits in it, so the run's are given apart.
+    pub(super) fn note_load(&mut self, edits: &[Edit], emit: Emit) {
+        let mut plan = self.shape.plan.clone();
+        plan.experiment.edit = edits.into();
+        self.advise(|adviser, _| adviser.loaded(&plan), emit);
     }
 
     /// Tells the host of the hints, if `change` leaves others.

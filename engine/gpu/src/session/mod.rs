@@ -196,7 +196,7 @@ impl Session {
         session.trainer = trainer;
         let experiment = Box::new(session.record.clone());
         emit(Event::Loaded { experiment, world, compile_seconds: started.elapsed().as_secs_f64() });
-        session.ledger.note_load(emit);
+        session.ledger.note_load(&session.record.edit, emit);
         Ok(session)
     }
 
