@@ -101,7 +101,7 @@ fn edits_to_come() -> Option<Notice> {
     let count = running.as_ref()?.record.edit.iter().filter(|edit| edit.update > 0).count();
     let detail = format!("It makes {} by itself as it trains.", counted(count, "edit"));
     let notice = Notice::prompt("These are the experiment's starting values.", detail);
-    (count > 0 && steps == 0).then_some(notice.beside_stage())
+    (count > 0 && steps == 0 && !Engine::get().is_compiling()).then_some(notice.beside_stage())
 }
 
 fn halted(phase: &Phase) -> Option<Notice> {

@@ -8,8 +8,8 @@ use leptos::task::spawn_local;
 use rollick_core::message::{Event, Saved};
 use rollick_core::{Experiment, Result, link};
 
+use super::unsaved_edit::UnsavedEdit;
 use super::{Embed, Engine, Library, Session, Training, halted};
-use crate::browser::WebStorage;
 use crate::browser::shelf::{self, Entry, Label};
 
 /// What is known of the run that the engine has. The panels may be ahead of that.
@@ -95,19 +95,18 @@ impl Autosave {
         self.run.write_value().expected = entry;
     }
 
-    /// The engine saves nothing while an edit compiles, so this tab remembers the settings until a file has them.
+    /// An edit that follows a command which discards the run is meant for the next run.
     pub(super) fn note_edit(self, wanted: &Experiment) {
-        if self.run.read_value().has_work() && self.engine.outbox(|it| it.loading()).is_none() {
-            WebStorage::Session.write(&edit_key(&self.entry()), &wanted.to_toml());
+        let run = self.run.read_value();
+        let is_staying = run.has_work() && !self.engine.outbox(|outbox| outbox.is_leaving());
+        if let Some(present) = run.experiment.as_ref().filter(|_| is_staying) {
+            UnsavedEdit::of(&run.entry).note(present, wanted);
         }
     }
 
-    /// The settings of an edit that the run's file lacks, since the page was reloaded first.
-    pub(super) fn take_edit(self) -> Option<Experiment> {
-        let key = edit_key(&self.entry());
-        let settings: String = WebStorage::Session.read(&key)?;
-        WebStorage::Session.remove(&key);
-        Experiment::parse("edit", &settings, &[]).ok()
+    /// The settings before and after an edit that the run's file lacks, since the page was reloaded first.
+    pub(super) fn take_edit(self) -> Option<(Experiment, Experiment)> {
+        UnsavedEdit::of(&self.entry()).take()
     }
 
     /// The run as it stands. It fails if the page has none, or the engine has halted.
@@ -179,7 +178,7 @@ impl Autosave {
                 true
             }
             Event::Refused(_) => {
-                WebStorage::Session.remove(&edit_key(&run.entry));
+                UnsavedEdit::of(&run.entry).forget();
                 false
             }
             Event::Paused | Event::Finished(_) => false,
@@ -209,18 +208,12 @@ impl Autosave {
         let Saved { steps, score, weights_sha256, file, .. } = Rc::unwrap_or_clone(saved);
         let (title, fragment) = (experiment.title(), link::fragment(experiment));
         let label = Label { title, fragment, steps, score, weights_sha256, search: None };
-        let (key, settings) = (edit_key(&run.entry), experiment.to_toml());
+        let (edit, settings) = (UnsavedEdit::of(&run.entry), experiment.to_toml());
         self.library.put(&run.entry, label, file.into_vec().into());
         run.filed = Some(run.entry.id());
         spawn_local(async move {
             shelf::flush().await;
-            if WebStorage::Session.read(&key) == Some(settings) {
-                WebStorage::Session.remove(&key);
-            }
+            edit.note_saved(&settings);
         });
     }
-}
-
-fn edit_key(entry: &Entry) -> String {
-    format!("rollick.edit.{}", entry.id())
 }

@@ -10,6 +10,7 @@ mod session;
 mod settings;
 mod showcase;
 mod training;
+mod unsaved_edit;
 
 use leptos::prelude::*;
 use rollick_core::{Error, gallery};

@@ -35,10 +35,13 @@ impl Ledger {
         Self { seconds: 0.0, runs, shape: shape.clone(), adviser: Adviser::default(), kept_share }
     }
 
-    /// A shape's plan has no edits in it, so the run's are given apart.
+    /// A shape's plan has no edits in it, so the run's are given apart. One past its last update is no fault
+    /// here, since training may be endless.
     pub(super) fn note_load(&mut self, edits: &[Edit], emit: Emit) {
         let mut plan = self.shape.plan.clone();
-        plan.experiment.edit = edits.into();
+        let updates = plan.experiment.updates();
+        let in_time = edits.iter().filter(|edit| u64::from(edit.update) < updates);
+        plan.experiment.edit = in_time.cloned().collect();
         self.advise(|adviser, _| adviser.loaded(&plan), emit);
     }
 

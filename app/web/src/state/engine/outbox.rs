@@ -74,6 +74,12 @@ impl Outbox {
             || self.queue.iter().any(|it| matches!(it, Request::Command(Command::Open(_), _)))
     }
 
+    /// Whether anything is waiting or on its way that may take the run's place.
+    pub(in crate::state) fn is_leaving(&self) -> bool {
+        matches!(self.awaited, Some(Awaited::Answer(..)))
+            || self.queue.iter().any(|it| matches!(it, Request::Command(it, _) if discards_run(it)))
+    }
+
     pub(super) fn mark_unsaved(&mut self) {
         self.unsaved_until = Some(self.last_save + 1);
     }
@@ -239,7 +245,7 @@ mod tests {
         let mut outbox = Outbox { has_run: true, ..Outbox::default() };
         let commands = vec![SingleUpdate, Load(gallery::first().into()), SingleUpdate];
         assert!(matches!(sent(&mut outbox, commands)[..], [SingleUpdate, Pause, Save { id: 1 }]));
-        assert!(outbox.loading().is_some());
+        assert!(outbox.loading().is_some() && outbox.is_leaving() && !outbox.is_opening());
 
         let (weights_sha256, file) = Default::default();
         let saved = Saved { id: Some(1), steps: 1, score: None, weights_sha256, file };
@@ -250,5 +256,6 @@ mod tests {
         assert!(outbox.loading().is_none() && sent(&mut outbox, Vec::new()).is_empty());
         outbox.proceed();
         assert!(matches!(sent(&mut outbox, Vec::new())[..], [SingleUpdate]));
+        assert!(!outbox.is_leaving());
     }
 }

@@ -205,11 +205,10 @@ impl Settings {
                 if !is_loading() {
                     self.show(current, *edits_made < edits);
                 }
+                let unsaved = self.autosave.take_edit().filter(|_| !is_loading());
                 let postponed = self.unconfirmed.write_value().take_postponed();
-                if let Some(wanted) = self.autosave.take_edit().filter(|_| !is_loading()) {
-                    self.refusal.set(self.change(wanted).err());
-                }
-                if let Some(Change { before, wanted, .. }) = postponed {
+                let postponed = postponed.map(|change| (change.before, change.wanted));
+                for (before, wanted) in unsaved.into_iter().chain(postponed) {
                     self.refusal.set(self.edit(|it| it.with_changes(&before, &wanted)).err());
                 }
                 self.training.resume();
