@@ -6,7 +6,7 @@ use std::{env, fs};
 
 const KERNELS: [&str; 6] = ["runtime", "nn", "environment", "experience", "learners", "views"];
 /// No browser can run the kernels in folders of these names.
-const FOR_LAVAPIPE: [&str; 2] = ["banded", "resident"];
+const FOR_LAVAPIPE: [&str; 3] = ["banded", "lavapipe", "resident"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     // `include_dir!` does not notice new files by itself.

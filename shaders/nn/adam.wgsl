@@ -10,7 +10,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     }
     var squares = vec4f(0.0);
     for (var part = 0u; part < SQUARE_PARTS; part++) {
-        squares += gradients[run * GRADIENTS_SIZE + GRADIENTS_SQUARES + part];
+        squares += gradient_slot(run * GRADIENTS_SIZE + GRADIENTS_SQUARES + part);
     }
     let square = dot(squares, vec4f(1.0));
     var is_sound = is_finite(square);
@@ -27,11 +27,17 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         runs[run].gradient_norm = norm;
     }
 
+    let first = group.x * SPAN * GROUP;
+    let place = args.first_network * NETWORK_SIZE + first;
+    prefetch_gradients(partials_at(run, 0u, 0u) + first, SPAN * GROUP);
+    prefetch_moments(run * OPTIMISER_SIZE + OPTIMISER_FIRST + place, SPAN * GROUP);
+    prefetch_moments(run * OPTIMISER_SIZE + OPTIMISER_SECOND + place, SPAN * GROUP);
+    prefetch_weights(network_at(run, 0u) + place, SPAN * GROUP);
     let shortened = shortening(run, norm);
     for (var turn = 0u; turn < rolled(SPAN); turn++) {
         let index = start + turn * GROUP;
         if index < end {
-            let gradient = gradients[partials_at(run, 0u, 0u) + index + index / NETWORK_SIZE];
+            let gradient = gradient_slot(partials_at(run, 0u, 0u) + index + index / NETWORK_SIZE);
             descend(run, index, shortened * gradient, args.corrections);
         }
     }

@@ -1,6 +1,7 @@
 // Adds up the splits of a minibatch's gradient, and starts on its squared length.
 // One invocation owns SPAN slots, or SUMMERS invocations share one. `args.step` is the minibatch's number in its update.
-#import runtime/reduce nn/gradients nn/descent
+// A further module defines the sums of `runtime/reduce.wgsl`.
+#import nn/gradients nn/descent
 #writes gradients
 
 // The slots that a workgroup has at a time.
@@ -14,7 +15,7 @@ fn sum_slot(run: u32, slot: u32, local: u32, is_training: bool) -> vec4f {
     let is_unused = slot % SLOTS < CELL_SIZE && args.first_network != ACTOR;
     if is_wanted && !is_unused {
         for (var split = select(0u, local / ACROSS, SUMMERS > 1u); split < rolled(SPLITS); split += SUMMERS) {
-            sum += gradients[partials_at(run, split, 0u) + slot];
+            sum += gradient_slot(partials_at(run, split, 0u) + slot);
         }
     }
     if SUMMERS > 1u {
@@ -28,31 +29,23 @@ fn sum_slot(run: u32, slot: u32, local: u32, is_training: bool) -> vec4f {
         return vec4f(0.0);
     }
     if SPLITS > 1u || is_unused {
-        gradients[partials_at(run, 0u, 0u) + slot] = sum;
+        set_gradient_slot(partials_at(run, 0u, 0u) + slot, sum);
     }
     return sum * sum;
 }
 
 fn invoke(run: u32, group: vec2u, local: u32) {
     let is_training = runs[run].status == TRAINING;
-    // Only constants index these, so they stay in registers.
-    var squares = array<vec4f, SPAN>();
+    for (var split = 0u; STRIPE > 0u && split < rolled(SPLITS); split++) {
+        prefetch_gradients(partials_at(run, split, 0u) + group.x * SPAN * GROUP, SPAN * GROUP);
+    }
+    var squares = vec4f(0.0);
     for (var turn = 0u; turn < rolled(SPAN); turn++) {
         let slot = (group.x * SPAN + turn) * ACROSS + select(local, local % ACROSS, SUMMERS > 1u);
-        let square = sum_slot(run, slot, local, is_training);
-        for (var each = 0u; each < SPAN; each++) {
-            squares[each] = select(squares[each], square, each == turn);
-        }
+        squares += sum_slot(run, slot, local, is_training);
     }
-    // The first levels of `workgroup_sum`'s tree.
-    for (var level = 0u; level < countTrailingZeros(SPAN); level++) {
-        let half = SPAN >> (level + 1u);
-        for (var turn = 0u; turn < SPAN / 2u; turn++) {
-            squares[turn] += select(vec4f(0.0), squares[turn + half], turn < half);
-        }
-    }
-    let total = workgroup_sum(local, squares[0]);
+    let total = workgroup_sum(local, squares);
     if local == 0u {
-        gradients[run * GRADIENTS_SIZE + GRADIENTS_SQUARES + group.x] = total;
+        set_gradient_slot(run * GRADIENTS_SIZE + GRADIENTS_SQUARES + group.x, total);
     }
 }

@@ -1,21 +1,18 @@
 // What the banded passes keep for a chunk of samples. The passes are generated.
 //
-// A workgroup is one subgroup. It owns one band of `rows.wgsl`, and an invocation has TURNS of its samples: every GROUP-th
-// from `local`. So invocations write different parts of one vec4, which Vulkan allows.
+// A workgroup is one subgroup. It owns one band of `rows.wgsl`, and an invocation has TURNS of its samples: every
+// GROUP-th from `local`. A unit's samples are in pairs, as [pair of turns][invocation].
 #import nn/tiled/rows nn/banded/units
 
-// Where an invocation's first sample is.
 struct Band {
-    at: u32,
-    part: u32,
-    // This is where the whole band starts.
+    // This is in vec4s, as `row_at` gives it.
     start: u32,
+    local: u32,
 }
 
 // A run's bands are numbered through all of its networks.
 fn band_of(run: u32, number: u32, local: u32) -> Band {
-    let start = row_at(run, 0u, number * BAND_ROWS);
-    return Band(start + local / 4u, local % 4u, start);
+    return Band(row_at(run, 0u, number * BAND_ROWS), local);
 }
 
 // The place among a dispatch's samples of an invocation's turn in the band `x`. It may be past their end.
@@ -24,21 +21,23 @@ fn place_in_band(x: u32, turn: u32, local: u32) -> u32 {
 }
 
 // Units count from the block `first`.
-fn turn_at(band: Band, first: u32, unit: u32, turn: u32) -> u32 {
-    return unit_at(band.at, first, unit) + turn * (GROUP / 4u);
+fn pair_at(band: Band, first: u32, unit: u32, pair: u32) -> u32 {
+    return 2u * unit_at(band.start, first, unit) + pair * GROUP + band.local;
 }
 
 fn load_turn(band: Band, block: u32, turn: u32) -> vec4f {
     var values = vec4f(0.0);
     for (var unit = 0u; unit < 4u; unit++) {
-        values[unit] = activations[turn_at(band, block, unit, turn)][band.part];
+        let both = unpaired(activations_in_pairs[pair_at(band, block, unit, turn / 2u)]);
+        values[unit] = select(both.x, both.y, turn % 2u == 1u);
     }
     return values;
 }
 
 fn store_turn(band: Band, block: u32, turn: u32, values: vec4f) {
-    for (var unit = 0u; unit < 4u; unit++) {
-        activations[turn_at(band, block, unit, turn)][band.part] = values[unit];
+    for (var unit = 0u; unit < rolled(4u); unit++) {
+        let at = pair_at(band, block, unit, turn / 2u);
+        activations_in_pairs[at] = paired(select(unpaired(activations_in_pairs[at]), vec2f(values[unit]), vec2u(0u, 1u) == vec2u(turn % 2u)));
     }
 }
 
@@ -66,17 +65,17 @@ fn head_of(band: Band, turn: u32) -> Head {
 }
 
 fn load_unit(band: Band, first: u32, unit: u32) -> Unit {
-    var values = Unit();
-    for (var turn = 0u; turn < TURNS; turn++) {
-        values[turn / 4u][turn % 4u] = activations[turn_at(band, first, unit, turn)][band.part];
+    var pairs = Pairs();
+    for (var pair = 0u; pair < 4u; pair++) {
+        pairs[pair] = activations_in_pairs[pair_at(band, first, unit, pair)];
     }
-    return values;
+    return from_pairs(pairs);
 }
 
-fn store_unit(band: Band, first: u32, unit: u32, given: Unit) {
-    var values = given;
-    for (var turn = 0u; turn < TURNS; turn++) {
-        activations[turn_at(band, first, unit, turn)][band.part] = values[turn / 4u][turn % 4u];
+fn store_unit(band: Band, first: u32, unit: u32, values: Unit) {
+    let pairs = to_pairs(values);
+    for (var pair = 0u; pair < 4u; pair++) {
+        activations_in_pairs[pair_at(band, first, unit, pair)] = pairs[pair];
     }
 }
 

@@ -2,21 +2,18 @@
 // while it has their terms, which saves storing and loading those.
 //
 // They follow the band's units, and are in the order of a network's slots with those weights left out.
-#import nn/banded/bands
+#import nn/banded/bands nn/lavapipe/subgroup
 
 const WIDE_WEIGHTS = HEAD_WEIGHTS_AT - FIRST_WEIGHTS;
 
-fn band_sums_at(start: u32) -> u32 {
-    return unit_at(start, ROW_BAND_SUMS, 0u);
+// Each number has a pair to itself.
+fn band_sum_at(start: u32, slot: u32, part: u32) -> u32 {
+    return 2u * unit_at(start, ROW_BAND_SUMS, 0u) + 4u * slot + part;
 }
 
 // Stores the sum of every invocation's `value` for one number of a slot of the first layer's weights.
 fn set_first_sum(band: Band, slot: u32, part: u32, value: f32) {
-    var sum = value;
-    for (var distance = 1u; distance < GROUP; distance *= 2u) {
-        sum += subgroupShuffleXor(sum, distance);
-    }
-    activations[band_sums_at(band.start) + slot][part] = subgroupBroadcast(sum, 0u);
+    activations_in_pairs[band_sum_at(band.start, slot, part)] = paired(vec2f(subgroupBroadcast(stripe_total(value), 0u), 0.0));
 }
 
 // Does that for a slot from the head's weights on. Units count from the slot `first`.

@@ -10,8 +10,7 @@ const EXCHANGED_BLOCKS = max(FEATURE_BLOCKS, HEAD_BLOCKS);
 
 var<private> own_place: u32;
 // These are units that cannot go straight into the next product.
-var<private> spilled_four: array<vec4f, 4u * SPILLED_BLOCKS>;
-var<private> spilled_three: array<vec3f, 4u * SPILLED_BLOCKS>;
+var<private> spilled: array<Pairs, 4u * SPILLED_BLOCKS>;
 
 // It is an invocation's place in the first subgroup.
 alias Band = u32;
@@ -68,10 +67,9 @@ fn store_head(band: Band, unit: u32, given: Unit) {
 }
 
 fn load_unit(band: Band, first: u32, unit: u32) -> Unit {
-    return Unit(spilled_four[4u * first + unit], vec4f(spilled_three[4u * first + unit], 0.0));
+    return from_pairs(spilled[4u * first + unit]);
 }
 
 fn store_unit(band: Band, first: u32, unit: u32, values: Unit) {
-    spilled_four[4u * first + unit] = values[0];
-    spilled_three[4u * first + unit] = values[1].xyz;
+    spilled[4u * first + unit] = to_pairs(values);
 }

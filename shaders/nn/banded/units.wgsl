@@ -1,18 +1,29 @@
-// Arithmetic on a band of samples, of which each invocation of a subgroup has seven.
-#import nn/weights
+// Arithmetic on a band of samples, of which each invocation of a subgroup has eight.
+#import nn/weights nn/lavapipe/slots
 
 const BAND = TURNS * STRIPE;
-const TURNS = 7u;
+const TURNS = 8u;
 
-// One unit's value in each of an invocation's samples. Compilers drop the eighth, which nothing stores.
+// One unit's value in each of an invocation's samples.
 alias Unit = mat2x4f;
+// The same in memory.
+alias Pairs = vec4<u64>;
 
 // A tile of a product's operands. Read at constant places, an array is as fast as variables, and compiles twice as fast.
-var<private> held_four: array<vec4f, 4u * HELD_BLOCKS>;
-var<private> held_three: array<vec3f, 4u * HELD_BLOCKS>;
+var<private> held_low: array<vec4f, 4u * HELD_BLOCKS>;
+var<private> held_high: array<vec4f, 4u * HELD_BLOCKS>;
+
+fn to_pairs(values: Unit) -> Pairs {
+    return Pairs(paired(values[0].xy), paired(values[0].zw), paired(values[1].xy), paired(values[1].zw));
+}
+
+fn from_pairs(pairs: Pairs) -> Unit {
+    return Unit(vec4f(unpaired(pairs.x), unpaired(pairs.y)), vec4f(unpaired(pairs.z), unpaired(pairs.w)));
+}
 
 fn over_turns(values: Unit) -> f32 {
-    return values[0].x + values[0].y + values[0].z + values[0].w + values[1].x + values[1].y + values[1].z;
+    let halves = values[0] + values[1];
+    return (halves.x + halves.y) + (halves.z + halves.w);
 }
 
 fn everywhere(value: f32) -> Unit {
@@ -28,12 +39,12 @@ fn add_weighted(x: Unit, weight: f32, sum: Unit) -> Unit {
 }
 
 fn hold(place: u32, values: Unit) {
-    held_four[place] = values[0];
-    held_three[place] = values[1].xyz;
+    held_low[place] = values[0];
+    held_high[place] = values[1];
 }
 
 fn add_held_unit(place: u32, weight: f32, sum: Unit) -> Unit {
-    return Unit(fma(held_four[place], vec4f(weight), sum[0]), vec4f(fma(held_three[place], vec3f(weight), sum[1].xyz), 0.0));
+    return add_weighted(Unit(held_low[place], held_high[place]), weight, sum);
 }
 
 // Adds a block of held units, each times its weight.
@@ -44,7 +55,7 @@ fn add_held(block: u32, four: vec4f, sum: Unit) -> Unit {
     // loads first, and then the processor cannot overlap them with the multiplications. Two blocks' weights fit
     // in its registers.
     if block % 2u == 1u && args.zero != 0u {
-        held_four[0].x = over_turns(sums);
+        held_low[0].x = over_turns(sums);
     }
     return sums;
 }

@@ -9,3 +9,10 @@ fn slopes_at(run: u32, place: u32, network: u32) -> u32 {
 fn keep_slopes(at: u32, slopes: vec4f) {
     memory_slopes[at] = slopes;
 }
+
+// Units count from the block `at`.
+fn keep_slope(at: u32, unit: u32, slope: f32) {
+    if unit < 4u * MEMORY_BLOCKS {
+        memory_slopes[at + unit / 4u][unit % 4u] = slope;
+    }
+}

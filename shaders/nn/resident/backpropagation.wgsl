@@ -32,40 +32,41 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         }
         sums[2u * HEAD_BLOCKS] += found.statistics;
         backward(found.head);
-        store_memory_slopes(slopes_at(run, args.first + first + local, group.y), first + local < count);
         add_to_gradient(observation, found.head);
+        store_memory_slopes(slopes_at(run, args.first + first + local, group.y), max(count, first) - first);
     }
 
     let partials = partials_at(run, group.x, group.y);
+    prefetch_gradients(partials, SLOTS);
     store_gradient(partials);
     for (var slot = 0u; slot <= 2u * HEAD_BLOCKS; slot++) {
         let total = stripe_sum(sums[slot]);
         if local == 0u {
-            add_output_partials(partials + LOG_STD_AT - HEAD_BLOCKS + slot, 0u, total, true);
+            add_partials(partials + LOG_STD_AT - HEAD_BLOCKS + slot, total);
         }
     }
 }
 
-// These three undo `weights_by_output`, `weights_by_input` and `bias_of`. In the last two, invocations
-// write different parts of one vec4, which Vulkan allows.
+// These three undo `weights_by_output`, `weights_by_input` and `bias_of`.
 fn add_by_output(partials: u32, layer: Layer, k: u32, sums: vec4f) {
-    let unit = unit_of(k / layer.inputs);
-    if unit < 4u * layer.outputs {
-        add_output_partials(partials + weight_block_at(layer, unit / 4u, k % layer.inputs), unit % 4u, sums, true);
+    let block = unit_of(k / layer.inputs) / 4u;
+    if block < layer.outputs {
+        add_partials(partials + column_at(layer, block, k % layer.inputs), sums);
     }
 }
 
 fn add_by_input(partials: u32, layer: Layer, k: u32, sums: vec4f) {
-    let unit = unit_of(k / layer.outputs);
-    if unit < 4u * layer.inputs {
-        add_input_partials(partials + weight_block_at(layer, k % layer.outputs, unit / 4u), unit % 4u, sums, true);
+    let block = unit_of(k / layer.outputs) / 4u;
+    let column = transposed(sums);
+    if block < layer.inputs {
+        add_partials(partials + column_at(layer, k % layer.outputs, block), column);
     }
 }
 
 fn add_bias(partials: u32, layer: Layer, stripe: u32, sum: f32) {
     let unit = unit_of(stripe);
-    if unit < 4u * layer.outputs {
-        let at = partials + layer.biases_at + unit / 4u;
-        gradients[at][unit % 4u] = sum + select(gradients[at][unit % 4u], 0.0, is_first_chunk());
+    let four = transposed(vec4f(sum));
+    if unit < 4u * layer.outputs && unit % 4u == 0u {
+        add_partials(partials + layer.biases_at + unit / 4u, four);
     }
 }

@@ -105,7 +105,7 @@ pub(crate) fn update_targets(pass: &mut runtime::Pass<impl Model>) {
         .arg("first_original", networks.list[first as usize].original.expect("a target is a copy"))
         .arg("networks", count)
         .cost(3.0 * LOAD * f64::from(span));
-    pass.dispatch(kernel.group(REDUCE_GROUP / span), (count * networks.size()).div_ceil(span));
+    pass.dispatch(kernel.group(pass.tuning.span_group), (count * networks.size()).div_ceil(span));
 }
 
 /// Reports the statistics of `likelihood.wgsl`.

@@ -2,8 +2,8 @@
 //!
 //! Whichever it is, `single` takes one sample through a network for views, and for rollouts that share no work.
 
-use super::{Model, Networks, REDUCE_GROUP, fused, private, resident};
-use crate::runtime::{Kernel, Pass, STRIPE, Tuning};
+use super::{Model, Networks, fused, private, resident};
+use crate::runtime::{Kernel, Pass, Tuning};
 
 const MAX_TILED_SPLITS: u32 = 128;
 const MAX_TILED_PARTIALS_BYTES: u32 = 16 << 20;
@@ -23,7 +23,7 @@ pub(crate) enum BackEnd {
     Fused,
     /// On lavapipe, a workgroup takes its samples with every weight of a small network in variables.
     Resident,
-    /// On lavapipe, an invocation takes seven samples, with activations in a buffer.
+    /// On lavapipe, an invocation takes eight samples, with activations in a buffer.
     Banded,
     /// On SwiftShader, an invocation takes its samples through its own copy of a small network.
     Private,
@@ -35,7 +35,8 @@ impl BackEnd {
     pub(super) fn of(networks: &Networks) -> Self {
         let (tuning, members) = (networks.tuning, networks.workload.members);
         // A workgroup holds one network, so its lanes must all belong to one member.
-        let is_shared = members == 0 || networks.workload.member_lanes.is_multiple_of(STRIPE);
+        let is_shared =
+            members == 0 || networks.workload.member_lanes.is_multiple_of(resident::MIN_SAMPLES);
         let can_hold =
             |most| networks.multiplications() <= most && is_shared && networks.norm_blocks() == 0;
         if fused::can_run(networks) {
@@ -62,7 +63,7 @@ impl Networks {
     pub(super) fn group(&self) -> u32 {
         match self.back_end {
             BackEnd::Fused => self.tuning.block_group,
-            BackEnd::Resident => STRIPE,
+            BackEnd::Resident => self.tuning.stripe,
             BackEnd::Private => private::GROUP,
             BackEnd::Banded if self.share_a_band() => self.band(),
             BackEnd::Banded | BackEnd::Tiled => self.tuning.group,
@@ -71,7 +72,11 @@ impl Networks {
 
     /// The samples that such a workgroup has at a time, which are those of its first invocations.
     pub(super) fn together(&self) -> u32 {
-        if self.back_end == BackEnd::Fused { fused::block_size(self) } else { self.group() }
+        match self.back_end {
+            BackEnd::Fused => fused::block_size(self),
+            BackEnd::Resident => resident::samples(self),
+            _ => self.group(),
+        }
     }
 
     /// Gives a kernel that imports `infer_together` its workgroup, and finds its invocations for so many samples.
@@ -90,7 +95,7 @@ impl Networks {
         let rounded = |rows: u32| 1 << rows.ilog2();
         let most = match self.back_end {
             BackEnd::Fused => rounded(fitting(fused::CHUNK_FACTOR * chunk_bytes)),
-            // Bands go in pairs.
+            // The weights' gradient may take two bands at a time.
             BackEnd::Banded => match fitting(chunk_bytes.min(banded_bytes)) {
                 rows if rows > 2 * band_rows => rows - rows % (2 * band_rows),
                 rows => rounded(rows),
@@ -132,13 +137,13 @@ impl Networks {
     }
 
     pub(super) fn slot_groups(&self) -> u32 {
-        self.slots().div_ceil(REDUCE_GROUP / self.summers())
+        self.slots().div_ceil(self.tuning.span_group * self.tuning.span / self.summers())
     }
 
     /// The invocations that share the sum of one slot's splits, where there are too few slots to fill the adapter.
     pub(super) fn summers(&self) -> u32 {
         // An invocation that owns several slots shares none.
-        let most = if self.tuning.span > 1 { 1 } else { REDUCE_GROUP / 4 };
+        let most = if self.tuning.span > 1 { 1 } else { self.tuning.span_group / 4 };
         let wanted = (self.splits() / SUMMED_SPLITS).min(MAX_SUMMERS / self.slots());
         1 << wanted.clamp(1, most).ilog2()
     }

@@ -6,7 +6,7 @@ use super::layers::Linear;
 use super::{BackEnd, Networks, banded, fused, optimiser, private, resident, single, tiled};
 use crate::runtime::platform::MAY_HAVE_STRIPES;
 use crate::runtime::wgsl::{constants, emit};
-use crate::runtime::{Array, Layout, STRIPE, Tensor, Type};
+use crate::runtime::{Array, Layout, Tensor, Type};
 
 const NARROWER: &str = "lower `seeds` or `learner.hidden`";
 
@@ -81,7 +81,7 @@ impl Networks {
             FUSED = self.back_end == BackEnd::Fused,
             RELU = self.is_relu(),
             NORM_EPSILON = experiment::Layer::NORM_EPSILON,
-            STRIPE = STRIPE,
+            STRIPE = tuning.stripe,
             HELD_BLOCKS = self.widest_hidden().min(tuning.held_blocks),
             BAND_ROWS = tuning.band_rows,
             CHUNK_BANDS = self.chunk_bands(),
@@ -98,7 +98,7 @@ impl Networks {
         };
         code += &self.cell.constants();
         match self.back_end {
-            BackEnd::Fused => code += &constants!(TOGETHER = self.together()),
+            BackEnd::Fused | BackEnd::Resident => code += &constants!(TOGETHER = self.together()),
             _ => emit!(code, "const TOGETHER = GROUP;"),
         }
         for (number, network) in self.list.iter().enumerate() {
@@ -136,6 +136,8 @@ impl Networks {
                 "forward" => ("nn/tiled/layer_norm", tiled::forward(self)),
                 "backward" => ("generated/forward", tiled::backward(self)),
                 "layer_gradients" => return Some(tiled::layer_gradients(self)),
+                "slots" if self.tuning.stripe > 0 => ("nn/lavapipe/slots", String::new()),
+                "slots" => ("nn/slots", String::new()),
                 "is_weight" => ("nn/memory/cell", self.is_weight()),
                 "memory_slopes" if self.memory_blocks() > 0 => ("nn/memory/slopes", String::new()),
                 "memory_slopes" => ("nn/memory/no_slopes", String::new()),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BackEnd, Model, Networks, REDUCE_GROUP, banded, fused, tiled};
-use crate::runtime::{Kernel, LOAD, Pass, STRIPE, chunks};
+use crate::runtime::{Kernel, LOAD, Pass, Tuning, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
 /// The most floating-point operations of a workgroup that owns a run, in one dispatch.
@@ -78,7 +78,7 @@ pub(crate) fn differentiate(pass: &mut Pass<impl Model>, loss: Kernel, minibatch
                 pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
             }
             BackEnd::Resident => {
-                let loss = loss.cost(split_cost / f64::from(STRIPE));
+                let loss = loss.cost(split_cost / f64::from(networks.group()));
                 pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
             }
             BackEnd::Private => {
@@ -134,15 +134,16 @@ pub(super) fn square_parts(networks: &Networks) -> u32 {
 
 /// Takes one step of Adam down the gradient whose partial sums are in `gradients`.
 pub(crate) fn step(pass: &mut Pass<impl Model>, minibatch: &Minibatch) {
-    let (networks, span) = (pass.shape.networks(), pass.tuning.span);
+    let (networks, Tuning { span, span_group, stripe, .. }) = (pass.shape.networks(), pass.tuning);
     let (splits, groups) = (networks.splits(), networks.slot_groups());
     let parts = square_parts(networks);
-    let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(REDUCE_GROUP / span);
-    let sum = kernel("nn/sum_gradients").arg("step", minibatch.step);
+    let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(span_group);
+    let reduce = if span_group == stripe { "nn/lavapipe/reduce" } else { "runtime/reduce" };
+    let sum = kernel("nn/sum_gradients").import(reduce).arg("step", minibatch.step);
     let sum = sum.cost(LOAD * f64::from(splits.div_ceil(networks.summers()) * span));
     let adam = minibatch.with_rates(kernel("nn/adam"), pass.update);
     let adam = adam.cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(parts));
-    let weight_groups = networks.slots().div_ceil(REDUCE_GROUP);
+    let weight_groups = networks.slots().div_ceil(span_group * span);
     pass.dispatch_groups(sum, [groups, 1]);
     if parts < groups {
         let cost = LOAD * f64::from(groups.div_ceil(REDUCE_GROUP));

@@ -60,12 +60,16 @@ impl Gpu {
         let room = adapter.limits().max_compute_workgroup_storage_size;
         required_limits.max_compute_workgroup_storage_size = room;
         let tuning = adapter::tuning(&adapter)?;
+        if tuning.stripe > 0 {
+            // A kernel may have `weights` a second time, in pairs.
+            required_limits.max_storage_buffers_per_shader_stage += 1;
+        }
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)
             .min(if tuning.banded_bytes > 0 { MAX_BANDED_BUFFER_BYTES } else { MAX_BUFFER_BYTES });
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
         let mut required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
-        required_features.set(wgpu::Features::SUBGROUP, tuning.resident_weights > 0);
+        required_features.set(adapter::STRIPE_FEATURES, tuning.stripe > 0);
         let descriptor = wgpu::DeviceDescriptor {
             required_features,
             required_limits,
@@ -81,7 +85,7 @@ impl Gpu {
             drop(on_loss.set(Failure::DeviceLost(message)))
         });
 
-        let compiler = Compiler::new(&device);
+        let compiler = Compiler::new(&device, tuning);
         let args = raw_buffer(&device, (MAX_DISPATCHES * ARGS_STRIDE) as u64, Usage::UNIFORM);
         let adapter = adapter::describe(&adapter, &device, tuning);
         Ok(Self {

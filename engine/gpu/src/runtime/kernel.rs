@@ -17,6 +17,8 @@ const MAX_GROUPS: u32 = 65_535;
 pub(crate) struct Kernel {
     pub(crate) file: &'static str,
     pub(crate) imports: Vec<&'static str>,
+    /// The module of its entry point, which the tuning decides when it is dispatched.
+    pub(crate) entry: &'static str,
     /// Invocations in a workgroup. Until it is dispatched, 0 stands for the tuning's.
     pub(crate) group: u32,
     pub(crate) args: Record,
@@ -30,7 +32,15 @@ impl Kernel {
     pub(crate) fn new(file: &'static str) -> Self {
         // `zero` is a number that compilers cannot see through.
         let args = Record::new("Args").with("origin", [0; 3]).with("zero", 0);
-        Self { file, imports: Vec::new(), group: 0, args, cost: LOAD, flops: 0.0 }
+        Self {
+            file,
+            imports: Vec::new(),
+            entry: "runtime/entry",
+            group: 0,
+            args,
+            cost: LOAD,
+            flops: 0.0,
+        }
     }
 
     /// Adds a module that defines what the file leaves open.
@@ -120,8 +130,9 @@ impl<S> Pass<S> {
 
     /// Each run has a grid of workgroups.
     pub(crate) fn dispatch_groups(&mut self, kernel: Kernel, [x, y]: [u32; 2]) {
-        let kernel = Kernel { group: self.group_of(&kernel), ..kernel }.arg("update", self.update);
-        let kernel = kernel.arg("rescheduled_at", self.rescheduled_at);
+        let entry = if self.tuning.stripe > 0 { "runtime/lavapipe/entry" } else { kernel.entry };
+        let kernel = Kernel { entry, group: self.group_of(&kernel), ..kernel };
+        let kernel = kernel.arg("update", self.update).arg("rescheduled_at", self.rescheduled_at);
         let (args, cost, flops) = (kernel.args.words[..].into(), kernel.cost, kernel.flops);
         let known = self.kernels.iter().find(|known| known.is_like(&kernel)).cloned();
         let kernel = known.unwrap_or_else(|| self.kernels.push_mut(Rc::new(kernel)).clone());

@@ -9,6 +9,8 @@
 //! | `#import NAME...` | It uses these modules |
 //! | `#reads NAME...`, `#writes NAME...` | The kernel is given these buffers, if it can reach them |
 //! | `#verbatim` | The rest is kept as it is, and can reach only what this module imports |
+//!
+//! A variable `NAME_in_pairs` is bound to the buffer `NAME`, as `NAME` is, but has a type of its own.
 
 use rollick_core::order::Order;
 use std::borrow::Cow;
@@ -51,7 +53,7 @@ struct Linker {
 pub(crate) fn link(kernel: &Kernel, generate: Generate) -> Source {
     let mut linker = Linker::default();
     linker.read("", &(constants!(GROUP = kernel.group) + &kernel.args.layout.wgsl()));
-    let own = ["runtime/entry", kernel.file].into_iter().chain(kernel.imports.iter().copied());
+    let own = [kernel.entry, kernel.file].into_iter().chain(kernel.imports.iter().copied());
     linker.modules.extend(own.map(String::from));
     let mut done = 0;
     while let Some(name) = linker.modules.get_index(done).cloned() {
@@ -116,21 +118,26 @@ impl Linker {
         let mut kept: Vec<_> =
             self.declarations.iter().filter(|(name, _)| reached.contains(name.as_str())).collect();
         // A buffer that only unused functions of the verbatim text reach gets a binding past the last.
-        kept.order_by_key(|(name, _)| !self.named.contains(*name));
+        kept.order_by_key(|(name, _)| !self.named.contains(buffer_of(name)));
         let mut binding = 0;
         for (name, (_, text)) in kept {
             let Some(rest) = text.strip_prefix("var<storage>") else {
                 code += text;
                 continue;
             };
+            let name = buffer_of(name);
             let (is_named, is_written) = (self.named.contains(name), self.written.contains(name));
             let access = if is_named && !is_written { "read" } else { "read_write" };
             binding += 1;
             code += &format!("@group(0) @binding({binding}) var<storage, {access}>{rest}");
-            buffers.extend(is_named.then(|| (name.clone(), is_written)));
+            buffers.extend(is_named.then(|| (name.into(), is_written)));
         }
         Source { code: with_arrays_spelled_out(&code) + &self.verbatim, buffers }
     }
+}
+
+fn buffer_of(variable: &str) -> &str {
+    variable.strip_suffix("_in_pairs").unwrap_or(variable)
 }
 
 /// Where each word lies in the engine's own code. It goes by bytes, since most of linking's time is spent here.

@@ -27,7 +27,7 @@ pub(crate) use self::pipelines::Pipelines;
 pub(crate) use self::record::{Record, Value, record};
 pub(crate) use self::submissions::{Completion, Submissions, run_now};
 pub(crate) use self::task::{Encoding, Task};
-pub(crate) use self::tuning::{STRIPE, Tuning};
+pub(crate) use self::tuning::Tuning;
 
 /// Why a command was not carried out.
 #[derive(Debug, thiserror::Error)]

@@ -11,7 +11,9 @@ use web_time::Instant;
 use super::device::ARGS_STRIDE;
 use super::platform::{self, Job};
 use super::task::Bindings;
-use super::{Buffers, Dispatch, Generate, Gpu, Kernel, Pass, Source, Submissions, Task, link};
+use super::{
+    Buffers, Dispatch, Generate, Gpu, Kernel, Pass, Source, Submissions, Task, Tuning, link,
+};
 
 const MAX_CACHED: usize = 128;
 
@@ -22,13 +24,20 @@ pub(crate) struct Compiler {
     device: wgpu::Device,
     /// Whether kernels are first rewritten for Direct3D 12's compiler.
     pub(crate) suits_fxc: bool,
+    /// Whether they go to the driver as `platform/spirv.rs` writes them.
+    needs_broadcasts: bool,
     cache: RefCell<HashMap<Source, Compiled>>,
 }
 
 impl Compiler {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
+    pub(super) fn new(device: &wgpu::Device, tuning: Tuning) -> Self {
         let suits_fxc = device.adapter_info().backend == wgpu::Backend::Dx12;
-        Self { device: device.clone(), suits_fxc, cache: RefCell::default() }
+        Self {
+            device: device.clone(),
+            suits_fxc,
+            needs_broadcasts: tuning.stripe > 8,
+            cache: RefCell::default(),
+        }
     }
 
     /// The work is done on another thread, or in the browser's, so several of these overlap.
@@ -42,7 +51,13 @@ impl Compiler {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        let job = Job { device, layout, label: label.into(), suits_fxc: self.suits_fxc };
+        let job = Job {
+            device,
+            layout,
+            label: label.into(),
+            suits_fxc: self.suits_fxc,
+            needs_broadcasts: self.needs_broadcasts,
+        };
         let pipeline = (platform::compile(job, &source.code).await)
             .map_err(|cause| Failure::Gpu(format!("`{label}` did not compile: {cause}")))?;
         let mut cache = self.cache.borrow_mut();

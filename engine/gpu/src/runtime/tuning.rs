@@ -4,14 +4,13 @@
 use rollick_core::Adapter;
 use rollick_core::message::Failure;
 
-/// The subgroup of `nn/resident/` and `nn/banded/`. At this size alone, lavapipe broadcasts in one instruction.
-pub(crate) const STRIPE: u32 = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tuning {
     /// Invocations in a workgroup that owns lanes or rows.
     pub(crate) group: u32,
-    /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident.rs`.
+    /// The size of subgroup that `nn/resident/` and `nn/banded/` are written for; 0 for neither back end.
+    pub(crate) stripe: u32,
+    /// The most weights of a network that stays resident in variables; 0 for none. See `nn/resident/`.
     pub(crate) resident_weights: u32,
     /// The most activations that one run keeps at a time in `nn/banded/`, which takes the networks that are
     /// not resident; 0 to leave those to tiles.
@@ -45,7 +44,8 @@ pub(crate) struct Tuning {
     pub(crate) gradient_group: [u32; 2],
     /// The fewest rows worth a split of their own.
     pub(crate) split_rows: u32,
-    /// Slots that one invocation of the optimiser owns: a power of two, up to `REDUCE_GROUP`.
+    /// Invocations in a workgroup of the optimiser, a power of two, and the slots that each owns.
+    pub(crate) span_group: u32,
     pub(crate) span: u32,
     /// The most activations that one run keeps at a time.
     pub(crate) chunk_bytes: u32,
@@ -59,6 +59,7 @@ impl Tuning {
     /// Measured on lavapipe.
     pub(crate) const SOFTWARE: Self = Self {
         group: 16,
+        stripe: 0,
         resident_weights: 0,
         banded_bytes: 0,
         private_weights: 0,
@@ -76,20 +77,35 @@ impl Tuning {
         gradient_tile: [1, 2],
         gradient_group: [8, 1],
         split_rows: 256,
+        span_group: 8,
         span: 8,
         chunk_bytes: 32 << 20,
         parallelism: 32,
         dispatch_cost: 1e6,
     };
 
-    /// For lavapipe with subgroups of `STRIPE`. Larger resident networks would take too long to compile.
-    /// A band is seven samples for each of a subgroup's invocations.
+    /// For lavapipe with 256-bit vectors. Larger resident networks would take too long to compile.
+    /// A band is eight samples for each of a subgroup's invocations.
     pub(crate) const RESIDENT: Self = Self {
+        stripe: 8,
         resident_weights: 10_000,
         banded_bytes: 16 << 20,
-        band_rows: 14,
+        band_rows: 16,
+        span: 32,
+        held_blocks: 28,
         chunk_bytes: 128 << 20,
         ..Self::SOFTWARE
+    };
+
+    /// For lavapipe with 512-bit vectors. Held units take 32 kB.
+    pub(crate) const RESIDENT_512: Self = Self {
+        stripe: 16,
+        band_rows: 32,
+        held_blocks: 16,
+        span_group: 16,
+        span: 16,
+        gradient_group: [16, 1],
+        ..Self::RESIDENT
     };
 
     /// Measured on SwiftShader, Chromium's software adapter, where loads and variables are dear. Its compiler
@@ -108,6 +124,7 @@ impl Tuning {
     /// Untimed. Networks are fused, in tiles that fit 128 registers, and many splits fill the card.
     pub(crate) const GPU: Self = Self {
         group: 64,
+        stripe: 0,
         resident_weights: 0,
         banded_bytes: 0,
         private_weights: 0,
@@ -125,6 +142,7 @@ impl Tuning {
         gradient_tile: [1, 4],
         gradient_group: [8, 8],
         split_rows: 16,
+        span_group: 64,
         span: 1,
         chunk_bytes: 96 << 20,
         parallelism: 8192,
@@ -136,9 +154,10 @@ impl Tuning {
 
     /// The values of `ROLLICK_TUNING`. Each `gpu-` candidate changes one choice of `GPU`, so that
     /// timing them on a card shows which way to move.
-    pub(crate) const NAMED: [(&str, Self); 11] = [
+    pub(crate) const NAMED: [(&str, Self); 12] = [
         ("software", Self::SOFTWARE),
         ("resident", Self::RESIDENT),
+        ("resident-512", Self::RESIDENT_512),
         ("swiftshader", Self::SWIFTSHADER),
         ("gpu", Self::GPU),
         ("gpu-tiled", Self::GPU.within(0)),
@@ -157,17 +176,17 @@ impl Tuning {
         Self { workgroup_bytes, ..self }
     }
 
-    /// The names of those that an adapter can run.
-    pub(crate) fn names(has_stripes: bool) -> impl Iterator<Item = &'static str> {
-        let runs = move |tuning: Self| has_stripes || tuning.resident_weights == 0;
+    /// The names of those that an adapter can run, whose subgroups have the size `stripe`.
+    pub(crate) fn names(stripe: u32) -> impl Iterator<Item = &'static str> {
+        let runs = move |tuning: Self| [0, stripe].contains(&tuning.stripe);
         Self::NAMED.into_iter().filter_map(move |(name, tuning)| runs(tuning).then_some(name))
     }
 
-    pub(crate) fn named(name: &str, has_stripes: bool) -> Result<Self, Failure> {
-        let names: Vec<_> = Self::names(has_stripes).collect();
+    pub(crate) fn named(name: &str, stripe: u32) -> Result<Self, Failure> {
+        let names: Vec<_> = Self::names(stripe).collect();
         let cause = match Self::NAMED.into_iter().find(|(known, _)| *known == name) {
             Some((_, tuning)) if names.contains(&name) => return Ok(tuning),
-            Some(_) => format!("needs Vulkan with subgroups of {STRIPE}"),
+            Some((_, tuning)) => format!("needs Vulkan with subgroups of {}", tuning.stripe),
             None => "names no tuning".into(),
         };
         Err(Failure::NoSuchTuning(format!(
@@ -177,10 +196,13 @@ impl Tuning {
     }
 
     /// A browser may withhold the name, and its software adapter is most often SwiftShader.
-    pub(crate) fn of(adapter: &Adapter, has_stripes: bool) -> Self {
+    pub(crate) fn of(adapter: &Adapter, stripe: u32) -> Self {
         match adapter.software {
-            true if adapter.name.contains("llvmpipe") && has_stripes => Self::RESIDENT,
-            true if adapter.name.contains("llvmpipe") => Self::SOFTWARE,
+            true if adapter.name.contains("llvmpipe") => match stripe {
+                8 => Self::RESIDENT,
+                16 => Self::RESIDENT_512,
+                _ => Self::SOFTWARE,
+            },
             true => Self::SWIFTSHADER,
             false => Self::GPU,
         }
@@ -202,7 +224,13 @@ mod tests {
 
     #[test]
     fn the_resident_tuning_is_refused_without_its_subgroups() {
-        assert_eq!(Tuning::named("resident", true), Ok(Tuning::RESIDENT));
-        assert!(Tuning::named("resident", false).unwrap_err().to_string().contains("subgroups"));
+        assert_eq!(Tuning::named("resident", 8), Ok(Tuning::RESIDENT));
+        assert_eq!(Tuning::named("resident-512", 16), Ok(Tuning::RESIDENT_512));
+        for (name, stripe, needed) in
+            [("resident", 0, 8), ("resident", 16, 8), ("resident-512", 8, 16)]
+        {
+            let refusal = Tuning::named(name, stripe).unwrap_err().to_string();
+            assert!(refusal.contains(&format!("subgroups of {needed}")), "{refusal}");
+        }
     }
 }

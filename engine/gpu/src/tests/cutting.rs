@@ -66,6 +66,7 @@ fn the_largest_experiments_are_cut_to_the_budget_and_the_limit_on_workgroups() {
     let budgets = [
         (Tuning::SOFTWARE, 2e9),
         (Tuning::RESIDENT, 2e9),
+        (Tuning::RESIDENT_512, 2e9),
         (Tuning::GPU, 5e10),
         (Tuning::GPU, f64::MAX),
     ];

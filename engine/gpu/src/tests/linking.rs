@@ -59,7 +59,7 @@ fn every_function_of_the_engines_shaders_is_in_some_kernel_of_the_catalogue() {
     let mut shapes = catalogue::browser_shapes().unwrap();
     let is_varied = |name: &str| name.contains("-on-") || name.starts_with("wide");
     let learners = shapes.iter().filter(|(name, _)| is_varied(name) && name.ends_with("/gpu"));
-    let tunings = [Tuning::RESIDENT, not_held(Tuning::RESIDENT), Tuning::SWIFTSHADER];
+    let tunings = [Tuning::RESIDENT, not_held(Tuning::RESIDENT_512), Tuning::SWIFTSHADER];
     let others = learners.flat_map(|(name, shape)| {
         let tuned = move |(number, tuning)| {
             (format!("{name}-{number}"), shape_of([shape.plan.clone()], tuning))

@@ -1,9 +1,9 @@
 //! The back end for networks that lavapipe cannot keep resident. A workgroup takes a band of samples through
 //! the layers, and a second kernel sums the weights' gradients.
 //!
-//! Lavapipe takes 14 cycles to load a number for each invocation, and 17 to store one. A load that they all
-//! share hides behind seven multiplications. So an invocation has seven samples, and holds up to 128 of a
-//! layer's inputs for each. That is 28 kB of private memory, which just fits a processor's first cache.
+//! Lavapipe takes as long to load or store a value for each invocation as to do 30 to 60 multiplications, but a load
+//! that they all share hides behind eight. So an invocation has eight samples, and holds as many of a layer's inputs
+//! for each as fit a processor's first cache. What must go through a buffer goes in pairs.
 
 mod gradients;
 mod passes;
@@ -12,10 +12,10 @@ mod sweep;
 use super::layers::Linear;
 use super::{BackEnd, Minibatch, Model, Networks};
 use crate::runtime::wgsl::constants;
-use crate::runtime::{Kernel, Pass, STRIPE, chunks};
+use crate::runtime::{Kernel, Pass, chunks};
 
-/// With more for each sample, `together.wgsl` would pass WebGPU's 16 kB of workgroup memory.
-const MAX_EXCHANGED_BLOCKS: u32 = 18;
+/// With more vec4s for a band, `together.wgsl` would pass lavapipe's 32 kB of workgroup memory.
+const MAX_EXCHANGED: u32 = 2000;
 
 /// The modules that differ from the tiled back end's.
 pub(super) fn generated(networks: &Networks, name: &str) -> Option<String> {
@@ -50,7 +50,7 @@ impl Networks {
     /// Whether `infer_together` takes a workgroup's samples as one band.
     pub(super) fn share_a_band(&self) -> bool {
         let exchanged = self.feature_blocks().max(self.head_blocks());
-        self.back_end == BackEnd::Banded && exchanged <= MAX_EXCHANGED_BLOCKS
+        self.back_end == BackEnd::Banded && exchanged * self.band() <= MAX_EXCHANGED
     }
 
     /// The blocks of the widest hidden layer.
@@ -78,9 +78,13 @@ impl Networks {
         self.size() + 1 - (self.head().weights_at - self.first_weights())
     }
 
-    /// The blocks of a row that make room for those.
+    /// The blocks of a row that make room for those, at a pair for each number.
     pub(super) fn band_sum_blocks(&self) -> u32 {
-        if self.back_end == BackEnd::Banded { self.band_sums().div_ceil(self.band()) } else { 0 }
+        if self.back_end == BackEnd::Banded {
+            (2 * self.band_sums()).div_ceil(self.band())
+        } else {
+            0
+        }
     }
 
     /// The vec4s of the first layer's weights, with those of any memory before them.
@@ -90,7 +94,7 @@ impl Networks {
 
     /// Roughly what an invocation pays to take its samples forward.
     fn band_cost(&self) -> f64 {
-        self.row_cost() * f64::from(self.tuning.band_rows) / f64::from(STRIPE)
+        self.row_cost() * f64::from(self.tuning.band_rows) / f64::from(self.tuning.stripe)
     }
 }
 
@@ -99,7 +103,8 @@ impl Networks {
 pub(crate) fn infer(pass: &mut Pass<impl Model>, kernel: Kernel, [samples, rows]: [u32; 2]) {
     let networks = pass.shape.networks();
     let (band, bands) = (networks.band(), networks.bands() / rows);
-    let kernel = kernel.group(STRIPE).cost(networks.band_cost()).arg("size", samples);
+    let kernel =
+        kernel.group(networks.tuning.stripe).cost(networks.band_cost()).arg("size", samples);
     for (first, count) in chunks(0..samples, bands * band) {
         let flops = kernel.flops * f64::from(count) / f64::from(samples);
         let chunk = kernel.clone().arg("first", first).arg("count", count).arg("bands", bands);
@@ -118,11 +123,14 @@ pub(super) fn differentiate(
     let shape = pass.shape.clone();
     let (networks, rows) = (shape.networks(), minibatch.networks.len() as u32);
     let (bands, splits) = (count.div_ceil(networks.band()), networks.splits());
-    let loss = loss.group(STRIPE).cost(2.0 * networks.band_cost());
+    let loss = loss.group(networks.tuning.stripe).cost(2.0 * networks.band_cost());
     pass.dispatch_groups(loss.flops(2.0 * flops), [bands, rows]);
 
     let (tiles, jobs) = gradients::jobs(networks);
     let cost = networks.band_cost() * f64::from(bands.div_ceil(splits)) / f64::from(tiles.max(1));
     let sums = minibatch.chunk(Kernel::new("nn/banded/weight_gradients"), (first, count));
-    pass.dispatch_groups(sums.group(STRIPE).cost(cost).flops(flops), [jobs, rows * splits]);
+    pass.dispatch_groups(
+        sums.group(networks.tuning.stripe).cost(cost).flops(flops),
+        [jobs, rows * splits],
+    );
 }

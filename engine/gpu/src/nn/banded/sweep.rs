@@ -59,7 +59,7 @@ impl Matrix {
 }
 
 /// Opens a loop over a layer's units. Only a short one could be unrolled, and a constant end is cheaper to test.
-fn each_unit(count: u32) -> String {
+fn over_units(count: u32) -> String {
     let end = if count > MAX_UNROLLED { format!("{count}u") } else { format!("rolled({count}u)") };
     format!("    for (var unit = 0u; unit < {end}; unit++) {{")
 }
@@ -127,12 +127,12 @@ impl Sweep {
         emit!(code, "    let first = min(tile * {size}u, {}u);", from - size);
         let (start, end) = (format!("4u * tile * {size}u"), format!("4u * (first + {size}u)"));
         match count {
-            1 => emit!(code, "{}", each_unit(4 * size)),
+            1 => emit!(code, "{}", over_units(4 * size)),
             _ => emit!(code, "    for (var unit = {start}; unit < {end}; unit++) {{"),
         }
         emit!(code, "{steps}        hold(unit - 4u * first, y);\n    }}");
 
-        emit!(code, "{}", each_unit(4 * to));
+        emit!(code, "{}", over_units(4 * to));
         emit!(code, "        var y = {};", matrix.start("unit"));
         emit!(code, "        if tile > 0u {{ y = load_unit(band, {at}, unit); }}");
         for k in 0..size {
@@ -180,7 +180,7 @@ impl Sweep {
         let steps = std::mem::take(&mut self.steps);
         match std::mem::take(&mut self.is_in_product) {
             true => emit!(self.code, "{steps}        }}\n    }}\n    }}"),
-            false => emit!(self.code, "{}\n{steps}    }}", each_unit(self.units)),
+            false => emit!(self.code, "{}\n{steps}    }}", over_units(self.units)),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Lists the adapters, describes them, and opens one.
 
 mod choice;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod lavapipe;
 
 use rollick_core::Adapter;
 use rollick_core::message::Failure;
@@ -9,22 +11,35 @@ use wgpu::DeviceType;
 pub use self::choice::{Choice, Listed, Wanted};
 use self::choice::{Variables, choose, without_false_addresses};
 use super::platform;
-use super::tuning::{STRIPE, Tuning};
+use super::tuning::Tuning;
+
+/// What a tuning with a stripe needs.
+pub(super) const STRIPE_FEATURES: wgpu::Features = wgpu::Features::SUBGROUP
+    .union(wgpu::Features::SHADER_INT64)
+    .union(wgpu::Features::PASSTHROUGH_SHADERS);
 
 pub(crate) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
+async fn enumerate() -> Vec<wgpu::Adapter> {
+    let list = || instance().enumerate_adapters(wgpu::Backends::all());
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    return lavapipe::at_its_widest(|| pollster::block_on(list()));
+    #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+    list().await
+}
+
 /// Every adapter, and the number of the one that is opened when none is asked for.
 pub async fn adapters() -> (Vec<Listed>, Result<usize, Failure>) {
-    let listed = list(&instance().enumerate_adapters(wgpu::Backends::all()).await);
+    let listed = list(&enumerate().await);
     let chosen = choose(&listed, Choice::default(), &Variables::read());
     (listed, chosen)
 }
 
 pub(crate) async fn open(choice: Choice) -> Result<wgpu::Adapter, Failure> {
     if platform::LISTS_ADAPTERS {
-        let mut all = instance().enumerate_adapters(wgpu::Backends::all()).await;
+        let mut all = enumerate().await;
         return Ok(all.swap_remove(choose(&list(&all), choice, &Variables::read())?));
     }
     let power_preference = wgpu::PowerPreference::HighPerformance;
@@ -35,7 +50,7 @@ pub(crate) async fn open(choice: Choice) -> Result<wgpu::Adapter, Failure> {
 /// The tuning that `ROLLICK_TUNING` names, or else the adapter's own.
 pub(crate) fn tuning(adapter: &wgpu::Adapter) -> Result<Tuning, Failure> {
     match std::env::var("ROLLICK_TUNING") {
-        Ok(name) if !name.is_empty() => Tuning::named(&name, has_stripes(adapter)),
+        Ok(name) if !name.is_empty() => Tuning::named(&name, stripe(adapter)),
         _ => Ok(own_tuning(adapter)),
     }
 }
@@ -64,15 +79,16 @@ fn describe_alone(adapter: &wgpu::Adapter) -> Adapter {
 }
 
 fn own_tuning(adapter: &wgpu::Adapter) -> Tuning {
-    Tuning::of(&describe_alone(adapter), has_stripes(adapter))
+    Tuning::of(&describe_alone(adapter), stripe(adapter))
 }
 
-/// Whether it can run the kernels of `nn/resident/` and `nn/banded/`.
-fn has_stripes(adapter: &wgpu::Adapter) -> bool {
+/// The size of its subgroups if it can run the kernels of `nn/resident/` and `nn/banded/`, or else 0.
+fn stripe(adapter: &wgpu::Adapter) -> u32 {
     let info = adapter.get_info();
-    info.backend == wgpu::Backend::Vulkan
-        && adapter.features().contains(wgpu::Features::SUBGROUP)
-        && [info.subgroup_min_size, info.subgroup_max_size] == [STRIPE; 2]
+    let suits = info.backend == wgpu::Backend::Vulkan
+        && adapter.features().contains(STRIPE_FEATURES)
+        && info.subgroup_min_size == info.subgroup_max_size;
+    if suits { info.subgroup_min_size } else { 0 }
 }
 
 fn list(adapters: &[wgpu::Adapter]) -> Vec<Listed> {
@@ -85,7 +101,7 @@ fn list(adapters: &[wgpu::Adapter]) -> Vec<Listed> {
                 let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|at| hex::encode(&bytes[at]));
                 format!("GPU-{}", groups.join("-"))
             }),
-            tunings: Tuning::names(has_stripes(adapter)).collect(),
+            tunings: Tuning::names(stripe(adapter)).collect(),
             vendor: info.vendor,
             kind: info.device_type,
         }

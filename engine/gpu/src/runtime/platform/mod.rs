@@ -6,6 +6,8 @@ mod browser;
 pub(crate) mod fxc;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+#[cfg(not(target_arch = "wasm32"))]
+mod spirv;
 
 #[cfg(target_arch = "wasm32")]
 use self::browser as current;
@@ -23,6 +25,8 @@ pub(crate) struct Job {
     pub(crate) label: String,
     #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser sees to it"))]
     pub(crate) suits_fxc: bool,
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "it is for lavapipe"))]
+    pub(crate) needs_broadcasts: bool,
 }
 
 impl Job {

@@ -7,7 +7,7 @@ use futures::channel::oneshot;
 use rollick_core::environment::{Inspection, Source};
 use wgpu::naga::front::wgsl;
 
-use super::{Job, fxc};
+use super::{Job, fxc, spirv};
 
 pub(crate) const LISTS_ADAPTERS: bool = true;
 /// Whether a host can step an environment of its own for the engine.
@@ -51,12 +51,35 @@ fn compile_here(job: &Job, source: &str) -> Result<wgpu::ComputePipeline, String
     // Each thread has scopes of its own. A driver's compiler reports an internal error.
     let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
         .map(|filter| job.device.push_error_scope(filter));
-    let pipeline = job.pipeline(&job.module(wgpu::ShaderSource::Naga(Cow::Owned(module))));
+    let shader = match job.needs_broadcasts {
+        true => {
+            passed_through(job, spirv::with_broadcasts(&module).map_err(|error| error.to_string())?)
+        }
+        false => job.module(wgpu::ShaderSource::Naga(Cow::Owned(module))),
+    };
+    let pipeline = job.pipeline(&shader);
     let [validation, internal] = scopes;
     let [internal, validation] =
         [internal, validation].map(|scope| pollster::block_on(scope.pop()));
     validation.or(internal).map_or(Ok(pipeline), |error| Err(error.to_string()))
 }
 
-/// Whether any adapter here can have subgroups of `STRIPE`.
+fn passed_through(job: &Job, words: Vec<u32>) -> wgpu::ShaderModule {
+    // Only Metal reads this size.
+    let main = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (0, 0, 0) };
+    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+        label: Some(&job.label),
+        entry_points: vec![main].into(),
+        spirv: Some(words.into()),
+        ..Default::default()
+    };
+    // SAFETY: naga has validated the module and written its bounds checks. The linker made both its bindings
+    // and the job's layout. Its loops end, as `Job::module` says.
+    #[allow(unsafe_code)]
+    unsafe {
+        job.device.create_shader_module_passthrough(descriptor)
+    }
+}
+
+/// Whether any adapter here can have a tuning with a stripe.
 pub(crate) const MAY_HAVE_STRIPES: bool = true;
