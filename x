@@ -144,11 +144,16 @@ windows_under_wine() {
 
 verify() {
   case ${1:-} in
-    '') for part in learning manual pairs exports logs games python ray firefox install platforms; do verify $part; done ;;
+    '') for part in learning vectors manual pairs exports logs games python ray firefox install platforms; do verify $part; done ;;
     manual)
       need_python interop/requirements.txt
       run cargo build --release -p rollick -p rollick-python
       ROLLICK_WHOLE=1 test_manual release -s
+      ;;
+    vectors)
+      for bits in 256 512; do
+        LP_NATIVE_VECTOR_WIDTH=$bits run cargo test --locked -p rollick-engine --lib
+      done
       ;;
     pairs)
       need_python interop/requirements.txt

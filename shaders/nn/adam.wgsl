@@ -1,4 +1,5 @@
 // Clips the gradient's length and takes one step of Adam. One invocation owns SPAN vec4s of weights.
+// The squared length comes in `args.parts` parts.
 #import nn/gradients nn/descent
 #reads gradients
 
@@ -9,7 +10,7 @@ fn invoke(run: u32, group: vec2u, local: u32) {
         return;
     }
     var squares = vec4f(0.0);
-    for (var part = 0u; part < SQUARE_PARTS; part++) {
+    for (var part = 0u; part < args.parts; part++) {
         squares += gradient_slot(run * GRADIENTS_SIZE + GRADIENTS_SQUARES + part);
     }
     let square = dot(squares, vec4f(1.0));

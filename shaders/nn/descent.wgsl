@@ -1,21 +1,11 @@
 // What a step of Adam does to a run. Networks and weights count from `args.first_network`.
-#import nn/weights nn/annealing generated/slots
+#import nn/weights nn/annealing nn/statistics generated/slots
 #reads settings
 #writes runs weights optimiser
 
 const ADAM_EPSILON = 1e-5;
 // The memory's weights act on every later step, so they take this share of the learning rate.
 const MEMORY_RATE = 0.25;
-
-// Adds a loss's statistics to those of the update, whose `step` this is, and returns the sums.
-fn add_statistics(run: u32, network: u32, step: u32, statistics: vec4f) -> vec4f {
-    var sums = statistics;
-    if step > 0u {
-        sums += runs[run].losses[args.first_network + network];
-    }
-    runs[run].losses[args.first_network + network] = sums;
-    return sums;
-}
 
 // What clips a gradient of this length.
 fn shortening(run: u32, norm: f32) -> f32 {

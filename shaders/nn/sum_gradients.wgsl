@@ -1,7 +1,7 @@
 // Adds up the splits of a minibatch's gradient, and starts on its squared length.
 // One invocation owns SPAN slots, or SUMMERS invocations share one. `args.step` is the minibatch's number in its update.
 // A further module defines the sums of `runtime/reduce.wgsl`.
-#import nn/gradients nn/descent
+#import nn/gradients nn/statistics nn/weights generated/slots
 #writes gradients
 
 // The slots that a workgroup has at a time.

@@ -1,8 +1,11 @@
 // The whole gradient of a chunk's loss, with every weight, activation and sum in variables.
 // One workgroup owns one split of one network. The x axis counts splits, and the y axis networks.
-#import nn/loss nn/gradients generated/memory_slopes nn/resident/stripes
+// If `args.is_whole`, the split is the whole minibatch, and this also does the work of `nn/sum_gradients.wgsl`.
+#import nn/loss nn/gradients nn/statistics generated/memory_slopes nn/resident/stripes
 #reads settings runs weights
 #writes gradients
+
+var<private> own_squares: vec4f;
 
 fn invoke(run: u32, group: vec2u, local: u32) {
     let network = args.first_network + group.y;
@@ -39,19 +42,33 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     let partials = partials_at(run, group.x, group.y);
     prefetch_gradients(partials, SLOTS);
     store_gradient(partials);
-    for (var slot = 0u; slot <= 2u * HEAD_BLOCKS; slot++) {
+    for (var slot = 0u; slot < 2u * HEAD_BLOCKS; slot++) {
         let total = stripe_sum(sums[slot]);
         if local == 0u {
-            add_partials(partials + LOG_STD_AT - HEAD_BLOCKS + slot, total);
+            add_slopes(partials + LOG_STD_AT - HEAD_BLOCKS + slot, total);
         }
     }
+    let statistics = stripe_sum(sums[2u * HEAD_BLOCKS]);
+    let squares = stripe_sum(own_squares);
+    if local == 0u {
+        add_partials(partials + NETWORK_SIZE, statistics);
+        if args.is_whole != 0u {
+            add_statistics(run, group.y, args.step, statistics);
+            set_gradient_slot(run * GRADIENTS_SIZE + GRADIENTS_SQUARES + group.y, squares);
+        }
+    }
+}
+
+fn add_slopes(at: u32, sums: vec4f) {
+    own_squares += sums * sums;
+    add_partials(at, sums);
 }
 
 // These three undo `weights_by_output`, `weights_by_input` and `bias_of`.
 fn add_by_output(partials: u32, layer: Layer, k: u32, sums: vec4f) {
     let block = unit_of(k / layer.inputs) / 4u;
     if block < layer.outputs {
-        add_partials(partials + column_at(layer, block, k % layer.inputs), sums);
+        add_slopes(partials + column_at(layer, block, k % layer.inputs), sums);
     }
 }
 
@@ -59,7 +76,7 @@ fn add_by_input(partials: u32, layer: Layer, k: u32, sums: vec4f) {
     let block = unit_of(k / layer.outputs) / 4u;
     let column = transposed(sums);
     if block < layer.inputs {
-        add_partials(partials + column_at(layer, k % layer.outputs, block), column);
+        add_slopes(partials + column_at(layer, k % layer.outputs, block), column);
     }
 }
 
@@ -67,6 +84,6 @@ fn add_bias(partials: u32, layer: Layer, stripe: u32, sum: f32) {
     let unit = unit_of(stripe);
     let four = transposed(vec4f(sum));
     if unit < 4u * layer.outputs && unit % 4u == 0u {
-        add_partials(partials + layer.biases_at + unit / 4u, four);
+        add_slopes(partials + layer.biases_at + unit / 4u, four);
     }
 }

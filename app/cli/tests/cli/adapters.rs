@@ -76,6 +76,27 @@ fn where_a_gpu_is_required_only_a_gpu_will_do() {
     }
 }
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn lavapipe_has_the_widest_vectors_that_help_unless_a_width_is_asked_for() {
+    const WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
+    let list = || rollick(&["adapters", "--json"]);
+    let unasked = json(&list().env_remove(WIDTH).assert().success());
+    let asked = json(&list().env(WIDTH, "256").assert().success());
+    let all = unasked.as_array().unwrap();
+    let has_no_gpu = all.iter().all(|adapter| adapter["software"] == true);
+    for (unasked, asked) in all.iter().zip(asked.as_array().unwrap()) {
+        let driver = unasked["driver"].as_str().unwrap();
+        let mesa = driver.strip_prefix("llvmpipe Mesa ").and_then(|rest| rest.split('.').next());
+        let gains = mesa.is_some_and(|major| major.parse::<u32>().unwrap() >= 26)
+            && has_no_gpu
+            && is_x86_feature_detected!("avx512vl");
+        let is_wide =
+            |adapter: &serde_json::Value| adapter["name"].as_str().unwrap().contains("512 bits");
+        assert_eq!([unasked, asked].map(is_wide), [gains, false], "{driver}");
+    }
+}
+
 #[test]
 fn a_tuning_that_is_asked_for_is_reported_and_an_unknown_one_is_refused() {
     let bench = |tuning: &str| {

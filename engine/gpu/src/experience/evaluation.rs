@@ -55,7 +55,7 @@ pub(crate) fn play(pass: &mut Pass, purpose: Purpose) {
         .arg("policy", policy.unwrap_or(0))
         .cost(2.0 * pass.shape.step_cost());
     let (evaluate, invocations) = match pass.shape.networks.back_end {
-        BackEnd::Fused => pass.shape.networks.share_out(evaluate, episodes),
+        BackEnd::Fused | BackEnd::Resident => pass.shape.networks.share_out(evaluate, episodes),
         _ => (evaluate, episodes),
     };
     pass.dispatch_steps(evaluate, invocations, steps);

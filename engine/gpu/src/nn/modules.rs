@@ -42,7 +42,7 @@ impl Networks {
     pub(crate) fn gradients(&self) -> Layout {
         Layout::flat("GRADIENTS")
             .field("partials", Type::blocks(self.splits() * self.slots()))
-            .field("squares", Type::blocks(self.slot_groups()))
+            .field("squares", Type::blocks(self.slot_groups().max(self.workload.stepped)))
     }
 
     pub(crate) fn arrays(&self) -> Vec<Array> {
@@ -92,7 +92,6 @@ impl Networks {
             SPAN = tuning.span,
             SUMMERS = self.summers(),
             SLOT_GROUPS = self.slot_groups(),
-            SQUARE_PARTS = optimiser::square_parts(self),
             BETA1 = optimiser::BETAS[0],
             BETA2 = optimiser::BETAS[1],
         };

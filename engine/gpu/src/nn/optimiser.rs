@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{BackEnd, Model, Networks, REDUCE_GROUP, banded, fused, tiled};
+use super::{BackEnd, Model, REDUCE_GROUP, banded, fused, tiled};
 use crate::runtime::{Kernel, LOAD, Pass, Tuning, chunks};
 
 pub(super) const BETAS: [f64; 2] = [0.9, 0.999];
@@ -56,13 +56,26 @@ impl Minibatch {
 
 /// Takes one step of Adam down a loss, which is a kernel as `loss.wgsl` describes.
 pub(crate) fn descend(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch) {
-    differentiate(pass, loss, minibatch);
-    step(pass, minibatch);
+    let networks = pass.shape.networks();
+    // Then one workgroup has all of a network's gradient, and can find its length too.
+    let is_whole = networks.back_end == BackEnd::Resident
+        && networks.memory_blocks() == 0
+        && networks.splits() == 1
+        && minibatch.places.len() as u32 <= 4 * networks.chunk_rows();
+    find_partials(pass, loss, minibatch, is_whole);
+    match is_whole {
+        true => adam(pass, minibatch, minibatch.networks.len() as u32),
+        false => step(pass, minibatch),
+    }
 }
 
 /// Leaves the partial sums of a loss's gradient in `gradients`, but for the memory's. Any derivatives by the hidden
 /// state go to `memory_slopes`.
 pub(crate) fn differentiate(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch) {
+    find_partials(pass, loss, minibatch, false);
+}
+
+fn find_partials(pass: &mut Pass<impl Model>, loss: Kernel, minibatch: &Minibatch, is_whole: bool) {
     let shape = pass.shape.clone();
     let (networks, rows) = (shape.networks(), minibatch.networks.len() as u32);
     let (splits, [across, splits_across]) = (networks.splits(), pass.tuning.gradient_group);
@@ -78,6 +91,7 @@ pub(crate) fn differentiate(pass: &mut Pass<impl Model>, loss: Kernel, minibatch
                 pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
             }
             BackEnd::Resident => {
+                let loss = loss.arg("is_whole", is_whole).arg("step", minibatch.step);
                 let loss = loss.cost(split_cost / f64::from(networks.group()));
                 pass.dispatch_groups(loss.flops(3.0 * flops), [splits, rows]);
             }
@@ -127,27 +141,28 @@ pub(crate) fn descend_each(
     }
 }
 
-/// The parts of a gradient's squared length that Adam is left to add up.
-pub(super) fn square_parts(networks: &Networks) -> u32 {
-    if networks.slot_groups() > FEW_PARTS { 1 } else { networks.slot_groups() }
-}
-
 /// Takes one step of Adam down the gradient whose partial sums are in `gradients`.
 pub(crate) fn step(pass: &mut Pass<impl Model>, minibatch: &Minibatch) {
     let (networks, Tuning { span, span_group, stripe, .. }) = (pass.shape.networks(), pass.tuning);
     let (splits, groups) = (networks.splits(), networks.slot_groups());
-    let parts = square_parts(networks);
-    let kernel = |file| minibatch.of_networks(Kernel::new(file)).group(span_group);
     let reduce = if span_group == stripe { "nn/lavapipe/reduce" } else { "runtime/reduce" };
-    let sum = kernel("nn/sum_gradients").import(reduce).arg("step", minibatch.step);
+    let sum = minibatch.of_networks(Kernel::new("nn/sum_gradients").import(reduce));
+    let sum = sum.group(span_group).arg("step", minibatch.step);
     let sum = sum.cost(LOAD * f64::from(splits.div_ceil(networks.summers()) * span));
-    let adam = minibatch.with_rates(kernel("nn/adam"), pass.update);
-    let adam = adam.cost(8.0 * LOAD * f64::from(span) + 4.0 * f64::from(parts));
-    let weight_groups = networks.slots().div_ceil(span_group * span);
     pass.dispatch_groups(sum, [groups, 1]);
+    let parts = if groups > FEW_PARTS { 1 } else { groups };
     if parts < groups {
         let cost = LOAD * f64::from(groups.div_ceil(REDUCE_GROUP));
         pass.dispatch(Kernel::new("nn/sum_squares").group(REDUCE_GROUP).cost(cost), 1);
     }
-    pass.dispatch_groups(adam, [weight_groups, 1]);
+    adam(pass, minibatch, parts);
+}
+
+/// The gradient is in the first split's place, and its squared length is in so many parts.
+fn adam(pass: &mut Pass<impl Model>, minibatch: &Minibatch, parts: u32) {
+    let (slots, Tuning { span, span_group, .. }) = (pass.shape.networks().slots(), pass.tuning);
+    let kernel = minibatch.with_rates(minibatch.of_networks(Kernel::new("nn/adam")), pass.update);
+    let kernel = kernel.arg("parts", parts).group(span_group);
+    let cost = 8.0 * LOAD * f64::from(span) + 4.0 * f64::from(parts);
+    pass.dispatch_groups(kernel.cost(cost), [slots.div_ceil(span_group * span), 1]);
 }

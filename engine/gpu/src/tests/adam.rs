@@ -7,6 +7,7 @@ use super::support::rig::{Rig, open_gpu};
 use super::support::tasks::{Actions, probe};
 use super::support::{Tensors, assert_close};
 use crate::experience::Run;
+use crate::nn::{Minibatch, optimiser};
 use crate::runtime::Gpu;
 
 /// Moments are tiny, so this is relative to their tensor's largest magnitude.
@@ -31,7 +32,8 @@ fn gradient(reference: &Value, step: usize) -> Tensors {
 
 fn take_step(rig: &Rig, step: usize, gradient: &Tensors) {
     rig.set_gradient(gradient);
-    rig.run_only(step as u32, &["SumGradients", "SumSquares", "Adam"]);
+    let minibatch = Minibatch::new(rig.shape().own.clone(), rig.shape().samples(), 0, 1);
+    rig.run(step as u32, |pass| optimiser::step(pass, &minibatch));
 }
 
 #[test]

@@ -85,9 +85,14 @@ fn every_back_end_evaluates_an_episode_as_its_replay_plays_it() {
         (LearnerKind::Pqn, Tuning::LEAST_GPU),
         (LearnerKind::Ppo, Tuning::LEAST_GPU),
         (LearnerKind::Ppo, Tuning::SWIFTSHADER),
+        (LearnerKind::Ppo, gpu.tuning),
+        // A population's workgroups may have fewer samples than invocations.
+        (LearnerKind::Es, gpu.tuning),
     ];
     for (kind, tuning) in cases {
-        let plan = Plan::new(small(kind, &["evaluation.episodes=101"])).unwrap();
+        let mut experiment = small(kind, &["evaluation.episodes=101"]);
+        experiment.learner.group_size = 8;
+        let plan = Plan::new(experiment).unwrap();
         let [alone, together] = [Tuning::SOFTWARE, tuning].map(|tuning| {
             let rig = Rig::tuned(&gpu, plan.clone(), tuning);
             rig.set_weights(&random_twin(rig.shape(), &mut fastrand::Rng::with_seed(1)).weights);

@@ -26,6 +26,7 @@ mod masks;
 mod memory;
 mod novelty;
 mod numbers;
+mod own_tuning;
 mod plain_view;
 mod preferences;
 mod preview;
