@@ -10,7 +10,7 @@ pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
 use crate::experience::update;
 pub use crate::runtime::Refusal;
-pub use crate::runtime::adapter::{Choice, Listed, Wanted, adapters};
+pub use crate::runtime::adapter::{Choice, Listed, Wanted, adapters, load_drivers};
 use crate::runtime::{Gpu, Tuning, known_answers};
 pub use crate::session::{Options, Simulator, Simulators, Stepped};
 #[cfg(not(target_arch = "wasm32"))]
@@ -69,11 +69,6 @@ pub async fn converse(options: Options, mut answer: impl FnMut(Event) -> Option<
     };
     // The receiver must outlive a failure, or the channel would be closed when that is told.
     serve(options, &mut commands, emit).await;
-}
-
-/// They stay loaded until the result is dropped.
-pub fn load_drivers() -> impl Sized {
-    crate::runtime::adapter::instance()
 }
 
 /// Floating-point operations that an experiment's networks need for each step of training.

@@ -6,7 +6,7 @@ const TURNS = 8u;
 
 // One unit's value in each of an invocation's samples.
 alias Unit = mat2x4f;
-// The same in memory.
+// A buffer holds a unit in this form.
 alias Pairs = vec4<u64>;
 
 // A tile of a product's operands. Read at constant places, an array is as fast as variables, and compiles twice as fast.

@@ -18,17 +18,18 @@ fn invoke(run: u32, group: vec2u, local: u32) {
     // These sum the head's biases, the log deviations and the statistics, in the order of their slots.
     var sums = array<vec4f, 2u * HEAD_BLOCKS + 1u>();
     let count = chunk_size(run);
-    let turns = (count + SPLITS * GROUP - 1u) / (SPLITS * GROUP);
+    let turns = (count + SPLITS * TOGETHER - 1u) / (SPLITS * TOGETHER);
     for (var turn = 0u; turn < turns; turn++) {
-        let first = (group.x * turns + turn) * GROUP;
+        let first = (group.x * turns + turn) * TOGETHER;
         let sample = sample_at(run, args.first + min(first + local, count - 1u));
         var observation = Features();
         for (var block = 0u; block < FEATURE_BLOCKS; block++) {
             observation[block] = input_block(run, network, sample, block);
         }
         let head = infer_together(network_at(run, network), observation);
-        // The sample's share of the minibatch's mean. One past its end has none.
-        var found = differentiate_one(run, network, sample, head, f32(first + local < count) / f32(minibatch_size(run)));
+        // Only a sample that the turn took, and that lies within the minibatch, has a share of its mean.
+        let share = f32(local < TOGETHER && first + local < count) / f32(minibatch_size(run));
+        var found = differentiate_one(run, network, sample, head, share);
         for (var block = 0u; block < HEAD_BLOCKS; block++) {
             sums[block] += found.head[block];
             sums[HEAD_BLOCKS + block] += found.log_std[block];

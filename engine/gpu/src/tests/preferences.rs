@@ -26,12 +26,16 @@ const NETWORKS: [&str; 3] = ["reward1", "reward2", "reward3"];
 
 /// Its one minibatch has each answer that is not held out, once.
 fn plan(size_coef: f64) -> Plan {
+    plan_with(size_coef, &[])
+}
+
+fn plan_with(size_coef: f64, first: &[&str]) -> Plan {
     let preferences = format!(
         "preferences={{ answers = 15, clip_steps = {CLIP_STEPS}, pairs = {PAIRS}, minibatches = 1, size_coef = {size_coef} }}"
     );
     let learner = "learner={ hidden = [16, 16], activation = 'tanh' }";
     let set = ["env.count=64", "reward.liked.learned=preferences", learner, &preferences];
-    Plan::new(preset("mountain-car", &set)).unwrap()
+    Plan::new(preset("mountain-car", &[first, &set].concat())).unwrap()
 }
 
 fn answer(clips: [Vec<f32>; 2], label: f64) -> Answer {
@@ -101,6 +105,20 @@ fn clips_that_end_early_and_the_loss_on_size_have_the_twins_slopes() {
                 + SIZE_COEF * squares / (2 * CLIP_STEPS) as f64
         }))
     });
+}
+
+/// A workgroup then takes eight samples at a time, whatever the size of its subgroup.
+#[test]
+fn a_population_with_eight_lanes_for_a_member_leaves_the_gradient_as_it_is() {
+    let (gpu, mut rng) = (open_gpu(), Rng::with_seed(4));
+    let plan = plan_with(0.3, &["learner.kind=es", "learner.group_size=8"]);
+    let mut clip = |_| Vec::from_iter((0..CLIP_STEPS * INPUTS).map(|_| uniform(&mut rng, 1.0)));
+    let answers: Vec<_> =
+        (0..PAIRS).map(|at| answer([0, 1].map(&mut clip), (at % 2) as f64)).collect();
+    let [want, got] = [Tuning::SOFTWARE, gpu.tuning].map(|tuning| {
+        differentiate(&Rig::tuned(&gpu, plan.clone(), tuning), &answers, &answers[0])
+    });
+    assert_gradient("population", &got, &want);
 }
 
 /// The pendulum, paid the learned reward alone.

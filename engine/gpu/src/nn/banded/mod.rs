@@ -65,7 +65,12 @@ impl Networks {
     /// At most how many turns the loops over units take, for one sample of a rollout.
     pub(crate) fn unit_turns(&self) -> u32 {
         let units: u32 = self.linears().map(|layer| 4 * layer.outputs).sum();
-        self.memory_blocks() + if self.back_end == BackEnd::Banded { 3 * units } else { 0 }
+        // A wide product goes over its results once for each tile of its operands.
+        let sweeps = match self.back_end {
+            BackEnd::Banded => 1 + self.widest_hidden().div_ceil(self.tuning.held_blocks),
+            _ => 0,
+        };
+        self.memory_blocks() + sweeps * units
     }
 
     /// The samples of a band.

@@ -25,10 +25,8 @@ impl Passes {
 
     /// Runs `turn` for each `k`.
     pub(super) fn each_turn(&self, turn: &str) -> String {
-        match self.samples / self.abreast {
-            1 => format!("    {{\n    const k = 0u;\n{turn}    }}\n"),
-            turns => format!("    for (var k = 0u; k < rolled({turns}u); k++) {{\n{turn}    }}\n"),
-        }
+        let turns = self.samples / self.abreast;
+        format!("    for (var k = 0u; k < rolled({turns}u); k++) {{\n{turn}    }}\n")
     }
 
     /// The invocation that brought this sample of the turn.

@@ -21,8 +21,9 @@ pub(super) fn at_its_widest(list: impl Fn() -> Vec<wgpu::Adapter>) -> Vec<wgpu::
             return listed = Some(all);
         }
         drop(all);
-        // SAFETY: Rust's own readers of variables take a lock. The driver is the only C code that the engine runs, and
-        // it is idle: no device is open yet, and other threads that want one wait for `FIRST`.
+        // SAFETY: Rust's own readers of variables take a lock. The driver is idle: no device is open yet, and other
+        // threads that want one wait for `FIRST`. The desktop app comes here before it starts GTK. In Python this is
+        // the call that an assignment to `os.environ` makes, with the same risk from other libraries' threads.
         #[allow(unsafe_code)]
         unsafe {
             env::set_var(WIDTH, "512");

@@ -18,8 +18,16 @@ pub(super) const STRIPE_FEATURES: wgpu::Features = wgpu::Features::SUBGROUP
     .union(wgpu::Features::SHADER_INT64)
     .union(wgpu::Features::PASSTHROUGH_SHADERS);
 
-pub(crate) fn instance() -> wgpu::Instance {
+fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+/// They stay loaded until the result is dropped.
+pub fn load_drivers() -> impl Sized {
+    // Lavapipe's width is settled first, while the driver can still be loaded anew.
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    pollster::block_on(enumerate());
+    instance()
 }
 
 async fn enumerate() -> Vec<wgpu::Adapter> {

@@ -73,8 +73,8 @@ fn passed_through(job: &Job, words: Vec<u32>) -> wgpu::ShaderModule {
         spirv: Some(words.into()),
         ..Default::default()
     };
-    // SAFETY: naga has validated the module and written its bounds checks. The linker made both its bindings
-    // and the job's layout. Its loops end, as `Job::module` says.
+    // SAFETY: naga has validated the module, and checks the bounds of its variables. The driver checks those of buffers,
+    // which a prefetch may pass. The linker made both the bindings and the job's layout. Its loops end, as `Job::module` says.
     #[allow(unsafe_code)]
     unsafe {
         job.device.create_shader_module_passthrough(descriptor)
