@@ -45,7 +45,9 @@ fn a_world_that_was_far_too_lively_leaves_no_trace_in_the_normaliser() {
 fn a_policy_stays_as_it_is_once_its_rate_is_zero_and_learns_again_after_an_edit() {
     let folder = Folder::new();
     let settings = "--set env.count=256 --set learner.anneal_steps=40k --set steps=40k";
-    let annealed = folder.run_list(&format!("train cartpole {settings} --out a.rollick"));
+    // About one seed in six gains little so soon, so the claim is about their sum.
+    let annealed =
+        folder.run_list(&format!("train cartpole {settings} --set seeds=4 --out a.rollick"));
     let later = folder.rollick("train a.rollick --set steps=80k --out a.rollick --json").assert();
     assert_eq!(json(&later)["runs"][0]["weights_sha256"], annealed[0]["weights_sha256"]);
     assert_says(stderr(&later), &["The learning rate is zero after 40k steps"]);
@@ -53,7 +55,7 @@ fn a_policy_stays_as_it_is_once_its_rate_is_zero_and_learns_again_after_an_edit(
     let right = "--set reward.right.expr=near(x,1,1) --set reward.alive.weight=0";
     let paid = |more: &str| {
         let line = format!("train a.rollick {right} --set steps={more}");
-        number(&folder.run_list(&line)[0]["terms"]["right"])
+        folder.run_list(&line).iter().map(|run| number(&run["terms"]["right"])).sum::<f64>()
     };
     // After one update it is much as it was, and a rate of zero would leave it so.
     assert!(paid("120k") > 1.2 * paid("88k"));
