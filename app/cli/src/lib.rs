@@ -127,6 +127,7 @@ impl From<Failure> for Problem {
 
 /// Carries out a command line, whose first word is the program's name. Returns the exit status.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    rollick_engine::host::allow_wide_vectors();
     match run(Arguments::parse_from(words)) {
         Ok(()) => 0,
         // Whoever was reading, such as `head`, has seen enough. So a command that has also failed

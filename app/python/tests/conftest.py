@@ -11,6 +11,9 @@ import rollick
 
 COMMAND = os.path.abspath(os.environ["ROLLICK"])
 
+# The command alone widens lavapipe's vectors, which changes the bits that these tests compare.
+os.environ["LP_NATIVE_VECTOR_WIDTH"] = "256"
+
 # A shell's background job starts with Ctrl-C ignored, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

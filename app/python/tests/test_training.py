@@ -202,3 +202,11 @@ def test_the_package_is_also_the_command(command):
     line = [sys.executable, "-m", "rollick", "check", "nowhere"]
     done = subprocess.run(line, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (2, command("check", "nowhere"))
+
+
+def test_the_programs_that_python_starts_keep_their_vector_width(monkeypatch):
+    """An older Mesa's OpenGL, as a renderer may use, crashes with wider vectors."""
+    monkeypatch.delenv("LP_NATIVE_VECTOR_WIDTH")
+    code = "import os, rollick; rollick.make('cartpole').reset(); os.system('env')"
+    inherited = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "ROLLICK_DATA=" in inherited and "LP_NATIVE_VECTOR_WIDTH" not in inherited

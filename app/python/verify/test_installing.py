@@ -22,7 +22,9 @@ def hash_of(command):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_a_fresh_environment_trains_to_the_commands_weights(origin, wheel):
+def test_a_fresh_environment_trains_to_the_commands_weights(origin, wheel, monkeypatch):
+    # The command alone widens lavapipe's vectors, which changes the bits.
+    monkeypatch.setenv("LP_NATIVE_VECTOR_WIDTH", "256")
     assert "-abi3-" in wheel.name
     venv.create("fresh", with_pip=True)
     address = f"git+{CHECKOUT.as_uri()}#subdirectory=app/python"

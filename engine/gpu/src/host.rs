@@ -10,7 +10,9 @@ pub use crate::benchmark::profile::{KernelTime, Profile};
 use crate::engine::Engine;
 use crate::experience::update;
 pub use crate::runtime::Refusal;
-pub use crate::runtime::adapter::{Choice, Listed, Wanted, adapters, load_drivers};
+pub use crate::runtime::adapter::{
+    Choice, Listed, Wanted, adapters, allow_wide_vectors, load_drivers,
+};
 use crate::runtime::{Gpu, Tuning, known_answers};
 pub use crate::session::{Options, Simulator, Simulators, Stepped};
 #[cfg(not(target_arch = "wasm32"))]

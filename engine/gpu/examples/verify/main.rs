@@ -92,6 +92,7 @@ fn checks() -> impl Iterator<Item = (String, Work)> {
 }
 
 fn main() -> ExitCode {
+    rollick_engine::host::allow_wide_vectors();
     let prefix = std::env::args().nth(1).unwrap_or_default();
     if prefix == "table" {
         let holds = table::check(&Vec::from_iter(std::env::args().skip(2)));

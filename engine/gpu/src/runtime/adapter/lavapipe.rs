@@ -1,12 +1,19 @@
 //! Has lavapipe use 512-bit vectors, which are about twice as fast. Only a variable can ask for them, and it
-//! reads that when its adapter is listed.
+//! reads that again for each shader, so the variable must stay set.
 
 use std::env;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
 /// Mesa 22 is five times slower with them.
 const FIRST_MESA: u32 = 26;
+
+static ALLOWED: AtomicBool = AtomicBool::new(cfg!(test));
+
+pub(super) fn allow() {
+    ALLOWED.store(true, Ordering::Relaxed);
+}
 
 /// Lists the adapters by `list`, and again if lavapipe was first asked for wider vectors. They are the same for the
 /// whole process, since lavapipe keeps one width for all of its devices.
@@ -16,14 +23,13 @@ pub(super) fn at_its_widest(list: impl Fn() -> Vec<wgpu::Adapter>) -> Vec<wgpu::
     FIRST.call_once(|| {
         let all = list();
         let infos = Vec::from_iter(all.iter().map(wgpu::Adapter::get_info));
-        let has_them = is_x86_feature_detected!("avx512vl");
-        if !has_them || env::var_os(WIDTH).is_some() || !would_gain(&infos) {
+        let may = ALLOWED.load(Ordering::Relaxed) && is_x86_feature_detected!("avx512vl");
+        if !may || env::var_os(WIDTH).is_some() || !would_gain(&infos) {
             return listed = Some(all);
         }
         drop(all);
         // SAFETY: Rust's own readers of variables take a lock. The driver is idle: no device is open yet, and other
-        // threads that want one wait for `FIRST`. The desktop app comes here before it starts GTK. In Python this is
-        // the call that an assignment to `os.environ` makes, with the same risk from other libraries' threads.
+        // threads that want one wait for `FIRST`. A process that allows this runs no other library's threads.
         #[allow(unsafe_code)]
         unsafe {
             env::set_var(WIDTH, "512");
@@ -32,7 +38,7 @@ pub(super) fn at_its_widest(list: impl Fn() -> Vec<wgpu::Adapter>) -> Vec<wgpu::
     listed.unwrap_or_else(list)
 }
 
-/// A machine with a GPU is left as it is, since the variable also reaches the programs that this one starts.
+/// A machine with a GPU is left as it is, since it does not train on lavapipe.
 fn would_gain(adapters: &[wgpu::AdapterInfo]) -> bool {
     let is_recent = |info: &wgpu::AdapterInfo| {
         let major = info.driver_info.strip_prefix("Mesa ").and_then(|rest| rest.split('.').next());

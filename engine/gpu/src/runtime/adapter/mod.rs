@@ -24,10 +24,15 @@ fn instance() -> wgpu::Instance {
 
 /// They stay loaded until the result is dropped.
 pub fn load_drivers() -> impl Sized {
-    // Lavapipe's width is settled first, while the driver can still be loaded anew.
-    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    pollster::block_on(enumerate());
     instance()
+}
+
+/// Lets lavapipe use wider vectors, if it is called before any adapter is listed. The variable that asks for them also
+/// reaches OpenGL, in this process and in those that it starts, and Mesa 22's then crashes. So this is not for a
+/// process with a window, or with other people's code.
+pub fn allow_wide_vectors() {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    lavapipe::allow();
 }
 
 async fn enumerate() -> Vec<wgpu::Adapter> {
