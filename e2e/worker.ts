@@ -7,8 +7,10 @@ export async function beforeWorkers(
 ): Promise<void> {
   const prelude = scripts.map((script) => `(${String(script)})();`).join("");
   await page.route(/\/worker\.js/, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: prelude + (await response.text()) });
+    // A response from `route.fetch` is disposed of with its context, which a test may close meanwhile.
+    const response = await fetch(route.request().url());
+    const body = prelude + (await response.text());
+    await route.fulfill({ status: response.status, contentType: "text/javascript", body });
   });
 }
 
