@@ -61,8 +61,10 @@ EXPERIMENTS = {
         learning_rate = 0.03
         gamma = 0.9
         """,
+    # Pushing along the motion pays most at the bounds, so every seed reaches them.
     "a control with history": """
         env = { id = "pendulum", history = 2 }
+        reward.power.expr = "torque * theta_dot"
         learner = { activation = "relu", learning_rate = 0.03 }
         """,
     "two controls with history": """
