@@ -43,21 +43,16 @@ fn hold(place: u32, values: Unit) {
     held_high[place] = values[1];
 }
 
-fn add_held_unit(place: u32, weight: f32, sum: Unit) -> Unit {
-    return add_weighted(Unit(held_low[place], held_high[place]), weight, sum);
+fn held(place: u32) -> Unit {
+    return Unit(held_low[place], held_high[place]);
 }
 
-// Adds a block of held units, each times its weight.
-fn add_held(block: u32, four: vec4f, sum: Unit) -> Unit {
-    let half = add_held_unit(4u * block + 1u, four.y, add_held_unit(4u * block, four.x, sum));
-    let sums = add_held_unit(4u * block + 3u, four.w, add_held_unit(4u * block + 2u, four.z, half));
-    // This never happens, but it makes the compiler finish the sums here. Left alone, it puts all of a product's
-    // loads first, and then the processor cannot overlap them with the multiplications. Two blocks' weights fit
-    // in its registers.
-    if block % 2u == 1u && args.zero != 0u {
+// Its store never happens, but makes the compiler finish the sums here. Left alone, it puts all of a product's
+// loads first, and then the processor cannot overlap them with the multiplications.
+fn finish_here(sums: Unit) {
+    if args.zero != 0u {
         held_low[0].x = over_turns(sums);
     }
-    return sums;
 }
 
 fn activated(x: Unit) -> Unit {
@@ -67,6 +62,13 @@ fn activated(x: Unit) -> Unit {
 // From the derivatives by an activation's outputs to those by what it was given.
 fn through_activation(by_outputs: Unit, outputs: Unit) -> Unit {
     return times(by_outputs, Unit(activation_slope(outputs[0]), activation_slope(outputs[1])));
+}
+
+// What a weight block's four outputs take from each of two inputs, whose first weights are the pair `at`.
+fn weights_on_pair(at: u32) -> mat2x4f {
+    let low = mat2x2f(unpaired(weights_in_pairs[at]), unpaired(weights_in_pairs[at + 2u]));
+    let high = mat2x2f(unpaired(weights_in_pairs[at + 4u]), unpaired(weights_in_pairs[at + 6u]));
+    return transpose(mat4x2f(low[0], low[1], high[0], high[1]));
 }
 
 // One of the numbers that start at the vec4 `at`.

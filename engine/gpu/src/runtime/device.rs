@@ -61,8 +61,8 @@ impl Gpu {
         required_limits.max_compute_workgroup_storage_size = room;
         let tuning = adapter::tuning(&adapter)?;
         if tuning.stripe > 0 {
-            // A kernel may have `weights` a second time, in pairs.
-            required_limits.max_storage_buffers_per_shader_stage += 1;
+            // A kernel may have `weights` and one other buffer a second time, in pairs.
+            required_limits.max_storage_buffers_per_shader_stage += 2;
         }
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)

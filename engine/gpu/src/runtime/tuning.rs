@@ -32,6 +32,8 @@ pub(crate) struct Tuning {
     pub(crate) band_rows: u32,
     /// The most blocks that a holding tile of a layer keeps; 0 for none. See `nn/tiles.rs`.
     pub(crate) held_blocks: u32,
+    /// How many units share each load of a held operand in `nn/banded/`: 1 or 2. Each takes eight registers.
+    pub(crate) abreast: u32,
     /// The rows that a holding tile of a weight gradient keeps; 0 for none.
     pub(crate) held_rows: u32,
     /// Whether holding tiles write out a load for each value, where they would otherwise fill variables in a loop.
@@ -71,6 +73,7 @@ impl Tuning {
         owned_cost: 0.0,
         band_rows: 1,
         held_blocks: 32,
+        abreast: 1,
         held_rows: 16,
         holds_values: false,
         summed_blocks: 2,
@@ -97,11 +100,13 @@ impl Tuning {
         ..Self::SOFTWARE
     };
 
-    /// For lavapipe with 512-bit vectors. Held units take 32 kB.
+    /// For lavapipe with 512-bit vectors. Held units take 32 kB, so many come from the second cache, which gives
+    /// half of what the multiplications could use.
     pub(crate) const RESIDENT_512: Self = Self {
         stripe: 16,
         band_rows: 32,
         held_blocks: 16,
+        abreast: 2,
         span_group: 16,
         span: 16,
         gradient_group: [16, 1],
@@ -136,6 +141,7 @@ impl Tuning {
         owned_cost: 1.2e7,
         band_rows: 32,
         held_blocks: 0,
+        abreast: 1,
         held_rows: 0,
         holds_values: false,
         summed_blocks: 4,

@@ -3,6 +3,7 @@
 use crate::nn::Networks;
 use crate::nn::layers::Linear;
 use crate::nn::tiles::{Tiling, by_number};
+use crate::runtime::Tuning;
 use crate::runtime::wgsl::{constants, emit};
 
 /// A tile holds at most this many inputs of so many samples. They fill as much of the cache as a pass's units do.
@@ -55,13 +56,13 @@ pub(super) fn layer_gradients(networks: &Networks) -> String {
     );
     emit!(code, "fn sum_held(tile: Tile, split: Split, first: u32, local: u32) {{");
     if !tiles.is_empty() {
-        code += &sum_held(held_inputs(networks), bands, networks.tuning.band_rows);
+        code += &sum_held(held_inputs(networks), bands, networks.tuning);
     }
     code + "}\n"
 }
 
-fn sum_held(inputs: u32, bands: u32, band_rows: u32) -> String {
-    let (rows, mut code) = (0..bands * band_rows, String::new());
+fn sum_held(inputs: u32, bands: u32, tuning: Tuning) -> String {
+    let (rows, mut code) = (0..bands * tuning.band_rows, String::new());
     let each = |line: &dyn Fn(u32) -> String| String::from_iter((0..inputs).map(line));
     emit!(code, "    let is_first = first == HELD_BANDS * split.number && is_first_chunk();");
     let each_pair = |line: &dyn Fn(u32) -> String| String::from_iter((0..inputs / 2).map(line));
@@ -79,48 +80,58 @@ fn sum_held(inputs: u32, bands: u32, band_rows: u32) -> String {
         let at = format!("unit_at(start, tile.inputs_at, 2u * pair{} + {}u)", j / 2, j % 2);
         format!("        let loaded{j} = row_of({at});\n")
     });
-    let placing = by_number(rows.clone(), &|row| each(&|j| format!("x{row}_{j} = loaded{j};")));
+    let placing = by_number(rows, &|row| each(&|j| format!("x{row}_{j} = loaded{j};")));
     emit!(code, "        let k = row + (local & args.zero);\n        {placing}\n    }}");
+    code + &over_outputs(inputs, bands, tuning)
+}
 
+/// Multiplies the held inputs by each output's derivatives, and adds that to the split's sums.
+fn over_outputs(inputs: u32, bands: u32, Tuning { band_rows, abreast, .. }: Tuning) -> String {
+    let mut code = String::new();
     for band in 0..bands {
         emit!(code, "    let band{band} = split_band_at(split, first + {band}u);");
     }
-    emit!(code, "    for (var output = 0u; output < 4u * tile.outputs; output++) {{");
+    emit!(code, "    for (var output = 0u; output < 4u * tile.outputs; output += {abreast}u) {{");
     for band in 0..bands {
         let at = format!("unit_at(band{band}, tile.derivatives_at, output)");
         emit!(code, "        let unit{band} = non_negative({at});");
     }
+    // Each output of the turn, with each of so many inputs or pairs.
+    let grid = |count| (0..count).flat_map(move |j| (0..abreast).map(move |o| (o, j)));
     // A processor needs eight chains of multiplications side by side, so a sum may be in several.
     let chains = if inputs <= 4 { 2 } else { 1 };
-    let sums = |j| Vec::from_iter((0..chains).map(|chain| format!("sum{j}_{chain}")));
-    let all = Vec::from_iter((0..inputs).flat_map(sums));
+    let sums = |(o, j)| Vec::from_iter((0..chains).map(|chain| format!("sum{o}_{j}_{chain}")));
+    let all = Vec::from_iter(grid(inputs).flat_map(sums));
     all.iter().for_each(|sum| emit!(code, "        var {sum} = 0.0;"));
-    for row in rows {
-        let (band, within) = (row / band_rows, row % band_rows);
-        emit!(code, "        let four{row} = row_of(unit{band} + {within}u);");
-        for sample in 0..4 {
-            code += &each(&|j| {
-                let sum = format!("sum{j}_{}", sample % chains);
-                format!("        {sum} = fma(x{row}_{j}[{sample}], four{row}[{sample}], {sum});\n")
-            });
+    for row in 0..bands * band_rows {
+        for o in 0..abreast {
+            let (band, within) = (row / band_rows, o * band_rows + row % band_rows);
+            emit!(code, "        let four{row}_{o} = row_of(unit{band} + {within}u);");
         }
-        // As in `add_held`, a store that never happens keeps the loads among the multiplications.
-        if row % 2 == 1 {
-            let store = format!(
-                "gradients_in_pairs[0] = paired(vec2f(subgroupBroadcast({}, 0u)));",
-                all.join(" + ")
+        for sample in 0..4 {
+            for (o, j) in grid(inputs) {
+                let sum = format!("sum{o}_{j}_{}", sample % chains);
+                let factors = format!("x{row}_{j}[{sample}], four{row}_{o}[{sample}]");
+                emit!(code, "        {sum} = fma({factors}, {sum});");
+            }
+        }
+        // As in `finish_here`, a store that never happens keeps the loads among the multiplications.
+        if abreast > 1 || row % 2 == 1 {
+            let total = format!("vec2f(subgroupBroadcast({}, 0u))", all.join(" + "));
+            emit!(
+                code,
+                "        if args.zero != 0u {{ gradients_in_pairs[0] = paired({total}); }}"
             );
-            emit!(code, "        if args.zero != 0u {{ {store} }}");
         }
     }
-    code += &each_pair(&|k| {
-        let [low, high] = [2 * k, 2 * k + 1].map(|j| sums(j).join(" + "));
-        format!("        var both{k} = vec2f({low}, {high});\n")
-    });
+    let (mut loads, mut stores) = (String::new(), String::new());
+    for (o, k) in grid(inputs / 2) {
+        let [low, high] = [2 * k, 2 * k + 1].map(|j| sums((o, j)).join(" + "));
+        let place = format!("gradients_in_pairs[sums_at(tile, split, output + {o}u, pair{k})]");
+        emit!(code, "        var both{o}_{k} = vec2f({low}, {high});");
+        emit!(loads, "        both{o}_{k} += unpaired({place});");
+        emit!(stores, "        {place} = paired(both{o}_{k});");
+    }
     // A repeated pair has the same sums, so all are loaded before any is stored.
-    let place = |k| format!("gradients_in_pairs[sums_at(tile, split, output, pair{k})]");
-    let earlier = each_pair(&|k| format!("both{k} += unpaired({});", place(k)));
-    emit!(code, "        if !is_first {{ {earlier} }}");
-    emit!(code, "        {}\n    }}", each_pair(&|k| format!("{} = paired(both{k});", place(k))));
-    code
+    format!("{code}        if !is_first {{\n{loads}        }}\n{stores}    }}\n")
 }

@@ -3,16 +3,17 @@
 //!
 //! Lavapipe takes as long to load or store a value for each invocation as to do 30 to 60 multiplications, but a load
 //! that they all share hides behind eight. So an invocation has eight samples, and holds as many of a layer's inputs
-//! for each as fit a processor's first cache. What must go through a buffer goes in pairs.
+//! for each as about fit a processor's first cache. What must go through a buffer goes in pairs.
 
 mod gradients;
+mod matrix;
 mod passes;
 mod sweep;
 
 use super::layers::Linear;
 use super::{BackEnd, Minibatch, Model, Networks};
 use crate::runtime::wgsl::constants;
-use crate::runtime::{Kernel, Pass, chunks};
+use crate::runtime::{Kernel, Pass, Tuning, chunks};
 
 /// With more vec4s for a band, `together.wgsl` would pass lavapipe's 32 kB of workgroup memory.
 const MAX_EXCHANGED: u32 = 2000;
@@ -42,8 +43,10 @@ fn together(networks: &Networks) -> String {
     let widest = networks.widest_hidden();
     let places = if networks.head().number > 2 || networks.norm_blocks() > 0 { 2 } else { 1 };
     let place = |layer: Linear| format!("{}u", (layer.number as u32 + 1) % places * widest);
+    // A rollout is a small part of an update, and is the slowest kernel to compile.
+    let singly = Networks { tuning: Tuning { abreast: 1, ..networks.tuning }, ..networks.clone() };
     constants!(SPILLED_BLOCKS = places * widest)
-        + &passes::forward(networks, |layer| [place(layer), place(layer)])
+        + &passes::forward(&singly, |layer| [place(layer), place(layer)])
 }
 
 impl Networks {

@@ -1,6 +1,7 @@
 //! Generates the passes that take a band through the layers, from and to the places of `bands.wgsl`.
 
-use super::sweep::{Matrix, Sweep};
+use super::matrix::Matrix;
+use super::sweep::Sweep;
 use crate::nn::Networks;
 use crate::nn::layers::{Layer, LayerNorm, Linear};
 use crate::runtime::wgsl::emit;
@@ -25,7 +26,7 @@ pub(super) fn forward(networks: &Networks, places: impl Fn(Linear) -> [String; 2
     for layer in networks.linears().take(head.number) {
         let [at, sums_at] = places(layer);
         if layer != first {
-            sweep.multiply(Matrix::forth(layer), networks.tuning.held_blocks, &at);
+            sweep.multiply(Matrix::forth(layer), networks.tuning, &at);
         }
         if let Some(norm) = norm_of(networks, layer) {
             emit!(code, "var<private> spread{}: Spread;", layer.number);
@@ -118,7 +119,7 @@ fn go_back(sweep: &mut Sweep, networks: &Networks, layer: Linear, is_kept: bool)
     if sweep.is_in_product() {
         sweep.resume("", &at);
     }
-    sweep.multiply(Matrix::back(layer), networks.tuning.held_blocks, &below);
+    sweep.multiply(Matrix::back(layer), networks.tuning, &below);
 }
 
 fn norm_of(networks: &Networks, linear: Linear) -> Option<LayerNorm> {

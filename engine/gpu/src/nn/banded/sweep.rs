@@ -3,65 +3,41 @@
 
 use std::ops::Range;
 
-use crate::nn::layers::Linear;
+use super::matrix::Matrix;
 use crate::nn::tiles::{Tiling, by_number};
+use crate::runtime::Tuning;
 use crate::runtime::wgsl::emit;
 
 /// Lavapipe unrolls no loop with more turns.
 const MAX_UNROLLED: u32 = 32;
 
-/// A layer's weights, as they lead forwards or backwards.
-#[derive(Clone, Copy)]
-pub(super) struct Matrix {
-    layer: Linear,
-    is_forward: bool,
-}
-
-impl Matrix {
-    pub(super) fn forth(layer: Linear) -> Self {
-        Self { layer, is_forward: true }
-    }
-
-    pub(super) fn back(layer: Linear) -> Self {
-        Self { layer, is_forward: false }
-    }
-
-    /// The blocks that it multiplies, and those that it makes.
-    fn sides(self) -> (u32, u32) {
-        let Linear { inputs, outputs, .. } = self.layer;
-        if self.is_forward { (inputs, outputs) } else { (outputs, inputs) }
-    }
-
-    /// What a result's sum starts as.
-    fn start(self, to: &str) -> String {
-        match self.is_forward {
-            true => format!("everywhere(number_at(network + {}u, {to}))", self.layer.biases_at),
-            false => "Unit()".into(),
-        }
-    }
-
-    fn weight(self, from: &str, to: &str) -> String {
-        let (input, output) = if self.is_forward { (from, to) } else { (to, from) };
-        let at = self.layer.block_at(&format!("{output} / 4u"), &format!("{input} / 4u"));
-        format!("weights[network + {at} + {output} % 4u][{input} % 4u]")
-    }
-
-    /// The weights that lead to `unit` from the `k`-th block after `first`.
-    fn weights(self, first: &str, k: u32) -> String {
-        if self.is_forward {
-            let at = self.layer.block_at("unit / 4u", first);
-            format!("weights[non_negative(network + {at} + unit % 4u) + {}u]", 4 * k)
-        } else {
-            let (at, on) = (self.layer.block_at(first, "unit / 4u"), 4 * k * self.layer.inputs);
-            format!("weights_on_input(non_negative(network + {at}) + {on}u, unit % 4u)")
-        }
-    }
+fn over_units(count: u32) -> String {
+    over_units_by(count, 1)
 }
 
 /// Opens a loop over a layer's units. Only a short one could be unrolled, and a constant end is cheaper to test.
-fn over_units(count: u32) -> String {
-    let end = if count > MAX_UNROLLED { format!("{count}u") } else { format!("rolled({count}u)") };
-    format!("    for (var unit = 0u; unit < {end}; unit++) {{")
+fn over_units_by(count: u32, step: u32) -> String {
+    let is_long = count / step > MAX_UNROLLED;
+    let end = if is_long { format!("{count}u") } else { format!("rolled({count}u)") };
+    format!("    for (var unit = 0u; unit < {end}; unit += {step}u) {{")
+}
+
+/// Adds the `k`-th block of held units to each sum `y{j}`, times the `j`-th of these weights.
+fn add_held(k: u32, weights: &[String]) -> String {
+    let mut code = String::from("        {\n");
+    (0..).zip(weights).for_each(|(j, four)| emit!(code, "        let four{j} = {four};"));
+    for part in 0..4 {
+        emit!(code, "        let x{part} = held({}u);", 4 * k + part);
+        for j in 0..weights.len() {
+            emit!(code, "        y{j} = add_weighted(x{part}, four{j}[{part}], y{j});");
+        }
+    }
+    // Eight weights fit in a processor's registers.
+    if weights.len() > 1 || k % 2 == 1 {
+        let sums = Vec::from_iter((0..weights.len()).map(|j| format!("y{j}")));
+        emit!(code, "        finish_here({});", sums.join(" + "));
+    }
+    code + "        }\n"
 }
 
 /// A function's body so far. Its last loop is still open to more steps, which each change `y`, the value of `unit`.
@@ -115,7 +91,8 @@ impl Sweep {
 
     /// Goes on through a wide product, a tile of its operands at a time. The steps so far must not be in
     /// another. Between tiles, the sums wait at the block `at`.
-    pub(super) fn multiply(&mut self, matrix: Matrix, held_blocks: u32, at: &str) {
+    pub(super) fn multiply(&mut self, matrix: Matrix, tuning: Tuning, at: &str) {
+        let Tuning { held_blocks, abreast, .. } = tuning;
         let (from, to) = matrix.sides();
         let Tiling { count, size, .. } = Tiling::new(from, held_blocks);
         let (steps, code) = (std::mem::take(&mut self.steps), &mut self.code);
@@ -132,21 +109,33 @@ impl Sweep {
         }
         emit!(code, "{steps}        hold(unit - 4u * first, y);\n    }}");
 
-        emit!(code, "{}", over_units(4 * to));
-        emit!(code, "        var y = {};", matrix.start("unit"));
-        emit!(code, "        if tile > 0u {{ y = load_unit(band, {at}, unit); }}");
+        let each = |line: &dyn Fn(u32) -> String| String::from_iter((0..abreast).map(line));
+        let unit = |j| format!("(unit + {j}u)");
+        emit!(code, "{}", over_units_by(4 * to, abreast));
+        *code += &each(&|j| format!("        var y{j} = {};\n", matrix.start(&unit(j))));
+        let loads = each(&|j| format!("y{j} = load_unit(band, {at}, {}); ", unit(j)));
+        emit!(code, "        if tile > 0u {{ {loads}}}");
         for k in 0..size {
-            let mut weights = matrix.weights("first", k);
+            let mut weights = match abreast {
+                1 => vec![matrix.weights("first", k)],
+                _ => matrix.weights_of_two("first", k).into(),
+            };
             if k < count * size - from {
-                weights += &format!(" * f32(first + {k}u >= tile * {size}u)");
+                let is_new = format!(" * f32(first + {k}u >= tile * {size}u)");
+                weights.iter_mut().for_each(|four| *four += &is_new);
             }
-            emit!(code, "        y = add_held({k}u, {weights}, y);");
+            *code += &add_held(k, &weights);
         }
-        emit!(
-            code,
-            "        if tile < {}u {{ store_unit(band, {at}, unit, y); }} else {{",
-            count - 1
-        );
+        let stores = each(&|j| format!("store_unit(band, {at}, {}, y{j}); ", unit(j)));
+        emit!(code, "        if tile < {}u {{ {stores}}} else {{", count - 1);
+        // The steps are slow to compile, so units take turns at one copy of them.
+        if abreast == 1 {
+            emit!(code, "        {{\n        var y = y0;");
+        } else {
+            emit!(code, "        let even = unit;");
+            emit!(code, "        for (var unit = even; unit < even + rolled(2u); unit++) {{");
+            emit!(code, "        var y = y0;\n        y0 = y1;");
+        }
         (self.units, self.is_in_product) = (4 * to, true);
     }
 
@@ -179,7 +168,7 @@ impl Sweep {
     fn close(&mut self) {
         let steps = std::mem::take(&mut self.steps);
         match std::mem::take(&mut self.is_in_product) {
-            true => emit!(self.code, "{steps}        }}\n    }}\n    }}"),
+            true => emit!(self.code, "{steps}        }}\n        }}\n    }}\n    }}"),
             false => emit!(self.code, "{}\n{steps}    }}", over_units(self.units)),
         }
     }

@@ -29,7 +29,7 @@ pub(super) fn at_its_widest(list: impl Fn() -> Vec<wgpu::Adapter>) -> Vec<wgpu::
         }
         drop(all);
         // SAFETY: Rust's own readers of variables take a lock. The driver is idle: no device is open yet, and other
-        // threads that want one wait for `FIRST`. A process that allows this runs no other library's threads.
+        // threads that want one wait for `FIRST`. A process that allows this has no other thread that reads variables.
         #[allow(unsafe_code)]
         unsafe {
             env::set_var(WIDTH, "512");
