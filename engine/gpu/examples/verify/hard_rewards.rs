@@ -4,7 +4,7 @@ use rollick_core::exact::{Model, Transition};
 use rollick_core::message::{Step, View, Viewed};
 use rollick_core::{Experiment, Value};
 
-use crate::training::{Trained, example, parse, train_experiment};
+use crate::training::{OTHER_SEEDS, Trained, example, parse, train_experiment};
 use crate::{Check, Report, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
@@ -155,7 +155,7 @@ fn occupancy(model: &Model, policy: &[Step], steps: u32) -> Vec<f64> {
 }
 
 fn values_by_term() -> Report {
-    let experiment = parse(example("bridge-values"));
+    let experiment = Experiment { seed: OTHER_SEEDS.start, ..parse(example("bridge-values")) };
     let (gamma, steps) = (experiment.learner.gamma, experiment.env.max_steps);
     let models = Vec::from_iter(
         experiment.reward.keys().map(|name| model_of(&experiment, |term| term == name)),

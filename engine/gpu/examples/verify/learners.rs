@@ -29,7 +29,7 @@ pub(crate) fn reaches(toml: &str, goal: f32) -> Report {
     scores(train(toml), goal)
 }
 
-fn scores(trained: Trained, goal: f32) -> Report {
+pub(crate) fn scores(trained: Trained, goal: f32) -> Report {
     Report::new(format!("Scores {goal} or more"), trained, |trained, run| {
         let score = trained.last(run).score;
         (figure(score), score >= goal)

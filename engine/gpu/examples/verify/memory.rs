@@ -1,12 +1,15 @@
 //! History and memory make up for what a policy cannot see.
 
-use crate::learners::reaches;
-use crate::training::{example, train};
+use crate::learners::{reaches, scores};
+use crate::training::{example, train, train_on_other_seeds};
 use crate::{Check, Report, figure};
 
 pub(crate) const CHECKS: &[Check] = &[
     Check { name: "history-cartpole", run: || reaches(WITH_HISTORY, 475.0) },
-    Check { name: "memory-cartpole", run: || reaches(example("cartpole-memory"), 475.0) },
+    Check {
+        name: "memory-cartpole",
+        run: || scores(train_on_other_seeds(example("cartpole-memory")), 475.0),
+    },
     Check { name: "memory-t-maze", run: against_chance },
     Check { name: "memory-t-maze-grpo", run: || reaches(&maze("learner.kind = 'grpo'"), 0.95) },
     Check { name: "memory-t-maze-pqn", run: || reaches(&maze("learner.kind = 'pqn'"), 0.95) },
