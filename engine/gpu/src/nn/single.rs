@@ -104,7 +104,7 @@ fn linear_by_unit(layer: Linear) -> String {
     emit!(code, "            var sum = vec4f(0.0);");
     for k in 0..layer.inputs {
         emit!(code, "            sum = fma(weights[at + {}u], x{number}_{k}, sum);", 4 * k);
-        // As in `add_held`, a store that never happens keeps the loads among the multiplications.
+        // As in `finish_here`, a store that never happens keeps the loads among the multiplications.
         if k % 2 == 1 {
             emit!(code, "            if args.zero != 0u {{ a{next}[0] = sum * sum + sum; }}");
         }

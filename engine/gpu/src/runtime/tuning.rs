@@ -100,8 +100,8 @@ impl Tuning {
         ..Self::SOFTWARE
     };
 
-    /// For lavapipe with 512-bit vectors. Held units take 32 kB, so many come from the second cache, which gives
-    /// half of what the multiplications could use.
+    /// For lavapipe with 512-bit vectors. Held units take 32 kB, so many come from the second cache. That is only
+    /// fast enough if each load serves two units.
     pub(crate) const RESIDENT_512: Self = Self {
         stripe: 16,
         band_rows: 32,

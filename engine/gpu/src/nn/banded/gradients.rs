@@ -98,7 +98,7 @@ fn over_outputs(inputs: u32, bands: u32, Tuning { band_rows, abreast, .. }: Tuni
     }
     // Each output of the turn, with each of so many inputs or pairs.
     let grid = |count| (0..count).flat_map(move |j| (0..abreast).map(move |o| (o, j)));
-    // A processor needs eight chains of multiplications side by side, so a sum may be in several.
+    // A processor needs at least eight chains of multiplications side by side, so a sum may be in several.
     let chains = if inputs <= 4 { 2 } else { 1 };
     let sums = |(o, j)| Vec::from_iter((0..chains).map(|chain| format!("sum{o}_{j}_{chain}")));
     let all = Vec::from_iter(grid(inputs).flat_map(sums));

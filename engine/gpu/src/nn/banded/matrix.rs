@@ -57,7 +57,7 @@ impl Matrix {
             [0, 1].map(|j| format!("weight_slot({at} + {}u)", 4 * k + j))
         } else {
             let (at, on) = (self.layer.block_at(first, "unit / 4u"), 8 * k * self.layer.inputs);
-            let at = format!("non_negative(2u * (network + {at}) + unit % 4u / 2u)");
+            let at = format!("2u * non_negative(network + {at}) + unit % 4u / 2u");
             [0, 1].map(|j| format!("weights_on_pair({at} + {on}u)[{j}]"))
         }
     }

@@ -1,4 +1,4 @@
-//! Has lavapipe use 512-bit vectors, which are about twice as fast. Only a variable can ask for them, and it
+//! Has lavapipe use 512-bit vectors, which are up to twice as fast. Only a variable can ask for them, and it
 //! reads that again for each shader, so the variable must stay set.
 
 use std::env;
