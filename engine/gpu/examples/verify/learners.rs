@@ -10,7 +10,10 @@ pub(crate) const CHECKS: &[Check] = &[
         name: "learner-pqn-cartpole",
         run: || scores(train_on_other_seeds("env = 'cartpole'\nlearner.kind = 'pqn'"), 475.0),
     },
-    Check { name: "learner-pqn-acrobot", run: || preset("pqn", "acrobot", -90.0) },
+    Check {
+        name: "learner-pqn-acrobot",
+        run: || scores(train_on_other_seeds("env = 'acrobot'\nlearner.kind = 'pqn'"), -90.0),
+    },
     Check { name: "learner-sac-pendulum", run: || preset("sac", "pendulum", -170.0) },
     Check { name: "learner-td3-pendulum", run: || preset("td3", "pendulum", -170.0) },
     Check { name: "learner-es-acrobot", run: || preset("es", "acrobot", -90.0) },
