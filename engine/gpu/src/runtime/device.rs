@@ -23,6 +23,8 @@ const MAX_BUFFER_BYTES: u64 = 2 << 30;
 const MAX_BANDED_BUFFER_BYTES: u64 = 1 << 30;
 /// Invocations in a workgroup, in WebGPU's compatibility mode. No adapter is asked for more.
 pub(crate) const MAX_GROUP: u32 = 128;
+/// On lavapipe, a kernel may have `weights` and one other buffer a second time, in pairs.
+pub(crate) const PAIRED_BINDINGS: u32 = 2;
 
 pub(crate) struct Gpu {
     pub(crate) device: wgpu::Device,
@@ -61,8 +63,7 @@ impl Gpu {
         required_limits.max_compute_workgroup_storage_size = room;
         let tuning = adapter::tuning(&adapter)?;
         if tuning.stripe > 0 {
-            // A kernel may have `weights` and one other buffer a second time, in pairs.
-            required_limits.max_storage_buffers_per_shader_stage += 2;
+            required_limits.max_storage_buffers_per_shader_stage += PAIRED_BINDINGS;
         }
         let buffer_limit = (required_limits.max_storage_buffer_binding_size)
             .min(required_limits.max_buffer_size)

@@ -19,6 +19,8 @@ use rollick_core::Error;
 use rollick_core::message::Failure;
 
 pub(crate) use self::buffers::{Array, Buffer, Buffers};
+#[cfg(test)]
+pub(crate) use self::device::PAIRED_BINDINGS;
 pub(crate) use self::device::{Gpu, MAX_DISPATCHES, MAX_GROUP, gpu_failure};
 pub(crate) use self::kernel::{Dispatch, Kernel, LOAD, Pass, chunks};
 pub(crate) use self::layout::{Layout, Tensor, Type};

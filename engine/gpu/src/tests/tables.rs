@@ -9,11 +9,12 @@ use rollick_core::spreadsheet::Spreadsheet;
 use rollick_core::{Environment, Experiment, Plan};
 
 use super::support::host::load;
+use super::support::slopes::not_held;
 use super::support::tasks::preset;
 use super::support::variance;
 use crate::catalogue;
 use crate::learners::shape_of;
-use crate::runtime::Tuning;
+use crate::runtime::{PAIRED_BINDINGS, Tuning};
 
 const SMALL: [&str; 5] = [
     "learner.hidden=[4]",
@@ -138,9 +139,14 @@ fn a_table_takes_one_binding_that_every_kernel_can_spare() {
     plans.retain(|(name, _)| name == "large" || name.ends_with("-on-controls"));
     assert_eq!(most_bound(plans[0].1.clone(), Tuning::LEAST_GPU), None);
     for (name, plan) in plans {
-        for tuning in [Tuning::LEAST_GPU, Tuning::SOFTWARE] {
-            let most = most_bound(with_table(&plan), tuning);
-            assert!(matches!(most, Some(..=8)), "{name}: {most:?}");
+        for (tuning, paired) in [
+            (Tuning::LEAST_GPU, 0),
+            (Tuning::SOFTWARE, 0),
+            (Tuning::RESIDENT, PAIRED_BINDINGS),
+            (not_held(Tuning::RESIDENT_512), PAIRED_BINDINGS),
+        ] {
+            let most = most_bound(with_table(&plan), tuning).unwrap();
+            assert!(most as u32 <= 8 + paired, "{name}: {most}");
         }
     }
 }
